@@ -2,8 +2,8 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal, cast
 
 from remory import __version__, handlers
@@ -13,6 +13,7 @@ from remory.backup.restoring import Restoration
 from remory.backup.rotating import Rotation
 from remory.clock import Clock, system_clock
 from remory.errors import Conflict, Locked, NeedsPassphrase, NotFound, RemoryError, StorageError
+from remory.holder import Holder
 from remory.home import Home, write_private
 from remory.operations.backup import Restore, Restored, Rotated, RotateKey
 from remory.operations.base import Operation, Result, ResultT
@@ -29,14 +30,11 @@ from remory.operations.vault import (
     Stopping,
     Unlock,
 )
-from remory.services import RESIDENT
 from remory.store import custody
-from remory.store.custody import Custody
 from remory.store.keyfile import as_recovery_key
 from remory.vault import Vault, published_token_digests
 
 _OWNER = Credentials()
-_SWAP_WAIT_SECONDS = 10
 
 
 class Engine:
@@ -46,20 +44,14 @@ class Engine:
         self, home: Home, clock: Clock = system_clock, passphrase: str | None = None, *, serving: bool = False
     ) -> None:
         self.home = home
-        self._serving = serving
         self.notices: list[Notice] = []
         self.on_change: Callable[[], None] = lambda: None
         self.on_shutdown: Callable[[], None] = lambda: None
         self._clock = clock
         self._passphrase = passphrase or os.environ.get("REMORY_PASSPHRASE") or None
-        self._vault: Vault | None = None
-        self._problem: RemoryError = Locked("The vault is not open yet.", "Try again in a moment.")
-        self._times_opened = 0
+        self._holder = Holder(home, clock, lambda: self.on_change(), serving=serving)
         self._opening = threading.RLock()
-        self._is_swapping = False
-        self._is_stopping = False
-        self._calls = 0
-        self._calls_changed = threading.Condition()
+        self._is_creating = False
 
     def start(self) -> RemoryError | None:
         """Create or open the vault if that needs no prompt. Returns any fault but the want of a passphrase."""
@@ -67,13 +59,13 @@ class Engine:
             try:
                 self.recover()
                 if not self.home.vault.exists():
-                    self._open(custody.create_vault(self.home, self._passphrase, may_prompt=False))
+                    self._create_and_open(self._passphrase, may_prompt=False)
                 elif self.home.locked_marker.exists():
-                    self._problem = _locked_by_owner()
+                    self._holder.problem = _locked_by_owner()
                 else:
-                    self._open(self._unaided_key(may_prompt=False))
+                    self._holder.open(self._unaided_key(may_prompt=False))
             except RemoryError as error:
-                self._problem = error
+                self._holder.problem = error
                 return None if isinstance(error, NeedsPassphrase) else error
         return None
 
@@ -82,11 +74,8 @@ class Engine:
         swapping.recover(self.home)
 
     def close(self) -> None:
-        self._is_stopping = True
         # Not under `_opening`: an unlock may be waiting for ever on the keyring's prompt.
-        with self._calls_changed:
-            self._calls_changed.wait_for(lambda: not self._is_swapping)
-        self._close_vault(_stopping())
+        self._holder.stop()
 
     def run(self, request: Operation[ResultT], credentials: Credentials = _OWNER) -> ResultT:
         if manage := _LIFECYCLE.get(type(request)):
@@ -98,7 +87,7 @@ class Engine:
             with self._opening:
                 if not self._vault:
                     return cast(ResultT, closed.run(request, self.home, self._key_while_closed, self._clock()))
-        with self._open_vault() as vault:
+        with self._holder.use() as vault:
             return handlers.run(vault, request, credentials, self.notices)
 
     def knows_token(self, digest: str) -> bool:
@@ -107,7 +96,10 @@ class Engine:
 
     @property
     def phase(self) -> Literal["new", "locked", "open"]:
-        return "open" if self._vault else "locked" if self.home.incoming.exists() or self.home.vault.exists() else "new"
+        has_files = self.home.incoming.exists() or self.home.vault.exists()
+        # In this order: a creation ends with the vault open.
+        is_creating, is_open = self._is_creating, self._vault is not None
+        return "open" if is_open else "locked" if has_files and not is_creating else "new"
 
     def state(self) -> EngineState:
         phase = self.phase
@@ -116,46 +108,36 @@ class Engine:
             version=__version__,
             locked_by_owner=phase == "locked" and self.home.locked_marker.exists(),
             has_passphrase=phase != "new" and custody.has_passphrase(self.home),
-            code=None if phase == "open" else self._problem.code,
-            problem=None if phase == "open" else self._problem.message,
-            hint=None if phase == "open" else self._problem.hint,
+            code=None if phase == "open" else self._holder.problem.code,
+            problem=None if phase == "open" else self._holder.problem.message,
+            hint=None if phase == "open" else self._holder.problem.hint,
         )
 
     def event(self) -> Event:
         try:
-            with self._open_vault() as vault:
-                revision = (self._times_opened << 32) + vault.revision
+            with self._holder.use() as vault:
+                revision = (self._holder.times_opened << 32) + vault.revision
                 return Event(engine=self.state(), status=self.run(Status()), revision=revision)
         except RemoryError:
             return Event(engine=self.state(), revision=0)
 
-    @contextmanager
-    def _open_vault(self) -> Iterator[Vault]:
-        """Keeps the vault from being closed under a running call."""
-        with self._calls_changed:
-            self._calls_changed.wait_for(lambda: not self._is_swapping, _SWAP_WAIT_SECONDS)
-            if (vault := self._vault) is None:
-                raise Locked(self._problem.message, self._problem.hint)
-            self._calls += 1
-        try:
-            yield vault
-        finally:
-            with self._calls_changed:
-                self._calls -= 1
-                self._calls_changed.notify_all()
+    @property
+    def _vault(self) -> Vault | None:
+        return self._holder.vault
 
     def _open_if_disk_allows(self) -> None:
         """A vault that a full disk kept from opening opens once there is room, with nobody to unlock it."""
-        if self._vault or not isinstance(self._problem, StorageError) or not self._opening.acquire(blocking=False):
+        is_waiting = not self._vault and isinstance(self._holder.problem, StorageError)
+        if not is_waiting or not self._opening.acquire(blocking=False):
             return
         try:
-            if not (self._vault or self._is_stopping):
+            if not (self._vault or self._holder.is_stopping):
                 self.start()
         finally:
             self._opening.release()
 
     def _unaided_key(self, *, may_prompt: bool) -> bytes:
-        keys = Custody(self.home)
+        keys = self._holder.custody
         if self._passphrase and (custody.has_passphrase(self.home) or as_recovery_key(self._passphrase)):
             return keys.key_from_secret(self._passphrase)
         return keys.key_from_keyring(may_prompt=may_prompt)
@@ -167,36 +149,18 @@ class Engine:
         except NeedsPassphrase as error:
             raise Locked(error.message, error.hint) from error
 
-    def _open(self, key: bytes) -> None:
-        self._custody = Custody(self.home)
-        vault = Vault(self.home, key, self._clock, lambda: self.on_change())
+    def _create_and_open(self, passphrase: str | None, *, may_prompt: bool) -> None:
+        self._is_creating = True
         try:
-            self._custody.mend_key_file(vault.database, key)
-            self.home.locked_marker.unlink(missing_ok=True)
-            for service in RESIDENT if self._serving else ():
-                vault.service(service)
-        except BaseException:
-            vault.close()
-            raise
-        self._times_opened += 1
-        self._vault = vault
-        self.on_change()
-
-    def _close_vault(self, reason: RemoryError) -> None:
-        with self._calls_changed:
-            vault, self._vault, self._problem = self._vault, None, reason
-        if vault:
-            vault.stop_work()
-            with self._calls_changed:
-                self._calls_changed.wait_for(lambda: not self._calls)
-            vault.close()
-        self.on_change()
+            self._holder.open(custody.create_vault(self.home, passphrase, may_prompt=may_prompt))
+        finally:
+            self._is_creating = False
 
     def _create(self, request: CreateVault) -> EngineState:
         with self._opening:
             if self.phase != "new":
                 raise Conflict(f"There is already a vault in {self.home.folder}.", "Set REMORY_HOME to start another.")
-            self._open(custody.create_vault(self.home, request.passphrase or self._passphrase, may_prompt=True))
+            self._create_and_open(request.passphrase or self._passphrase, may_prompt=True)
         return self.state()
 
     def _unlock(self, request: Unlock) -> EngineState:
@@ -204,12 +168,12 @@ class Engine:
             self._require_vault()
             if request.secret is None:
                 if not self._vault:
-                    self._open(self._unaided_key(may_prompt=True))
+                    self._holder.open(self._unaided_key(may_prompt=True))
                 return self.state()
-            keys = self._custody if self._vault else Custody(self.home)
+            keys = self._holder.custody
             key = keys.key_from_secret(request.secret)
             if not self._vault:
-                self._open(key)
+                self._holder.open(key)
             if as_recovery_key(request.secret):
                 keys.restore_keyring_entry(key)
         return self.state()
@@ -220,12 +184,12 @@ class Engine:
             try:
                 write_private(self.home.locked_marker, b"")
             finally:
-                self._close_vault(_locked_by_owner())
+                self._holder.close(_locked_by_owner())
         return self.state()
 
     def _set_passphrase(self, request: SetPassphrase) -> EngineState:
-        with self._opening, self._open_vault() as vault:
-            self._custody.set_passphrase(vault.key, request.passphrase)
+        with self._opening, self._holder.use() as vault:
+            self._holder.custody.set_passphrase(vault.key, request.passphrase)
             self._passphrase = None  # the one from the environment no longer opens it
         self.on_change()
         return self.state()
@@ -238,40 +202,18 @@ class Engine:
             if not request.preview:
                 key = restoration.settle_keys(self._passphrase, result)
                 kept = swapping.place_to_keep(self.home, self._clock())
-                self._swap("A backup is being restored.", lambda: swapping.swap_in(self.home, ready, kept), key)
+                swap_in = partial(swapping.swap_in, self.home, ready, kept)
+                self._holder.swap("A backup is being restored.", swap_in, key)
                 result.kept = str(kept) if kept else None
         return result
 
     def _rotate_key(self, request: RotateKey) -> Rotated:
         with self._opening:
-            with self._open_vault() as vault:
+            with self._holder.use() as vault:
                 passphrase = request.passphrase or self._passphrase
                 rotation = Rotation(self.home, vault.key, passphrase, renew_recovery_key=request.new_recovery_key)
-            self._swap("The vault's key is being changed.", rotation.carry_out, rotation.key)
+            self._holder.swap("The vault's key is being changed.", rotation.carry_out, rotation.key)
         return Rotated(recovery_key=rotation.recovery_key)
-
-    def _swap(self, reason: str, replace_files: Callable[[], None], new_key: bytes) -> None:
-        """Calls wait a while for the vault to open again. If the files were not replaced, the old one does."""
-        with self._calls_changed:
-            if self._is_stopping:
-                raise _stopping()
-            self._is_swapping, old = True, self._vault
-        try:
-            self._close_vault(Locked(reason, "Try again in a moment."))
-            try:
-                replace_files()
-            except BaseException:
-                if old and not self.home.incoming.exists():
-                    self._open(old.key)
-                raise
-            self._open(new_key)
-        except RemoryError as error:
-            self._problem = error
-            raise
-        finally:
-            with self._calls_changed:
-                self._is_swapping = False
-                self._calls_changed.notify_all()
 
     def _shut_down(self, request: Shutdown) -> Stopping:
         self.on_shutdown()
@@ -280,10 +222,6 @@ class Engine:
     def _require_vault(self) -> None:
         if self.phase == "new":
             raise NotFound(f"There is no vault in {self.home.folder} yet.", "Create one with `remory init`.")
-
-
-def _stopping() -> Locked:
-    return Locked("Remory is stopping.", "Start it again with `remory`.")
 
 
 def _locked_by_owner() -> Locked:

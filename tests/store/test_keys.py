@@ -4,6 +4,7 @@ import stat
 import pytest
 
 from remory.errors import Conflict, Damaged, Locked, NewerVault, WrongKey
+from remory.vault import Vault
 from tests.conftest import PASSPHRASE
 from tests.support.desktop import Keyring
 from tests.support.engine import InProcess, files_holding
@@ -146,3 +147,14 @@ def test_a_lost_keyring_is_refilled_from_the_recovery_key(home, tmp_path, monkey
         with Served(home, keyring.env) as api:
             assert api.call("status")["memories"] == 1
     assert files_holding(tmp_path, recovery_key) == []
+
+
+def test_a_vault_that_is_being_created_is_never_said_to_be_locked(home, monkeypatch):
+    monkeypatch.delenv("REMORY_PASSPHRASE")
+    with InProcess() as engine:
+        meanwhile, look = [], Vault.look_for_models
+        monkeypatch.setattr(
+            Vault, "look_for_models", lambda vault: (meanwhile.append(engine.call("state")), look(vault))
+        )
+        assert engine.call("create_vault", passphrase=PASSPHRASE)["state"] == "open"
+        assert home.vault.exists() and meanwhile[0]["state"] == "new"
