@@ -1,7 +1,9 @@
 import math
 
+import numpy as np
 import pytest
 
+from remory.mind.strength import curve
 from tests.support.chat import ScriptedChat
 
 
@@ -93,3 +95,17 @@ def test_a_model_condenses_only_what_the_fragments_bear_out(engine, text, quotes
         chat.use(engine)
         (preview,) = engine.call("distil")["distillations"]
     assert preview["text"].splitlines() == [f"- {line}" for line in ([text, GARDEN[1]] if is_kept else fragments)]
+
+
+def test_ranking_uses_the_same_curve(engine):
+    used = engine.remember("The shed key is blue", importance=0.9)
+    engine.remember("The shed door sticks", importance=0.1)
+    engine.remember("The shed is ours", priority=1)
+    engine.call("rehearse", id=used)
+    engine.pass_days(30)
+    vault, now = engine.engine._vault, engine.engine._vault.clock()
+    with vault.index.current() as connection:
+        ranked = curve.strengths(connection, vault.index.columns, np.array([1, 2, 3]), now)
+        stored = curve.curves(connection, [1, 2, 3])
+    assert list(ranked) == pytest.approx([stored[n].at(now) for n in (1, 2, 3)], abs=1e-5)
+    assert len(set(ranked)) == 3

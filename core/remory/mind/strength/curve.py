@@ -4,15 +4,21 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from remory.clock import DAY
+from remory.recall.index import Columns
+from remory.recall.vector_table import Slots
 from remory.store.database import Connection
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json
 
 FADED = 0.2
+_WEEK, _IMPORTANCE_GAIN = 7, 7
 
 WITH_USE = "memory LEFT JOIN use ON use.memory = memory.n"
 _SINCE = "max(updated, coalesce(use.last, 0))"
-_STABILITY = "(7 * (1 + 7 * importance) * (1 + coalesce(use.count, 0)))"
+_STABILITY = f"({_WEEK} * (1 + {_IMPORTANCE_GAIN} * importance) * (1 + coalesce(use.count, 0)))"
 DECAY = f"iif(priority < {ORDINARY_PRIORITY}, 0, max(? - {_SINCE}, 0) / ({_STABILITY} * {DAY}))"
 """SQL over `WITH_USE` for minus the logarithm of the strength; takes the time."""
 
@@ -42,6 +48,15 @@ def curves(connection: Connection, numbers: Iterable[int]) -> dict[int, Curve]:
         (as_json(numbers),),
     ).fetchall()
     return {n: Curve(since, stability, uses, bool(pinned)) for n, since, stability, uses, pinned in rows}
+
+
+def strengths(connection: Connection, columns: Columns, slots: Slots, now: int) -> NDArray[np.float64]:
+    """The same curve over the search index's arrays: reading each candidate's row would slow every recall."""
+    sql = "SELECT coalesce(count, 0), coalesce(last, 0) FROM json_each(?) LEFT JOIN use ON memory = value ORDER BY key"
+    uses, last_use = np.array(connection.execute(sql, (as_json(slots.tolist()),)).fetchall()).T
+    idle_days = (now - np.maximum(last_use, columns.updated[slots])).clip(0) / DAY
+    stability_days = _WEEK * (1 + _IMPORTANCE_GAIN * columns.importance[slots]) * (1 + uses)
+    return np.where(columns.priority[slots] < ORDINARY_PRIORITY, 1, np.exp(-idle_days / stability_days))
 
 
 def strength_of(connection: Connection, memories: Iterable[MemoryRecord], now: int) -> dict[int, float]:
