@@ -1,3 +1,5 @@
+import threading
+
 from remory import traffic
 from remory.traffic import Traffic
 
@@ -24,3 +26,15 @@ def test_background_work_waits_for_short_calls_alone_and_not_for_ever(monkeypatc
     assert [waits_during(operation) for operation in ("remember", "status", "dream")] == [3, 0, 0]
     monkeypatch.setattr(traffic, "_LONGEST_WAIT_SECONDS", 0)
     assert waits_during("remember") == 0
+
+
+def test_background_work_gives_way_to_a_read_until_it_ends_but_a_read_not_to_itself(monkeypatch):
+    monkeypatch.setattr(traffic, "_GIVE_WAY_SECONDS", 1000)
+    calls = Traffic()
+    background = threading.Thread(target=calls.give_way)
+    with calls.call("list", is_read=True):
+        calls.give_way()
+        background.start()
+        background.join(0.05)
+        assert background.is_alive()
+    background.join()

@@ -1,4 +1,5 @@
-"""Whether agents are calling just now. Background work in Python slows each of their calls, so it waits for a lull."""
+"""Whether agents are calling just now. A thread that is busy in Python makes a call wait for the interpreter after each
+of its many steps into SQLite and NumPy, so background work keeps out of the way."""
 
 import threading
 import time
@@ -9,32 +10,43 @@ from contextlib import contextmanager
 _URGENT = frozenset({"remember", "add_messages", "update", "recall", "context", "hook"})
 _LULL_SECONDS = 0.04
 _LONGEST_WAIT_SECONDS = 1.0
+_GIVE_WAY_SECONDS = 0.1
 
 
 class Traffic:
     def __init__(self) -> None:
-        self._calls = 0
-        self._last_end = 0.0
-        self._lock = threading.Lock()
+        self._urgent_calls = 0
+        self._last_urgent_end = 0.0
+        self._reading_threads: set[int] = set()
+        self._changed = threading.Condition()
 
     @contextmanager
-    def call(self, operation: str) -> Iterator[None]:
-        if operation not in _URGENT:
-            yield
-            return
-        with self._lock:
-            self._calls += 1
+    def call(self, operation: str, *, is_read: bool = False) -> Iterator[None]:
+        is_urgent, thread = operation in _URGENT, threading.get_ident()
+        with self._changed:
+            self._urgent_calls += is_urgent
+            if is_read:
+                self._reading_threads.add(thread)
         try:
             yield
         finally:
-            with self._lock:
-                self._calls -= 1
-                self._last_end = time.monotonic()
+            with self._changed:
+                self._reading_threads.discard(thread)
+                if is_urgent:
+                    self._urgent_calls -= 1
+                    self._last_urgent_end = time.monotonic()
+                self._changed.notify_all()
 
     def wait_for_lull(self, stop: threading.Event) -> None:
-        """Under unbroken traffic the work still takes a step each second."""
+        """Before a step of work. Under unbroken traffic the work still takes a step each second."""
         deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
         while (now := time.monotonic()) < deadline:
-            left = _LULL_SECONDS if self._calls else self._last_end + _LULL_SECONDS - now
+            left = _LULL_SECONDS if self._urgent_calls else self._last_urgent_end + _LULL_SECONDS - now
             if left <= 0 or stop.wait(left):
                 return
+
+    def give_way(self) -> None:
+        """Within a step: a short wait for the reads that are running, unless the work is part of one."""
+        if self._reading_threads and threading.get_ident() not in self._reading_threads:
+            with self._changed:
+                self._changed.wait_for(lambda: not self._reading_threads, _GIVE_WAY_SECONDS)

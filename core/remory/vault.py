@@ -27,7 +27,6 @@ from remory.text.terms import forget_cached_words
 from remory.traffic import Traffic
 
 _UPKEEP_DELAY_SECONDS = 2
-_GIVE_WAY_SECONDS = 0.1
 
 log = logging.getLogger(__name__)
 
@@ -43,9 +42,6 @@ class Vault:
         self._services: dict[type, Service] = {}
         self._starting_service = threading.RLock()
         self.traffic = Traffic()
-        self._foreground_calls = 0
-        self._foreground = threading.Condition()
-        self._this_thread = threading.local()
         self.database = Database(home.vault, key)
         try:
             migrate(self.database, lambda: back_up_before_migration(Source(home, self.database, key, clock())))
@@ -98,25 +94,9 @@ class Vault:
     def services(self) -> list[Service]:
         return list(self._services.values())
 
-    @contextmanager
-    def in_foreground(self) -> Iterator[None]:
-        with self._foreground:
-            self._foreground_calls += 1
-        self._this_thread.is_foreground = True
-        try:
-            yield
-        finally:
-            self._this_thread.is_foreground = False
-            with self._foreground:
-                self._foreground_calls -= 1
-                self._foreground.notify_all()
-
     def give_way(self) -> None:
-        """Background work calls this often, outside any transaction. A thread that is busy in Python would make a
-        recall wait for the interpreter after each of its many calls into SQLite and NumPy."""
-        if self._foreground_calls and not getattr(self._this_thread, "is_foreground", False):
-            with self._foreground:
-                self._foreground.wait_for(lambda: not self._foreground_calls, _GIVE_WAY_SECONDS)
+        """Background work calls this often, outside any transaction."""
+        self.traffic.give_way()
 
     def proceed(self) -> None:
         """Long work calls this often: it gives way, and ends the work when the vault is closing."""
@@ -130,6 +110,11 @@ class Vault:
     def note_read(self, read: Read) -> None:
         self._reads.note(read)
         self._untidy.set()
+
+    def write_reads(self) -> None:
+        """Before reading the log of use, which is otherwise a moment behind."""
+        with self.database.write() as connection:
+            self.flush_reads(connection)
 
     def flush_reads(self, connection: Connection) -> None:
         days, entries = self.settings[table.LOG_DAYS], self.settings[table.LOG_ENTRIES]
@@ -147,7 +132,7 @@ class Vault:
     def close(self) -> None:
         self.stop_work()
         self._upkeep.join()
-        self._write_reads()
+        self._write_reads_if_possible()
         note_head(self.home, self.database)
         self.database.close()
         forget_cached_words()
@@ -184,15 +169,14 @@ class Vault:
                 log.warning("The search index could not be loaded: %s", error)
             if self.closing.wait(_UPKEEP_DELAY_SECONDS):
                 return
-            self._write_reads()
+            self._write_reads_if_possible()
             if not self._untidy.is_set():
                 self.database.shrink()
                 trim_heap()
 
-    def _write_reads(self) -> None:
+    def _write_reads_if_possible(self) -> None:
         try:
-            with self.database.write() as connection:
-                self.flush_reads(connection)
+            self.write_reads()
         except RemoryError as error:
             log.warning("The recall log could not be written: %s", error)
 

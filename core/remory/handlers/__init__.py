@@ -1,7 +1,6 @@
 """What each operation does to an open vault."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from typing import cast
 
 from remory.access import Credentials
@@ -77,6 +76,5 @@ def run(vault: Vault, request: Operation[ResultT], credentials: Credentials, not
     caller = agents.identify(vault, credentials)
     caller.require(request.operation, request.access)
     call = Call(vault, caller, request.operation, vault.clock(), credentials.directory, notices)
-    is_read = request.access is Access.READ
-    with vault.traffic.call(request.operation), vault.in_foreground() if is_read else nullcontext():
+    with vault.traffic.call(request.operation, is_read=request.access is Access.READ):
         return cast(ResultT, HANDLERS[type(request)](call, request))

@@ -151,8 +151,7 @@ def _hit(call: Call, found: Found, text: str, explain: bool, is_disputed: bool) 
 
 @handles(RecallLog)
 def recall_log(call: Call, request: RecallLog) -> LoggedReads:
-    with call.vault.database.write() as connection:
-        call.vault.flush_reads(connection)
+    call.vault.write_reads()
     with call.read() as connection:
         memory = call.memory(connection, request.id).n if request.id else None
         reads = connection.execute(

@@ -37,11 +37,6 @@ _LAST_YEAR = 220_000_000_000 * 1_000_000  # about 8940, short of where dates end
 _Condition = tuple[str, list[object]]
 
 
-def _count_reads(call: Call) -> None:
-    with call.vault.database.write() as connection:
-        call.vault.flush_reads(connection)
-
-
 def _strength(call: Call, connection: Connection, memory: MemoryRecord) -> Strength:
     own = curve.curves(connection, [memory.n])[memory.n]
     fades = own.reaches(curve.FADED)
@@ -57,7 +52,7 @@ def _strength(call: Call, connection: Connection, memory: MemoryRecord) -> Stren
 
 @handles(GetStrength)
 def strength(call: Call, request: GetStrength) -> Strength:
-    _count_reads(call)
+    call.vault.write_reads()
     with call.read() as connection:
         return _strength(call, connection, call.memory(connection, request.id))
 
@@ -112,7 +107,7 @@ def _weakest(
 
 @handles(Fading)
 def fading(call: Call, request: Fading) -> WeakMemories:
-    _count_reads(call)
+    call.vault.write_reads()
     with call.read() as connection:
         condition = _candidates(call, connection, request, _weaker_than(call, request.below_strength))
         return WeakMemories(**_weakest(call, connection, condition, request.limit, request.offset)[1])
@@ -132,7 +127,7 @@ def prune(call: Call, request: Prune) -> Pruned:
             "With no criterion, everything would be pruned.",
             "Give `below_strength`, `below_importance` or `older_than_days`.",
         )
-    _count_reads(call)
+    call.vault.write_reads()
 
     def chosen(connection: Connection) -> tuple[list[MemoryRecord], dict[str, Any]]:
         return _weakest(call, connection, _candidates(call, connection, request, *criteria), request.limit)

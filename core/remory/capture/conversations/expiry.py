@@ -54,8 +54,7 @@ class Step(NamedTuple):
 
 def expired(vault: Vault, *, with_archived: bool = False) -> list[int]:
     """The messages that are due now and, if asked for, those that were archived when they were."""
-    with vault.database.write() as connection:
-        vault.flush_reads(connection)
+    vault.write_reads()
     sql = "SELECT n FROM memory INDEXED BY memory_captured WHERE"
     with vault.database.read() as connection:
         numbers = column(connection, f"{sql} {_DUE}", _cutoff(vault))

@@ -103,8 +103,7 @@ def sample(night: Night, seen: Collection[int], recalls: list[Recall]) -> list[M
 
 def recent_recalls(night: Night) -> list[Recall]:
     """Of the last week, oldest first."""
-    with night.vault.database.write() as connection:
-        night.vault.flush_reads(connection)
+    night.vault.write_reads()
     with night.vault.database.read() as connection:
         reads = connection.execute(
             "SELECT n, time, actor, operation, coalesce(query, ''), conversation FROM read "

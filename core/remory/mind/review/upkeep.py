@@ -41,8 +41,7 @@ def is_due(connection: Connection, now: int) -> bool:
 def sweep(vault: Vault) -> None:
     """Raises what is due and withdraws what no longer is. Costs next to nothing if nothing has happened."""
     now, most = vault.clock(), vault.settings[settings.UPKEEP_PER_DAY]
-    with vault.database.write() as connection:
-        vault.flush_reads(connection)
+    vault.write_reads()
     with vault.database.read() as connection:
         ends = [scalar(connection, f"SELECT max(n) FROM {name}") for name in ("read", "batch", "vector")]
         if (mark := f"{now // HOUR} {ends}") == get_meta(connection, _LAST_SWEEP):
