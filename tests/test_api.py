@@ -103,7 +103,7 @@ def test_bad_arguments_make_no_vault(arguments, home):
 
 
 def test_the_manuals_examples_run(capsys):
-    page = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[1] / "docs" / "api.md").read_text(encoding="utf-8")
     names = {}
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, names)

@@ -73,7 +73,7 @@ def _usage(name, command):
 
 def _commands():
     yield f"# Commands\n\n{_GENERATED} `remory COMMAND --help` explains each option, and"
-    yield "[The command line](cli.md) has what the commands share, such as `--json`."
+    yield "[Scripting](scripting.md) has what the commands share, such as `--json`."
     root, panels = typer.main.get_command(app), {}
     for name, command in leaves(root):
         options = [each for each in command.params if each.param_type_name == "option" and each.name != "as_json"]
