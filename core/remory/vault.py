@@ -162,7 +162,10 @@ class Vault:
     def _keep_up(self) -> None:
         """Does ahead of time what the next recall would otherwise wait for. Sleeps while nothing happens."""
         while self._untidy.wait() and not self.closing.is_set():
+            self.traffic.wait_for_lull(self.closing)
             self._untidy.clear()
+            if self.closing.is_set():
+                return
             try:
                 self.index.catch_up(self.closing)
             except RemoryError as error:

@@ -4,6 +4,7 @@ import json
 import re
 
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
+_PAIR_OR_BACKSLASH = re.compile(rb"\\(?:\\|u[dD][89abAB]..\\u[dD][c-fC-F]..)")
 _LEADING_ID = re.compile(rb'\s*\{(?:\s*"\w+"\s*:\s*"[^"\\]*"\s*,)*?\s*"id"\s*:\s*(-?\d{1,18}|"[^"\\]{0,200}")\s*,')
 _TRAILING_ID = re.compile(rb',\s*"id"\s*:\s*(-?\d{1,18}|"[^"\\]{0,200}")(?:\s*,\s*"\w+"\s*:\s*"[^"\\]*")*\s*\}\s*$')
 
@@ -18,7 +19,7 @@ def well_formed(text: str) -> str:
 def well_formed_json(body: bytes) -> bytes:
     """The same for a JSON document. One that does not parse is returned as it is, for its reader to refuse."""
     body = body.removeprefix(b"\xef\xbb\xbf")
-    if b"\xed" not in body and not _SURROGATE_ESCAPE.search(body):
+    if b"\xed" not in body and not _SURROGATE_ESCAPE.search(_PAIR_OR_BACKSLASH.sub(b"", body)):
         return body
     try:
         return well_formed(json.dumps(json.loads(body), ensure_ascii=False)).encode()

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -20,6 +21,7 @@ _WRITER_CACHE_KB = 20_000
 _READER_CACHE_KB = 8_000
 _BUSY_SECONDS = 30
 _PAGES_AT_ONCE = 256
+_ROWS_AT_ONCE = 100
 _INSTRUCTIONS_AT_ONCE = 200_000
 _STORAGE_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_PERM")
 
@@ -198,14 +200,21 @@ class Database:
 
 
 def insert_rows(connection: Connection, table: str, names: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    """The driver takes ten times as long to bind None or bytes as other values, so those are spared it."""
+    """Many to a statement, since each statement on a table with triggers first saves the pages that it will change.
+
+    The driver takes ten times as long to bind None or bytes as other values, so those are spared it.
+    """
     filled = {
         name: tuple(map(bytearray, values)) if set(map(type, values)) == {bytes} else values
         for name, values in zip(names, zip(*rows, strict=True), strict=True)
         if values.count(None) < len(values)
     }
-    sql = f"INSERT INTO {table} ({', '.join(filled)}) VALUES ({', '.join('?' * len(filled))})"
-    connection.executemany(sql, zip(*filled.values(), strict=True))
+    start, row = f"INSERT INTO {table} ({', '.join(filled)}) VALUES ", f"({', '.join('?' * len(filled))})"
+    values = zip(*filled.values(), strict=True)
+    # Two shapes of statement at most, so that the driver's cache keeps them compiled.
+    for _ in range(len(rows) // _ROWS_AT_ONCE):
+        connection.execute(start + ", ".join([row] * _ROWS_AT_ONCE), [*chain(*islice(values, _ROWS_AT_ONCE))])
+    connection.executemany(start + row, values)
 
 
 def scalar(connection: Connection, sql: str, *parameters: object) -> Any:
