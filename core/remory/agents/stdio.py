@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import select
+import sys
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -35,8 +36,7 @@ class Wire:
         self._output = claim_output()
         self._writing = threading.Lock()
         self.closed = threading.Event()
-        if hasattr(select, "poll"):
-            threading.Thread(target=self._watch_output, name="watch-output", daemon=True).start()
+        threading.Thread(target=self._watch_output, name="watch-output", daemon=True).start()
 
     def lines(self) -> Iterator[bytes | OversizedLine]:
         # Not sys.stdin: Python cannot exit while a thread waits inside that.
@@ -63,6 +63,8 @@ class Wire:
 
     def _watch_output(self) -> None:
         """Notice that the reader has gone even while there is nothing to write."""
+        if sys.platform == "win32" or not hasattr(select, "poll"):  # some Pythons for macOS lack it too
+            return
         poller = select.poll()
         poller.register(self._output, 0)
         if any(events & (select.POLLERR | select.POLLHUP) for _, events in poller.poll()):

@@ -36,7 +36,8 @@ def connect(path: Path, key: bytes, salt: bytes = b"") -> Connection:
         connection.execute(f"PRAGMA key = \"x'{key.hex()}{salt.hex()}'\"")
         # A wrong key is only noticed by the first read.
         connection.execute("SELECT count(*) FROM sqlite_schema").fetchone()
-        for pragma in ("temp_store = MEMORY", "secure_delete = ON", "synchronous = FULL"):
+        # On macOS, only `fullfsync` gets a commit past the drive's own cache.
+        for pragma in ("temp_store = MEMORY", "secure_delete = ON", "synchronous = FULL", "fullfsync = ON"):
             connection.execute(f"PRAGMA {pragma}")
     except BaseException:
         connection.close()

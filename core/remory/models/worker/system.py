@@ -16,7 +16,9 @@ _BELOW_NORMAL_PRIORITY_CLASS = 0x4000
 
 
 def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def ignore_interrupts() -> None:
