@@ -3,8 +3,12 @@
 import json
 import os
 import tempfile
+import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
+
+import psutil
 
 from remory.home import Home
 from tests.support.models import shared_models
@@ -43,3 +47,25 @@ def serve(home):
 def add_all(api, messages, **arguments):
     for start in range(0, len(messages), 1000):
         api.call("add_messages", messages=messages[start : start + 1000], **arguments)
+
+
+def measured(api, operation, **arguments):
+    """Seconds, the megabytes that the engine's resident memory rose by at most, and the result."""
+    engine = psutil.Process(api.process.pid)
+    api.call("status")
+    sizes, is_done = [engine.memory_info().rss], threading.Event()
+
+    def sample():
+        while not is_done.wait(0.01):
+            sizes.append(engine.memory_info().rss)
+
+    sampler = threading.Thread(target=sample)
+    sampler.start()
+    started = time.perf_counter()
+    try:
+        result = api.call(operation, **arguments)
+        seconds = time.perf_counter() - started
+    finally:
+        is_done.set()
+        sampler.join()
+    return seconds, (max(sizes) - sizes[0]) / 1e6, result

@@ -7,12 +7,8 @@ import argparse
 import json
 import random
 import string
-import threading
-import time
 
-import psutil
-
-from tests.bench.harness import home_in, scratch_folder, serve
+from tests.bench.harness import home_in, measured, scratch_folder, serve
 from tests.capture.importing.files import chatgpt_conversation, claude_code_line, tool_result
 
 LONGEST_LINE = 10 << 20
@@ -60,28 +56,10 @@ def write_notes(folder, count):
 
 
 def measure(scratch, name, write, size):
-    """Seconds, megabytes that the engine's resident memory rose by at most, and the report."""
     source = scratch / f"{name}-{size}"
     write(source, size)
     with serve(home_in(scratch / f"{name}-{size}-vault", models=False)) as api:
-        engine = psutil.Process(api.process.pid)
-        api.call("status")
-        sizes, is_done = [engine.memory_info().rss], threading.Event()
-
-        def sample():
-            while not is_done.wait(0.01):
-                sizes.append(engine.memory_info().rss)
-
-        sampler = threading.Thread(target=sample)
-        sampler.start()
-        started = time.perf_counter()
-        try:
-            report = api.call("import", path=str(source))
-            seconds = time.perf_counter() - started
-        finally:
-            is_done.set()
-            sampler.join()
-    return seconds, (max(sizes) - sizes[0]) / 1e6, report
+        return measured(api, "import", path=str(source))
 
 
 def main():

@@ -5,12 +5,8 @@ python -m tests.bench.moving [--memories 50000]
 
 import argparse
 import json
-import threading
-import time
 
-import psutil
-
-from tests.bench.harness import home_in, scratch_folder, serve
+from tests.bench.harness import home_in, measured, scratch_folder, serve
 from tests.bench.importing import Prose
 
 
@@ -18,28 +14,6 @@ def write_vecrecall_export(path, count):
     prose = Prose()
     records = ({"id": n, "wing": "home", "content": prose(30), "timestamp": 1.7e9 + n} for n in range(count))
     path.write_text(json.dumps(list(records)))
-
-
-def measured(api, operation, **arguments):
-    """Seconds, and the megabytes that the engine's resident memory rose by at most."""
-    engine = psutil.Process(api.process.pid)
-    api.call("status")
-    sizes, is_done = [engine.memory_info().rss], threading.Event()
-
-    def sample():
-        while not is_done.wait(0.01):
-            sizes.append(engine.memory_info().rss)
-
-    sampler = threading.Thread(target=sample)
-    sampler.start()
-    started = time.perf_counter()
-    try:
-        api.call(operation, **arguments)
-        seconds = time.perf_counter() - started
-    finally:
-        is_done.set()
-        sampler.join()
-    return seconds, (max(sizes) - sizes[0]) / 1e6
 
 
 def figures(scratch, count):
@@ -61,7 +35,7 @@ def main():
     count = parser.parse_args().memories
     with scratch_folder() as scratch:
         tenth, whole = figures(scratch, count // 10), figures(scratch, count)
-    for name, (seconds, added) in whole.items():
+    for name, (seconds, added, _) in whole.items():
         ratio = f"{seconds:.1f} / {tenth[name][0]:.1f} s = {seconds / tenth[name][0]:.1f}"
         print(f"{name}, {count:,} memories: adds {added:.0f} MB; whole / a tenth {ratio}")
 
