@@ -17,6 +17,7 @@ Slots = NDArray[np.intp]
 NO_VECTOR = -9.0
 # A few vectors say little about where the middle of the space is.
 _CENTRE_DAMPING = 20
+_MOST_REMOVED = 0.25
 _ROWS_FOR_TWO_THREADS = 20_000
 _HELPER = ThreadPoolExecutor(1, "scan")
 
@@ -31,11 +32,12 @@ def with_room(array: NDArray[Any], size: int) -> NDArray[Any]:
 
 
 class VectorTable:
-    """A memory's chunks lie in adjacent rows. A removed row stays, zeroed, and goes to slot 0."""
+    """A memory's chunks lie in adjacent rows. A removed row is zeroed and goes to slot 0, until such are many."""
 
     def __init__(self) -> None:
         self._used = 0
         self._live = 0
+        self._removed_rows = 0
         self._rows: NDArray[np.int8] = np.zeros((0, 0), np.int8)
         self._scales: Floats = np.zeros(0, np.float32)
         self._owners: NDArray[np.int32] = np.zeros(0, np.int32)
@@ -77,7 +79,16 @@ class VectorTable:
             self._sum -= self._scales[rows] @ self._rows[rows] / (rows.stop - rows.start)
             self._rows[rows] = self._scales[rows] = self._owners[rows] = 0
             self._live -= 1
+            self._removed_rows += rows.stop - rows.start
             self._places[slot] = 0
+        if self._removed_rows > self._used * _MOST_REMOVED:
+            self._close_gaps()
+
+    def _close_gaps(self) -> None:
+        kept = np.flatnonzero(self._owners[: self._used])
+        self._rows, self._scales, self._owners = self._rows[kept], self._scales[kept], self._owners[kept]
+        self._places[:, 1] = np.searchsorted(kept, self._places[:, 1])
+        self._used, self._removed_rows = len(kept), 0
 
     def _rows_of(self, slot: int) -> slice:
         _, first, count = self._places[slot].tolist()
