@@ -25,6 +25,7 @@ from remory.operations.working import (
     Violation,
 )
 from remory.store.editing import blank
+from remory.store.reads import Read
 from remory.store.records import pack
 from remory.working import constraints
 
@@ -74,7 +75,18 @@ def list_constraints(call: Call, request: Constraints) -> ConstraintList:
 def broken_here(
     call: Call, tool_call: ToolCall, conversation: str | None, scope: str | None = None, logged: Sequence[Signal] = ()
 ) -> list[constraints.Constraint]:
-    """`logged` is how the log has this very call, if it has it already."""
+    """`logged` is how the log has this very call, if it has it already. A warning is a use of its memory, which would
+    otherwise fade, and be pruned, while it is doing its work."""
+    broken = _broken(call, tool_call, conversation, scope, logged)
+    if numbers := list(dict.fromkeys(each.memory.n for each in broken)):
+        given = [(n, None) for n in numbers]
+        call.vault.note_read(Read(call.now, call.caller.actor, CheckConstraints.operation, None, given, numbers))
+    return broken
+
+
+def _broken(
+    call: Call, tool_call: ToolCall, conversation: str | None, scope: str | None, logged: Sequence[Signal]
+) -> list[constraints.Constraint]:
     if not (known := _visible(call)):
         return []
     with call.read() as connection:

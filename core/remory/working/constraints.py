@@ -38,8 +38,10 @@ def in_force(connection: Connection, now: int) -> list[Constraint]:
     sql = f"SELECT memory, {', '.join(Rule._fields)} FROM constraint_rule ORDER BY memory"
     for n, *rule in connection.execute(sql).fetchall():
         memory = select_one(connection, MemoryRecord, "n = ?", n)
-        while memory and memory.reason == "merged":
-            memory = select_one(connection, MemoryRecord, "n = ? AND n > ?", memory.successor, memory.n)
+        passed = set()  # an import can bring merges that lead in a circle
+        while memory and memory.reason == "merged" and memory.n not in passed:
+            passed.add(memory.n)
+            memory = select_one(connection, MemoryRecord, "n = ?", memory.successor)
         if memory and memory.is_live(now):
             found.append(Constraint(memory, Rule(*rule)))
     return found

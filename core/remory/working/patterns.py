@@ -1,5 +1,6 @@
 """The patterns of constraints. They are wildcards and never regular expressions, which could stall every hook."""
 
+import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
@@ -7,6 +8,8 @@ from remory.capture.episodes import shell
 
 # Their arguments are only text, even where that spells a command.
 _QUOTERS = {"echo", "printf", "grep", "rg", "man", "which", "cat", "ls"}
+# Longer ones are as likely to be a word, as in find -delete.
+_SHORT_OPTIONS = re.compile(r"-[A-Za-z]{1,4}")
 
 
 def alternatives(pattern: str) -> list[str]:
@@ -39,11 +42,16 @@ def matches_command(pattern: str, words: Sequence[str]) -> bool:
         named = (
             at for at, word in enumerate(starts) if _is_like(shell.program_name(word), shell.program_name(program))
         )
-        if (at := next(named, None)) is not None and all(
-            any(_is_like(word, each) for word in words[at + 1 :]) for each in wanted
-        ):
+        if (at := next(named, None)) is not None and all(_has(words[at + 1 :], each) for each in wanted):
             return True
     return False
+
+
+def _has(arguments: Sequence[str], wanted: str) -> bool:
+    """Short options count however they are grouped: -rf is also -fr and -r -f."""
+    letters = set("".join(filter(_SHORT_OPTIONS.fullmatch, arguments)))
+    is_spelt = bool(_SHORT_OPTIONS.fullmatch(wanted)) and set(wanted) <= letters
+    return is_spelt or any(_is_like(argument, wanted) for argument in arguments)
 
 
 def _is_like(name: str, pattern: str) -> bool:
