@@ -27,6 +27,7 @@ def test_meaning_finds_a_sentence_that_shares_no_word(with_models, engine):
     engine.remember("The invoice is due on Friday. My cat is called Miso. The train was late again.")
     engine.settle()
     assert quoted(engine, "我的猫叫什么名字？") == ["My cat is called Miso."]
+    assert quoted(engine, "Who won the world cup?") == []
 
 
 def test_evidence_keeps_to_its_budget(engine):
@@ -52,3 +53,10 @@ def test_anchors_filter_exactly_and_make_a_timeline(engine):
     assert [each["text"] for each in timeline] == ["The task is open", "Blocked by review", "The task is done"]
     engine.call("update", id=timeline[1]["id"], anchor="")
     assert engine.listed(anchor="T-7") == ["The task is done"]
+
+
+def test_a_reason_in_the_next_sentence_is_quoted_too(engine):
+    engine.remember("We chose SQLite. It needs no server. It has a feather for a logo. Lunch was late.")
+    engine.remember("我们选择了北京的机房。因为延迟最低。晚上吃了饺子。")
+    assert quoted(engine, "Why SQLite?") == ["We chose SQLite.", "It needs no server."]
+    assert quoted(engine, "为什么选择北京的机房？") == ["我们选择了北京的机房。", "因为延迟最低。"]

@@ -26,6 +26,9 @@ _READ_TOKENS = 400  # of a long text, around its best match
 _SHORTEST_CUT = 12
 _MOST_SOURCES, _MOST_EMBEDDED = 12, 64
 _OF_THE_BEST_SOURCE, _OF_THE_BEST_SENTENCE = 0.4, 0.65
+_LEAST_SCORE = 0.05  # a search by meaning always finds something
+_GOES_ON = re.compile(r"(?:It|They|This|That|Because|The reason)\b|因为|由于|原因是|它|这是因为|这样")
+_OF_THE_SENTENCE_BEFORE = 0.7
 
 
 @dataclass
@@ -45,7 +48,7 @@ def can_testify(memory: MemoryRecord) -> bool:
 def gather(question: str, outcome: Outcome, embedder: Embedder | None, max_tokens: int) -> tuple[list[Sentence], bool]:
     """By source, the best first, and whether the budget left any out."""
     sources = [found for found in outcome.found if can_testify(found.memory)][:_MOST_SOURCES]
-    sources = [found for found in sources if found.score >= _OF_THE_BEST_SOURCE * sources[0].score]
+    sources = [found for found in sources if found.score >= max(_OF_THE_BEST_SOURCE * sources[0].score, _LEAST_SCORE)]
     groups = [_sentences(outcome, found) for found in sources]
     _weigh(question, outcome, groups, embedder)
     candidates = [each for group in groups for each in group if each.fit >= _OF_THE_BEST_SENTENCE]
@@ -101,3 +104,6 @@ def _weigh(question: str, outcome: Outcome, groups: Sequence[list[Sentence]], em
         for place, sentence in enumerate(group):
             # A memory that was found by its title or cue is stood for by its first sentence.
             sentence.fit = sentence.fit / best if best else float(place == 0)
+            # "It needs no server" answers why, and has none of the question's words.
+            if place and _GOES_ON.match(sentence.text):
+                sentence.fit = max(sentence.fit, _OF_THE_SENTENCE_BEFORE * group[place - 1].fit)
