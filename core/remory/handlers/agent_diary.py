@@ -6,7 +6,6 @@ from remory.errors import Forbidden, InvalidInput, NotFound
 from remory.handlers.call import Call, handles, id_prefix
 from remory.handlers.erase import drop_remnants
 from remory.operations.working import Destroyed, DiaryEntry, DiaryPage, DiaryWritten, EraseDiary, ReadDiary, WriteDiary
-from remory.store.database import column
 from remory.store.journal import new_id
 from remory.store.records import DiaryRecord, as_json, select
 from remory.working import diary, erasing
@@ -39,16 +38,18 @@ def read_diary(call: Call, request: ReadDiary) -> DiaryPage:
     wanted = {sql: value for sql, value in given.items() if value}
     among = f"diary_entry WHERE {' AND '.join(wanted) or '1'} ORDER BY time DESC, n DESC"
     with call.read() as connection:
-        if request.query:
-            texts = f"SELECT n, coalesce(topic, '') || ' ' || text FROM {among}"
-            numbers = diary.ranked(request.query, connection.execute(texts, tuple(wanted.values())))
-        else:
-            numbers = column(connection, f"SELECT n FROM {among}", *wanted.values())
-        page = numbers[request.offset : request.offset + request.limit]
+        texts = "coalesce(topic, ''), text" if request.query else "'', ''"
+        rows = connection.execute(f"SELECT n, {texts} FROM {among}", tuple(wanted.values()))
+        written = {n: diary.Entry(topic, text) for n, topic, text in rows}
+    numbers, notice = list(written), None
+    if request.query:
+        numbers, notice = call.vault.service(diary.DiarySearch).search(request.query, written)
+    page = numbers[request.offset : request.offset + request.limit]
+    with call.read() as connection:
         found = select(connection, DiaryRecord, "n IN (SELECT value FROM json_each(?))", as_json(page))
     found.sort(key=lambda entry: page.index(entry.n))
     entries = [DiaryEntry.model_validate(each._asdict() | {"time": to_datetime(each.time)}) for each in found]
-    return DiaryPage(entries=entries, total=len(numbers))
+    return DiaryPage(entries=entries, total=len(numbers), notice=notice)
 
 
 @handles(EraseDiary)
@@ -62,5 +63,6 @@ def erase_diary(call: Call, request: EraseDiary) -> Destroyed:
             erased = erasing.erase(batch, DiaryRecord, "agent", "agent = ?", request.agent)
         if not erased:
             raise NotFound("There is no such diary entry.", _HINT)
+    call.vault.service(diary.DiarySearch).drop_vectors()
     drop_remnants(call.vault)
     return Destroyed(batch=batch.id, erased=erased)

@@ -126,12 +126,13 @@ class WriteDiary(Operation[DiaryWritten], name="write_diary", access=Access.WRIT
 class DiaryPage(Result):
     entries: list[DiaryEntry]
     total: int
+    notice: str | None = None
 
 
 class ReadDiary(Operation[DiaryPage], name="read_diary", access=Access.READ):
-    """Read your own diary, newest first, or search it by keyword."""
+    """Read your own diary, newest first, or search it by meaning and keyword."""
 
-    query: RequiredQuery | None = Field(None, description="Only entries with any of these words, best first")
+    query: RequiredQuery | None = Field(None, description="Only the entries that match, best first")
     topic: Word | None = None
     agent: AgentName | None = Field(None, description="Whose diary; an agent has only its own")
     limit: Limit = 20

@@ -56,6 +56,8 @@ def _show_diary(page: DiaryPage) -> None:
         note("There are no such entries.")
     elif page.total > len(page.entries):
         warn(f"These are {len(page.entries):,} of {page.total:,}.", "See --limit and --offset.")
+    if page.notice:
+        warn(page.notice)
 
 
 @section.command("erase-diary", EraseDiary, "remory erase-diary --id 3fa9", "remory erase-diary --agent codex --yes")
