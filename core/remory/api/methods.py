@@ -905,6 +905,7 @@ class Methods(Calling):
         status: Literal['active', 'superseded', 'archived'] | Literal['any'] = 'active',
         ids: Sequence[str] | None = None,
         path: str | None = None,
+        title: str | None = None,
         pinned: bool = False,
         derived: bool = False,
         order: Literal['stored', 'newest', 'oldest', 'importance'] = 'stored',
@@ -918,13 +919,14 @@ class Methods(Calling):
             since: ISO 8601, or words such as last week, March, 上周
             ids: Only these, by whole id
             path: This path and those below it
+            title: Only those with this whole title
             pinned: Only those with priority 0 or 1
             derived: `topic` may also be the one that extraction found
             max_characters: Cut each text to this length
         """
         return self._call(ops.memories.ListMemories, scope=scope, kind=kind, topic=topic, tag=tag, anchor=anchor,
-            conversation=conversation, since=since, until=until, status=status, ids=ids, path=path, pinned=pinned,
-            derived=derived, order=order, limit=limit, offset=offset, max_characters=max_characters)
+            conversation=conversation, since=since, until=until, status=status, ids=ids, path=path, title=title,
+            pinned=pinned, derived=derived, order=order, limit=limit, offset=offset, max_characters=max_characters)
 
     def list_conversations(
         self,
@@ -1159,10 +1161,10 @@ class Methods(Calling):
         limit: int = 20,
         offset: int = 0,
     ) -> ops.working.DiaryPage:
-        """Read your own diary, newest first, or search it by keyword. For any agent.
+        """Read your own diary, newest first, or search it by meaning and keyword. For any agent.
 
         Args:
-            query: Only entries with any of these words, best first
+            query: Only the entries that match, best first
             agent: Whose diary; an agent has only its own
         """
         return self._call(ops.working.ReadDiary, query=query, topic=topic, agent=agent, limit=limit, offset=offset)

@@ -9,6 +9,7 @@ from remory.store.database import Connection, column, scalar
 from remory.store.reads import Read
 from remory.store.records import LIVE, as_json, memories_by_number
 from remory.text.periods import parse_bounds
+from remory.text.terms import analyse
 
 _ORDERS = {
     "stored": "n DESC",
@@ -62,6 +63,10 @@ def listing_conditions(call: Call, connection: Connection, request: ListMemories
             terms = [keywords.label_term(name, value)]
             terms += [keywords.derived_topic_term(value)] if name == "topic" and request.derived else []
             conditions.append((f"n IN ({' UNION '.join([keywords.POSTINGS] * len(terms))})", tuple(terms)))
+    if request.title:
+        conditions.append(("title = ? COLLATE NOCASE", (request.title,)))
+        if terms := analyse(request.title).terms.split():  # titles have no index, but their words have
+            conditions.append((f"n IN ({keywords.POSTINGS})", (max(terms, key=len),)))
     if request.ids is not None:
         by_id = "n IN (SELECT n FROM memory WHERE id IN (SELECT value FROM json_each(?)))"
         conditions.append((by_id, (as_json(request.ids),)))

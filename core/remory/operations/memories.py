@@ -174,6 +174,7 @@ class ListMemories(Operation[MemoryPage], Filters, name="list", access=Access.RE
     status: MemoryStatus | Literal["any"] = "active"
     ids: Annotated[list[Id], Field(max_length=1000)] | None = Field(None, description="Only these, by whole id")
     path: Word | None = Field(None, description="This path and those below it")
+    title: Label | None = Field(None, description="Only those with this whole title")
     pinned: bool = Field(False, description="Only those with priority 0 or 1")
     derived: bool = Field(False, description="`topic` may also be the one that extraction found")
     order: Literal["stored", "newest", "oldest", "importance"] = "stored"

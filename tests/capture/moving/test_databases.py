@@ -125,3 +125,16 @@ def test_other_damaged_and_zipped_databases_are_refused(engine, tmp_path):
     assert "unpack it first" in engine.refusal("import", path=str(tmp_path / "all.zip")).message
     path.write_bytes(path.read_bytes()[:6000])
     assert "SQLite cannot read it" in engine.refusal("import", path=str(path)).message
+
+
+def test_a_later_memory_engines_superseded_atoms_and_error_log(engine, tmp_path):
+    later = """
+    INSERT INTO atoms (id, type, title, body, status, created_at, updated_at, meta) VALUES
+        ('old', 'fact', 'Office', 'In Lyon', 'superseded', 1700000000, 1700000900, '{"superseded_by": "new"}'),
+        ('new', 'fact', 'Office', 'In Porto', 'active', 1700000900, 1700000900, '{}');
+    CREATE TABLE error_memory (id); INSERT INTO error_memory VALUES (1);
+    """
+    (skipped,) = engine.call("import", path=database(tmp_path / "memory.db", MEMORY_ENGINE + later))["skipped"]
+    found = by_text(engine)
+    assert (found["In Lyon"]["reason"], found["In Lyon"]["superseded_by"]) == ("replaced", found["In Porto"]["id"])
+    assert "error log" in skipped["reason"]

@@ -154,7 +154,25 @@ def test_an_imported_atom_keeps_its_id(tool, engine, tmp_path):
     with contextlib.closing(sqlite3.connect(tmp_path / "memory.db")) as database, database:
         database.execute("CREATE TABLE atoms (id, type, domain, title, body, status, created_at, updated_at)")
         row = ("pear_tree", "fact", "general", "Pear tree", "Prune it in March", "active", 1780000000, 1780000000)
-        database.execute("INSERT INTO atoms VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+        chinese = ("3fa85f64", "fact", "果园", "梨树", *row[4:])
+        database.executemany("INSERT INTO atoms VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [row, chinese])
     engine.call("import", path=str(tmp_path / "memory.db"))
     assert ids(tool("list_atoms", domain="general")) == ["pear_tree"]
     assert tool("remember", title="Pear tree", body="Prune it in February")["status"] == "updated"
+    again = tool("remember", title="梨树", body="二月修剪", domain="果园")
+    assert (again["status"], again["id"]) == ("updated", "3fa85f64")
+    assert tool("remember", title="梨树", body="一幅画", domain="客厅")["status"] == "created"
+    assert sorted(engine.listed(title="梨树")) == ["一幅画", "二月修剪"] and engine.listed(title="Pear") == []
+
+
+def test_an_id_keeps_the_underscores_of_its_title(tool, engine):
+    assert tool("remember", title="pool_size is 20")["id"] == "pool_size_is_20"
+    engine.remember("It is 5", title="max_age", path="maxage")
+    assert tool("remember", title="max_age", body="It is 6")["id"] == "maxage"
+
+
+def test_tags_may_come_as_json_text_and_a_walk_gives_bodies(tool):
+    tool("remember", title="Pump", body="In the cellar", tags='["bike", "工具"]')
+    (node,) = tool("search_graph", atom_id="pump")["nodes"]
+    assert (node["body"], node["tags"]) == ("In the cellar", ["bike", "工具"])
+    assert "`tags`" in tool.refusal("remember", title="Pump", tags="bike").message

@@ -208,6 +208,7 @@ def test_vecrecalls_routes(api):
     assert ok("PUT", f"/memories/{id}", {"importance": 0.2})["importance"] == 0.2
     assert ok("POST", "/search", {"query": "静态页面", "n": 5, "hybrid": True})["results"][0]["id"] == id
     assert ok("POST", "/context", {"current_query": "静态页面", "load_l2": True})["l2"][0].keys() >= MEM
+    assert ok("POST", "/context/", {"hybrid": True})["l1"]
     assert ok("GET", "/topics?wing=site")["topics"] == ["general", "web"] and "site" in ok("GET", "/wings")["wings"]
     assert ok("POST", "/prune", {"min_importance": 0.3, "wing": "site"})["ids"] == [id]
     assert ok("POST", "/reindex")["reindexed"] >= ok("GET", "/stats")["total_memories"] >= 2

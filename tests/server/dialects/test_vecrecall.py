@@ -186,3 +186,49 @@ def test_a_heavy_link_is_taken_and_a_refusal_names_the_tools_own_arguments(tool,
     tool("mp_link", source_id=one, target_id=other, weight=2.5)
     assert engine.sql("SELECT weight FROM link") == [(1.0,)]
     assert "`min_importance`" in tool.refusal("mp_prune").hint
+
+
+def test_what_was_imported_answers_to_its_old_id_its_session_and_its_diary(tool, engine, tmp_path):
+    old = "7f3a1c2e-1111-4222-8333-444455556666"
+    record = {"id": old, "wing": "agent:reviewer", "topic": "diary", "content": "The login leaks", "session_id": "s7"}
+    (tmp_path / "theirs.json").write_text(json.dumps([record | {"timestamp": 1780000000}]))
+    engine.call("import", path=str(tmp_path / "theirs.json"))
+    tool("mp_diary_write", agent_name="reviewer", content="The cache leaks too")
+
+    def diary(name="reviewer", **arguments):
+        return [each["content"] for each in tool("mp_diary_read", agent_name=name, **arguments)["entries"]]
+
+    assert diary() == ["The cache leaks too", "The login leaks"] and diary(n=1) == ["The cache leaks too"]
+    assert diary(query="login") == ["The login leaks"] and diary("architect") == []
+    assert tool("mp_get_memory", memory_id=old)["session_id"] == "s7"
+    assert tool("mp_link", source_id=old, target_id=tool("mp_add", content="Audit")["id"])["ok"]
+    assert tool("mp_update_importance", memory_id=old, importance=1)["importance"] == 1
+    engine.call("limit_agent", name="helper", scopes=[MINE])
+    assert diary() == ["The cache leaks too"] and not tool("mp_delete", memory_id=old)["ok"]
+    assert Speaking(DIALECT, engine)("mp_delete", memory_id=old)["ok"]
+
+
+def test_a_repeat_keeps_the_higher_importance(tool):
+    shares = [tool("mp_add", content="Rent is due", importance=each)["importance"] for each in (0.6, 0.9, 0.2, None)]
+    assert shares == [0.6, 0.9, 0.9, 0.9]
+
+
+def test_a_conversations_turns_are_no_key_moments(tool, engine):
+    tool("mp_add", content="Rent is due on the first")
+    engine.remember("Move in May", kind="decision", importance=0.7)
+    engine.say("chat", *(f"Small talk {n}" for n in range(70)))
+    moments = tool("mp_l1_moments")["moments"]
+    assert [each["content_preview"] for each in moments] == ["Move in May", "Rent is due on the first"]
+
+
+def test_the_threshold_that_was_set_holds_for_the_second_layer_alone_too(tool):
+    tool("mp_add", content="Smoke calms a hive")
+    tool("mp_set_l2_threshold", threshold=1)
+    assert tool("mp_l2_context", query="smoke calms a hive") == []
+    assert len(tool("mp_l2_context", query="smoke calms a hive", threshold=0.5)) == 1
+
+
+def test_a_session_may_have_parts_and_turns_without_text(tool, engine):
+    parts = [{"type": "text", "text": "Linseed"}, {"type": "tool_use", "id": "1"}]
+    tool("mp_archive_session", messages=[{"role": "assistant", "content": each} for each in (None, parts)])
+    assert engine.listed() == ["Linseed"]

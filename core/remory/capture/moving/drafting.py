@@ -45,9 +45,7 @@ class Source:
     pause: Callable[[], None]
 
     def id_of(self, *identity: object) -> str:
-        """The same at each import and in each vault, so that nothing is added twice."""
-        named = as_json((self.name, *map(str, identity)))
-        return hashlib.sha256(named.encode(errors="replace")).hexdigest()[:16]
+        return imported_id(self.name, *identity)
 
     def time(self, value: object) -> int | None:
         if (time := time_of(value)) is None and value not in (None, ""):
@@ -82,6 +80,12 @@ class Source:
         ]
         versions[-1] = versions[-1]._replace(successor=successor)
         return [Story(versions, is_dated=created is not None, is_placed=False)]
+
+
+def imported_id(system: str, *identity: object) -> str:
+    """The same at each import and in each vault, so that nothing is added twice."""
+    named = as_json((system, *map(str, identity)))
+    return hashlib.sha256(named.encode(errors="replace")).hexdigest()[:16]
 
 
 def text_of(value: object) -> str:

@@ -19,12 +19,15 @@ from remory.capture.moving.drafting import (
     words,
 )
 
+UNREAD_ERROR = "entry of Memory Engine's error log (the rules that it made of them are atoms, and are read)"
+
 _KINDS = {name: name for name in ("fact", "decision", "event", "preference", "log", "procedure", "note")}
 _KINDS |= {"session_msg": "message", "session_digest": "log"}
 _FULL_WEIGHT = 2
 _NO_DOMAIN = "general"
-# A merged atom comes after the one that it went into, which was merged later if at all.
-_ORDER = "ORDER BY status = 'merged', iif(status = 'merged', -updated_at, 0), rowid"
+# An atom comes after the one that it gave way to, which did so later if at all.
+_GAVE_WAY = "status IN ('merged', 'superseded')"
+_ORDER = f"ORDER BY {_GAVE_WAY}, iif({_GAVE_WAY}, -updated_at, 0), rowid"
 
 _Record = dict[str, Any]
 
@@ -49,6 +52,8 @@ def read(source: Source) -> Iterator[Arrival]:
             if (primary := _merged_into(connection, atom)) is not None:
                 merged, part = (_id(source, connection, id) for id in (primary, atom["id"]))
                 yield Row("provenance", {"derived": merged, "source": part})
+        if errors := sum(1 for _ in databases.rows(connection, "error_memory")):
+            source.skipped[UNREAD_ERROR] += errors
 
 
 def _id(source: Source, connection: sqlite3.Connection, atom_id: object) -> str:
@@ -75,9 +80,10 @@ def _story(source: Source, connection: sqlite3.Connection, atom: _Record) -> lis
     }
     if fields["kind"] == "message":
         fields |= _as_turn(atom, domain)
-    primary = _merged_into(connection, atom) if atom["status"] == "merged" else None
+    is_merged = atom["status"] == "merged"
+    primary = _merged_into(connection, atom) if is_merged else _replaced_by(connection, atom)
     if primary is not None:
-        fields |= {"status": "superseded", "reason": "merged", "retired": updated}
+        fields |= {"status": "superseded", "reason": "merged" if is_merged else "replaced", "retired": updated}
     elif atom["status"] not in ("active", None):
         reason = "pruned" if atom["status"] == "stale" else "forgotten"
         fields |= {"status": "archived", "reason": reason, "retired": updated}
@@ -105,6 +111,11 @@ def _as_turn(atom: _Record, domain: str) -> _Record:
         "title": None,
         "topic": None,
     }
+
+
+def _replaced_by(connection: sqlite3.Connection, atom: _Record) -> object:
+    other = text_of(object_in(atom.get("meta")).get("superseded_by")) if atom["status"] == "superseded" else None
+    return next(databases.rows(connection, "atoms", "WHERE id = ? AND id != ?", other, atom["id"]), {}).get("id")
 
 
 def _merged_into(connection: sqlite3.Connection, atom: _Record) -> object:

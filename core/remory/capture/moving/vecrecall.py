@@ -30,6 +30,10 @@ _NAME_CHARACTERS = 150
 _Record = dict[str, Any]
 
 
+def session_tag(session_id: str) -> str:
+    return f"session:{session_id}"
+
+
 def is_its_database(connection: sqlite3.Connection) -> bool:
     return {"id", "wing", "topic", "content", "timestamp"} <= databases.columns(connection, "memories")
 
@@ -75,12 +79,14 @@ def _story(source: Source, record: _Record) -> list[Story]:
         source.skipped[ENCRYPTED if content else UNEXPECTED] += 1
         return []
     metadata, wing = object_in(record.get("metadata")), word(record.get("wing")) or ""
+    tags = [*list_in(metadata.get("tags")), *([wing] if source.scope and wing not in _NO_WINGS else [])]
+    tags += [session_tag(session)] if (session := word(record.get("session_id"))) else []
     fields: _Record = {
         "text": content,
         "scope": _scope(wing),
         "title": None if _is_encrypted(summary) else label(summary),
         "topic": None if record.get("topic") == _NO_TOPIC else label(record.get("topic")),
-        "tags": words([*list_in(metadata.get("tags")), *([wing] if source.scope and wing not in _NO_WINGS else [])]),
+        "tags": words(tags),
         "keywords": words(list_in(metadata.get("entities"))),
         "created": source.time(record.get("timestamp")),
         "importance": share(record.get("importance")),

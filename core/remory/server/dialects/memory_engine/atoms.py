@@ -44,16 +44,21 @@ def id_of(caller: Caller, memory: Memory) -> str:
 
 
 def place_for(caller: Caller, title: str, domain: str) -> str:
-    """The predictable id, unless another title, or this one in another domain, has it."""
-    slug = "_".join(re.sub(r"[^a-z0-9\s]", "", title.lower()).split())[:_ID_CHARACTERS]
+    """The id of the atom with this title. For a new one, the predictable id, unless that is taken."""
+    slug = re.sub(r"[\s_]+", "_", re.sub(r"[^a-z0-9_\s]", "", title.lower()).strip())[:_ID_CHARACTERS]
     digest = hashlib.sha256(f"{title.casefold()}\0{domain.casefold()}".encode()).hexdigest()[:_SUFFIX_CHARACTERS]
     suffixed = f"{slug[: _ID_CHARACTERS - _SUFFIX_CHARACTERS - 1] or 'atom'}_{digest}"
-    if not slug or _at(caller, suffixed):
+    if _at(caller, suffixed):
         return suffixed
-    if (holder := _at(caller, slug)) is None:
+    holder, topic = _at(caller, slug) if slug else None, (topic_to_store(domain) or "").casefold()
+    is_elsewhere = topic and holder and holder.topic and holder.topic.casefold() != topic
+    if holder and (holder.title or "").casefold() == title.casefold() and not is_elsewhere:
         return slug
-    topics = {topic.casefold() for topic in (holder.topic, topic_to_store(domain)) if topic}
-    return slug if (holder.title or "").casefold() == title.casefold() and len(topics) < 2 else suffixed
+    # An imported atom can have any id: Memory Engine gives a Chinese title a random one.
+    for namesake in caller.list(scope=home_scope(caller), title=title, max_characters=1).memories:
+        if namesake.path and "/" not in namesake.path and (namesake.topic or "").casefold() == topic:
+            return namesake.path
+    return slug if slug and holder is None else suffixed
 
 
 def find(caller: Caller, atom_id: str) -> Memory:

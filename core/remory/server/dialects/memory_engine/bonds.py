@@ -9,7 +9,7 @@ from remory.operations.fields import Id, Label, Share, Word
 from remory.operations.links import Edge
 from remory.operations.memories import Memory
 from remory.server.dialects.dialect import Caller, Json
-from remory.server.dialects.memory_engine.atoms import DIALECT, find, heading, id_of
+from remory.server.dialects.memory_engine.atoms import DIALECT, body_of, find, heading, id_of
 
 _MOST_NODES, _DEEPEST = 500, 6
 
@@ -40,7 +40,7 @@ def search_graph(
     """Follow an atom's bonds, both ways."""
     memories, edges = _around(caller, find(caller, atom_id), min(depth, _DEEPEST), relation or None)
     return {
-        "nodes": [heading(caller, memory) for memory in memories.values()],
+        "nodes": [heading(caller, each) | {"body": body_of(each), "tags": each.tags} for each in memories.values()],
         "edges": [_bond(caller, edge, memories) for edge in edges],
     }
 

@@ -1,10 +1,12 @@
 """remember, recall, get_atom, list_atoms, merge_atoms, export_atom and import_markdown."""
 
+import contextlib
+import json
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from remory.capture.secrets import mask
 from remory.errors import InvalidInput
@@ -20,6 +22,13 @@ _MERGE_BONUS = 0.1
 _MOST_HITS = 100
 
 
+def _from_json(value: object) -> object:
+    """Some clients send a list as JSON text, which Memory Engine's server reads."""
+    with contextlib.suppress(ValueError, RecursionError):
+        return json.loads(value) if isinstance(value, str) else value
+    return value
+
+
 @DIALECT.tool("changes")
 def remember(
     caller: Caller,
@@ -28,7 +37,7 @@ def remember(
     type: Word = "fact",
     domain: Label = "general",
     confidence: Share = 0.5,
-    tags: Words | None = None,
+    tags: Annotated[Words | None, BeforeValidator(_from_json)] = None,
     ttl_days: Annotated[int, Field(ge=-36_500, le=36_500)] | None = None,
 ) -> Json:
     """Store an atom, or update the one with this title. Its id is the title in lower case, with underscores. Types:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from remory.operations.fields import Id, Label, Offset, Word
 from remory.server.dialects.dialect import Caller, Json, RowCount, topic_counts, topic_filter
-from remory.server.dialects.vecrecall.shapes import DIALECT, Wing, current, scope_of, shown, wing_of
+from remory.server.dialects.vecrecall.shapes import DIALECT, Wing, current, id_here, scope_of, shown, wing_of
 
 
 @DIALECT.tool("reads")
@@ -57,4 +57,4 @@ def mp_browse_topic(caller: Caller, topic: Word, wing: Wing | None = None, limit
 @DIALECT.tool("reads")
 def mp_get_memory(caller: Caller, memory_id: Id) -> Json:
     """Read a memory whole, by its id or the first 8 characters of it."""
-    return shown(current(caller.get(memory_id)), full=True)
+    return shown(current(caller.get(id_here(caller, memory_id))), full=True)

@@ -4,21 +4,29 @@ import hashlib
 import itertools
 import secrets
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from pydantic import Field, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints
 
 from remory.api.methods import MessageFields
-from remory.errors import InvalidInput
+from remory.capture.formats.reader import text_of
+from remory.errors import Forbidden, InvalidInput
 from remory.operations.base import Arguments
 from remory.operations.fields import Label, Query, Text, Word, check_agent_name
 from remory.operations.working import DiaryEntry
-from remory.server.dialects.dialect import Caller, Json, RowCount, topic_to_store
+from remory.server.dialects.dialect import GENERAL, Caller, Json, RowCount, topic_to_store
 from remory.server.dialects.vecrecall.shapes import DIALECT, Wing, scope_to_write
 
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=64, pattern=r"^[^\]]+$")]
 _Topic = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120)]
-_PAGE = 1000
+_PAGE, _MOST_HITS = 1000, 100
+_RELEVANT = 0.5
+
+
+class _Found(NamedTuple):
+    order: float
+    content: str
+    topic: str
 
 
 def _diary(caller: Caller, name: str) -> tuple[str, str]:
@@ -40,19 +48,40 @@ def mp_diary_write(caller: Caller, agent_name: _Name, content: Text, topic: _Top
 
 @DIALECT.tool("reads")
 def mp_diary_read(caller: Caller, agent_name: _Name, query: Query | None = None, n: RowCount = 10) -> Json:
-    """Read a private diary, newest first, or search it by keyword."""
+    """Read a private diary, newest first, or search it."""
     keeper, mark = _diary(caller, agent_name)
 
     def is_under_the_name(entry: DiaryEntry) -> bool:
         topic = entry.topic or ""
         return topic.startswith(mark) if mark else not (topic.startswith("[") and "] " in topic)
 
-    found = itertools.islice(filter(is_under_the_name, _entries(caller, keeper, query or None)), n)
+    private = itertools.islice(filter(is_under_the_name, _entries(caller, keeper, query or None)), n)
+    found = [
+        _Found(place if query else -entry.time.timestamp(), entry.text, (entry.topic or "diary").removeprefix(mark))
+        for place, entry in enumerate(private)
+    ]
+    found = sorted([*found, *_in_wing(caller, agent_name, query, n)], key=lambda each: each.order)[:n]
     entries = [
-        {"content": entry.text, "topic": (entry.topic or "diary").removeprefix(mark), "score": round(1 / rank, 4)}
-        for rank, entry in enumerate(found, 1)
+        {"content": each.content, "topic": each.topic, "score": round(1 / rank, 4)}
+        for rank, each in enumerate(found, 1)
     ]
     return {"agent": agent_name, "entries": entries}
+
+
+def _in_wing(caller: Caller, name: str, query: str | None, n: int) -> list[_Found]:
+    """To VecRecall a diary is the wing agent:NAME, so that is where an imported one is."""
+    scope = f"agent:{name}"
+    try:
+        newest = caller.list(scope=scope, order="newest", limit=n).memories
+    except (Forbidden, InvalidInput):  # out of the caller's reach, or no name for a scope
+        return []
+    if not (query and newest):
+        return [_Found(-each.time.timestamp(), each.text, each.topic or GENERAL) for each in newest]
+    hits = caller.with_memories(caller.recall(query, scope=scope, limit=min(n, _MOST_HITS)).results)
+    return [
+        _Found(place if hit.score >= _RELEVANT else n + place, memory.text, memory.topic or GENERAL)
+        for place, (hit, memory) in enumerate(hits)
+    ]
 
 
 def _entries(caller: Caller, keeper: str, query: str | None) -> Iterator[DiaryEntry]:
@@ -63,9 +92,14 @@ def _entries(caller: Caller, keeper: str, query: str | None) -> Iterator[DiaryEn
             return
 
 
+def _said(content: object) -> object:
+    """A chat API gives parts in place of a text, and null for a turn that only called a tool."""
+    return text_of(content) if content is None or isinstance(content, list) else content
+
+
 class Turn(Arguments, extra="ignore"):
     role: Word
-    content: str
+    content: Annotated[str, BeforeValidator(_said)]
 
 
 @DIALECT.tool("adds")

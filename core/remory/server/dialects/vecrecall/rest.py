@@ -39,7 +39,8 @@ def add_vecrecall_rest(app: FastAPI, engine: Engine) -> None:
 
     app.router.add_route(f"{VECRECALL_REST}health", health)
     for method, path, tool in _ROUTES:
-        app.router.add_route(VECRECALL_REST + path, _endpoint(engine, tool), methods=[method])
+        for ending in ("", "/"):  # curl follows no redirect
+            app.router.add_route(VECRECALL_REST + path + ending, _endpoint(engine, tool), methods=[method])
 
 
 def _endpoint(engine: Engine, tool: str) -> Callable[[Request], Awaitable[Response]]:
@@ -51,6 +52,8 @@ def _endpoint(engine: Engine, tool: str) -> Callable[[Request], Awaitable[Respon
             if isinstance(arguments, dict):
                 query = {name: value for name, value in request.query_params.items() if value and name != "key"}
                 arguments = query | arguments | request.path_params
+                if tool == "mp_build_context":
+                    arguments.pop("hybrid", None)  # the route takes it, and there is one ranking
             try:
                 return DIALECT.call(tool, Caller(engine, request.scope[CREDENTIALS]), arguments)
             except NotFound as error:

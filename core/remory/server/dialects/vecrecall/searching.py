@@ -1,7 +1,11 @@
 """Searching, and the four layers of context."""
 
+from typing import Annotated, get_args
+
+from pydantic import Field
+
 from remory.capture.secrets.fields import KEPT_SECRET
-from remory.operations.fields import Query, RequiredQuery
+from remory.operations.fields import Kind, Query, RequiredQuery
 from remory.operations.memories import Memory
 from remory.recall.context import CLOSING, OPENING, inert
 from remory.server.dialects.dialect import Caller, HitCount, Json
@@ -16,6 +20,9 @@ _OPENING_TOKENS = 650
 """For the identity and the key moments together."""
 _RELATED_TOKENS, _DEEP_TOKENS = 300, 1500
 _HEADINGS = {"l1": "Key moments", "l2": "Related to the request", "l3": "Possibly related"}
+
+# As in VecRecall, the schema names a default, and leaving it out means that of mp_set_l2_threshold.
+_Threshold = Annotated[float | None, Field(json_schema_extra={"default": 0.55})]
 
 
 def _suits_context(caller: Caller, memory: Memory) -> bool:
@@ -44,14 +51,19 @@ def mp_search(
 @DIALECT.tool("reads")
 def mp_l1_moments(caller: Caller, n: HitCount = _MOMENTS) -> Json:
     """List the most important memories."""
-    page = caller.list(order="importance", limit=n + _SPARE_MOMENTS, max_characters=200)
-    return {"moments": [shown(memory) for memory in page.memories if _suits_context(caller, memory)][:n]}
+    # One conversation's turns would take the place of all that was stored with the usual importance.
+    kinds = [kind for kind in get_args(Kind) if kind != "message"]
+    pages = (caller.list(kind=kind, order="importance", limit=n + _SPARE_MOMENTS, max_characters=200) for kind in kinds)
+    moments = [memory for page in pages for memory in page.memories if _suits_context(caller, memory)]
+    moments.sort(key=lambda memory: (memory.importance, memory.created), reverse=True)
+    return {"moments": [shown(memory) for memory in moments[:n]]}
 
 
 @DIALECT.tool("reads")
-def mp_l2_context(caller: Caller, query: RequiredQuery, threshold: float = 0.55) -> list[Json]:
+def mp_l2_context(caller: Caller, query: RequiredQuery, threshold: _Threshold = None) -> list[Json]:
     """Give up to 8 memories whose score for the query reaches the threshold."""
-    return _search(caller, query, _RELATED, "l2", threshold, unasked=True)
+    least = caller.own.min_score if threshold is None else threshold
+    return _search(caller, query, _RELATED, "l2", least, unasked=True)
 
 
 @DIALECT.tool("reads")
@@ -76,7 +88,7 @@ def mp_build_context(caller: Caller, current_query: Query = "", load_l2: bool = 
     moments = [each | {"score": each["importance"], "layer": "l1"} for each in mp_l1_moments(caller)["moments"]]
     related, deep = [], []
     if current_query and load_l2:
-        related = mp_l2_context(caller, current_query, caller.own.min_score)
+        related = mp_l2_context(caller, current_query)
     if current_query and load_l3:
         deep = _search(caller, current_query, _DEEP, "l3", deep=True, unasked=True)
     layers = {

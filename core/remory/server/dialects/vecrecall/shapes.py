@@ -4,6 +4,9 @@ from typing import Annotated
 
 from pydantic import StringConstraints
 
+from remory.capture.moving.drafting import imported_id
+from remory.capture.moving.systems import VECRECALL
+from remory.capture.moving.vecrecall import session_tag
 from remory.errors import NotFound
 from remory.operations.memories import Memory
 from remory.operations.recall import Hit
@@ -39,6 +42,11 @@ def scope_to_write(caller: Caller, wing: str | None) -> str | None:
     return scope_of(wing) or caller.own.scope
 
 
+def id_here(caller: Caller, given: str) -> str:
+    """A script may still hold the id that an imported memory had in VecRecall."""
+    return next(iter(caller.whole([imported_id(VECRECALL, given)])), given)
+
+
 def current(memory: Memory) -> Memory:
     """To VecRecall's clients, what was deleted is gone."""
     if memory.status == "archived":
@@ -61,10 +69,6 @@ def shown(memory: Memory, *, full: bool = False) -> Json:
     known = {"occurrences": memory.occurrences, "role": memory.role, "superseded_by": memory.superseded_by}
     metadata = {name: value for name, value in known.items() if value}
     return fields | {"content": memory.text, "session_id": session_of(memory), "metadata": metadata}
-
-
-def session_tag(session_id: str) -> str:
-    return f"session:{session_id}"
 
 
 def session_of(memory: Memory) -> str:

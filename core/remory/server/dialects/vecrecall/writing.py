@@ -4,11 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
+from remory.capture.moving.vecrecall import session_tag
 from remory.errors import InvalidInput, NotFound, RemoryError
 from remory.operations.base import Arguments
 from remory.operations.fields import Id, Label, Share, Text, Word
 from remory.server.dialects.dialect import GENERAL, Caller, Json, topic_to_store
-from remory.server.dialects.vecrecall.shapes import DIALECT, Wing, current, scope_of, scope_to_write, session_tag, shown
+from remory.server.dialects.vecrecall.shapes import DIALECT, Wing, current, id_here, scope_of, scope_to_write, shown
 
 _Session = Annotated[str, Field(max_length=150)]
 
@@ -23,14 +24,20 @@ class Item(Arguments, strict=False):
 
 
 def _add(caller: Caller, item: Item) -> str:
-    return caller.remember(
+    stored = caller.remember(
         item.content,
         scope=scope_to_write(caller, item.wing),
         topic=topic_to_store(item.topic),
         importance=item.importance,
         title=item.ui_summary or None,
         tags=[session_tag(item.session_id)] if item.session_id else None,
-    ).id
+    )
+    if stored.status == "duplicate" and item.importance is not None:
+        # Saying it again in passing must not make a vital memory one to prune.
+        before = caller.history(stored.id, limit=2).versions[-1].memory.importance
+        if before > item.importance:
+            caller.update(stored.id, importance=before)
+    return stored.id
 
 
 @DIALECT.tool("adds")
@@ -75,7 +82,7 @@ def mp_update(
     ui_summary: Label | None = None,
 ) -> Json:
     """Change a memory's content, topic, importance or summary. The earlier version is kept."""
-    topic = "" if topic == GENERAL else topic
+    memory_id, topic = id_here(caller, memory_id), "" if topic == GENERAL else topic
     try:
         id = caller.update(memory_id, text=content, topic=topic, importance=importance, title=ui_summary).id
     except RemoryError:
@@ -94,7 +101,7 @@ def mp_update_importance(caller: Caller, memory_id: Id, importance: Share) -> Js
 def mp_delete(caller: Caller, memory_id: Id) -> Json:
     """Delete a memory. The owner can bring it back."""
     try:
-        return {"ok": True, "deleted": caller.forget(memory_id).id}
+        return {"ok": True, "deleted": caller.forget(id_here(caller, memory_id)).id}
     except NotFound:
         return {"ok": False, "deleted": None}
 
@@ -131,5 +138,5 @@ def mp_link(
     weight: Annotated[float, Field(ge=0)] = 1.0,
 ) -> Json:
     """Link two memories, in one wing or across wings."""
-    caller.link(source_id, target_id, relation=link_type, weight=min(weight, 1.0))
+    caller.link(id_here(caller, source_id), id_here(caller, target_id), relation=link_type, weight=min(weight, 1.0))
     return {"ok": True}
