@@ -114,6 +114,17 @@ def test_a_list_of_roles_and_contents_is_one_conversation_with_a_steady_name():
     assert parse_messages(json.dumps(chat[::-1])).messages[0].conversation != question.conversation
 
 
+def test_a_chat_api_s_other_fields_and_forms_are_read():
+    chat = [
+        {"role": "user", "content": "几点了？", "name": "Mira", "timestamp": 1780000000.5},
+        {"role": "assistant", "content": None, "tool_calls": [{"id": "1"}]},
+        {"role": "assistant", "content": [{"type": "image_url"}, {"type": "text", "text": "Noon"}]},
+    ]
+    question, reply = parse_messages(json.dumps(chat)).messages
+    assert (question.speaker, question.time.timestamp(), reply.text) == ("Mira", 1780000000.5, "Noon")
+    assert parse_messages(lines(*chat)).messages == [question, reply]
+
+
 def test_numbered_ids_and_cut_emoji_are_mended():
     (message,) = parse_messages(json.dumps(turn(1, id=7, conversation=3, text="cut \ud83c"))).messages
     assert (message.id, message.conversation, message.text) == ("7", "3", "cut \ufffd")
@@ -134,8 +145,11 @@ def test_numbered_ids_and_cut_emoji_are_mended():
         (json.dumps([turn(1), 5]), r"Message 2 \(index 1\): it must be a JSON object"),
         (json.dumps([turn(1, time="01/02/2024")]), "Message 1 .*ISO 8601"),
         ("[" * 100_000, "nesting too deep"),
+        ('[{"role": "user", "content": "a"}, {"role": "user", "contents": "b"}]', "Message 2 .*no `content`"),
+        ('[{"role": "user", "content": "a", "timestamp": "01/02/2024"}]', "Message 1 .*ISO 8601"),
+        ('[{"role": "user", "content": " "}]', "None of the messages"),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_a_broken_file_is_refused_with_the_place(text, cause):
     with pytest.raises(InvalidInput, match=cause):

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from remory.capture.formats.reader import text_of, time_of
+from remory.clock import to_datetime
 from remory.errors import InvalidInput, RemoryError
 from remory.limits import MAX_REQUEST_BYTES
 from remory.operations.memories import AddMessages, Message
@@ -38,13 +40,14 @@ def parse_messages(text: str) -> MessageFile:
             raise
         # Only at \n: splitlines would also break at a U+2028 inside a message.
         lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-        return MessageFile([_message(_loads(line, first_line=number), f"Line {number}") for number, line in lines])
+        records = [(f"Line {number}", _loads(line, first_line=number)) for number, line in lines]
+        return MessageFile(_messages(records))
     if isinstance(document, list):
         return MessageFile(_listed(document))
     if not isinstance(document, dict) or not isinstance(document.get("messages", []), list):
         raise InvalidInput("The input holds no list of messages.", _FORMATS)
     if "messages" not in document:
-        return MessageFile([_message(document, "Line 1")])
+        return MessageFile(_messages([("Line 1", document)]))
     messages = _listed(document.pop("messages"))
     # In any other kind of file, a key named `source` need not mean what it means here.
     return MessageFile(messages, document if document.keys() <= AddMessages.model_fields.keys() else {})
@@ -76,21 +79,37 @@ def _loads(text: str, *, first_line: int) -> object:
 def _listed(items: list[object]) -> list[Message]:
     if not items:
         raise InvalidInput("The list of messages is empty.", _FORMATS)
-    items = _from_chat(items) or items
-    return [_message(item, f"Message {index + 1} (index {index})") for index, item in enumerate(items)]
+    return _messages([(f"Message {index + 1} (index {index})", item) for index, item in enumerate(items)])
 
 
-def _from_chat(items: list[object]) -> list[object] | None:
+def _messages(placed: list[tuple[str, object]]) -> list[Message]:
+    turns = [(place, item) for place, item in placed if isinstance(item, dict)]
+    names = {name for _, turn in turns for name in turn}
+    is_chat = len(turns) == len(placed) and "content" in names and names.isdisjoint({"text", "conversation"})
+    return _from_chat(turns) if is_chat else [_message(item, place) for place, item in placed]
+
+
+def _from_chat(turns: list[tuple[str, dict[str, Any]]]) -> list[Message]:
     """A chat API's list of roles and contents has no ids. It is named by its digest, so a second run adds nothing."""
-    turns = [item for item in items if isinstance(item, dict) and item.keys() == {"role", "content"}]
-    if len(turns) < len(items) or not all(isinstance(turn["content"], str) for turn in turns):
-        return None
-    conversation = hashlib.sha256(json.dumps(turns, sort_keys=True).encode()).hexdigest()[:16]
-    return [
-        {"id": place, "conversation": conversation, "role": turn["role"], "text": turn["content"]}
-        for place, turn in enumerate(turns, 1)
-        if turn["content"].strip()  # one that only called a tool is empty
-    ]
+    said = [{"role": turn.get("role"), "content": _said(turn.get("content"))} for _, turn in turns]
+    conversation = hashlib.sha256(json.dumps(said, sort_keys=True).encode()).hexdigest()[:16]
+    messages = []
+    for number, ((place, turn), words) in enumerate(zip(turns, said, strict=True), 1):
+        if turn.keys().isdisjoint({"content", "tool_calls"}):
+            raise InvalidInput(f"{place}: it has no `content`, as the others have.", "Nothing was stored.")
+        if isinstance(text := words["content"], str) and not text.strip():
+            continue  # it only called a tool
+        stamp = turn.get("timestamp") or turn.get("time")
+        time = stamp if (micros := time_of(stamp)) is None else to_datetime(micros)
+        fields = {"id": number, "conversation": conversation, "role": words["role"], "text": text}
+        messages.append(_message(fields | {"speaker": turn.get("name") or turn.get("speaker"), "time": time}, place))
+    if not messages:
+        raise InvalidInput("None of the messages has any text.", _FORMATS)
+    return messages
+
+
+def _said(content: object) -> object:
+    return text_of(content) if content is None or isinstance(content, list) else content
 
 
 def _message(item: object, place: str) -> Message:

@@ -43,6 +43,7 @@ def test_junk_is_skipped_and_counted(engine, home, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
+        ("session.json", '[{"role": "user", "content": "Hi"}]', "remory add-messages"),
         ("auth.json", '{"token": "abc"}', "neither a transcript"),
         (".env", "TOKEN=abc", "credentials"),
         ("config.toml", "key = 1", "settings"),
@@ -59,7 +60,7 @@ def test_junk_is_skipped_and_counted(engine, home, tmp_path):
         ("cut.png", b"\x89PNG\0\0\0", "binary"),
         ("old.backup", b'Remory backup 1\n{"created": 1}\n', "remory restore"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_an_import_of_nothing_names_the_cause(name, content, cause, engine, tmp_path):
     write(tmp_path, {name: content})

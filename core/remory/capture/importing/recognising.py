@@ -20,6 +20,7 @@ MANIFEST = (
     "lists them), and import those"
 )
 _OTHER_JSON = "JSON that is neither a transcript nor an export of conversations or memories"
+_PLAIN_CHAT = "a chat as roles and contents (`remory add-messages` stores it)"
 _CREDENTIALS = "may hold credentials"
 
 _NOTE_SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mkd", ".mdx", ".mdc", ".txt", ".text"})
@@ -35,6 +36,7 @@ _CREDENTIAL_NAME = re.compile(
 _SETTINGS_SUFFIXES = frozenset({".json", ".jsonc", ".json5", ".jsonl", ".toml", ".yaml", ".yml", ".ini"})
 _JSON = re.compile(r'\s*(?://.*\s*)*+(?:\[\s*)?\{\s*(?:"[^"\n]*"\s*:|\}\s*+[,\]]?\s*+$)|\s*\[\s*\]\s*$')
 _EXPORT = re.compile(r'(?P<chatgpt>"mapping"\s*:\s*\{\s*[}"])|"chat_messages"\s*:\s*\[')
+_TURN_FIELDS = (re.compile(r'"role"\s*:\s*"(?:system|developer|user|assistant)"'), re.compile(r'"content"\s*:'))
 _CHATGPT_NODE = re.compile(r'"(?:parent|current_node)"\s*:')
 _DOWNLOAD = re.compile(r"conversations-\d+\.zip|\"(?:export|download)_urls?\"")
 
@@ -80,7 +82,7 @@ def note_source(entry: Entry, head: bytes) -> str:
     if (text := preview(head)) is None:
         raise NotImportable(BINARY)
     if _JSON.match(text) or entry.path.suffix.lower().startswith(".json"):
-        raise NotImportable(_OTHER_JSON)
+        raise NotImportable(_PLAIN_CHAT if all(field.search(text) for field in _TURN_FIELDS) else _OTHER_JSON)
     if reason := _why_no_note(entry):
         raise NotImportable(reason)
     return instructions_source(entry.path) or NOTES

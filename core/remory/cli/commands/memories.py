@@ -8,7 +8,6 @@ from pydantic import Field
 
 from remory.cli import prompts
 from remory.cli.invocation import Invocation
-from remory.cli.message_files import in_batches, parse_messages
 from remory.cli.output import Span, counted, facts, glimpse, note, plain, progress_bar, say, short, table, undo_hint
 from remory.cli.reading import STDIN, file_text, required_text, stdin_is_piped, text_or_stdin
 from remory.cli.section import MemoryId, Section
@@ -77,8 +76,10 @@ def add_messages(
     """Store the turns of conversations, word for word.
 
     Reads a JSON list, an object with "messages", or JSON Lines. A message has id, conversation, role and text, and \
-may have speaker and time. A list of just "role" and "content" is one conversation. Stored turns are skipped.
+may have speaker and time. A list of "role" and "content" is one conversation. Stored turns are skipped.
     """
+    from remory.cli.message_files import in_batches, parse_messages  # slow to import
+
     file = parse_messages(file_text(messages, limit=_MAX_FILE_BYTES))
     arguments = file.arguments | {name: value for name, value in options.items() if value is not None}
     requests = [cli.request(AddMessages, messages=batch, **arguments) for batch in in_batches(file.messages)]
