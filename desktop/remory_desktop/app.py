@@ -20,9 +20,11 @@ def main(*, demo: bool = False) -> int:
 
 def _run(home: Home, signals: QuitSignals) -> None:
     # These imports come late so that a signal during them is caught, and so that a second start never loads Qt.
-    from remory_desktop.instance import claim_or_summon
+    from remory.app_instance import claim_or_summon
 
     if not (claim := claim_or_summon(home, cancelled=signals.received)):
+        if not signals.received():
+            _tell_terminal("Remory is already running, and has opened its window.")
         return
     try:
         from remory_desktop.screen import connect_to_screen
@@ -32,9 +34,15 @@ def _run(home: Home, signals: QuitSignals) -> None:
         from remory_desktop.application import Application
 
         if not signals.received():
+            _tell_terminal("Remory is starting. Click its icon in the tray for the window. Ctrl-C here quits it.")
             Application(qt, home).run(signals)
     finally:
         claim.release()
+
+
+def _tell_terminal(message: str) -> None:
+    if sys.stderr and sys.stderr.isatty():
+        print(message, file=sys.stderr)
 
 
 def _run_demo(signals: QuitSignals) -> None:

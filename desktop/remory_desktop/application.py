@@ -3,17 +3,17 @@
 from PySide6.QtCore import QFileSystemWatcher, QObject, QSocketNotifier, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from remory.app_instance import take_request
 from remory.home import Home
 from remory_desktop.assets import app_icon
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Phase, Snapshot
-from remory_desktop.instance import take_summons
 from remory_desktop.quit_signals import QuitSignals
 from remory_desktop.tray import Tray
 from remory_desktop.widgets.theme import Theme
 from remory_desktop.window.main_window import MainWindow
 
-_SUMMONS_POLL_MS = 1000
+_REQUESTS_POLL_MS = 1000
 
 
 class Application(QObject):
@@ -38,7 +38,7 @@ class Application(QObject):
         notifier.activated.connect(self._quit)
         self._session.start()
         try:
-            self._watch_for_summons()
+            self._watch_for_requests()
             if not self._tray.is_available():
                 self._window.reveal()
             self._qt.exec()
@@ -53,17 +53,19 @@ class Application(QObject):
         # Unlike quit(), exit() cannot be refused by an open dialog.
         self._qt.exit(0)
 
-    def _watch_for_summons(self) -> None:
+    def _watch_for_requests(self) -> None:
         watcher = QFileSystemWatcher(self)
-        watcher.directoryChanged.connect(self._answer_summons)
+        watcher.directoryChanged.connect(self._answer_requests)
         if not watcher.addPath(str(self._home.folder)):  # the system has run out of watches
-            timer = QTimer(self, interval=_SUMMONS_POLL_MS)
-            timer.timeout.connect(self._answer_summons)
+            timer = QTimer(self, interval=_REQUESTS_POLL_MS)
+            timer.timeout.connect(self._answer_requests)
             timer.start()
-        self._answer_summons()
+        QTimer.singleShot(0, self, self._answer_requests)  # quitting does nothing until the event loop runs
 
-    def _answer_summons(self) -> None:
-        if take_summons(self._home):
+    def _answer_requests(self) -> None:
+        if take_request(self._home, "quit-app"):
+            self._quit()
+        elif take_request(self._home, "show-window"):
             if self._question:
                 self._question.close()
             self._window.reveal()

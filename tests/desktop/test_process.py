@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from remory.app_instance import quit_app
 from remory.home import Home
 from tests.desktop.driving import App, is_gone
 from tests.support.desktop import Desktop
@@ -63,7 +64,7 @@ def test_of_two_starts_at_once_one_stays_even_after_a_kill_and_in_a_deep_folder(
         stayed = second if left is first else first
         assert stayed.engine().call("status")["memories"] == 0
         family = stayed.descendants()
-        stayed.quit()
+        assert quit_app(home) and stayed.process.wait(90) == 0, stayed.output()
         assert all(map(is_gone, family))
 
 

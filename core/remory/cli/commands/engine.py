@@ -16,7 +16,7 @@ from remory.endpoint import DEFAULT_AGENT, Endpoint, claim_home, find_engine
 from remory.errors import RemoryError, Unreachable
 from remory.home import Home
 from remory.operations.base import Result
-from remory.operations.vault import Shutdown, State, Status
+from remory.operations.vault import Shutdown, State, Status, Stopping
 from remory.tool_sets import TOOL_SET_NAMES
 
 section = Section("Engine")
@@ -59,16 +59,21 @@ def _announce(endpoint: Endpoint, client: Client) -> None:
 @section.command("stop", Shutdown)
 def stop(cli: Invocation) -> None:
     """Stop the running engine."""
-    if not (endpoint := find_engine(cli.home)):
-        cli.show(Result(), lambda _: say("Remory is not running."))
-        return
+    stopping = stop_engine(cli.home)
+    cli.show(stopping or Result(), lambda _: say("Remory has stopped." if stopping else "Remory is not running."))
+
+
+def stop_engine(home: Home) -> Stopping | None:
+    """Return once it has gone, or None if there was none."""
+    if not (endpoint := find_engine(home)):
+        return None
     stopping = HttpClient(endpoint).run(Shutdown())
     deadline = time.monotonic() + _STOP_SECONDS
-    while not _has_stopped(cli.home, endpoint):
+    while not _has_stopped(home, endpoint):
         if time.monotonic() > deadline:
             raise Unreachable(f"The engine did not stop in {_STOP_SECONDS} seconds.", f"End process {endpoint.pid}.")
         time.sleep(0.05)
-    cli.show(stopping, lambda _: say("Remory has stopped."))
+    return stopping
 
 
 def _has_stopped(home: Home, endpoint: Endpoint) -> bool:
