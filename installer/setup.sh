@@ -148,7 +148,7 @@ install_python_packages() {
     build_llama "$cache/wheels/$build"
     llama=("$cache/wheels/$build"/*.whl)
   fi
-  say "Installing Python packages."
+  say "Installing Python packages. This can take a few minutes."
   touch "$venv/.remory-installing"
   local failed="Installing Python packages failed. Check the network and the free space, then run this again."
   ((${#llama[@]} == 0)) || pip install --quiet --no-deps --force-reinstall "${llama[@]}" || fail "$failed"

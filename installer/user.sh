@@ -7,10 +7,36 @@ data_home=${XDG_DATA_HOME:-$HOME/.local/share}
 menu_entry=$data_home/applications/remory.desktop
 icon=$data_home/icons/hicolor/scalable/apps/remory.svg
 mac_app=$HOME/Applications/Remory.app
+is_upgrade=false
+app_was_running=false
 
 tell() { printf 'remory: %s\n' "$*" >&2; }
 
 is_ours() { [[ -L $command && $(readlink "$command") == "$program"/* ]]; }
+
+# An app that was left running would go on with the old code, and no engine.
+quit_remory() {
+  local answer
+  if answer=$("$command" quit --json 2>/dev/null </dev/null); then
+    [[ $answer != *'"app": true'* ]] || app_was_running=true
+  else
+    "$command" stop >/dev/null 2>&1 </dev/null || true
+    tell "If Remory is in the tray, quit it from its menu."
+  fi
+}
+
+# In a session of its own, so that closing this terminal does not end it. Fails where there is no screen.
+start_app() {
+  if [[ $(uname -s) == Darwin ]]; then
+    open "$mac_app"
+  else
+    [[ -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]] && (cd && setsid --fork "$command" </dev/null >/dev/null 2>&1)
+  fi
+}
+
+connected_agents() {
+  "$command" connect --json </dev/null | grep -o '"client": "[a-z-]*"[^{]*"connected": true' | cut -d '"' -f 4
+}
 
 # Call before replacing the program.
 make_way() {
@@ -18,7 +44,10 @@ make_way() {
     tell "$command is not this installer's. Remove it (with pipx or pip, if they made it), then run this again."
     exit 1
   fi
-  if is_ours; then "$command" stop >/dev/null 2>&1 </dev/null || true; fi
+  if is_ours; then
+    is_upgrade=true
+    quit_remory
+  fi
 }
 
 # The Exec key is quoted as a shell would, and then has its backslashes and percent signs doubled.
@@ -32,23 +61,48 @@ integrate() {
   if [[ $(uname -s) == Darwin ]]; then
     mkdir -p "$mac_app/Contents/MacOS"
     cp "$2/Info.plist" "$mac_app/Contents/"
-    printf '#!/bin/bash\nexec %q\n' "$1" >"$mac_app/Contents/MacOS/remory"
+    printf '#!/bin/bash\nexec %q window\n' "$1" >"$mac_app/Contents/MacOS/remory"
     chmod +x "$mac_app/Contents/MacOS/remory"
   else
     mkdir -p "${menu_entry%/*}" "${icon%/*}"
     cp "$2/icons/app.svg" "$icon"
-    { grep -v '^Exec=' "$2/remory.desktop" && printf 'Exec=%s\n' "$(exec_quoted "$1")"; } >"$menu_entry"
+    { grep -v '^Exec=' "$2/remory.desktop" && printf 'Exec=%s window\n' "$(exec_quoted "$1")"; } >"$menu_entry"
   fi
-  tell "Installed $("$command" --version). Start it from the menu, or with \`remory\`; if it is running, quit it first."
-  [[ :$PATH: == *":${command%/*}:"* ]] || tell "${command%/*} is not on your PATH."
+  tell_what_is_next
+}
+
+tell_what_is_next() {
+  local client installed
+  installed="Installed $("$command" --version)"
+  if $app_was_running && start_app; then
+    tell "$installed, and started it again."
+  else
+    tell "$installed. Start it from the menu, or with \`remory\`."
+  fi
+  [[ :$PATH: == *":${command%/*}:"* ]] ||
+    tell "${command%/*} is not on your PATH. Add this to your shell's profile: export PATH=\"\$HOME/.local/bin:\$PATH\""
+  $is_upgrade && return
+  for client in $(connected_agents); do
+    tell "$client was connected by another copy of Remory. To move it to this one: remory connect $client"
+  done
 }
 
 # An agent that kept its hooks would report a missing command on every prompt.
 disconnect_agents() {
   local client
-  for client in $("$command" connect --json </dev/null | grep -o '"client": "[a-z-]*"[^{]*"connected": true' | cut -d '"' -f 4); do
-    "$command" disconnect "$client" --yes </dev/null >&2 || tell "Take Remory out of $client's settings by hand."
+  for client in $(connected_agents); do
+    if "$command" disconnect "$client" --yes </dev/null >/dev/null; then
+      tell "Disconnected $client."
+    else
+      tell "Take Remory out of $client's settings by hand."
+    fi
   done
+}
+
+data_folder() {
+  local usual=$data_home/remory
+  [[ $(uname -s) != Darwin ]] || usual="$HOME/Library/Application Support/remory"
+  echo "${REMORY_HOME:-$usual}"
 }
 
 uninstall() {
@@ -63,7 +117,7 @@ uninstall() {
   rm -rf "$program" "$mac_app"
   rm -f "$menu_entry" "$icon" "${XDG_CONFIG_HOME:-$HOME/.config}"/autostart/remory{,-????????}.desktop \
     "$HOME"/Library/LaunchAgents/app.remory{,-????????}.plist
-  tell "Uninstalled. The vault, its key, its backups and the models have been kept."
+  tell "Uninstalled. The vault, its key, its backups and the models have been kept. The data folder is $(data_folder)."
 }
 
 # Ends the script unless it is to install.

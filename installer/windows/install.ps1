@@ -54,6 +54,6 @@ Copy-Item $remory $commands
 Set-OnPath $true
 $link = (New-Object -ComObject WScript.Shell).CreateShortcut($shortcut)
 $link.TargetPath = Join-Path $program 'venv\Scripts\pythonw.exe'
-$link.Arguments = '-P -m remory'
+$link.Arguments = '-P -m remory window'
 $link.Save()
 Write-Host "Installed $(& $remory --version). Start it from the Start menu, or with remory in a new terminal."

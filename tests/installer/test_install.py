@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.served import wait_for
+
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -37,7 +39,7 @@ def test_install_upgrade_and_uninstall_keep_the_vault_and_leave_nothing_else(bun
     assert run(bundle / "install").returncode == 0
     entry = configparser.ConfigParser(interpolation=None)
     entry.read(local / "share/applications/remory.desktop", encoding="utf-8")
-    assert entry["Desktop Entry"]["Exec"].endswith('/Zoë 100%% \\\\$home/.local/lib/remory/bundle/remory"')
+    assert entry["Desktop Entry"]["Exec"].endswith('/Zoë 100%% \\\\$home/.local/lib/remory/bundle/remory" window')
     assert (local / "share/icons/hicolor/scalable/apps/remory.svg").exists()
     assert run(local / "bin/remory", "connect", "lm-studio", "--yes").returncode == 0
 
@@ -45,12 +47,30 @@ def test_install_upgrade_and_uninstall_keep_the_vault_and_leave_nothing_else(bun
     assert run(bundle / "install").returncode == 0
     assert not list(local.rglob("outdated"))
 
-    assert "have been kept" in run(local / "lib/remory/bundle/install", "--uninstall").stderr
+    said = run(local / "lib/remory/bundle/install", "--uninstall").stderr.splitlines()
+    assert len(said) == 2 and "lm-studio" in said[0] and str(home.folder) in said[1]
     assert [path for path in local.rglob("*") if not path.is_dir()] == []
     assert home.vault.exists()
     assert not any(
         each["connected"] for each in json.loads(run(bundle / "remory", "connect", "--json").stdout)["clients"]
     )
+
+
+@pytest.mark.parametrize("app", ["true", "false"])
+def test_an_upgrade_starts_the_app_again_only_if_it_was_running_and_uninstalling_quits_it(bundle, monkeypatch, app):
+    monkeypatch.setenv("DISPLAY", ":stand-in")
+    calls = bundle.parent / "calls"
+    (bundle / "remory").write_text(f"""#!/bin/sh
+        echo "${{1:-start}}" >> {shlex.quote(str(calls))}
+        [ "$1" != connect ] || echo '{{"client": "codex", "connected": true}}'
+        [ "$1" != quit ] || echo '{{"app": {app}}}'
+    """)
+    assert "remory connect codex" in run(bundle / "install").stderr
+    said = run(bundle / "install").stderr
+    assert ("started it again" in said) == (app == "true") and "codex" not in said
+    wait_for(lambda: ("start" in calls.read_text()) == (app == "true"), "the app to start")
+    run(bundle / "install", "--uninstall")
+    assert calls.read_text().split()[-2:] == ["disconnect", "quit"]
 
 
 def test_another_installers_command_is_left_alone(bundle):

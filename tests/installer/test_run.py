@@ -52,7 +52,7 @@ def test_arguments_folder_input_and_output_are_remorys_even_when_the_embedder_fa
     done = run(checkout, "remember", "two words")
     assert done.stdout == f"remember|two words|{Path.cwd()}|piped|"
     assert "download chatter" in done.stderr
-    assert "keywords alone" in done.stderr
+    assert "470 MB" in done.stderr and "keywords alone" in done.stderr
 
 
 def test_an_installed_embedder_is_not_asked_for_again(checkout, with_models):
@@ -66,6 +66,11 @@ def test_an_installed_embedder_is_not_asked_for_again(checkout, with_models):
 def test_the_engine_runs_alone_where_there_is_no_screen(checkout, monkeypatch, display, arguments, expected):
     monkeypatch.setenv("DISPLAY", display)
     assert run(checkout, *arguments).stdout == f"{expected}{Path.cwd()}|piped|"
+
+
+def test_a_start_says_what_stands_in_for_a_command_that_is_not_on_the_path(checkout, monkeypatch):
+    monkeypatch.setenv("PATH", f"{checkout.parent / 'bin'}:/usr/bin:/bin")
+    assert f"run {checkout}/installer/run" in run(checkout).stderr
 
 
 def test_changed_pins_start_a_set_up_whose_failure_spares_the_environment(checkout):
