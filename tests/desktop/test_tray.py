@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -43,6 +45,25 @@ def test_the_icon_and_the_menu_follow_questions_pausing_and_locking(tray, engine
     engine.call("lock")
     until(lambda: tray.state == "locked")
     assert not tray.menu.review.isVisible() and "问题" not in tray.icon.toolTip()
+
+
+def test_a_download_is_not_called_indexing(tray, engine, quick_window, monkeypatch):
+    may_end = threading.Event()
+
+    def download(role, folder, source, progress):
+        progress("Downloading", 1, 10)
+        may_end.wait(60)
+
+    def shown():
+        return {tray.menu.status.text(), quick_window.workspace.status.text()}
+
+    monkeypatch.setattr("remory.models.installs.install", download)
+    engine.call("install_model", role="reranker")
+    try:
+        until(lambda: shown() == {"Installing a model…"}, 20)
+    finally:
+        may_end.set()
+    until(lambda: shown() == {"No memories"})
 
 
 def test_a_quick_note_is_stored_by_enter_and_its_draft_lasts_until_the_vault_locks(tray, engine, quick_window):

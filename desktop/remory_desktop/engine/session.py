@@ -8,6 +8,7 @@ from remory.errors import Unreachable
 from remory.home import Home
 from remory.operations.base import Operation, ResultT
 from remory.operations.settings import ChangeSettings
+from remory_desktop.engine.occupation import Occupation
 from remory_desktop.engine.snapshot import Phase, Snapshot
 from remory_desktop.engine.supervisor import Supervisor
 from remory_desktop.engine.tasks import Tasks
@@ -28,6 +29,7 @@ class Session(QObject):
         self.home = home
         self._tasks = Tasks(self)
         self.snapshot = Snapshot(Phase.STARTING)
+        self.occupation = Occupation(self, lambda: self.snapshot)
         self._wished_language: str | None = None
         speak("auto")
         self._reported.connect(self._take, Qt.ConnectionType.QueuedConnection)
@@ -74,6 +76,7 @@ class Session(QObject):
             self._store_language(wished, snapshot.settings.values["language"])
         elif snapshot.settings and speak(snapshot.settings.values["language"]):
             self.language_changed.emit()
+        self.occupation.refresh()
         self.changed.emit(snapshot)
         if before.status and snapshot.status:
             # New vectors change what a search finds, though no memory has changed.

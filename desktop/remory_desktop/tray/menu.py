@@ -7,10 +7,10 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from remory.operations.capture import ChangeCapture
-from remory.operations.dream import Dream, ListDreams, Night
+from remory.operations.dream import Dream
 from remory_desktop.commands import Commands
+from remory_desktop.engine.occupation import Work
 from remory_desktop.engine.session import Session
-from remory_desktop.engine.snapshot import Snapshot
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.notifications.notifier import Notifier
 from remory_desktop.tray.quick_note import QuickNote
@@ -23,8 +23,7 @@ class TrayMenu(QMenu):
     def __init__(self, session: Session, commands: Commands, notifier: Notifier, quick_note: QuickNote) -> None:
         super().__init__()
         self._session, self._notifier = session, notifier
-        self._tasks, self._watching = Tasks(self), Tasks(self)
-        self._is_dreaming = False
+        self._tasks = Tasks(self)
         self.status, self.note, self.review, self.dream, self.pause, self.wake = (QAction(self) for _ in range(6))
         self.status.setEnabled(False)
         self.snooze = QMenu(self)
@@ -48,34 +47,22 @@ class TrayMenu(QMenu):
         self.until_morning.triggered.connect(lambda: self._snooze(hours=None))
         self.wake.triggered.connect(lambda: self._snooze(hours=0))
         self.aboutToShow.connect(self._relabel)
-        session.changed.connect(self._follow)
-        self._follow(session.snapshot)
-
-    def _follow(self, snapshot: Snapshot) -> None:
-        """The status counts a dream as one more job."""
-        session = self._session
-        if not (snapshot.status and snapshot.status.pending_jobs):
-            self._watching.cancel()
-            self._is_dreaming = False
-        elif not self._watching.busy:
-            self._watching.submit(lambda: session.run(ListDreams(limit=1)).dreams, self._note_dreams, lambda _: None)
-        self._relabel()
-
-    def _note_dreams(self, latest: list[Night]) -> None:
-        self._is_dreaming = any(night.state == "running" for night in latest)
+        session.changed.connect(self._relabel)
+        session.occupation.changed.connect(self._relabel)
         self._relabel()
 
     def _relabel(self) -> None:
         snapshot, manners = self._session.snapshot, self._notifier.manners
         questions = snapshot.status.questions if snapshot.status else 0
         is_paused = bool(self._session.setting("capture.paused"))
-        line = self.tr("Dreaming…") if self._is_dreaming and snapshot.activity == "working" else status_line(snapshot)
+        work = self._session.occupation.work
+        line = status_line(snapshot, work)
         self.status.setText(self.tr("{status}, capture paused").format(status=line) if is_paused else line)
         self.note.setText(self.tr("Quick &note…"))
         counted = self.tr("Re&view ({count})").format(count=f"{questions:,}")
         self.review.setText(counted if questions else self.tr("Re&view"))
         self.dream.setText(self.tr("&Dream now"))
-        self.dream.setEnabled(not self._is_dreaming)
+        self.dream.setEnabled(work is not Work.DREAMING)
         self.pause.setText(self.tr("Resume &capture") if is_paused else self.tr("Pause &capture"))
         for action in (self.note, self.review, self.dream, self.pause):
             action.setVisible(bool(snapshot.status))

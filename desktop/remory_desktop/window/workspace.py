@@ -10,7 +10,6 @@ from remory_desktop.commands import Commands
 from remory_desktop.demo.sandbox import is_demo
 from remory_desktop.dreams.dreams_page import DreamsPage
 from remory_desktop.engine.session import Session
-from remory_desktop.engine.snapshot import Snapshot
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.first_run.guide import marker
 from remory_desktop.graph.graph_page import GraphPage
@@ -74,7 +73,9 @@ class Workspace(QWidget):
 
         self.go("memories")
         session.changed.connect(self._show_status)
-        self._show_status(session.snapshot)
+        session.changed.connect(self._count)
+        session.occupation.changed.connect(self._show_status)
+        self._show_status()
 
     def go(self, name: str, subject: str = "") -> None:
         page, self.current = self.pages[name], name
@@ -105,9 +106,8 @@ class Workspace(QWidget):
         QShortcut(QKeySequence(f"Ctrl+{number}"), self).activated.connect(entry.click)
         return page
 
-    def _show_status(self, snapshot: Snapshot) -> None:
-        self.status.setText(status_line(snapshot))
-        self._count()
+    def _show_status(self) -> None:
+        self.status.setText(status_line(self._session.snapshot, self._session.occupation.work))
 
     def _count(self) -> None:
         if self.isVisible() and self._session.snapshot.status:

@@ -136,12 +136,20 @@
       <translation>无法启动</translation>
     </message>
     <message>
+      <source>Checking a model…</source>
+      <translation>正在检查模型…</translation>
+    </message>
+    <message>
       <source>Decision</source>
       <translation>决定</translation>
     </message>
     <message>
       <source>Deleted at its source</source>
       <translation>已在来源处删除</translation>
+    </message>
+    <message>
+      <source>Dreaming…</source>
+      <translation>正在做梦…</translation>
     </message>
     <message>
       <source>Event</source>
@@ -170,6 +178,10 @@
     <message>
       <source>Insight</source>
       <translation>洞见</translation>
+    </message>
+    <message>
+      <source>Installing a model…</source>
+      <translation>正在安装模型…</translation>
     </message>
     <message>
       <source>Its message is gone</source>

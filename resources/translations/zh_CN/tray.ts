@@ -46,10 +46,6 @@
       <translation>立即做梦(&amp;D)</translation>
     </message>
     <message>
-      <source>Dreaming…</source>
-      <translation>正在做梦…</translation>
-    </message>
-    <message>
       <source>End the snoo&amp;ze (until {time})</source>
       <translation>恢复通知，已暂停至 {time}(&amp;Z)</translation>
     </message>
