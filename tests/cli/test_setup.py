@@ -60,3 +60,11 @@ def test_a_running_engine_takes_up_a_new_model(served, remory, models):
     name = remory.json("models", "install", "--from", source)["name"]
     assert served.call("status")["embedder"] == name
     wait_for(lambda: served.call("stats")["embedded"] == 1, "the memory to be embedded")
+
+
+def test_turning_capture_on_says_when_it_will_read(remory):
+    assert "starts when Remory runs, earlier conversations included" in remory.run("capture", "on", "codex").stderr
+
+
+def test_connecting_says_that_the_rest_of_a_file_is_kept(remory):
+    assert "The rest of each file stays" in remory.text("connect", "lm-studio")

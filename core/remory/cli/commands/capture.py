@@ -41,6 +41,10 @@ def turn_on(
         changed = cli.call(ChangeCapture, on=[name], from_now=from_now, folder=moved and str(moved))
         if name == last:
             cli.show(changed, _show)
+    if not cli.as_json:
+        earlier_too = "" if from_now else ", earlier conversations included"
+        when = "Capture goes on in the background" if cli.engine_is_running else "Capture starts when Remory runs"
+        note(f"{when}{earlier_too}. `remory capture status` shows how far it is.")
 
 
 @section.command("off", ChangeCapture)

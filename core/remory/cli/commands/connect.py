@@ -160,6 +160,8 @@ def _show_diffs(plan: "Plan") -> None:
         for line in (change.diff or f"{change.path} changes only in values that are hidden here.").split("\n"):
             say((line, _DIFF_STYLES.get(line[:2]) or _DIFF_STYLES.get(line[:1], "dim")))
         say()
+    if plan.changes:
+        say(("Only Remory's own entries are shown. The rest of each file stays as it is.", "dim"))
 
 
 def _show_backups(backups: list[Path]) -> None:
