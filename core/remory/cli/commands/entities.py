@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -55,14 +56,14 @@ def _show_entities(found: EntityList) -> None:
 @section.command("entity", Profile, "remory entity Alice", "remory entity Alice --as-of 'March 2026'")
 def entity(cli: Invocation, name: Name, **options: object) -> None:
     """Show what is true of an entity, and the memories that name it."""
-    cli.show(cli.call(Profile, name=name, **options), _show_portrait)
+    cli.show(cli.call(Profile, name=name, **options), partial(_show_portrait, as_of=_is_dated(options)))
 
 
-def _show_portrait(portrait: Portrait) -> None:
+def _show_portrait(portrait: Portrait, *, as_of: bool) -> None:
     show_entity(portrait.entity)
     if portrait.facts:
         say()
-        show_facts(portrait.facts)
+        show_facts(portrait.facts, as_of=as_of)
     say()
     table([], [[short(memory.id), glimpse(memory.text)] for memory in portrait.memories])
     _show_limits(portrait, truncated=portrait.truncated)
@@ -71,12 +72,12 @@ def _show_portrait(portrait: Portrait) -> None:
 @section.command("timeline", Timeline, "remory timeline Alice --attribute team")
 def timeline(cli: Invocation, name: Name, **options: object) -> None:
     """Show how the facts about an entity changed."""
-    cli.show(cli.call(Timeline, name=name, **options), _show_chronicle)
+    cli.show(cli.call(Timeline, name=name, **options), partial(_show_chronicle, as_of=_is_dated(options)))
 
 
-def _show_chronicle(chronicle: Chronicle) -> None:
+def _show_chronicle(chronicle: Chronicle, *, as_of: bool) -> None:
     if chronicle.facts:
-        show_facts(chronicle.facts)
+        show_facts(chronicle.facts, as_of=as_of)
     else:
         note(f"No such facts about {chronicle.entity.name} are known. `remory entity` shows the memories that name it.")
     _show_limits(chronicle, truncated=len(chronicle.facts) < chronicle.total)
@@ -85,30 +86,29 @@ def _show_chronicle(chronicle: Chronicle) -> None:
 @section.command("neighbours", Neighbours, "remory neighbours 'platform team' --depth 2")
 def neighbours(cli: Invocation, name: Name, **options: object) -> None:
     """Show the entities around one, and how they relate."""
-    cli.show(cli.call(Neighbours, name=name, **options), _show_neighbours)
+    cli.show(cli.call(Neighbours, name=name, **options), partial(_show_neighbours, as_of=_is_dated(options)))
 
 
-def _show_neighbours(found: Neighbouring) -> None:
+def _show_neighbours(found: Neighbouring, *, as_of: bool) -> None:
     table(["DEPTH", "KIND", "NAME"], [[str(each.depth), each.kind, each.name] for each in found.entities])
     if found.facts:
         say()
-        show_facts(found.facts)
+        show_facts(found.facts, as_of=as_of)
     _show_limits(found, truncated=found.truncated)
 
 
 @section.command("graph-search", GraphSearch, 'remory graph-search "Where does my manager live?"')
 def graph_search(cli: Invocation, query: Question, hops: Hops = None, **options: object) -> None:
     """Answer a question over several facts, and show the path."""
-    cli.show(cli.call(GraphSearch, query=query, hops=hops, **options), _show_traced)
+    cli.show(cli.call(GraphSearch, query=query, hops=hops, **options), partial(_show_traced, as_of=_is_dated(options)))
 
 
-def _show_traced(traced: Traced) -> None:
+def _show_traced(traced: Traced, *, as_of: bool) -> None:
+    ended = " (not then)" if as_of else " (not now)"
     for result in traced.results:
         say(short(result.memory.id), f"  {result.score:.2f}  ", " ".join(result.memory.text.split()))
         for fact in result.path:
-            hop = (
-                f"    {fact.subject} > {_words(fact.attribute)} > {fact.value}{'' if fact.current else ' (not now)'}  "
-            )
+            hop = f"    {fact.subject} > {_words(fact.attribute)} > {fact.value}{'' if fact.current else ended}  "
             say(hop, short(fact.memory_id), (f' "{fact.quote}"', "dim"))
     if not traced.results:
         note("The graph has nothing on that. `remory recall` searches every word.")
@@ -131,12 +131,18 @@ def show_entity(entity: Entity) -> None:
     say((entity.name, "bold"), f" ({entity.kind})", f", also {', '.join(entity.aliases)}" if entity.aliases else "")
 
 
-def show_facts(facts: Sequence[Fact]) -> None:
-    table(["SINCE", "UNTIL", "SUBJECT", "ATTRIBUTE", "VALUE", "ID", "QUOTE"], map(_row, facts))
+def _is_dated(options: dict[str, object]) -> bool:
+    return bool(options.get("as_of"))
 
 
-def _row(fact: Fact) -> list[Span]:
-    until = "now" if fact.current and not fact.until else _day(fact.until)
+def show_facts(facts: Sequence[Fact], *, as_of: bool = False) -> None:
+    # A view as of some time knows no later ending, so it cannot say that a fact holds now.
+    unended = "still held" if as_of else "now"
+    table(["SINCE", "UNTIL", "SUBJECT", "ATTRIBUTE", "VALUE", "ID", "QUOTE"], [_row(fact, unended) for fact in facts])
+
+
+def _row(fact: Fact, unended: str) -> list[Span]:
+    until = unended if fact.current and not fact.until else _day(fact.until)
     words = [fact.subject, _words(fact.attribute), fact.value]
     return [_day(fact.since), until, *words, short(fact.memory_id), (fact.quote, "dim")]
 
