@@ -67,7 +67,7 @@ def _usage(name, command):
     words = [name]
     for argument in (each for each in command.params if each.param_type_name == "argument"):
         word = argument.metavar or argument.name.upper() + ("..." if argument.nargs < 0 else "")
-        words.append(word if argument.required else f"[{word}]")
+        words.append(word if argument.required or word.startswith("[") else f"[{word}]")
     return f"`{' '.join(words)}`"
 
 
