@@ -2,20 +2,18 @@
 
 from remory.background import Worker
 from remory.errors import Locked
+from remory.mind import verifying
 from remory.mind.extraction.rebuilding import queue_again
 from remory.mind.graph import reader as graph
 from remory.services import resident
 from remory.store import derived, jobs
 from remory.store.database import Connection, scalar
-from remory.store.vectors import SPAN_BYTES
+from remory.store.records import as_json
+from remory.store.verifying_indexes import ABOUT_A_MEMORY, LAST_NUMBER, MALFORMED_VECTOR
 from remory.vault import Vault
 
 _POLL_SECONDS = 0.05
-_ABOUT_A_MEMORY = ("vector", "job", "description", "extraction_job", "mention", "claim", "review_queue")
-_MALFORMED = {
-    "vector": f"NOT length(data) OR coalesce(length(data) % (length(spans) / {SPAN_BYTES}), 1)",
-    "description": "NOT json_valid(findings)",
-}
+_AMONG = "memory IN (SELECT value FROM json_each(?))"
 
 
 @resident
@@ -53,8 +51,11 @@ class Reindexing(Worker):
 
 
 def reindex(vault: Vault, *, wait: bool) -> None:
+    with vault.database.read() as connection:
+        misdescribed = [memory.n for memory in verifying.misdescribed(connection, vault.proceed)]
+        misread = [memory.n for memory in verifying.misread_by_model(connection, vault.proceed)]
     with vault.database.write() as connection:
-        _drop_unusable(connection)
+        _drop_unusable(connection, misdescribed, misread)
         derived.begin_rebuilding(connection)
     vault.index.read_afresh()
     reindexing = vault.service(Reindexing)
@@ -65,8 +66,19 @@ def reindex(vault: Vault, *, wait: bool) -> None:
         reindexing.wait()
 
 
-def _drop_unusable(connection: Connection) -> None:
-    for table in _ABOUT_A_MEMORY:
-        connection.execute(f"DELETE FROM {table} WHERE memory NOT IN (SELECT n FROM memory)")
-    for table, condition in _MALFORMED.items():
-        connection.execute(f"DELETE FROM {table} WHERE {condition}")
+def _drop_unusable(connection: Connection, misdescribed: list[int], misread: list[int]) -> None:
+    """What reading the memories again would not replace, or would stumble over."""
+    strays = "SELECT item FROM review_source WHERE memory NOT IN (SELECT n FROM memory)"
+    connection.execute(f"DELETE FROM review_item WHERE n IN ({strays})")
+    for table, columns in (ABOUT_A_MEMORY | {"review_queue": ("memory",)}).items():
+        for name in columns:
+            connection.execute(f"DELETE FROM {table} WHERE {name} NOT IN (SELECT n FROM memory)")
+    connection.execute(f"DELETE FROM vector WHERE {MALFORMED_VECTOR}")
+    connection.execute(f"DELETE FROM description WHERE {_AMONG}", (as_json(misdescribed),))
+    for table in ("mention", "claim"):
+        connection.execute(f"DELETE FROM {table} WHERE by_model != 0 AND {_AMONG}", (as_json(misread),))
+        connection.execute(
+            f"DELETE FROM {table} WHERE memory IN (SELECT n FROM memory WHERE NOT {graph.BY_THE_PERSON})"
+        )
+    connection.execute("DELETE FROM sqlite_sequence WHERE name = 'memory'")
+    connection.execute(f"INSERT INTO sqlite_sequence VALUES ('memory', {LAST_NUMBER})")

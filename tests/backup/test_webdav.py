@@ -99,6 +99,17 @@ def test_with_no_local_copies_one_waits_only_until_it_has_arrived(engine, server
     assert (len(server.names()), list(home.folder.rglob("*.backup"))) == (1, [])
 
 
+def test_a_locked_vault_keeps_to_the_settings_and_uploads_later(server, tmp_path):
+    with InProcess(serving=True) as engine:
+        server.set_up(engine, **{"retention_count": 1, "local.folder": str(tmp_path / "stick")})
+        engine.call("lock")
+        made = [engine.call("backup") for _ in range(2)][-1]
+        assert (list((tmp_path / "stick").iterdir()), codes(made)) == ([Path(made["path"])], ["upload_failed"])
+        engine.call("unlock")
+        engine.settle()
+        assert server.names() == [Path(made["path"]).name]
+
+
 class FaultyDisk:
     def __init__(self, file, is_full):
         self._file, self._is_full, self.close = file, is_full, file.close

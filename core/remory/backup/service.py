@@ -1,13 +1,12 @@
 """Backups of an open vault: on the schedule or when asked, and their uploads."""
 
 import os
-import shutil
 import threading
 from collections.abc import Iterable
 from pathlib import Path
 
 from remory.background import Scheduled, Worker
-from remory.backup import making, shelf, webdav
+from remory.backup import keeping, making, webdav
 from remory.backup import settings as table
 from remory.backup.shelf import UPLOADED, WAITING
 from remory.errors import RemoryError
@@ -23,7 +22,6 @@ class Backups(Service):
 
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)
-        self._outbox = vault.home.folder / "outbox"
         self._making = threading.Lock()
         self._uploading = threading.Lock()
         self._upload_trouble: RemoryError | None = None
@@ -40,19 +38,10 @@ class Backups(Service):
             return making.back_up_to(self._source(), path)
 
     def keep_one(self, reason: Reason) -> BackedUp:
-        home, settings = self.vault.home, self.vault.settings
-        is_kept_here = settings[table.LOCAL] or not settings[table.WEBDAV]
+        settings = self.vault.settings
         with self._making:
-            source = self._source()
-            folder = shelf.made_ready(shelf.chosen_folder(home, settings) if is_kept_here else self._outbox)
-            made = making.back_up(source, path := folder / source.new_name(), reason)
-            if is_kept_here:
-                made.dropped = shelf.rotate(home, path, settings[table.RETENTION])
-                shutil.rmtree(self._outbox, ignore_errors=True)
-            else:
-                for unsent in set(folder.iterdir()) - {path}:
-                    unsent.unlink(missing_ok=True)
-            self._await_upload(path if settings[table.WEBDAV] else None)
+            made = keeping.keep(self._source(), settings, reason)
+            self._waiting = keeping.await_upload(self.vault.database, made.path if settings[table.WEBDAV] else None)
         return made
 
     def upload(self) -> bool:
@@ -71,8 +60,8 @@ class Backups(Service):
                 with self.vault.database.write() as connection:
                     set_meta(connection, UPLOADED, self.vault.clock())
                 if self._waiting == waiting:
-                    self._await_upload(None)
-                    shutil.rmtree(self._outbox, ignore_errors=True)
+                    self._waiting = keeping.await_upload(self.vault.database, None)
+                    keeping.empty_outbox(self.vault.home)
             return True
 
     def address_of(self, path: str) -> str | None:
@@ -82,12 +71,6 @@ class Backups(Service):
         if (trouble := self._upload_trouble) and self.upload_is_waiting:
             message = f"The newest backup has not been uploaded. {trouble.message}"
             yield Notice(code="upload_failed", message=message, hint=trouble.hint)
-
-    def _await_upload(self, path: Path | None) -> None:
-        waiting = os.fsencode(path) if path else None
-        with self.vault.database.write() as connection:
-            set_meta(connection, WAITING, waiting)
-        self._waiting = waiting
 
     def _source(self) -> making.Source:
         vault = self.vault

@@ -7,6 +7,7 @@ from remory.backup.service import Backups, BackupSchedule
 from remory.clock import to_datetime
 from remory.errors import RemoryError
 from remory.handlers.call import Call, handles
+from remory.mind.verifying import finding_problems
 from remory.operations.backup import BackedUp, Backup, BackupList, ListBackups, Verified, Verify
 from remory.store import verifying
 
@@ -38,4 +39,4 @@ def list_backups(call: Call, request: ListBackups) -> BackupList:
 
 @handles(Verify)
 def verify(call: Call, request: Verify) -> Verified:
-    return verifying.verify(call.vault.home, call.vault.database, call.vault.proceed)
+    return verifying.verify(call.vault.home, call.vault.database, finding_problems, call.vault.proceed)

@@ -55,11 +55,16 @@ def _indexed_fields(memory: MemoryRecord) -> tuple[object, ...]:
     return memory.text, memory.title, memory.topic, memory.cue, memory.path, memory.tags, memory.keywords
 
 
-def _analysis(memory: MemoryRecord, description: Description | None) -> terms.Analysis:
+def analysis_of(memory: MemoryRecord, description: Description | None) -> terms.Analysis:
+    """What the keyword index holds of a memory."""
     analysis = keywords.analyse_memory(memory)
     return (
         keywords.with_description(analysis, memory, description) if description and description.findings else analysis
     )
+
+
+def traits_of(memory: MemoryRecord, analysis: terms.Analysis) -> tuple[int, int, int]:
+    return analysis.length, int(analysis.mentions_time), _ends_in_question(memory.text)
 
 
 def _index(connection: Connection, memories: Sequence[MemoryRecord], described: Mapping[int, Description]) -> None:
@@ -71,19 +76,16 @@ def _index(connection: Connection, memories: Sequence[MemoryRecord], described: 
 def _add_to(
     connection: Connection, prefix: str, memories: Sequence[MemoryRecord], described: Mapping[int, Description]
 ) -> None:
-    analyses = [_analysis(memory, described.get(memory.n)) for memory in memories]
+    analyses = [analysis_of(memory, described.get(memory.n)) for memory in memories]
     keywords.add(connection, [memory.n for memory in memories], analyses, prefix)
     connection.executemany(
         f"INSERT OR REPLACE INTO {prefix}trait VALUES (?, ?, ?, ?)",
-        [
-            (memory.n, analysis.length, int(analysis.mentions_time), _ends_in_question(memory.text))
-            for memory, analysis in zip(memories, analyses, strict=True)
-        ],
+        [(memory.n, *traits_of(memory, analysis)) for memory, analysis in zip(memories, analyses, strict=True)],
     )
 
 
 def _unindex(connection: Connection, memory: MemoryRecord, description: Description) -> None:
-    analysis = _analysis(memory, description)
+    analysis = analysis_of(memory, description)
     for prefix in ("", _NEXT) if memory.n <= (rebuilt_up_to(connection) or 0) else ("",):
         keywords.remove(connection, memory.n, analysis, prefix)
         connection.execute(f"DELETE FROM {prefix}trait WHERE memory = ?", (memory.n,))
@@ -94,10 +96,15 @@ def _ends_in_question(text: str) -> int:
     return int(mark >= 0 and mark > max(text.rfind("."), text.rfind("!"), text.rfind("。")))
 
 
+def is_current(connection: Connection) -> bool:
+    """Whether today's rules built the index. If not, it is built again when the vault opens."""
+    return bool(get_meta(connection, _BUILT_WITH) == terms.FINGERPRINT)
+
+
 def rebuild_if_outdated(database: Database) -> None:
     """Removing a memory from the index needs the very terms that it went in with, so new rules need a new index."""
     with database.write() as connection:
-        if get_meta(connection, _BUILT_WITH) != terms.FINGERPRINT:
+        if not is_current(connection):
             begin_rebuilding(connection)
             while rebuild_some(connection):
                 pass

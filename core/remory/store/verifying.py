@@ -1,6 +1,6 @@
 """Checking a vault from its pages up. Nothing is changed, and agents go on writing meanwhile."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
@@ -10,35 +10,50 @@ from sqlcipher3 import dbapi2 as sqlcipher
 from remory.errors import Damaged
 from remory.home import Home
 from remory.operations.backup import Problem, Verified
-from remory.store import migrations, verifying_indexes, verifying_journal
+from remory.store import derived, verifying_indexes, verifying_journal
+from remory.store.custody import RECOVERY_KEY
 from remory.store.database import (
     Connection,
     Database,
     Proceed,
     column,
     connect,
+    get_meta,
+    id_of,
     interruptible,
     regardless,
     scalar,
     translated_errors,
 )
+from remory.store.keyfile import KeyFile
 from remory.store.verifying_head import noted_head
+from remory.store.verifying_schema import schema_problems
+from remory.store.verifying_ties import tie_problems
+
+Check = Callable[[Connection, Proceed], Iterable[Problem]]
 
 _MOST_LISTED = 100
 _RESTORE = "`remory backups` lists your backups, and `remory restore FILE` puts one back."
+_RESTORE_EARLIER = f"{_RESTORE} Take one from before the change: a later one has it too, so verify again afterwards."
+_ERASE = "Or, to keep all that was stored since, `remory erase ID` each memory named, then `remory reindex`."
+_NEW_KEYS = "Run `remory rotate-key --new-recovery-key`, save the new key, and back up. No memory is lost."
 _REMEDIES = {
     "out_of_step": "`remory reindex` builds the indexes again. No memory is lost.",
     "rolled_back": f"If you put that copy there yourself, delete `journal-head` in the data folder. If not: {_RESTORE}",
 }
 
 
-def verify(home: Home, database: Database, proceed: Proceed = regardless) -> Verified:
+def verify(home: Home, database: Database, findings: Check, proceed: Proceed = regardless) -> Verified:
+    """`findings` checks what has been drawn from the memories by rules that the store does not know."""
     report = Verified(ok=True, checks=[], problems=[], problem_count=0)
     head = noted_head(home)  # before the snapshot, so that it cannot be ahead of it
     try:
         with database.read_at_length() as connection, interruptible(connection, proceed):
             connection.text_factory = lambda raw: raw.decode(errors="replace")
-            _check_all(report, database, connection, head)
+            _check_file(report, database, connection)
+            if report.ok:
+                _check_contents(report, connection, head, findings, proceed)
+                _add(report, "records", _key_problems(home, connection))
     except Damaged as error:
         _add(report, "pages", [_damage(error.message)])
     except sqlcipher.OperationalError as error:
@@ -46,21 +61,25 @@ def verify(home: Home, database: Database, proceed: Proceed = regardless) -> Ver
     return report
 
 
-def _check_all(report: Verified, database: Database, connection: Connection, head: tuple[int, bytes] | None) -> None:
+def _check_file(report: Verified, database: Database, connection: Connection) -> None:
     if next(_page_problems(connection), None):
         # A page that was just being written fails too.
         with database.at_rest():
             _add(report, "pages", _page_problems(connection))
     if report.ok:
-        _add(report, "pages", chain(_structure_problems(connection), _schema_problems(connection)))
-    if not report.ok:
-        return
+        _add(report, "pages", chain(_structure_problems(connection), schema_problems(connection)))
+
+
+def _check_contents(
+    report: Verified, connection: Connection, head: tuple[int, bytes] | None, findings: Check, proceed: Proceed
+) -> None:
     report.memories = scalar(connection, "SELECT count(*) FROM memory")
     report.journal_entries = scalar(connection, "SELECT count(*) FROM journal")
     _add(report, "journal", verifying_journal.chain_problems(connection, head))
-    _add(report, "records", verifying_journal.record_problems(connection))
-    if verifying_indexes.are_current(connection):
-        _add(report, "indexes", verifying_indexes.index_problems(connection))
+    _add(report, "records", chain(verifying_journal.record_problems(connection), tie_problems(connection)))
+    if derived.is_current(connection):
+        _add(report, "indexes", verifying_indexes.index_problems(connection, proceed))
+    _add(report, "indexes", findings(connection, proceed))
 
 
 def _add(report: Verified, check: str, problems: Iterable[Problem]) -> None:
@@ -69,9 +88,17 @@ def _add(report: Verified, check: str, problems: Iterable[Problem]) -> None:
     for problem in problems:
         report.ok = False
         report.problem_count += 1
-        report.hint = report.hint or _REMEDIES.get(problem.kind, _RESTORE)
+        report.hint = report.hint or _remedy(problem)
         if len(report.problems) < _MOST_LISTED:
             report.problems.append(problem)
+
+
+def _remedy(problem: Problem) -> str:
+    if problem.kind == "damaged":
+        return _RESTORE if problem.check == "pages" else _NEW_KEYS
+    if problem.memory_id and problem.kind in ("edited", "inserted"):
+        return f"{_RESTORE_EARLIER} {_ERASE}"
+    return _REMEDIES.get(problem.kind, _RESTORE_EARLIER)
 
 
 def unreadable(error: Damaged) -> Verified:
@@ -96,20 +123,22 @@ def _page_problems(connection: Connection) -> Iterator[Problem]:
 
 def _structure_problems(connection: Connection) -> Iterator[Problem]:
     for fault in column(connection, "PRAGMA integrity_check"):
-        if fault != "ok":
+        if "fts5" in fault.lower():  # it holds nothing that cannot be built again
+            yield Problem(check="pages", kind="out_of_step", message=f"The keyword index is damaged: {fault}.")
+        elif fault != "ok":
             yield _damage(f"The file's structure is damaged: {fault}.")
 
 
-def _schema_problems(connection: Connection) -> Iterator[Problem]:
-    listing = "SELECT type || ' ' || name FROM sqlite_schema WHERE name NOT GLOB 'sqlite_*'"
-    with closing(sqlcipher.connect(":memory:", isolation_level=None)) as model:
-        for migration in migrations.MIGRATIONS:
-            migration(model)
-        expected = set(column(model, listing))
-    if verifying_indexes.are_current(connection):
-        expected |= {"table keyword", "table keyword_instance", "table trait", "table vocabulary"}
-    for missing in sorted(expected - set(column(connection, listing))):
-        yield Problem(check="pages", kind="removed", message=f"The {missing} was removed behind Remory's back.")
+def _key_problems(home: Home, connection: Connection) -> Iterator[Problem]:
+    """Backups are wrapped under the recovery key that is in the vault, which must be the one that the owner saved."""
+    try:
+        key_file = KeyFile.load(home.key_file)
+    except Damaged as error:
+        yield Problem(check="records", kind="damaged", message=error.message)
+        return
+    if not key_file.recovery.open(str(get_meta(connection, RECOVERY_KEY)).replace("-", ""), id_of(connection)):
+        message = f"The vault's recovery key does not open {home.key_file}: one of the two was damaged or changed."
+        yield Problem(check="records", kind="damaged", message=message)
 
 
 def _damage(message: str) -> Problem:

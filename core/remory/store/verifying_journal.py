@@ -76,11 +76,11 @@ def record_problems(connection: Connection) -> Iterator[Problem]:
             key=itemgetter(0),
         )
         for n, story in groupby(merged, itemgetter(0)):
-            if problem := _judge(table, n, map(itemgetter(1), story)):
+            if problem := _judge(connection, table, n, map(itemgetter(1), story)):
                 yield problem
 
 
-def _judge(table: str, n: int, story: Iterable[Entry | Record]) -> Problem | None:
+def _judge(connection: Connection, table: str, n: int, story: Iterable[Entry | Record]) -> Problem | None:
     """Each state, the present one last, must be what the entry before it left. So a later change hides nothing."""
     last: Entry | None = None
     fate = present = latest_state = None
@@ -94,15 +94,25 @@ def _judge(table: str, n: int, story: Iterable[Entry | Record]) -> Problem | Non
     if not (fate := fate or _fate(table, last, present)):
         return None
     name = _fields(latest_state).get(_NAME_FIELDS.get(table, ""))
-    described = f"{table} {str(name)[:100]}" if name else f"{table} numbered {n}"
+    what = table.replace("_", " ")
+    described = f"{what} {str(name)[:100]}" if name else f"{what} numbered {n}"
     return Problem.model_validate(
         {
             "check": "records",
             "kind": fate,
-            "message": f"The {described} {_FATES[fate]}.",
+            "message": f"The {described} {_FATES[fate]}.{'' if name else _origin(connection, table, n)}",
             "memory_id": str(name) if name and table == "memory" else None,
         }
     )
+
+
+def _origin(connection: Connection, table: str, n: int) -> str:
+    """All that the journal knows of a row that was never changed, and what says which backups have it."""
+    sql = (
+        "SELECT ' It was stored by ' || actor || ' on ' || date(time / 1000000, 'unixepoch', 'localtime') || '.' "
+        "FROM journal CROSS JOIN batch ON batch.n = journal.batch WHERE entity = ? AND subject = ? ORDER BY journal.n"
+    )
+    return str(scalar(connection, sql, table, n) or "")
 
 
 def _fate(table: str, last: Entry | None, state: str | None) -> str | None:
@@ -110,10 +120,7 @@ def _fate(table: str, last: Entry | None, state: str | None) -> str | None:
         return None if state is None or (table == "agent" and _only_introduced(state)) else "inserted"
     if state is None:
         return "removed"
-    if last.salt is None:
-        # Erasing a memory destroys the history of a link that has since been moved to another.
-        return None if table == "link" else "edited"
-    return None if digest(last.salt, state) == last.after_digest else "edited"
+    return None if last.salt and digest(last.salt, state) == last.after_digest else "edited"
 
 
 def _only_introduced(state: str) -> bool:

@@ -18,7 +18,8 @@ _CHARACTERS_A_STEP = 200_000
 _STEPS_BEFORE_AN_ANSWER = 2
 _BATCHES_LOOKED_BACK = 200
 _SINGLE_WRITES = as_json(("remember", "update", "merge", "answer", "undo"))
-_WORTH_READING = "n IN (SELECT value FROM json_each(?)) AND lower(coalesce(role, 'user')) IN ('user', 'human')"
+BY_THE_PERSON = "lower(coalesce(role, 'user')) IN ('user', 'human')"
+_WORTH_READING = f"n IN (SELECT value FROM json_each(?)) AND {BY_THE_PERSON}"
 # Writes that come in a run are then read together, and wait for one commit of ours and not for one each.
 _GATHER_SECONDS = 0.05
 
@@ -86,6 +87,11 @@ def rebuild(vault: Vault) -> None:
         _BOOKMARK.move(connection, 0)
     vault.announce()
     catch_up(vault)
+
+
+def read_up_to(connection: Connection) -> int:
+    """The last journal entry that the graph reflects."""
+    return _BOOKMARK.place(connection)
 
 
 def _go_on() -> None:
