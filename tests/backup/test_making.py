@@ -74,6 +74,18 @@ def test_a_target_is_never_another_file(engine, home, tmp_path):
     assert engine.call("backup", path=in_folder)["path"] == in_folder
 
 
+def test_only_the_vaults_own_backup_is_replaced(engine, home, file):
+    engine.remember("The only copy")
+    engine.call("backup", path=str(file))
+    before = file.read_bytes()
+    with InProcess(elsewhere(home)) as new:
+        assert "another vault" in new.refusal("backup", path=str(file)).message
+    assert file.read_bytes() == before
+    engine.call("rotate_key")
+    engine.call("backup", path=str(file))
+    assert file.read_bytes() != before
+
+
 def test_the_oldest_go_but_no_strangers_and_never_the_newest(engine, home):
     engine.call("change_settings", patch={"backup.retention_count": 2})
     home.backups.mkdir()
@@ -119,6 +131,19 @@ def test_the_schedule_catches_up_once_and_can_be_turned_off():
         engine.pass_days(9)
         engine.settle()
         assert len(paths(engine)) == 2
+
+
+def test_a_restore_pushes_out_no_older_backup():
+    with InProcess(serving=True) as engine:
+        engine.call("change_settings", patch={"backup.retention_count": 2})
+        for _ in range(2):
+            engine.settle()
+            engine.pass_days(1)
+        engine.settle()
+        newest, oldest = paths(engine)
+        engine.call("restore", path=newest)
+        engine.settle()
+        assert {newest, oldest} < set(paths(engine))
 
 
 def test_a_drive_that_is_away_is_reported(tmp_path):

@@ -132,6 +132,22 @@ def test_the_owner_is_told_what_comes_back_and_can_take_the_restore_back(engine,
     assert engine.call("verify")["ok"]
 
 
+def test_the_owner_is_told_which_settings_go_back(engine, file):
+    engine.call("change_settings", patch={"context.identity": "Ann", "backup.retention_count": 3})
+    engine.call("backup", path=str(file))
+    engine.call("change_settings", patch={"backup.retention_count": 90, "backup.webdav.password": "swordfish"})
+    preview = engine.call("restore", path=str(file), preview=True)
+    assert preview["settings_changed"] == ["backup.retention_count", "backup.webdav.password"]
+    assert "settings_changed" in codes(preview) and "swordfish" not in str(preview)
+
+
+def test_the_owner_is_told_that_a_backup_is_of_another_vault(recovery_key, home, file):
+    with InProcess(elsewhere(home)) as other:
+        assert codes(other.call("restore", path=str(file), preview=True)) == ["not_compared", "other_keys"]
+        other.remember("mine")
+        assert codes(other.call("restore", path=str(file), preview=True))[0] == "other_vault"
+
+
 def test_older_backups_open_after_every_key_has_changed(recovery_key, home, file, monkeypatch):
     with InProcess() as engine:
         old_key = engine.engine._vault.key

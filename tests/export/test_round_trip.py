@@ -115,9 +115,27 @@ def test_only_an_export_is_replaced(engine, file, home, tmp_path):
     assert "did not write it" in engine.refusal("export", path=str(file)).message
     assert file.read_text() == "my thesis"
     assert "data folder" in engine.refusal("export", path=str(home.vault)).message
-    assert "Cannot write" in engine.refusal("export", path=str(tmp_path / "no" / "such.jsonl")).message
+    for missing in (f"{tmp_path}/no/such.jsonl", f"{tmp_path}/no/"):
+        assert "no folder" in engine.refusal("export", path=missing).message
     made = Path(engine.call("export", path=str(tmp_path))["path"])
     assert made.parent == tmp_path and engine.call("import", path=str(made))["files"] == {"remory": 1}
+
+
+def test_an_unused_vault_does_not_empty_an_earlier_export(engine, other, file):
+    for _ in range(2):
+        other.call("export", path=str(file))
+    id = engine.remember("The only copy")
+    engine.call("export", path=str(file))
+    assert "this vault is empty" in other.refusal("export", path=str(file)).message
+    assert "The only copy" in file.read_text()
+    engine.call("erase", id=id)
+    assert engine.call("export", path=str(file))["memories"] == 0
+
+
+def test_a_dash_is_not_taken_for_a_file_name(remory):
+    for command in ("export", "backup"):
+        assert "standard output" in remory.error(command, "-")["message"]
+    assert not Path("-").exists()
 
 
 def _changed(line, **fields):

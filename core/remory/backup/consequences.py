@@ -15,7 +15,10 @@ _IDS_IN_WORDS = 10
 
 def compare(present: Connection, backup: Connection, result: Restored) -> None:
     shared = _shared_entries(present, backup)
-    if get_meta(present, JOURNAL_KEY) == get_meta(backup, JOURNAL_KEY):
+    result.of_another_vault = get_meta(present, JOURNAL_KEY) != get_meta(backup, JOURNAL_KEY)
+    if not result.of_another_vault:
+        now, then = (set(vault.execute("SELECT key, value FROM setting")) for vault in (present, backup))
+        result.settings_changed = sorted({str(key) for key, _ in now ^ then})
         for id in _erased_since(present, backup, shared, "memory"):
             result.erased_return += 1
             result.erased_ids = [*result.erased_ids, id] if len(result.erased_ids) < _MOST_IDS else result.erased_ids
@@ -59,18 +62,30 @@ def _regains(now: AgentRecord, then: AgentRecord) -> bool:
 
 
 def in_words(result: Restored) -> Iterator[Notice]:
-    if result.changes_lost is None:
+    if result.of_another_vault and result.changes_lost:
+        yield Notice(
+            code="other_vault",
+            message="It is a backup of another vault, and takes the present one's place: the two are not joined.",
+            hint="To have the memories of both, export one vault and import that into the other.",
+        )
+    if result.changes_lost is None or result.of_another_vault:
         yield Notice(
             code="not_compared",
             message="Memories that were erased after the backup was made come back, and tokens that were revoked "
             "after it work again.",
             hint="Erase or revoke them again; `remory agents list` shows the agents.",
         )
-    elif result.changes_lost:
+    if result.changes_lost:
         yield Notice(
             code="changes_lost",
             message=f"Changes that are not in the backup: {result.changes_lost:,}. A token issued since stops working.",
             hint="The replaced vault keeps them, and `remory restore` takes its folder.",
+        )
+    if result.settings_changed:
+        yield Notice(
+            code="settings_changed",
+            message=f"These settings go back to the values that they had then: {', '.join(result.settings_changed)}.",
+            hint="Set them again if you still want the later ones.",
         )
     if result.erased_return:
         ids = ", ".join(result.erased_ids[:_IDS_IN_WORDS]) + (", ..." if result.erased_return > _IDS_IN_WORDS else "")

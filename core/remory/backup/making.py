@@ -8,7 +8,7 @@ from pathlib import Path
 from remory.backup import archive, shelf
 from remory.backup.settings import RECALL_EVENTS
 from remory.backup.swapping import workshop
-from remory.errors import Conflict, Damaged, InvalidInput, NotFound, RemoryError
+from remory.errors import Conflict, Damaged, InvalidInput, NewerVault, NotFound, RemoryError
 from remory.home import Home, writing_to
 from remory.operations.backup import BackedUp, Reason
 from remory.operations.vault import Notice
@@ -20,6 +20,7 @@ from remory.store.database import (
     connect,
     copy_pages,
     get_meta,
+    id_of,
     regardless,
     scalar,
     translated_errors,
@@ -84,7 +85,24 @@ def back_up_to(source: Source, given: str) -> BackedUp:
             raise NotFound(f"There is no folder {path.parent}.", "Make it, or name another.")
         if path.exists() and not (path.is_file() and (not path.stat().st_size or archive.looks_like_backup(path))):
             raise Conflict(f"{path} exists, and is not a backup.", "It was left alone. Choose another name.")
+    _refuse_other_vaults_backup(source, path)
     return back_up(source, path, "asked")
+
+
+def _refuse_other_vaults_backup(source: Source, path: Path) -> None:
+    """On a new computer, `backup` typed for `restore` would put an empty vault in the place of the only copy."""
+    try:
+        theirs = archive.read_heading(path).key_file.vault_id
+    except NewerVault:
+        theirs = None
+    except RemoryError:  # there is none, or none that could be restored
+        return
+    with source.database.read() as connection:
+        if theirs not in (id_of(connection), *custody.former_keys(connection)):
+            raise Conflict(
+                f"{path} is a backup of another vault.",
+                "It was left alone. Choose another name. To get its memories back, restore it.",
+            )
 
 
 def back_up_before_migration(source: Source) -> None:

@@ -60,6 +60,8 @@ class Restoration:
             migrate(database)
             with database.write() as backup:
                 set_meta(backup, shelf.WAITING, None)
+                # Or each restore would be backed up at once, and push out the older backups that are tried next.
+                set_meta(backup, shelf.SCHEDULE_RAN, now)
                 memories = active_memories(backup, now)
                 result = Restored(created=shelf.describe(path).created, memories=memories, notices=[])
                 with contextlib.suppress(RemoryError), self._present_vault() as present:

@@ -24,6 +24,7 @@ from remory.store.journal import JOURNAL_KEY
 
 UPLOADED = "backup_uploaded"
 WAITING = "backup_to_upload"
+SCHEDULE_RAN = "scheduled:backup"
 _NAME = re.compile(r"(remory-[0-9a-f]{8})-\d{8}-\d{6}-\d{3}(-format-\d+)?\.backup")
 
 

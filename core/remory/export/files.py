@@ -1,8 +1,10 @@
 """Writing outside the vault: privately, all or nothing, and never over a file that is not Remory's own."""
 
+import contextlib
 import os
 import threading
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
 from remory.errors import Conflict, InvalidInput
@@ -28,6 +30,12 @@ def require_replaceable(path: Path, own_start: bytes) -> None:
                 if (start := file.read(2 * len(own_start)).replace(b"\r", b"")).startswith(own_start) or not start:
                     return
     raise Conflict(f"{path} exists, and Remory did not write it.", "Move it away, or export to another place.")
+
+
+def has_lines(path: Path, *, more_than: int) -> bool:
+    with writing_to(path), contextlib.suppress(FileNotFoundError), path.open("rb") as file:
+        return any(islice(file, more_than, None))
+    return False
 
 
 def write_whole(path: Path, pieces: Iterable[bytes]) -> int:

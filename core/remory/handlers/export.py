@@ -1,10 +1,12 @@
 """export, export_memory and export_views."""
 
 import contextlib
+import os
 from collections.abc import Iterator
+from pathlib import Path
 
 from remory.clock import to_datetime
-from remory.errors import NotFound, StorageError
+from remory.errors import Conflict, NotFound, StorageError
 from remory.export import files, markdown, writing
 from remory.handlers.call import Call, handles
 from remory.home import writing_to
@@ -15,6 +17,8 @@ _ANYTHING_IN_SCOPE = (
     "SELECT 1 FROM memory WHERE scope = ?1 UNION ALL SELECT 1 FROM reference WHERE scope = ?1 "
     "UNION ALL SELECT 1 FROM diary_entry WHERE 'agent:' || agent = ?1 LIMIT 1"
 )
+_EVER_STORED = "SELECT 1 FROM journal WHERE entity IN ('memory', 'diary_entry', 'reference') LIMIT 1"
+_LINES_OF_AN_EMPTY_EXPORT = 2
 
 
 def _scope(call: Call, given: str | None) -> str | None:
@@ -28,13 +32,27 @@ def _scope(call: Call, given: str | None) -> str | None:
     return scope
 
 
+def _refuse_emptying(call: Call, path: Path) -> None:
+    """On a new computer, `export` typed for `import` would put nothing in the place of the only copy."""
+    with call.read() as connection:
+        is_unused = not scalar(connection, _EVER_STORED)
+    if is_unused and files.has_lines(path, more_than=_LINES_OF_AN_EMPTY_EXPORT):
+        raise Conflict(
+            f"{path} is an earlier export, and this vault is empty.",
+            "It was left alone. Choose another name. To get its memories back, import it.",
+        )
+
+
 @handles(Export)
 def export(call: Call, request: Export) -> Exported:
     path, scope = files.outside_the_vault(call.vault.home, request.path), _scope(call, request.scope)
     with writing_to(path):
-        if path.is_dir():
+        if path.is_dir() or request.path.endswith(("/", os.sep)):
             path /= f"remory-{to_datetime(call.now):%Y-%m-%d-%H%M%S}.jsonl"
+        if not path.parent.is_dir():
+            raise NotFound(f"There is no folder {path.parent}.", "Make it, or name another.")
     files.require_replaceable(path, writing.OWN_START)
+    _refuse_emptying(call, path)
     # For the latest uses. A vault on a full disk must still be able to leave it.
     with contextlib.suppress(StorageError), call.vault.database.write() as connection:
         call.vault.flush_reads(connection)

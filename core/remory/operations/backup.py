@@ -54,6 +54,8 @@ class Restored(Result):
     memories: int = Field(description="Active in it")
     kept: str | None = Field(None, description="The folder that keeps the vault which it replaced")
     changes_lost: int | None = Field(None, description="Absent if there is no readable vault to compare with")
+    of_another_vault: bool = Field(False, description="It is no earlier state of the present vault")
+    settings_changed: list[str] = Field([], description="The keys of the settings that get another value")
     erased_return: int = Field(0, description="How many memories that were erased since come back")
     erased_ids: list[str] = Field([], description="The first 100 of them")
     erased_entries_return: int = Field(0, description="How many erased diary entries and references come back")

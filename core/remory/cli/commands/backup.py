@@ -44,7 +44,7 @@ def backup(
 
     With no FILE it is kept, rotated and uploaded as a scheduled backup is.
     """
-    made = cli.call(Backup, path=None if path is None else _full_path(path))
+    made = cli.call(Backup, path=None if path is None else file_to_write(path))
     cli.show(made, _show_backup)
     if any(notice.code == "upload_failed" for notice in made.notices):
         raise SystemExit(1)
@@ -190,6 +190,13 @@ def _run_with_secret(cli: Invocation, request: Operation[ResultT], field: str, l
             return cli.client.run(request)
     setattr(request, field, secret.strip())
     return cli.client.run(request)
+
+
+def file_to_write(given: str) -> str:
+    """The engine writes it, and its standard output is not this command's."""
+    if given in ("-", "/dev/stdout"):
+        raise InvalidInput("This cannot be written to standard output.", "Name a file, or a folder to put it in.")
+    return _full_path(given)
 
 
 def _full_path(given: str) -> str:

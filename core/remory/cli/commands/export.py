@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from remory.cli.commands.backup import file_to_write
 from remory.cli.commands.imports import full_path
 from remory.cli.invocation import Invocation
 from remory.cli.output import counted, megabytes, note, say, warn
@@ -17,11 +18,11 @@ section = Section("Vault")
 @section.command("export", Export, "remory export memories.jsonl", "remory export shop.jsonl --scope project:shop")
 def export(
     cli: Invocation,
-    path: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="A file, or a folder to put it in.")],
+    path: Annotated[str, typer.Argument(metavar="FILE", help="A file, or a folder to put it in.")],
     **options: object,
 ) -> None:
     """Write memories, versions and links as JSON Lines that `remory import` reads back."""
-    cli.show(cli.call(Export, path=full_path(path), **options), _show_export)
+    cli.show(cli.call(Export, path=file_to_write(path), **options), _show_export)
 
 
 def _show_export(made: Exported) -> None:
