@@ -94,6 +94,12 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def brief(text: str, length: int = 200) -> str:
+    """On one line and cut short, so that it cannot push what follows out of sight."""
+    line = one_line(text)
+    return line if len(line) <= length else f"{line[:length]}…"
+
+
 def _local(moment: datetime) -> QDateTime:
     return QDateTime.fromSecsSinceEpoch(int(moment.timestamp()))
 

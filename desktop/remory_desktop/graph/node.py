@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from remory.operations.entities import Neighbour
 from remory_desktop.assets import glyph
 from remory_desktop.graph.phrases import display_name, kind_name
-from remory_desktop.widgets.controls import set_tip
+from remory_desktop.widgets.controls import PaintedButton, set_tip
 from remory_desktop.widgets.theme import Colours
 
 _DIAMETERS = (54, 38, 24)
@@ -25,7 +25,7 @@ _HUES = {
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 
 
-class Node(QAbstractButton):
+class Node(PaintedButton):
     def __init__(self, entity: Neighbour, relation: str, has_ended: bool, parent: QWidget) -> None:
         super().__init__(parent)
         self.entity, self._has_ended = entity, has_ended
@@ -35,10 +35,8 @@ class Node(QAbstractButton):
         self.setAccessibleName(display_name(entity.name))
         self.setAccessibleDescription(about)
         set_tip(self, f"{display_name(entity.name)}\n{about}")
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        if entity.depth:
-            self.setCursor(Qt.CursorShape.PointingHandCursor)
+        if not entity.depth:
+            self.unsetCursor()
 
     @property
     def anchor(self) -> QPointF:
@@ -59,9 +57,7 @@ class Node(QAbstractButton):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        elif event.key() in _ARROWS:  # the picture knows what lies that way
+        if event.key() in _ARROWS:  # the picture knows what lies that way
             event.ignore()
         else:
             super().keyPressEvent(event)

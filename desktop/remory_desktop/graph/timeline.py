@@ -1,24 +1,24 @@
 """What has held of an entity, the latest first. Each claim leads to its memory."""
 
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from remory.operations.entities import Chronicle, Fact, Portrait
 from remory_desktop.graph.phrases import display_name, kind_name, other_end, period, relation
 from remory_desktop.widgets.cards import Heading, Scrolling, empty
-from remory_desktop.widgets.controls import Button, Label
+from remory_desktop.widgets.controls import Button, Label, PaintedButton
 from remory_desktop.widgets.fitted_label import FittedLabel
 from remory_desktop.widgets.tab_order import tab_from
 from remory_desktop.widgets.theme import Colours
-from remory_desktop.wording import memory_count, one_line
+from remory_desktop.wording import brief, memory_count
 
 _RAIL = 12
 _PADDING = 7
 _QUOTED_CHARACTERS = 160
 
 
-class Claim(QAbstractButton):
+class Claim(PaintedButton):
     """Opens a memory. With a `fact` it is a stop on the timeline, hollow once that has ended."""
 
     def __init__(self, memory_id: str, labels: list[Label], fact: Fact | None = None) -> None:
@@ -26,21 +26,12 @@ class Claim(QAbstractButton):
         self.memory_id, self.fact = memory_id, fact
         self.setAccessibleName(". ".join(label.text() for label in labels))
         self.setAccessibleDescription(self.tr("Opens the memory"))
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(2 * _RAIL + 2 if fact else 6, _PADDING, 6, _PADDING)
         self.column.setSpacing(2)
         for label in labels:
             self.column.addWidget(label)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        else:
-            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = Colours.current()
@@ -107,7 +98,9 @@ class TimelinePane(QWidget):
         if portrait.memories:
             self._memories.addWidget(_indented(self.tr("Latest memories"), "name", 14))
         for memory in portrait.memories:
-            self._add(self._memories, Claim(memory.id, [FittedLabel(_brief(memory.text), wrap=True)]))
+            self._add(
+                self._memories, Claim(memory.id, [FittedLabel(brief(memory.text, _QUOTED_CHARACTERS), wrap=True)])
+            )
         tab_from(self.names, [*self.claims[: len(chronicle.facts)], self.earlier, *self.claims[len(chronicle.facts) :]])
         if again := next((claim for claim in self.claims if claim.accessibleName() == focused), None):
             again.show()
@@ -134,7 +127,7 @@ class TimelinePane(QWidget):
         labels = [
             FittedLabel(title, role="name" if fact.current else "", wrap=True),
             Label(period(fact), role="small", wrap=True),
-            FittedLabel(f"“{_brief(fact.quote)}”", role="muted", wrap=True),
+            FittedLabel(f"“{brief(fact.quote, _QUOTED_CHARACTERS)}”", role="muted", wrap=True),
         ]
         claim = Claim(fact.memory_id, [label for label in labels if label.text()], fact)
         if (ending := fact.ended_by) and ending != fact.memory_id:
@@ -148,8 +141,3 @@ def _indented(text: str, role: str, above: int) -> Label:
     label = Label(text, role=role, wrap=True)
     label.setContentsMargins(6, above, 0, 4)
     return label
-
-
-def _brief(text: str) -> str:
-    line = one_line(text)
-    return line if len(line) <= _QUOTED_CHARACTERS else line[:_QUOTED_CHARACTERS] + "…"

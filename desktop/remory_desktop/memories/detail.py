@@ -14,14 +14,13 @@ from remory_desktop.memories.curve import Fading
 from remory_desktop.memories.marking import MarkedText
 from remory_desktop.memories.ranking import Ranking
 from remory_desktop.memories.row_look import is_pinned, matched_words
-from remory_desktop.memories.section import brief
 from remory_desktop.memories.sources import Row, whole
 from remory_desktop.memories.versions import Versions
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.cards import Chip, Scrolling
 from remory_desktop.widgets.controls import Button, set_tip
 from remory_desktop.widgets.fitted_label import FittedLabel
-from remory_desktop.wording import kind_name, reason_name
+from remory_desktop.wording import brief, kind_name, reason_name
 
 _TEXT_LINES = 16
 

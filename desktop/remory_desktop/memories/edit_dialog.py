@@ -12,11 +12,10 @@ from remory.wire import well_formed
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.memories.fields import KINDS, ScopeField, TextField, labelled
-from remory_desktop.memories.section import brief
 from remory_desktop.memories.sources import whole
 from remory_desktop.widgets.controls import Button, Choice
 from remory_desktop.widgets.dialog import Dialog
-from remory_desktop.wording import kind_name
+from remory_desktop.wording import brief, kind_name
 
 _LISTS = ("tags", "keywords")
 

@@ -3,21 +3,18 @@
 import re
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QCoreApplication, QObject, QPointF, QRect, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QTextLayout, QTextOption
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QCoreApplication, QObject, QRect, Qt
+from PySide6.QtGui import QPainter, QTextLayout
 
 from remory.operations.recall import Hit
 from remory_desktop.memories.marking import MATCH, matches, qt_matches, tinted
 from remory_desktop.memories.sources import EXCERPT_CHARACTERS, Row
-from remory_desktop.widgets.row_painter import Index
+from remory_desktop.widgets.row_painter import Index, RowPainter, paint_byline, paint_line
 from remory_desktop.widgets.theme import Colours
 from remory_desktop.wording import brief_time, kind_name, one_line
 
 translate = QCoreApplication.translate
 
-_PADDING = 10
-_GAP = 4
 _LATEST_MATCH = 50
 _LEAD_IN = 16
 
@@ -83,37 +80,30 @@ def flags(row: Row) -> dict[str, str]:
     return disputed | ({"info": translate("rows", "Pinned")} if is_pinned(row) else {})
 
 
-def row_height(metrics: QFontMetrics) -> int:
-    return 3 * _line_height(metrics) + _GAP + 2 * _PADDING
+class MemoryPainter(RowPainter):
+    """Marks the words that a search matched, and puts the flags before the byline."""
 
-
-def _line_height(metrics: QFontMetrics) -> int:
-    return metrics.height() + 3
-
-
-class MemoryPainter(QStyledItemDelegate):
     def __init__(self, parent: QObject, row_at: Callable[[int], Row | None]) -> None:
         super().__init__(parent)
         self._row_at = row_at
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        colours = Colours.current()
-        painter.save()
-        painter.setClipRect(option.rect)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(option.font)
-        selected = option.state & QStyle.StateFlag.State_Selected
-        focused = option.state & QStyle.StateFlag.State_HasFocus
-        if selected or focused or option.state & QStyle.StateFlag.State_MouseOver:
-            painter.setBrush(colours.selected if selected else colours.hover)
-            painter.setPen(colours.accent if focused else Qt.PenStyle.NoPen)
-            painter.drawRoundedRect(option.rect.toRectF().adjusted(0.5, 1.5, -0.5, -1.5), 6, 6)
-        room = option.rect.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
-        if row := self._row_at(index.row()):
-            _paint_row(painter, room, row, colours)
-        else:
+    def paint_content(self, painter: QPainter, room: QRect, index: Index, colours: Colours) -> None:
+        if not (row := self._row_at(index.row())):
             _paint_placeholder(painter, room, colours)
-        painter.restore()
+            return
+        lines, below = self.arrange(painter, room, excerpt(row))
+        painter.setPen(colours.text)
+        for place, line in lines:
+            paint_line(painter, place, line, _marks(line, matched_words(row)))
+        for colour, name in flags(row).items():
+            chip = QRect(below.left(), below.top(), painter.fontMetrics().horizontalAdvance(name) + 10, below.height())
+            painter.setPen(colours.outline)
+            painter.setBrush(getattr(colours, colour))
+            painter.drawRoundedRect(chip.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+            painter.setPen(colours.text)
+            painter.drawText(chip, Qt.AlignmentFlag.AlignCenter, name)
+            below.setLeft(chip.right() + 7)
+        paint_byline(painter, below, byline(row), colours)
 
 
 def _paint_placeholder(painter: QPainter, room: QRect, colours: Colours) -> None:
@@ -123,48 +113,9 @@ def _paint_placeholder(painter: QPainter, room: QRect, colours: Colours) -> None
         painter.drawRoundedRect(room.left(), room.center().y() + top, round(room.width() * share), 9, 4, 4)
 
 
-def _paint_row(painter: QPainter, room: QRect, row: Row, colours: Colours) -> None:
-    metrics = painter.fontMetrics()
-    lines, height = _two_lines(excerpt(row), painter, room.width()), _line_height(metrics)
-    place = QRect(room.left(), room.center().y() - ((len(lines) + 1) * height + _GAP) // 2, room.width(), height)
-    painter.setPen(colours.text)
-    for line in lines:
-        _paint_line(painter, place, line, matched_words(row))
-        place.translate(0, height)
-    place.translate(0, _GAP)
-    for colour, name in flags(row).items():
-        chip = QRect(place.left(), place.top(), metrics.horizontalAdvance(name) + 10, height)
-        painter.setPen(colours.outline)
-        painter.setBrush(getattr(colours, colour))
-        painter.drawRoundedRect(chip.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-        painter.setPen(colours.text)
-        painter.drawText(chip, Qt.AlignmentFlag.AlignCenter, name)
-        place.setLeft(chip.right() + 7)
-    painter.setPen(colours.muted)
-    _paint_line(painter, place, metrics.elidedText(byline(row), Qt.TextElideMode.ElideRight, place.width()), ())
-
-
-def _paint_line(painter: QPainter, place: QRect, text: str, words: Sequence[str]) -> None:
-    layout, marks = QTextLayout(text, painter.font()), []
+def _marks(text: str, words: Sequence[str]) -> list[QTextLayout.FormatRange]:
+    marks = []
     for start, length in qt_matches(text, words):
         marks.append(mark := QTextLayout.FormatRange())
         mark.start, mark.length, mark.format = start, length, tinted(MATCH)
-    layout.setFormats(marks)
-    layout.beginLayout()
-    line = layout.createLine()
-    layout.endLayout()
-    # By the baseline, since a fallback font may be taller.
-    layout.draw(painter, QPointF(place.left(), place.top() + 1 + painter.fontMetrics().ascent() - line.ascent()))
-
-
-def _two_lines(text: str, painter: QPainter, width: int) -> list[str]:
-    layout, wrapping = QTextLayout(text, painter.font()), QTextOption()
-    wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    layout.setTextOption(wrapping)
-    layout.beginLayout()
-    line = layout.createLine()
-    line.setLineWidth(width)
-    first = text.encode("utf-16-le")[: 2 * line.textLength()].decode("utf-16-le", "ignore")
-    layout.endLayout()
-    rest = painter.fontMetrics().elidedText(text[len(first) :], Qt.TextElideMode.ElideRight, width)
-    return [first, rest] if rest else [first]
+    return marks

@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from remory.errors import NotFound, RemoryError
@@ -13,21 +13,13 @@ from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.remedies import explained
 from remory_desktop.widgets.cards import empty
-from remory_desktop.widgets.controls import Label
+from remory_desktop.widgets.controls import Label, PaintedButton
 from remory_desktop.widgets.fitted_label import FittedLabel
 from remory_desktop.widgets.theme import Colours
-from remory_desktop.wording import one_line
-
-_BRIEF_CHARACTERS = 200
+from remory_desktop.wording import brief
 
 
-def brief(value: str) -> str:
-    """A hundred tags must not push the rest out of sight."""
-    value = one_line(value)
-    return value if len(value) <= _BRIEF_CHARACTERS else f"{value[:_BRIEF_CHARACTERS]}…"
-
-
-class Jump(QAbstractButton):
+class Jump(PaintedButton):
     """A line of stored text that leads somewhere, under a caption."""
 
     def __init__(self, caption: str, text: str) -> None:
@@ -35,18 +27,10 @@ class Jump(QAbstractButton):
         self.caption, self.words = brief(caption), brief(text)
         self.setAccessibleName(f"{self.caption}: {self.words}")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
         return QSize(0, 2 * self.fontMetrics().height() + 18)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        else:
-            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, room = Colours.current(), self.rect().adjusted(8, 7, -8, -7)

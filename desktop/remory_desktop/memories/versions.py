@@ -16,7 +16,7 @@ from remory_desktop.review.difference import Piece, marked
 from remory_desktop.widgets.cards import Card
 from remory_desktop.widgets.controls import Button, Label
 from remory_desktop.widgets.fitted_label import FittedLabel
-from remory_desktop.wording import full_time, kind_name, one_line, origin_name, reason_name
+from remory_desktop.wording import brief, full_time, kind_name, origin_name, reason_name
 
 _AT_FIRST = 5
 _MOST = 50
@@ -147,6 +147,7 @@ class Versions(Section):
             case _, datetime() as moment:
                 return full_time(moment)
             case _, value:
-                text = one_line(", ".join(value) if isinstance(value, list) else str(value or "")) or "—"
-                return text if len(text) <= _VALUE_CHARACTERS else f"{text[:_VALUE_CHARACTERS]}…"
+                return (
+                    brief(", ".join(value) if isinstance(value, list) else str(value or ""), _VALUE_CHARACTERS) or "—"
+                )
         raise AssertionError(field)

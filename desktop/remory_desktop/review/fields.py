@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit
 
 from remory.wire import well_formed
-from remory_desktop.widgets.controls import Button, Label
+from remory_desktop.widgets.controls import Button, Label, is_enter
 
 _MOST_LINES = 8
 
@@ -45,7 +45,7 @@ class WordsField(QPlainTextEdit):
         return well_formed(self.document().toRawText().replace("\N{PARAGRAPH SEPARATOR}", "\n")).strip()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if not is_enter(event):
             super().keyPressEvent(event)
         elif not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.submitted.emit()

@@ -4,7 +4,16 @@ import html
 
 from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QWidget,
+)
 
 from remory_desktop.assets import glyph
 from remory_desktop.widgets.theme import Colours
@@ -58,7 +67,7 @@ class Button(QPushButton):
         self.setText(f" {text}" if self._glyph and text else text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if is_enter(event):
             self.click()
         else:
             super().keyPressEvent(event)
@@ -75,6 +84,22 @@ class Button(QPushButton):
     def _ink(self) -> QColor:
         colours = Colours.current()
         return {"primary": colours.on_accent, "danger": colours.danger}.get(self.property("role"), colours.text)
+
+
+class PaintedButton(QAbstractButton):
+    """Leads somewhere, by a click or Enter. A subclass paints it, and is repainted as the pointer comes and goes."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if is_enter(event):
+            self.click()
+        else:
+            super().keyPressEvent(event)
 
 
 class Switch(QCheckBox):
@@ -132,6 +157,10 @@ class SecretField(QLineEdit):
     def wipe(self) -> None:
         """Unlike clear(), this cannot be undone with Ctrl+Z."""
         self.setText("")
+
+
+def is_enter(event: QKeyEvent) -> bool:
+    return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def set_tip(widget: QWidget, text: str) -> None:

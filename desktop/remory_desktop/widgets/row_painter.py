@@ -1,6 +1,8 @@
 """Draws a row of a list, as plain text."""
 
-from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, QSize, Qt
+from collections.abc import Sequence
+
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QTextLayout, QTextOption
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -12,6 +14,10 @@ _PADDING = 10
 _GAP = 4
 
 
+def row_height(metrics: QFontMetrics, lines: int = 2) -> int:
+    return (lines + 1) * _line_height(metrics) + _GAP + 2 * _PADDING
+
+
 class RowPainter(QStyledItemDelegate):
     """One or two lines of an item's text, and under them its accessible description."""
 
@@ -20,43 +26,60 @@ class RowPainter(QStyledItemDelegate):
         self._lines = lines
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(0, (self._lines + 1) * _line_height(option) + _GAP + 2 * _PADDING)
+        return QSize(0, row_height(option.fontMetrics, self._lines))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours = Colours.current()
         painter.save()
         painter.setClipRect(option.rect)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        selected = option.state & QStyle.StateFlag.State_Selected
-        if selected or option.state & QStyle.StateFlag.State_MouseOver:
-            painter.setBrush(colours.selected if selected else colours.hover)
-            painter.setPen(colours.accent if option.state & QStyle.StateFlag.State_HasFocus else Qt.PenStyle.NoPen)
-            painter.drawRoundedRect(option.rect.toRectF().adjusted(0.5, 1.5, -0.5, -1.5), 6, 6)
-
-        width, height = option.rect.width() - 2 * _PADDING, _line_height(option)
-        text = index.data()
-        lines = _two_lines(text, option, width) if self._lines > 1 else [_elided(text, option.fontMetrics, width)]
-        top = option.rect.center().y() - ((len(lines) + 1) * height + _GAP) // 2
-        place = QRect(option.rect.left() + _PADDING, top, width, height)
-        flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
         painter.setFont(option.font)
-        painter.setPen(colours.text)
-        for line in lines:
-            painter.drawText(place, flags, line)
-            place.translate(0, height)
-        painter.setPen(colours.muted)
-        byline = _elided(index.data(Qt.ItemDataRole.AccessibleDescriptionRole), option.fontMetrics, width)
-        painter.drawText(place.translated(0, _GAP), flags, byline)
+        selected = option.state & QStyle.StateFlag.State_Selected
+        focused = option.state & QStyle.StateFlag.State_HasFocus
+        if selected or focused or option.state & QStyle.StateFlag.State_MouseOver:
+            painter.setBrush(colours.selected if selected else colours.hover)
+            painter.setPen(colours.accent if focused else Qt.PenStyle.NoPen)
+            painter.drawRoundedRect(option.rect.toRectF().adjusted(0.5, 1.5, -0.5, -1.5), 6, 6)
+        self.paint_content(painter, option.rect.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING), index, colours)
         painter.restore()
 
+    def paint_content(self, painter: QPainter, room: QRect, index: Index, colours: Colours) -> None:
+        lines, below = self.arrange(painter, room, index.data())
+        painter.setPen(colours.text)
+        for place, line in lines:
+            paint_line(painter, place, line)
+        paint_byline(painter, below, index.data(Qt.ItemDataRole.AccessibleDescriptionRole), colours)
 
-def _line_height(option: QStyleOptionViewItem) -> int:
-    return option.fontMetrics.height() + 3
+    def arrange(self, painter: QPainter, room: QRect, text: str) -> tuple[list[tuple[QRect, str]], QRect]:
+        """The lines of the text with their places, and the byline's place. Together they are centred in the room."""
+        width, height = room.width(), _line_height(painter.fontMetrics())
+        lines = _two_lines(text, painter, width) if self._lines > 1 else [_elided(text, painter, width)]
+        first = QRect(room.left(), room.center().y() - ((len(lines) + 1) * height + _GAP) // 2, width, height)
+        placed = [(first.translated(0, number * height), line) for number, line in enumerate(lines)]
+        return placed, first.translated(0, len(lines) * height + _GAP)
 
 
-def _two_lines(text: str, option: QStyleOptionViewItem, width: int) -> list[str]:
-    layout = QTextLayout(text, option.font)
-    wrapping = QTextOption()
+def paint_line(painter: QPainter, place: QRect, text: str, marks: Sequence[QTextLayout.FormatRange] = ()) -> None:
+    layout = QTextLayout(text, painter.font())
+    layout.setFormats(list(marks))
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    # By the baseline, since a fallback font may be taller.
+    layout.draw(painter, QPointF(place.left(), place.top() + 1 + painter.fontMetrics().ascent() - line.ascent()))
+
+
+def paint_byline(painter: QPainter, place: QRect, text: str, colours: Colours) -> None:
+    painter.setPen(colours.muted)
+    paint_line(painter, place, _elided(text, painter, place.width()))
+
+
+def _line_height(metrics: QFontMetrics) -> int:
+    return metrics.height() + 3
+
+
+def _two_lines(text: str, painter: QPainter, width: int) -> list[str]:
+    layout, wrapping = QTextLayout(text, painter.font()), QTextOption()
     wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     layout.setTextOption(wrapping)
     layout.beginLayout()
@@ -66,8 +89,8 @@ def _two_lines(text: str, option: QStyleOptionViewItem, width: int) -> list[str]
     first = text.encode("utf-16-le")[: 2 * line.textLength()].decode("utf-16-le", "ignore")
     layout.endLayout()
     rest = text[len(first) :]
-    return [first, _elided(rest, option.fontMetrics, width)] if rest else [first]
+    return [first, _elided(rest, painter, width)] if rest else [first]
 
 
-def _elided(text: str, metrics: QFontMetrics, width: int) -> str:
-    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+def _elided(text: str, painter: QPainter, width: int) -> str:
+    return painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width)
