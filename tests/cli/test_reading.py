@@ -118,11 +118,11 @@ def test_a_chat_api_s_other_fields_and_forms_are_read():
     chat = [
         {"role": "user", "content": "几点了？", "name": "Mira", "timestamp": 1780000000.5},
         {"role": "assistant", "content": None, "tool_calls": [{"id": "1"}]},
-        {"role": "assistant", "content": [{"type": "image_url"}, {"type": "text", "text": "Noon"}]},
+        {"role": "Assistant", "content": [{"type": "image_url"}, {"type": "text", "text": "Noon"}]},
     ]
     question, reply = parse_messages(json.dumps(chat)).messages
     assert (question.speaker, question.time.timestamp(), reply.text) == ("Mira", 1780000000.5, "Noon")
-    assert parse_messages(lines(*chat)).messages == [question, reply]
+    assert reply.role == "assistant" and parse_messages(lines(*chat)).messages == [question, reply]
 
 
 def test_numbered_ids_and_cut_emoji_are_mended():

@@ -101,7 +101,9 @@ def _from_chat(turns: list[tuple[str, dict[str, Any]]]) -> list[Message]:
             continue  # it only called a tool
         stamp = turn.get("timestamp") or turn.get("time")
         time = stamp if (micros := time_of(stamp)) is None else to_datetime(micros)
-        fields = {"id": number, "conversation": conversation, "role": words["role"], "text": text}
+        # "Assistant" would pass for a person, whose words are evidence.
+        role = words["role"].lower() if isinstance(words["role"], str) else words["role"]
+        fields = {"id": number, "conversation": conversation, "role": role, "text": text}
         messages.append(_message(fields | {"speaker": turn.get("name") or turn.get("speaker"), "time": time}, place))
     if not messages:
         raise InvalidInput("None of the messages has any text.", _FORMATS)

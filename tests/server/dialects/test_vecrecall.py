@@ -230,5 +230,5 @@ def test_the_threshold_that_was_set_holds_for_the_second_layer_alone_too(tool):
 
 def test_a_session_may_have_parts_and_turns_without_text(tool, engine):
     parts = [{"type": "text", "text": "Linseed"}, {"type": "tool_use", "id": "1"}]
-    tool("mp_archive_session", messages=[{"role": "assistant", "content": each} for each in (None, parts)])
-    assert engine.listed() == ["Linseed"]
+    tool("mp_archive_session", messages=[{"role": "Assistant", "content": each} for each in (None, parts)])
+    assert engine.listed() == ["Linseed"] and engine.call("evidence", query="linseed")["evidence"] == []

@@ -113,7 +113,7 @@ def mp_archive_session(
     """Store a conversation word for word, a memory for each turn. Sent again, only its new turns are added."""
     conversation = session_id or secrets.token_hex(8)
     turns: list[MessageFields] = [
-        {"id": _turn_id(place, turn), "conversation": conversation, "role": turn.role, "text": turn.content}
+        {"id": _turn_id(place, turn), "conversation": conversation, "role": turn.role.lower(), "text": turn.content}
         for place, turn in enumerate(messages)
         if turn.content.strip()
     ]
