@@ -1,10 +1,12 @@
 import json
+import os
 import socket
 import subprocess
 import tempfile
 
 import pytest
 
+from remory.doctor import real_vault
 from tests.connect.disk import put, read, snapshot
 from tests.support.desktop import Keyring
 from tests.support.served import REMORY
@@ -59,6 +61,20 @@ def test_a_closed_vault_is_read_and_not_changed(remory, doctor, home, user):
     assert snapshot(home.folder) == before
     assert findings["vault"].startswith("ok") and findings["codex"].startswith("ok")
     assert findings["recovery key"].startswith("warning") and "not running" in findings["watchers"]
+
+
+def test_a_vault_with_no_sound_backup_is_warned_of(engine, home):
+    def finding():
+        observed = real_vault._read_closed_vault(home, real_vault.Observed())
+        return next(f"{each.status}: {each.message}" for each in observed if each.check == "backups")
+
+    engine.remember("Deploys need the VPN")
+    engine.call("lock")
+    assert finding().startswith("warning: There is none")
+    path = engine.call("backup")["path"]
+    assert finding().startswith("ok") and path in finding()
+    os.truncate(path, 9000)
+    assert "cut short" in finding()
 
 
 def test_a_vault_that_does_not_open(remory, doctor, home, monkeypatch):

@@ -5,8 +5,10 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from remory.backup import shelf
 from remory.capture.live import rules
 from remory.client import HttpClient
+from remory.doctor.backups import check_backups
 from remory.doctor.chat import stored_choice
 from remory.doctor.findings import Finding, failed, ok, warning
 from remory.endpoint import Endpoint, claim_home, find_engine
@@ -14,6 +16,7 @@ from remory.errors import NeedsPassphrase, Unreachable
 from remory.handlers.agents import agent_view
 from remory.home import Home
 from remory.operations.agents import Agent, Agents
+from remory.operations.backup import ListBackups
 from remory.operations.capture import CaptureSource, CaptureStatus
 from remory.operations.models import ListModels, ModelInfo
 from remory.operations.settings import GetSettings
@@ -88,6 +91,8 @@ def _ask_engine(endpoint: Endpoint, observed: Observed) -> Iterator[Finding]:
     observed.has_other_embedder = bool(values[EMBEDDING_FILE.key] or values[EMBEDDING_URL.key])
     yield ok(_CHECK, f"Open, in process {endpoint.pid}. Active memories: {status.memories:,}.")
     yield _recovery_key(is_saved=all(notice.code != "recovery_key" for notice in status.notices))
+    if status.memories:
+        yield check_backups(client.run(ListBackups()))
     of_watchers = [source.problem for source in observed.watchers if source.problem]
     for notice in status.notices:
         if notice.code not in _REPORTED_ELSEWHERE and not any(problem in notice.message for problem in of_watchers):
@@ -134,6 +139,8 @@ def _read_closed_vault(home: Home, observed: Observed) -> Iterator[Finding]:
         observed.chat = stored_choice(home, connection, settings)
         yield ok(_CHECK, f"{home.vault} opens. Remory is not running.")
         yield _recovery_key(is_saved=bool(get_meta(connection, custody.RECOVERY_KEY_SAVED)))
+        if scalar(connection, "SELECT 1 FROM memory LIMIT 1"):
+            yield check_backups(shelf.overview(home, lambda: contextlib.nullcontext(connection)))
 
 
 def _recovery_key(*, is_saved: bool) -> Finding:
