@@ -42,3 +42,13 @@ def test_a_constraint_that_warns_does_not_fade(engine):
     assert warnings(engine) == ["Locked"]
     engine.pass_days(40)
     assert [each["text"] for each in engine.call("fading")["memories"]] == ["Idle"]
+
+
+def test_replacing_a_constraint_says_that_its_rule_is_gone(engine):
+    rule, plain = (
+        engine.call("constrain", text="Never edit the lock file", files="*.lock"),
+        engine.remember("Tea at four"),
+    )
+    (warning,) = engine.call("remember", text="Edit the lock file with care", replaces=rule["id"])["warnings"]
+    assert f"{rule['id']} was a constraint" in warning
+    assert not engine.call("remember", text="Tea at five", replaces=plain).get("warnings")

@@ -13,7 +13,7 @@ def quoted(engine, query, **arguments):
 def test_evidence_is_the_telling_sentence_with_its_place(engine):
     meeting = engine.remember(TRIP)
     engine.remember("SQLite was chosen for its looks.", kind="insight")
-    engine.say("c", {"role": "assistant", "text": "You chose SQLite for speed."})
+    engine.say("c", *({"role": role, "text": "You chose SQLite for speed."} for role in ("assistant", "Assistant")))
     engine.remember("今天天气很好。我们选择北京的机房，因为延迟最低。晚上吃了饺子。")
     (found,) = engine.call("evidence", query="Why did we choose SQLite?")["evidence"]
     assert (found["id"], found["text"]) == (meeting, "We chose SQLite because it needs no server.")

@@ -27,6 +27,7 @@ from remory.store.editing import blank, copy_links, require_current, save, tagge
 from remory.store.journal import Batch
 from remory.store.records import LIVE, MemoryRecord, pack, select, unpack
 from remory.store.rules import PIN_LIMITS, PRIORITY_BUDGET, at_path, make_room, pinned
+from remory.working.constraints import in_force
 from remory.working.cues import warning_about
 from remory.working.settings import CUE_WARNING
 
@@ -93,6 +94,7 @@ def remember(call: Call, request: Remember) -> Remembered:
             require_current(old)
         usual = old.scope if old else BOOT_SCOPE if is_boot_path(request.path) else None
         scope = call.scope_to_write(batch.connection, request.scope or usual, request.kind)
+        constrained = {each.memory.n for each in in_force(batch.connection, batch.now)} if old else set()
         given = _given(request)
         draft = blank(batch.actor, batch.now, scope, request.text)._replace(**(_inherited(old, scope) | given))
         draft = tagged(pinned_if_boot(draft), on_purpose=request.keep_secrets)
@@ -117,6 +119,8 @@ def remember(call: Call, request: Remember) -> Remembered:
             superseded = old.id
             copy_links(batch, {old.n}, memory.n, call.caller.may_see)
         warnings = _warnings(call, batch, memory, request)
+        if old and superseded and old.n in constrained:
+            warnings.append(f"{old.id} was a constraint, and no longer warns. Use `constrain` to set the new one.")
     return Remembered(
         batch=batch.id,
         id=memory.id,

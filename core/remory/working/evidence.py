@@ -42,7 +42,7 @@ class Sentence:
 
 
 def can_testify(memory: MemoryRecord) -> bool:
-    return not is_own_output(memory) and memory.role != "assistant"
+    return not is_own_output(memory) and (memory.role or "").lower() != "assistant"
 
 
 def gather(question: str, outcome: Outcome, embedder: Embedder | None, max_tokens: int) -> tuple[list[Sentence], bool]:
