@@ -26,11 +26,12 @@ class CreatePage(Poster):
         """The engine says that it is locked from when the file exists until it is open."""
         self.fields = PassphraseFields()
         self.problem = Banner()
-        self.submit = Button(self.tr("&Create the vault"), role="primary")
+        self.submit = Button(role="primary")
         self.use_keyring = Button(self.tr("Try the &keyring again"), role="flat")
         for widget in (self.fields, self.problem, self.submit, self.use_keyring):
             self.column.addWidget(widget)
         self.setFocusProxy(self.fields)
+        self.set_working(False)
 
         self.fields.entered.connect(self.submit.click)
         self.submit.clicked.connect(self._check_passphrase)
@@ -38,6 +39,8 @@ class CreatePage(Poster):
         self.use_keyring.clicked.connect(lambda: self._create(None))
 
     def show_state(self, state: EngineState) -> None:
+        if self.is_creating:
+            return
         offer = self.tr("A passphrase can protect your memories instead. Remory will ask for it each time it starts.")
         self.explanation.setText(plain_words(state.problem or "") + f"\n\n{offer}")
 
@@ -69,5 +72,6 @@ class CreatePage(Poster):
 
     def set_working(self, working: bool) -> None:
         self.is_creating = working
+        self.submit.set_label(self.tr("Creating the vault…") if working else self.tr("&Create the vault"))
         self.submit.setEnabled(not working)
         self.use_keyring.setEnabled(not working)

@@ -142,6 +142,10 @@
       <translation>请在“设置”的“模型”中安装。</translation>
     </message>
     <message>
+      <source>It is a backup of another vault, and takes the present one's place: the two are not joined.</source>
+      <translation>这是另一个记忆库的备份，它会取代当前的记忆库，两者不会合并。</translation>
+    </message>
+    <message>
       <source>It must be {wanted}.</source>
       <translation>取值必须是：{wanted}。</translation>
     </message>
@@ -270,6 +274,10 @@
       <translation>请在“设置”的“备份与密钥”中设置口令。</translation>
     </message>
     <message>
+      <source>Set them again if you still want the later ones.</source>
+      <translation>如果仍想使用后来的值，请重新设置。</translation>
+    </message>
+    <message>
       <source>Split it into smaller parts.</source>
       <translation>请把它拆成几个较小的部分。</translation>
     </message>
@@ -368,6 +376,14 @@
     <message>
       <source>There is no vault yet, and nowhere to keep its key: {reason}.</source>
       <translation>还没有记忆库，也没有地方保存它的密钥：{reason}。</translation>
+    </message>
+    <message>
+      <source>These settings go back to the values that they had then: {keys}.</source>
+      <translation>以下设置会恢复为当时的值：{keys}。</translation>
+    </message>
+    <message>
+      <source>To have the memories of both, export one vault and import that into the other.</source>
+      <translation>若要保留两边的记忆，请导出其中一个记忆库，再导入另一个。</translation>
     </message>
     <message>
       <source>Try again.</source>

@@ -103,11 +103,11 @@
     </message>
     <message>
       <source>Done</source>
-      <translation>已完成</translation>
+      <translation>完成</translation>
     </message>
     <message>
       <source>Names of {name}</source>
-      <translation>{name}的别名</translation>
+      <translation>“{name}”的别名</translation>
     </message>
     <message>
       <source>Remove</source>

@@ -16,6 +16,10 @@
       <translation>设置口令</translation>
     </message>
     <message>
+      <source>Creating the vault…</source>
+      <translation>正在创建记忆库…</translation>
+    </message>
+    <message>
       <source>Try the &amp;keyring again</source>
       <translation>重试系统密钥环(&amp;K)</translation>
     </message>
