@@ -4,6 +4,7 @@
 program=$HOME/.local/lib/remory
 command=$HOME/.local/bin/remory
 data_home=${XDG_DATA_HOME:-$HOME/.local/share}
+config_home=${XDG_CONFIG_HOME:-$HOME/.config}
 menu_entry=$data_home/applications/remory.desktop
 icon=$data_home/icons/hicolor/scalable/apps/remory.svg
 mac_app=$HOME/Applications/Remory.app
@@ -85,6 +86,9 @@ tell_what_is_next() {
   for client in $(connected_agents); do
     tell "$client was connected by another copy of Remory. To move it to this one: remory connect $client"
   done
+  if [[ -e $config_home/autostart/remory.desktop || -e $HOME/Library/LaunchAgents/app.remory.plist ]]; then
+    tell "Another copy starts at login. To have this one start, turn \"Start at login\" off and on in its Settings."
+  fi
 }
 
 # An agent that kept its hooks would report a missing command on every prompt.
@@ -115,7 +119,7 @@ uninstall() {
     return
   fi
   rm -rf "$program" "$mac_app"
-  rm -f "$menu_entry" "$icon" "${XDG_CONFIG_HOME:-$HOME/.config}"/autostart/remory{,-????????}.desktop \
+  rm -f "$menu_entry" "$icon" "$config_home"/autostart/remory{,-????????}.desktop \
     "$HOME"/Library/LaunchAgents/app.remory{,-????????}.plist
   tell "Uninstalled. The vault, its key, its backups and the models have been kept. The data folder is $(data_folder)."
 }

@@ -65,7 +65,10 @@ def test_an_upgrade_starts_the_app_again_only_if_it_was_running_and_uninstalling
         [ "$1" != connect ] || echo '{{"client": "codex", "connected": true}}'
         [ "$1" != quit ] || echo '{{"app": {app}}}'
     """)
-    assert "remory connect codex" in run(bundle / "install").stderr
+    (login := Path.home() / ".config/autostart").mkdir(parents=True)
+    (login / "remory.desktop").touch()
+    said = run(bundle / "install").stderr
+    assert "remory connect codex" in said and "Another copy starts at login" in said
     said = run(bundle / "install").stderr
     assert ("started it again" in said) == (app == "true") and "codex" not in said
     wait_for(lambda: ("start" in calls.read_text()) == (app == "true"), "the app to start")
