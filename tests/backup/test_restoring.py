@@ -127,6 +127,7 @@ def test_the_owner_is_told_what_comes_back_and_can_take_the_restore_back(engine,
     assert (result, engine.listed()) == (preview, ["to be erased"])
     assert [(each["path"], each["reason"]) for each in engine.call("backups")["backups"]] == [(kept, "replaced")]
     engine.remember("on the fork")
+    assert "folder" in engine.refusal("restore", path=f"{kept}/vault.db").hint
     assert engine.call("restore", path=kept)["changes_lost"] == 1
     assert engine.listed() == ["later"]
     assert engine.call("verify")["ok"]

@@ -102,6 +102,16 @@ def test_a_recovery_key_that_would_not_open_the_vault_is_named(engine):
     assert engine.call("verify")["ok"]
 
 
+def test_a_lost_key_file_is_named_while_the_vault_can_still_be_saved(engine, home, file):
+    engine.remember(ANN)
+    home.key_file.unlink()
+    found, hint = named(engine)
+    assert "key file" in found and "before Remory stops" in hint
+    engine.call("backup", path=str(file))
+    engine.call("restore", path=str(file), secret=engine.call("recovery_key")["recovery_key"])
+    assert (named(engine), engine.listed()) == (("", None), [ANN])
+
+
 def test_a_models_own_wording_and_an_edited_turn_raise_no_alarm(vault):
     findings = (Finding("title", "Ann Lee working at Acme", ANN, "model"), Finding("importance", 0.8, ANN, "model"))
     with vault.database.write() as connection:

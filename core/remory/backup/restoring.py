@@ -107,6 +107,8 @@ class Restoration:
         return None
 
     def _keys_of(self, path: Path) -> Keys:
+        if path.name == self._home.vault.name and os.path.isfile(path) and not archive.looks_like_backup(path):  # noqa: PTH113
+            raise InvalidInput(f"{path} is not a Remory backup.", "To restore a vault, name the folder that it is in.")
         if not os.path.isdir(path):  # noqa: PTH112 (it raises nothing)
             key_file = archive.read_heading(path).key_file
         elif (copy := Home(path, self._home.models)).vault.is_file():

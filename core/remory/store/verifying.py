@@ -37,7 +37,12 @@ _RESTORE = "`remory backups` lists your backups, and `remory restore FILE` puts 
 _RESTORE_EARLIER = f"{_RESTORE} Take one from before the change: a later one has it too, so verify again afterwards."
 _ERASE = "Or, to keep all that was stored since, `remory erase ID` each memory named, then `remory reindex`."
 _NEW_KEYS = "Run `remory rotate-key --new-recovery-key`, save the new key, and back up. No memory is lost."
+_NO_KEY_FILE = (
+    "A vault whose key is in the keyring writes it again when it next opens. For any other, before Remory stops, "
+    "run `remory recovery-key` and `remory backup FILE`, then `remory restore FILE` with that key."
+)
 _REMEDIES = {
+    "damaged": _RESTORE,
     "out_of_step": "`remory reindex` builds the indexes again. No memory is lost.",
     "rolled_back": f"If you put that copy there yourself, delete `journal-head` in the data folder. If not: {_RESTORE}",
 }
@@ -53,7 +58,7 @@ def verify(home: Home, database: Database, findings: Check, proceed: Proceed = r
             _check_file(report, database, connection)
             if report.ok:
                 _check_contents(report, connection, head, findings, proceed)
-                _add(report, "records", _key_problems(home, connection))
+                _check_keys(report, home, connection)
     except Damaged as error:
         _add(report, "pages", [_damage(error.message)])
     except sqlcipher.OperationalError as error:
@@ -94,8 +99,6 @@ def _add(report: Verified, check: str, problems: Iterable[Problem]) -> None:
 
 
 def _remedy(problem: Problem) -> str:
-    if problem.kind == "damaged":
-        return _RESTORE if problem.check == "pages" else _NEW_KEYS
     if problem.memory_id and problem.kind in ("edited", "inserted"):
         return f"{_RESTORE_EARLIER} {_ERASE}"
     return _REMEDIES.get(problem.kind, _RESTORE_EARLIER)
@@ -129,16 +132,19 @@ def _structure_problems(connection: Connection) -> Iterator[Problem]:
             yield _damage(f"The file's structure is damaged: {fault}.")
 
 
-def _key_problems(home: Home, connection: Connection) -> Iterator[Problem]:
+def _check_keys(report: Verified, home: Home, connection: Connection) -> None:
     """Backups are wrapped under the recovery key that is in the vault, which must be the one that the owner saved."""
     try:
-        key_file = KeyFile.load(home.key_file)
+        wrapping = KeyFile.load(home.key_file).recovery
     except Damaged as error:
-        yield Problem(check="records", kind="damaged", message=error.message)
-        return
-    if not key_file.recovery.open(str(get_meta(connection, RECOVERY_KEY)).replace("-", ""), id_of(connection)):
+        message, remedy = error.message, _NO_KEY_FILE
+    else:
+        if wrapping.open(str(get_meta(connection, RECOVERY_KEY)).replace("-", ""), id_of(connection)):
+            return
         message = f"The vault's recovery key does not open {home.key_file}: one of the two was damaged or changed."
-        yield Problem(check="records", kind="damaged", message=message)
+        remedy = _NEW_KEYS
+    report.hint = report.hint or remedy
+    _add(report, "records", [Problem(check="records", kind="damaged", message=message)])
 
 
 def _damage(message: str) -> Problem:
