@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from remory_desktop.dreams.insights import InsightDialog
+from remory_desktop.window.sizing import _LEAST_WIDTH
 from tests.desktop.driving import click, faults_of, press, shown_dialog, text_in_any_widget, type_in, until
 
 OLD, NEW = "The staging database listens on port 5432.", "The staging database listens on port 6432."
@@ -35,6 +36,14 @@ def card_of(view, kind):
 
 def sides(card):
     return {side.caption: [text.toPlainText() for text in side.texts] for side in card.sides}
+
+
+def test_a_proposal_fits_the_narrowest_window_and_scrolls_on_a_smaller_screen(page, quick_window):
+    bar = dream(page).horizontalScrollBar()
+    quick_window.setFixedWidth(700)
+    until(bar.isVisible, 10)
+    quick_window.setFixedWidth(_LEAST_WIDTH)
+    until(lambda: bar.maximum() == 0, 10)
 
 
 def test_a_proposal_shows_its_change_and_sources_and_is_answered_and_taken_back(page, engine, quick_window):

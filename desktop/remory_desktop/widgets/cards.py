@@ -147,13 +147,12 @@ class Progress(QProgressBar):
 
 
 class Scrolling(QScrollArea):
-    """Scrolls what is added to `column`, which stays at the top."""
+    """Scrolls what is added to `column`, which stays at the top. It scrolls sideways only on too small a screen."""
 
     def __init__(self, *parts: QWidget) -> None:
         super().__init__()
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         content = QWidget()
         outer = QVBoxLayout(content)
         outer.setContentsMargins(0, 0, 0, 0)

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QMargins, QSize
 from PySide6.QtWidgets import QWidget
 
-# Any narrower, a setting's control leaves no room for its name.
-_LEAST_WIDTH = 820
+# Any narrower, a setting's control leaves no room for its name, and a dream's proposal none for its buttons.
+_LEAST_WIDTH = 880
 _FRAME = QMargins(8, 32, 8, 8)
 
 
