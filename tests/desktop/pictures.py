@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import qInstallMessageHandler
+from PySide6.QtCore import QSize, qInstallMessageHandler
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -26,6 +26,7 @@ from tests.support.models import shared_models
 
 PICTURES = {"window": ("memories", "light"), "dreams": ("dreams", "light"), "graph": ("graph", "dark")}
 """By file name: the page and its theme."""
+_SIZE = QSize(1040, 700)
 _LATE_REFRESH_MS = 500
 
 
@@ -74,6 +75,8 @@ def main(folder=Path(__file__).parents[2] / "docs/images"):
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with demo() as (window, theme):
+        # The window has fitted itself to Qt's stand-in for a screen, which is small.
+        window.resize(window.size() - window.main.size() + _SIZE)
         for name, (page, scheme) in PICTURES.items():
             theme.follow(THEMES[scheme])
             window.main.commands.go(page)
