@@ -173,9 +173,8 @@ class Vault:
             if self.closing.wait(_UPKEEP_DELAY_SECONDS):
                 return
             self._write_reads_if_possible()
-            if not self._untidy.is_set():
-                self.database.shrink()
-                trim_heap()
+            self.database.shrink()
+            trim_heap()
 
     def _write_reads_if_possible(self) -> None:
         try:

@@ -14,6 +14,7 @@ from remory.client import Client
 from remory.endpoint import Endpoint
 from remory.engine import Engine
 from remory.errors import Conflict, InvalidInput
+from remory.heap import share_heap
 from remory.home import Home
 from remory.local import LocalClient, join_or_claim
 from remory.locations import DEFAULT_PORT
@@ -32,6 +33,7 @@ def serve(
     """`unattended`, nobody would read an error: a busy port gives way to a free one, and a vault that does not open
     is served as locked, with the reason."""
     logs.keep_text_out()
+    share_heap()
     stop = stop or threading.Event()
     with contextlib.ExitStack() as stack:
         found = join_or_claim(home)

@@ -189,7 +189,7 @@ class Database:
         return not busy
 
     def shrink(self) -> None:
-        """Free the writer's cache, which only bulk writes fill."""
+        """Free the writer's cache, which only bulk writes need."""
         with self._write_lock:
             self._writer.execute("PRAGMA shrink_memory")
 
