@@ -147,7 +147,8 @@ class Engine:
         try:
             return self._unaided_key(may_prompt=False)
         except NeedsPassphrase as error:
-            raise Locked(error.message, error.hint) from error
+            # A running engine cannot see the caller's REMORY_PASSPHRASE.
+            raise Locked(error.message, "Run `remory unlock`." if self._holder.is_serving else error.hint) from error
 
     def _create_and_open(self, passphrase: str | None, *, may_prompt: bool) -> None:
         self._is_creating = True

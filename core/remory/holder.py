@@ -25,7 +25,7 @@ class Holder:
         self._home = home
         self._clock = clock
         self._on_change = on_change
-        self._serving = serving
+        self.is_serving = serving
         self._is_swapping = False
         self._calls = 0
         self._calls_changed = threading.Condition()
@@ -55,7 +55,7 @@ class Holder:
         try:
             self._custody.mend_key_file(vault.database, key)
             self._home.locked_marker.unlink(missing_ok=True)
-            for service in RESIDENT if self._serving else ():
+            for service in RESIDENT if self.is_serving else ():
                 vault.service(service)
         except BaseException:
             vault.close()
