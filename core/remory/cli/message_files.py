@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from remory.capture.formats.reader import text_of, time_of
+from remory.capture.formats.reader import chat_content, time_of
 from remory.clock import to_datetime
 from remory.errors import InvalidInput, RemoryError
 from remory.limits import MAX_REQUEST_BYTES
@@ -91,7 +91,7 @@ def _messages(placed: list[tuple[str, object]]) -> list[Message]:
 
 def _from_chat(turns: list[tuple[str, dict[str, Any]]]) -> list[Message]:
     """A chat API's list of roles and contents has no ids. It is named by its digest, so a second run adds nothing."""
-    said = [{"role": turn.get("role"), "content": _said(turn.get("content"))} for _, turn in turns]
+    said = [{"role": turn.get("role"), "content": chat_content(turn.get("content"))} for _, turn in turns]
     conversation = hashlib.sha256(json.dumps(said, sort_keys=True).encode()).hexdigest()[:16]
     messages = []
     for number, ((place, turn), words) in enumerate(zip(turns, said, strict=True), 1):
@@ -108,10 +108,6 @@ def _from_chat(turns: list[tuple[str, dict[str, Any]]]) -> list[Message]:
     if not messages:
         raise InvalidInput("None of the messages has any text.", _FORMATS)
     return messages
-
-
-def _said(content: object) -> object:
-    return text_of(content) if content is None or isinstance(content, list) else content
 
 
 def _message(item: object, place: str) -> Message:

@@ -6,7 +6,7 @@ from remory import settings as table
 from remory.clock import to_datetime
 from remory.errors import Conflict, Forbidden, InvalidInput, NotFound
 from remory.handlers.call import Call, handles, id_prefix
-from remory.handlers.review import question_view
+from remory.handlers.review import consequences, question_view
 from remory.handlers.views import memory_views
 from remory.language import Language, chosen_language
 from remory.mind.dream import diary, effects, proposing, records, settings
@@ -31,10 +31,9 @@ from remory.operations.dream import (
     Nights,
 )
 from remory.operations.memories import Memory
-from remory.operations.review import Consequence, Wording
 from remory.schedule import next_after
 from remory.store.database import Connection, column, scalar
-from remory.store.records import LIVE, MemoryRecord, as_json, memories_by_number, select, unpack
+from remory.store.records import LIVE, MemoryRecord, as_json, memories_by_number, select
 
 _SHOWN_CHARACTERS = 4000
 _MOST_SOURCES = 40
@@ -195,20 +194,10 @@ def _proposal(call: Call, connection: Connection, night: DreamRecord, proposal: 
     if item:
         verdicts = {item.options[0].id: "approved", item.options[-1].id: "rejected"}
         shown["question"] = question_view(call, connection, item)
-        shown["changes"] = [
-            Consequence(action=action, before=_worded(before), after=_worded(after))
-            for action, before, after in effects.of_approving(connection, item, call.now)
-        ]
+        shown["changes"] = consequences(effects.of_approving(connection, item, call.now))
         if not night.undone:
             shown["status"] = verdicts.get(item.answer or "", item.status(call.now))
     sources = item.sources if item else records.sources_of(connection, proposal.n)
     return DreamProposal(
         kind=proposal.kind, by_model=bool(proposal.by_model), sources=_sources(call, connection, sources), **shown
     )
-
-
-def _worded(memories: list[MemoryRecord]) -> list[Wording]:
-    return [
-        Wording(id=each.id if each.n else None, text=each.text[:_SHOWN_CHARACTERS], keywords=unpack(each.keywords))
-        for each in memories
-    ]

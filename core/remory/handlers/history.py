@@ -5,7 +5,6 @@ from typing import Any
 from remory.clock import to_datetime
 from remory.errors import Conflict, Forbidden, InvalidInput, NotFound
 from remory.handlers.call import Call, handles, id_prefix
-from remory.handlers.links import find_link
 from remory.handlers.views import memory_view
 from remory.mind.dream import records as dreams
 from remory.mind.origins import DREAM
@@ -13,6 +12,7 @@ from remory.operations.history import Changes, History, RecentBatch, RecentBatch
 from remory.operations.memories import Memory
 from remory.store import journal
 from remory.store.database import Connection, column, scalar
+from remory.store.editing import find_link
 from remory.store.journal import Batch, Entry
 from remory.store.records import (
     RECORD_TYPES,

@@ -1,6 +1,5 @@
 """link, unlink and graph."""
 
-from collections.abc import Callable
 from typing import Literal
 
 from remory.capture.secrets.fields import masked_arguments
@@ -17,32 +16,11 @@ from remory.operations.entities import Viewpoint
 from remory.operations.fields import is_id_prefix
 from remory.operations.links import Edge, Graph, Link, Linked, Neighbourhood, Node, Unlink, Unlinked
 from remory.store.database import Connection, column
-from remory.store.journal import Batch
-from remory.store.records import LIVE, LinkRecord, MemoryRecord, as_json, memories_by_number, select, select_one
+from remory.store.editing import find_link, links_of
+from remory.store.records import LIVE, LinkRecord, MemoryRecord, as_json, memories_by_number
 
 _MOST_SEARCHES = 12
 """How many memories of one walk get their automatic links, each of which takes a scan of the vectors."""
-
-
-def find_link(connection: Connection, link: LinkRecord) -> LinkRecord | None:
-    where = "source = ? AND target = ? AND relation = ?"
-    return select_one(connection, LinkRecord, where, link.source, link.target, link.relation)
-
-
-def _links_of(connection: Connection, numbers: set[int], relation: str | None = None) -> list[LinkRecord]:
-    among = "IN (SELECT value FROM json_each(?1))"
-    where = f"(source {among} OR target {among}) AND (?2 IS NULL OR relation = ?2) ORDER BY weight DESC, n"
-    return select(connection, LinkRecord, where, as_json(numbers), relation)
-
-
-def copy_links(batch: Batch, parts: set[int], merged: int, may_see: Callable[[str], bool]) -> None:
-    """To the memory that takes the place of `parts`. A link that the caller cannot see is not theirs to copy."""
-    for link in _links_of(batch.connection, parts):
-        source, target = (merged if end in parts else end for end in (link.source, link.target))
-        copy = link._replace(n=0, source=source, target=target)
-        scopes = column(batch.connection, "SELECT scope FROM memory WHERE n IN (?, ?)", source, target)
-        if source != target and all(map(may_see, scopes)) and not find_link(batch.connection, copy):
-            batch.insert(copy)
 
 
 @handles(Link)
@@ -80,7 +58,7 @@ def unlink(call: Call, request: Unlink) -> Unlinked:
     )
     with call.change() as batch:
         ends = tuple(call.memory(batch.connection, id).n for id in (request.from_id, request.to_id))
-        links = [each for each in _links_of(batch.connection, {ends[0]}, request.relation) if each[1:3] == ends]
+        links = [each for each in links_of(batch.connection, {ends[0]}, request.relation) if each[1:3] == ends]
         if not (links or is_automatic):
             raise NotFound(
                 f"There is no such link from {request.from_id} to {request.to_id}.",
@@ -121,14 +99,14 @@ def _around_memory(call: Call, connection: Connection, start: MemoryRecord, requ
         for n, memory in searched.items():
             for other, weight, reason in related.related_to(call.vault.index, memory, call.now):
                 automatic.setdefault(frozenset((n, other)), LinkRecord(0, n, other, related.RELATION, weight, reason))
-        links = [*_links_of(connection, set(frontier), request.relation), *automatic.values()]
+        links = [*links_of(connection, set(frontier), request.relation), *automatic.values()]
         ends = (end for each in links for end in each[1:3])
         reached = _walkable(call, connection, [n for n in dict.fromkeys(ends) if n not in depths])
         frontier = reached[: request.limit - len(depths)]
         truncated |= len(frontier) < len(reached)
         depths |= dict.fromkeys(frontier, depth)
     memories = memories_by_number(connection, depths)
-    links = [*_links_of(connection, set(depths), request.relation), *automatic.values()]
+    links = [*links_of(connection, set(depths), request.relation), *automatic.values()]
     return Neighbourhood(
         nodes=[Node(depth=depth, **dict(glimpse(memories[n]))) for n, depth in depths.items()],
         edges=[_edge(each, memories) for each in links if each.source in depths and each.target in depths],
@@ -161,7 +139,7 @@ def _around_entity(network: Network, entity: Known, request: Graph) -> Neighbour
         nodes=[Node(depth=1, **dict(glimpse(memories[n]))) for n in numbers[: request.limit]],
         edges=[
             _edge(each, memories)
-            for each in _links_of(network.sight.connection, set(memories), request.relation)
+            for each in links_of(network.sight.connection, set(memories), request.relation)
             if each.source in memories and each.target in memories
         ],
         truncated=max(len(spans), len(numbers)) > request.limit,

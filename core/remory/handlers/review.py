@@ -1,6 +1,7 @@
 """review, answer, skip and snooze."""
 
 import contextlib
+from collections.abc import Iterable
 
 from remory import settings as table
 from remory.capture.secrets.fields import masked_arguments
@@ -12,7 +13,6 @@ from remory.language import chosen_language
 from remory.mind import changes
 from remory.mind.review import inbox, items, reviewer, settings, upkeep, wording
 from remory.mind.review.items import Item
-from remory.mind.review.proposals import Option
 from remory.operations.review import (
     Answer,
     Answered,
@@ -74,7 +74,9 @@ def question_view(call: Call, connection: Connection, item: Item, *, detail: boo
                     id=option.id,
                     label=wording.label(option.id, len(sources), language),
                     needs_text=option.id == "tell",
-                    effects=_effects(call, connection, option) if detail and option.id != "tell" else [],
+                    effects=consequences(
+                        changes.preview(connection, option.changes, call.now) if detail and option.id != "tell" else []
+                    ),
                 )
                 for option in item.options
             ],
@@ -91,14 +93,13 @@ def question_view(call: Call, connection: Connection, item: Item, *, detail: boo
     )
 
 
-def _effects(call: Call, connection: Connection, option: Option) -> list[Consequence]:
+def consequences(effects: Iterable[changes.Effect]) -> list[Consequence]:
     def worded(memories: list[MemoryRecord]) -> list[Wording]:
         return [
             Wording(id=each.id if each.n else None, text=each.text[:_SHOWN_CHARACTERS], keywords=unpack(each.keywords))
             for each in memories
         ]
 
-    effects = changes.preview(connection, option.changes, call.now)
     return [Consequence(action=action, before=worded(before), after=worded(after)) for action, before, after in effects]
 
 

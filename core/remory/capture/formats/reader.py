@@ -107,6 +107,11 @@ def time_of(stamp: object) -> int | None:
     return time if time is not None and 0 < time < _LATEST_TIME else None
 
 
+def chat_content(content: object) -> object:
+    """A chat API gives parts in place of a text, and null for a turn that only called a tool."""
+    return text_of(content) if content is None or isinstance(content, list) else content
+
+
 def text_of(content: object, clean: Callable[[str], str] = str) -> str:
     """A string, or the text blocks of a list joined by blank lines."""
     texts = []

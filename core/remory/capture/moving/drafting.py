@@ -136,7 +136,7 @@ def time_of(value: object) -> int | None:
     return None
 
 
-def _decoded(value: object) -> object:
+def decoded(value: object) -> object:
     with contextlib.suppress(ValueError, RecursionError):
         return json.loads(value) if isinstance(value, str) else value
     return value
@@ -144,9 +144,9 @@ def _decoded(value: object) -> object:
 
 def object_in(value: object) -> dict[str, Any]:
     """Of a value, or of the JSON that a column holds."""
-    return found if isinstance(found := _decoded(value), dict) else {}
+    return found if isinstance(found := decoded(value), dict) else {}
 
 
 def list_in(value: object) -> list[Any]:
-    found = _decoded(value)
+    found = decoded(value)
     return found if isinstance(found, list) else [] if found is None else [found]

@@ -6,6 +6,7 @@ from typing import Any
 from remory.clock import to_datetime
 from remory.errors import ModelError
 from remory.mind.chat import Chat
+from remory.mind.chat.schemas import list_of, object_of, string
 from remory.mind.dream import support
 from remory.mind.dream.gather import is_evidence
 from remory.mind.dream.likeness import RELATED, Likeness
@@ -20,21 +21,9 @@ _SMALLEST_GROUP, _LARGEST_GROUP = 3, 8
 _ANSWER_TOKENS = 600
 
 
-def _object(**properties: Any) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-
-
-def _list(items: dict[str, Any], most: int, fewest: int = 0) -> dict[str, Any]:
-    return {"type": "array", "items": items, "minItems": fewest, "maxItems": most}
-
-
-def _text(longest: int) -> dict[str, Any]:
-    return {"type": "string", "maxLength": longest}
-
-
-_EVIDENCE = _list(_object(note={"type": "integer"}, quote=_text(160)), 4)
-_INSIGHTS = _object(insights=_list(_object(evidence=_EVIDENCE, text=_text(240)), 1))
-_PROCEDURE = _object(evidence=_EVIDENCE, title=_text(80), steps=_list(_text(160), 8))
+_EVIDENCE = list_of(object_of(note={"type": "integer"}, quote=string(160)), 4)
+_INSIGHTS = object_of(insights=list_of(object_of(evidence=_EVIDENCE, text=string(240)), 1))
+_PROCEDURE = object_of(evidence=_EVIDENCE, title=string(80), steps=list_of(string(160), 8))
 
 
 class Reflection:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, get_args
 
 from remory.mind.chat import Chat
+from remory.mind.chat.schemas import list_of, object_of, one_of, string
 from remory.mind.extraction import describing
 from remory.mind.extraction.describing import IMPORTANCES, LONGEST_TITLE, MOST_KEYWORDS, MOST_QUESTIONS
 from remory.mind.extraction.grounding import Source, speaks_of_self, spelt_in
@@ -23,41 +24,25 @@ _OWN_WORDS_OF_GIST = 0.7
 _PROPERTY_NAME = regex(r"[^\W\d]+(?: [^\W\d]+){0,3}")
 
 
-def _text(longest: int) -> dict[str, Any]:
-    return {"type": "string", "maxLength": longest}
-
-
-def _one_of(*values: str) -> dict[str, Any]:
-    return {"type": "string", "enum": list(values)}
-
-
-def _object(**fields: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
-
-
-def _list(item: dict[str, Any], most: int) -> dict[str, Any]:
-    return {"type": "array", "items": item, "maxItems": most}
-
-
 def _lasting_schema(unsure: list[str]) -> dict[str, Any]:
-    statement = _object(quote=_text(max(map(len, unsure))), kind=_one_of(*get_args(LastingKind)))
-    return _object(statements=_list(statement, min(len(unsure), _MOST_STATEMENTS)))
+    statement = object_of(quote=string(max(map(len, unsure))), kind=one_of(*get_args(LastingKind)))
+    return object_of(statements=list_of(statement, min(len(unsure), _MOST_STATEMENTS)))
 
 
 def _description_schema(length: int) -> dict[str, Any]:
     """Sized to the text, as a weak model fills all the room that it is given."""
-    quote, name = _text(min(length, _LONGEST_QUOTE)), _text(min(length, _LONGEST_NAME))
+    quote, name = string(min(length, _LONGEST_QUOTE)), string(min(length, _LONGEST_NAME))
     most = min(1 + length // _CHARACTERS_A_CLAIM, _MOST_CLAIMS)
-    return _object(
-        title=_object(quote=quote, text=_text(min(2 * length, LONGEST_TITLE))),
-        topic=_object(quote=quote, name=_one_of(*TOPICS, "other")),
-        importance=_object(quote=quote, level=_one_of(*IMPORTANCES)),
-        keywords=_list(name, min(2 * most, MOST_KEYWORDS)),
-        gist=_object(quote=quote, text=_text(min(3 * length, _LONGEST_QUOTE))),
-        questions=_list(_object(quote=quote, text=_text(_LONGEST_QUESTION)), min(most, MOST_QUESTIONS)),
-        entities=_list(_object(name=name, kind=_one_of(*KINDS)), 2 * most),
-        relations=_list(_object(quote=quote, subject=name, relation=_text(_LONGEST_PROPERTY), object=name), most),
-        states=_list(_object(quote=quote, entity=name, attribute=_text(_LONGEST_PROPERTY), value=name), most),
+    return object_of(
+        title=object_of(quote=quote, text=string(min(2 * length, LONGEST_TITLE))),
+        topic=object_of(quote=quote, name=one_of(*TOPICS, "other")),
+        importance=object_of(quote=quote, level=one_of(*IMPORTANCES)),
+        keywords=list_of(name, min(2 * most, MOST_KEYWORDS)),
+        gist=object_of(quote=quote, text=string(min(3 * length, _LONGEST_QUOTE))),
+        questions=list_of(object_of(quote=quote, text=string(_LONGEST_QUESTION)), min(most, MOST_QUESTIONS)),
+        entities=list_of(object_of(name=name, kind=one_of(*KINDS)), 2 * most),
+        relations=list_of(object_of(quote=quote, subject=name, relation=string(_LONGEST_PROPERTY), object=name), most),
+        states=list_of(object_of(quote=quote, entity=name, attribute=string(_LONGEST_PROPERTY), value=name), most),
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from remory.errors import ModelError
+from remory.mind.chat.schemas import list_of, object_of, string
 from remory.mind.origins import DISTILLATION, DREAM
 from remory.store.database import Connection, column
 from remory.store.records import MemoryRecord, as_json
@@ -24,26 +25,7 @@ _NEGATION = regex(r"\b(?:no|not|never|none|without|cannot)\b|n['’]t\b|[不没�
 _NUMBER = regex(r"\d+(?:[.:,-]\d+)*")
 _FILLER = frozenset(phrase_of("a an the also just really very"))
 _JOINING = frozenset(phrase_of(" ".join(STOP_WORDS)))
-_SCHEMA = {
-    "type": "object",
-    "properties": {
-        "statements": {
-            "type": "array",
-            "maxItems": 12,
-            "items": {
-                "type": "object",
-                "properties": {
-                    "quotes": {"type": "array", "maxItems": 4, "items": {"type": "string", "maxLength": 300}},
-                    "text": {"type": "string", "maxLength": 300},
-                },
-                "required": ["quotes", "text"],
-                "additionalProperties": False,
-            },
-        }
-    },
-    "required": ["statements"],
-    "additionalProperties": False,
-}
+_SCHEMA = object_of(statements=list_of(object_of(quotes=list_of(string(300), 4), text=string(300)), 12))
 
 
 def already_distilled(connection: Connection, memories: Iterable[MemoryRecord]) -> set[int]:

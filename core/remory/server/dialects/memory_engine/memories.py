@@ -1,13 +1,12 @@
 """remember, recall, get_atom, list_atoms, merge_atoms, export_atom and import_markdown."""
 
-import contextlib
-import json
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
+from remory.capture.moving.drafting import decoded
 from remory.capture.secrets import mask
 from remory.errors import InvalidInput
 from remory.operations.fields import Id, Label, RequiredQuery, Share, Word, Words
@@ -22,13 +21,6 @@ _MERGE_BONUS = 0.1
 _MOST_HITS = 100
 
 
-def _from_json(value: object) -> object:
-    """Some clients send a list as JSON text, which Memory Engine's server reads."""
-    with contextlib.suppress(ValueError, RecursionError):
-        return json.loads(value) if isinstance(value, str) else value
-    return value
-
-
 @DIALECT.tool("changes")
 def remember(
     caller: Caller,
@@ -37,7 +29,7 @@ def remember(
     type: Word = "fact",
     domain: Label = "general",
     confidence: Share = 0.5,
-    tags: Annotated[Words | None, BeforeValidator(_from_json)] = None,
+    tags: Annotated[Words | None, BeforeValidator(decoded)] = None,  # some clients send a list as JSON text
     ttl_days: Annotated[int, Field(ge=-36_500, le=36_500)] | None = None,
 ) -> Json:
     """Store an atom, or update the one with this title. Its id is the title in lower case, with underscores. Types:

@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 from pydantic import BeforeValidator, Field, StringConstraints
 
 from remory.api.methods import MessageFields
-from remory.capture.formats.reader import text_of
+from remory.capture.formats.reader import chat_content
 from remory.errors import Forbidden, InvalidInput
 from remory.operations.base import Arguments
 from remory.operations.fields import Label, Query, Text, Word, check_agent_name
@@ -92,14 +92,9 @@ def _entries(caller: Caller, keeper: str, query: str | None) -> Iterator[DiaryEn
             return
 
 
-def _said(content: object) -> object:
-    """A chat API gives parts in place of a text, and null for a turn that only called a tool."""
-    return text_of(content) if content is None or isinstance(content, list) else content
-
-
 class Turn(Arguments, extra="ignore"):
     role: Word
-    content: Annotated[str, BeforeValidator(_said)]
+    content: Annotated[str, BeforeValidator(chat_content)]
 
 
 @DIALECT.tool("adds")
