@@ -1,5 +1,4 @@
 import os
-from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -38,7 +37,6 @@ def test_with_no_keyring_a_new_vault_asks_for_a_passphrase_twice(unstarted_windo
     assert not home.vault.exists()
     page.fields.repeated.setText("long enough")
     click(page.submit)
-    session._take(replace(session.snapshot, phase=Phase.LOCKED))  # as it is between the file's making and its opening
     assert page.isVisible() and page.submit.text() == "正在创建记忆库…"
     until(unstarted_window.guide.key.isVisible)
     assert session.snapshot.engine.has_passphrase

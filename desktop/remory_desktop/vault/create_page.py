@@ -22,7 +22,7 @@ class CreatePage(Poster):
         self.heading.setText(self.tr("Choose a passphrase"))
         self._session = session
         self._tasks = Tasks(self)
-        self.is_creating = False
+        self._is_creating = False
         """The engine says that it is locked from when the file exists until it is open."""
         self.fields = PassphraseFields()
         self.problem = Banner()
@@ -39,7 +39,7 @@ class CreatePage(Poster):
         self.use_keyring.clicked.connect(lambda: self._create(None))
 
     def show_state(self, state: EngineState) -> None:
-        if self.is_creating:
+        if self._is_creating:
             return
         offer = self.tr("A passphrase can protect your memories instead. Remory will ask for it each time it starts.")
         self.explanation.setText(plain_words(state.problem or "") + f"\n\n{offer}")
@@ -71,7 +71,7 @@ class CreatePage(Poster):
         self.failed.emit()
 
     def set_working(self, working: bool) -> None:
-        self.is_creating = working
+        self._is_creating = working
         self.submit.set_label(self.tr("Creating the vault…") if working else self.tr("&Create the vault"))
         self.submit.setEnabled(not working)
         self.use_keyring.setEnabled(not working)

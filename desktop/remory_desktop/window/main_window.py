@@ -95,8 +95,6 @@ class MainWindow(QStackedWidget):
             self._open_guide(step)
 
     def _show_state(self, snapshot: Snapshot) -> None:
-        if snapshot.phase is Phase.LOCKED and self.guide and self.guide.create_page.is_creating:
-            return
         page: QWidget
         if snapshot.phase is Phase.OPEN:
             workspace = self.workspace or self._open_workspace()
