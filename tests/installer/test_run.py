@@ -52,7 +52,7 @@ def test_arguments_folder_input_and_output_are_remorys_even_when_the_embedder_fa
     done = run(checkout, "remember", "two words")
     assert done.stdout == f"remember|two words|{Path.cwd()}|piped|"
     assert "download chatter" in done.stderr
-    assert "470 MB" in done.stderr and "keywords alone" in done.stderr
+    assert "480 MB" in done.stderr and "keywords alone" in done.stderr
 
 
 def test_an_installed_embedder_is_not_asked_for_again(checkout, with_models):
