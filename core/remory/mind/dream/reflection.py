@@ -6,7 +6,6 @@ from typing import Any
 from remory.clock import to_datetime
 from remory.errors import ModelError
 from remory.mind.chat import Chat
-from remory.mind.chat.schemas import list_of, object_of, string
 from remory.mind.dream import support
 from remory.mind.dream.gather import is_evidence
 from remory.mind.dream.likeness import RELATED, Likeness
@@ -14,6 +13,7 @@ from remory.mind.dream.night import Night
 from remory.mind.dream.patterns import LONGEST_OCCASION
 from remory.mind.dream.plans import INSIGHT, PROCEDURE, Plan, writing
 from remory.mind.origins import EXTRACTION
+from remory.models.schemas import list_of, object_of, string
 from remory.store.records import MemoryRecord
 
 _MOST_QUESTIONS = 4

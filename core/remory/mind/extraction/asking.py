@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any, get_args
 
 from remory.mind.chat import Chat
-from remory.mind.chat.schemas import list_of, object_of, one_of, string
 from remory.mind.extraction import describing
 from remory.mind.extraction.describing import IMPORTANCES, LONGEST_TITLE, MOST_KEYWORDS, MOST_QUESTIONS
 from remory.mind.extraction.grounding import Source, speaks_of_self, spelt_in
@@ -14,6 +13,7 @@ from remory.mind.extraction.phrases import LastingKind
 from remory.mind.extraction.topics import TOPICS
 from remory.mind.graph.claims import Claim, Mention, Relation, State
 from remory.mind.graph.names import KINDS, OWNER, key_of
+from remory.models.schemas import list_of, object_of, one_of, string
 from remory.store.descriptions import Description, Finding
 from remory.text.patterns import regex
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from remory.errors import ModelError
-from remory.mind.chat.schemas import list_of, object_of, string
 from remory.mind.origins import DISTILLATION, DREAM
+from remory.models.schemas import list_of, object_of, string
 from remory.store.database import Connection, column
 from remory.store.records import MemoryRecord, as_json
 from remory.text.patterns import regex
