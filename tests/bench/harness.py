@@ -52,7 +52,7 @@ def add_all(api, messages, **arguments):
 def measured(api, operation, **arguments):
     """Seconds, the megabytes that the engine's resident memory rose by at most, and the result."""
     engine = psutil.Process(api.process.pid)
-    api.call("status")
+    api.settle(3600)  # or what earlier work left to the background would count
     sizes, is_done = [engine.memory_info().rss], threading.Event()
 
     def sample():

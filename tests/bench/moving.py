@@ -1,4 +1,4 @@
-"""Importing, exporting and reindexing: the memory that each adds, and how the time grows with the vault.
+"""Work on a whole vault, from importing to verifying: the memory that each adds, and how the time grows with the vault.
 
 python -m tests.bench.moving [--memories 50000]
 """
@@ -18,6 +18,7 @@ def write_vecrecall_export(path, count):
 
 def figures(scratch, count):
     source, export = scratch / f"{count}.json", str(scratch / f"{count}.jsonl")
+    backup = str(scratch / f"{count}.backup")
     write_vecrecall_export(source, count)
     with serve(home_in(scratch / f"{count}-first", models=False)) as api:
         found = {"import from VecRecall": measured(api, "import", path=str(source))}
@@ -25,7 +26,10 @@ def figures(scratch, count):
     with serve(home_in(scratch / f"{count}-second", models=False)) as api:
         found["import of the export"] = measured(api, "import", path=export)
         found["reindex"] = measured(api, "reindex")
-        assert api.call("status")["memories"] == count
+        found["backup"] = measured(api, "backup", path=backup)
+        found["restore --preview"] = measured(api, "restore", path=backup, preview=True)
+        found["verify"] = measured(api, "verify")
+        assert found["verify"][2]["ok"] and api.call("status")["memories"] == count
     return found
 
 
