@@ -1,9 +1,14 @@
+import functools
 import json
 
 import pytest
+import typer.testing
 from typer.testing import CliRunner
 
 from remory.cli.app import app
+
+# The runner would build all the commands anew for each call, which takes ten times as long as running one.
+typer.testing._get_command = functools.cache(typer.testing._get_command)
 
 
 class Remory:
