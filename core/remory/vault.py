@@ -16,12 +16,12 @@ from remory.home import Home, write_private
 from remory.mind.strength import trimming
 from remory.recall.index import Index
 from remory.services import Service, ServiceT
-from remory.settings import Settings
 from remory.store import derived, lifted
 from remory.store.database import Connection, Database, column
 from remory.store.journal import Batch
 from remory.store.migrations import migrate
 from remory.store.reads import Read, ReadLog
+from remory.store.stored_settings import stored_settings
 from remory.store.verifying_head import note_head
 from remory.text.terms import forget_cached_words
 from remory.traffic import Traffic
@@ -146,7 +146,7 @@ class Vault:
 
     def _load_settings(self) -> None:
         with self.database.read() as connection:
-            self.settings = Settings(dict(connection.execute("SELECT key, value FROM setting").fetchall()))
+            self.settings = stored_settings(connection)
 
     def _publish_token_digests(self) -> None:
         """Also kept in a file, so that a locked engine can tell an agent to wait from a stranger to refuse."""

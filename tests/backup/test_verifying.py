@@ -99,6 +99,18 @@ def test_each_change_behind_its_back_is_named(home, remory, monkeypatch):
         assert (result.exit_code, named in result.stdout) == (1, True), (script, result.output)
 
 
+def test_a_vault_with_an_unreadable_setting_opens_and_the_setting_can_be_set_again(home):
+    with InProcess() as engine:
+        engine.call("change_settings", patch={"context.max_tokens": 500, "context.identity": "Ann"})
+    tamper(home, "UPDATE setting SET value = '{' WHERE key = 'context.max_tokens'")
+    with InProcess() as engine:
+        values = engine.call("settings")["values"]
+        assert (values["context.max_tokens"], values["context.identity"]) == (900, "Ann")
+        assert "context.max_tokens was edited" in engine.call("verify")["problems"][0]["message"]
+        engine.call("change_settings", patch={"context.max_tokens": 600})
+        assert engine.call("settings")["values"]["context.max_tokens"] == 600
+
+
 def test_a_later_change_does_not_cover_an_edit(engine):
     id = engine.remember("Pay Ann")
     engine.sql("UPDATE memory SET speaker = 'Mallory'")

@@ -13,6 +13,7 @@ from remory.operations.vault import Notice
 from remory.store import verifying
 from remory.store.database import Connection, Database
 from remory.store.migrations import migrate
+from remory.store.stored_settings import stored_settings
 
 OPERATIONS = (Backup, ListBackups, Verify)
 _NOT_UPLOADED = Notice(
@@ -41,7 +42,7 @@ def run(request: object, home: Home, find_key: Callable[[], bytes], now: int) ->
 
 def _keep_one(source: making.Source) -> BackedUp:
     with source.database.read() as connection:
-        settings = shelf.stored_settings(connection)
+        settings = stored_settings(connection)
     made = keeping.keep(source, settings, "asked")
     if settings[WEBDAV]:  # not uploaded here: a slow server would hold up the unlocking
         keeping.await_upload(source.database, made.path)

@@ -26,6 +26,7 @@ from remory.store.database import (
     translated_errors,
 )
 from remory.store.records import LIVE
+from remory.store.stored_settings import stored_settings
 from remory.store.verifying import damage_in
 from remory.store.verifying_head import note_head
 
@@ -56,7 +57,7 @@ def back_up(source: Source, path: Path, reason: Reason) -> BackedUp:
         with source.database.read_at_length() as connection:
             key_file = custody.proven_key_file(source.home, connection, source.key)
             can_be_opened = key_file.passphrase or get_meta(connection, custody.RECOVERY_KEY_SAVED)
-            memories, settings = active_memories(connection, source.now), shelf.stored_settings(connection)
+            memories, settings = active_memories(connection, source.now), stored_settings(connection)
             copy_pages(connection, copy.vault, source.key, key_file.vault_id, source.proceed)
         if not settings[RECALL_EVENTS]:
             with translated_errors(source.home.vault), closing(connect(copy.vault, source.key)) as connection:

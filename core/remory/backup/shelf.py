@@ -21,6 +21,7 @@ from remory.operations.backup import BackupFile, BackupList
 from remory.settings import Settings
 from remory.store.database import Connection, get_meta
 from remory.store.journal import JOURNAL_KEY
+from remory.store.stored_settings import stored_settings
 
 UPLOADED = "backup_uploaded"
 WAITING = "backup_to_upload"
@@ -92,10 +93,6 @@ def overview(home: Home, read: Callable[[], AbstractContextManager[Connection]])
         upload_waiting=is_waiting,
         notices=[],
     )
-
-
-def stored_settings(connection: Connection) -> Settings:
-    return Settings(dict(connection.execute("SELECT key, value FROM setting").fetchall()))
 
 
 def _listing(home: Home, folder: Path) -> list[BackupFile]:

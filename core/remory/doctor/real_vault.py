@@ -21,12 +21,13 @@ from remory.operations.capture import CaptureSource, CaptureStatus
 from remory.operations.models import ListModels, ModelInfo
 from remory.operations.settings import GetSettings
 from remory.operations.vault import State, Status
-from remory.settings import EMBEDDING_FILE, EMBEDDING_URL, Settings
+from remory.settings import EMBEDDING_FILE, EMBEDDING_URL
 from remory.store import custody
 from remory.store.database import connect, get_meta, scalar, translated_errors
 from remory.store.keyfile import KeyFile, as_recovery_key
 from remory.store.migrations import MIGRATIONS
 from remory.store.records import AgentRecord, select
+from remory.store.stored_settings import stored_settings
 
 _CHECK = "vault"
 _ANSWER_SECONDS = 20
@@ -132,7 +133,7 @@ def _read_closed_vault(home: Home, observed: Observed) -> Iterator[Finding]:
         if version < len(MIGRATIONS):
             yield warning(_CHECK, "The vault is in an earlier format.", "Start Remory, which upgrades it.")
             return
-        settings = Settings(dict(connection.execute("SELECT key, value FROM setting").fetchall()))
+        settings = stored_settings(connection)
         observed.agents = [agent_view(agent) for agent in select(connection, AgentRecord, "1")]
         observed.captured, observed.is_paused = settings[rules.SOURCES], settings[rules.PAUSED]
         observed.has_other_embedder = bool(settings[EMBEDDING_FILE] or settings[EMBEDDING_URL])
