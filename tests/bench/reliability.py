@@ -52,7 +52,7 @@ def many_clients(folder, seconds=300):
     with Nursery(folder / "log.txt") as nursery:
         process, api = nursery.serve(home)
         tally, samples = crowd(api, process, 32, seconds)
-        print(dict(tally), "engine MB, workers MB, files, threads:", *samples, sep="\n")
+        print(dict(tally), "engine MB, workers MB, of which their own, files, threads:", *samples, sep="\n")
         api.settle()
         assert api.call("verify")["ok"]
     assert tally.keys() == {"calls"} and not nursery.output.read_text(), nursery.output.read_text()

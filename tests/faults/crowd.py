@@ -36,8 +36,16 @@ def keep_busy(api, number, stop):
     return tally
 
 
+def sample(process):
+    """The engine's MB, its workers', the part of theirs that no file backs, its open files and its threads."""
+    workers = [each.memory_info() for each in process.children()]
+    resident, from_files = sum(each.rss for each in workers), sum(each.shared for each in workers)
+    sizes = (process.memory_info().rss, resident, resident - from_files)
+    return (*(size >> 20 for size in sizes), process.num_fds(), process.num_threads())
+
+
 def crowd(api, process, clients, seconds):
-    """Returns the tally, and ten samples of the engine's memory in MB, its open files and its threads."""
+    """Returns the tally, and ten samples."""
     agents = [Api(api.url, api.call("issue_token", name=f"agent-{n}")["token"]) for n in range(clients)]
     stop, samples = threading.Event(), []
     with ThreadPoolExecutor(clients) as pool:
@@ -45,8 +53,7 @@ def crowd(api, process, clients, seconds):
         try:
             for _ in range(10):
                 time.sleep(seconds / 10)
-                memory = (sum(each.memory_info().rss for each in group) for group in ([process], process.children()))
-                samples.append((*(size >> 20 for size in memory), process.num_fds(), process.num_threads()))
+                samples.append(sample(process))
         finally:
             stop.set()
     return sum((job.result() for job in jobs), Counter()), samples
