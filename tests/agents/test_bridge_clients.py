@@ -16,9 +16,19 @@ TEXT = "Đà Nẵng 中文 🎉"
 
 
 @pytest.mark.parametrize(
-    ("mode", "tools", "version"), [("auto", "default", "2026-07-28"), ("legacy", "all", "2025-11-25")]
+    ("mode", "probe_seconds", "tools", "version"),
+    [
+        pytest.param("auto", 240, "default", "2026-07-28", id="modern"),
+        pytest.param("auto", 0.01, "default", "2025-11-25", id="probe-given-up"),
+        pytest.param("legacy", 240, "all", "2025-11-25", id="handshake"),
+    ],
 )
-def test_the_official_client_remembers_and_recalls_with_nothing_running(mode, tools, version, tmp_path):
+def test_the_official_client_remembers_and_recalls_with_nothing_running(
+    mode, probe_seconds, tools, version, tmp_path, monkeypatch
+):
+    # The client falls back to the handshake after 10 seconds, which a busy machine may need to start the engine.
+    monkeypatch.setattr("mcp.client.session.DISCOVER_TIMEOUT_SECONDS", probe_seconds)
+
     async def converse(errors):
         server = mcp.StdioServerParameters(
             command=REMORY[0], args=[*REMORY[1:], "mcp", "--tools", tools], env=dict(os.environ)
