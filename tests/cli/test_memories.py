@@ -126,3 +126,14 @@ def test_with_no_engine_running_recall_first_embeds_what_is_pending(with_models,
     remory.remember("One more to embed")
     assert remory.json("status", "--wait")["pending_jobs"] == 0
     assert remory.json("stats")["embedded"] == 4
+
+
+def test_recall_names_a_turns_conversation_but_not_the_key_of_a_notes_file(remory, tmp_path):
+    (note := tmp_path / "garden.md").write_text("# Garden\n\nWater the roses on Sunday.\n")
+    remory.text("import", note)
+    remory.json(
+        "add-messages", input=json.dumps([{"id": "1", "conversation": "weekend", "role": "user", "text": "roses"}])
+    )
+    keys = {hit["kind"]: hit["conversation"] for hit in remory.json("recall", "roses")["results"]}
+    shown = remory.text("recall", "roses")
+    assert "Water the roses" in shown and keys["note"] not in shown and "weekend" in shown

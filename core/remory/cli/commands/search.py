@@ -45,7 +45,8 @@ def _show_hits(recalled: Recalled) -> None:
 
 def _show_hit(hit: Hit) -> None:
     status = hit.status if hit.status != "active" else "disputed" if hit.disputed else None
-    details = [hit.kind, hit.scope, plain(hit.time), hit.path, hit.conversation, hit.speaker or hit.role, status]
+    conversation = hit.conversation if hit.kind == "message" else None  # a note's is a key that stands for its file
+    details = [hit.kind, hit.scope, plain(hit.time), hit.path, conversation, hit.speaker or hit.role, status]
     score = (f"  {hit.score:.2f}  ", "green" if hit.score >= _LIKELY_SCORE else "dim")
     say(short(hit.id), score, ("  ".join(filter(None, details)), "dim"))
     if hit.title:
