@@ -53,29 +53,23 @@ class Setting(Generic[ValueT]):
         return _TYPES[type(self.default)]
 
     def check(self, value: Any) -> None:
-        if not self._accepts(value):
+        if not self.is_usable(value) or any(len(text) > _LONGEST_TEXT for text in _texts_in(value)):
             bounds = f" from {self.minimum:,} to {self.maximum:,}" if self.minimum is not None else ""
             raise InvalidInput(f"`{self.key}` must be {_EXPECTED[self.type]}{bounds}.", "No setting was changed.")
         wanted = f"one of {', '.join(self.choices)}" if self.choices and value not in self.choices else None
         if wanted := wanted or (self.problem and self.problem(value)):
             raise InvalidInput(f"`{self.key}` must be {wanted}.", "No setting was changed.")
 
-    def _accepts(self, value: Any) -> bool:
-        match self.type:
-            case "boolean":
-                return isinstance(value, bool)
-            case "text":
-                return _is_text(value)
-            case "list":
-                return isinstance(value, list) and all(map(_is_text, value))
-            case "texts":
-                return isinstance(value, dict) and all(map(_is_text, (*value, *value.values())))
-            case _:
-                return type(value) in (int, type(self.default)) and bool(self.minimum <= value <= self.maximum)
+    def is_usable(self, value: Any) -> bool:
+        if self.type in ("integer", "number"):
+            return type(value) in (int, type(self.default)) and bool(self.minimum <= value <= self.maximum)
+        return isinstance(value, type(self.default)) and all(isinstance(text, str) for text in _texts_in(value))
 
 
-def _is_text(value: object) -> bool:
-    return isinstance(value, str) and len(value) <= _LONGEST_TEXT
+def _texts_in(value: object) -> list[Any]:
+    if isinstance(value, dict):
+        return [*value, *value.values()]
+    return value if isinstance(value, list) else [value] if isinstance(value, str) else []
 
 
 def find_setting(key: str) -> Setting[Any]:
@@ -93,7 +87,9 @@ class Settings:
         self._values = {key: json.loads(value) for key, value in stored.items()}
 
     def __getitem__(self, setting: Setting[ValueT]) -> ValueT:
-        return cast(ValueT, self._values.get(setting.key, setting.default))
+        """A value of the wrong type or range, which only an edit behind Remory's back stores, counts as unset."""
+        value = self._values.get(setting.key)
+        return cast(ValueT, value) if setting.is_usable(value) else setting.default
 
     def patched(self, patch: Mapping[str, object]) -> "Settings":
         merged = {**self._values, **patch}

@@ -99,10 +99,11 @@ def test_each_change_behind_its_back_is_named(home, remory, monkeypatch):
         assert (result.exit_code, named in result.stdout) == (1, True), (script, result.output)
 
 
-def test_a_vault_with_an_unreadable_setting_opens_and_the_setting_can_be_set_again(home):
+@pytest.mark.parametrize("stored", ["{", '"many"', "-5"])
+def test_a_vault_with_an_unusable_setting_opens_and_the_setting_can_be_set_again(home, stored):
     with InProcess() as engine:
         engine.call("change_settings", patch={"context.max_tokens": 500, "context.identity": "Ann"})
-    tamper(home, "UPDATE setting SET value = '{' WHERE key = 'context.max_tokens'")
+    tamper(home, f"UPDATE setting SET value = '{stored}' WHERE key = 'context.max_tokens'")
     with InProcess() as engine:
         values = engine.call("settings")["values"]
         assert (values["context.max_tokens"], values["context.identity"]) == (900, "Ann")

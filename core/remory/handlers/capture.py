@@ -1,6 +1,5 @@
 """capture_status and change_capture."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,7 @@ from remory.handlers.call import Call, handles
 from remory.operations.capture import CaptureChanged, CaptureSource, CaptureState, CaptureStatus, ChangeCapture, Source
 from remory.settings import Setting, Settings
 from remory.store.database import Connection
-from remory.store.journal import Batch
-from remory.store.records import SettingRecord, select_one
+from remory.store.stored_settings import store_setting
 from remory.wire import well_formed
 
 
@@ -69,7 +67,7 @@ def change_capture(call: Call, request: ChangeCapture) -> CaptureChanged:
         for setting, value in _changed_settings(call.vault.settings, request, batch.now).items():
             setting.check(value)
             if value != call.vault.settings[setting]:
-                _save(batch, setting, value)
+                store_setting(batch, setting.key, value)
     return CaptureChanged(batch=batch.id, **dict(capture_status(call, CaptureStatus())))
 
 
@@ -99,10 +97,3 @@ def _changed_settings(settings: Settings, request: ChangeCapture, now: int) -> d
         rules.SINCE: since,
         rules.FOLDERS: settings[rules.FOLDERS] | ({request.on[0]: request.folder} if request.folder else {}),
     }
-
-
-def _save(batch: Batch, setting: Setting[Any], value: object) -> None:
-    if before := select_one(batch.connection, SettingRecord, "key = ?", setting.key):
-        batch.update(before, before._replace(value=json.dumps(value)))
-    else:
-        batch.insert(SettingRecord(0, setting.key, json.dumps(value)))

@@ -1,6 +1,5 @@
 """dialect_settings and change_dialect_settings."""
 
-import json
 import re
 
 from remory import settings as table
@@ -14,7 +13,7 @@ from remory.operations.settings import (
 )
 from remory.settings import Setting
 from remory.store.journal import Batch
-from remory.store.records import SettingRecord, select_one
+from remory.store.stored_settings import store_setting, stored_settings
 
 _SHARE = re.compile(r"0(\.\d+)?|1(\.0+)?")
 
@@ -59,25 +58,17 @@ def change_dialect_settings(call: Call, request: ChangeDialectSettings) -> Diale
             _set_entry(batch, SCOPES, name, call.named_scope(batch.connection, request.scope))
         if identity is not None:
             if call.caller.is_owner:
-                _store(batch, table.CONTEXT_IDENTITY.key, identity)
+                store_setting(batch, table.CONTEXT_IDENTITY.key, identity)
             else:
                 _set_entry(batch, IDENTITIES, name, identity)
         if request.min_score is not None:
             if call.caller.is_owner:
-                _store(batch, table.MIN_DISPLAY_SCORE.key, request.min_score)
+                store_setting(batch, table.MIN_DISPLAY_SCORE.key, request.min_score)
             else:
                 _set_entry(batch, MIN_SCORES, name, f"{abs(request.min_score):f}")
     return DialectSettingsChanged(batch=batch.id, **dict(dialect_settings(call, GetDialectSettings())))
 
 
 def _set_entry(batch: Batch, setting: Setting[dict[str, str]], name: str, value: str) -> None:
-    stored = select_one(batch.connection, SettingRecord, "key = ?", setting.key)
-    entries = (json.loads(stored.value) if stored else {}) | {name: value}
-    _store(batch, setting.key, {each: text for each, text in entries.items() if text})
-
-
-def _store(batch: Batch, key: str, value: object) -> None:
-    if before := select_one(batch.connection, SettingRecord, "key = ?", key):
-        batch.update(before, before._replace(value=json.dumps(value)))
-    else:
-        batch.insert(SettingRecord(0, key, json.dumps(value)))
+    entries = stored_settings(batch.connection)[setting] | {name: value}
+    store_setting(batch, setting.key, {each: text for each, text in entries.items() if text})

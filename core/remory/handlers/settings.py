@@ -1,7 +1,6 @@
 """settings and change_settings."""
 
 import contextlib
-import json
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from remory.mind.chat import settings as chat
 from remory.mind.chat.choice import valid_chat_model
 from remory.operations.settings import ChangeSettings, GetSettings, SettingInfo, SettingsChanged, SettingValues
 from remory.settings import SETTINGS, Settings, find_setting
-from remory.store.records import SettingRecord, select_one
+from remory.store.stored_settings import store_setting
 
 
 def _values(settings: Settings) -> dict[str, Any]:
@@ -43,13 +42,7 @@ def change_settings(call: Call, request: ChangeSettings) -> SettingsChanged:
         valid_chat_model(call.vault.home.models, call.vault.settings.patched(request.patch))
     with call.change() as batch:
         for key, value in request.patch.items():
-            before = select_one(batch.connection, SettingRecord, "key = ?", key)
-            if before and value is None:
-                batch.delete(before)
-            elif before:
-                batch.update(before, before._replace(value=json.dumps(value)))
-            elif value is not None:
-                batch.insert(SettingRecord(0, key, json.dumps(value)))
+            store_setting(batch, key, value)
     return SettingsChanged(batch=batch.id, **_values(call.vault.settings))
 
 
