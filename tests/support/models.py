@@ -16,7 +16,7 @@ import numpy as np
 from remory.errors import RemoryError
 from remory.models.catalogue import PublishedFile, PublishedModel
 from remory.models.download import download
-from remory.models.install import install, installed
+from remory.models.install import install, install_with_reader, installed
 
 # Resolved on import, because tests move HOME and the XDG folders.
 _CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
@@ -39,8 +39,8 @@ _SMOLLM = PublishedModel(
 
 
 def shared_models() -> Path:
-    """A model folder with the default embedder and reranker. Tests must not change it."""
-    install("embedder", _MODELS)
+    """A model folder with the default embedder, reader and reranker. Tests must not change it."""
+    install_with_reader("embedder", _MODELS)
     install("reranker", _MODELS)
     return _MODELS
 
@@ -160,7 +160,7 @@ class _EmbeddingHandler(QuietHandler):
 
 
 if __name__ == "__main__":
-    if len(installed(_MODELS)) < 2:
+    if len(installed(_MODELS)) < 3:
         print(f"Downloading the tests' models into {_MODELS}")
     try:
         shared_models()

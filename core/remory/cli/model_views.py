@@ -19,6 +19,8 @@ def show_models(found: ModelList) -> None:
         warn_if_remote(model)
         if model.problem:
             warn(model.problem, model.hint or "")
+        if (newer := model.successor) and not model.activity:
+            note(f"A newer {title(model.role)} is on offer: {newer.name}. Run `{INSTALL_COMMANDS[model.role]}`.")
 
 
 def warn_if_remote(model: ModelInfo) -> None:
@@ -33,6 +35,8 @@ def _state(model: ModelInfo) -> str:
     score = f"{model.check.right}/{model.check.total}" if model.check else ""
     if model.in_use:
         return ", ".join(filter(None, ["in use", score, "insisted" * model.insisted]))
+    if model.successor and not model.problem:
+        return "outdated"
     if model.problem:
         return "failing" if model.chosen else "install failed"
     if model.chosen:

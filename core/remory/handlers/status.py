@@ -8,6 +8,7 @@ from remory.handlers.call import Call, handles
 from remory.mind.chat import Chat
 from remory.mind.review import inbox, reviewer
 from remory.mind.review.settings import MAX_PENDING
+from remory.models.files import find_installed, is_outdated
 from remory.operations.agents import Project, ProjectList, Projects
 from remory.operations.vault import (
     Notice,
@@ -20,6 +21,7 @@ from remory.operations.vault import (
     Status,
     VaultStatus,
 )
+from remory.settings import EMBEDDING_FILE, EMBEDDING_URL
 from remory.store import jobs
 from remory.store.custody import RECOVERY_KEY, RECOVERY_KEY_SAVED
 from remory.store.database import Connection, column, get_meta, scalar, set_meta
@@ -88,12 +90,20 @@ def _notices(call: Call, connection: Connection, backlog: jobs.Backlog) -> Itera
         )
         yield Notice(code="failed_jobs", message=message, hint="Run `remory retry-jobs`.")
     if call.caller.is_owner:
+        yield from _newer_embedder(call.vault)
         yield from call.engine_notices
         for service in call.vault.services:
             yield from service.notices()
         if not get_meta(connection, RECOVERY_KEY_SAVED):
             message = "The recovery key has not been saved. Without it, a lost keyring or passphrase loses the vault."
             yield Notice(code="recovery_key", message=message, hint="Run `remory recovery-key`.")
+
+
+def _newer_embedder(vault: Vault) -> Iterator[Notice]:
+    is_named = vault.settings[EMBEDDING_FILE] or vault.settings[EMBEDDING_URL]
+    if not is_named and (model := find_installed("embedder", vault.home.models)) and is_outdated(model):
+        message = "A newer embedder is on offer. Once it is installed, memories are embedded again in the background."
+        yield Notice(code="newer_embedder", message=message, hint="Run `remory models install`.")
 
 
 @handles(Stats)

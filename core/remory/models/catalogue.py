@@ -1,12 +1,20 @@
 """The default models, pinned to the byte."""
 
+import hashlib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
-Role = Literal["embedder", "reranker", "chat"]
+Role = Literal["embedder", "reader", "reranker", "chat"]
+
+# What makes the reader of Granite: changes to its weights, and the heads.
+ADAPTER = Path(__file__).with_name("reader.safetensors")
+# The fingerprint of paraphrase-multilingual-MiniLM-L12-v2, which earlier versions installed as the embedder.
+FORMER_EMBEDDER = "gguf:8fa840fd046ca0301f11bb6029510a1a"
 
 INSTALL_COMMANDS: dict[Role, str] = {
     "embedder": "remory models install",
+    "reader": "remory models install",
     "reranker": "remory models install --reranker",
     "chat": "remory models install --chat",
 }
@@ -14,6 +22,12 @@ INSTALL_COMMANDS: dict[Role, str] = {
 
 def title(role: Role) -> str:
     return "chat model" if role == "chat" else role
+
+
+def default_name(role: Role) -> str:
+    if role == "reader":
+        return f"reader-{hashlib.sha256(ADAPTER.read_bytes()).hexdigest()[:8]}"
+    return DEFAULTS[role].name
 
 
 @dataclass(frozen=True)
@@ -44,28 +58,23 @@ class PublishedModel:
         return sum(file.size for file in self.files)
 
 
-DEFAULTS: dict[Role, PublishedModel] = {
-    "embedder": PublishedModel(
-        repository="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-        revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-        files=(
-            PublishedFile("config.json", 645, "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e"),
-            PublishedFile("modules.json", 229, "8f4b264b80206c830bebbdcae377e137925650a433b689343a63bdc9b3145460"),
-            PublishedFile(
-                "sentence_bert_config.json", 53, "70f4448f31320443fe3557cacea5abf2dcc4915dda8c80646bec9f3bb0aa5a1f"
-            ),
-            PublishedFile(
-                "1_Pooling/config.json", 190, "4be450dde3b0273bb9787637cfbd28fe04a7ba6ab9d36ac48e92b11e350ffc23"
-            ),
-            PublishedFile(
-                "tokenizer.json", 9_081_518, "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8"
-            ),
-            PublishedFile(
-                "model.safetensors", 470_641_600, "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"
-            ),
+GRANITE = PublishedModel(
+    repository="ibm-granite/granite-embedding-97m-multilingual-r2",
+    revision="d0638e6c9b1f30388df3fd3187951b547c422883",
+    files=(
+        PublishedFile("config.json", 1216, "de948b0bdc6f356afad7a84b276d8dd7e7fe10fb9add1bb5e610621c28e41ebc"),
+        PublishedFile("1_Pooling/config.json", 313, "8bc5c9a40814fcf48d2fbe7cfeff4bee6736c3c2a823ba0ce098985c59d12ab7"),
+        PublishedFile("tokenizer.json", 25_301_672, "4f2842d568e2724370aec203652a42ac783c7937f8347a1a2cc7506d71f1582f"),
+        PublishedFile(
+            "model.safetensors", 194_889_568, "f3ea88b230492811046145513710e76b4cc8c2ad49e8708da0e7247e548903be"
         ),
-        installed_size=132_000_000,
     ),
+    installed_size=111_000_000,
+)
+
+DEFAULTS: dict[Role, PublishedModel] = {
+    "embedder": GRANITE,
+    "reader": GRANITE,
     "reranker": PublishedModel(
         repository="cross-encoder/ms-marco-MiniLM-L6-v2",
         revision="233902d25c440f23af6f7d6e94d2946bac0bee0a",

@@ -10,6 +10,20 @@ from remory.models.catalogue import Role
 
 _POOLING_FLAGS = {"pooling_mode_mean_tokens": "mean", "pooling_mode_cls_token": "cls"}
 _PLAIN_MODULES = {"Transformer", "Pooling", "Normalize"}
+# A model that was trained on whole documents is given shorter chunks, which are quicker and blur less.
+_MODERN_CHUNK_TOKENS = 128
+_READER_TOKENS = 512
+
+
+@dataclass(frozen=True)
+class ModernLayout:
+    """What ModernBERT adds: rotary positions, and layers that see only a window of tokens."""
+
+    activation: str
+    window: int
+    global_every: int
+    global_rope_base: float
+    local_rope_base: float
 
 
 @dataclass(frozen=True)
@@ -23,20 +37,21 @@ class Checkpoint:
     epsilon: float
     first_position: int  # XLM-RoBERTa skips the first rows of its position table
     max_tokens: int
-    pooling: str  # mean, cls or rank
+    pooling: str  # mean, cls, rank or none
+    modern: ModernLayout | None
 
 
 def unsupported(reason: str) -> ModelError:
     return ModelError(
         f"Cannot convert this model: {reason}.",
-        "Remory converts BERT and XLM-RoBERTa models. For any other, give a GGUF file.",
+        "Remory converts BERT, XLM-RoBERTa and ModernBERT models. For any other, give a GGUF file.",
     )
 
 
 def read_checkpoint(folder: Path, role: Role) -> Checkpoint:
     config = _read_object(folder / "config.json")
     family = config.get("model_type")
-    if family not in ("bert", "xlm-roberta"):
+    if family not in ("bert", "xlm-roberta", "modernbert"):
         raise unsupported(f"its model_type is {family!r}")
     for key, supported in (("hidden_act", "gelu"), ("position_embedding_type", "absolute")):
         if config.get(key, supported) != supported:
@@ -45,8 +60,12 @@ def read_checkpoint(folder: Path, role: Role) -> Checkpoint:
     if is_classifier != (role == "reranker"):
         found, remedy = ("a reranker", "with") if is_classifier else ("an embedder", "without")
         raise ModelError(f"{folder} holds {found}.", f"Install it {remedy} --reranker.")
+    modern = _modern_layout(config, role) if family == "modernbert" else None
     first_position = _number(config, "pad_token_id", least=0) + 1 if family == "xlm-roberta" else 0
     positions = _number(config, "max_position_embeddings") - first_position
+    max_tokens = min(positions, _trained_length(folder) or positions)
+    if modern:
+        max_tokens = min(max_tokens, _READER_TOKENS if role == "reader" else _MODERN_CHUNK_TOKENS)
     return Checkpoint(
         weights=_required(folder / "model.safetensors"),
         tokenizer=_read_object(folder / "tokenizer.json"),
@@ -54,11 +73,28 @@ def read_checkpoint(folder: Path, role: Role) -> Checkpoint:
         heads=_number(config, "num_attention_heads"),
         width=_number(config, "hidden_size"),
         feed_forward_width=_number(config, "intermediate_size"),
-        epsilon=float(config.get("layer_norm_eps", 1e-12)),
+        epsilon=float(config.get("norm_eps", 1e-5) if modern else config.get("layer_norm_eps", 1e-12)),
         first_position=first_position,
-        max_tokens=min(positions, _trained_length(folder) or positions),
-        pooling="rank" if role == "reranker" else _pooling(folder),
+        max_tokens=max_tokens,
+        pooling={"reranker": "rank", "reader": "none"}.get(role) or _pooling(folder),
+        modern=modern,
     )
+
+
+def _modern_layout(config: dict[str, Any], role: Role) -> ModernLayout:
+    if role == "reranker":
+        raise unsupported("it is a ModernBERT reranker")
+    for key in ("attention_bias", "mlp_bias", "norm_bias"):
+        if config.get(key):
+            raise unsupported(f"its {key} is {config[key]!r}")
+    if (activation := config.get("hidden_activation", "gelu")) not in ("gelu", "silu"):
+        raise unsupported(f"its hidden_activation is {activation!r}")
+    if ropes := config.get("rope_parameters"):  # as transformers 5 saves them
+        bases = ropes["full_attention"]["rope_theta"], ropes["sliding_attention"]["rope_theta"]
+    else:
+        bases = config["global_rope_theta"], config["local_rope_theta"]
+    window, global_every = _number(config, "local_attention"), _number(config, "global_attn_every_n_layers")
+    return ModernLayout(activation, window, global_every, *map(float, bases))
 
 
 def _trained_length(folder: Path) -> int | None:

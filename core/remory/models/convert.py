@@ -1,21 +1,21 @@
 """Converts a BERT-family model from a Hugging Face folder into an 8-bit GGUF file."""
 
+import base64
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+import safetensors.numpy
 from gguf import GGMLQuantizationType, GGUFWriter, LlamaFileType, PoolingType, quantize
-from numpy.typing import NDArray
-from safetensors import SafetensorError, safe_open
+from safetensors import SafetensorError
 
 from remory.errors import ModelError
+from remory.models import catalogue
 from remory.models.catalogue import Role
-from remory.models.checkpoint import Checkpoint, read_checkpoint, unsupported
-from remory.models.files import SECOND_SEGMENT_KEY
+from remory.models.checkpoint import Checkpoint, ModernLayout, read_checkpoint, unsupported
+from remory.models.files import HEADS_KEY, SECOND_SEGMENT_KEY
 from remory.models.vocabulary import write_vocabulary
-
-Tensor = NDArray[Any]
+from remory.models.weights import Tensor, Weights
 
 _LAYER_PARTS = {
     "attn_output": "attention.output.dense",
@@ -24,58 +24,59 @@ _LAYER_PARTS = {
     "ffn_down": "output.dense",
     "layer_output_norm": "output.LayerNorm",
 }
+_MODERN_LAYER_PARTS = {
+    "attn_norm": "attn_norm",
+    "attn_qkv": "attn.Wqkv",
+    "attn_output": "attn.Wo",
+    "ffn_norm": "mlp_norm",
+    "ffn_up": "mlp.Wi",
+    "ffn_down": "mlp.Wo",
+}
 _Q8_BLOCK = 32
 _ROWS_AT_ONCE = 16_384  # bounds the memory that a large embedding table takes
 
 
 def convert(folder: Path, role: Role, target: Path, progress: Callable[[int, int], None]) -> None:
     """The same weights give the same bytes, whatever the folder is called, and so keep their fingerprint."""
+    adapter, heads = _read_adapter() if role == "reader" else ({}, "")
     try:
         checkpoint = read_checkpoint(folder, role)
-        with safe_open(checkpoint.weights, framework="numpy") as opened:
-            _write(checkpoint, _Weights(opened), target, progress)
+        _write(checkpoint, Weights(checkpoint.weights, adapter), heads, target, progress)
     except SafetensorError as error:
         raise ModelError(f"The weights in {folder} are damaged: {error}.", "Download the model again.") from error
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise unsupported(f"its files are not laid out as expected ({error!r})") from error
 
 
-class _Weights:
-    """Tensors by their names in a bare BertModel, whatever wraps it."""
-
-    def __init__(self, opened: Any) -> None:
-        self._opened = opened
-        self._stored_names: dict[str, str] = {}
-        for stored in opened.keys():  # noqa: SIM118 - not a dict
-            name = stored.removeprefix("bert.").removeprefix("roberta.")
-            self._stored_names[name.replace(".gamma", ".weight").replace(".beta", ".bias")] = stored
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._stored_names
-
-    def __getitem__(self, name: str) -> Tensor:
-        return np.asarray(self.lazy(name)[:], dtype=np.float32)
-
-    def lazy(self, name: str) -> Any:
-        if name not in self:
-            raise unsupported(f"its weights lack {name}")
-        tensor = self._opened.get_slice(self._stored_names[name])
-        if tensor.get_dtype() not in ("F32", "F16"):
-            raise unsupported(f"its weights are {tensor.get_dtype()}, not F32 or F16")
-        return tensor
+def _read_adapter() -> tuple[dict[str, Tensor], str]:
+    """Its changes to the weights, and its heads as they are kept in a GGUF file."""
+    try:
+        tensors = safetensors.numpy.load(catalogue.ADAPTER.read_bytes())
+    except SafetensorError as error:
+        raise ModelError(f"{catalogue.ADAPTER} is damaged: {error}.", "Install Remory again.") from error
+    heads = {name: tensors.pop(name) for name in sorted(tensors) if name.startswith("head.")}
+    return tensors, base64.b64encode(safetensors.numpy.save(heads)).decode()
 
 
-def _write(checkpoint: Checkpoint, weights: _Weights, target: Path, progress: Callable[[int, int], None]) -> None:
+def _write(
+    checkpoint: Checkpoint, weights: Weights, heads: str, target: Path, progress: Callable[[int, int], None]
+) -> None:
     steps = checkpoint.layers + 2
     progress(0, steps)
-    writer = GGUFWriter(target, "bert")
+    writer = GGUFWriter(target, "modern-bert" if checkpoint.modern else "bert")
     try:
         _describe(writer, checkpoint)
-        rows = _add_embeddings(writer, checkpoint, weights)
+        if heads:
+            writer.add_string(HEADS_KEY, heads)
+        if checkpoint.modern:
+            _describe_modern(writer, checkpoint.modern)
+            rows, add_layer = _add_modern_ends(writer, weights), _add_modern_layer
+        else:
+            rows, add_layer = _add_embeddings(writer, checkpoint, weights), _add_layer
         write_vocabulary(writer, checkpoint.tokenizer, rows)
         for layer in range(checkpoint.layers):
             progress(layer + 1, steps)
-            _add_layer(writer, weights, layer)
+            add_layer(writer, weights, layer)
         if checkpoint.pooling == "rank":
             _add_ranking_head(writer, weights)
         progress(steps - 1, steps)
@@ -99,10 +100,10 @@ def _describe(writer: GGUFWriter, checkpoint: Checkpoint) -> None:
     writer.add_pooling_type(PoolingType[checkpoint.pooling.upper()])
 
 
-def _add_embeddings(writer: GGUFWriter, checkpoint: Checkpoint, weights: _Weights) -> int:
+def _add_embeddings(writer: GGUFWriter, checkpoint: Checkpoint, weights: Weights) -> int:
     """Add the input tables, and return how many rows the tokens' table has."""
-    words = weights.lazy("embeddings.word_embeddings.weight")
-    count = words.get_shape()[0]
+    words = "embeddings.word_embeddings.weight"
+    count = weights.row_count(words)
     segments = weights["embeddings.token_type_embeddings.weight"]
     shifts = [np.zeros_like(segments[0])]
     if checkpoint.pooling == "rank" and len(segments) > 1:
@@ -111,7 +112,7 @@ def _add_embeddings(writer: GGUFWriter, checkpoint: Checkpoint, weights: _Weight
         shifts.append(segments[1] - segments[0])
         writer.add_uint32(SECOND_SEGMENT_KEY, count)
     parts = [
-        _compact(words[start : min(start + _ROWS_AT_ONCE, count)].astype(np.float32) + shift)
+        _compact(weights.rows(words, start, start + _ROWS_AT_ONCE) + shift)
         for shift in shifts
         for start in range(0, count, _ROWS_AT_ONCE)
     ]
@@ -122,10 +123,10 @@ def _add_embeddings(writer: GGUFWriter, checkpoint: Checkpoint, weights: _Weight
     _add(writer, "position_embd.weight", positions[: checkpoint.max_tokens])
     for part in ("weight", "bias"):
         _add(writer, f"token_embd_norm.{part}", weights[f"embeddings.LayerNorm.{part}"])
-    return int(count) * len(shifts)
+    return count * len(shifts)
 
 
-def _add_layer(writer: GGUFWriter, weights: _Weights, layer: int) -> None:
+def _add_layer(writer: GGUFWriter, weights: Weights, layer: int) -> None:
     source = f"encoder.layer.{layer}"
     for part in ("weight", "bias"):
         projections = [weights[f"{source}.attention.self.{name}.{part}"] for name in ("query", "key", "value")]
@@ -134,7 +135,32 @@ def _add_layer(writer: GGUFWriter, weights: _Weights, layer: int) -> None:
             _add(writer, f"blk.{layer}.{name}.{part}", _compact(weights[f"{source}.{stored}.{part}"]))
 
 
-def _add_ranking_head(writer: GGUFWriter, weights: _Weights) -> None:
+def _describe_modern(writer: GGUFWriter, layout: ModernLayout) -> None:
+    writer.add_string("modern-bert.hidden_activation", layout.activation)
+    writer.add_sliding_window(layout.window)
+    writer.add_uint32("modern-bert.attention.sliding_window_pattern", layout.global_every)
+    writer.add_rope_freq_base(layout.global_rope_base)
+    writer.add_float32("modern-bert.rope.freq_base_swa", layout.local_rope_base)
+
+
+def _add_modern_ends(writer: GGUFWriter, weights: Weights) -> int:
+    """Add what lies before and after the layers, and return how many rows the tokens' table has."""
+    words = "embeddings.tok_embeddings.weight"
+    count = weights.row_count(words)
+    parts = [_compact(weights.rows(words, start, start + _ROWS_AT_ONCE)) for start in range(0, count, _ROWS_AT_ONCE)]
+    _add(writer, "token_embd.weight", np.concatenate(parts))
+    _add(writer, "token_embd_norm.weight", weights["embeddings.norm.weight"])
+    _add(writer, "output_norm.weight", weights["final_norm.weight"])
+    return count
+
+
+def _add_modern_layer(writer: GGUFWriter, weights: Weights, layer: int) -> None:
+    for name, stored in _MODERN_LAYER_PARTS.items():
+        if layer or name != "attn_norm":  # the first layer's input is normalised already
+            _add(writer, f"blk.{layer}.{name}.weight", _compact(weights[f"layers.{layer}.{stored}.weight"]))
+
+
+def _add_ranking_head(writer: GGUFWriter, weights: Weights) -> None:
     is_roberta = "classifier.out_proj.weight" in weights
     hidden, output = ("classifier.dense", "classifier.out_proj") if is_roberta else ("pooler.dense", "classifier")
     if (labels := len(weights[f"{output}.bias"])) != 1:

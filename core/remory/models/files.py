@@ -1,15 +1,22 @@
 """Model files on disk: `MODELS/ROLE/NAME.gguf`, and how one is told from another."""
 
+import contextlib
 import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from remory.errors import ModelError
-from remory.models.catalogue import DEFAULTS, Role
+from remory.models.catalogue import DEFAULTS, FORMER_EMBEDDER, Role, default_name
 
 # In a reranker that Remory converted: what to add to a token's id to place it in the passage's segment.
 SECOND_SEGMENT_KEY = "remory.second_segment_offset"
+# In a reader: its heads, as a safetensors file in base64.
+HEADS_KEY = "remory.heads"
+# In a role's folder: the name of the model that the owner gave in place of the default.
+CHOICE_FILE = "chosen.txt"
+# The download that the embedder and the reader are made from. It is kept, so that a new adapter needs no network.
+BASE_FOLDER = "base"
 
 _HEAD_BYTES = 64 << 10
 _SAMPLES = 128
@@ -41,6 +48,40 @@ def find_installed(role: Role, models: Path) -> InstalledModel | None:
         return None
     _, path, size = max(found)
     return InstalledModel(role, path.stem, path, size)
+
+
+def is_outdated(model: InstalledModel) -> bool:
+    """It is a default of an earlier version, which an install replaces. One that the owner gave never is."""
+    with contextlib.suppress(OSError):
+        if model.path.with_name(CHOICE_FILE).read_bytes() == os.fsencode(model.name):
+            return False
+    if model.role == "reader":
+        return model.name != default_name("reader")
+    with contextlib.suppress(ModelError):
+        return model.role == "embedder" and fingerprint(model.path) == FORMER_EMBEDDER
+    return False
+
+
+def find_current(role: Role, models: Path) -> InstalledModel | None:
+    model = find_installed(role, models)
+    return None if model is None or is_outdated(model) else model
+
+
+def shares_base(role: Role) -> bool:
+    return DEFAULTS[role] == DEFAULTS["reader"]
+
+
+def download_folder(role: Role, models: Path) -> Path:
+    return models / (BASE_FOLDER if shares_base(role) else f".{role}.download")
+
+
+def missing_bytes(role: Role, models: Path) -> int:
+    """What is still to be downloaded of the role's default."""
+    missing = DEFAULTS[role].download_size
+    for file in DEFAULTS[role].files:
+        with contextlib.suppress(OSError):
+            missing -= min((download_folder(role, models) / file.name).stat().st_size, file.size)
+    return missing
 
 
 def fingerprint(path: Path) -> str:

@@ -1,6 +1,7 @@
 """Installs a model: download, convert, try it, and only then move it in."""
 
 import contextlib
+import hashlib
 import os
 import shutil
 from collections.abc import Callable, Iterator
@@ -9,10 +10,21 @@ from pathlib import Path
 
 from remory.errors import ModelError, StorageError
 from remory.home import move_durably
-from remory.models.catalogue import DEFAULTS, Role, title
-from remory.models.files import InstalledModel, find_installed, fingerprint, installed
+from remory.models.catalogue import DEFAULTS, Role, default_name, title
+from remory.models.files import (
+    BASE_FOLDER,
+    CHOICE_FILE,
+    InstalledModel,
+    download_folder,
+    find_current,
+    fingerprint,
+    installed,
+    is_outdated,
+    missing_bytes,
+    shares_base,
+)
 
-__all__ = ["InstalledModel", "Progress", "install", "installed"]
+__all__ = ["InstalledModel", "Progress", "install", "install_with_reader", "installed"]
 
 Progress = Callable[[str, int, int], None]  # the stage's label, done, total
 
@@ -20,20 +32,30 @@ _COPY_BLOCK = 8 << 20
 _WAIT_SECONDS = 0.5
 
 
+def install_with_reader(
+    role: Role, models: Path, *, source: Path | None = None, progress: Progress = lambda stage, done, total: None
+) -> list[InstalledModel]:
+    """As `install`, but the reader comes with the embedder, unless a source was given to avoid its download."""
+    model = install(role, models, source=source, progress=progress)
+    if role == "embedder" and (source is None or missing_bytes("reader", models) == 0):
+        return [model, install("reader", models, progress=progress)]
+    return [model]
+
+
 def install(
     role: Role, models: Path, *, source: Path | None = None, progress: Progress = lambda stage, done, total: None
 ) -> InstalledModel:
     """Make `source`, a Hugging Face folder or a GGUF file, the role's model.
 
-    With no source, download the default, unless the role already has a model.
+    With no source, download the default, unless the role already has a model that is not outdated.
     """
     try:
-        if source is None and (present := find_installed(role, models)):
+        if source is None and (present := find_current(role, models)):
             return present
         if source is not None and not source.exists():
             raise ModelError(f"There is nothing at {source}.", "Give a model's folder or a GGUF file.")
         with _exclusively(role, models, progress):
-            if source is None and (present := find_installed(role, models)):
+            if source is None and (present := find_current(role, models)):
                 return present
             return _install(role, models, source, progress)
     except OSError as error:
@@ -49,7 +71,7 @@ def _exclusively(role: Role, models: Path, progress: Progress) -> Iterator[None]
     import filelock
 
     (models / role).mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(models / f".{role}.lock")
+    lock = filelock.FileLock(models / f".{'embedder' if role == 'reader' else role}.lock")  # they share a download
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
@@ -64,25 +86,12 @@ def _exclusively(role: Role, models: Path, progress: Progress) -> Iterator[None]
 
 
 def _install(role: Role, models: Path, source: Path | None, progress: Progress) -> InstalledModel:
-    downloads, staged = models / f".{role}.download", models / f".{role}.new"
+    staged = models / f".{role}.new"
     try:
-        if source is None:
-            name = DEFAULTS[role].name
-            _download(role, downloads, progress)
-            if ready := DEFAULTS[role].gguf:
-                _check(role, downloads / ready, progress, is_foreign=False)
-                (downloads / ready).replace(staged)
-            else:
-                _convert(role, downloads, staged, progress)
-        elif source.is_dir():
-            if role == "chat":
-                raise ModelError(f"{source} is a folder.", "Give the chat model as a GGUF file.")
-            name = source.resolve().name
-            _convert(role, source, staged, progress)
-        else:
-            name = source.stem
-            _check(role, source, progress, is_foreign=True)
-            _copy(source, staged, progress)
+        if source and source.is_dir() and shares_base(role) and _holds_base(source, progress):
+            _keep_base(source, models, progress)
+            source = None
+        name = _stage_own(role, source, staged, progress) if source else _stage_default(role, models, staged, progress)
         with staged.open("rb+") as file:
             os.fsync(file.fileno())
         target = models / role / f"{name}.gguf"
@@ -93,23 +102,72 @@ def _install(role: Role, models: Path, source: Path | None, progress: Progress) 
         if not other.samefile(target):
             with contextlib.suppress(PermissionError):  # Windows keeps a file that is in use; the newest wins anyway
                 other.unlink()
-    shutil.rmtree(downloads, ignore_errors=True)
-    return InstalledModel(role, name, target, target.stat().st_size)
+    shutil.rmtree(models / f".{role}.download", ignore_errors=True)
+    model = InstalledModel(role, name, target, target.stat().st_size)
+    target.with_name(CHOICE_FILE).unlink(missing_ok=True)
+    if is_outdated(model):  # given by the owner, so it is to stay
+        target.with_name(CHOICE_FILE).write_bytes(os.fsencode(name))
+    return model
 
 
-def _download(role: Role, downloads: Path, progress: Progress) -> None:
+def _stage_default(role: Role, models: Path, staged: Path, progress: Progress) -> str:
+    downloads = download_folder(role, models)
+    _download(role, models, progress)
+    if ready := DEFAULTS[role].gguf:
+        _check(role, downloads / ready, progress, is_foreign=False)
+        (downloads / ready).replace(staged)
+    else:
+        _convert(role, downloads, staged, progress)
+    return default_name(role)
+
+
+def _stage_own(role: Role, source: Path, staged: Path, progress: Progress) -> str:
+    if role == "reader":
+        raise ModelError(
+            f"The reader cannot be made from {source}.", f"Give the folder of {DEFAULTS[role].repository}."
+        )
+    if not source.is_dir():
+        _check(role, source, progress, is_foreign=True)
+        _copy(source, staged, progress)
+        return source.stem
+    if role == "chat":
+        raise ModelError(f"{source} is a folder.", "Give the chat model as a GGUF file.")
+    _convert(role, source, staged, progress)
+    return source.resolve().name
+
+
+def _holds_base(folder: Path, progress: Progress) -> bool:
+    files = [(folder / file.name, file) for file in DEFAULTS["reader"].files]
+    if not all(path.is_file() and path.stat().st_size == file.size for path, file in files):
+        return False
+    for done, (path, file) in enumerate(files):
+        progress("Checking", done, len(files))
+        with path.open("rb") as content:
+            if hashlib.file_digest(content, "sha256").hexdigest() != file.sha256:
+                return False
+    return True
+
+
+def _keep_base(source: Path, models: Path, progress: Progress) -> None:
+    for file in DEFAULTS["reader"].files:
+        kept = models / BASE_FOLDER / file.name
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        if not (kept.exists() and kept.samefile(source / file.name)):
+            _copy(source / file.name, kept, progress)
+
+
+def _download(role: Role, models: Path, progress: Progress) -> None:
     from remory.models.download import download
 
     model = DEFAULTS[role]
-    present = sum(file.stat().st_size for file in downloads.rglob("*") if file.is_file())
-    needed, free = model.download_size + model.installed_size - present, shutil.disk_usage(downloads.parent).free
+    missing = missing_bytes(role, models)
+    needed, free = missing + model.installed_size, shutil.disk_usage(models).free
     if free < needed:
         raise StorageError(
-            f"Installing the {title(role)} takes {needed / 1e6:.0f} MB, "
-            f"and {downloads.parent} has {free / 1e6:.0f} MB free.",
+            f"Installing the {title(role)} takes {needed / 1e6:.0f} MB, and {models} has {free / 1e6:.0f} MB free.",
             "Free some space, or set REMORY_MODELS to a folder on another disk.",
         )
-    download(model, downloads, partial(progress, "Downloading"))
+    download(model, download_folder(role, models), partial(progress, "Downloading" if missing else "Checking"))
 
 
 def _convert(role: Role, folder: Path, staged: Path, progress: Progress) -> None:
@@ -129,18 +187,20 @@ def _copy(source: Path, staged: Path, progress: Progress) -> None:
 
 def _check(role: Role, file: Path, progress: Progress, *, is_foreign: bool) -> None:
     """Run the model once, so that one that cannot work never replaces one that does."""
-    from remory.models.local import LocalEmbedder, LocalReranker, try_chat_model
+    from remory.models import local
 
     progress("Checking", 0, 1)
     if role == "embedder":
-        with contextlib.closing(LocalEmbedder(file)) as embedder:
+        with contextlib.closing(local.LocalEmbedder(file)) as embedder:
             embedder.embed_query("Does this model work?")
+    elif role == "reader":
+        local.try_reader(file)
     elif role == "chat":
-        try_chat_model(file, partial(progress, "Checking", 0, 1))
+        local.try_chat_model(file, partial(progress, "Checking", 0, 1))
     else:
         if is_foreign:
             _require_ranking_head(file)
-        with contextlib.closing(LocalReranker(file)) as reranker:
+        with contextlib.closing(local.LocalReranker(file)) as reranker:
             reranker.score("Does this model work?", ["It does."])
     progress("Checking", 1, 1)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from remory.errors import Conflict, RemoryError
 from remory.models.catalogue import Role, title
-from remory.models.install import install
+from remory.models.install import install_with_reader
 from remory.operations.models import Activity
 from remory.operations.vault import Notice
 from remory.services import Service
@@ -80,7 +80,8 @@ class Installs(Service):
     def _run(self, job: Install) -> None:
         problem = None
         try:
-            install(job.role, self.vault.home.models, source=job.source, progress=partial(self._report, job))
+            report = partial(self._report, job)
+            install_with_reader(job.role, self.vault.home.models, source=job.source, progress=report)
         except _Cancelled:
             return
         except RemoryError as error:

@@ -4,25 +4,21 @@ import contextlib
 from pathlib import Path
 
 from remory.errors import ModelError
-from remory.models.catalogue import DEFAULTS, Role
-from remory.models.files import find_installed
-from remory.operations.models import ModelInfo
+from remory.models.catalogue import DEFAULTS, Role, default_name
+from remory.models.files import find_installed, is_outdated, missing_bytes, shares_base
+from remory.operations.models import ModelInfo, Successor
 from remory.wire import well_formed
 
 
 def on_the_shelf(role: Role, models: Path) -> ModelInfo:
     """The installed model, or else the one on offer."""
+    size = missing_bytes(role, models) if shares_base(role) else DEFAULTS[role].download_size
     if model := find_installed(role, models):
-        return in_a_file(role, model.path).model_copy(update={"source": "installed", "installed": True})
-    offer = DEFAULTS[role]
+        successor = Successor(name=default_name(role), size=size) if is_outdated(model) else None
+        shelved = {"source": "installed", "installed": True, "successor": successor}
+        return in_a_file(role, model.path).model_copy(update=shelved)
     return ModelInfo(
-        role=role,
-        name=offer.name,
-        source="catalogue",
-        installed=False,
-        chosen=False,
-        in_use=False,
-        size=offer.download_size,
+        role=role, name=default_name(role), source="catalogue", installed=False, chosen=False, in_use=False, size=size
     )
 
 

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from remory.operations.base import Operation, Result
 
-ModelRole = Literal["embedder", "reranker", "chat"]
+ModelRole = Literal["embedder", "reader", "reranker", "chat"]
 SettingText = Annotated[str, Field(min_length=1, max_length=10_000)]
 
 
@@ -34,6 +34,11 @@ class Activity(Result):
     total: int
 
 
+class Successor(Result):
+    name: str
+    size: int = Field(description="Bytes to download")
+
+
 class ModelInfo(Result):
     role: ModelRole
     name: str
@@ -47,6 +52,7 @@ class ModelInfo(Result):
     address: str | None = None
     remote_host: str | None = Field(None, description="Memory text leaves this machine for that host")
     size: int | None = Field(None, description="Bytes on disk or, in the catalogue, to download")
+    successor: Successor | None = Field(None, description="The newer default, with which an install replaces it")
     check: CheckResult | None = None
     insisted: bool = False
     activity: Activity | None = Field(None, description="An install or a check that is under way")
@@ -64,7 +70,8 @@ class ListModels(Operation[ModelList], name="models"):
 
 class InstallModel(Operation[ModelList], name="install_model"):
     """Start to install a model in the background; `models` shows the progress, or why it failed. An interrupted
-    download resumes. Without `source`, a role that has a model keeps it."""
+    download resumes. Without `source`, a role that has a model keeps it, unless it has a `successor`. The reader comes
+    with the embedder."""
 
     role: ModelRole = "embedder"
     source: SettingText | None = Field(

@@ -19,6 +19,7 @@ from remory.endpoint import find_engine
 from remory.errors import Conflict, InvalidInput, Locked, ModelError, NeedsPassphrase, Unreachable
 from remory.home import Home
 from remory.models.catalogue import DEFAULTS, Role, title
+from remory.models.files import find_current
 from remory.operations.base import Result
 from remory.operations.models import (
     CancelInstall,
@@ -36,7 +37,7 @@ from remory.wire import well_formed
 
 _POLL_SECONDS = 0.2
 
-section = Section("Set-up", group="models", summary="Install, choose and check the embedder, reranker and chat model.")
+section = Section("Set-up", group="models", summary="Install, choose and check the models.")
 
 
 class Model(Result):
@@ -55,6 +56,7 @@ class Model(Result):
 )
 def install_model(
     cli: Invocation,
+    reader: Annotated[bool, typer.Option("--reader", help="The reader alone, and no embedder.")] = False,
     reranker: Annotated[bool, typer.Option("--reranker", help="The reranker, which --deep uses, instead.")] = False,
     chat: Annotated[bool, typer.Option("--chat", help="The chat model, a download of 2.5 GB, instead.")] = False,
     background: Annotated[bool, typer.Option("--background", help="Leave it to the running engine.")] = False,
@@ -63,16 +65,16 @@ def install_model(
         typer.Option("--from", metavar="PATH", help="A model's folder or a GGUF file, in place of the download."),
     ] = None,
 ) -> None:
-    """Download, convert and check the embedder.
+    """Download, convert and check the embedder and the reader, which share one download.
 
-    An interrupted download resumes, and an installed model is kept unless --from names another.
+    An interrupted download resumes. An installed model is kept, unless it is outdated or --from names another.
     """
     from remory.capture.secrets.rule_set import load_rule_set
-    from remory.models.install import install
+    from remory.models.install import install_with_reader, installed
 
-    if reranker and chat:
-        raise InvalidInput("--reranker and --chat name two models.", "Install one at a time.")
-    role: Role = "chat" if chat else "reranker" if reranker else "embedder"
+    if reader + reranker + chat > 1:
+        raise InvalidInput("--reader, --reranker and --chat each name a model.", "Install one at a time.")
+    role: Role = "chat" if chat else "reranker" if reranker else "reader" if reader else "embedder"
     if background:
         if not find_engine(cli.home):
             raise Unreachable("Remory is not running.", "Start it, or leave out --background.")
@@ -80,6 +82,7 @@ def install_model(
         cli.show(started, lambda _: say("Started. `remory models list` shows how far it is."))
         return
     stages: set[str] = set()
+    before = installed(cli.home.models)
     with progress_bar(as_percent=True) as show_progress:
 
         def report(stage: str, done: int, total: int) -> None:
@@ -88,12 +91,19 @@ def install_model(
             stages.add(stage)
             show_progress(stage, done, total)
 
-        model = install(role, cli.home.models, source=source, progress=report)
+        model, *others = install_with_reader(role, cli.home.models, source=source, progress=report)
     load_rule_set()  # compiled now, or the first text with a random word in it would wait seconds
     _tell_engine(cli.home)
-    verb = "Installed" if stages else "Already installed:"
+
+    def show(_: Model) -> None:
+        for each in (model, *others):
+            verb = "Already installed:" if each in before and not (source and each is model) else "Installed"
+            say(f"{verb} the {title(each.role)} {well_formed(each.name)} ({megabytes(each.size)})")
+
     described = Model(role=role, name=well_formed(model.name), path=well_formed(str(model.path)), size=model.size)
-    cli.show(described, lambda it: say(f"{verb} the {title(role)} {it.name} ({megabytes(it.size)})"))
+    cli.show(described, show)
+    if role == "embedder" and not others and not find_current("reader", cli.home.models):
+        note("Remory learns from conversations only with the reader. `remory models install` downloads it.")
     if chat and stages:
         note("It is used once it has passed the check. `remory models chat --installed` runs that now.")
 
@@ -107,7 +117,7 @@ def _tell_engine(home: Home) -> None:
 
 @section.command("cancel", CancelInstall, "remory models cancel chat")
 def cancel_install(
-    cli: Invocation, role: Annotated[str, typer.Argument(help="embedder, reranker or chat.")] = "embedder"
+    cli: Invocation, role: Annotated[str, typer.Argument(help="embedder, reader, reranker or chat.")] = "embedder"
 ) -> None:
     """Stop an install that runs in the background. Its download is kept, and resumes."""
     request = cli.request(CancelInstall, role=role)
