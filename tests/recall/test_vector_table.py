@@ -34,3 +34,10 @@ def test_rewritten_memories_leave_nothing_behind():
     assert not worn.fits(query) and set(worn.cosines(query, slots)) == {NO_VECTOR}
     worn.add([history[0]], expected=SLOTS)
     assert worn.cosines(query, slots) == pytest.approx(table_of(history[:1]).cosines(query, slots))
+
+
+def test_in_a_narrow_space_an_unrelated_memory_has_no_lead_over_one_that_waits_for_its_vector():
+    axes = np.eye(SLOTS + 1, dtype=np.float32)
+    query, *unrelated = np.sqrt(0.7) * axes[0] + np.sqrt(0.3) * axes[1:]  # any two at a cosine of 0.7
+    table = table_of((n, n, SPAN_BYTES, quantise(unrelated[n]).tobytes()) for n in range(1, 5))
+    assert table.centred_similarities(query, SLOTS, floor=0.7)[1:] == pytest.approx(np.zeros(SLOTS - 1), abs=0.02)

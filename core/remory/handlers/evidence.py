@@ -22,7 +22,8 @@ def evidence(call: Call, request: Evidence) -> Gathered:
     wanted = search_filter(call, Recall(query=request.query, **filters))
     outcome = searcher(call, request.deep).search(request.query, wanted, _SEARCHED, deep=request.deep)
     outcome.found, disputed = arrange_found(call, outcome.found, wanted)
-    sentences, truncated = gather(request.query, outcome, call.vault.embedding.embedder, request.max_tokens)
+    embedder, space = call.vault.embedding.embedder, call.vault.index.space
+    sentences, truncated = gather(request.query, outcome, embedder, space, request.max_tokens)
     log_read(call, request.query, [each.found for each in sentences])
     testimonies = [
         Testimony.model_validate(

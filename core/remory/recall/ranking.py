@@ -138,7 +138,7 @@ class Ranking:
         signals["all_words"] = np.divide(matches.all_words, np.count_nonzero(matches.all_words) or 1, dtype=np.float32)
         if self._probe:
             similarities = index.vectors.centred_similarities(
-                self._probe.vector, index.size, matches.corpus.centre_sample
+                self._probe.vector, index.size, matches.corpus.centre_sample, self._probe.floor
             )
             similarities /= 1 - self._probe.floor
             signals["vector"] = similarities

@@ -94,10 +94,13 @@ class VectorTable:
         _, first, count = self._places[slot].tolist()
         return slice(first, first + count)
 
-    def centred_similarities(self, query: Vector, slots: int, centre_of: Slots | None = None) -> Floats:
+    def centred_similarities(
+        self, query: Vector, slots: int, centre_of: Slots | None = None, floor: float = 0
+    ) -> Floats:
         """By slot, the best chunk's cosine less its cosine with the vault's centre, so that a memory gains nothing by
-        being like everything. A memory with no vector yet gets 0."""
-        direction = (query - self._centre(centre_of)).astype(np.float32)
+        being like everything. A memory with no vector yet gets 0. `floor` is the cosine of unrelated texts."""
+        total, count = self._total(centre_of)
+        direction = (query - total / (count + _CENTRE_DAMPING)).astype(np.float32)
         probe = quantise(direction)
         products = np.empty(self._used, np.float32)
         half = self._used // 2 if self._used >= _ROWS_FOR_TWO_THREADS else 0
@@ -107,17 +110,18 @@ class VectorTable:
             first_half.result()
         best = np.full(slots, -np.inf, np.float32)
         np.maximum.at(best, self._owners[: self._used], products)
-        best[np.isinf(best)] = 0
         best *= np.abs(direction).max() / 127
+        best -= floor * _CENTRE_DAMPING / (count + _CENTRE_DAMPING)  # the damping stands for unrelated texts
+        best[np.isinf(best)] = 0
         return best
 
-    def _centre(self, sample: Slots | None) -> NDArray[np.float64]:
+    def _total(self, sample: Slots | None) -> tuple[NDArray[np.float64], int]:
         if sample is None:
-            return self._sum / (self._live + _CENTRE_DAMPING)
+            return self._sum, self._live
         _, firsts, counts = self._places[sample].T
         rows = firsts[counts > 0]  # the first chunk stands for a long text
         total: NDArray[np.float64] = self._scales[rows].astype(np.float64) @ self._rows[rows]
-        return total / (len(rows) + _CENTRE_DAMPING)
+        return total, len(rows)
 
     def _scan(self, probe: NDArray[np.int8], rows: slice, products: Floats) -> None:
         # int8 kernels: NumPy would widen the whole table first.

@@ -28,6 +28,10 @@ class Space(NamedTuple):
     landmark: list[float] | None = None
     """Its vector for a fixed text, which shows when another model has taken the same name."""
 
+    def likeness(self, cosine: float) -> float:
+        """0 for unrelated texts and 1 for equal ones, so that a threshold means about the same with every embedder."""
+        return (cosine - self.floor) / (1 - self.floor)
+
 
 def space(connection: Connection) -> Space:
     return Space(**json.loads(get_meta(connection, _SPACE) or "{}"))

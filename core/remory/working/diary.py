@@ -55,8 +55,8 @@ class DiarySearch(Service):
         asked = embedder.embed_query(query)
         known = self._embed(embedder, entries, len(asked))
         with self.vault.database.read() as connection:
-            floor = vectors.space(connection).floor
-        likeness = {n: max(float((known[n] @ asked).max()) - floor, 0) / (1 - floor) for n in entries if n in known}
+            space = vectors.space(connection)
+        likeness = {n: max(space.likeness(float((known[n] @ asked).max())), 0) for n in entries if n in known}
         left = len(entries) - len(likeness)
         return likeness, f"Older entries ({left:,}) were searched by keywords alone, so far." if left else None
 

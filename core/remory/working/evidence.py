@@ -13,6 +13,7 @@ from remory.models.base import Embedder
 from remory.recall.passages import passage
 from remory.recall.search import Found, Outcome
 from remory.store.records import MemoryRecord, wording_of
+from remory.store.vectors import Space
 from remory.text.terms import analyse
 from remory.text.tokens import estimate_tokens
 
@@ -45,12 +46,14 @@ def can_testify(memory: MemoryRecord) -> bool:
     return not is_own_output(memory) and (memory.role or "").lower() != "assistant"
 
 
-def gather(question: str, outcome: Outcome, embedder: Embedder | None, max_tokens: int) -> tuple[list[Sentence], bool]:
+def gather(
+    question: str, outcome: Outcome, embedder: Embedder | None, space: Space, max_tokens: int
+) -> tuple[list[Sentence], bool]:
     """By source, the best first, and whether the budget left any out."""
     sources = [found for found in outcome.found if can_testify(found.memory)][:_MOST_SOURCES]
     sources = [found for found in sources if found.score >= max(_OF_THE_BEST_SOURCE * sources[0].score, _LEAST_SCORE)]
     groups = [_sentences(outcome, found) for found in sources]
-    _weigh(question, outcome, groups, embedder)
+    _weigh(question, outcome, groups, embedder, space)
     candidates = [each for group in groups for each in group if each.fit >= _OF_THE_BEST_SENTENCE]
     chosen: dict[str, Sentence] = {}
     room, is_short = max_tokens, False
@@ -82,7 +85,9 @@ def _sentences(outcome: Outcome, found: Found) -> list[Sentence]:
     ]
 
 
-def _weigh(question: str, outcome: Outcome, groups: Sequence[list[Sentence]], embedder: Embedder | None) -> None:
+def _weigh(
+    question: str, outcome: Outcome, groups: Sequence[list[Sentence]], embedder: Embedder | None, space: Space
+) -> None:
     weights = outcome.term_weights
     for group in groups:
         for sentence in group:
@@ -98,7 +103,7 @@ def _weigh(question: str, outcome: Outcome, groups: Sequence[list[Sentence]], em
             for sentence, chunks in zip(
                 rivals, embedder.embed_texts([each.text[:1000] for each in rivals]), strict=True
             ):
-                sentence.fit += max([0, *(float(np.dot(asked, chunk.vector)) for chunk in chunks)])
+                sentence.fit += max([0, *(space.likeness(float(np.dot(asked, chunk.vector))) for chunk in chunks)])
     for group in groups:
         best = max((sentence.fit for sentence in group), default=0)
         for place, sentence in enumerate(group):

@@ -78,8 +78,7 @@ class Likeness:
         return sorted((memory, *alike), key=lambda each: (each.time, each.n))
 
     def _scaled(self, cosine: float) -> float:
-        floor = self._vault.index.space.floor
-        return (cosine - floor) / (1 - floor)
+        return self._vault.index.space.likeness(cosine)
 
     def _near(self, vector: Vector, scopes: tuple[str, ...]) -> list[MemoryRecord]:
         index = self._vault.index

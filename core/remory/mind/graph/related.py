@@ -79,6 +79,5 @@ def _alike(index: Index, connection: Connection, memory: MemoryRecord, now: int)
     if len(slots) > _CANDIDATES:
         scores = index.vectors.centred_similarities(vector, index.size)[slots]
         slots = slots[np.argpartition(-scores, _CANDIDATES)[:_CANDIDATES]]
-    likeness = (index.vectors.cosines(vector, slots) - index.space.floor) / (1 - index.space.floor)
-    pairs = zip(slots.tolist(), likeness.tolist(), strict=True)
+    pairs = zip(slots.tolist(), map(index.space.likeness, index.vectors.cosines(vector, slots).tolist()), strict=True)
     return {n: min(alike, 1.0) for n, alike in pairs if alike >= _LEAST_LIKENESS}

@@ -7,9 +7,8 @@ from remory.mind.statements.frames import Frame
 from remory.mind.statements.lexicon.entries import IMPLIED, LIGHT_VERBS, LIGHT_WORDS
 from remory.mind.statements.quantities import same_clock
 from remory.mind.statements.words import Word
-from remory.models.base import Vector
 
-Embed = Callable[[Sequence[str]], Sequence[Vector]]
+Embed = Callable[[str, str], float]  # the likeness of two texts: 0 if unrelated, 1 if equal
 
 _IMPLIED_BY_QUANTITY = {
     "money": {"cost", "pay"},
@@ -97,7 +96,4 @@ def whole_phrase(frame: Frame, words: Sequence[Word]) -> list[Word]:
 
 def likeness(first: str, second: str, embed: Embed | None) -> float:
     """0 with no embedder."""
-    if embed is None:
-        return 0
-    vectors = embed([first, second])
-    return float(vectors[0] @ vectors[1])
+    return embed(first, second) if embed else 0

@@ -3,18 +3,21 @@
 from collections.abc import Callable, Iterable, Sequence
 from weakref import WeakKeyDictionary
 
+from remory.capture.notes.front_matter import day_in
 from remory.clock import DAY
 from remory.errors import ModelError
-from remory.mind.origins import is_own_output
-from remory.mind.statements.candidates import KINDS, candidates
+from remory.mind.origins import EXTRACTION, is_own_output
+from remory.mind.statements.candidates import KINDS, candidates, closest
 from remory.mind.statements.clauses import Reading
+from remory.mind.statements.judging import judge
 from remory.mind.statements.verdict import Verdict, compare_readings
 from remory.models.base import Embedder, Vector
+from remory.store import lifted
 from remory.store.database import Connection, column
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.vault import Vault
 
-_MOST_EMBEDDINGS = 4
+_MOST_EMBEDDINGS, _MOST_FOR_READER = 4, 4
 _MOST_CHARACTERS_READ = 12_000
 _MOST_OF_ITS_ANCHOR = 16
 _MOST_KNOWN_VECTORS = 2000
@@ -23,8 +26,9 @@ _KNOWN_VECTORS: WeakKeyDictionary[Embedder, dict[int, Vector]] = WeakKeyDictiona
 
 
 def is_statement(memory: MemoryRecord) -> bool:
-    """Messages and logs record what was said or done, which no later statement makes wrong."""
-    return memory.kind in KINDS and not is_own_output(memory)
+    """Messages, logs and a journal's entries record what was said or done, which no later statement makes wrong."""
+    is_journal = memory.conversation and any(day_in(name or "") for name in (memory.topic, memory.title))
+    return memory.kind in KINDS and not is_own_output(memory) and not is_journal
 
 
 def have_one_subject(memories: Iterable[MemoryRecord]) -> bool:
@@ -38,28 +42,60 @@ def rivals(
     """The live statements of its scope that oppose or repeat it, best first. Not for use in a transaction."""
     if not is_statement(memory):
         return []
-    reading = read(memory.text)
-    numbers = candidates(vault, memory, reading)
+    numbers = candidates(vault, memory, read(memory.text))
     with vault.database.read() as connection:
         numbers = list(dict.fromkeys([*_of_its_anchor(connection, memory), *numbers]))
         records = memories_by_number(connection, numbers)
+        said = lifted.last_said(connection, [memory, *records.values()])
+    others = [
+        other for other in filter(None, map(records.get, numbers)) if _are_comparable(memory, other, vault.clock())
+    ]
     embed = _Embedder(vault)
-    found, budget = [], _MOST_CHARACTERS_READ
-    for other in filter(None, map(records.get, numbers)):
-        if not _are_comparable(memory, other, vault.clock()) or (budget <= 0 and len(other.text) > Reading.SENTENCE):
+    pairs: dict[int, tuple[Reading, Reading, Verdict]] = {}
+    budget = _MOST_CHARACTERS_READ
+    for other in others:
+        if budget <= 0 and len(other.text) > Reading.SENTENCE:
             continue
         vault.give_way()
         budget -= min(len(other.text), Reading.MOST_CHARACTERS)
-        if memory.speaker == other.speaker:
-            pair = [reading, read(other.text)]
-        else:
-            pair = [Reading(each.text, each.speaker) for each in (memory, other)]
-        if (other.time, other.n) < (memory.time, memory.n):
-            pair.reverse()
-        verdict = embed.judge(*pair)
-        if verdict.relation != "compatible":
-            found.append((other, verdict))
+        are_notes = memory.origin == other.origin == EXTRACTION
+        ordered = sorted((memory, other), key=lambda each: (said[each.n] if are_notes else each.time, each.n))
+        old, new = (
+            read(each.text) if memory.speaker == other.speaker else Reading(each.text, each.speaker) for each in ordered
+        )
+        pairs[other.n] = old, new, embed.judge(old, new)
+    verdicts = {n: verdict for n, (_, _, verdict) in pairs.items()} | _by_reader(vault, memory, records, pairs)
+    found = [(records[n], verdict) for n, verdict in verdicts.items() if _may_hold(verdict, memory, records[n])]
     return sorted(found, key=lambda rival: (-rival[1].confidence, -rival[0].time, -rival[0].n))
+
+
+def _by_reader(
+    vault: Vault,
+    memory: MemoryRecord,
+    records: dict[int, MemoryRecord],
+    pairs: dict[int, tuple[Reading, Reading, Verdict]],
+) -> dict[int, Verdict]:
+    """It checks what the rules found, and looks at the closest. Without it the rules' verdicts stand."""
+    if not (reader := vault.embedding.reader) or not pairs:
+        return {}
+    pairs = {n: pair for n, pair in pairs.items() if records[n].speaker == memory.speaker}
+    suspects = [n for n, (_, _, verdict) in pairs.items() if verdict.relation != "compatible"]
+    # A document's sections are many, and lean on their surroundings.
+    stated = [records[n] for n in pairs if not (memory.conversation or records[n].conversation)]
+    chosen = list(dict.fromkeys([*suspects, *(closest(vault, memory, stated, _MOST_FOR_READER) if stated else ())]))
+    try:
+        return dict(zip(chosen, judge(reader, [pairs[n] for n in chosen]), strict=True))
+    except ModelError:
+        vault.proceed()  # if the vault is closing, the work is left for next time
+        return {}
+
+
+def _may_hold(verdict: Verdict, memory: MemoryRecord, other: MemoryRecord) -> bool:
+    """What an assistant once found, and what one turn says, outdate nothing."""
+    if verdict.relation != "conflict":
+        return verdict.relation != "compatible" and lifted.is_assistants(memory) == lifted.is_assistants(other)
+    are_one_turn = memory.origin == other.origin == EXTRACTION and memory.time == other.time
+    return not (are_one_turn or lifted.is_assistants(memory) or lifted.is_assistants(other))
 
 
 def _of_its_anchor(connection: Connection, memory: MemoryRecord) -> list[int]:
@@ -84,14 +120,19 @@ class _Embedder:
     def __init__(self, vault: Vault) -> None:
         self._embedder = vault.embedding.embedder if vault.embedding.can_run else None
         self._calls_left = _MOST_EMBEDDINGS
+        self._index = vault.index
 
     def judge(self, old: Reading, new: Reading) -> Verdict:
         if self._embedder and self._calls_left > 0:
             try:
-                return compare_readings(old, new, self._embed)
+                return compare_readings(old, new, self._likeness)
             except ModelError:
                 self._calls_left = 0
         return compare_readings(old, new)
+
+    def _likeness(self, first: str, second: str) -> float:
+        ours, theirs = self._embed((first, second))
+        return self._index.space.likeness(float(ours @ theirs))
 
     def _embed(self, texts: Sequence[str]) -> list[Vector]:
         assert self._embedder
