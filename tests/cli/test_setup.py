@@ -45,7 +45,7 @@ def test_settings_are_read_by_type_and_secrets_never_shown(remory):
 
 
 def test_models_need_no_vault(remory, home, models):
-    assert [model["source"] for model in remory.json("models", "list")["models"]] == ["catalogue"] * 3
+    assert [model["source"] for model in remory.json("models", "list")["models"]] == ["catalogue"] * 4
     assert "absent.gguf" in remory.error("models", "install", "--from", "absent.gguf")["message"]
     (source,) = (models / "reranker").glob("*.gguf")
     assert remory.text("models", "install", "--reranker", "--from", source).startswith("Installed the reranker")

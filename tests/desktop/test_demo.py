@@ -74,7 +74,7 @@ def test_every_page_is_filled_in_the_owners_language_with_no_model(qtbot, theme,
             session.stop()
 
 
-def test_the_sandbox_hides_the_persons_own_places_and_lends_only_the_embedder(home, temporary, monkeypatch):
+def test_the_sandbox_hides_the_persons_own_places_and_lends_only_models(home, temporary, monkeypatch):
     real = home.models / "embedder/model.gguf"
     real.parent.mkdir(parents=True)
     real.write_text("weights")

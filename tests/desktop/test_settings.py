@@ -1,5 +1,7 @@
 import pytest
 
+from remory.models import files
+from remory.models.files import BASE_FOLDER
 from remory.settings import SETTINGS
 from remory_desktop.settings.endpoint_dialog import EndpointDialog
 from remory_desktop.vault.key_dialogs import PassphraseDialog, RotateDialog
@@ -83,6 +85,20 @@ def test_each_type_is_applied_at_once_refused_clearly_and_reset(page, engine):
     assert "hunter2" not in text_in_any_widget()
     click(row.reset)
     until(lambda: not engine.call("settings")["secret_configured"]["backup.webdav.password"])
+
+
+def test_the_former_default_embedder_is_offered_its_successor(page, quick_window, engine, models, home, monkeypatch):
+    (home.models / "embedder").mkdir(parents=True)
+    (home.models / BASE_FOLDER).symlink_to(models / BASE_FOLDER)
+    (former := home.models / "embedder/former.gguf").write_bytes(b"GGUF")
+    monkeypatch.setattr(files, "FORMER_EMBEDDER", files.fingerprint(former))
+    engine.call("retry_jobs")
+    page.show_subject("models")
+    row = until(lambda: page.models.rows.get("embedder"))
+    assert row.install.text().strip() == "Update" and "Newer: granite" in row.facts.text()
+    assert page.models.rows["reader"].install.text().strip() == "Install"
+    banner = until(lambda: quick_window.workspace.notices.banners.get("newer_embedder"))
+    assert banner.message.text().startswith("A newer search model")
 
 
 def test_a_model_is_installed_from_a_file_and_a_wrong_file_is_explained(page, quick_window, models, home):

@@ -7,6 +7,7 @@ import tempfile
 import pytest
 
 from remory.doctor import real_vault
+from remory.models.catalogue import default_name
 from tests.connect.disk import put, read, snapshot
 from tests.support.desktop import Keyring
 from tests.support.served import REMORY
@@ -37,18 +38,23 @@ def test_a_new_machine_gets_advice_and_no_vault(remory, doctor, home, tmp_path, 
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "user"))
     findings = doctor()
     assert findings["write and recall"].startswith("ok") and findings["file events"].startswith("ok")
-    assert all(findings[check].startswith("warning") for check in ("vault", "keyring", "models", "connections"))
+    assert all(
+        findings[check].startswith("warning") for check in ("vault", "keyring", "models", "reader", "connections")
+    )
     assert "Run `remory init`." in remory.text("doctor")
     assert list(tmp_path.rglob("*")) == [tmp_path / "user"]
 
 
 def test_the_real_embedder_recalls_by_meaning(with_models, doctor):
-    assert doctor()["models"].startswith("ok")
+    findings = doctor()
+    assert findings["models"].startswith("ok") and findings["reader"].startswith("ok")
 
 
 def test_a_damaged_model_fails(doctor, home):
-    put(home.models / "embedder/broken.gguf", b"GGUF and nothing more")
+    for name in ("embedder/broken.gguf", f"reader/{default_name('reader')}.gguf"):
+        put(home.models / name, b"GGUF and nothing more")
     findings = doctor()
+    assert findings["reader"].startswith("failed")
     assert findings["models"].startswith("failed") and findings["write and recall"].startswith("ok")
 
 

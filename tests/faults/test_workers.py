@@ -11,7 +11,7 @@ def test_calls_are_answered_and_both_are_replaced(with_models):
         use_smollm(engine)
         engine.say("c", "I keep two beehives.")
         heron = engine.remember("The heron nests in May", kind="note")
-        for kind in ("SmolLM2", "MiniLM-L12"):
+        for kind in ("SmolLM2", "granite-embedding"):
             (worker,) = wait_for(lambda kind=kind: workers(kind), "a worker that has loaded its model", 240)
             worker.kill()
             assert engine.hits("heron")[0]["id"] == heron

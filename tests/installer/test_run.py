@@ -52,11 +52,18 @@ def test_arguments_folder_input_and_output_are_remorys_even_when_the_embedder_fa
     done = run(checkout, "remember", "two words")
     assert done.stdout == f"remember|two words|{Path.cwd()}|piped|"
     assert "download chatter" in done.stderr
-    assert "480 MB" in done.stderr and "keywords alone" in done.stderr
+    assert "220 MB" in done.stderr and "keywords alone" in done.stderr
 
 
-def test_an_installed_embedder_is_not_asked_for_again(checkout, with_models):
+def test_installed_models_are_not_asked_for_again(checkout, with_models):
     assert "download chatter" not in run(checkout, "status").stderr
+
+
+def test_an_outdated_reader_is_made_again(checkout, home):
+    for name in ("embedder/own.gguf", "reader/reader-00000000.gguf"):
+        (home.models / name).parent.mkdir(parents=True)
+        (home.models / name).write_bytes(b"GGUF")
+    assert "download chatter" in run(checkout, "status").stderr
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,8 @@
 import base64
+import json
 import random
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import pairwise
@@ -7,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from remory.models.files import find_installed
 from remory.models.install import install
 from remory.models.loading import open_embedder
 
@@ -19,10 +23,25 @@ def assert_covers(chunks, text):
     assert np.allclose([np.linalg.norm(chunk.vector) for chunk in chunks], 1, atol=1e-5)
 
 
-def test_vectors_agree_with_sentence_transformers(embedder, reference):
+def test_vectors_agree_with_transformers(embedder, reference):
     for case in reference["vectors"]:
         expected = np.frombuffer(base64.b64decode(case["vector"]), "<f2").astype(np.float32)
         assert embedder.embed_query(case["text"] * case["repeat"]) @ expected >= 0.999, case["text"]
+
+
+def test_tokens_agree_with_transformers(models, reference):
+    """In a process of its own, since the worker's way of loading llama.cpp would change it for other tests."""
+    script = """
+import json, pathlib, sys
+from remory.models.worker.llama import Model
+model = Model(pathlib.Path(sys.argv[1]))
+for text in json.load(sys.stdin):
+    print(*model.tokenize(text))
+"""
+    texts = json.dumps([case["text"] for case in reference["vectors"]])
+    command = [sys.executable, "-c", script, find_installed("embedder", models).path]
+    printed = subprocess.run(command, input=texts, capture_output=True, text=True, check=True).stdout
+    assert printed.splitlines() == [case["tokens"] for case in reference["vectors"]]
 
 
 def test_a_text_and_the_same_query_get_the_same_vector(embedder):
@@ -32,7 +51,9 @@ def test_a_text_and_the_same_query_get_the_same_vector(embedder):
         assert chunk.vector @ embedder.embed_query(text) > 0.9999
 
 
-@pytest.mark.parametrize("text", ["", " \n\t", "\0\0", "\u200b", "a\0b", "\ud800", "<s></s><mask>", "\ufdfa" * 40])
+@pytest.mark.parametrize(
+    "text", ["", " \n\t", "\0\0", "\u200b", "a\0b", "\ud800", "<|startoftext|><|return|>[MASK]", "\ufdfa" * 40]
+)
 def test_odd_texts_get_vectors(embedder, text):
     assert_covers(embedder.embed_texts([text])[0], text)
     assert np.linalg.norm(embedder.embed_query(text)) == pytest.approx(1, abs=1e-5)

@@ -29,6 +29,21 @@ def test_the_folders_length_is_honoured(make_checkpoint, home):
         assert [len(chunks) for chunks in embedder.embed_texts(["a" * 20, "a" * 21])] == [1, 2]
 
 
+def test_xlm_roberta_is_cut_into_unigram_pieces_and_skips_two_positions(make_checkpoint, home):
+    folder = make_checkpoint(model_type="xlm-roberta", pad_token_id=1, max_tokens=512)
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "▁", "▁word", *"word"]
+    tokenizer = {
+        "added_tokens": [{"id": index, "special": True} for index in range(4)],
+        "normalizer": None,
+        "post_processor": {"type": "RobertaProcessing", "cls": ["<s>", 0], "sep": ["</s>", 2]},
+        "model": {"type": "Unigram", "unk_id": 3, "vocab": [[piece, -1] for piece in pieces]},
+    }
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    install("embedder", home.models, source=folder)
+    with closing(open_embedder(home.models)) as embedder:  # of 64 positions, two more go to the framing tokens
+        assert [len(chunks) for chunks in embedder.embed_texts(["word " * 60, "word " * 61])] == [1, 2]
+
+
 @pytest.mark.parametrize("role", ["embedder", "reranker"])
 def test_a_gguf_file_is_copied_in_and_can_be_installed_over_itself(make_checkpoint, home, tmp_path, role):
     original = install(role, tmp_path / "other", source=make_checkpoint(reranker=role == "reranker")).path
@@ -56,6 +71,8 @@ def test_a_model_of_the_other_role_is_refused(make_checkpoint, home, tmp_path):
     [
         ({"model_type": "mpnet"}, "model_type is 'mpnet'"),
         ({"hidden_act": "relu"}, "hidden_act is 'relu'"),
+        ({"model_type": "modernbert", "mlp_bias": True}, "mlp_bias is True"),
+        ({"model_type": "modernbert", "hidden_activation": "relu"}, "hidden_activation is 'relu'"),
         ({"pooling": "max"}, "pools by max"),
         ({"hidden_size": "wide"}, "hidden_size is 'wide'"),
         ({"num_hidden_layers": 2}, "weights lack encoder.layer.1"),

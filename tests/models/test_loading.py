@@ -15,7 +15,7 @@ def test_with_nothing_installed_there_is_no_model(home):
 
 def test_an_endpoint_comes_before_a_file_and_a_file_before_the_installed_model(models, make_checkpoint, home):
     file = str(install("embedder", home.models, source=make_checkpoint()).path)
-    assert open_embedder(models).name == "paraphrase-multilingual-MiniLM-L12-v2"
+    assert open_embedder(models).name == "granite-embedding-97m-multilingual-r2"
     assert open_embedder(models, file=file).name == "tiny"
     assert open_embedder(models, file=file, endpoint="http://127.0.0.1", endpoint_model="remote").name == "remote"
 

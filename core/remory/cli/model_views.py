@@ -35,8 +35,6 @@ def _state(model: ModelInfo) -> str:
     score = f"{model.check.right}/{model.check.total}" if model.check else ""
     if model.in_use:
         return ", ".join(filter(None, ["in use", score, "insisted" * model.insisted]))
-    if model.successor and not model.problem:
-        return "outdated"
     if model.problem:
         return "failing" if model.chosen else "install failed"
     if model.chosen:

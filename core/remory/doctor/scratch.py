@@ -9,8 +9,10 @@ from pathlib import Path
 
 from remory.doctor.findings import Finding, failed, ok, warning
 from remory.engine import Engine
+from remory.errors import ModelError
 from remory.home import Home
-from remory.models.files import find_installed
+from remory.models.files import find_installed, is_outdated
+from remory.models.local import try_reader
 from remory.operations.memories import Remember
 from remory.operations.recall import Recall
 from remory.operations.vault import Status
@@ -43,6 +45,7 @@ def check_round_trip(real: Home, *, has_other_embedder: bool) -> Iterator[Findin
     else:
         yield ok(_CHECK, "A scratch vault stored a memory encrypted, and found it again.")
     yield model
+    yield _check_reader(real.models)
 
 
 def _check_model(engine: Engine, has_other_embedder: bool) -> Finding:
@@ -66,7 +69,24 @@ def _check_model(engine: Engine, has_other_embedder: bool) -> Finding:
         time.sleep(0.05)
     if _recalled(engine, _BY_MEANING)[:1] != [_WANTED]:
         return failed("models", f"{model.name} did not find a memory by its meaning.", _REINSTALL.format(model.path))
+    if is_outdated(model) and not has_other_embedder:
+        return warning(
+            "models", f"{model.name} works, but a newer embedder is on offer.", "Run `remory models install`."
+        )
     return ok("models", f"{model.name} found a memory by its meaning.")
+
+
+def _check_reader(models: Path) -> Finding:
+    if (model := find_installed("reader", models)) is None:
+        message = "No reader is installed, so Remory does not learn from conversations."
+        return warning("reader", message, "Run `remory models install`.")
+    if is_outdated(model):
+        return warning("reader", f"{model.name} is not this version's reader.", "Run `remory models install`.")
+    try:
+        try_reader(model.path)
+    except ModelError as error:
+        return failed("reader", error.message, _REINSTALL.format(model.path))
+    return ok("reader", f"{model.name} read a sentence.")
 
 
 def _recalled(engine: Engine, query: str) -> list[str]:

@@ -150,7 +150,8 @@ def _describe_use(vault: Vault, model: ModelInfo) -> None:
         model.in_use = vault.embedding.can_run
         _describe_problem(model, vault.embedding.trouble)
     elif model.role == "reader":
-        model.in_use = model.successor is None
+        model.in_use = vault.embedding.reader is not None
+        _describe_problem(model, vault.embedding.reader_trouble)
     elif model.role == "reranker":
         model.in_use = vault.embedding.reranker is not None
     elif model.chosen:

@@ -30,7 +30,8 @@ class Weights:
             self._entries = {_bare(stored): header[stored] for stored in opened.keys()}  # noqa: SIM118 - not a dict
         for key in adapter:
             name, _, part = key.rpartition(".")
-            if name not in self or not (part == "delta" or {f"{name}.up", f"{name}.down"} <= adapter.keys()):
+            is_paired = part in ("up", "down") and {f"{name}.up", f"{name}.down"} <= adapter.keys()
+            if name not in self or not (part == "delta" or is_paired):
                 raise unsupported(f"the adapter's {key} fits none of its weights")
 
     def __contains__(self, name: str) -> bool:

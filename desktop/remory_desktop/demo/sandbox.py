@@ -49,7 +49,8 @@ def sandbox() -> Iterator[Home]:
                 f"Cannot make a temporary folder for the demo: {error.strerror}.",
                 "Free some space, or set TMPDIR to a folder that you can write to.",
             ) from error
-        _borrow_embedder(real, home)
+        for role in ("embedder", "reader"):
+            _borrow_model(role, real, home)
         leaving.callback(_set_environment, before)
         _set_environment(_environment(home, user))
         yield home
@@ -79,11 +80,11 @@ def _set_environment(variables: dict[str, str]) -> None:
     os.environ.update(variables)
 
 
-def _borrow_embedder(real: Home, demo: Home) -> None:
+def _borrow_model(role: str, real: Home, demo: Home) -> None:
     """File by file, so that removing or replacing it in the demo leaves the real one. The demo works without it."""
     with contextlib.suppress(OSError):
-        for file in (real.models / "embedder").iterdir():
-            link = demo.models / "embedder" / file.name
+        for file in (real.models / role).iterdir():
+            link = demo.models / role / file.name
             link.parent.mkdir(parents=True, exist_ok=True)
             try:
                 link.symlink_to(file)

@@ -34,6 +34,10 @@ class ModelRow(Row):
         super().__init__()
         title, purpose = {
             "embedder": (self.tr("Search model"), self.tr("Finds memories by meaning, across languages. Recommended.")),
+            "reader": (
+                self.tr("Reader"),
+                self.tr("Learns from your conversations. It comes with the search model's download."),
+            ),
             "reranker": (self.tr("Reranker"), self.tr("Makes a deep search more exact. Optional; English only.")),
             "chat": (
                 self.tr("Chat model"),
@@ -70,16 +74,16 @@ class ModelRow(Row):
         is_idle, is_chat, is_own = not model.activity, model.role == "chat", model.source in ("file", "endpoint")
         has_failed = bool(model.check and not model.check.passed)
         is_installing = bool(model.activity and model.activity.stage != "Checking") or (not is_idle and not is_chat)
-        self.install.set_label(self.tr("Download {size}").format(size=byte_size(model.size or 0)))
+        self.install.set_label(self._install_label(model))
         self.offer(
             {
-                self.install: is_idle and model.source == "catalogue",
+                self.install: is_idle and (model.source == "catalogue" or model.successor is not None),
                 self.cancel: is_installing,
                 self.use: is_idle and model.source != "catalogue" and not model.chosen,
                 self.check: is_idle and is_chat and model.chosen,
                 self.insist: is_idle and is_chat and model.chosen and has_failed and not model.insisted,
-                self.file: is_idle and not is_own,
-                self.endpoint: is_idle and not is_own and model.role != "reranker",
+                self.file: is_idle and not is_own and model.role != "reader",
+                self.endpoint: is_idle and not is_own and model.role in ("embedder", "chat"),
                 self.off: is_idle and model.chosen and (is_chat or is_own),
             }
         )
@@ -97,6 +101,11 @@ class ModelRow(Row):
         _keep_saying(self.remote, leaves.format(host=model.remote_host) if model.remote_host else "", "", "warning")
         _keep_saying(self.problem, plain_words(model.problem or ""), plain_words(model.hint or ""), "error")
 
+    def _install_label(self, model: ModelInfo) -> str:
+        if newer := model.successor:
+            return self.tr("Update ({size})").format(size=byte_size(newer.size)) if newer.size else self.tr("Update")
+        return self.tr("Download {size}").format(size=byte_size(model.size)) if model.size else self.tr("Install")
+
     def _facts(self, model: ModelInfo) -> str:
         if activity := model.activity:
             stage = {
@@ -110,6 +119,8 @@ class ModelRow(Row):
         facts = [short_path(model.path) if model.source == "file" and model.path else model.name, model.address]
         if model.size and model.source != "catalogue":
             facts.append(byte_size(model.size))
+        if model.successor:
+            facts.append(self.tr("Newer: {name}").format(name=model.successor.name))
         if check := model.check:
             score = self.tr("{right} of {total} right; {needed} needed")
             facts.append(score.format(right=check.right, total=check.total, needed=check.needed))

@@ -246,12 +246,28 @@
       <translation>使用中</translation>
     </message>
     <message>
+      <source>Install</source>
+      <translation>安装</translation>
+    </message>
+    <message>
+      <source>Learns from your conversations. It comes with the search model's download.</source>
+      <translation>从你的对话中学习。随搜索模型一同下载。</translation>
+    </message>
+    <message>
       <source>Makes a deep search more exact. Optional; English only.</source>
       <translation>让深度搜索更准确。可选，仅支持英文。</translation>
     </message>
     <message>
+      <source>Newer: {name}</source>
+      <translation>新版：{name}</translation>
+    </message>
+    <message>
       <source>Not in use</source>
       <translation>未使用</translation>
+    </message>
+    <message>
+      <source>Reader</source>
+      <translation>阅读模型</translation>
     </message>
     <message>
       <source>Reranker</source>
@@ -268,6 +284,14 @@
     <message>
       <source>Turn off</source>
       <translation>停用</translation>
+    </message>
+    <message>
+      <source>Update</source>
+      <translation>更新</translation>
+    </message>
+    <message>
+      <source>Update ({size})</source>
+      <translation>更新（{size}）</translation>
     </message>
     <message>
       <source>Use it</source>
