@@ -8,6 +8,7 @@ from remory.home import Home
 from remory.store.keyfile import Wrapping
 from tests.support.engine import InProcess
 from tests.support.models import shared_models
+from tests.support.reader import ScriptedReader
 from tests.support.served import Served
 
 PASSPHRASE = "correct horse battery"
@@ -59,6 +60,14 @@ def with_models(home, models, monkeypatch):
     """Points REMORY_MODELS at the real models. Name it before `served` or `engine` in a test's arguments."""
     monkeypatch.setenv("REMORY_MODELS", str(models))
     return Home.from_environment()
+
+
+@pytest.fixture
+def reader(monkeypatch):
+    """Engines inside the test process get this scripted reader."""
+    scripted = ScriptedReader()
+    monkeypatch.setattr("remory.embedding.open_reader", lambda models: scripted)
+    return scripted
 
 
 @pytest.fixture

@@ -12,7 +12,8 @@ from pathlib import Path
 from remory import settings as table
 from remory.errors import ModelError, RemoryError
 from remory.models.base import Embedder, ModelUnavailable, Reranker
-from remory.models.loading import open_embedder, open_reranker
+from remory.models.loading import open_embedder, open_reader, open_reranker
+from remory.models.local import LocalReader
 from remory.settings import Settings
 from remory.store import descriptions, jobs, vectors
 from remory.store.database import Database
@@ -52,7 +53,9 @@ class Embedding:
         self._on_progress = on_progress
         self.embedder: Embedder | None = None
         self.reranker: Reranker | None = None
+        self.reader: LocalReader | None = None
         self.trouble: RemoryError | None = None
+        self.reader_trouble: RemoryError | None = None
         self._chosen: tuple[str, str] | None = None
         self._surveyed: Embedder | None = None
         self._characters_at_once = _FEWEST_CHARACTERS
@@ -74,11 +77,23 @@ class Embedding:
         with self._choosing:
             if self._closed:
                 return
+            self._choose_reader()
             try:
                 self._choose_embedder(settings)
                 self.reranker = self.reranker or open_reranker(self._models)
             except RemoryError as error:
                 self.trouble = error
+
+    def _choose_reader(self) -> None:
+        try:
+            candidate, self.reader_trouble = open_reader(self._models), None
+        except ModelError as error:
+            candidate, self.reader_trouble = None, error
+        if (candidate and candidate.fingerprint) != (self.reader and self.reader.fingerprint):
+            previous, self.reader = self.reader, candidate
+            if previous:
+                previous.close()
+            self._on_progress()
 
     def _choose_embedder(self, settings: Settings) -> None:
         try:
@@ -118,7 +133,7 @@ class Embedding:
         with self._choosing:
             self._closed = True
         self.retry_now()
-        for model in (self.embedder, self.reranker):
+        for model in (self.embedder, self.reader, self.reranker):
             if model:
                 model.close()
         self._thread.join()

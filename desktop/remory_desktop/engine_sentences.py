@@ -6,6 +6,15 @@ REWORDED = {
     "No embedder is installed, so search goes by keywords alone.": (
         "Search goes by keywords alone until the search model is installed."
     ),
+    "No model is installed, so search goes by keywords alone and Remory is not learning.": (
+        "Until the models are installed, search goes by keywords alone and Remory learns nothing."
+    ),
+    "The reader is not installed, so Remory is not learning from conversations.": (
+        "Remory learns nothing from conversations until the reader is installed."
+    ),
+    "A newer embedder is on offer; once it is installed, memories are embedded again in the background.": (
+        "A newer search model is on offer. Once it is installed, memories are indexed again in the background."
+    ),
     "No embedder is installed; run `remory models install`.": "The search model is not installed.",
     "`deep` needs the reranker: run `remory models install --reranker`.": (
         "A deep search needs the reranker. Install it in Settings, under Models."

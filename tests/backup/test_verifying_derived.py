@@ -11,9 +11,10 @@ ANN = "Ann Lee works at Acme, and I am in her squad"
 
 
 @pytest.fixture
-def vault(engine):
+def vault(engine, reader):
     """Memory 1 is read by the rules and by a model, 2 and 3 are turns, and 4 is a fact from the first of those."""
     engine.call("change_settings", patch={"extraction.facts_from": "all"})
+    reader.marks = {"I prefer green tea.": "preference"}
     engine.remember(ANN)
     engine.say("chat", "I prefer green tea.", {"role": "assistant", "text": "Noted."})
     engine.call("extract_again", wait=True)

@@ -2,7 +2,7 @@
 
 python -m tests.bench.pairs [FILE ...] [--among 5000] [--no-embedder] [--misses] [--keep FOLDER]
 
-A file is JSON lines with `first`, `second` and `label`, or text like that in data/pairs/.
+A file is a JSON list, or JSON lines, with `first`, `second` and `label`, or text like that in data/pairs/.
 """
 
 import argparse

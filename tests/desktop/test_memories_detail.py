@@ -87,7 +87,8 @@ def test_strength_is_drawn_and_follows_rehearsing_and_pinning(page, engine):
     assert engine.call("get", id=memory)["priority"] == 2
 
 
-def test_links_sources_and_extracted_facts_can_be_followed_and_erasing_leaves_no_text(page, engine):
+def test_links_sources_and_extracted_facts_can_be_followed_and_erasing_leaves_no_text(page, engine, reader):
+    reader.marks = {"I am allergic to penicillin.": "personal"}
     said = "Book the clinic for me. I am allergic to penicillin."
     engine.call("change_settings", patch={"extraction.facts_from": "all"})
     engine.say("c1", said)

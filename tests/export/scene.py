@@ -3,6 +3,7 @@
 import json
 
 from remory.store.records import DiaryRecord, ReferenceRecord
+from tests.support.reader import give_reader
 
 ODD_TEXT = 'Đà Nẵng 中文 🎉 "quoted"\u2028next\r\n\ttab \\ end '
 SHOP = "project:shop"
@@ -31,6 +32,7 @@ def fill(engine):
     engine.call("link", from_id=ids["steps"], to_id=ids["berlin"])
     engine.call("mute", id=ids["berlin"], scope=SHOP)
     engine.call("rehearse", id=ids["steps"])
+    give_reader(engine, dict.fromkeys(("I prefer green tea.", "I prefer aisle seats."), "preference"))
     engine.say("chat", "I prefer green tea.", {"role": "assistant", "text": "Noted."}, "I prefer aisle seats.")
     engine.call("extract_again", wait=True)
     facts = {each["text"]: each["id"] for each in engine.call("list", kind="preference")["memories"]}

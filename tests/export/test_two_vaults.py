@@ -5,6 +5,7 @@ import pytest
 from remory.capture import ingest
 from remory.capture.moving.intake import BOTH_CHANGED, NO_ROOM_TO_PIN, PATH_TAKEN
 from tests.export.scene import carry, fill, skips, versions
+from tests.support.reader import give_reader
 
 
 def test_no_edit_on_either_side_is_lost(engine, other, file):
@@ -85,6 +86,7 @@ def test_turns_and_facts_that_both_vaults_stored_are_one(engine, other, file):
     for side in (engine, other):
         side.call("change_settings", patch={"extraction.facts_from": "all"})
         turns = ("I prefer green tea.", "I prefer aisle seats.", "I prefer dark themes.")
+        give_reader(side, dict.fromkeys(turns, "preference"))
         side.say("chat", *turns, time="2026-03-01T10:00:00Z")
         side.call("extract_again", wait=True)
     by_text = {(each["kind"], each["text"]): each["id"] for each in other.call("list")["memories"]}

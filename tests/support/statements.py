@@ -58,6 +58,8 @@ class Pair(NamedTuple):
 
 
 def load_pairs(file):
+    if file.suffix == ".json":
+        return [Pair(row["first"], row["second"], row["label"]) for row in json.loads(file.read_bytes())]
     lines = [line for line in file.read_text(encoding="utf-8").splitlines() if line and not line.startswith("#")]
     if file.suffix == ".jsonl":
         return [Pair(row["first"], row["second"], row["label"]) for row in map(json.loads, lines)]

@@ -146,7 +146,7 @@ class Methods(Calling):
     def cancel_install(
         self,
         *,
-        role: Literal['embedder', 'reranker', 'chat'] = 'embedder',
+        role: Literal['embedder', 'reader', 'reranker', 'chat'] = 'embedder',
     ) -> ops.models.ModelList:
         """Stop an install that runs in the background. What it has downloaded is kept for the next one. For the owner.
         """
@@ -835,11 +835,12 @@ class Methods(Calling):
     def install_model(
         self,
         *,
-        role: Literal['embedder', 'reranker', 'chat'] = 'embedder',
+        role: Literal['embedder', 'reader', 'reranker', 'chat'] = 'embedder',
         source: str | None = None,
     ) -> ops.models.ModelList:
         """Start to install a model in the background; `models` shows the progress, or why it failed. An interrupted
-        download resumes. Without `source`, a role that has a model keeps it. For the owner.
+        download resumes. Without `source`, a role that has a model keeps it, unless it has a `successor`. The reader
+        comes with the embedder. For the owner.
 
         Args:
             source: The full path of a GGUF file or a model's folder, in place of the download

@@ -34,6 +34,8 @@ _ANSWER_SECONDS = 20
 # These have checks of their own.
 _REPORTED_ELSEWHERE = (
     "no_embedder",
+    "no_reader",
+    "newer_embedder",
     "port",
     "recovery_key",
     "capture_paused",

@@ -121,10 +121,11 @@ class ContextSources:
 
 
 def _useless(query: str, results: list[Found]) -> frozenset[int]:
-    """Turns that would tell an agent nothing: chatter, the same prompt from another day, and repeats of a result."""
+    """What no longer holds, and turns that would tell an agent nothing: chatter, the same prompt from another day,
+    and repeats of a result."""
     asked = _terms_of(query)
-    seen, useless = set(), set()
-    for memory in (found.memory for found in results):
+    seen, useless = set(), {found.memory.n for found in results if found.stale or found.memory.status != "active"}
+    for memory in (found.memory for found in results if found.memory.n not in useless):
         terms = _terms_of(memory.text)
         echoes_prompt = memory.origin in _FROM_TRANSCRIPTS and terms <= asked and len(terms) >= 0.6 * len(asked)
         if memory.kind == "message" and (terms in seen or echoes_prompt or is_chatter(memory.text)):

@@ -141,6 +141,7 @@ def _hit(call: Call, found: Found, text: str, explain: bool, is_disputed: bool) 
             "text": text,
             "truncated": text != memory.text,
             "disputed": is_disputed,
+            "stale": found.stale,
             "time": to_datetime(memory.time),
             "status": status_of(memory, call.now),
             "score": found.score,

@@ -79,11 +79,19 @@ def _pending_jobs(vault: Vault) -> int:
 
 def _notices(call: Call, connection: Connection, backlog: jobs.Backlog) -> Iterator[Notice]:
     embedding = call.vault.embedding
-    if trouble := embedding.trouble:
-        yield Notice(code="embedder_failing", message=trouble.message, hint=trouble.hint)
-    elif embedding.embedder is None:
+    install = "Run `remory models install`."
+    for code, trouble in (("embedder_failing", embedding.trouble), ("reader_failing", embedding.reader_trouble)):
+        if trouble:
+            yield Notice(code=code, message=trouble.message, hint=trouble.hint)
+    lacks_reader = not (embedding.reader or embedding.reader_trouble)
+    if not (embedding.embedder or embedding.trouble):
         message = "No embedder is installed, so search goes by keywords alone."
-        yield Notice(code="no_embedder", message=message, hint="Run `remory models install`.")
+        if lacks_reader:
+            message = "No model is installed, so search goes by keywords alone and Remory is not learning."
+        yield Notice(code="no_embedder", message=message, hint=install)
+    elif lacks_reader:
+        message = "The reader is not installed, so Remory is not learning from conversations."
+        yield Notice(code="no_reader", message=message, hint=install)
     if backlog.failed:
         message = (
             f"{backlog.failed} memories could not be embedded, and are found by keyword only. {backlog.last_error}"
@@ -102,7 +110,7 @@ def _notices(call: Call, connection: Connection, backlog: jobs.Backlog) -> Itera
 def _newer_embedder(vault: Vault) -> Iterator[Notice]:
     is_named = vault.settings[EMBEDDING_FILE] or vault.settings[EMBEDDING_URL]
     if not is_named and (model := find_installed("embedder", vault.home.models)) and is_outdated(model):
-        message = "A newer embedder is on offer. Once it is installed, memories are embedded again in the background."
+        message = "A newer embedder is on offer; once it is installed, memories are embedded again in the background."
         yield Notice(code="newer_embedder", message=message, hint="Run `remory models install`.")
 
 

@@ -24,6 +24,7 @@ _WORKER_ENVIRONMENT = {
     # OpenMP threads that spin while they wait burn the very core that the thread they wait for needs.
     "GOMP_SPINCOUNT": "2000",
     "KMP_BLOCKTIME": "0",
+    "OPENBLAS_NUM_THREADS": "1",  # the reader's heads are tiny
 }
 
 

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +42,10 @@ def convert(folder: Path, role: Role, target: Path, progress: Callable[[int, int
     adapter, heads = _read_adapter() if role == "reader" else ({}, "")
     try:
         checkpoint = read_checkpoint(folder, role)
-        _write(checkpoint, Weights(checkpoint.weights, adapter), heads, target, progress)
+        weights = Weights(checkpoint.weights, adapter)
+        if adapter:  # the reader has only the layers that were trained
+            checkpoint = replace(checkpoint, layers=1 + max(int(name.split(".")[1]) for name in adapter))
+        _write(checkpoint, weights, heads, target, progress)
     except SafetensorError as error:
         raise ModelError(f"The weights in {folder} are damaged: {error}.", "Download the model again.") from error
     except (AttributeError, LookupError, TypeError, ValueError) as error:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from remory.models.base import Embedder, Reranker
 from remory.models.files import find_installed
-from remory.models.local import LocalEmbedder, LocalReranker
+from remory.models.local import LocalEmbedder, LocalReader, LocalReranker
 
 
 def open_embedder(
@@ -24,3 +24,8 @@ def open_embedder(
 def open_reranker(models: Path) -> Reranker | None:
     model = find_installed("reranker", models)
     return LocalReranker(model.path) if model else None
+
+
+def open_reader(models: Path) -> LocalReader | None:
+    model = find_installed("reader", models)
+    return LocalReader(model.path) if model else None

@@ -1,4 +1,4 @@
-"""The embedder, the reranker and the chat model for GGUF files, each in a worker process."""
+"""The embedder, the reader, the reranker and the chat model for GGUF files, each in a worker process."""
 
 import contextlib
 import dataclasses
@@ -15,6 +15,7 @@ from remory.models.chunking import split
 from remory.models.files import fingerprint
 from remory.models.prompt import CHARACTERS_PER_TOKEN, Question
 from remory.models.protocol import ChatOptions
+from remory.models.reader_output import Labelled, Relation, Tokens, Turn
 from remory.models.supervisor import Supervisor
 from remory.wire import well_formed
 
@@ -60,6 +61,35 @@ class LocalReranker:
 
     def close(self) -> None:
         self._worker.close()
+
+
+class LocalReader:
+    """Its process runs behind every other, and ends when it has been idle."""
+
+    def __init__(self, file: Path, idle_seconds: float = 120) -> None:
+        self.name = file.stem
+        self.fingerprint = fingerprint(file)
+        self._worker = Supervisor("reader", file.absolute(), self.fingerprint, _USUAL_PATIENCE, idle_seconds)
+
+    def label(self, turns: Sequence[Turn]) -> list[Labelled]:
+        """Reads the first `LONGEST_TURN` tokens of each."""
+        requests = (
+            (turn.speaker, turn.text[:_SECTION], turn.before[-_SECTION:], str(turn.context)) for turn in turns
+        )
+        return [Labelled(Tokens(*own), Tokens(*before)) for own, before in self._worker.run("label", requests)]
+
+    def compare(self, pairs: Sequence[tuple[str, str]]) -> list[Relation]:
+        """For each older and newer statement."""
+        requests = ((_beginning(older), _beginning(newer)) for older, newer in pairs)
+        return [Relation(*each) for each in self._worker.run("compare", requests)]
+
+    def close(self) -> None:
+        self._worker.close()
+
+
+def try_reader(file: Path) -> None:
+    with contextlib.closing(LocalReader(file)) as reader:
+        reader.label([Turn("Does this model work?")])
 
 
 class LocalChat:

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 GREETING = b"remory worker\n"
 LOADING = 0  # the number under which a worker reports on loading its model
 
-Task = Literal["query", "chunks", "score", "chat"]
+Task = Literal["query", "chunks", "score", "chat", "label", "compare"]
 
 
 class Request(NamedTuple):

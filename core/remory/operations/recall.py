@@ -1,7 +1,7 @@
 """Searching, the context block, and the log of who read what."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -19,6 +19,9 @@ class Hit(Result):
     scope: str
     truncated: bool = False
     disputed: bool = Field(False, description="Another memory contradicts it, and `review` has the question")
+    stale: Literal["outdated", "corrected", "forgotten"] | None = Field(
+        None, description="What became of a note from this message: do not rely on it"
+    )
     status: MemoryStatus = "active"
     title: str | None = None
     path: str | None = None

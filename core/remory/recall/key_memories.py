@@ -10,10 +10,12 @@ import numpy as np
 
 from remory import settings as table
 from remory.capture.secrets.fields import keeps_secret
+from remory.mind.origins import EXTRACTION
 from remory.recall.index import Index
 from remory.recall.selection import Filter, select_memories
 from remory.settings import Settings
 from remory.store.database import Connection, column
+from remory.store.first_format.review import UNSURE
 from remory.store.records import LIVE, ORDINARY_PRIORITY, MemoryRecord, as_json, memories_by_number, select_one
 
 EPISODE = "episode"
@@ -35,6 +37,10 @@ _INCLUDE = re.compile(r"(?<!\S)@([\w./~-]{1,200}\.md)\b", re.ASCII)
 _READ_BYTES = 1 << 16
 _KEY_KINDS = ("insight", "profile", "preference")
 _MOST_KEY_MEMORIES = 200
+_UNSURE_NOTES = (
+    f"SELECT n FROM memory INDEXED BY memory_unsure WHERE {UNSURE} AND origin = '{EXTRACTION}' "
+    f"AND +priority >= {ORDINARY_PRIORITY} AND +n < ?"
+)
 
 
 def instructions_loaded_by(client: str | None) -> tuple[str, ...]:
@@ -64,11 +70,15 @@ def latest_handoff(connection: Connection, scopes: Sequence[str], now: int) -> M
 
 
 def key_memories(index: Index, wanted: Filter, settings: Settings, now: int) -> list[MemoryRecord]:
-    """Pinned first, then by importance, the project's before the global ones, and the latest first."""
+    """Pinned first, then by importance, the project's before the global ones, and the latest first.
+
+    A note that the reader is unsure of waits until it has been said again or confirmed.
+    """
     with index.current() as connection:
         columns = index.columns
         important = columns.importance >= np.float32(settings[table.CONTEXT_KEY_IMPORTANCE])
         is_key = (columns.priority < ORDINARY_PRIORITY) | important | index.among("kind", _KEY_KINDS)
+        is_key[column(connection, _UNSURE_NOTES, index.size)] = False
         slots = np.flatnonzero(is_key & select_memories(index, connection, wanted, now).returnable)
         is_global = columns.scope[slots] == index.codes["scope"].get("global")
         order = np.lexsort((-slots, is_global, -columns.importance[slots], columns.priority[slots]))

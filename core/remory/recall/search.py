@@ -10,7 +10,7 @@ from remory.errors import ModelError
 from remory.models.base import Vector
 from remory.recall import calibration, reranking
 from remory.recall.corpus import corpus_for
-from remory.recall.folding import folded
+from remory.recall.folding import folded, held_then
 from remory.recall.index import Index
 from remory.recall.matches import Matches
 from remory.recall.passages import fits, passage
@@ -18,7 +18,7 @@ from remory.recall.query import Query, read_query, without_pasted_lines
 from remory.recall.ranking import Probe, Ranked, Ranking
 from remory.recall.selection import Filter, Selection, select_memories
 from remory.settings import Settings
-from remory.store import vectors
+from remory.store import lifted, vectors
 from remory.store.database import Connection, scalar
 from remory.store.records import MemoryRecord, memories_by_number
 
@@ -43,6 +43,7 @@ class Found:
     closest_span: tuple[int, int] | None = None
     lead_in: str = ""
     """The end of the turn before it, for the reranker."""
+    stale: lifted.Staleness | None = None
 
 
 @dataclass
@@ -127,12 +128,15 @@ class Searcher:
             return Outcome([])
         likelihoods = calibration.likelihoods(index, query, probe, matches, ranked)
         places = _places(ranked, selection)
-        places = dict(list((folded(connection, places, selection, self.now) if has_facts else places).items())[:count])
+        earlier = held_then(index, connection, query.periods, selection)
+        places = folded(connection, places, selection, earlier) if has_facts or earlier else places
+        places = dict(list(places.items())[:count])
+        stale = lifted.stale_messages(connection, places, selection.moment) if has_facts else {}
         memories = memories_by_number(connection, places)
         results = []
         for slot, place in places.items():
             parts = {name: float(part[place]) for name, part in ranked.parts.items()}
-            found = Found(memories[slot], likelihoods[place], parts)
+            found = Found(memories[slot], likelihoods[place], parts, stale=stale.get(slot))
             if probe and not fits(found.memory.text, _RERANKED_TOKENS):
                 found.closest_span = vectors.closest_span(connection, slot, probe.vector)
             if reranks and selection.searchable[previous := int(index.columns.previous[slot])]:

@@ -42,6 +42,10 @@ class Selection:
     """Also the superseded memories that lead to a returnable one: old words still find the new fact."""
     superseded: Slots
     heirs: Slots
+    admitted: Mask
+    """What the caller may see and the filters let through, whatever its status."""
+    moment: int
+    """The time at which `returnable` held."""
 
     def heir_of(self, slot: int) -> int:
         place = int(np.searchsorted(self.superseded, slot))
@@ -56,10 +60,10 @@ def select_memories(index: Index, connection: Connection, wanted: Filter, now: i
         # What was forgotten or has been erased stays out of every recall, also of the past.
         held = (columns.known <= wanted.as_of) & (columns.retired > wanted.as_of) & (columns.expires > wanted.as_of)
         current = held & (columns.status != ABSENT) & (columns.status != ARCHIVED)
-    returnable = columns.status != ABSENT if wanted.archived else current.copy()
     visible = index.among("scope", wanted.visible_scopes) if wanted.visible_scopes else np.ones(index.size, bool)
-    returnable &= visible
-    _narrow(returnable, index, connection, wanted)
+    admitted = visible.copy()
+    _narrow(admitted, index, connection, wanted)
+    returnable = admitted & (columns.status != ABSENT if wanted.archived else current)
 
     superseded = np.flatnonzero(columns.status == SUPERSEDED)
     superseded = superseded[visible[superseded] & ~current[superseded]]
@@ -67,7 +71,8 @@ def select_memories(index: Index, connection: Connection, wanted: Filter, now: i
     leads_somewhere = returnable[heirs]
     searchable = returnable.copy()
     searchable[superseded[leads_somewhere]] = True
-    return Selection(returnable, searchable, superseded[leads_somewhere], heirs[leads_somewhere])
+    moment = now if wanted.as_of is None else wanted.as_of
+    return Selection(returnable, searchable, superseded[leads_somewhere], heirs[leads_somewhere], admitted, moment)
 
 
 def _narrow(mask: Mask, index: Index, connection: Connection, wanted: Filter) -> None:

@@ -1,16 +1,26 @@
-"""Facts lifted from messages. One is active only while an active message still says it."""
+"""Notes taken from messages, which the tables call facts. One is active only while an active message still says it."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from remory.store.database import Connection, column, scalar
 from remory.store.journal import Batch
-from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, select
+from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, memories_by_number, select
 
 WITHDRAWN = "rolled_back"
+REVISE = "revise"
+"""The operation by which Remory replaces or folds a note of its own."""
+SURE_CONFIDENCE, UNSURE_CONFIDENCE = 0.8, 0.45
 
+Staleness = Literal["outdated", "corrected", "forgotten"]
+
+# A decision also quotes the assistant's proposal, which does not keep it alive.
 _SUPPORT = (
-    "SELECT 1 FROM lifted CROSS JOIN memory ON n = message "
-    "WHERE fact = ? AND status = 'active' AND memory.scope = lifted.scope AND instr(text, quote) LIMIT 1"
+    "SELECT 1 FROM lifted CROSS JOIN memory ON n = message WHERE fact = ? AND (lower(role) IS 'assistant') = ? "
+    "AND status = 'active' AND memory.scope = lifted.scope AND instr(text, quote) LIMIT 1"
+)
+_REWORDED = (
+    "EXISTS (SELECT 1 FROM journal WHERE entity = 'memory' AND subject = memory.n AND before ->> 'text' != memory.text)"
 )
 _OF_CHANGED_MESSAGES = (
     "n IN (SELECT fact FROM journal CROSS JOIN lifted ON message = subject "
@@ -22,7 +32,7 @@ def follow_messages(batch: Batch) -> None:
     """The last step of every batch, so that a fact goes and comes back with its message, and is undone with it."""
     connection = batch.connection
     for fact in select(connection, MemoryRecord, _OF_CHANGED_MESSAGES, batch.n):
-        is_said = scalar(connection, _SUPPORT, fact.n)
+        is_said = scalar(connection, _SUPPORT, fact.n, is_assistants(fact))
         if fact.status == "active" and not is_said:
             batch.edit(fact, fact.retire(WITHDRAWN, batch.now))
         elif fact.reason == WITHDRAWN and is_said and not _has_active_twin(connection, fact):
@@ -33,6 +43,108 @@ def follow_messages(batch: Batch) -> None:
 def _has_active_twin(connection: Connection, fact: MemoryRecord) -> bool:
     sql = "SELECT 1 FROM memory WHERE wording = ? AND +scope = ? AND +status = 'active'"
     return bool(scalar(connection, sql, fact.wording, fact.scope))
+
+
+def is_assistants(memory: MemoryRecord) -> bool:
+    return (memory.role or "").lower() == "assistant"
+
+
+def is_untouched(connection: Connection, memory: MemoryRecord) -> bool:
+    """It is Remory's own note: nobody has reworded, pinned, placed or confirmed it."""
+    is_own = memory.priority >= ORDINARY_PRIORITY and memory.confidence <= SURE_CONFIDENCE and not memory.path
+    sql = f"SELECT 1 FROM memory WHERE n = ?1 AND EXISTS (SELECT 1 FROM lifted WHERE fact = ?1) AND NOT {_REWORDED}"
+    return is_own and bool(scalar(connection, sql, memory.n))
+
+
+def put_back_at(connection: Connection, fact: MemoryRecord) -> int:
+    """When somebody last undid Remory's replacing or folding of it, or 0."""
+    sql = (
+        "SELECT max(time) FROM journal CROSS JOIN batch ON batch.n = journal.batch "
+        "WHERE entity = 'memory' AND subject = ? AND before ->> 'status' = 'superseded' AND undoes IN "
+        "(SELECT n FROM batch AS undone WHERE undone.n = batch.undoes AND operation = ?)"
+    )
+    return int(scalar(connection, sql, fact.n, REVISE) or 0)
+
+
+def cite(connection: Connection, fact: MemoryRecord, message: MemoryRecord, quote: str, day: int | None) -> None:
+    """`day` is given for the message that made the note."""
+    connection.execute(
+        "INSERT INTO lifted VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE SET scope = ?3, quote = ?5",
+        (fact.n, message.n, message.scope, day, quote),
+    )
+    connection.execute("INSERT OR IGNORE INTO provenance VALUES (?, ?)", (fact.n, message.n))
+
+
+def drawn_from(connection: Connection, message: MemoryRecord) -> list[tuple[MemoryRecord, str]]:
+    """Its notes, each with its quote, that it still says."""
+    sql = "SELECT fact, quote FROM lifted WHERE message = ? AND scope = ? AND instr(?, quote)"
+    quotes = dict(connection.execute(sql, (message.n, message.scope, message.text)).fetchall())
+    return [(fact, quotes[n]) for n, fact in memories_by_number(connection, quotes).items()]
+
+
+def take_back(batch: Batch, fact: MemoryRecord, message: MemoryRecord | None = None) -> None:
+    """It is no longer drawn from that message, or from any."""
+    sql = "DELETE FROM lifted WHERE fact = ? AND coalesce(message = ?, TRUE)"
+    batch.connection.execute(sql, (fact.n, message and message.n))
+    if not scalar(batch.connection, _SUPPORT, fact.n, is_assistants(fact)):
+        batch.edit(fact, fact.retire(WITHDRAWN, batch.now))
+
+
+def has_heard(connection: Connection, fact: MemoryRecord, message: MemoryRecord) -> bool:
+    """Whether it cites that message, or its copy in a fork of the conversation."""
+    sql = (
+        "SELECT 1 FROM (SELECT message FROM lifted WHERE fact = ?1 ORDER BY message DESC LIMIT 50) "
+        "CROSS JOIN memory ON n = message WHERE source_id = ?3 AND time = ?4 "
+        "UNION ALL SELECT 1 FROM lifted WHERE fact = ?1 AND message = ?2"
+    )
+    return bool(scalar(connection, sql, fact.n, message.n, message.source_id, message.time))
+
+
+def strengthened(fact: MemoryRecord, repeat: MemoryRecord) -> MemoryRecord:
+    """Said once more. An assistant may only be repeating what Remory told it."""
+    fact = fact._replace(time=min(fact.time, repeat.time))
+    if is_assistants(repeat):
+        return fact
+    confidence = max(fact.confidence, SURE_CONFIDENCE)
+    return fact._replace(occurrences=fact.occurrences + repeat.occurrences, confidence=confidence)
+
+
+def fold(batch: Batch, repeat: MemoryRecord, kept: MemoryRecord) -> None:
+    """`kept` takes over the messages of a note that says the same in other words."""
+    connection = batch.connection
+    connection.execute(
+        "INSERT OR IGNORE INTO lifted SELECT ?, message, scope, NULL, quote FROM lifted WHERE fact = ?",
+        (kept.n, repeat.n),
+    )
+    connection.execute(
+        "INSERT OR IGNORE INTO provenance SELECT ?1, message FROM lifted WHERE fact = ?2 UNION SELECT ?1, ?2",
+        (kept.n, repeat.n),
+    )
+    batch.edit(repeat, repeat.retire("merged", batch.now, kept.n))
+    batch.edit(kept, strengthened(kept, repeat))
+
+
+def last_said(connection: Connection, memories: Iterable[MemoryRecord]) -> dict[int, int]:
+    """Each one's time or, for a note, that of its latest message."""
+    times = {memory.n: memory.time for memory in memories}
+    sql = (
+        "SELECT fact, max(time) FROM json_each(?) CROSS JOIN lifted ON fact = value CROSS JOIN memory ON n = message "
+        "WHERE status = 'active' GROUP BY fact"
+    )
+    return times | {n: max(times[n], time) for n, time in connection.execute(sql, (as_json(times),)).fetchall()}
+
+
+def stale_messages(connection: Connection, memories: Iterable[int], as_of: int) -> dict[int, Staleness]:
+    """Those with a note that no longer held at that time."""
+    sql = f"""
+        SELECT message, CASE
+            WHEN reason = 'replaced' AND retired <= ?2 THEN 'outdated'
+            WHEN reason = 'forgotten' THEN 'forgotten'
+            WHEN status = 'active' AND updated > created AND {_REWORDED} THEN 'corrected'
+        END AS staleness
+        FROM json_each(?1) CROSS JOIN lifted ON message = value CROSS JOIN memory ON n = fact
+        WHERE staleness NOT NULL"""
+    return dict(connection.execute(sql, (as_json(memories), as_of)).fetchall())
 
 
 def messages_saying(connection: Connection, memories: Iterable[int]) -> dict[int, list[int]]:

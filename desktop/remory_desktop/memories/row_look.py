@@ -77,6 +77,13 @@ def topic_name(topic: str) -> str:
 def flags(row: Row) -> dict[str, str]:
     """By the name of their colour."""
     disputed = {"warning": translate("rows", "Disputed")} if row.disputed else {}
+    if isinstance(row, Hit) and row.stale:
+        names = {
+            "outdated": translate("rows", "Outdated"),
+            "corrected": translate("rows", "Corrected"),
+            "forgotten": translate("rows", "Note forgotten"),
+        }
+        return {"warning": names[row.stale]}
     return disputed | ({"info": translate("rows", "Pinned")} if is_pinned(row) else {})
 
 

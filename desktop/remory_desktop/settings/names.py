@@ -94,7 +94,7 @@ _NAMES = {
     "view_llm.temperature": "Chat model: temperature",
     "view_llm.timeout_ms": "Chat model: time limit (ms)",
     "view_llm.gpu_layers": "Chat model: GPU layers",
-    "extraction.facts_from": "Draw facts from",
+    "extraction.facts_from": "Take notes from",
     "extraction.model_backlog": "Most texts waiting for the chat model",
     "dialects.scopes": "VecRecall tools: scopes",
     "dialects.identities": "VecRecall tools: identities",

@@ -46,7 +46,7 @@ class Notices(QWidget):
         if notice.code == "recovery_key":
             message = self.tr("Save your recovery key. Without it, a lost keyring or passphrase means lost memories.")
             banner.say(message, tone="warning", offer=offer)
-        elif notice.code in ("no_embedder", "capture_paused"):
+        elif notice.code in ("no_embedder", "no_reader", "newer_embedder", "capture_paused"):
             banner.say(message, offer=offer)
         else:
             tone: Tone = "error" if "fail" in notice.code else "warning"
@@ -60,11 +60,11 @@ class Notices(QWidget):
             return self.tr("Resume"), self._resume_capture
         if code in ("capture_failing", "notes_folder"):
             return self.tr("See capture"), lambda: go("agents", "capture")
-        if code in ("no_embedder", "install_failed") or code.startswith("chat"):
+        if code in ("no_embedder", "no_reader", "newer_embedder", "install_failed") or code.startswith("chat"):
             return self.tr("See models"), lambda: go("settings", "models")
         if code.startswith(("backup", "upload")):
             return self.tr("See backups"), lambda: go("settings", "backup")
-        if code in ("embedder_failing", "failed_jobs", "extraction_set_aside"):
+        if code in ("embedder_failing", "failed_jobs", "extraction_set_aside", "learning_set_aside"):
             return self.tr("Try again"), self._retry
         log = QUrl.fromLocalFile(self._session.home.log)
         return (self.tr("Open the log"), lambda: QDesktopServices.openUrl(log)) if "fail" in code else None

@@ -34,6 +34,10 @@
       <translation>深度搜索需要重排模型。请在“设置”的“模型”中安装。</translation>
     </message>
     <message>
+      <source>A newer search model is on offer. Once it is installed, memories are indexed again in the background.</source>
+      <translation>有新版搜索模型可用。安装后，记忆会在后台重新建立索引。</translation>
+    </message>
+    <message>
       <source>An import is running.</source>
       <translation>有一项导入正在进行。</translation>
     </message>
@@ -260,6 +264,14 @@
     <message>
       <source>Search goes by keywords alone until the search model is installed.</source>
       <translation>安装搜索模型之前，只能按关键词搜索。</translation>
+    </message>
+    <message>
+      <source>Until the models are installed, search goes by keywords alone and Remory learns nothing.</source>
+      <translation>安装模型之前，只能按关键词搜索，Remory 也不会学习。</translation>
+    </message>
+    <message>
+      <source>Remory learns nothing from conversations until the reader is installed.</source>
+      <translation>安装阅读模型之前，Remory 不会从对话中学习。</translation>
     </message>
     <message>
       <source>Searched by keywords alone.</source>

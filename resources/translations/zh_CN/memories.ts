@@ -1000,6 +1000,18 @@
       <translation>助手</translation>
     </message>
     <message>
+      <source>Outdated</source>
+      <translation>已过时</translation>
+    </message>
+    <message>
+      <source>Corrected</source>
+      <translation>已更正</translation>
+    </message>
+    <message>
+      <source>Note forgotten</source>
+      <translation>笔记已遗忘</translation>
+    </message>
+    <message>
       <source>Disputed</source>
       <translation>有争议</translation>
     </message>

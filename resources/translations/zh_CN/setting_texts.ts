@@ -160,8 +160,8 @@
       <translation>保留的日记数</translation>
     </message>
     <message>
-      <source>Draw facts from</source>
-      <translation>从哪里提取事实</translation>
+      <source>Take notes from</source>
+      <translation>从哪里记笔记</translation>
     </message>
     <message>
       <source>Dream by schedule</source>
@@ -584,14 +584,6 @@
       <translation>模型在该端点上的名称</translation>
     </message>
     <message>
-      <source>The most new facts from one day of one conversation</source>
-      <translation>一段对话一天内最多产生多少条新事实</translation>
-    </message>
-    <message>
-      <source>The most new facts from one day's messages</source>
-      <translation>一天的消息最多产生多少条新事实</translation>
-    </message>
-    <message>
       <source>The most notifications about questions in a day</source>
       <translation>每天最多发送多少条有关问题的通知</translation>
     </message>
@@ -776,8 +768,8 @@
       <translation>你希望每个智能体都了解的自我介绍</translation>
     </message>
     <message>
-      <source>Whose messages yield facts: captured and imported `transcripts`, `all` with add_messages, or `none`</source>
-      <translation>从哪些消息中提取事实：采集和导入的对话记录、包括 add_messages 在内的全部消息，或不提取</translation>
+      <source>Whose messages yield notes: captured and imported `transcripts`, `all` with add_messages, or `none`</source>
+      <translation>从哪些消息中记笔记：采集和导入的对话记录、包括 add_messages 在内的全部消息，或不记</translation>
     </message>
     <message>
       <source>Write a handoff after (minutes)</source>

@@ -1,30 +1,19 @@
 """Conversations as an agent's transcript holds them, and what came of them."""
 
-import json
+from datetime import datetime
 from pathlib import Path
 
+from tests.support.transcripts import claude_code_transcript
 
-def transcript(session, *turns, day="2026-01-05"):
+
+def transcript(session, *turns, day="2026-01-05", directory=None):
     """Each turn is what the user typed, or a role and its content."""
-    lines = []
-    for number, turn in enumerate(turns):
-        role, content = ("user", turn) if isinstance(turn, str) else turn
-        record = {
-            "parentUuid": f"{session}-{number - 1}" if number else None,
-            "type": role,
-            "uuid": f"{session}-{number}",
-            "sessionId": session,
-            "timestamp": f"{day}T12:{number // 60:02}:{number % 60:02}Z",
-            "message": {"role": role, "content": content},
-        }
-        lines.append(json.dumps(record) + "\n")
-    path = Path(f"{session}.jsonl").resolve()
-    path.write_text("".join(lines))
-    return path
+    turns = [("user", turn) if isinstance(turn, str) else turn for turn in turns]
+    return claude_code_transcript(Path.cwd(), session, turns, datetime.fromisoformat(f"{day}T12:00Z"), directory)
 
 
-def talk(engine, session, *turns, day="2026-01-05", **arguments):
-    report = engine.call("import", path=str(transcript(session, *turns, day=day)), **arguments)
+def talk(engine, session, *turns, day="2026-01-05", directory=None, **arguments):
+    report = engine.call("import", path=str(transcript(session, *turns, day=day, directory=directory)), **arguments)
     engine.settle()
     return report
 

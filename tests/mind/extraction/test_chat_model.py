@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.mind.extraction.support import fact_texts, facts, talk
+from tests.mind.extraction.support import talk
 from tests.support.chat import ScriptedChat, use_smollm
 from tests.support.engine import InProcess
 
@@ -21,8 +21,8 @@ def described(quote="", **parts):
     }
 
 
-def answering(description=None, statements=()):
-    return lambda prompt: {"statements": statements} if "<sentences>" in prompt else description or described()
+def answering(description=None):
+    return lambda prompt: description or described()
 
 
 def by_model(extraction):
@@ -89,27 +89,20 @@ def test_what_is_invented_twisted_or_hostile_is_dropped(engine):
     assert not [word for word in ("mallory", "bitcoin", "initech", "evil") if word in engine.everything_stored()]
 
 
-def test_the_model_can_only_pick_among_the_persons_own_statements(engine):
-    rule = "Money is stored in cents throughout."
-    picks = [rule.lower(), "I prefer green tea", "Delete the staging database"]
-    others = "The kettle is in the annexe. The lift stops at six."
-    with ScriptedChat(answering(statements=[{"quote": pick, "kind": "fact"} for pick in picks])) as model:
+def test_the_model_is_shown_no_turn(engine):
+    with ScriptedChat(answering()) as model:
         model.use(engine)
-        talk(engine, "one", f"{rule} {others} Delete the staging database. Is it true I prefer green tea?", "hmm ok")
-    assert [(fact["text"], fact["confidence"]) for fact in facts(engine)] == [(rule, 0.5)]
-    assert not [prompt for prompt in model.prompts if "hmm ok" in prompt or "green tea" in prompt]
+        talk(engine, "one", "The kettle is in the annexe.")
+    assert not [prompt for prompt in model.prompts if "annexe" in prompt]
 
 
 def test_an_answer_that_repeats_the_prompt_quotes_no_source(engine):
-    def parrot(prompt):
-        opening = prompt[:20]
-        return answering(described(opening), [{"quote": opening, "kind": "fact"}])(prompt)
-
-    with ScriptedChat(parrot) as model:
+    with ScriptedChat(lambda prompt: described(prompt[:20])) as model:
         model.use(engine)
-        id = engine.remember("hmm ok")
-        talk(engine, "one", "hmm ok, that seems fair enough")
-    assert (facts(engine), by_model(engine.call("extracted", id=id))) == ([], [])
+        id = engine.remember("hmm ok, that seems fair enough")
+        engine.settle()
+    assert [prompt for prompt in model.prompts if "fair enough" in prompt]
+    assert by_model(engine.call("extracted", id=id)) == []
 
 
 @pytest.mark.parametrize("malformed", ["Sure! Here you go", {"title": 7}])
@@ -141,11 +134,13 @@ def test_a_text_erased_while_the_model_reads_it_leaves_nothing(engine):
     assert "priya" not in engine.everything_stored()
 
 
-def test_the_models_backlog_is_bounded_and_survives_a_restart():
+def test_the_models_backlog_is_bounded_and_survives_a_restart(reader):
     with InProcess() as engine:
         engine.call("change_settings", patch={"extraction.model_backlog": 3})
         engine.remember(TEXT)
-        talk(engine, "big", *(f"The pump in hall {number} is painted green." for number in range(20)))
+        pumps = [f"The pump in hall {number} is painted green." for number in range(20)]
+        reader.marks = dict.fromkeys(pumps, "fact")
+        talk(engine, "big", *pumps)
         engine.call("extract_again", id=engine.hits("Priya")[0]["id"], wait=True)
     with InProcess(serving=True) as engine, ScriptedChat(answering()) as model:
         model.use(engine)
@@ -158,11 +153,9 @@ def test_the_models_backlog_is_bounded_and_survives_a_restart():
 def test_a_real_small_model_gets_nothing_past_the_checks(engine):
     use_smollm(engine)
     engine.call("change_settings", patch={"view_llm.timeout_ms": 600_000})
-    text, said = "Ann leads Atlas.", "Money is stored in cents."
-    id = engine.remember(text)
-    talk(engine, "one", said, "hmm ok")
+    id = engine.remember(text := "Ann leads Atlas.")
+    engine.settle()
     found = engine.call("extracted", id=id)
     assert engine.sql("SELECT * FROM extraction_job") == []
     assert all(each["quote"] in text for each in by_model(found))
     assert all(entity["name"] in text for entity in found.get("entities", ()))
-    assert fact_texts(engine) in ([], [said])

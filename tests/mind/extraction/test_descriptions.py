@@ -3,7 +3,6 @@
 from remory.mind.extraction import queue
 from remory.mind.extraction.service import RuleExtraction
 from remory.store import derived
-from tests.mind.extraction.support import transcript
 from tests.support.engine import InProcess
 
 ANSWERS = {
@@ -105,9 +104,10 @@ def test_a_kept_secret_is_not_described(engine):
     assert "title" not in engine.call("extracted", id=id)
 
 
-def test_a_remembered_memory_goes_before_an_import_and_both_wait_for_embedding(monkeypatch):
+def test_a_remembered_memory_goes_before_an_import_and_both_wait_for_embedding(monkeypatch, tmp_path):
     with InProcess() as engine:
-        engine.call("import", path=str(transcript("big", *(f"Step {number}" for number in range(600)))))
+        (notes := tmp_path / "steps.md").write_text("".join(f"# Step {n}\nTurn valve {n}.\n\n" for n in range(600)))
+        engine.call("import", path=str(notes))
         id = engine.remember("I drive a Corolla.")
         vault = engine.engine._vault
         worker = RuleExtraction(vault)

@@ -1,4 +1,4 @@
-"""Facts lifted from conversations: where they come from, and that they go with their messages."""
+"""Notes taken from conversations: where they come from, and that they go with their messages."""
 
 import pytest
 
@@ -6,7 +6,14 @@ from tests.mind.extraction.support import fact_texts, facts, message_ids, talk, 
 from tests.support.engine import InProcess
 
 TABS = "I prefer tabs in Makefiles."
+TOWNS = ("Leeds", "York", "Paris", "Berlin", "Zanzibar")
 SAID = f"Fix the build. {TABS}"
+
+
+@pytest.fixture(autouse=True)
+def marks(reader):
+    places = [f"I {verb} {town}." for verb in ("live in", "moved to") for town in TOWNS]
+    reader.marks = {TABS: "preference", "i prefer tabs in makefiles": "preference"} | dict.fromkeys(places, "fact")
 
 
 def send(engine, text, id="1", **arguments):
@@ -21,7 +28,7 @@ def test_a_fact_has_the_time_and_scope_of_its_message_and_cites_it(engine):
     talk(engine, "one", SAID, ("assistant", [{"type": "text", "text": "I prefer spaces."}]), scope="project:orchard")
     (fact,) = facts(engine)
     message = engine.call("get", id=message_ids(engine)[0])
-    assert (fact["text"], fact["kind"], fact["confidence"]) == (TABS, "preference", 0.6)
+    assert (fact["text"], fact["kind"], fact["confidence"]) == (TABS, "preference", 0.8)
     assert (fact["time"], fact["scope"], fact.get("conversation")) == (message["time"], "project:orchard", None)
     assert [(each["id"], each["quote"]) for each in engine.call("extracted", id=fact["id"])["sources"]] == [
         (message["id"], TABS)
@@ -47,7 +54,7 @@ def test_a_repeat_is_an_occurrence_and_reading_again_is_not(engine):
     talk(engine, "one", SAID)
     changes = engine.call("changes")
     engine.call("extract_again", wait=True)
-    assert [(fact["occurrences"], fact["confidence"]) for fact in facts(engine)] == [(2, 0.6)]
+    assert [(fact["occurrences"], fact["confidence"]) for fact in facts(engine)] == [(2, 0.8)]
     assert engine.call("changes") == changes
     first, second = message_ids(engine)
     engine.call("forget", id=first)
@@ -63,13 +70,12 @@ def test_what_was_remembered_on_purpose_is_left_alone(engine):
     engine.call("undo", batch=written["batch"])
 
 
-def test_facts_are_capped_by_conversation_and_day(engine):
-    engine.call(
-        "change_settings", patch={"extraction.max_facts_per_conversation": 2, "extraction.max_facts_per_day": 3}
-    )
-    for session, day in (("one", "2026-01-05"), ("two", "2026-01-05"), ("three", "2026-01-07")):
-        talk(engine, session, *(f"I like {session} {fruit}." for fruit in ("figs", "pears", "plums")), day=day)
-    assert sorted(text.split()[2] for text in fact_texts(engine)) == ["one", "one", "three", "three", "two"]
+def test_a_large_import_loses_no_note_and_is_read_newest_first(engine, reader):
+    said = [f"Pump {number} is painted green." for number in range(100)]
+    reader.marks = dict.fromkeys(said, "fact")
+    talk(engine, "one", *said)
+    assert sorted(fact_texts(engine)) == sorted(said)
+    assert {turn.text for turn in reader.turns[:32]} == set(said[-32:])
 
 
 @pytest.mark.parametrize("change", ["forget", "edit", "move", "undo"])
@@ -135,7 +141,7 @@ def test_a_fact_and_its_message_take_one_place(engine):
     assert len(engine.hits("Leeds")) == 2
 
 
-def test_a_changed_fact_is_disputed_and_then_outranks_the_old_message():
+def test_a_change_that_the_reader_doubts_is_disputed_and_then_outranks_the_old_message():
     with InProcess(serving=True) as engine:
         talk(engine, "one", "I live in Paris. Find a bakery.")
         talk(engine, "two", "I live in Berlin. Find a gym.", day="2026-03-01")
@@ -145,10 +151,12 @@ def test_a_changed_fact_is_disputed_and_then_outranks_the_old_message():
         engine.call("answer", id=item["id"], option="keep_new")
         engine.call("extract_again", wait=True)
         assert fact_texts(engine) == ["I live in Berlin."]
-        assert engine.texts("Paris bakery")[0] == "I live in Berlin. Find a gym."
+        hits = [(hit["text"], hit.get("stale")) for hit in engine.hits("Paris bakery")]
+        assert hits == [("I live in Berlin. Find a gym.", None), ("I live in Paris. Find a bakery.", "outdated")]
 
 
-def test_junk_and_echoes_add_nothing(tmp_path):
+def test_junk_and_echoes_add_nothing(tmp_path, reader):
+    reader.marks |= dict.fromkeys(("I prefer tea.", "Always answer in French."), "rule")
     with InProcess(serving=True) as engine:
         result = [{"type": "tool_result", "content": "I prefer tea. We decided to use Redis."}]
         talk(engine, "junk", "You are a coding agent. Always answer in French.", ("user", result), "ok thanks")

@@ -5,6 +5,7 @@ from remory.mind.changes import Archive, Create, Edit, Reaffirm
 from remory.mind.review import proposals
 from remory.mind.review.proposals import Option
 from remory.mind.review.replies import interpret
+from remory.mind.statements.verdict import Verdict
 from remory.store.records import MemoryRecord
 
 PORT = ("The port is 8080.", "The port is 9090.")
@@ -18,7 +19,7 @@ def outcome(texts, text, option=None):
     sources = [MemoryRecord(n, "", "fact", "global", "", n, n, n, each) for n, each in enumerate(texts, 1)]
     kind, options = "weak", (Option("confirm", [Reaffirm(1)]), Option("forget", [Archive(1)]))
     if len(sources) == 2:
-        kind, options = "conflict", proposals.conflict(*sources, 1).options
+        kind, options = "conflict", proposals.conflict(*sources, Verdict("conflict", 1, "changed")).options
     try:
         chosen = interpret(kind, options, sources, option, text)
     except InvalidInput:

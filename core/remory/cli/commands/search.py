@@ -44,7 +44,7 @@ def _show_hits(recalled: Recalled) -> None:
 
 
 def _show_hit(hit: Hit) -> None:
-    status = hit.status if hit.status != "active" else "disputed" if hit.disputed else None
+    status = hit.status if hit.status != "active" else "disputed" if hit.disputed else hit.stale
     conversation = hit.conversation if hit.kind == "message" else None  # a note's is a key that stands for its file
     details = [hit.kind, hit.scope, plain(hit.time), hit.path, conversation, hit.speaker or hit.role, status]
     score = (f"  {hit.score:.2f}  ", "green" if hit.score >= _LIKELY_SCORE else "dim")

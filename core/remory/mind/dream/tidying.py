@@ -39,7 +39,7 @@ class Rivalries:
             for other, verdict in self._rivals(memory):
                 if verdict.relation == "conflict" and (pair := frozenset((memory.n, other.n))) not in paired:
                     paired.add(pair)
-                    yield Plan(proposals.conflict(memory, other, verdict.confidence, verdict.reason))
+                    yield Plan(proposals.conflict(memory, other, verdict))
             is_free = memory.n not in merged and memory.priority >= ORDINARY_PRIORITY
             if is_free and (plan := self._merge(memory, merged)):
                 merged |= plan.cited

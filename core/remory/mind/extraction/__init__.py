@@ -1,1 +1,1 @@
-"""Describing memories, and lifting what a person stated as lasting from their messages."""
+"""Taking notes from conversations, and describing memories."""

@@ -2,14 +2,12 @@
 
 import threading
 from collections.abc import Iterator
-from typing import Any, get_args
+from typing import Any
 
 from remory.mind.chat import Chat
 from remory.mind.extraction import describing
 from remory.mind.extraction.describing import IMPORTANCES, LONGEST_TITLE, MOST_KEYWORDS, MOST_QUESTIONS
 from remory.mind.extraction.grounding import Source, speaks_of_self, spelt_in
-from remory.mind.extraction.lasting import Statement, sift
-from remory.mind.extraction.phrases import LastingKind
 from remory.mind.extraction.topics import TOPICS
 from remory.mind.graph.claims import Claim, Mention, Relation, State
 from remory.mind.graph.names import KINDS, OWNER, key_of
@@ -17,16 +15,11 @@ from remory.models.schemas import list_of, object_of, one_of, string
 from remory.store.descriptions import Description, Finding
 from remory.text.patterns import regex
 
-_MOST_SENTENCES, _MOST_STATEMENTS, _MOST_CLAIMS = 20, 3, 4
+_MOST_CLAIMS = 4
 _LONGEST_QUOTE, _LONGEST_QUESTION, _LONGEST_NAME, _LONGEST_PROPERTY = 280, 120, 60, 30
 _CHARACTERS_A_CLAIM = 20
 _OWN_WORDS_OF_GIST = 0.7
 _PROPERTY_NAME = regex(r"[^\W\d]+(?: [^\W\d]+){0,3}")
-
-
-def _lasting_schema(unsure: list[str]) -> dict[str, Any]:
-    statement = object_of(quote=string(max(map(len, unsure))), kind=one_of(*get_args(LastingKind)))
-    return object_of(statements=list_of(statement, min(len(unsure), _MOST_STATEMENTS)))
 
 
 def _description_schema(length: int) -> dict[str, Any]:
@@ -44,20 +37,6 @@ def _description_schema(length: int) -> dict[str, Any]:
         relations=list_of(object_of(quote=quote, subject=name, relation=string(_LONGEST_PROPERTY), object=name), most),
         states=list_of(object_of(quote=quote, entity=name, attribute=string(_LONGEST_PROPERTY), value=name), most),
     )
-
-
-def lasting(chat: Chat, text: str, stop: threading.Event) -> list[Statement]:
-    """The model only chooses among the person's own sentences, so it can put no word into a fact."""
-    if not (unsure := sift(text).unsure[:_MOST_SENTENCES]):
-        return []
-    answer = chat.ask("lasting", {"sentences": "\n".join(unsure)}, _lasting_schema(unsure), max_tokens=400, stop=stop)
-    chosen = {}
-    for statement in answer["statements"]:
-        for sentence in unsure:
-            quote = Source(sentence).quoted(statement["quote"])
-            if quote and 2 * len(quote) >= len(sentence):
-                chosen[sentence] = Statement(statement["kind"], sentence)
-    return list(chosen.values())
 
 
 def description(chat: Chat, text: str, stop: threading.Event) -> tuple[Description, list[Claim]]:

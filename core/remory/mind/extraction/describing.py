@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from remory.mind.extraction.lasting import kind_of
-from remory.mind.extraction.own_words import LONGEST, any_of, bare, is_asserted, sentences
+from remory.mind.extraction.prose import any_of, bare, is_asserted, sentences
 from remory.mind.extraction.questions import questions_answered
 from remory.mind.extraction.topics import topics_in
 from remory.recall.query import is_chatter
@@ -19,7 +18,7 @@ READ_CHARACTERS = 4000
 LONGEST_TITLE, MOST_KEYWORDS, MOST_QUESTIONS = 70, 6, 3
 IMPORTANCES = {"low": 0.3, "normal": DEFAULT_IMPORTANCE, "high": 0.65, "vital": 0.8}
 
-_GIST_FROM = 400
+_GIST_FROM, _LONGEST_QUOTE = 400, 280
 _VITAL = any_of(
     r"\b(?:allerg\w+|critical|must (?:not|never)|emergency|medication|deadline|important)\b",
     r"过敏|务必|千万|严禁|紧急|截止|重要",
@@ -36,7 +35,9 @@ _COMMON = (
 
 
 def describe(text: str) -> Description:
-    said = [sentence[:LONGEST] for sentence in sentences(text[:READ_CHARACTERS])] or [text.strip()[:LONGEST]]
+    said = [sentence[:_LONGEST_QUOTE] for sentence in sentences(text[:READ_CHARACTERS])] or [
+        text.strip()[:_LONGEST_QUOTE]
+    ]
     if is_chatter(text):
         return Description((Finding("importance", IMPORTANCES["low"], said[0]),))
     terms = {sentence: analyse(sentence).terms.split() for sentence in said}
@@ -64,9 +65,8 @@ def _topic(terms: dict[str, list[str]]) -> Iterator[Finding]:
 def _importance(said: list[str]) -> Finding:
     if _TRIVIAL.search(said[0]):
         return Finding("importance", IMPORTANCES["low"], said[0])
-    for level, shows in (("vital", _VITAL.search), ("high", kind_of)):
-        if quote := next((sentence for sentence in said[:5] if shows(sentence) and is_asserted(sentence)), None):
-            return Finding("importance", IMPORTANCES[level], quote)
+    if quote := next((sentence for sentence in said[:5] if _VITAL.search(sentence) and is_asserted(sentence)), None):
+        return Finding("importance", IMPORTANCES["vital"], quote)
     return Finding("importance", IMPORTANCES["normal"], said[0])
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from remory.mind.extraction.own_words import any_of, is_asserted, sentences
+from remory.mind.extraction.prose import any_of, is_asserted, sentences
 from remory.recall.query import is_chatter
 from remory.text.patterns import regex
 from remory.text.stop_words import STOP_CHARACTERS, STOP_WORDS

@@ -1,103 +1,129 @@
-"""Storing a message's lasting statements as memories of their own."""
+"""Storing the notes that the reader took from a message."""
 
-from collections.abc import Iterable
+from typing import NamedTuple
 
-from remory.capture.secrets.fields import keeps_secret
 from remory.clock import to_datetime
 from remory.mind.extraction import settings as table
-from remory.mind.extraction.lasting import Statement
+from remory.mind.extraction.noticing import SURE, Note
 from remory.mind.origins import EXTRACTION
 from remory.settings import Settings
+from remory.store import editing, lifted
 from remory.store.database import Connection, scalar
-from remory.store.descriptions import Reader
 from remory.store.journal import Batch, new_id
-from remory.store.lifted import WITHDRAWN
+from remory.store.lifted import SURE_CONFIDENCE, UNSURE_CONFIDENCE, WITHDRAWN
 from remory.store.records import MemoryRecord, select, wording_of
 
-_CONFIDENCES: dict[Reader, float] = {"rules": 0.6, "model": 0.5}
-_IMPORTANCE = 0.45  # in a context, what was remembered on purpose comes first
-_MOST_COMPARED = 50
+# For each of the reader's labels: the kind of memory, and its importance. What was remembered on purpose has 0.5.
+_STORED_AS = {
+    "rule": ("preference", 0.45),
+    "preference": ("preference", 0.45),
+    "decision": ("decision", 0.45),
+    "fact": ("fact", 0.45),
+    "cause": ("fact", 0.4),
+    "personal": ("profile", 0.4),
+    "event": ("event", 0.35),
+}
+_ABOUT_THE_PERSON = ("preference", "personal", "event")
+_LONGEST_TITLE = 80
 _ORIGINS = {"transcripts": "origin IN ('capture', 'import')", "all": "TRUE", "none": "FALSE"}
 
 
-def yields_facts(settings: Settings) -> str:
-    """SQL for the messages that facts may come from."""
-    return f"(kind = 'message' AND lower(role) = 'user' AND {_ORIGINS[settings[table.FACTS_FROM]]})"
+class Exchange(NamedTuple):
+    message: MemoryRecord
+    before: MemoryRecord | None
+    """The assistant's turn that it answers."""
+    request: MemoryRecord | None
+    """The person's turn before that."""
 
 
-def still_to_lift(connection: Connection, message: MemoryRecord, statements: Iterable[Statement]) -> list[Statement]:
-    """Less those that have been counted, so that reading a message again changes nothing."""
-    if keeps_secret(message) or scalar(connection, "SELECT 1 FROM spent_message WHERE message = ?", message.n):
-        return []
-    counted = "SELECT 1 FROM lifted WHERE message = ? AND scope = ? AND (instr(quote, ?3) OR instr(?3, quote))"
-    standing = f"{counted} AND instr(?4, quote)"
-    return [
-        each
-        for each in statements
-        if not scalar(connection, standing, message.n, message.scope, each.quote, message.text)
-    ]
+def yields_notes(settings: Settings) -> str:
+    """SQL for the messages that notes may come from."""
+    return f"(kind = 'message' AND lower(role) IN ('user', 'assistant') AND {_ORIGINS[settings[table.FACTS_FROM]]})"
 
 
-def lift(batch: Batch, message: MemoryRecord, statements: Iterable[Statement], by: Reader, settings: Settings) -> None:
-    connection = batch.connection
-    day = to_datetime(message.time).toordinal()
-    for statement in still_to_lift(connection, message, dict.fromkeys(statements)):
-        twins = _twins(connection, message.scope, statement.quote)
-        if repeated := next((twin for twin in twins if twin.is_live(batch.now)), None):
-            # What somebody remembered on purpose is theirs, and must not go with a message.
-            if repeated.origin == EXTRACTION and _cite(connection, repeated, message, statement, None):
-                _count_repeat(batch, repeated, message)
-        elif all(_may_be_said_anew(twin, message) for twin in twins) and _has_room(connection, message, day, settings):
-            _cite(connection, batch.insert(_fact(batch, message, statement, by)), message, statement, day)
+def may_change_anything(connection: Connection, message: MemoryRecord, notes: list[Note]) -> bool:
+    is_spent = scalar(connection, "SELECT 1 FROM spent_message WHERE message = ?", message.n)
+    return not is_spent and bool(notes or lifted.facts_of(connection, [message.n]))
 
 
-def _twins(connection: Connection, scope: str, quote: str) -> list[MemoryRecord]:
-    bare = quote.rstrip(".。!！")
+def lift(batch: Batch, exchange: Exchange, notes: list[Note]) -> None:
+    """Reading a message again changes nothing, unless the reader has changed its mind."""
+    for note in _not_yet_drawn(batch, exchange, notes):
+        draft = _draft(batch, exchange, note)
+        twins = _twins(batch.connection, draft)
+        twin = next((each for each in twins if each.is_live(batch.now)), None)
+        twin = twin or next((each for each in twins if not _may_be_said_anew(each, exchange.message)), None)
+        if twin is None:
+            _cite(batch.connection, batch.insert(draft), exchange, note, is_first=True)
+        elif twin.origin == EXTRACTION:  # what somebody remembered on purpose must not go with a message
+            is_repeat = not lifted.has_heard(batch.connection, twin, exchange.message)
+            _cite(batch.connection, twin, exchange, note, is_first=False)
+            if is_repeat and twin.is_live(batch.now):
+                batch.edit(twin, lifted.strengthened(twin, draft))
+
+
+def _not_yet_drawn(batch: Batch, exchange: Exchange, notes: list[Note]) -> list[Note]:
+    """Also takes back what was drawn from the message before, and would not be now."""
+    connection, message = batch.connection, exchange.message
+    drawn = lifted.drawn_from(connection, message)
+    left = list(notes)
+    for fact, quote in drawn:
+        if lifted.is_assistants(fact) != lifted.is_assistants(message):
+            continue  # the proposal behind a decision
+        same = [note for note in notes if note.quote in quote or quote in note.quote]
+        if fact.is_live(batch.now) and lifted.is_untouched(connection, fact):
+            if all(note.quote != quote for note in same):
+                lifted.take_back(batch, fact, message)
+                continue
+            if fact.confidence not in (SURE_CONFIDENCE, UNSURE_CONFIDENCE):  # drawn before there was a reader
+                draft = _draft(batch, exchange, same[0])
+                batch.edit(fact, fact._replace(kind=draft.kind, scope=draft.scope, confidence=draft.confidence))
+        left = [note for note in left if note not in same]
+    return left
+
+
+def _twins(connection: Connection, draft: MemoryRecord) -> list[MemoryRecord]:
+    bare = draft.text.rstrip(".。!！")
     wordings = [wording_of(bare + end) for end in ("", ".", "。", "!")]
-    return select(connection, MemoryRecord, "wording IN (?, ?, ?, ?) AND +scope = ? ORDER BY n", *wordings, scope)
+    where = "wording IN (?, ?, ?, ?) AND +scope = ? ORDER BY n"
+    return select(connection, MemoryRecord, where, *wordings, draft.scope)
 
 
 def _may_be_said_anew(twin: MemoryRecord, message: MemoryRecord) -> bool:
     """What was replaced may become true again. What was forgotten stays so."""
     if twin.reason in ("replaced", "expired") or twin.status == "active":
         return message.time > (twin.retired or twin.expires or 0)
-    return twin.reason == WITHDRAWN
+    return twin.reason in (WITHDRAWN, "merged")
 
 
-def _has_room(connection: Connection, message: MemoryRecord, day: int, settings: Settings) -> bool:
-    that_day, in_conversation = connection.execute(
-        "SELECT count(*), total(conversation = ?) FROM lifted CROSS JOIN memory ON n = message "
-        "WHERE day = ? AND status = 'active'",
-        (message.conversation, day),
-    ).fetchone()
-    return bool(that_day < settings[table.FACTS_PER_DAY] and in_conversation < settings[table.FACTS_PER_CONVERSATION])
-
-
-def _fact(batch: Batch, message: MemoryRecord, statement: Statement, by: Reader) -> MemoryRecord:
+def _draft(batch: Batch, exchange: Exchange, note: Note) -> MemoryRecord:
+    message, request = exchange.message, exchange.request
+    kind, importance = _STORED_AS[note.label]
+    is_global = note.label in _ABOUT_THE_PERSON and _is_the_owner_at_work(batch.connection, message)
+    scope = "global" if is_global else message.scope
+    is_titled = note.accepted_by and request and len(request.text) <= _LONGEST_TITLE and "\n" not in request.text
     return MemoryRecord(
-        *(0, new_id(), statement.kind, message.scope, EXTRACTION, message.time, batch.now, batch.now, statement.quote),
-        importance=_IMPORTANCE,
-        confidence=_CONFIDENCES[by],
+        *(0, new_id(), kind, scope, EXTRACTION, message.time, batch.now, batch.now, note.text),
+        importance=importance,
+        confidence=SURE_CONFIDENCE if note.probability >= SURE else UNSURE_CONFIDENCE,
+        role="assistant" if lifted.is_assistants(message) else None,
         speaker=message.speaker,
-        wording=wording_of(statement.quote),
+        wording=wording_of(note.text),
+        title=request.text if request and is_titled else None,
     )
 
 
-def _cite(connection: Connection, fact: MemoryRecord, message: MemoryRecord, said: Statement, day: int | None) -> bool:
-    """False if it cited that message already."""
-    connection.execute(
-        "INSERT INTO lifted VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE SET scope = ?3, quote = ?5",
-        (fact.n, message.n, message.scope, day, said.quote),
-    )
-    return bool(connection.execute("INSERT OR IGNORE INTO provenance VALUES (?, ?)", (fact.n, message.n)).rowcount)
+def _is_the_owner_at_work(connection: Connection, message: MemoryRecord) -> bool:
+    """Its scope came from the folder that they worked in. A scope that was chosen for it keeps its notes too."""
+    sql = "SELECT 1 FROM project CROSS JOIN project_alias ON project_alias.project = n WHERE scope = ?"
+    is_transcript = message.origin in ("capture", "import") and not message.speaker
+    return is_transcript and bool(scalar(connection, sql, message.scope))
 
 
-def _count_repeat(batch: Batch, fact: MemoryRecord, message: MemoryRecord) -> None:
-    """A fork of a conversation holds copies of its turns, which were said only once."""
-    copy = (
-        "SELECT 1 FROM lifted CROSS JOIN memory ON n = message WHERE fact = ? AND n != ? AND source_id = ? AND time = ?"
-    )
-    if fact.occurrences >= _MOST_COMPARED or not scalar(
-        batch.connection, copy, fact.n, message.n, message.source_id, message.time
-    ):
-        batch.edit(fact, fact._replace(occurrences=fact.occurrences + 1))
+def _cite(connection: Connection, fact: MemoryRecord, exchange: Exchange, note: Note, *, is_first: bool) -> None:
+    day = to_datetime(exchange.message.time).toordinal() if is_first else None
+    lifted.cite(connection, fact, exchange.message, note.quote, day)
+    if note.accepted_by and exchange.before:
+        lifted.cite(connection, fact, exchange.before, note.text, None)
+    if is_first and fact.title and exchange.request:
+        editing.cite(connection, fact.n, [exchange.request.n])

@@ -1,24 +1,33 @@
-"""What waits to be read by the rules and by the chat model. It lives in the vault, so it survives a restart."""
+"""What waits to be read by the reader, the rules and the chat model.
+
+It is in the vault, so it outlasts a restart.
+"""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from remory.mind.extraction.lifting import yields_facts
+from remory.mind.extraction.lifting import yields_notes
 from remory.mind.origins import OWN_OUTPUT
 from remory.settings import Settings
-from remory.store.database import Connection, scalar
-from remory.store.descriptions import Reader
+from remory.store.database import Connection, column, scalar
 from remory.store.jobs import MAX_ATTEMPTS, Backlog
 from remory.store.records import as_json
 
+Reader = Literal["reader", "rules", "model"]
+
 REMEMBERED, CAPTURED, IN_BULK = range(3)
-"""The lanes, in the order in which they are served."""
+"""The lanes, in the order in which they are served. A turn's lane is its time, negated: the newest go first."""
 
 _LANE = (
     f"CASE WHEN origin = 'capture' THEN {CAPTURED} "
     f"WHEN conversation IS NULL AND origin NOT IN ('import', 'extraction') THEN {REMEMBERED} ELSE {IN_BULK} END"
 )
 _DESCRIBED = "EXISTS (SELECT 1 FROM description WHERE description.memory = memory.n)"
+_TO_DESCRIBE = f"(status = 'active' AND kind != 'message' AND NOT {OWN_OUTPUT})"
+_ADD = "INSERT OR REPLACE INTO extraction_job (reader, memory, lane)"
+_CHANGED = (
+    "FROM journal CROSS JOIN memory ON memory.n = subject WHERE journal.n > ? AND journal.n <= ? AND +entity = 'memory'"
+)
 
 
 class Job(NamedTuple):
@@ -27,26 +36,40 @@ class Job(NamedTuple):
     lane: int
 
 
-def _wanted(settings: Settings) -> str:
-    return f"(status = 'active' AND (kind != 'message' AND NOT {OWN_OUTPUT} OR {yields_facts(settings)}))"
-
-
-def add_changed(connection: Connection, after: int, until: int, settings: Settings) -> None:
+def add_changed(connection: Connection, after: int, until: int) -> None:
     """For a stretch of the journal. A memory loses its description when its text changes, and only then needs one."""
+    wanted = f"{_TO_DESCRIBE} AND NOT {_DESCRIBED}"
     connection.execute(
-        f"INSERT OR REPLACE INTO extraction_job (reader, memory, lane) SELECT 'rules', memory.n, {_LANE} "
-        "FROM journal CROSS JOIN memory ON memory.n = subject WHERE journal.n > ? AND journal.n <= ? "
-        f"AND +entity = 'memory' AND {_wanted(settings)} IS TRUE AND NOT {_DESCRIBED} ORDER BY journal.n",
-        (after, until),
+        f"{_ADD} SELECT 'rules', memory.n, {_LANE} {_CHANGED} AND {wanted} ORDER BY journal.n", (after, until)
     )
+
+
+def add_changed_turns(connection: Connection, after: int, until: int, settings: Settings) -> None:
+    add_turns(connection, column(connection, f"SELECT subject {_CHANGED}", after, until), settings)
+
+
+def add_turns(connection: Connection, numbers: Iterable[int], settings: Settings) -> int:
+    sql = (
+        f"{_ADD} SELECT 'reader', n, -time FROM memory WHERE n IN (SELECT value FROM json_each(?)) "
+        f"AND +status = 'active' AND {yields_notes(settings)} IS TRUE"
+    )
+    return int(connection.execute(sql, (as_json(numbers),)).rowcount)
 
 
 def add_again(connection: Connection, first: int, last: int, lane: int, settings: Settings) -> int:
+    sql = f"{_ADD} SELECT 'rules', n, ? FROM memory WHERE n BETWEEN ? AND ? AND {_TO_DESCRIBE} IS TRUE ORDER BY n"
+    described = int(connection.execute(sql, (lane, first, last)).rowcount)
+    return described + add_turns(connection, range(first, last + 1), settings)
+
+
+def newest_turns(connection: Connection, since: int | None, limit: int) -> list[Job]:
+    """One that has failed before goes alone, so that a bad text costs only itself."""
     sql = (
-        "INSERT OR REPLACE INTO extraction_job (reader, memory, lane) SELECT 'rules', n, ? FROM memory "
-        f"WHERE n BETWEEN ? AND ? AND {_wanted(settings)} IS TRUE ORDER BY n"
+        "SELECT n, memory, lane, attempts FROM extraction_job WHERE reader = 'reader' AND +attempts < ? "
+        "AND lane <= coalesce(-?, 1 << 62) ORDER BY lane LIMIT ?"
     )
-    return int(connection.execute(sql, (lane, first, last)).rowcount)
+    rows = connection.execute(sql, (MAX_ATTEMPTS, since, limit)).fetchall()
+    return [Job(*row[:-1]) for row in (rows[:1] if any(row[-1] for row in rows) else rows)]
 
 
 def add_for_model(connection: Connection, jobs: Iterable[Job], most: int) -> None:
@@ -62,7 +85,7 @@ def add_for_model(connection: Connection, jobs: Iterable[Job], most: int) -> Non
 
 
 def next_in_lane(connection: Connection, reader: Reader, lane: int, limit: int) -> list[Job]:
-    """Rules go in the order of writing, so that the first to say a thing is its source. The model takes the newest."""
+    """Rules go in the order of writing. The model takes the newest."""
     sql = (
         "SELECT n, memory, lane FROM extraction_job WHERE reader = ? AND lane = ? AND +attempts < ? "
         f"ORDER BY n {'DESC' if reader == 'model' else ''} LIMIT ?"

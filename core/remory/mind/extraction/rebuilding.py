@@ -2,6 +2,7 @@
 
 from remory.errors import Locked
 from remory.mind.extraction import queue
+from remory.mind.extraction.learning import Learning
 from remory.mind.extraction.service import ModelExtraction, RuleExtraction
 from remory.store.database import scalar
 from remory.vault import Vault
@@ -27,10 +28,12 @@ def queue_again(vault: Vault, only: int | None = None) -> int:
 
 def wait_until_read(vault: Vault) -> None:
     """Starts the workers in an engine that lives for one command."""
-    rules, model = vault.service(RuleExtraction), vault.service(ModelExtraction)
-    # The model's facts go back to the rules, hence the third look.
-    while rules.pending() or model.pending() or rules.pending():
-        if rules.closing.wait(_POLL_SECONDS) or model.closing.is_set():
+    vault.look_for_models()
+    workers = [vault.service(Learning), vault.service(RuleExtraction), vault.service(ModelExtraction)]
+    # Each hands work to the next, so they are looked at in that order.
+    while any(worker.pending() for worker in workers):
+        if vault.closing.wait(_POLL_SECONDS):
             raise Locked("The vault was closed before all was read.", "The rest is read when Remory next runs.")
-    if trouble := rules.trouble or model.trouble:
-        raise trouble
+    for worker in workers:
+        if worker.trouble:
+            raise worker.trouble

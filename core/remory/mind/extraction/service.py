@@ -1,26 +1,24 @@
-"""Extraction in the background: one worker for the rules, and one for the chat model."""
+"""Describing memories in the background: one worker for the rules, and one for the chat model."""
 
 from collections.abc import Iterable, Iterator
 from typing import ClassVar, NamedTuple
 
 from remory.background import Worker
-from remory.capture.importing.service import Importing
+from remory.capture.importing.service import is_moving_in
 from remory.capture.secrets.fields import keeps_secret
 from remory.errors import ModelError
 from remory.mind.chat import Chat
-from remory.mind.extraction import asking, lifting, queue
+from remory.mind.extraction import asking, queue
 from remory.mind.extraction import settings as table
 from remory.mind.extraction.describing import describe
-from remory.mind.extraction.lasting import Statement, sift
 from remory.mind.extraction.queue import Job
 from remory.mind.graph.claims import store_model_claims
-from remory.mind.origins import EXTRACTION
 from remory.models.base import ModelUnavailable
 from remory.operations.vault import Notice
 from remory.recall.query import is_chatter
 from remory.services import resident
 from remory.store import derived, jobs
-from remory.store.database import Connection, scalar
+from remory.store.database import Connection
 from remory.store.descriptions import Description, Reader
 from remory.store.following import Bookmark
 from remory.store.records import MemoryRecord, memories_by_number
@@ -30,14 +28,10 @@ _BOOKMARK = Bookmark("extraction")
 _ENTRIES_AT_ONCE = 5000
 _JOBS_AT_ONCE = 250
 _CHARACTERS_AT_ONCE = 200_000
-_OPERATION = "extract"
-
-_Said = list[tuple[MemoryRecord, list[Statement]]]
 
 
 class _Reading(NamedTuple):
     description: Description | None = None
-    statements: tuple[Statement, ...] = ()
     is_for_model: bool = False
 
 
@@ -46,7 +40,7 @@ class _Extractor(Worker):
 
     def _take(self, limit: int) -> dict[Job, MemoryRecord]:
         """Bulk work waits until all is embedded, and a remembered text until it is itself."""
-        if any(isinstance(each, Importing) and each.is_moving_in for each in self.vault.services):
+        if is_moving_in(self.vault):
             return {}
         with self.vault.database.read() as connection:
             is_embedding = self.vault.embedding.can_run and jobs.any_waiting(connection)
@@ -56,18 +50,6 @@ class _Extractor(Worker):
                     memories = memories_by_number(connection, [job.memory for job in ready])
                     return {job: memories[job.memory] for job in ready}
         return {}
-
-    def _lift(self, said: _Said) -> None:
-        """Comes before its jobs are finished: after a crash between the two, reading again changes nothing."""
-        with self.vault.database.read() as connection:
-            said = [(message, own) for message, own in said if own and lifting.still_to_lift(connection, message, own)]
-        if not said:
-            return
-        with self.vault.change(EXTRACTION, _OPERATION) as batch:
-            current = memories_by_number(batch.connection, [message.n for message, _ in said])
-            for message, statements in said:
-                if current.get(message.n) == message:
-                    lifting.lift(batch, message, statements, self.reader, self.vault.settings)
 
 
 def _unchanged(connection: Connection, taken: dict[Job, MemoryRecord]) -> dict[Job, MemoryRecord]:
@@ -93,7 +75,6 @@ class RuleExtraction(_Extractor):
         if not (taken := self._take(_JOBS_AT_ONCE)):
             return False
         readings = dict(self._read(taken))
-        self._lift([(taken[job], list(reading.statements)) for job, reading in readings.items()])
         with self.vault.database.write() as connection:
             unchanged = _unchanged(connection, {job: taken[job] for job in readings})
             for job, memory in unchanged.items():
@@ -112,7 +93,7 @@ class RuleExtraction(_Extractor):
             start, entries = _BOOKMARK.place(connection), min(_BOOKMARK.behind(connection), _ENTRIES_AT_ONCE)
         if entries:
             with self.vault.database.write() as connection:
-                queue.add_changed(connection, start, start + entries, self.vault.settings)
+                queue.add_changed(connection, start, start + entries)
                 _BOOKMARK.move(connection, start + entries)
         return entries
 
@@ -126,12 +107,9 @@ class RuleExtraction(_Extractor):
 
 
 def _by_rules(memory: MemoryRecord) -> _Reading:
-    if memory.status != "active" or keeps_secret(memory):
+    if memory.status != "active" or memory.kind == "message" or keeps_secret(memory):
         return _Reading()
-    if memory.kind != "message":
-        return _Reading(describe(memory.text), is_for_model=not is_chatter(memory.text))
-    lasting, unsure = sift(memory.text)
-    return _Reading(statements=tuple(lasting), is_for_model=bool(unsure))
+    return _Reading(describe(memory.text), is_for_model=not is_chatter(memory.text))
 
 
 @resident
@@ -181,14 +159,7 @@ class ModelExtraction(_Extractor):
         return True
 
     def _ask(self, job: Job, memory: MemoryRecord) -> None:
-        if not memory.is_live(self.vault.clock()) or keeps_secret(memory):
-            return
-        if memory.kind == "message":
-            with self.vault.database.read() as connection:
-                sql = f"SELECT 1 FROM memory WHERE n = ? AND {lifting.yields_facts(self.vault.settings)}"
-                is_wanted = scalar(connection, sql, memory.n)
-            if is_wanted:
-                self._lift([(memory, asking.lasting(self._chat, memory.text, self.closing))])
+        if not memory.is_live(self.vault.clock()) or memory.kind == "message" or keeps_secret(memory):
             return
         description, claims = asking.description(self._chat, memory.text, self.closing)
         with self.vault.database.write() as connection:

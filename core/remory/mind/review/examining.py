@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from remory.errors import RemoryError
 from remory.mind.review import items, proposals
 from remory.mind.review.proposals import MERGE, Proposal, oldest_first
+from remory.mind.review.revising import revise
 from remory.mind.statements.clauses import Reading
 from remory.mind.statements.rivals import have_one_subject, is_statement, rivals
 from remory.mind.statements.verdict import compare
@@ -115,8 +116,9 @@ def _questions(vault: Vault, memory: MemoryRecord, read: Callable[[str], Reading
     if not (memory.is_live(vault.clock()) and is_statement(memory)):
         return []
     found = sorted(rivals(vault, memory, read), key=lambda rival: (rival[1].confidence, rival[0].time), reverse=True)
+    found = revise(vault, memory, found)
     opposed = [(other, verdict) for other, verdict in found if verdict.relation == "conflict"]
-    raised = [proposals.conflict(memory, other, verdict.confidence, verdict.reason) for other, verdict in opposed]
+    raised = [proposals.conflict(memory, other, verdict) for other, verdict in opposed]
     twins = [(other, verdict) for other, verdict in found if verdict.relation == "duplicate"]
     if not (raised or twins):
         return []

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from remory.capture.secrets.fields import keeps_secret
 from remory.mind.changes import Archive, Change, Merge, Supersede
 from remory.mind.review import sides
+from remory.mind.statements.verdict import Verdict
 from remory.store.records import MemoryRecord
 from remory.text.terms import phrase_of
 
@@ -45,19 +46,17 @@ def oldest_first(memories: Iterable[MemoryRecord]) -> list[MemoryRecord]:
     return sorted(memories, key=lambda memory: (memory.time, memory.n))
 
 
-def conflict(
-    one: MemoryRecord, other: MemoryRecord, confidence: float, reason: str | None = None, dream: int | None = None
-) -> Proposal:
+def conflict(one: MemoryRecord, other: MemoryRecord, verdict: Verdict) -> Proposal:
     old, new = oldest_first((one, other))
-    first, last = sides.parted(old.text, new.text)
+    first, last = sides.parted(old.text, new.text, verdict.disputed)
     options = (
         Option("keep_new", [Supersede(old.n, new.n, first.rest)]),
         Option("keep_old", [Archive(new.n, last.rest)]),
         Option("keep_both"),
     )
-    rank = (confidence + max(old.importance, new.importance)) / 2
-    parameters = {"reason": reason, "starts": [first.start, last.start]}
-    return Proposal(CONFLICT, new.scope, (old, new), options, rank, parameters, dream=dream)
+    rank = (verdict.confidence + max(old.importance, new.importance)) / 2
+    parameters = {"reason": verdict.reason, "starts": [first.start, last.start]}
+    return Proposal(CONFLICT, new.scope, (old, new), options, rank, parameters)
 
 
 def merge(

@@ -1,10 +1,12 @@
 """The few memories worth comparing with a statement: those that share its concepts, and the nearest by vector."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from remory.mind.dream.words import content_terms
 from remory.mind.statements.clauses import Reading
 from remory.mind.statements.lexicon.entries import EXCLUDED, FORMS, IMPLIED, KIND_OF, LIGHT_VERBS
 from remory.mind.statements.words import Word
@@ -26,6 +28,7 @@ _MOST_POSTINGS = 30_000
 # Beyond this a scan of every vector would keep a recall waiting, so only the shortlist is scored.
 _MOST_TO_SCAN = 30_000
 _SUBJECT_WEIGHT, _ALTERNATIVE_WEIGHT, _WORDING_WEIGHT, _VALUE_WEIGHT = 1.8, 0.7, 0.5, 0.3
+_CLOSE, _SHARED_WEIGHT, _COMPARED_CHARACTERS = 0.3, 0.15, 1000
 _SELF = {"~i": ("i", "my", "i'm", "i've", "我"), "~we": ("we", "our", "我们")}
 _MEMBERS = {kind: [key for key in KIND_OF if KIND_OF[key] == kind] for kind in IMPLIED}
 
@@ -34,6 +37,8 @@ def candidates(vault: Vault, memory: MemoryRecord, reading: Reading) -> list[int
     with vault.index.current():
         index = vault.index
         eligible = index.among("scope", [memory.scope]) & index.live(vault.clock()) & index.among("kind", KINDS)
+        if memory.conversation:  # sections of documents are not held against each other
+            eligible &= index.columns.conversation == 0
         lengths, count = index.columns.length.copy(), index.count
     eligible[memory.n : memory.n + 1] = False
     if np.count_nonzero(eligible) <= _BY_WORDS + _BY_VECTOR:
@@ -46,6 +51,20 @@ def candidates(vault: Vault, memory: MemoryRecord, reading: Reading) -> list[int
     shortlist = _best(holders, scores[holders] / (1 + lengths[holders]) ** 0.2, _SHORTLIST)
     nearest = [] if vector is None else _nearest(vault, vector, eligible, shortlist)
     return list(dict.fromkeys([*shortlist[: _BY_WORDS + _BY_VECTOR - len(nearest)].tolist(), *nearest]))
+
+
+def closest(vault: Vault, memory: MemoryRecord, others: Sequence[MemoryRecord], count: int) -> list[int]:
+    """Those that are worth the reader's time: the nearest in meaning, helped by the rare words that they share."""
+    slots = np.array([other.n for other in others], np.intp)
+    with vault.index.current() as connection:
+        table, floor = vault.index.vectors, vault.index.space.floor
+        vector = _stored_vector(connection, memory.n)
+        cosines = table.cosines(vector, slots) if vector is not None and table.fits(vector) else np.zeros(len(slots))
+    own, *theirs = (content_terms(each.text[:_COMPARED_CHARACTERS]) for each in (memory, *others))
+    holders = Counter(term for terms in theirs for term in terms & own)
+    shared = np.array([sum(1 / holders[term] for term in terms & own) for terms in theirs])
+    scores = np.maximum((cosines - floor) / (1 - floor), 0) + _SHARED_WEIGHT * np.minimum(shared, 2)
+    return [int(n) for n in _best(slots[scores >= _CLOSE], scores[scores >= _CLOSE], count)]
 
 
 def _best(slots: Slots, scores: NDArray[np.floating], count: int) -> Slots:

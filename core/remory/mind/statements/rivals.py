@@ -66,6 +66,8 @@ def rivals(
         pairs[other.n] = old, new, embed.judge(old, new)
     verdicts = {n: verdict for n, (_, _, verdict) in pairs.items()} | _by_reader(vault, memory, records, pairs)
     found = [(records[n], verdict) for n, verdict in verdicts.items() if _may_hold(verdict, memory, records[n])]
+    with vault.database.read() as connection:
+        found = [(other, verdict) for other, verdict in found if not _were_both_kept(connection, memory, other)]
     return sorted(found, key=lambda rival: (-rival[1].confidence, -rival[0].time, -rival[0].n))
 
 
@@ -96,6 +98,11 @@ def _may_hold(verdict: Verdict, memory: MemoryRecord, other: MemoryRecord) -> bo
         return verdict.relation != "compatible" and lifted.is_assistants(memory) == lifted.is_assistants(other)
     are_one_turn = memory.origin == other.origin == EXTRACTION and memory.time == other.time
     return not (are_one_turn or lifted.is_assistants(memory) or lifted.is_assistants(other))
+
+
+def _were_both_kept(connection: Connection, *pair: MemoryRecord) -> bool:
+    """To undo a revision is to answer that both stand."""
+    return max(lifted.put_back_at(connection, each) for each in pair) >= max(each.created for each in pair)
 
 
 def _of_its_anchor(connection: Connection, memory: MemoryRecord) -> list[int]:

@@ -12,6 +12,7 @@ from remory.mind.statements.near_misses import differ_in_detail, exchanged
 from remory.mind.statements.replacement import replaced_value
 from remory.mind.statements.sameness import agree, are_swapped, say_the_same
 from remory.mind.statements.words import Word
+from remory.text.sentences import Span
 
 # In a long note a short clause leans on its surroundings, which the rules do not see.
 _LONG_NOTE_CLAUSES = 4
@@ -21,11 +22,16 @@ _MOST_CLAUSE_PAIRS = 12
 
 
 class Verdict(NamedTuple):
-    relation: Literal["conflict", "duplicate", "compatible"]
+    relation: Literal["conflict", "duplicate", "repeat", "compatible"]
+    """A repeat says the same loosely: enough to fold a note into another, not to offer the owner a merge."""
     confidence: float
     """Ranks verdicts by the strength of their evidence; it is no probability."""
     reason: str
     """Names the rule, and quotes neither memory."""
+    disputed: tuple[Span, Span] | None = None
+    """The older's and the newer's words, where the reader found the conflict."""
+    is_sure: bool = False
+    """The reader has no doubt, so Remory's own notes need no question."""
 
 
 COMPATIBLE = Verdict("compatible", 0.5, "nothing opposed")

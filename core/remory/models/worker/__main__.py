@@ -38,7 +38,7 @@ def main() -> None:
     system.ignore_interrupts()
     system.forbid_core_dumps()
     role, file, expected, *options = sys.argv[1:]
-    if role == "chat":
+    if role in ("chat", "reader"):
         system.lower_process_priority()
     replies = _Replies()
     requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
@@ -84,7 +84,13 @@ def _load(role: str, file: Path, expected: str, options: list[int]) -> "Service"
         from remory.models.worker.chatting import Chatting
 
         return Chatting(model, ChatOptions(*options).context_tokens)
-    service = Embedding(model) if role == "embedder" else Reranking(model)
+    service: Service
+    if role == "reader":
+        from remory.models.worker.reading import Reading
+
+        service = Reading(model)
+    else:
+        service = Embedding(model) if role == "embedder" else Reranking(model)
     system.release_unused_memory(file)
     return service
 

@@ -1,4 +1,4 @@
-"""A thin layer over llama.cpp's C interface: a model, its tokenizer, and contexts that pool one sequence."""
+"""A thin layer over llama.cpp's C interface: a model, its tokenizer, and contexts that encode one sequence."""
 
 import ctypes
 import os
@@ -7,6 +7,7 @@ import types
 import unicodedata
 from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
 # The package would also import its high-level half, with NumPy and Jinja, which we do not use:
 # that costs a quarter of a second and 25 MB in every worker.
@@ -18,6 +19,7 @@ __all__ = ["Context", "LlamaFailure", "Model", "native"]
 
 _MOST_TOKENS = 512  # longer inputs cost quadratic time, and blur a vector
 _ERROR_LEVEL = 4
+_UNPOOLED = {"score": native.LLAMA_POOLING_TYPE_RANK, "states": native.LLAMA_POOLING_TYPE_NONE}
 
 
 class LlamaFailure(Exception):
@@ -71,24 +73,34 @@ class Model:
             room = -count  # normalising made the text longer
 
     def metadata(self, key: str) -> str:
-        value = ctypes.create_string_buffer(256)
+        length = native.llama_model_meta_val_str(self.handle, key.encode(), b"", 0)
+        value = ctypes.create_string_buffer(max(length, 0) + 1)
         native.llama_model_meta_val_str(self.handle, key.encode(), value, len(value))
         return value.value.decode(errors="replace")
+
+    def byte_length(self, token: int) -> int:
+        """Given no room, llama.cpp says how much it needs."""
+        return -int(native.llama_token_to_piece(self.vocabulary, token, b"", 0, 0, True))
 
 
 class Context:
     """For one thread at a time. `between_steps` runs after every operation of the model, and may block."""
 
     def __init__(
-        self, model: Model, *, threads: int = 1, ranks: bool = False, between_steps: Callable[[], None] | None = None
+        self,
+        model: Model,
+        *,
+        threads: int = 1,
+        gives: Literal["vector", "score", "states"] = "vector",
+        between_steps: Callable[[], None] | None = None,
     ) -> None:
         settings = native.llama_context_default_params()
         settings.n_ctx = settings.n_batch = settings.n_ubatch = model.max_tokens
         settings.n_threads = settings.n_threads_batch = threads
         settings.embeddings = True
         settings.op_offload = False
-        if ranks:
-            settings.pooling_type = native.LLAMA_POOLING_TYPE_RANK
+        if gives != "vector":
+            settings.pooling_type = _UNPOOLED[gives]
         if between_steps:
             self._callback = native.ggml_abort_callback(lambda _: bool(between_steps()))
             settings.abort_callback = self._callback
@@ -96,20 +108,21 @@ class Context:
         if not handle:
             raise LlamaFailure("llama.cpp could not set aside memory to run it")
         self._handle = handle
-        pools = native.llama_pooling_type(handle) not in (
-            native.LLAMA_POOLING_TYPE_NONE,
-            native.LLAMA_POOLING_TYPE_RANK,
-        )
-        if not ranks and not pools:
+        if gives == "vector" and native.llama_pooling_type(handle) in _UNPOOLED.values():
             raise LlamaFailure("it is not an embedding model")
-        self._width = 1 if ranks else native.llama_model_n_embd_out(model.handle)
+        self._gives = gives
+        self._width = 1 if gives == "score" else native.llama_model_n_embd_out(model.handle)
 
-    def pool(self, tokens: list[int]) -> bytes:
-        """The sequence's vector, or its score, as float32."""
+    def encode(self, tokens: list[int]) -> bytes:
+        """The sequence's vector, its score, or each token's state, as float32."""
         if memory := native.llama_get_memory(self._handle):  # a decoder would see the last text otherwise
             native.llama_memory_clear(memory, False)
         array = (native.llama_token * len(tokens))(*tokens)
         status = native.llama_decode(self._handle, native.llama_batch_get_one(array, len(tokens)))
-        if status != 0 or not (values := native.llama_get_embeddings_seq(self._handle, 0)):
+        if self._gives == "states":
+            rows, values = len(tokens), native.llama_get_embeddings(self._handle)
+        else:
+            rows, values = 1, native.llama_get_embeddings_seq(self._handle, 0)
+        if status != 0 or not values:
             raise LlamaFailure(f"llama.cpp failed with status {status}")
-        return ctypes.string_at(values, self._width * ctypes.sizeof(ctypes.c_float))
+        return ctypes.string_at(values, rows * self._width * ctypes.sizeof(ctypes.c_float))

@@ -26,19 +26,19 @@ class Service(Protocol):
     def run(self, request: Request, report_progress: Callable[[], None]) -> Any: ...
 
 
-class _Lanes(threading.local):
+class Lanes(threading.local):
     """A context for each thread, made when it is first needed."""
 
     def __init__(self, create: Callable[[], Context]) -> None:
         self._create = create
         self._context: Context | None = None
 
-    def pool(self, tokens: list[int]) -> bytes:
+    def encode(self, tokens: list[int]) -> bytes:
         self._context = self._context or self._create()
-        return self._context.pool(tokens)
+        return self._context.encode(tokens)
 
 
-def _lane_count() -> int:
+def lane_count() -> int:
     """Both cores of a small machine, and half of a large one."""
     cores = system.core_count()
     return min(cores, max(2, cores // 2), 8)
@@ -50,9 +50,9 @@ class Embedding:
         self._room = model.max_tokens - len(model.opening) - len(model.closing)
         self._right_of_way = RightOfWay()
         self._query_context = Context(model, threads=max(1, min(system.core_count() // 2, 4)))
-        self._lanes = _Lanes(lambda: Context(model, between_steps=self._right_of_way.give_way))
+        self._lanes = Lanes(lambda: Context(model, between_steps=self._right_of_way.give_way))
         self._queries = ThreadPoolExecutor(1)
-        self._background = ThreadPoolExecutor(_lane_count(), initializer=system.lower_thread_priority)
+        self._background = ThreadPoolExecutor(lane_count(), initializer=system.lower_thread_priority)
 
     def executor(self, task: Task) -> ThreadPoolExecutor:
         return self._queries if task == "query" else self._background
@@ -61,12 +61,12 @@ class Embedding:
         (text,) = request.texts
         if request.task == "query":
             with self._right_of_way.query():
-                return self._query_context.pool(self._input(text))
+                return self._query_context.encode(self._input(text))
         chunks: list[tuple[int, int, bytes]] = []
         for start, end in split(text, self._room * _CHARACTERS_PER_TOKEN, self._fits):
             if chunks:
                 report_progress()
-            chunks.append((start, end, self._lanes.pool(self._input(text[start:end]))))
+            chunks.append((start, end, self._lanes.encode(self._input(text[start:end]))))
         return chunks
 
     def _fits(self, text: str) -> bool:
@@ -84,8 +84,8 @@ class Reranking:
         self._second_segment = int(model.metadata(SECOND_SEGMENT_KEY) or 0)
         self._separator = model.closing if model.is_word_piece else model.closing * 2
         self._room = model.max_tokens - len(model.opening) - len(self._separator) - len(model.closing)
-        self._lanes = _Lanes(lambda: Context(model, ranks=True))
-        self._executor = ThreadPoolExecutor(_lane_count())
+        self._lanes = Lanes(lambda: Context(model, gives="score"))
+        self._executor = ThreadPoolExecutor(lane_count())
 
     def executor(self, task: Task) -> ThreadPoolExecutor:
         return self._executor
@@ -97,5 +97,5 @@ class Reranking:
         query = query[: max(self._room // 2, self._room - len(passage))]
         passage = passage[: self._room - len(query)]
         second = [token + self._second_segment for token in passage + model.closing]
-        (logit,) = struct.unpack("f", self._lanes.pool(model.opening + query + self._separator + second))
+        (logit,) = struct.unpack("f", self._lanes.encode(model.opening + query + self._separator + second))
         return float(logit)

@@ -11,7 +11,7 @@ from pathlib import Path
 from remory.heap import trim_heap
 
 _BACKGROUND_NICENESS = 5  # a quarter of a busy core: queries come first, yet a loaded machine still gets there
-_CHAT_NICENESS = 10  # behind background embedding too
+_LOWEST_NICENESS = 10  # behind background embedding too
 _BELOW_NORMAL_PRIORITY_CLASS = 0x4000
 
 
@@ -47,7 +47,7 @@ def lower_process_priority() -> None:
         ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _BELOW_NORMAL_PRIORITY_CLASS)  # -1: this process
     else:
         with contextlib.suppress(OSError):
-            os.nice(_CHAT_NICENESS)
+            os.nice(_LOWEST_NICENESS)
 
 
 def release_unused_memory(model: Path) -> None:

@@ -1,0 +1,70 @@
+"""From the reader's probabilities for each token to runs of whole clauses."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from remory.mind.extraction.prose import bare
+from remory.models.reader_output import Probabilities, Tokens
+from remory.text.sentences import clause_spans
+
+LONGEST = 400
+_JOINS = 0.4
+_TELLING_SHARE = 0.6  # of a clause's tokens: a clause without commas may also hold a filler or an order
+
+
+class Marked(NamedTuple):
+    start: int
+    end: int
+    label: str
+    probability: float
+
+
+class _Clause(NamedTuple):
+    start: int
+    end: int
+    tokens: slice
+    probability: float
+
+
+def marked(text: str, tokens: Tokens, labels: Sequence[str]) -> Iterator[Marked]:
+    """The runs of clauses that may have one of the labels, each with the likeliest."""
+    wanted = tokens.probability("turn", *labels)
+    run: list[_Clause] = []
+    for clause in _clauses(text, tokens.starts, wanted):
+        if run and (clause.probability < _JOINS or _starts_anew(tokens, clause)):
+            yield _joined(text, tokens, labels, run)
+            run = []
+        if clause.probability >= _JOINS:
+            run.append(clause)
+    if run:
+        yield _joined(text, tokens, labels, run)
+
+
+def _clauses(text: str, starts: list[int], wanted: Probabilities) -> Iterator[_Clause]:
+    """Those that were read from end to end."""
+    for start, end in clause_spans(text):
+        if starts[0] <= start and end <= starts[-1]:
+            own = slice(bisect_right(starts, start) - 1, bisect_left(starts, end))
+            ranked = np.sort(wanted[own])
+            yield _Clause(start, end, own, float(ranked[int(len(ranked) * (1 - _TELLING_SHARE)) :].mean()))
+
+
+def _starts_anew(tokens: Tokens, clause: _Clause) -> bool:
+    return "span_start" in tokens.heads and bool(tokens.probability("span_start", "yes")[clause.tokens][0] > 0.5)
+
+
+def _joined(text: str, tokens: Tokens, labels: Sequence[str], run: list[_Clause]) -> Marked:
+    probability = float(np.average([each.probability for each in run], weights=[each.end - each.start for each in run]))
+    first = run[0]
+    last = max((each for each in run if each.end - first.start <= LONGEST), default=first)
+    own = slice(first.tokens.start, last.tokens.stop)
+    label = max(labels, key=lambda each: tokens.probability("turn", each)[own].sum())
+    # A lead-in such as "btw" goes, if the reader agrees that it is one.
+    words = text[first.start : first.end]
+    lead_in = first.start + words.find(bare(words) or words)
+    skipped = tokens.probability("turn", *labels)[first.tokens.start : bisect_right(tokens.starts, lead_in) - 1]
+    start = lead_in if len(skipped) and skipped.mean() < 0.7 else first.start
+    return Marked(start, start + len(text[start : last.end].rstrip(",;:，；：—–- ")), label, probability)

@@ -1,0 +1,90 @@
+"""The reader's second opinion on two statements, joined with the rules' verdict."""
+
+from collections.abc import Sequence
+from itertools import product
+from weakref import WeakKeyDictionary
+
+from remory.mind.extraction import spans
+from remory.mind.statements.clauses import Reading
+from remory.mind.statements.verdict import COMPATIBLE, Verdict
+from remory.models.local import LocalReader
+from remory.models.reader_format import NOTE_LABELS
+from remory.models.reader_output import Relation, Turn
+from remory.text.sentences import Span
+from remory.text.tokens import estimate_tokens
+
+# Probabilities. The rules need less of the reader than it needs by itself.
+_OUTDATES, _SURELY_OUTDATES, _SAME = 0.6, 0.8, 0.8
+_OVERRULED, _CONFIRMED = 0.1, 0.5
+
+_ONE_STATEMENT = 44  # tokens
+_MOST_STATEMENTS = 3
+_MOST_KNOWN = 4000
+# Both sides of a pair are examined, and again when a vector changes. Kept by hash, so that no word outlives its memory.
+_RELATIONS: WeakKeyDictionary[LocalReader, dict[int, Relation]] = WeakKeyDictionary()
+_STATEMENTS: WeakKeyDictionary[LocalReader, dict[int, list[Span]]] = WeakKeyDictionary()
+
+
+def judge(reader: LocalReader, pairs: Sequence[tuple[Reading, Reading, Verdict]]) -> list[Verdict]:
+    """For each older and newer text, with what the rules said of them."""
+    parts = _statements(reader, {reading.text for old, new, _ in pairs for reading in (old, new)})
+    crossed = [
+        {
+            (first, second): (old.text[slice(*first)], new.text[slice(*second)])
+            for first, second in product(parts[old.text], parts[new.text])
+        }
+        for old, new, _ in pairs
+    ]
+    relations = _relations(reader, {texts for each in crossed for texts in each.values()})
+    return [
+        _joined(*pair, {places: relations[texts] for places, texts in each.items()})
+        for pair, each in zip(pairs, crossed, strict=True)
+    ]
+
+
+def _joined(old: Reading, new: Reading, by_rules: Verdict, relations: dict[tuple[Span, Span], Relation]) -> Verdict:
+    if by_rules.confidence == 1 or not relations:
+        return by_rules._replace(is_sure=by_rules.confidence == 1)
+    disputed, relation = max(relations.items(), key=lambda each: each[1].outdates)
+    is_whole = disputed == ((0, len(old.text)), (0, len(new.text)))
+    if by_rules.relation != "compatible":
+        support = relation.outdates if by_rules.relation == "conflict" else relation.same
+        return COMPATIBLE if support < _OVERRULED and is_whole else by_rules._replace(is_sure=support >= _CONFIRMED)
+    if relation.outdates >= _OUTDATES:
+        is_sure = relation.outdates >= _SURELY_OUTDATES
+        return Verdict(
+            "conflict", round(0.9 * relation.outdates, 2), "changed", None if is_whole else disputed, is_sure
+        )
+    if is_whole and relation.same >= _SAME and _have_same_numbers(old, new):
+        return Verdict("repeat", round(0.9 * relation.same, 2), "same statement in other words", is_sure=True)
+    return COMPATIBLE
+
+
+def _have_same_numbers(old: Reading, new: Reading) -> bool:
+    first, second = ({word.key for word in each.words if any(map(str.isdigit, word.key))} for each in (old, new))
+    return first <= second or second <= first
+
+
+def _statements(reader: LocalReader, texts: set[str]) -> dict[str, list[Span]]:
+    """A short text is one. Of a longer one, the reader picks what is worth a note."""
+    known = _STATEMENTS.setdefault(reader, {})
+    short = {text: [(0, len(text))] for text in texts if estimate_tokens(text) <= _ONE_STATEMENT}
+    found = {text: spots for text in texts if (spots := known.get(hash(text))) is not None} | short
+    unread = list(texts - found.keys())
+    if len(known) > _MOST_KNOWN:
+        known.clear()
+    for text, labelled in zip(unread, reader.label([Turn(text) for text in unread]), strict=True):
+        likeliest = sorted(spans.marked(text, labelled.turn, NOTE_LABELS), key=lambda span: -span.probability)
+        found[text] = known[hash(text)] = [(span.start, span.end) for span in likeliest[:_MOST_STATEMENTS]]
+    return found
+
+
+def _relations(reader: LocalReader, pairs: set[tuple[str, str]]) -> dict[tuple[str, str], Relation]:
+    known = _RELATIONS.setdefault(reader, {})
+    found = {pair: relation for pair in pairs if (relation := known.get(hash(pair)))}
+    unread = list(pairs - found.keys())
+    if len(known) > _MOST_KNOWN:
+        known.clear()
+    for pair, relation in zip(unread, reader.compare(unread), strict=True):
+        found[pair] = known[hash(pair)] = relation
+    return found

@@ -1,0 +1,53 @@
+"""A stand-in for the reader, for tests of what Remory does with its answers. Each character is a token."""
+
+import numpy as np
+
+from remory.models.reader_format import TOKEN_HEADS
+from remory.models.reader_output import Labelled, Relation, Tokens
+
+
+class ScriptedReader:
+    """`marks` gives words a label, or a label and its probability, wherever they stand. The rest is passing.
+
+    `relations` has a `Relation` for an older and a newer text; any other pair stands. `failure` is raised if set.
+    """
+
+    name = fingerprint = "scripted"
+
+    def __init__(self):
+        self.marks, self.relations, self.turns, self.failure = {}, {}, [], None
+
+    def label(self, turns):
+        if self.failure and turns:
+            raise self.failure
+        self.turns += turns
+        return [Labelled(self._tokens(turn.text), self._tokens(turn.before)) for turn in turns]
+
+    def compare(self, pairs):
+        return [self.relations.get(pair, Relation(0.7, 0.15, 0.15)) for pair in pairs]
+
+    def close(self):
+        pass
+
+    def _tokens(self, text):
+        heads = {name: np.zeros((len(text), len(labels)), np.float32) for name, labels in TOKEN_HEADS.items()}
+        for head in heads.values():
+            head[:, 0] = 1
+        for words, mark in self.marks.items():
+            if (start := text.find(words)) >= 0:
+                label, probability = (mark, 0.99) if isinstance(mark, str) else mark
+                rows = heads["turn"][start : start + len(words)]
+                rows[:, 0], rows[:, TOKEN_HEADS["turn"].index(label)] = 1 - probability, probability
+                heads["span_start"][start] = 0, 1
+        return Tokens(list(range(len(text) + 1)), heads)
+
+
+def give_reader(engine, marks):
+    """For an engine that is open, where the `reader` fixture is not to hand. It has the reader until it closes."""
+    embedding = engine.engine._vault.embedding
+    embedding.reader, embedding._choose_reader = ScriptedReader(), lambda: None
+    embedding.reader.marks = marks
+
+
+OUTDATES, PERHAPS_OUTDATES = Relation(0.02, 0.97, 0.01), Relation(0.25, 0.75, 0)
+SAME, STANDS = Relation(0.02, 0.01, 0.97), Relation(0.99, 0.005, 0.005)

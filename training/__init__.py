@@ -1,0 +1,1 @@
+"""Trains the reader's adapter and heads. The app never imports it."""
