@@ -15,6 +15,7 @@ def vault(engine, reader):
     """Memory 1 is read by the rules and by a model, 2 and 3 are turns, and 4 is a fact from the first of those."""
     engine.call("change_settings", patch={"extraction.facts_from": "all"})
     reader.marks = {"I prefer green tea.": "preference"}
+    reader.names = {"Ann Lee": "person", "Acme": "org"}
     engine.remember(ANN)
     engine.say("chat", "I prefer green tea.", {"role": "assistant", "text": "Noted."})
     engine.call("extract_again", wait=True)
@@ -52,7 +53,9 @@ def vector(memory, data):
         ("UPDATE claim SET value = 'Globex' WHERE NOT by_model", "not in the graph"),
         ("DELETE FROM mention WHERE NOT by_model", "not in the graph"),
         ("INSERT INTO mention VALUES ('globex', 3, 0, 'Globex', 'other')", "not in the graph"),
-        ("UPDATE claim SET value = 'Globex' WHERE by_model", "chat model's facts"),
+        ("UPDATE claim SET value = 'Globex' WHERE by_model", "a model's facts"),
+        ("UPDATE mention SET name = 'Globex' WHERE by_model = 2 AND entity = 'acme'", "a model's facts"),
+        ("DELETE FROM mention WHERE by_model = 2 AND entity = 'acme'", "not in the graph"),
         ("UPDATE meta SET value = 9000 WHERE key LIKE 'followed:graph%'", "lost its place"),
         ("INSERT INTO mute VALUES ('global', 9000)", "numbered 9000"),
     ],

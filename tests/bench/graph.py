@@ -1,20 +1,23 @@
-"""How well the graph's rules read, and what the graph costs: `python -m tests.bench.graph [--memories N]`."""
+"""How well the graph reads relations, and what the graph costs: `python -m tests.bench.graph [--memories N]`."""
 
 import argparse
 import random
 import time
+from contextlib import closing
 
-from remory.clock import system_clock
-from remory.mind.graph.attributes import BELONGING, MEMBER_OF
-from remory.mind.graph.reading import read_text
+from remory.mind.graph.attributes import BELONGING, IN_CHARGE, MEMBER_OF, OWNS
+from remory.mind.graph.reading import read_memory, read_text
+from remory.models.loading import open_reader
 from tests.bench.harness import DATA, add_all, home_in, scratch_folder, serve
+from tests.bench.names import remembered, with_reader
+from tests.support.models import shared_models
 
 SYLLABLES = ["ka", "lo", "mi", "ren", "su", "ta", "vo", "zi", "ne", "bar"]
 FORMS = ["{} joined the {} team", "{} works at {}", "{} moved to {}", "{} reports to {}", "Had lunch with {} and {}"]
 CHAT = "Could you look at why the build fails on the second run? I think the cache is stale, but it works for me."
 
 
-def quality():
+def quality(read):
     lines = (DATA / "graph_sentences.txt").read_text(encoding="utf-8").splitlines()[1:]
     for language in ("English", "Chinese"):
         right = claimed = wanted = sentences = 0
@@ -23,8 +26,7 @@ def quality():
                 continue
             gold = {tuple(label.strip().split("|")) for label in labels.split(";") if label.strip()}
             found = {
-                (claim.subject, "-" * (claim.change == "ends") + claim.attribute, claim.value)
-                for claim in read_text(text, system_clock()).claims
+                (claim.subject, "-" * (claim.change == "ends") + claim.attribute, claim.value) for claim in read(text)
             }
             found = {_as_labelled(claim, gold) for claim in found}
             right, claimed, wanted = right + len(found & gold), claimed + len(found), wanted + len(gold)
@@ -34,10 +36,18 @@ def quality():
         print(f"{language}, {sentences} sentences: precision {right}/{claimed}, recall {right}/{wanted}")
 
 
+def _both(own, ruled):
+    """As in the graph, the rules' wording of a relation stands for the reader's."""
+    pairs = {(claim.subject, claim.object) for claim in ruled.claims}
+    return ruled.claims + [claim for claim in own.claims if (claim.subject, claim.object) not in pairs]
+
+
 def _as_labelled(claim, gold):
-    """ "Left X" ends whichever way of belonging it was."""
+    """ "Left X" ends whichever way of belonging it was, and the reader's `owns` is any way of being in charge."""
     subject, attribute, value = claim
     readings = {(subject, f"-{each}", value) for each in BELONGING} if attribute == f"-{MEMBER_OF}" else set()
+    if attribute.removeprefix("-") == OWNS:
+        readings = {(subject, attribute.replace(OWNS, each), value) for each in IN_CHARGE}
     return next(iter(readings & gold), claim)
 
 
@@ -84,6 +94,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--memories", type=int, default=100_000, help="0 leaves out the timings")
     options = parser.parse_args()
-    quality()
+    print("With no reader")
+    quality(lambda text: read_memory(remembered(text)).claims)
+    print("With the reader")
+    with closing(open_reader(shared_models())) as reader:
+        quality(lambda text: _both(*with_reader(reader, [remembered(text)])[0]))
     if options.memories:
         speed(options.memories)

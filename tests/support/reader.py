@@ -1,5 +1,7 @@
 """A stand-in for the reader, for tests of what Remory does with its answers. Each character is a token."""
 
+import re
+
 import numpy as np
 
 from remory.models.reader_format import TOKEN_HEADS
@@ -9,6 +11,7 @@ from remory.models.reader_output import Labelled, Relation, Tokens
 class ScriptedReader:
     """`marks` gives words a label, or a label and its probability, wherever they stand. The rest is passing.
 
+    `names` does the same for names, with labels such as "tool" and "person:owner".
     `relations` has a `Relation` for an older and a newer text; any other pair stands. `failure` is raised if set.
     """
 
@@ -16,6 +19,7 @@ class ScriptedReader:
 
     def __init__(self):
         self.marks, self.relations, self.turns, self.failure = {}, {}, [], None
+        self.names = {}
 
     def label(self, turns):
         if self.failure and turns:
@@ -39,6 +43,15 @@ class ScriptedReader:
                 rows = heads["turn"][start : start + len(words)]
                 rows[:, 0], rows[:, TOKEN_HEADS["turn"].index(label)] = 1 - probability, probability
                 heads["span_start"][start] = 0, 1
+        for words, mark in self.names.items():
+            label, probability = (mark, 0.99) if isinstance(mark, str) else mark
+            kind, _, charge = label.partition(":")
+            for found in re.finditer(re.escape(words), text):
+                for head, value in (("name", kind), ("charge", charge or "none")):
+                    rows = heads[head][slice(*found.span())]
+                    rows[:] = 0
+                    rows[:, 0], rows[:, TOKEN_HEADS[head].index(value)] = 1 - probability, probability
+                heads["name_start"][found.start()] = 0, 1
         return Tokens(list(range(len(text) + 1)), heads)
 
 

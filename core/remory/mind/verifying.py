@@ -1,11 +1,11 @@
-"""What rules and the chat model have drawn from the memories, against the memories' own words."""
+"""What rules and models have drawn from the memories, against the memories' own words."""
 
 from collections.abc import Iterator
 
 from remory.mind.extraction.describing import IMPORTANCES, READ_CHARACTERS
 from remory.mind.extraction.grounding import Source
 from remory.mind.graph import reader
-from remory.mind.graph.findings import GUESS, Findings
+from remory.mind.graph.findings import WHICHEVER, Findings, readers_names
 from remory.mind.graph.names import OWNER
 from remory.mind.graph.reading import read_memory
 from remory.operations.backup import Problem
@@ -27,7 +27,7 @@ def finding_problems(connection: Connection, proceed: Proceed) -> Iterator[Probl
     for memory in misdescribed(connection, proceed):
         yield out_of_step(memory.id, "has a description that its text does not bear out")
     for memory in misread_by_model(connection, proceed):
-        yield out_of_step(memory.id, "has a chat model's facts in the graph that its text does not bear out")
+        yield out_of_step(memory.id, "has a model's facts in the graph that its text does not bear out")
     try:
         read_up_to = reader.read_up_to(connection)
     except _NOT_AS_WRITTEN:
@@ -72,7 +72,7 @@ def misread_by_model(connection: Connection, proceed: Proceed) -> Iterator[Memor
         "n IN (SELECT memory FROM mention WHERE by_model != 0 UNION SELECT memory FROM claim WHERE by_model != 0)"
     )
     for memory in _memories(connection, proceed, by_model):
-        names, claims = (connection.execute(sql, (memory.n, 1)).fetchall() for sql in (_MENTIONS, _CLAIMS))
+        names, claims = (connection.execute(sql, (memory.n, True)).fetchall() for sql in (_MENTIONS, _CLAIMS))
         keys = {None, *(key for key, _, _ in names)}
         try:
             quoted = [*(name for _, name, _ in names), *(words for claim in claims for words in (claim[2], claim[5]))]
@@ -86,18 +86,17 @@ def misread_by_model(connection: Connection, proceed: Proceed) -> Iterator[Memor
 def _says(memory: MemoryRecord, words: str) -> bool:
     """The graph spells out who "I" is, and that a team is one."""
     bare = _plain(words).removesuffix(" team").removesuffix("团队")
-    return words in (OWNER, memory.speaker) or bare in _plain(memory.text)
+    return words in (OWNER, WHICHEVER, memory.speaker) or bare in _plain(memory.text)
 
 
 def _is_as_the_rules_read_it(connection: Connection, memory: MemoryRecord) -> bool:
     try:
-        found = read_memory(memory)
+        found = read_memory(memory, readers_names(connection, [memory.n]).get(memory.n))
     except _NOT_AS_WRITTEN:
         found = Findings()
-    names = {(key, "", GUESS) for key in found.guesses - found.names.keys()}
-    names |= {(key, *named) for key, named in found.names.items()}
+    names = {(key, *named) for key, named in found.names.items()}
     claims = {(*claim[:5], claim.quote) for claim in found.claims}
-    return [names, claims] == [set(connection.execute(sql, (memory.n, 0))) for sql in (_MENTIONS, _CLAIMS)]
+    return [names, claims] == [set(connection.execute(sql, (memory.n, False))) for sql in (_MENTIONS, _CLAIMS)]
 
 
 def _memories(connection: Connection, proceed: Proceed, where: str, *parameters: object) -> Iterator[MemoryRecord]:

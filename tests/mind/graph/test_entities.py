@@ -167,7 +167,7 @@ def test_a_model_adds_to_the_rules_and_replaces_only_its_own(engine):
     assert current(engine, "Ann") == {("desk", "floor 3")}
     from_model(Mention("bo", "person", "bo"))
     reader.rebuild(engine.engine._vault)
-    assert (current(engine, "Ann"), names(engine)) == (set(), ["Acme", "Ann", "bo"])
+    assert (current(engine, "Ann"), names(engine)) == (set(), ["Acme", "Ann", "Bo"])
 
 
 def test_a_serving_engine_reads_in_the_background(serving):
@@ -187,5 +187,5 @@ def test_a_new_memory_goes_ahead_of_an_import(engine, graph_reader):
 
 def test_a_memory_erased_while_it_is_read_leaves_nothing(engine, monkeypatch):
     id, read = engine.remember("Quillon works at Acme"), reader.read_memory
-    monkeypatch.setattr(reader, "read_memory", lambda memory: (read(memory), engine.call("erase", id=id))[0])
+    monkeypatch.setattr(reader, "read_memory", lambda *given: (read(*given), engine.call("erase", id=id))[0])
     assert names(engine) == [] and "quillon" not in engine.everything_stored()

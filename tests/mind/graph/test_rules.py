@@ -73,6 +73,7 @@ def test_what_a_sentence_claims(text, expected):
         "```\nAlice works at Acme\n```\n> Bob lives in Rome",
         "如果张伟加入腾讯就好了。张伟想搬到成都。张伟没有加入腾讯。张伟住在北京吗？",
         "大家住在酒店。",
+        "Quartz 向后兼容 Opal。",
     ],
 )
 def test_what_is_not_stated_is_not_claimed(text):
@@ -84,9 +85,8 @@ def test_in_chat_i_is_the_speaker_and_passing_remarks_are_left():
     assert claimed(text, speaker="Maya", is_chat=True) == {"maya|home|Leeds"}
 
 
-def test_names_get_their_kinds():
-    names = read_text("Had lunch with Noor in Lisbon, about Kafka and the data team. Coffee was good.", SAID).names
-    assert set(names.values()) == {("Noor", "person"), ("Lisbon", "place"), ("Kafka", "tool"), ("data team", "team")}
+def test_a_capital_makes_no_name():
+    assert not read_text("We deploy on Fridays. Click Save, then Open the log. Thanks to Noor.", SAID).names
 
 
 PIECES = "Ann|I|who|'s|is|was|not|joined|left|to|from|the|team|my|sister|(|)|,|.|and|in 1900|May 31"

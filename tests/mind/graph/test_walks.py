@@ -24,7 +24,10 @@ OFFICE = [
 
 
 @pytest.fixture
-def office(engine):
+def office(reader, engine):
+    reader.names = dict.fromkeys(("Alice", "Carol", "Dan", "Erik", "张伟", "李娜"), "person")
+    reader.names |= dict.fromkeys(("Leeds", "Lisbon", "Oslo", "北京", "上海"), "place")
+    reader.names |= dict.fromkeys(("Acme", "search", "platform team"), "org")
     for text in OFFICE:
         engine.remember(text)
     return engine
@@ -74,7 +77,8 @@ def linked(engine, id):
     return {node["text"] for node in engine.call("graph", id=id)["nodes"][1:]}
 
 
-def test_memories_that_share_an_entity_are_linked_until_that_is_dismissed(engine):
+def test_memories_that_share_an_entity_are_linked_until_that_is_dismissed(reader, engine):
+    reader.names = {"Ann": "person"}
     one, other = engine.remember("Ann works at Acme"), engine.remember("Ann hates queues")
     engine.remember("Ann likes tea", scope="project:elsewhere")
     changes = engine.call("changes")
@@ -85,7 +89,8 @@ def test_memories_that_share_an_entity_are_linked_until_that_is_dismissed(engine
     assert engine.call("changes") == changes
 
 
-def test_links_are_few_and_hubs_give_none(engine):
+def test_links_are_few_and_hubs_give_none(reader, engine):
+    reader.names = {"Ann": "person"}
     ids = [engine.remember(f"Ann likes number {number}") for number in range(10)]
     assert len(linked(engine, ids[0])) == 5
     for number in range(10, 30):

@@ -13,7 +13,7 @@ from remory.store.database import Connection, column, scalar
 from remory.store.jobs import MAX_ATTEMPTS, Backlog
 from remory.store.records import as_json
 
-Reader = Literal["reader", "rules", "model"]
+Reader = Literal["reader", "names", "rules", "model"]
 
 REMEMBERED, CAPTURED, IN_BULK = range(3)
 """The lanes, in the order in which they are served. A turn's lane is its time, negated: the newest go first."""
@@ -70,6 +70,25 @@ def newest_turns(connection: Connection, since: int | None, limit: int) -> list[
     )
     rows = connection.execute(sql, (MAX_ATTEMPTS, since, limit)).fetchall()
     return [Job(*row[:-1]) for row in (rows[:1] if any(row[-1] for row in rows) else rows)]
+
+
+def add_for_names(connection: Connection, numbers: Iterable[int]) -> None:
+    """Remory's notes go with what was captured, ahead of imports."""
+    lane = f"CASE WHEN origin = 'extraction' THEN {CAPTURED} ELSE {_LANE} END"
+    sql = f"{_ADD} SELECT 'names', n, {lane} FROM memory WHERE n IN (SELECT value FROM json_each(?)) ORDER BY time, n"
+    connection.execute(sql, (as_json(numbers),))
+
+
+def next_for_names(connection: Connection, last_lane: int, limit: int) -> list[Job]:
+    """The newest of the first lane that has any. One that has failed before goes alone."""
+    sql = (
+        "SELECT n, memory, lane, attempts FROM extraction_job WHERE reader = 'names' AND lane = ? AND +attempts < ? "
+        "ORDER BY n DESC LIMIT ?"
+    )
+    for lane in range(last_lane + 1):
+        if rows := connection.execute(sql, (lane, MAX_ATTEMPTS, limit)).fetchall():
+            return [Job(*row[:-1]) for row in (rows[:1] if any(row[-1] for row in rows) else rows)]
+    return []
 
 
 def add_for_model(connection: Connection, jobs: Iterable[Job], most: int) -> None:

@@ -6,6 +6,7 @@ from remory.mind.graph.names import EntityKind
 
 ALIAS = "alias"
 MEMBER_OF = "member_of"
+OWNS = "owns"
 MENTIONED_WITH = "mentioned_with"
 
 
@@ -42,7 +43,7 @@ ATTRIBUTES = {
     "part_of": Attribute(False, "other", "other", "属于"),
     "leads": Attribute(False, "person", "other", "runs|heads|manages", "charge|负责|领导|带"),
     "maintains": Attribute(False, "other", "project", "responsible_for|维护", "own|负责"),
-    "owns": Attribute(False, "other", "other", "拥有"),
+    OWNS: Attribute(False, "other", "other", "拥有", "owner|charge|负责"),
     "founded": Attribute(False, "person", "other", "created|创办", "founder|创始"),
     "works_on": Attribute(False, "other", "project", "参与", "project|项目"),
     "works_with": Attribute(False, "person", "person", "colleague|coworker|teammate|同事"),
@@ -57,6 +58,8 @@ ATTRIBUTES = {
 
 BELONGING = ("team", "employer", "home", "school", MEMBER_OF)
 """What "left X" may end."""
+IN_CHARGE = (OWNS, "leads", "maintains")
+"""What passes from one holder to the next. The reader calls them all `owns`."""
 WITH_THE_JOB = ("team", "role", "manager")
 """What ends when an employer is left."""
 

@@ -9,8 +9,6 @@ from remory.mind.graph.chinese_words import (
     LATIN,
     PERSON,
     PHRASE,
-    PROJECT,
-    TEAM,
     as_name,
     kind_of_shape,
 )
@@ -20,7 +18,7 @@ from remory.mind.graph.sentence import Sentence
 from remory.text.patterns import regex
 
 _ADVERBS = (
-    "现在|目前|如今|已经|已|刚刚|刚|最近|正式|后来|随后|之后|然后|接着|一直|仍然|还|也|又(?![叫名称])|就|正在|主要|同时|不再|不|没有|没"
+    "现在|目前|如今|已经|已|刚刚|刚|最近|正式|后来|随后|之后|然后|接着|一直|长期|常年|仍然|还|也|又(?![叫名称])|就|正在|主要|同时|不再|不|没有|没"
     "|以前|之前|曾经|曾(?=[在任是])|原来|过去|被|都|并且|并|但是|但|而且| "
 )
 _FILLER = regex(rf"(?:{_ADVERBS})*+")
@@ -38,8 +36,6 @@ _ATTRIBUTE = regex(
     rf"^(?P<whose>[我他她它]|用户|{ANY})(?:的|(?=版本|状态|最喜欢|{KIN}))(?P<attribute>(?:最喜欢的)?{PHRASE}{{1,8}}?)"
     rf"(?P<adverbs>(?:{_ADVERBS})*)(?P<verb>是|为|叫|(?:改|换|变)[成为到]了?) ?(?P<value>.{{1,40}}?)了?$"
 )
-_AFTER_A_CUE = regex(rf"(?:^|(?<=[，,、和跟与给找问让向对天]))(?={PERSON})([一-鿿]{{2,3}})")
-_ACTS = regex(rf"^({PERSON})(?:很|最|不)?(?:喜欢|讨厌|爱|说|认为|觉得|对.+过敏)")
 _LASTING_IN_CHAT = {"uses", "runs_on", "version", "depends_on", "status"}
 _SURE_OF_A_PERSON = {"team", "employer", "home", "school", "manager", "partner", "member_of", ALIAS}
 
@@ -49,7 +45,7 @@ def read_chinese(sentence: Sentence) -> None:
         sentence.text = _ASIDE.sub(lambda match: _alias(sentence, match), sentence.text)
         taken = [_read_attribute(sentence, clause.strip()) for clause in _CLAUSE.findall(sentence.text)]
         if not all(taken):
-            sentence.set_dates_aside(han=True)
+            sentence.set_dates_aside()
             subject, previous, start = None, 0, 0
             for clause in _CLAUSE.finditer(sentence.text):
                 # A role that follows a new job began with it.
@@ -57,8 +53,6 @@ def read_chinese(sentence: Sentence) -> None:
                 subject = _read_clause(sentence, clause[0].strip(), subject, range(since, clause.end() + 1))
                 previous = start
                 start = clause.end() + 1
-    if not sentence.is_chat:
-        _read_names(sentence)
 
 
 def _alias(sentence: Sentence, match: re.Match[str]) -> str:
@@ -197,26 +191,3 @@ def _note(
 _CITIES = frozenset(
     re.findall("..", "北京上海广州深圳杭州南京成都武汉西安重庆天津苏州长沙厦门青岛香港台北东京纽约伦敦合肥郑州")
 )
-
-
-def _read_names(sentence: Sentence) -> None:
-    text, findings = sentence.text, sentence.findings
-    for name in filter(None, map(as_name, re.findall(LATIN, text))):
-        kind = kind_of_shape(name)
-        if kind == "tool" or (name[0].isupper() and not name.isupper()):
-            findings.name(name, kind)
-        else:
-            findings.guess(name)
-    if (acting := _ACTS.match(text)) and kind_of_shape(acting[1]) == "person":
-        findings.name(acting[1], "person")
-    if (kin := _KIN_FIRST.match(text)) and kin.end() == len(text) and (holder := _holder(sentence, kin["whose"])):
-        findings.claim(holder, attribute_named(kin["kin"]), kin["name"], sentence.quote, to_entity=True)
-    for candidate in _AFTER_A_CUE.findall(text):
-        for name in filter(as_name, {candidate, candidate[:2]}):
-            findings.guess(name)
-    for clause in _CLAUSE.findall(text):
-        if (opening := re.match(f"{TEAM}|{PROJECT}", clause)) and as_name(opening[0]):
-            findings.guess(opening[0])
-    for city in _CITIES:
-        if city in text:
-            findings.guess(city)

@@ -32,7 +32,7 @@ _RULES: list[tuple[Change, str]] = [
     ("holds", rf"(?:在(?=.+(?:读|上学))|就读于)(?P<school>{ANY}(?:大学|学院|中学|小学))"),
     ("holds", rf"(?:是|担任)(?:一[名位个])?(?:(?P<employer>{ANY})的)?(?:一[名位个])?(?P<role>{JOB})了?$"),
     ("begins", rf"(?:晋升|升职|提拔|升任|升|成|转岗|当上)[为成]?了?(?:一[名位])?(?P<role>{JOB})了?$"),
-    ("holds", rf"(?:向|汇报给)(?P<manager>{ANY})(?:汇报|(?<!汇报)$)(?:工作)?了?$"),
+    ("holds", rf"(?:向(?=.+汇报)|汇报给)(?P<manager>{ANY})(?:汇报(?:工作)?)?了?$"),
     ("holds", rf"(?:来自|老家[在是]|出生[在于])(?P<hometown>{ANY}){_END}"),
     ("begins", rf"[和跟与](?P<partner>{ANY})结婚"),
     ("ends", rf"[和跟与](?P<partner>{ANY})(?:离婚|分手)"),

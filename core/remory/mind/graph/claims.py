@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from remory.mind.graph.attributes import attribute_named
 from remory.mind.graph.dating import moments_in
-from remory.mind.graph.findings import Findings, is_evidence, store
+from remory.mind.graph.findings import BY_CHAT_MODEL, Findings, is_evidence, store
 from remory.mind.graph.names import kind_of
 from remory.store.database import Connection, scalar
 from remory.store.records import MemoryRecord
@@ -51,11 +51,11 @@ def store_model_claims(connection: Connection, memory: MemoryRecord, claims: Ite
         dated = moments[0] if len(moments) == 1 and not moments_in(value, memory.time) else None
         is_relation = isinstance(claim, Relation)
         findings.claim(subject, attribute_named(attribute), value, quote, dated=dated, to_entity=is_relation)
-    store(connection, {memory.n: findings}, by_model=True)
+    store(connection, {memory.n: findings}, BY_CHAT_MODEL)
 
 
 def claims_of(connection: Connection, memory_n: int) -> list[Claim]:
-    """From rules and model alike: the names, then what the memory says is so. What it says has ended is left out."""
+    """From every source: the names, then what the memory says is so. What it says has ended is left out."""
     sql = "SELECT entity, name, sort FROM mention WHERE memory = ? AND sort != '' ORDER BY sort != 'other'"
     names = {key: Mention(name, kind, name) for key, name, kind in connection.execute(sql, (memory_n,)).fetchall()}
     sql = "SELECT subject, attribute, value, object, quote FROM claim WHERE memory = ? AND change != 'ends' ORDER BY n"

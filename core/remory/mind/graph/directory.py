@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from remory.mind.graph.names import OWNER, EntityKind, key_of, kind_of, team_name
+from remory.mind.graph.names import OWNER, PROPER_KINDS, EntityKind, capitalised, key_of, kind_of, team_name
 from remory.mind.graph.sight import Sight
 from remory.store.records import as_json
 
@@ -64,14 +64,18 @@ class Directory:
         return others
 
     def spelling(self, key: str) -> Spelling | None:
-        """The commonest of late. None if no memory shows the key to be a name."""
+        """The commonest of late. None if no memory names it."""
         if key not in self._spellings:
             sql = f"SELECT name, sort FROM {MENTIONS} WHERE entity = :key AND sort != '' AND SEEN"
             rows = self.sight.rows(f"{sql} ORDER BY mention.memory DESC LIMIT {_SPELLINGS_COMPARED}", key=key)
             self._spellings[key] = None
             if rows:
-                name = Counter(name for name, _ in rows).most_common(1)[0][0]
-                self._spellings[key] = Spelling(name, commonest_kind(sort for _, sort in rows))
+                counts, kind = Counter(name for name, _ in rows), commonest_kind(sort for _, sort in rows)
+                if kind in PROPER_KINDS:
+                    name = capitalised(max(counts, key=lambda name: (not name.islower(), counts[name])))
+                else:
+                    name = counts.most_common(1)[0][0]
+                self._spellings[key] = Spelling(name, kind)
         return self._spellings[key]
 
     def count(self, entity: Known) -> int:
@@ -87,6 +91,7 @@ class Directory:
 
     def named_in(self, memories: Iterable[int]) -> dict[int, list[Known]]:
         sql = "SELECT memory, entity FROM mention WHERE memory IN (SELECT value FROM json_each(:memories))"
+        sql += " AND sort != ''"
         named: dict[int, list[Known]] = defaultdict(list)
         for n, key in self.sight.rows(sql, memories=as_json(memories)):
             if (entity := self.entity(key)) and entity not in named[n]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from remory.mind.graph import english_verbs as verbs
 from remory.mind.graph.attributes import ATTRIBUTES, MEMBER_OF
-from remory.mind.graph.english_phrases import last_met, read_attributes, read_names, without_asides
+from remory.mind.graph.english_phrases import last_met, read_attributes, without_asides
 from remory.mind.graph.english_words import END, NAME, PROJECT, TEAM, THING, TOOL, kind_by_shape, tidy
 from remory.mind.graph.findings import WHICHEVER, Change
 from remory.mind.graph.names import OWNER
@@ -52,10 +52,8 @@ def read_english(sentence: Sentence) -> None:
         sentence.text = without_asides(sentence)
         read_attributes(sentence)
         if "'" in sentence.text or "’" in sentence.text or not verbs.VERBS.isdisjoint(_GATE.findall(sentence.text)):
-            sentence.set_dates_aside(han=False)
+            sentence.set_dates_aside()
             _read_clauses(sentence)
-    if not sentence.is_chat:
-        read_names(sentence)
 
 
 def _read_clauses(sentence: Sentence) -> None:

@@ -1,4 +1,4 @@
-"""English that needs no verb rule: aliases, "my sister Ann", "X's A is V", and bare names."""
+"""English that needs no verb rule: aliases, "my sister Ann" and "X's A is V", in their several forms."""
 
 import re
 
@@ -10,7 +10,6 @@ from remory.mind.graph.english_words import (
     NAME,
     PROJECT,
     TEAM,
-    TOOLS,
     WORD,
     kind_by_shape,
     tidy,
@@ -44,12 +43,7 @@ _ENTITY_VALUE = regex(rf"(?:in )?({TEAM}|(?:the )?{NAME})(?![\w'’])")
 _NOT_A_VALUE = regex(r"(?:not|that|to|very|really|so|too|going|\w+ing (?:an?|the|to|in|on|at|for))\b")
 _LASTING = regex(r"favou?rite_|birthday$")
 _NAMES = regex(rf"(?<![\w/\\.@#`-])(?:(?:[Tt]he |[Oo]ur ){TEAM}|{NAME})(?![\w/\\=(`])")
-_ACTS = regex(
-    r"['’]s | (?:\w+ly )?(?:likes|loves|hates|prefers|enjoys|wants|said|says|thinks|asked|told|plays|speaks|drinks"
-    r"|eats|drives|decided|suggested|mentioned|is allergic)\b"
-)
 _MET = regex(r"\b(?:met(?: with)?|[Aa]sk(?:ed)?|told|(?:talked|spoke|lunch|dinner|coffee|call) (?:to|with)) $", re.I)
-_LOWER_WORD = regex(r"(?<![\w./-])[a-z][\w+#]*(?![\w/-])")
 
 
 def _holder(sentence: Sentence, whose: str) -> str | None:
@@ -172,25 +166,3 @@ def last_met(text: str) -> str | None:
     """ "Ravi", in "talked to Ravi"."""
     met = [name[0] for name in _NAMES.finditer(text) if _MET.search(text, 0, name.start())]
     return tidy(met[-1]) if met else None
-
-
-def read_names(sentence: Sentence) -> None:
-    text, findings = sentence.text, sentence.findings
-    is_heading = not _LOWER_WORD.search(text)
-    for match in _NAMES.finditer(text):
-        if not (name := tidy(match[0])) or name.lower() in ("user", "owner"):
-            continue
-        kind = kind_by_shape(name)
-        opens = name == match[0] and not text[: match.start()].rstrip()[-1:].isalnum()
-        opens &= not text[: match.start()].endswith(", ")
-        if kind != "other":
-            findings.name(name, kind)
-        elif _MET.search(text, 0, match.start()):
-            findings.name(name, "person")
-            sentence.thread.person = name
-        elif is_heading or name.isupper() or (opens and not _ACTS.match(text, match.end())):
-            findings.guess(name)
-        else:
-            findings.name(name)
-    for word in TOOLS.intersection(_LOWER_WORD.findall(text)):
-        findings.guess(word)

@@ -1,6 +1,6 @@
-"""What has been read from one text, by rules or by a model, and storing it."""
+"""What has been read from one text, by the rules, the reader or a chat model, and storing it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from remory.mind.graph.attributes import ATTRIBUTES
@@ -14,8 +14,12 @@ Change = Literal["holds", "begins", "adds", "ends"]
 
 WHICHEVER = "*"
 """The value in "Ann resigned", which ends whichever employer she had."""
-GUESS = ""
-"""The sort of a mention that is only a guess."""
+
+BY_RULES, BY_CHAT_MODEL, BY_READER = range(3)
+"""The values of `by_model`."""
+
+Names = Mapping[str, tuple[str, EntityKind]]
+"""A spelling and a kind for each key."""
 
 _MOST_FINDINGS = 200
 _LONGEST_QUOTE = 400
@@ -39,12 +43,6 @@ class Findings:
         self.speaker = speaker or OWNER
         self.names: dict[str, tuple[str, EntityKind]] = {}
         self.claims: list[Finding] = []
-        self.guesses: set[str] = set()
-        """Keys of words that may be names. They count only where another memory shows that they are."""
-
-    def guess(self, name: str) -> None:
-        if len(self.guesses) < _MOST_FINDINGS and len(name) <= LONGEST_NAME:
-            self.guesses.add(key_of(name))
 
     def name(self, name: str, kind: EntityKind = "other") -> str | None:
         """Note that the text names an entity, and give its key."""
@@ -86,23 +84,47 @@ class Findings:
         if finding not in self.claims:
             self.claims.append(finding)
 
+    def keep_only(self, keys: Iterable[str]) -> None:
+        """Drops each claim that has an end outside `keys`, and each name that no claim is left for."""
+        allowed = {None, key_of(self.speaker), *keys}
+        self.claims = [claim for claim in self.claims if {claim.subject, claim.object} <= allowed]
+        ends = {key for claim in self.claims for key in (claim.subject, claim.object)}
+        self.names = {key: named for key, named in self.names.items() if key in ends}
+
 
 def is_evidence(memory: MemoryRecord) -> bool:
     """Of a conversation, only the person's turns are."""
     return not is_own_output(memory) and (memory.role or "user").lower() in ("user", "human")
 
 
-def store(connection: Connection, found: Mapping[int, Findings], *, by_model: bool) -> None:
-    """Takes the place of what the same reader found in those memories before."""
-    for table in ("mention", "claim"):
-        sql = f"DELETE FROM {table} WHERE memory IN (SELECT value FROM json_each(?)) AND by_model = ?"
-        connection.execute(sql, (as_json(found), by_model))
+def store(connection: Connection, found: Mapping[int, Findings], by: int) -> None:
+    """Takes the place of what the same source found in those memories before.
+
+    An empty mention marks a text that the reader has read, even if it found no name there.
+    """
+    drop(connection, found.keys(), by)
     connection.executemany(
         "INSERT INTO mention VALUES (?, ?, ?, ?, ?)",
-        [(key, n, by_model, *named) for n, each in found.items() for key, named in each.names.items()]
-        + [(key, n, by_model, "", GUESS) for n, each in found.items() for key in each.guesses - each.names.keys()],
+        [(key, n, by, *named) for n, each in found.items() for key, named in each.names.items()]
+        + [("", n, by, "", "") for n in found if by == BY_READER],
     )
     connection.executemany(
         "INSERT INTO claim VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [(n, by_model, *claim) for n, each in found.items() for claim in each.claims],
+        [(n, by, *claim) for n, each in found.items() for claim in each.claims],
     )
+
+
+def drop(connection: Connection, memories: Collection[int], by: int) -> None:
+    for table in ("mention", "claim"):
+        sql = f"DELETE FROM {table} WHERE memory IN (SELECT value FROM json_each(?)) AND by_model = ?"
+        connection.execute(sql, (as_json(memories), by))
+
+
+def readers_names(connection: Connection, memories: Iterable[int]) -> dict[int, Names]:
+    """For those of the memories that the reader has read."""
+    sql = "SELECT memory, entity, name, sort FROM mention INDEXED BY mention_by_memory"
+    sql += " WHERE memory IN (SELECT value FROM json_each(?)) AND by_model = ?"
+    read: dict[int, dict[str, tuple[str, EntityKind]]] = {}
+    for n, key, name, kind in connection.execute(sql, (as_json(memories), BY_READER)).fetchall():
+        read.setdefault(n, {}).update({key: (name, kind)} if key else {})
+    return {**read}

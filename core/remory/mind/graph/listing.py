@@ -8,26 +8,24 @@ from remory.mind.graph.names import key_of
 # The index on a memory's state answers the inner query, so no text is read.
 _TALLY = (
     "SELECT entity, count(DISTINCT memory), group_concat(DISTINCT sort) FROM mention "
-    "WHERE memory NOT IN (SELECT n FROM memory WHERE NOT (KNOWN)) GROUP BY entity"
+    "WHERE sort != '' AND memory NOT IN (SELECT n FROM memory WHERE NOT (KNOWN)) GROUP BY entity"
 )
 
 
 def entity_keys(directory: Directory, query: str | None, kind: str | None) -> list[str]:
     rows = directory.sight.rows(_TALLY)
-    sorts = {key: listed for key, _, listed in rows}
-    first_names = {key.partition(" ")[0] for key, listed in sorts.items() if " " in key and listed} & sorts.keys()
+    named = {key for key, _, _ in rows}
+    first_names = {key.partition(" ")[0] for key in named if " " in key} & named
     wanted, counts = key_of(query or ""), Counter[str]()
     its_kind: str | None
     for key, count, listed in rows:
         # Most keys stand alone, and need no look-up.
-        if (kind and "," in listed.strip(",")) or directory.has_aliases(key) or key.partition(" ")[0] in first_names:
+        if (kind and "," in listed) or directory.has_aliases(key) or key.partition(" ")[0] in first_names:
             if not (entity := directory.entity(key)):
                 continue
             head, its_kind, keys = entity.key, entity.kind, entity.keys
-        elif listed.strip(","):
-            head, its_kind, keys = key, commonest_kind(listed.split(",")) if kind else None, frozenset([key])
         else:
-            continue
+            head, its_kind, keys = key, commonest_kind(listed.split(",")) if kind else None, frozenset([key])
         if kind in (None, its_kind) and any(wanted in each for each in keys):
             counts[head] += count
     return sorted(counts, key=lambda key: (key != wanted, -counts[key], key))

@@ -9,6 +9,8 @@ from remory.operations.fields import EntityKind as EntityKind
 from remory.text.patterns import regex
 
 KINDS: tuple[EntityKind, ...] = get_args(EntityKind)
+PROPER_KINDS = ("person", "place", "organisation")
+"""Those whose names take capitals, however they were typed."""
 
 OWNER = "me"
 """The owner's name and key."""
@@ -19,11 +21,13 @@ _TRIMMINGS = regex(
     r"^(?:the |our )?(?:(?:project|dr\.?|mrs?\.?|ms\.?|prof\.?) )?"
     r"|(?:,? (?:inc|ltd|llc|corp|gmbh|project)\.?|(?<=..)(?:有限)?公司|(?<=.)项目|(?<=..)(?<!城|超)市)$"
 )
+_PLAIN_WORDS = regex(r"(?:[^\W\d_]|[ '’-])+")
 _TEAM_FIRST = regex(r"^team (.+)")
 _HAN_TEAM = regex(r"(?<=..)(?:小组|组|團隊)$")
 _SPACE_BY_HAN = regex(r" (?=[一-鿿])|(?<=[一-鿿]) ")
 _TEAM_WORD = regex(r"\b(?:team|squad|group|department)\b|(?:团队|團隊|组|部|部门|中心)$", re.IGNORECASE)
 _OTHER_WORDS_FOR_KINDS: dict[str, EntityKind] = {
+    "org": "organisation",
     "organization": "organisation",
     "company": "organisation",
     "location": "place",
@@ -38,9 +42,18 @@ def key_of(name: str) -> str:
     return OWNER if key in _OWNERS_NAMES else key
 
 
+def capitalised(name: str) -> str:
+    """A handle such as "jo42" stays as it is."""
+    return name.title() if name.islower() and name != OWNER and _PLAIN_WORDS.fullmatch(name) else name
+
+
+def is_team(name: str) -> bool:
+    return bool(_TEAM_WORD.search(name))
+
+
 def team_name(name: str) -> str:
     """A team called "platform" is the platform team, and not the platform."""
-    if _TEAM_WORD.search(name):
+    if is_team(name):
         return name
     return f"{name} team" if name.isascii() else f"{name}团队"
 

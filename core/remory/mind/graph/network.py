@@ -1,12 +1,15 @@
 """The graph as one caller sees it at one moment."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from remory.mind.graph.attributes import IN_CHARGE, OWNS
 from remory.mind.graph.directory import AMONG_KEYS, Directory, Known
+from remory.mind.graph.findings import BY_READER
 from remory.mind.graph.names import key_of
 from remory.mind.graph.sight import Sight
-from remory.mind.graph.spans import Event, Span, spans_of
+from remory.mind.graph.spans import PASSES, Event, Span, spans_of
 from remory.store.records import as_json
 
 _CLAIMS = "claim CROSS JOIN memory ON memory.n = claim.memory"
@@ -31,6 +34,25 @@ SELECT * FROM (
     ))
 ) WHERE lateness <= {_CLAIMS_AN_ATTRIBUTE}
 """
+# The reader's word that someone has the thing, in a memory that does not name the holder as having it too.
+# Where the rules have read the same words, they know better whether it is past, and whether it is to lead or maintain.
+# Each project may have its own "frontend", so it must be of the same scope, or one of the two global.
+_TAKEOVERS = f"""
+SELECT coalesce(dated, time), time, memory.n, claim.n, quote, id FROM {_CLAIMS}
+WHERE object IN (SELECT value FROM json_each(:things)) AND by_model = {BY_READER} AND change != 'ends' AND SEEN
+AND coalesce(dated, time) <= :latest AND NOT {_DISOWNED}
+AND EXISTS (
+    SELECT 1 FROM memory AS held WHERE held.n IN (SELECT value FROM json_each(:held))
+    AND (held.scope = memory.scope OR 'global' IN (held.scope, memory.scope))
+) AND NOT EXISTS (
+    SELECT 1 FROM claim AS beside INDEXED BY claim_by_memory WHERE beside.memory = claim.memory
+    AND beside.object = claim.object AND beside.attribute IN {IN_CHARGE} AND CASE
+        WHEN beside.change = 'ends' THEN beside.subject = claim.subject AND NOT beside.by_model
+        ELSE beside.subject {AMONG_KEYS}
+            OR beside.attribute != :attribute AND '{OWNS}' NOT IN (beside.attribute, :attribute)
+    END
+) ORDER BY 1 DESC LIMIT {_CLAIMS_AN_ATTRIBUTE}
+"""
 
 
 class Companion(NamedTuple):
@@ -51,11 +73,12 @@ class Network:
         self.sight = sight
         self.directory = Directory(sight)
         self._spans: dict[str, list[Span]] = {}
+        self._latest = 1 << 62 if sight.as_of is None else sight.as_of
 
     def outgoing(self, entity: Known) -> list[Span]:
         if entity.key not in self._spans:
             as_of = self.sight.as_of
-            rows = self.sight.rows(_OWN_CLAIMS, keys=as_json(entity.keys), latest=1 << 62 if as_of is None else as_of)
+            rows = self.sight.rows(_OWN_CLAIMS, keys=as_json(entity.keys), latest=self._latest)
             events = []
             for *start, value, target, change, quote, memory_id, retired, successor, _ in rows:
                 if retired is not None and as_of is not None and retired > as_of:
@@ -64,8 +87,26 @@ class Network:
                 if key != entity.key:
                     rest = (value, key, target is not None, change, quote, memory_id, retired, successor)
                     events.append(Event._make((*start, *rest)))
-            self._spans[entity.key] = spans_of(entity.key, events)
+            self._spans[entity.key] = spans_of(entity.key, [*events, *self._takeovers(entity, events)])
         return self._spans[entity.key]
+
+    def _takeovers(self, holder: Known, events: list[Event]) -> Iterator[Event]:
+        """A thing has one owner at a time."""
+        charges: dict[tuple[str, str], list[Event]] = defaultdict(list)
+        for event in events:
+            if event.attribute in IN_CHARGE and event.is_entity and event.change != "ends":
+                charges[event.attribute, event.key].append(event)
+        for (attribute, key), held in charges.items():
+            thing = self.directory.entity(key)
+            for time, said, memory, order, quote, memory_id in self.sight.rows(
+                _TAKEOVERS,
+                keys=as_json(holder.keys),
+                things=as_json(thing.keys if thing else [key]),
+                held=as_json(event.memory for event in held),
+                attribute=attribute,
+                latest=self._latest,
+            ):
+                yield Event(time, said, memory, order, attribute, key, key, True, PASSES, quote, memory_id, None, None)
 
     def incoming(self, entity: Known) -> list[Span]:
         """From the entities that spoke of it last, if there are very many."""

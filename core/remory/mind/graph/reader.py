@@ -1,9 +1,12 @@
 """Keeping the graph up to date, by following the journal."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from remory.background import Worker
-from remory.mind.graph.findings import Findings, store
+from remory.mind.extraction import queue
+from remory.mind.graph.findings import BY_READER, BY_RULES, Findings, Names, drop, is_evidence, readers_names, store
+from remory.mind.graph.name_reading import NameReading
 from remory.mind.graph.reading import read_memory
 from remory.services import resident
 from remory.store.database import Connection, column, scalar
@@ -11,7 +14,7 @@ from remory.store.following import Bookmark, Stretch
 from remory.store.records import MemoryRecord, as_json, select
 from remory.vault import Vault
 
-_BOOKMARK = Bookmark("graph-1")  # a new number, for new rules, has every vault read again
+_BOOKMARK = Bookmark("graph-2")  # a new number, for new rules, has every vault read again
 _ENTRIES_A_STEP = 250
 _FEWER_ENTRIES = (25, 3)
 _CHARACTERS_A_STEP = 200_000
@@ -22,6 +25,14 @@ BY_THE_PERSON = "lower(coalesce(role, 'user')) IN ('user', 'human')"
 _WORTH_READING = f"n IN (SELECT value FROM json_each(?)) AND {BY_THE_PERSON}"
 # Writes that come in a run are then read together, and wait for one commit of ours and not for one each.
 _GATHER_SECONDS = 0.05
+_SECONDS_FOR_NAMES = 3
+
+
+class _Reading(NamedTuple):
+    memory: MemoryRecord
+    names: Names | None
+    """The reader's, by which the rules went."""
+    findings: Findings
 
 
 @resident
@@ -61,15 +72,25 @@ class GraphReader(Worker):
             )
             memories = select(connection, MemoryRecord, _WORTH_READING, as_json(numbers))
         if memories:
-            found = _read(memories, pause)
+            found = _read(self.vault, memories, pause)
             with self.vault.database.write() as connection:
                 _store_unless_changed(connection, found, latest)
         self._served_up_to = last_batch
 
 
 def catch_up(vault: Vault) -> int:
-    """Before an answer. Gives the number of changes left for later, which only a serving engine leaves."""
+    """Before an answer. Gives the number of changes and memories that are left for later."""
     reader = next((service for service in vault.services if isinstance(service, GraphReader)), None)
+    behind = _follow(vault, reader)
+    if not vault.embedding.reader:
+        return behind
+    # In an engine that lives for one command, this is the only time that the reader gets.
+    names = vault.service(NameReading)
+    names.wait(_SECONDS_FOR_NAMES, for_bulk=reader is None)
+    return behind + names.pending()
+
+
+def _follow(vault: Vault, reader: GraphReader | None) -> int:
     if reader is None:
         while _read_on(vault, _go_on):
             pass
@@ -82,9 +103,10 @@ def catch_up(vault: Vault) -> int:
 
 
 def rebuild(vault: Vault) -> None:
-    """Reads every memory again. The graph stays usable meanwhile, and keeps what the owner or a model added."""
+    """Reads every memory again. The graph stays usable meanwhile, and keeps what the owner or a chat model added."""
     with vault.database.write() as connection:
         _BOOKMARK.move(connection, 0)
+        queue.add_for_names(connection, column(connection, "SELECT memory FROM mention WHERE entity = ''"))
     vault.announce()
     catch_up(vault)
 
@@ -114,7 +136,7 @@ def _read_on(vault: Vault, pause: Callable[[], None]) -> bool:
         if (stretch := _next_stretch(connection)) is None:
             return False
         memories = select(connection, MemoryRecord, _WORTH_READING, as_json(stretch.memories))
-    found = _read(memories, pause)
+    found = _read(vault, memories, pause)
     with vault.database.write() as connection:
         _store_unless_changed(connection, found, latest)
         if place <= _BOOKMARK.place(connection) < stretch.end:  # another thread may have moved it, either way
@@ -132,18 +154,33 @@ def _next_stretch(connection: Connection) -> Stretch | None:
     return stretch
 
 
-def _read(memories: Sequence[MemoryRecord], pause: Callable[[], None]) -> dict[int, Findings]:
+def _read(vault: Vault, memories: Sequence[MemoryRecord], pause: Callable[[], None]) -> dict[int, _Reading]:
+    with vault.database.read() as connection:
+        names = readers_names(connection, [memory.n for memory in memories])
     found = {}
     for memory in memories:
         pause()
-        found[memory.n] = read_memory(memory)
+        found[memory.n] = _Reading(memory, names.get(memory.n), read_memory(memory, names.get(memory.n)))
     return found
 
 
-def _store_unless_changed(connection: Connection, found: dict[int, Findings], read_at: int) -> None:
-    """A memory that was edited or erased meanwhile comes up again further on in the journal."""
+def _store_unless_changed(connection: Connection, found: dict[int, _Reading], read_at: int) -> None:
+    """A memory that was edited or erased meanwhile comes up again further on in the journal.
+
+    One that the reader has read meanwhile got its rules' findings then.
+    """
     sql = (
         "SELECT subject FROM journal WHERE entity = 'memory' AND subject IN (SELECT value FROM json_each(?)) AND n > ?"
     )
-    changed = set(column(connection, sql, as_json(found), read_at))
-    store(connection, {n: findings for n, findings in found.items() if n not in changed}, by_model=False)
+    changed, names = set(column(connection, sql, as_json(found), read_at)), readers_names(connection, found)
+    kept = {n: each for n, each in found.items() if n not in changed and each.names == names.get(n)}
+    store(connection, {n: each.findings for n, each in kept.items()}, BY_RULES)
+    drop(connection, [n for n in kept.keys() & names.keys() if not is_evidence(kept[n].memory)], BY_READER)
+    queue.add_for_names(connection, [n for n, each in kept.items() if each.names is None and _is_for_the_reader(each)])
+
+
+def _is_for_the_reader(reading: _Reading) -> bool:
+    """A message is read only to check the rules. Its notes speak for the rest of it."""
+    memory = reading.memory
+    is_shown = memory.status != "archived" and is_evidence(memory)
+    return is_shown and (memory.kind != "message" or bool(reading.findings.claims))

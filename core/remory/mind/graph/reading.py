@@ -1,10 +1,12 @@
-"""Reading a memory by rules alone."""
+"""Reading a memory by rules: the relations that it states, its title and its wikilinks."""
 
 import re
 from collections.abc import Iterator
 
-from remory.mind.graph.findings import Findings, is_evidence
+from remory.mind.graph.findings import Findings, Names, is_evidence
+from remory.mind.graph.names import PROPER_KINDS, capitalised, key_of
 from remory.mind.graph.sentence import Sentence, Thread
+from remory.mind.graph.titles import titles_in
 from remory.store.records import MemoryRecord
 from remory.text.patterns import regex
 
@@ -19,7 +21,7 @@ _BREAK = regex(
 )
 _BULLET = regex(r"^(?:[-*•#]+|\d+[.)]) +")
 _FULL_STOP_OF_A_FIRM = regex(r"(?<=\bInc|\bLtd)\.")
-_HAN = regex("[一-鿿]")
+_MARKUP = regex(r"\*\*|\[\[|(?:[|#][^\[\]]{0,80})?\]\]")
 # Most chat has none of these, and is passed over in microseconds.
 _CUES = """
 work_at works_at worked_at working_at works_as work_as working_on joined moved relocated transferred left quit
@@ -32,13 +34,26 @@ _CUES_IN_CHAT = [cue.replace("_", " ") for cue in _CUES.split()]
 _WORKS_FOR_A_NAME = regex(r"work\w* for [A-Z]")
 
 
-def read_memory(memory: MemoryRecord) -> Findings:
+def read_memory(memory: MemoryRecord, names: Names | None = None) -> Findings:
+    """`names` are the reader's, once it has read the memory. A relation then needs a name or a title at each end."""
+    findings = read_relations(memory, names)
+    is_written = memory.kind != "message" and is_evidence(memory)
+    titles = list(titles_in(memory, prose_of(memory.text))) if is_written else []
+    findings.keep_only(findings.names if names is None else [*names, *map(key_of, titles)])
+    for title in titles:
+        findings.name(title)
+    return findings
+
+
+def read_relations(memory: MemoryRecord, names: Names | None = None) -> Findings:
     if not is_evidence(memory):
         return Findings()
-    return read_text(memory.text, memory.time, speaker=memory.speaker, is_chat=memory.kind == "message")
+    return read_text(memory.text, memory.time, speaker=memory.speaker, is_chat=memory.kind == "message", names=names)
 
 
-def read_text(text: str, said: int, *, speaker: str | None = None, is_chat: bool = False) -> Findings:
+def read_text(
+    text: str, said: int, *, speaker: str | None = None, is_chat: bool = False, names: Names | None = None
+) -> Findings:
     findings, thread = Findings(speaker), Thread()
     text = text[: _LONGEST_MESSAGE if is_chat else _LONGEST_TEXT]
     if is_chat and not _has_a_cue(text):
@@ -48,10 +63,22 @@ def read_text(text: str, said: int, *, speaker: str | None = None, is_chat: bool
             thread = Thread()  # "she" may now be someone else
             continue
         sentence = Sentence(quote, findings, thread, said, is_chat=is_chat)
-        sentence.text = " ".join(quote.rstrip(".!。！").replace("**", "").split())
-        sentence.text = _FULL_STOP_OF_A_FIRM.sub("", sentence.text)
+        sentence.text = " ".join(_MARKUP.sub("", quote.rstrip(".!。！")).split())
+        sentence.text = _capitalised(_FULL_STOP_OF_A_FIRM.sub("", sentence.text), names or {})
         _read_sentence(sentence)
     return findings
+
+
+def prose_of(text: str) -> str:
+    return _NOT_PROSE.sub("\n\n", text[:_LONGEST_TEXT])
+
+
+def _capitalised(text: str, names: Names) -> str:
+    """The rules know a name by its capital."""
+    for name, kind in sorted(names.values(), reverse=True):
+        if kind in PROPER_KINDS and name in text and (proper := capitalised(name)) != name:
+            text = re.sub(rf"\b{re.escape(name)}\b(?! (?:team|squad|group|department))", proper, text)
+    return text
 
 
 def _has_a_cue(text: str) -> bool:
@@ -60,7 +87,7 @@ def _has_a_cue(text: str) -> bool:
 
 def _read_sentence(sentence: Sentence) -> None:
     # A language's patterns take a while to compile, so that waits until one of its sentences comes.
-    if _HAN.search(sentence.text):
+    if sentence.is_chinese:
         from remory.mind.graph.chinese import read_chinese
 
         read_chinese(sentence)
@@ -71,7 +98,7 @@ def _read_sentence(sentence: Sentence) -> None:
 
 
 def _sentences(text: str) -> Iterator[str]:
-    for piece in _BREAK.split(_NOT_PROSE.sub("\n", text)):
+    for piece in _BREAK.split(prose_of(text)):
         sentence = _BULLET.sub("", piece.strip())
         if sentence and len(sentence) <= _LONGEST_SENTENCE and not sentence.endswith(("?", "？")):
             yield sentence

@@ -29,6 +29,7 @@ _HAN_DATE = regex(
     rf"|(?:{_YEAR} ?年|(?<![以之目])[去前今]年)(?: ?{_HAN_MONTH})?|{_HAN_COUNT}个?(?:天|周|月|年)前|{_HAN_MONTH}"
     rf"|(?:上上|上|这|本|下)个?(?:(?:周|星期)[一二三四五六日]?|月)|[前昨今]天)(?:[初底]|起|开始|以来|期?间|的时候)? ?"
 )
+_HAN = regex("[一-鿿]")
 _UP_TO = ("until", "till", "直到")
 
 
@@ -51,9 +52,13 @@ class Sentence:
         self._said = said
         self._dates: list[tuple[int, str, str]] = []
 
-    def set_dates_aside(self, *, han: bool) -> None:
+    @property
+    def is_chinese(self) -> bool:
+        return bool(_HAN.search(self.text))
+
+    def set_dates_aside(self) -> None:
         kept, last = "", 0
-        for match in (_HAN_DATE if han else _ENGLISH_DATE).finditer(self.text):
+        for match in (_HAN_DATE if self.is_chinese else _ENGLISH_DATE).finditer(self.text):
             kept += self.text[last : match.start()]
             self._dates.append((len(kept), (match["lead"] or "").strip().lower(), match["date"]))
             last = match.end()

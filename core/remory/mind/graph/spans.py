@@ -6,10 +6,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from remory.clock import DAY
-from remory.mind.graph.attributes import BELONGING, MEMBER_OF, WITH_THE_JOB
+from remory.mind.graph.attributes import BELONGING, IN_CHARGE, MEMBER_OF, OWNS, WITH_THE_JOB
 from remory.mind.graph.findings import WHICHEVER
 
+PASSES = "passes"
+"""The change by which someone else took a thing over. It says nothing unless the subject had it."""
+
 _LATE_NEWS = 62 * DAY
+_ENDED_WITH = {MEMBER_OF: BELONGING, OWNS: IN_CHARGE}
 
 
 class Event(NamedTuple):
@@ -69,8 +73,12 @@ def spans_of(subject: str, events: Iterable[Event]) -> list[Span]:
 
     for event in sorted(_with_late_news(list(events))):
         values = running[event.attribute]
+        if event.change == PASSES:
+            if event.key in values:
+                close(values[event.key], event)
+            continue
         if event.change == "ends":
-            names = BELONGING if event.attribute == MEMBER_OF else (event.attribute, MEMBER_OF)
+            names = _ENDED_WITH.get(event.attribute, (event.attribute, MEMBER_OF))
             over = [span for name in names for key, span in running[name].items() if event.key in (key, WHICHEVER)]
             for span in over:
                 if span.until is None:
@@ -101,15 +109,22 @@ def _with_late_news(events: list[Event]) -> list[Event]:
     """ "I live in Paris", and then "I moved to Berlin last month": the first was out of date when it was stored."""
     news: dict[str, list[Event]] = defaultdict(list)
     for event in events:
-        if event.change in ("begins", "ends") and 0 < event.said - event.time <= _LATE_NEWS:
+        if event.change != "holds" and 0 < event.said - event.time <= _LATE_NEWS:
             news[event.attribute].append(event)
 
     def placed(event: Event) -> Event:
-        if event.change in ("holds", "adds") and event.time == event.said:
+        if event.change in ("holds", "adds", PASSES) and event.time == event.said:
             for later in (*news[event.attribute], *news[MEMBER_OF]):
-                contradicts = (later.key in (event.key, WHICHEVER)) == (later.change == "ends")
-                if contradicts and later.time <= event.time and (later.said, later.memory) > (event.said, event.memory):
+                is_stored_later = (later.said, later.memory) > (event.said, event.memory)
+                if is_stored_later and later.time <= event.time and _contradicts(later, event):
                     return event._replace(time=later.time - 1)
         return event
 
     return [placed(event) for event in events]
+
+
+def _contradicts(later: Event, event: Event) -> bool:
+    is_same_value = later.key in (event.key, WHICHEVER)
+    if event.change == PASSES:
+        return is_same_value and later.change == "adds"
+    return later.change in (("ends", PASSES) if is_same_value else ("begins",))

@@ -1,0 +1,65 @@
+"""Reading memories with the reader: the names in them, and who is in charge of what."""
+
+from collections.abc import Iterator, Sequence
+
+from remory.mind.graph.charges import read_charges
+from remory.mind.graph.findings import Findings, Names
+from remory.mind.graph.names import key_of
+from remory.mind.graph.passages import opening_passages, without_markup
+from remory.mind.graph.reading import prose_of, read_relations
+from remory.mind.graph.tagging import Tag, tags_in
+from remory.models.local import LocalReader
+from remory.models.reader_output import Turn
+from remory.store.records import MemoryRecord
+
+CHARACTERS_READ = 1000
+_MOST_QUOTES = 20
+_SURE = 0.85
+"""A less likely name counts only as an end of a relation."""
+
+
+def recognise(reader: LocalReader, memories: Sequence[MemoryRecord]) -> list[Findings]:
+    quotes = list(map(_quotes, memories))
+    texts = {quote: without_markup(quote) for own in quotes for quote in own}
+    labels = reader.label([Turn(text) for text in texts.values()])
+    tags = {quote: tags_in(text, each.turn) for (quote, text), each in zip(texts.items(), labels, strict=True)}
+    return [
+        _findings(memory, {quote: tags[quote] for quote in own}) for memory, own in zip(memories, quotes, strict=True)
+    ]
+
+
+def _quotes(memory: MemoryRecord) -> list[str]:
+    """The opening, and the further sentences in which the rules see a relation."""
+    opening = [] if memory.kind == "message" else opening_passages(prose_of(memory.text), CHARACTERS_READ)
+    claimed = dict.fromkeys(" ".join(claim.quote.split()) for claim in read_relations(memory).claims)
+    return opening + [quote for quote in claimed if not any(quote in each for each in opening)][:_MOST_QUOTES]
+
+
+def _findings(memory: MemoryRecord, tagged: dict[str, list[Tag]]) -> Findings:
+    likely = {key_of(tag.name): (tag.name, tag.kind) for tags in tagged.values() for tag in tags}
+    findings, related = Findings(), read_relations(memory, likely).names
+    for quote, tags in tagged.items():
+        text = without_markup(quote)
+        written = [tag for tag in tags if tag.name in quote]  # markup may have stood inside one
+        kept = list(_kept(text, written, related))
+        for tag in kept:
+            findings.name(tag.name, tag.kind)
+        read_charges(findings, quote, text, kept, memory.time)
+    return findings
+
+
+def _kept(text: str, tags: list[Tag], related: Names) -> Iterator[Tag]:
+    for tag in tags:
+        tag = _with_its_noun(text, tag, related)
+        if tag.probability >= _SURE or tag.charge != "none" or key_of(tag.name) in related:
+            yield tag
+
+
+def _with_its_noun(text: str, tag: Tag, related: Names) -> Tag:
+    """Where the reader has "billing" and the rules "billing service", or "billing team", they mean one entity."""
+    if tag.kind != "person":
+        for name, kind in related.values():
+            is_written = text.startswith(name, tag.start) or name in (f"{tag.name} team", f"{tag.name}团队")
+            if kind in ("team", "project") and name.startswith(tag.name) and is_written:
+                return tag._replace(name=name, kind=kind)
+    return tag
