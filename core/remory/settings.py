@@ -130,7 +130,7 @@ WEIGHTS = {
     signal: Setting(_WEIGHT_KEYS.get(signal, f"recall.weights.w_{signal}"), default, help, 0, 20)
     for signal, default, help in (
         ("keyword", 3.0, "The query's words, by BM25"),
-        ("vector", 7.0, "Likeness of meaning"),
+        ("vector", 5.5, "Likeness of meaning"),
         ("all_words", 8.0, "Shared among the memories that hold every word of the query"),
         ("exact", 4.0, "The query is, or holds, its path or one of its keywords"),
         ("speaker", 3.0, "The query names its speaker"),
