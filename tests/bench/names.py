@@ -67,10 +67,11 @@ def notes(path, sample):
         api.call("import", path=str(path.absolute()))
         embedded = None
         while (status := api.call("status"))["pending_jobs"]:
-            if embedded is None and not status["embedder"].get("waiting"):
+            if embedded is None and api.call("stats")["embedded"] >= status["memories"]:
                 embedded = time.perf_counter() - start
-            time.sleep(0.5)
-        print(f"Embedded in {embedded or 0:.0f} s, and all read in {time.perf_counter() - start:.0f} s")
+            time.sleep(1)
+        taken = time.perf_counter() - start
+        print(f"{status['memories']} sections: embedded in {embedded or taken:.0f} s, and all read in {taken:.0f} s")
         total = api.call("entities", limit=1)["total"]
         print(f"{total} entities. The most named:", ", ".join(e["name"] for e in api.call("entities")["entities"]))
         for offset in random.Random(1).sample(range(total), min(sample, total)):

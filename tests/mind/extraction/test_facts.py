@@ -188,7 +188,8 @@ def test_what_a_single_command_imported_is_read_when_the_app_next_runs():
         assert fact_texts(engine) == [TABS]
 
 
-def test_the_graph_drops_a_lifted_fact_that_the_owner_rejects(engine):
+def test_the_graph_drops_a_lifted_fact_that_the_owner_rejects(engine, reader):
+    reader.names = {"Paris": "place", "Berlin": "place"}
     engine.remember("I live in Paris", time="2025-06-01T12:00:00", scope="global")
     talk(engine, "a", "Fix the build. I live in Berlin.")
     (item,) = engine.call("review")["items"]
