@@ -13,7 +13,7 @@ from remory.store.vectors import SPAN_BYTES
 
 _MOST_KIN = 200
 RELATED = 0.25
-_LOOSE, _CLOSE, _VERY_CLOSE = 0.5, 0.66, 0.88
+_LOOSE, _CLOSE, _VERY_CLOSE = 0.5, 0.6, 0.88
 _SOME_WORDS, _MOST_WORDS = 0.3, 0.6
 
 
