@@ -64,7 +64,7 @@ class Notices(QWidget):
             return self.tr("See models"), lambda: go("settings", "models")
         if code.startswith(("backup", "upload")):
             return self.tr("See backups"), lambda: go("settings", "backup")
-        if code in ("embedder_failing", "failed_jobs", "extraction_set_aside", "learning_set_aside"):
+        if code in ("embedder_failing", "failed_jobs") or code.endswith("_set_aside"):
             return self.tr("Try again"), self._retry
         log = QUrl.fromLocalFile(self._session.home.log)
         return (self.tr("Open the log"), lambda: QDesktopServices.openUrl(log)) if "fail" in code else None

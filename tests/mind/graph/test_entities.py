@@ -67,6 +67,12 @@ def test_leaving_an_employer_ends_the_job(engine, leaving):
     assert history(engine, "Acme") == [("Acme", "2024-02", "2025-02")]
 
 
+def test_a_new_owner_ends_the_old_one_but_many_may_own_one_of_a_kind(engine):
+    for text in ("Ann owns Atlas", "Ann owns a Kindle", "Bob owns Atlas", "Bob owns a Kindle"):
+        engine.remember(text)
+    assert current(engine, "Ann") == {("owns", "Kindle")}
+
+
 def test_superseded_is_history_and_forgotten_is_gone(engine):
     old = engine.remember("Atlas uses Redis")
     new = engine.remember("Atlas uses Kafka", replaces=old)

@@ -54,6 +54,7 @@ def test_a_thing_has_one_owner_at_a_time(reader, engine):
     ("text", "names", "expected"),
     [
         ("ines and raj share billing", "ines person:owner, raj person:owner, billing project:owned", ["Ines", "Raj"]),
+        ("raj has billing too", "raj person:owner, billing project:owned", ["Ines", "Raj"]),
         ("ines is off billing", "ines person:former, billing project:owned", []),
         ("ines has gone", "ines person:former", []),
         ("does raj have billing?", "raj person:owner, billing project:owned", ["Ines"]),
@@ -151,6 +152,7 @@ def test_titles_and_wikilinks_need_no_reader_and_one_that_comes_later_reads_the_
     notes = {
         "Heron.md": "[[people/Ines Roth|Ines]] or raj.\n\n# Usage\n\nSee [[Kiln#Firing]] and `[[code]]`. ![[a.png]]",
         "README.md": "Click Open on Fridays.\n\n```\n[[bin]]\n```",
+        "first-steps.md": "Light it.",
         "2026-03-01.md": "[[Ines Roth]] works at [[Acme]].",
         "Why we gave up on the old kiln.md": "It cracked. See [[2026-03-01]].",
     }

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from remory.mind.graph.attributes import IN_CHARGE, OWNS
 from remory.mind.graph.directory import AMONG_KEYS, Directory, Known
-from remory.mind.graph.findings import BY_READER
 from remory.mind.graph.names import key_of
 from remory.mind.graph.sight import Sight
 from remory.mind.graph.spans import PASSES, Event, Span, spans_of
 from remory.store.records import as_json
+from remory.text.patterns import regex
 
 _CLAIMS = "claim CROSS JOIN memory ON memory.n = claim.memory"
 _CLAIMS_AN_ATTRIBUTE = 500
 _MOST_SUBJECTS = 200
 _MEMORIES_FOR_COMPANY = 100
+_SHARED = regex(r"\b(?:also|too|as well)\b|\bco-|也|共同")
 # The message stays when the owner rejects the fact that was lifted from it, but no longer speaks for that fact.
 _DISOWNED = (
     "EXISTS (SELECT 1 FROM lifted CROSS JOIN memory AS fact ON fact.n = lifted.fact WHERE message = claim.memory "
@@ -34,13 +35,13 @@ SELECT * FROM (
     ))
 ) WHERE lateness <= {_CLAIMS_AN_ATTRIBUTE}
 """
-# The reader's word that someone has the thing, in a memory that does not name the holder as having it too.
+# Word that someone has the thing, in a memory that does not name the holder as having it too.
 # Where the rules have read the same words, they know better whether it is past, and whether it is to lead or maintain.
 # Each project may have its own "frontend", so it must be of the same scope, or one of the two global.
 _TAKEOVERS = f"""
-SELECT coalesce(dated, time), time, memory.n, claim.n, quote, id FROM {_CLAIMS}
-WHERE object IN (SELECT value FROM json_each(:things)) AND by_model = {BY_READER} AND change != 'ends' AND SEEN
-AND coalesce(dated, time) <= :latest AND NOT {_DISOWNED}
+SELECT coalesce(dated, time), time, memory.n, claim.n, value, quote, id FROM {_CLAIMS}
+WHERE object IN (SELECT value FROM json_each(:things)) AND attribute IN {IN_CHARGE} AND change != 'ends'
+AND SEEN AND coalesce(dated, time) <= :latest AND NOT {_DISOWNED}
 AND EXISTS (
     SELECT 1 FROM memory AS held WHERE held.n IN (SELECT value FROM json_each(:held))
     AND (held.scope = memory.scope OR 'global' IN (held.scope, memory.scope))
@@ -91,14 +92,14 @@ class Network:
         return self._spans[entity.key]
 
     def _takeovers(self, holder: Known, events: list[Event]) -> Iterator[Event]:
-        """A thing has one owner at a time."""
+        """A thing has one owner at a time, unless it is shared, or is one of many, as in "a Kindle"."""
         charges: dict[tuple[str, str], list[Event]] = defaultdict(list)
         for event in events:
             if event.attribute in IN_CHARGE and event.is_entity and event.change != "ends":
                 charges[event.attribute, event.key].append(event)
         for (attribute, key), held in charges.items():
             thing = self.directory.entity(key)
-            for time, said, memory, order, quote, memory_id in self.sight.rows(
+            for time, said, memory, order, value, quote, memory_id in self.sight.rows(
                 _TAKEOVERS,
                 keys=as_json(holder.keys),
                 things=as_json(thing.keys if thing else [key]),
@@ -106,6 +107,8 @@ class Network:
                 attribute=attribute,
                 latest=self._latest,
             ):
+                if _SHARED.search(quote) or f" a {value}" in quote or f" an {value}" in quote:
+                    continue
                 yield Event(time, said, memory, order, attribute, key, key, True, PASSES, quote, memory_id, None, None)
 
     def incoming(self, entity: Known) -> list[Span]:

@@ -35,11 +35,14 @@ _WORKS_FOR_A_NAME = regex(r"work\w* for [A-Z]")
 
 
 def read_memory(memory: MemoryRecord, names: Names | None = None) -> Findings:
-    """`names` are the reader's, once it has read the memory. A relation then needs a name or a title at each end."""
+    """`names` are the reader's, once it has read the memory. Each end of a relation must then be one of them,
+    a title or a team.
+    """
     findings = read_relations(memory, names)
     is_written = memory.kind != "message" and is_evidence(memory)
     titles = list(titles_in(memory, prose_of(memory.text))) if is_written else []
-    findings.keep_only(findings.names if names is None else [*names, *map(key_of, titles)])
+    teams = [key for key, (_, kind) in findings.names.items() if kind == "team"]
+    findings.keep_only(findings.names if names is None else [*names, *teams, *map(key_of, titles)])
     for title in titles:
         findings.name(title)
     return findings

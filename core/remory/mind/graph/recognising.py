@@ -49,17 +49,20 @@ def _findings(memory: MemoryRecord, tagged: dict[str, list[Tag]]) -> Findings:
 
 
 def _kept(text: str, tags: list[Tag], related: Names) -> Iterator[Tag]:
+    charges = {tag.charge for tag in tags}
+    is_paired = "owned" in charges and bool(charges & {"owner", "former"})
     for tag in tags:
-        tag = _with_its_noun(text, tag, related)
-        if tag.probability >= _SURE or tag.charge != "none" or key_of(tag.name) in related:
+        tag = _as_the_rules_have_it(text, tag, related)
+        if tag.probability >= _SURE or (is_paired and tag.charge != "none") or key_of(tag.name) in related:
             yield tag
 
 
-def _with_its_noun(text: str, tag: Tag, related: Names) -> Tag:
-    """Where the reader has "billing" and the rules "billing service", or "billing team", they mean one entity."""
-    if tag.kind != "person":
-        for name, kind in related.values():
-            is_written = text.startswith(name, tag.start) or name in (f"{tag.name} team", f"{tag.name}团队")
-            if kind in ("team", "project") and name.startswith(tag.name) and is_written:
-                return tag._replace(name=name, kind=kind)
+def _as_the_rules_have_it(text: str, tag: Tag, related: Names) -> Tag:
+    """The reader may have "billing" for "billing service", and in Chinese may run on into the verb."""
+    for name, kind in related.values():
+        is_written = text.startswith(name, tag.start) or name in (f"{tag.name} team", f"{tag.name}团队")
+        if is_written and kind in ("team", "project") and tag.kind != "person" and name.startswith(tag.name):
+            return tag._replace(name=name, kind=kind)
+        if is_written and tag.name[:-1] == name and not name.isascii():
+            return tag._replace(name=name)
     return tag

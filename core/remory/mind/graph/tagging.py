@@ -11,7 +11,7 @@ from remory.text.patterns import regex
 from remory.text.terms import UNSPACED
 
 _EVEN_ODDS = 0.5
-_SURE_OF_A_CHARGE = 0.7
+_SURE_OF_A_BREAK = 0.9
 _WORD = regex(rf"(?:[^\W{UNSPACED}]|[-.'’&](?!s\b)(?=[^\W{UNSPACED}]))+")
 _NAME = regex(r"(?:(?i:the|our) )?(\.?\w(?:.*?[\w+#])??)(?:['’]s)?[^\w+#]*$")
 
@@ -33,7 +33,7 @@ def tags_in(text: str, tokens: Tokens) -> list[Tag]:
     for word in _words(text, tokens.starts):
         if is_name[word].mean() < _EVEN_ODDS:
             continue
-        if runs and runs[-1].stop == word.start and is_first[word.start] < _EVEN_ODDS:
+        if runs and runs[-1].stop == word.start and is_first[word.start] < _SURE_OF_A_BREAK:
             runs[-1] = slice(runs[-1].start, word.stop)
         else:
             runs.append(word)
@@ -55,6 +55,6 @@ def _tag(text: str, tokens: Tokens, run: slice) -> Tag | None:
         return None
     kinds, charges = (tokens.heads[head][run].mean(0) for head in ("name", "charge"))
     kind = kind_of(NAME_LABELS[1 + int(kinds[1:].argmax())])
-    charge = CHARGE_LABELS[int(charges.argmax())] if charges.max() >= _SURE_OF_A_CHARGE else "none"
+    charge = CHARGE_LABELS[1 + int(charges[1:].argmax())] if charges[0] < _EVEN_ODDS else "none"
     kind = "team" if kind == "organisation" and is_team(name) else kind
     return Tag(*match.span(1), name, kind, float(1 - kinds[0]), charge)

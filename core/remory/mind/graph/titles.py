@@ -11,6 +11,8 @@ _WIKILINK = regex(r"`[^`\n]*`|(?<![!\]A-Za-z\d_])\[\[(?:[^\[\]|#\n]*/)?([^\W_][^
 _FILE_OR_DAY = regex(r"\.(?:md|markdown|txt|png|jpe?g|gif|svg|pdf|canvas)$|\d{4}[-_./年 ]?[WQ]?\d|^\d|[,:?!，：？！]")
 _WORD = regex(rf"[{UNSPACED}]{{1,2}}|[^\W_{UNSPACED}]+")
 _MOST_WORDS = 4
+_FILE_NAME = regex(r"[a-z\d]+(?:[-_]\w+)+|[A-Z_-]{5,}")
+"""Such as "getting-started" and "BUILDING", which name a subject only if a wikilink or the reader says so."""
 # What a file is called for its place in a folder, and not for its subject.
 _USUAL_FILES = regex(
     r"(?:readme|licen[cs]e|copying|notice|changelog|changes|history|news|release.notes|contributing|authors|security"
@@ -20,7 +22,7 @@ _USUAL_FILES = regex(
 
 def titles_in(memory: MemoryRecord, prose: str) -> Iterator[str]:
     is_section = memory.kind == "note" and memory.conversation
-    if is_section and memory.topic and _is_a_name(memory.topic):
+    if is_section and memory.topic and _is_a_name(memory.topic) and not _FILE_NAME.fullmatch(memory.topic):
         yield memory.topic
     if "[[" in prose:
         targets = (target.strip().removesuffix(".md") for target in _WIKILINK.findall(prose))
