@@ -116,6 +116,12 @@ def test_a_relation_needs_a_name_at_each_end(reader, engine):
     assert kinds(engine) == expected and engine.call("verify")["problems"] == []
 
 
+def test_a_noun_makes_a_name_of_a_team_and_of_what_someone_is_in_charge_of(reader, engine):
+    text = "Bo joined the data team. Bo maintains the tax service. The build system uses Redis."
+    tell(engine, reader, text, "Bo person, Redis tool")
+    assert kinds(engine).keys() == {"Bo", "data team", "tax service", "Redis"}
+
+
 def test_edits_and_erasing_reach_the_readers_names(reader, engine):
     reader.names = {"quillon": "person", "ystrad": "place"}
     id = engine.remember("ask quillon")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from remory.mind.graph.attributes import IN_CHARGE
 from remory.mind.graph.findings import Findings, Names, is_evidence
 from remory.mind.graph.names import PROPER_KINDS, capitalised, key_of
 from remory.mind.graph.sentence import Sentence, Thread
@@ -36,16 +37,21 @@ _WORKS_FOR_A_NAME = regex(r"work\w* for [A-Z]")
 
 def read_memory(memory: MemoryRecord, names: Names | None = None) -> Findings:
     """`names` are the reader's, once it has read the memory. Each end of a relation must then be one of them,
-    a title or a team.
+    a title, or named by its noun.
     """
     findings = read_relations(memory, names)
     is_written = memory.kind != "message" and is_evidence(memory)
     titles = list(titles_in(memory, prose_of(memory.text))) if is_written else []
-    teams = [key for key, (_, kind) in findings.names.items() if kind == "team"]
-    findings.keep_only(findings.names if names is None else [*names, *teams, *map(key_of, titles)])
+    findings.keep_only(findings.names if names is None else [*names, *_named_by_a_noun(findings), *map(key_of, titles)])
     for title in titles:
         findings.name(title)
     return findings
+
+
+def _named_by_a_noun(findings: Findings) -> list[str]:
+    """ "The data team" anywhere, and "the billing service" where someone is in charge of it."""
+    held = {claim.object for claim in findings.claims if claim.attribute in IN_CHARGE}
+    return [key for key, (_, kind) in findings.names.items() if kind == "team" or (kind == "project" and key in held)]
 
 
 def read_relations(memory: MemoryRecord, names: Names | None = None) -> Findings:
