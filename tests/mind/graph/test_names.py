@@ -79,6 +79,14 @@ def test_what_a_later_word_does_to_an_owner(reader, engine, text, names, expecte
     assert engine.call("verify")["problems"] == []
 
 
+def test_a_handover_in_a_turn_that_gives_no_note_counts(reader, engine):
+    tell(engine, reader, "ines looks after billing", "ines person:owner, billing project:owned")
+    reader.names = {"raj": "person:owner", "billing": "project:owned"}
+    engine.say("talk", "raj has billing now, so ask him", {"role": "assistant", "text": "raj owns billing, noted"})
+    assert [fact["quote"] for fact in engine.call("entity", name="billing")["facts"]] == [reader.turns[-1].text]
+    assert holders(engine, "billing") == ["Raj"]
+
+
 def test_late_news_of_a_handover_beats_a_stale_statement(reader, engine):
     tell(engine, reader, "ines looks after billing", "ines person:owner, billing project:owned")
     tell(engine, reader, "billing went to raj last month", "raj person:owner, billing project:owned")

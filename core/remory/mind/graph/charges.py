@@ -7,7 +7,19 @@ from remory.mind.graph.attributes import OWNS
 from remory.mind.graph.findings import WHICHEVER, Findings
 from remory.mind.graph.sentence import Sentence, Thread
 from remory.mind.graph.tagging import Tag
+from remory.text.patterns import regex
 from remory.text.sentences import clause_spans
+
+_LONGEST_REMARK = 200
+_CUE = regex(
+    r"(?i)\b(?:owns|owner|in charge|(?:took|taken|takes|taking) over|handed|has \w+(?: \w+)? now)\b"
+    r"|负责|接手|交给|归.{1,4}管"
+)
+
+
+def may_tell_of_a_charge(message: str) -> bool:
+    """Only chooses the few messages that are worth the reader's time. A handover is often said in passing."""
+    return len(message) <= _LONGEST_REMARK and bool(_CUE.search(message))
 
 
 def read_charges(findings: Findings, quote: str, text: str, tags: Sequence[Tag], said: int) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from remory.background import Worker
 from remory.mind.extraction import queue
+from remory.mind.graph.charges import may_tell_of_a_charge
 from remory.mind.graph.findings import BY_READER, BY_RULES, Findings, Names, drop, is_evidence, readers_names, store
 from remory.mind.graph.name_reading import NameReading
 from remory.mind.graph.reading import read_memory
@@ -180,7 +181,7 @@ def _store_unless_changed(connection: Connection, found: dict[int, _Reading], re
 
 
 def _is_for_the_reader(reading: _Reading) -> bool:
-    """A message is read only to check the rules. Its notes speak for the rest of it."""
+    """A message is read only to check the rules, or for a handover. Its notes speak for the rest of it."""
     memory = reading.memory
     is_shown = memory.status != "archived" and is_evidence(memory)
-    return is_shown and (memory.kind != "message" or bool(reading.findings.claims))
+    return is_shown and (memory.kind != "message" or bool(reading.findings.claims) or may_tell_of_a_charge(memory.text))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from remory.mind.graph.charges import read_charges
+from remory.mind.graph.charges import may_tell_of_a_charge, read_charges
 from remory.mind.graph.findings import Findings, Names
 from remory.mind.graph.names import key_of
 from remory.mind.graph.passages import opening_passages, without_markup
@@ -30,7 +30,8 @@ def recognise(reader: LocalReader, memories: Sequence[MemoryRecord]) -> list[Fin
 
 def _quotes(memory: MemoryRecord) -> list[str]:
     """The opening, and the further sentences in which the rules see a relation."""
-    opening = [] if memory.kind == "message" else opening_passages(prose_of(memory.text), CHARACTERS_READ)
+    is_read = memory.kind != "message" or may_tell_of_a_charge(memory.text)
+    opening = opening_passages(prose_of(memory.text), CHARACTERS_READ) if is_read else []
     claimed = dict.fromkeys(" ".join(claim.quote.split()) for claim in read_relations(memory).claims)
     return opening + [quote for quote in claimed if not any(quote in each for each in opening)][:_MOST_QUOTES]
 
