@@ -5,7 +5,6 @@ Each round of data/ adds examples, and has one pass over them and those of all e
 
 import argparse
 import random
-import re
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -18,12 +17,14 @@ from tokenizers import Tokenizer
 from remory.models.catalogue import ADAPTER, GRANITE
 from training.corpus import Corpus, add_own, add_public
 from training.encoding import Encoded, Encoder
+from training.muon import Muon
 from training.network import Network
 
 _PUBLIC_SAMPLE = 600
 _TOKENS_A_BATCH, _SORTED_TOGETHER = 360, 1500
 _BATCHES_A_STEP = 3  # length goes with label, so a step needs several lengths
-_RATES = {r"\.(?:up|down)$": 3e-4, r"^head\.(?!pair)": 7e-4, r"^head\.pair": 1.2e-4}  # by the parameters' names
+
+_ADAPTER_RATE, _HEAD_RATE = 6e-4, 7e-4
 _WARM_UP, _DECAY = 0.04, 0.8  # a share of a round; each round's rate against the last one's
 _EXAMPLES_A_STEP, _STANDARDISING_BATCHES = 32, 40
 _REPORT_EVERY = 100
@@ -50,10 +51,12 @@ def main() -> None:
         if number < arguments.from_round:
             continue
         print(f"Round {number}: {len(corpus.turns)} turns, {len(corpus.pairs)} pairs, {len(corpus.names)} with names")
+        rng = random.Random(number)
+        batches = _batches(list(Encoder(tokenizer, rng).epoch(corpus)), rng)
         if number > 1:
             network.load(arguments.output)
-        rng = random.Random(number)
-        _train(network, _batches(list(Encoder(tokenizer, rng).epoch(corpus)), rng), _DECAY ** (number - 1))
+        network.standardise(batches[:_STANDARDISING_BATCHES], is_trained=number > 1)
+        _train(network, batches, _DECAY ** (number - 1))
         network.save(arguments.output)
 
 
@@ -72,18 +75,14 @@ def _batches(examples: list[Encoded], rng: random.Random) -> list[list[Encoded]]
 
 
 def _train(network: Network, batches: list[list[Encoded]], pace: float) -> None:
-    network.standardise(batches[:_STANDARDISING_BATCHES])
-    trained = {name: parameter for name, parameter in network.named_parameters() if parameter.requires_grad}
-    groups = [
-        {"params": [each for name, each in trained.items() if re.search(part, name)], "lr": rate}
-        for part, rate in _RATES.items()
-    ]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    trained = [each for each in network.parameters() if each.requires_grad]
+    matrices = [each for each in network.encoder.parameters() if each.requires_grad]
+    matrices.append(network.heads["pair_hidden"].weight)
+    others = [each for each in trained if all(each is not matrix for matrix in matrices)]
+    muon, adam = Muon(matrices), torch.optim.AdamW(others, betas=(0.9, 0.98))
     steps = len(batches) // _BATCHES_A_STEP
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: pace * min((step + 1) / (_WARM_UP * steps), 1 - step / steps)
-    )
-    started, recent = time.monotonic(), defaultdict(list)
+    started = time.monotonic()
+    recent: dict[str, list[float]] = defaultdict(list)
     for step in range(1, steps + 1):
         for batch in batches[(step - 1) * _BATCHES_A_STEP : step * _BATCHES_A_STEP]:
             losses = network.losses(batch)
@@ -91,10 +90,12 @@ def _train(network: Network, batches: list[list[Encoded]], pace: float) -> None:
             for name, loss in losses.items():
                 taught = sum(name in each.targets if name != "pair" else not each.targets for each in batch)
                 recent[name] += [loss.item() / taught] * taught
-        torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
-        optimiser.step()
-        schedule.step()
-        optimiser.zero_grad()
+        torch.nn.utils.clip_grad_norm_(trained, 1.0)
+        share = pace * min(step / (_WARM_UP * steps), 1, 2 * (1 - step / (steps + 1)))
+        adam.param_groups[0]["lr"] = share * _HEAD_RATE
+        adam.step()
+        muon.step(share * _ADAPTER_RATE)
+        network.zero_grad()
         if step % _REPORT_EVERY == 0 or step == steps:
             report = " ".join(f"{name} {fmean(values):.3f}" for name, values in sorted(recent.items()))
             print(f"step {step}/{steps}, {time.monotonic() - started:.0f} s: {report}", flush=True)

@@ -18,7 +18,6 @@ _PUBLIC_NAMES = {
     **dict.fromkeys(("Organization", "Website", "ORG.NAM"), "org"),
     **dict.fromkeys(("GPE.NAM", "LOC.NAM"), "place"),
 }
-_PUBLIC_RELATIONS = {"conflict": "outdates", "compatible": "stands"}
 
 
 class Span(NamedTuple):
@@ -54,7 +53,7 @@ class Corpus:
 
 def add_own(corpus: Corpus, folder: Path) -> None:
     for path in sorted(folder.glob("*/*.txt")):
-        lines = [line for line in path.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
+        lines = [line.strip() for line in path.read_text(encoding="utf-8-sig").splitlines() if not line.startswith("#")]
         try:
             if path.parent.name == "turns":
                 corpus.turns += _turns(lines)
@@ -104,7 +103,7 @@ def _pairs(line: str) -> Iterator[Pair]:
 
 
 def add_public(corpus: Corpus, path: Path, most: int, rng: random.Random) -> None:
-    """Adds a sample of a JSON list of `{text, label}`, `{first, second, label}` or `{text, entities}`.
+    """Adds a sample of a JSON list of `{text, label}` or `{text, entities}`.
 
     Turns give only what is passing, from the even rows: their labels mark no spans, and the odd rows are for scoring.
     """
@@ -112,10 +111,6 @@ def add_public(corpus: Corpus, path: Path, most: int, rng: random.Random) -> Non
     if "entities" in rows[0]:
         names = [each for each in map(_public_names, rows) if each.spans and len(each.text) <= 140]
         corpus.names += rng.sample(names, min(most, len(names)))
-    elif "first" in rows[0]:
-        for label, relation in _PUBLIC_RELATIONS.items():
-            pairs = [Pair(row["first"], row["second"], relation) for row in rows if row["label"] == label]
-            corpus.pairs += rng.sample(pairs, min(most // 2, len(pairs)))
     else:
         turns = [Turn(Marked(""), "user", Marked(row["text"])) for row in rows[::2] if row["label"] == "passing"]
         corpus.turns += rng.sample(turns, min(most, len(turns)))

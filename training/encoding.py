@@ -35,7 +35,7 @@ class Encoder:
         for turn in corpus.turns:
             labels = {span.label for span in turn.said.spans} - {"chosen"}
             if "accept" in labels:
-                yield self._turn(turn, form.LONG_CONTEXT)
+                yield from (self._turn(turn, form.LONG_CONTEXT) for _ in range(2))  # they are few
                 yield self._turn(turn, form.SHORT_CONTEXT)
             elif turn.speaker == "assistant":
                 if labels or rng.random() < _QUIET_ASSISTANTS:
@@ -91,7 +91,7 @@ class Encoder:
         return Encoded(framed, _placed(framed, columns))
 
     def _pair(self, pair: Pair) -> Encoded:
-        framed = self._framing.pair(self._tokens(pair.older), self._tokens(pair.newer))
+        framed = self._framing.pair(pair.older, pair.newer)
         return Encoded(framed, {}, form.RELATIONS.index(pair.relation))
 
 

@@ -1,4 +1,4 @@
-"""The base encoder's lower layers with a LoRA adapter on every linear layer, and the reader's linear heads."""
+"""The base encoder's lower layers with a LoRA adapter on every linear layer, and the reader's heads."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from training.encoding import IGNORED, Encoded
 
 _LAYERS = 8  # of 12: the top ones serve the embedding, and say less about a token
 _RANK, _SCALE = 24, 2.0
+_PAIR_FEATURES, _PAIR_WIDTH = 5, 96
 _HEAD_WEIGHTS = {"turn": 1.0, "change": 0.2, "span_start": 0.5, "name": 1.5, "name_start": 0.3, "charge": 0.4}
 
 
@@ -37,7 +38,6 @@ class Head(nn.Linear):
     def __init__(self, width: int, labels: int) -> None:
         super().__init__(width, labels)
         self.mean, self.deviation = torch.zeros(width), torch.ones(width)
-        self.set_plain(torch.zeros(labels, width), torch.zeros(labels))
 
     def forward(self, features: Tensor) -> Tensor:
         return super().forward((features - self.mean) / self.deviation)
@@ -50,11 +50,12 @@ class Head(nn.Linear):
     def set_plain(self, weight: Tensor, bias: Tensor) -> None:
         self.weight.data, self.bias.data = weight * self.deviation, bias + weight @ self.mean
 
-    def standardise(self, sample: Tensor) -> None:
-        """Leaves its answers as they are."""
+    def standardise(self, sample: Tensor, *, is_trained: bool) -> None:
+        """A trained head keeps its answers."""
         plain = self.plain()
         self.mean, self.deviation = sample.mean(0), sample.std(0)
-        self.set_plain(*plain)
+        if is_trained:
+            self.set_plain(*plain)
 
 
 class Network(nn.Module):
@@ -67,26 +68,30 @@ class Network(nn.Module):
             self.encoder.set_submodule(name, module)
         width = self.encoder.config.hidden_size
         self.heads = {name: Head(width, len(labels)) for name, labels in TOKEN_HEADS.items()}
-        self.heads["pair"] = Head(4 * width, len(RELATIONS))
+        self.heads["pair"] = Head(_PAIR_WIDTH, len(RELATIONS))
+        for head in self.heads.values():
+            nn.init.zeros_(head.weight)
+        self.heads["pair_hidden"] = Head(_PAIR_FEATURES * width, _PAIR_WIDTH)
         self.head = nn.ModuleDict(self.heads)
 
     def losses(self, batch: list[Encoded]) -> dict[str, Tensor]:
         """For each head, the sum over the examples that teach it. A long text counts as much as a short one."""
         losses = {}
         for name, features, targets in self._lessons(batch):
-            logits = self.heads[name](features).transpose(1, 2)
+            hidden = self.heads["pair_hidden"](features).relu() if name == "pair" else features
+            logits = self.heads[name](hidden).transpose(1, 2)
             summed = functional.cross_entropy(logits, targets, reduction="none").sum(1)
             losses[name] = _HEAD_WEIGHTS.get(name, 1) * (summed / (targets != IGNORED).sum(1).clamp(min=1)).sum()
         return losses
 
     @torch.no_grad()
-    def standardise(self, batches: list[list[Encoded]]) -> None:
+    def standardise(self, batches: list[list[Encoded]], *, is_trained: bool) -> None:
         samples = defaultdict(list)
         for batch in batches:
             for name, features, targets in self._lessons(batch):
                 samples[name == "pair"].append(features[targets != IGNORED])
-        for name, head in self.heads.items():
-            head.standardise(torch.cat(samples[name == "pair"]))
+        for name in (*TOKEN_HEADS, "pair_hidden"):
+            self.heads[name].standardise(torch.cat(samples[name == "pair_hidden"]), is_trained=is_trained)
 
     def _lessons(self, batch: list[Encoded]) -> Iterator[tuple[str, Tensor, Tensor]]:
         """Each head's features and targets, by example and position."""

@@ -36,16 +36,19 @@ class Framing:
     """Joins two texts' tokens into one input."""
 
     def __init__(self, tokenize: Callable[[str], list[int]], opening: int, closing: int) -> None:
-        self._opening, self._closing = opening, closing
+        self._tokenize, self._opening, self._closing = tokenize, opening, closing
         self._marks = {mark: tokenize(f"{mark}\n") for mark in ("user", "assistant", "then", "now")}
 
     def turn(self, before: list[int], speaker: Speaker, turn: list[int], context: int) -> Input:
         """`first` is the last `context` tokens of the turn before."""
         return self._joined([], before[max(len(before) - context, 0) :], self._marks[speaker], turn[:LONGEST_TURN])
 
-    def pair(self, older: list[int], newer: list[int]) -> Input:
-        marks = self._marks
-        return self._joined(marks["then"], older[:LONGEST_STATEMENT], marks["now"], newer[:LONGEST_STATEMENT])
+    def pair(self, older: str, newer: str) -> Input:
+        """In lower case and after a space, so that a word has the same tokens on both sides."""
+        first, second = (
+            self._tokenize(f" {text.lower().rstrip('.。')}")[:LONGEST_STATEMENT] for text in (older, newer)
+        )
+        return self._joined(self._marks["then"], first, self._marks["now"], second)
 
     def _joined(self, first_mark: list[int], first: list[int], second_mark: list[int], second: list[int]) -> Input:
         lead = [self._opening, *first_mark]
@@ -55,6 +58,13 @@ class Framing:
 
 
 def pair_features(states: Any, framed: Input) -> list[Any]:
-    """What the pair head reads, from an array or a tensor of token states."""
-    older, newer = states[framed.first].mean(0), states[framed.second].mean(0)
-    return [older, newer, abs(older - newer), older * newer / 4]
+    """What the pair head reads, from an array or a tensor of token states: each side, and where the two differ."""
+    tokens = framed.tokens
+    wholes, shared, differing = [], [], []
+    for own, other in ((framed.first, framed.second), (framed.second, framed.first)):
+        places, theirs = range(own.start, own.stop), set(tokens[other])
+        unmatched = [place for place in places if tokens[place] not in theirs]
+        wholes.append(states[own].mean(0))
+        shared.append(states[[place for place in places if tokens[place] in theirs]].sum(0) / len(places))
+        differing.append(states[unmatched].sum(0) / max(len(unmatched), 1))
+    return [*differing, shared[0] + shared[1], abs(wholes[0] - wholes[1]), differing[0] * differing[1]]

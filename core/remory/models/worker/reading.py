@@ -1,4 +1,4 @@
-"""The reader's worker: llama.cpp gives each token's state, and the linear heads make probabilities of them."""
+"""The reader's worker: llama.cpp gives each token's state, and the heads make probabilities of them."""
 
 import base64
 from collections.abc import Callable
@@ -39,9 +39,9 @@ class Reading:
         return self._compare(*texts) if request.task == "compare" else self._label(*texts)
 
     def _compare(self, older: str, newer: str) -> list[float]:
-        framed = self._framing.pair(*(self._model.tokenize(text or ".") for text in (older, newer)))
+        framed = self._framing.pair(older, newer)
         features = np.concatenate(pair_features(self._states(framed.tokens), framed))
-        return [float(each) for each in self._head("pair", features)]
+        return [float(each) for each in self._head("pair", np.maximum(self._linear("pair_hidden", features), 0))]
 
     def _label(self, speaker: str, text: str, before: str, context: str) -> tuple[_Labels, _Labels]:
         own, earlier = self._model.tokenize(text), self._model.tokenize(before)
@@ -56,8 +56,11 @@ class Reading:
     def _states(self, tokens: list[int]) -> _Floats:
         return np.frombuffer(self._lanes.encode(tokens), np.float32).reshape(len(tokens), -1)
 
+    def _linear(self, name: str, states: _Floats) -> _Floats:
+        return states @ self._heads[f"head.{name}.weight"].T + self._heads[f"head.{name}.bias"]
+
     def _head(self, name: str, states: _Floats) -> _Floats:
-        logits = states @ self._heads[f"head.{name}.weight"].T + self._heads[f"head.{name}.bias"]
+        logits = self._linear(name, states)
         odds: _Floats = np.exp(logits - logits.max(-1, keepdims=True))
         odds /= odds.sum(-1, keepdims=True)
         return odds
