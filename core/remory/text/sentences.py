@@ -11,8 +11,11 @@ from remory.text.terms import UNSPACED
 Span = tuple[int, int]
 
 _LINE = regex(r"[^\n。！？；]*[。！？；]+[”’」』）]*|[^\n]+")
-# Chinese chat has spaces where commas would be.
-_CLAUSE_END = regex(rf"[,;:!?…]\s+|\.\.+\s*|\s[-—–]+\s|[，：]|——|(?<=[{UNSPACED}]) +|(?<=\S) +(?=[{UNSPACED}]{{2}})")
+# Chinese chat has spaces where commas would be. A Latin word with a space on both sides is merely set off.
+_CLAUSE_END = regex(
+    r"[,;:!?…]\s+|\.\.+\s*|\s[-—–]+\s|[，：]|——"
+    rf"|(?<=[{UNSPACED}])(?: +(?=[!-~]{{0,40}}[{UNSPACED}])|[!-~]{{1,40}} +(?=[{UNSPACED}]))"
+)
 
 
 def sentence_spans(text: str) -> Iterator[Span]:

@@ -10,14 +10,13 @@ from remory.mind.extraction.options import option_named
 from remory.mind.extraction.own_words import typed_text, written_text
 from remory.models.chunking import split
 from remory.models.local import LocalReader
-from remory.models.reader_format import LONG_CONTEXT, NOTE_LABELS, SHORT_CONTEXT
+from remory.models.reader_format import LONG_CONTEXT, NOTE_LABELS
 from remory.models.reader_output import Labelled, Turn
 from remory.recall.query import is_chatter
 from remory.text.tokens import estimate_tokens
 
 WORTH_A_NOTE, SURE = 0.7, 0.9
 _ACCEPTS = 0.6
-_SHORT_REPLY = 24  # characters
 _SHORTEST_NOTE, _SHORTEST_EXPLANATION = 9, 60  # bytes
 _TYPED_TOKENS, _EXPLAINING_TOKENS = 280, 160
 _LONGEST_OFFER = 6000
@@ -57,9 +56,8 @@ def _parts(turn: Turn) -> Iterator[Turn]:
             yield from (Turn(part, "assistant") for part in islice(_cut(text, _EXPLAINING_TOKENS), 1))
     elif text := typed_text(turn.text):
         before = written_text(turn.before)[-_LONGEST_OFFER:]
-        context = LONG_CONTEXT if len(text) <= _SHORT_REPLY else SHORT_CONTEXT
         for part in _cut(text, _TYPED_TOKENS):
-            yield Turn(part, "user", before, context)
+            yield Turn(part, "user", before)
             before = ""
 
 
@@ -74,18 +72,20 @@ def _stated(turn: Turn, labelled: Labelled) -> Iterator[Note]:
 
 
 def _accepted(reader: LocalReader, turn: Turn, labelled: Labelled) -> Iterator[Note]:
-    accept = next(spans.marked(turn.text, labelled.turn, ("accept",)), None)
-    if not (accept and turn.before):
+    """A turn that seems to agree is read again, with more of the turn before."""
+    if not (turn.before and next(spans.marked(turn.text, labelled.turn, ("accept",)), None)):
         return
-    if turn.context < LONG_CONTEXT and labelled.before.starts[0]:
-        at_length = turn._replace(context=LONG_CONTEXT)
-        yield from _accepted(reader, at_length, *reader.label([at_length]))
-    elif accept.probability >= _ACCEPTS:
+    if labelled.before.starts[0]:
+        (labelled,) = reader.label([turn._replace(context=LONG_CONTEXT)])
+    accept = next(spans.marked(turn.text, labelled.turn, ("accept",)), None)
+    if accept and accept.probability >= _ACCEPTS:
         words = turn.text[accept.start : accept.end]
         offers = spans.marked(turn.before, labelled.before, ("chosen",))
         best = max(offers, key=lambda offer: offer.probability, default=None)
-        if chosen := option_named(words, turn.before) or (best and turn.before[best.start : best.end]):
-            yield Note("decision", chosen, accept.probability, words)
+        if option := option_named(words, turn.before):
+            yield Note("decision", option, accept.probability, words)
+        elif best and best.probability >= _ACCEPTS:
+            yield Note("decision", turn.before[best.start : best.end], min(accept.probability, best.probability), words)
 
 
 def _is_fit(note: Note, turn: Turn) -> bool:

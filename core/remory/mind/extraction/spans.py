@@ -11,7 +11,7 @@ from remory.models.reader_output import Probabilities, Tokens
 from remory.text.sentences import clause_spans
 
 LONGEST = 400
-_JOINS = 0.4
+_JOINS, _FEWEST_TOKENS = 0.3, 6
 _TELLING_SHARE = 0.6  # of a clause's tokens: a clause without commas may also hold a filler or an order
 
 
@@ -34,7 +34,7 @@ def marked(text: str, tokens: Tokens, labels: Sequence[str]) -> Iterator[Marked]
     wanted = tokens.probability("turn", *labels)
     run: list[_Clause] = []
     for clause in _clauses(text, tokens.starts, wanted):
-        if run and (clause.probability < _JOINS or _starts_anew(tokens, clause)):
+        if run and (clause.probability < _JOINS or _starts_anew(tokens, run, clause)):
             yield _joined(text, tokens, labels, run)
             run = []
         if clause.probability >= _JOINS:
@@ -52,12 +52,17 @@ def _clauses(text: str, starts: list[int], wanted: Probabilities) -> Iterator[_C
             yield _Clause(start, end, own, float(ranked[int(len(ranked) * (1 - _TELLING_SHARE)) :].mean()))
 
 
-def _starts_anew(tokens: Tokens, clause: _Clause) -> bool:
-    return "span_start" in tokens.heads and bool(tokens.probability("span_start", "yes")[clause.tokens][0] > 0.5)
+def _starts_anew(tokens: Tokens, run: list[_Clause], clause: _Clause) -> bool:
+    """A few words are never left as a note by themselves, where they could join their neighbour."""
+    sizes = clause.tokens.start - run[0].tokens.start, clause.tokens.stop - clause.tokens.start
+    if "span_start" not in tokens.heads or min(sizes) < _FEWEST_TOKENS:
+        return False
+    return bool(tokens.probability("span_start", "yes")[clause.tokens][0] > 0.5)
 
 
 def _joined(text: str, tokens: Tokens, labels: Sequence[str], run: list[_Clause]) -> Marked:
-    probability = float(np.average([each.probability for each in run], weights=[each.end - each.start for each in run]))
+    sizes = [each.tokens.stop - each.tokens.start for each in run]
+    probability = float(np.average([each.probability for each in run], weights=sizes))
     first = run[0]
     last = max((each for each in run if each.end - first.start <= LONGEST), default=first)
     own = slice(first.tokens.start, last.tokens.stop)
