@@ -1,6 +1,6 @@
 """`python -m training [PUBLIC.json ...]`: trains the reader, and writes its adapter.
 
-Each round of data/ adds examples, and has one pass over them and those of all earlier rounds.
+Each round of data/ adds examples, and has one pass over them and those of earlier rounds.
 """
 
 import argparse
@@ -17,10 +17,12 @@ from tokenizers import Tokenizer
 from remory.models.catalogue import ADAPTER, GRANITE
 from training.corpus import Corpus, add_own, add_public
 from training.encoding import Encoded, Encoder
+from training.mixing import late_round
 from training.muon import Muon
 from training.network import Network
 
 _PUBLIC_SAMPLE = 600
+_FIRST_LATE_ROUND = 4
 _TOKENS_A_BATCH, _SORTED_TOGETHER = 360, 1500
 _BATCHES_A_STEP = 3  # length goes with label, so a step needs several lengths
 
@@ -47,12 +49,14 @@ def main() -> None:
     base = Path(snapshot_download(GRANITE.repository, revision=GRANITE.revision, allow_patterns=files))
     network, tokenizer = Network(base), Tokenizer.from_file(str(base / "tokenizer.json"))
     for number, folder in enumerate(sorted(arguments.data.glob("round-*")), 1):
+        earlier = len(corpus.turns), len(corpus.pairs)
         add_own(corpus, folder)
         if number < arguments.from_round:
             continue
         print(f"Round {number}: {len(corpus.turns)} turns, {len(corpus.pairs)} pairs, {len(corpus.names)} with names")
         rng = random.Random(number)
-        batches = _batches(list(Encoder(tokenizer, rng).epoch(corpus)), rng)
+        lessons = corpus if number < _FIRST_LATE_ROUND else late_round(corpus, *earlier, rng)
+        batches = _batches(list(Encoder(tokenizer, rng).epoch(lessons)), rng)
         if number > 1:
             network.load(arguments.output)
         network.standardise(batches[:_STANDARDISING_BATCHES], is_trained=number > 1)

@@ -64,7 +64,9 @@ def test_it_learns_from_a_conversation_and_follows_a_change(with_models, served,
         served.call("import", path=str(claude_code_transcript(tmp_path, f"s{number}", turns, start, project.parent)))
         served.settle()
     notes = {each["text"]: each for each in served.call("list")["memories"] if each["origin"] == "extraction"}
-    scopes = {word: [each["scope"] for text, each in notes.items() if word in text] for word in ("main", "7450", "花生")}
+    scopes = {
+        word: [each["scope"] for text, each in notes.items() if word in text] for word in ("main", "7450", "花生")
+    }
     assert scopes == {"main": ["project:ferry"], "7450": ["project:ferry"], "花生": ["global"]}
     assert not [text for text in notes if any(word in text for word in ("7311", "header", "yarn", "blank"))]
     given = served.call("context", query="which port is the booking api on", scope="project:ferry")["text"]

@@ -62,5 +62,5 @@ def give_reader(engine, marks):
     embedding.reader.marks = marks
 
 
-OUTDATES, PERHAPS_OUTDATES = Relation(0.02, 0.97, 0.01), Relation(0.25, 0.75, 0)
+OUTDATES, PERHAPS_OUTDATES = Relation(0.01, 0.98, 0.01), Relation(0.2, 0.8, 0)
 SAME, STANDS = Relation(0.02, 0.01, 0.97), Relation(0.99, 0.005, 0.005)

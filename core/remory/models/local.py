@@ -73,9 +73,7 @@ class LocalReader:
 
     def label(self, turns: Sequence[Turn]) -> list[Labelled]:
         """Reads the first `LONGEST_TURN` tokens of each."""
-        requests = (
-            (turn.speaker, turn.text[:_SECTION], turn.before[-_SECTION:], str(turn.context)) for turn in turns
-        )
+        requests = ((turn.speaker, turn.text[:_SECTION], turn.before[-_SECTION:], str(turn.context)) for turn in turns)
         return [Labelled(Tokens(*own), Tokens(*before)) for own, before in self._worker.run("label", requests)]
 
     def compare(self, pairs: Sequence[tuple[str, str]]) -> list[Relation]:

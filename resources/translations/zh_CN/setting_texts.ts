@@ -380,14 +380,6 @@
       <translation>简报时间</translation>
     </message>
     <message>
-      <source>Most facts per conversation</source>
-      <translation>每段对话的事实上限</translation>
-    </message>
-    <message>
-      <source>Most facts per day</source>
-      <translation>每天的事实上限</translation>
-    </message>
-    <message>
       <source>Most proposals waiting</source>
       <translation>待处理提议的上限</translation>
     </message>

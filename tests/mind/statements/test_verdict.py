@@ -1,6 +1,5 @@
 from collections import Counter
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,9 +10,9 @@ from tests.support.statements import PAIRS, load_pairs
 DEVELOPMENT = [pair for file in sorted(PAIRS.glob("development-*.txt")) for pair in load_pairs(file)]
 
 
-def all_alike(texts):
+def all_alike(first, second):
     """The worst that an embedder could do to a merge."""
-    return [np.array([1, 0], np.float32) for _ in texts]
+    return 1.0
 
 
 def test_the_rules_alone_keep_their_figures():

@@ -15,7 +15,7 @@ from remory.models.reader_output import Labelled, Turn
 from remory.recall.query import is_chatter
 from remory.text.tokens import estimate_tokens
 
-WORTH_A_NOTE, SURE = 0.7, 0.9
+WORTH_A_NOTE, SURE = 0.6, 0.85
 _ACCEPTS = 0.6
 _SHORTEST_NOTE, _SHORTEST_EXPLANATION = 9, 60  # bytes
 _TYPED_TOKENS, _EXPLAINING_TOKENS = 280, 160

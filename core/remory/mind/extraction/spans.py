@@ -11,7 +11,7 @@ from remory.models.reader_output import Probabilities, Tokens
 from remory.text.sentences import clause_spans
 
 LONGEST = 400
-_JOINS, _FEWEST_TOKENS = 0.3, 6
+_JOINS, _LEADS, _FEWEST_TOKENS = 0.3, 0.12, 6
 _TELLING_SHARE = 0.6  # of a clause's tokens: a clause without commas may also hold a filler or an order
 
 
@@ -33,14 +33,17 @@ def marked(text: str, tokens: Tokens, labels: Sequence[str]) -> Iterator[Marked]
     """The runs of clauses that may have one of the labels, each with the likeliest."""
     wanted = tokens.probability("turn", *labels)
     run: list[_Clause] = []
+    before: _Clause | None = None
     for clause in _clauses(text, tokens.starts, wanted):
         if run and (clause.probability < _JOINS or _starts_anew(tokens, run, clause)):
-            yield _joined(text, tokens, labels, run)
-            run = []
+            yield _joined(text, tokens, labels, run, before)
+            run, before = [], None
         if clause.probability >= _JOINS:
             run.append(clause)
+        else:
+            before = clause
     if run:
-        yield _joined(text, tokens, labels, run)
+        yield _joined(text, tokens, labels, run, before)
 
 
 def _clauses(text: str, starts: list[int], wanted: Probabilities) -> Iterator[_Clause]:
@@ -60,11 +63,13 @@ def _starts_anew(tokens: Tokens, run: list[_Clause], clause: _Clause) -> bool:
     return bool(tokens.probability("span_start", "yes")[clause.tokens][0] > 0.5)
 
 
-def _joined(text: str, tokens: Tokens, labels: Sequence[str], run: list[_Clause]) -> Marked:
+def _joined(text: str, tokens: Tokens, labels: Sequence[str], run: list[_Clause], before: _Clause | None) -> Marked:
+    """The clause `before` comes along if it opens the same sentence, and may hold the note's subject."""
     sizes = [each.tokens.stop - each.tokens.start for each in run]
     probability = float(np.average([each.probability for each in run], weights=sizes))
-    first = run[0]
-    last = max((each for each in run if each.end - first.start <= LONGEST), default=first)
+    is_lead = before and before.probability >= _LEADS and text[before.end - 1] not in ".!?。！？"
+    first = before if before and is_lead and "\n" not in text[before.end : run[0].start] else run[0]
+    last = max((each for each in run if each.end - first.start <= LONGEST), default=run[0])
     own = slice(first.tokens.start, last.tokens.stop)
     label = max(labels, key=lambda each: tokens.probability("turn", each)[own].sum())
     # A lead-in such as "btw" goes, if the reader agrees that it is one.

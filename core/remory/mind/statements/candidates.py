@@ -28,7 +28,7 @@ _MOST_POSTINGS = 30_000
 # Beyond this a scan of every vector would keep a recall waiting, so only the shortlist is scored.
 _MOST_TO_SCAN = 30_000
 _SUBJECT_WEIGHT, _ALTERNATIVE_WEIGHT, _WORDING_WEIGHT, _VALUE_WEIGHT = 1.8, 0.7, 0.5, 0.3
-_CLOSE, _SHARED_WEIGHT, _COMPARED_CHARACTERS = 0.3, 0.15, 1000
+_CLOSE, _SHARED_WEIGHT, _COMPARED_CHARACTERS = 0.45, 0.15, 1000
 _SELF = {"~i": ("i", "my", "i'm", "i've", "我"), "~we": ("we", "our", "我们")}
 _MEMBERS = {kind: [key for key in KIND_OF if KIND_OF[key] == kind] for kind in IMPLIED}
 
@@ -53,18 +53,20 @@ def candidates(vault: Vault, memory: MemoryRecord, reading: Reading) -> list[int
     return list(dict.fromkeys([*shortlist[: _BY_WORDS + _BY_VECTOR - len(nearest)].tolist(), *nearest]))
 
 
-def closest(vault: Vault, memory: MemoryRecord, others: Sequence[MemoryRecord], count: int) -> list[int]:
-    """Those that are worth the reader's time: the nearest in meaning, helped by the rare words that they share."""
+def closest(vault: Vault, memory: MemoryRecord, others: Sequence[MemoryRecord], count: int) -> dict[int, float]:
+    """Those that are worth the reader's time, each with its likeness in meaning, raised by shared rare words."""
     slots = np.array([other.n for other in others], np.intp)
     with vault.index.current() as connection:
-        table, floor = vault.index.vectors, vault.index.space.floor
+        table, space = vault.index.vectors, vault.index.space
         vector = _stored_vector(connection, memory.n)
-        cosines = table.cosines(vector, slots) if vector is not None and table.fits(vector) else np.zeros(len(slots))
+        is_embedded = vector is not None and table.fits(vector)
+        cosines = table.cosines(vector, slots) if vector is not None and is_embedded else np.zeros(len(slots))
     own, *theirs = (content_terms(each.text[:_COMPARED_CHARACTERS]) for each in (memory, *others))
     holders = Counter(term for terms in theirs for term in terms & own)
     shared = np.array([sum(1 / holders[term] for term in terms & own) for terms in theirs])
-    scores = np.maximum((cosines - floor) / (1 - floor), 0) + _SHARED_WEIGHT * np.minimum(shared, 2)
-    return [int(n) for n in _best(slots[scores >= _CLOSE], scores[scores >= _CLOSE], count)]
+    scores = np.maximum([space.likeness(cosine) for cosine in cosines], 0)
+    scores += np.minimum(shared, 2) * (_SHARED_WEIGHT if is_embedded else 0.5)  # with no vectors, words are all
+    return {int(slots[i]): float(scores[i]) for i in np.argsort(-scores)[:count] if scores[i] >= _CLOSE}
 
 
 def _best(slots: Slots, scores: NDArray[np.floating], count: int) -> Slots:

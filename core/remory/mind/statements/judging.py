@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import product
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from remory.mind.extraction import spans
@@ -13,9 +14,11 @@ from remory.models.reader_output import Relation, Turn
 from remory.text.sentences import Span
 from remory.text.tokens import estimate_tokens
 
-# Probabilities. The rules need less of the reader than it needs by itself.
-_OUTDATES, _SURELY_OUTDATES, _SAME = 0.6, 0.8, 0.8
-_OVERRULED, _CONFIRMED = 0.1, 0.5
+# Probabilities. The reader needs less where the rules agree, or where the newer text announces a change.
+_OUTDATES, _SURELY_OUTDATES, _SAME = 0.75, 0.97, 0.9
+_OUTDATES_AS_ANNOUNCED, _SURELY_AS_ANNOUNCED, _ANNOUNCES = 0.4, 0.65, 0.25
+_OVERRULED, _CONFIRMED = 0.02, 0.5
+_REPEATS_LIKENESS = 0.8
 
 _ONE_STATEMENT = 44  # tokens
 _MOST_STATEMENTS = 3
@@ -25,38 +28,47 @@ _RELATIONS: WeakKeyDictionary[LocalReader, dict[int, Relation]] = WeakKeyDiction
 _STATEMENTS: WeakKeyDictionary[LocalReader, dict[int, list[Span]]] = WeakKeyDictionary()
 
 
-def judge(reader: LocalReader, pairs: Sequence[tuple[Reading, Reading, Verdict]]) -> list[Verdict]:
-    """For each older and newer text, with what the rules said of them."""
-    parts = _statements(reader, {reading.text for old, new, _ in pairs for reading in (old, new)})
+class Case(NamedTuple):
+    old: Reading
+    new: Reading
+    by_rules: Verdict
+    likeness: float
+
+
+def judge(reader: LocalReader, cases: Sequence[Case]) -> list[Verdict]:
+    parts = _statements(reader, {reading.text for case in cases for reading in (case.old, case.new)})
     crossed = [
         {
             (first, second): (old.text[slice(*first)], new.text[slice(*second)])
             for first, second in product(parts[old.text], parts[new.text])
         }
-        for old, new, _ in pairs
+        for old, new, *_ in cases
     ]
     relations = _relations(reader, {texts for each in crossed for texts in each.values()})
     return [
-        _joined(*pair, {places: relations[texts] for places, texts in each.items()})
-        for pair, each in zip(pairs, crossed, strict=True)
+        _joined(reader, case, {places: relations[texts] for places, texts in each.items()})
+        for case, each in zip(cases, crossed, strict=True)
     ]
 
 
-def _joined(old: Reading, new: Reading, by_rules: Verdict, relations: dict[tuple[Span, Span], Relation]) -> Verdict:
+def _joined(reader: LocalReader, case: Case, relations: dict[tuple[Span, Span], Relation]) -> Verdict:
+    old, new, by_rules, likeness = case
     if by_rules.confidence == 1 or not relations:
         return by_rules._replace(is_sure=by_rules.confidence == 1)
-    disputed, relation = max(relations.items(), key=lambda each: each[1].outdates)
+    disputed, (_, outdates, same) = max(relations.items(), key=lambda each: each[1].outdates)
     is_whole = disputed == ((0, len(old.text)), (0, len(new.text)))
-    if by_rules.relation != "compatible":
-        support = relation.outdates if by_rules.relation == "conflict" else relation.same
-        return COMPATIBLE if support < _OVERRULED and is_whole else by_rules._replace(is_sure=support >= _CONFIRMED)
-    if relation.outdates >= _OUTDATES:
-        is_sure = relation.outdates >= _SURELY_OUTDATES
-        return Verdict(
-            "conflict", round(0.9 * relation.outdates, 2), "changed", None if is_whole else disputed, is_sure
-        )
-    if is_whole and relation.same >= _SAME and _have_same_numbers(old, new):
-        return Verdict("repeat", round(0.9 * relation.same, 2), "same statement in other words", is_sure=True)
+    if by_rules.relation == "duplicate":
+        return by_rules._replace(is_sure=same >= _CONFIRMED)
+    if by_rules.relation == "conflict" and not (is_whole and outdates < _OVERRULED):
+        return by_rules._replace(is_sure=outdates >= _CONFIRMED)
+    if outdates >= _OUTDATES_AS_ANNOUNCED:
+        (labelled,) = reader.label([Turn(new.text[slice(*disputed[1])])])
+        is_announced = labelled.turn.probability("change", "yes").mean() >= _ANNOUNCES
+        if is_announced or outdates >= _OUTDATES:
+            is_sure = outdates >= (_SURELY_AS_ANNOUNCED if is_announced else _SURELY_OUTDATES)
+            return Verdict("conflict", round(0.9 * outdates, 2), "changed", None if is_whole else disputed, is_sure)
+    if is_whole and same >= _SAME and likeness >= _REPEATS_LIKENESS and _have_same_numbers(old, new):
+        return Verdict("repeat", round(0.9 * same, 2), "same statement in other words", is_sure=True)
     return COMPATIBLE
 
 

@@ -9,7 +9,7 @@ from remory.errors import ModelError
 from remory.mind.origins import EXTRACTION, is_own_output
 from remory.mind.statements.candidates import KINDS, candidates, closest
 from remory.mind.statements.clauses import Reading
-from remory.mind.statements.judging import judge
+from remory.mind.statements.judging import Case, judge
 from remory.mind.statements.verdict import Verdict, compare_readings
 from remory.models.base import Embedder, Vector
 from remory.store import lifted
@@ -17,7 +17,7 @@ from remory.store.database import Connection, column
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.vault import Vault
 
-_MOST_EMBEDDINGS, _MOST_FOR_READER = 4, 4
+_MOST_EMBEDDINGS, _MOST_FOR_READER = 4, 3
 _MOST_CHARACTERS_READ = 12_000
 _MOST_OF_ITS_ANCHOR = 16
 _MOST_KNOWN_VECTORS = 2000
@@ -84,9 +84,9 @@ def _by_reader(
     suspects = [n for n, (_, _, verdict) in pairs.items() if verdict.relation != "compatible"]
     # A document's sections are many, and lean on their surroundings.
     stated = [records[n] for n in pairs if not (memory.conversation or records[n].conversation)]
-    chosen = list(dict.fromkeys([*suspects, *(closest(vault, memory, stated, _MOST_FOR_READER) if stated else ())]))
+    close = dict.fromkeys(suspects, 0.0) | (closest(vault, memory, stated, _MOST_FOR_READER) if stated else {})
     try:
-        return dict(zip(chosen, judge(reader, [pairs[n] for n in chosen]), strict=True))
+        return dict(zip(close, judge(reader, [Case(*pairs[n], close[n]) for n in close]), strict=True))
     except ModelError:
         vault.proceed()  # if the vault is closing, the work is left for next time
         return {}
