@@ -12,6 +12,7 @@ class ScriptedReader:
     """`marks` gives words a label, or a label and its probability, wherever they stand. The rest is passing.
 
     `names` does the same for names, with labels such as "tool" and "person:owner".
+    `changes` are the texts that announce one.
     `relations` has a `Relation` for an older and a newer text; any other pair stands. `failure` is raised if set.
     """
 
@@ -20,6 +21,7 @@ class ScriptedReader:
     def __init__(self):
         self.marks, self.relations, self.turns, self.failure = {}, {}, [], None
         self.names = {}
+        self.changes = set()
 
     def label(self, turns):
         if self.failure and turns:
@@ -37,6 +39,8 @@ class ScriptedReader:
         heads = {name: np.zeros((len(text), len(labels)), np.float32) for name, labels in TOKEN_HEADS.items()}
         for head in heads.values():
             head[:, 0] = 1
+        if text in self.changes:
+            heads["change"][:] = 0, 1
         for words, mark in self.marks.items():
             if (start := text.find(words)) >= 0:
                 label, probability = (mark, 0.99) if isinstance(mark, str) else mark
@@ -62,5 +66,5 @@ def give_reader(engine, marks):
     embedding.reader.marks = marks
 
 
-OUTDATES, PERHAPS_OUTDATES = Relation(0.01, 0.98, 0.01), Relation(0.2, 0.8, 0)
+OUTDATES, PERHAPS_OUTDATES = Relation(0.01, 0.98, 0.01), Relation(0.3, 0.7, 0)
 SAME, STANDS = Relation(0.02, 0.01, 0.97), Relation(0.99, 0.005, 0.005)

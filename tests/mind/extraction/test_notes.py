@@ -41,7 +41,7 @@ def test_a_scope_that_the_owner_chose_keeps_its_personal_notes(engine, reader):
 
 
 def test_an_unsure_note_is_found_but_opens_no_conversation_until_it_is_said_again(engine, reader):
-    reader.marks = {RULE: ("rule", 0.8)}
+    reader.marks = {RULE: ("rule", 0.6)}
     talk(engine, "one", RULE)
     assert engine.texts("tabs", kind="preference") == [RULE]
     assert RULE not in engine.call("context")["text"]

@@ -13,6 +13,7 @@ AGAIN = "mapbox has the map tiles"
 @pytest.fixture
 def engine(home, reader):
     reader.marks = dict.fromkeys((OLD, NEW, AGAIN), "fact")
+    reader.changes = {OLD, NEW}
     reader.relations = {(OLD, NEW): OUTDATES, (NEW, OLD): OUTDATES, (OLD, AGAIN): SAME, (AGAIN, NEW): OUTDATES}
     with InProcess(serving=True) as running:
         yield running
@@ -79,7 +80,7 @@ def test_a_replaced_memory_also_answers_for_its_time_within_the_filters(engine):
     assert engine.texts("where did I live in May 2025", tag="home") == engine.texts("live") == ["I live in Berlin"]
 
 
-@pytest.mark.parametrize("why", ["unsure", "remembered", "pinned", "reworded"])
+@pytest.mark.parametrize("why", ["unsure", "unannounced", "remembered", "pinned", "reworded"])
 def test_it_asks_when_unsure_or_when_the_older_is_somebodys(engine, reader, why):
     if why == "remembered":
         engine.agent().remember(OLD, scope="global", time="2026-01-10T12:00:00Z")
@@ -87,6 +88,8 @@ def test_it_asks_when_unsure_or_when_the_older_is_somebodys(engine, reader, why)
         say(engine, AGAIN if why == "reworded" else OLD, 1)
     if why == "unsure":
         reader.relations[OLD, NEW] = PERHAPS_OUTDATES
+    elif why == "unannounced":
+        reader.changes.clear()
     elif why != "remembered":
         engine.call("update", id=facts(engine)[0]["id"], **({"priority": 1} if why == "pinned" else {"text": OLD}))
     say(engine, NEW, 6)

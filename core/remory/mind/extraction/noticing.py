@@ -15,8 +15,9 @@ from remory.models.reader_output import Labelled, Turn
 from remory.recall.query import is_chatter
 from remory.text.tokens import estimate_tokens
 
-WORTH_A_NOTE, SURE = 0.6, 0.85
-_ACCEPTS = 0.6
+# Probabilities, chosen on the months in tests/bench. What a person tells of their life costs an agent little if wrong.
+WORTH_A_NOTE, _WORTH_A_PERSONAL_NOTE, SURE = 0.45, 0.3, 0.8
+_ACCEPTS, _ACCEPTS_UNASKED = 0.6, 0.9
 _SHORTEST_NOTE, _SHORTEST_EXPLANATION = 9, 60  # bytes
 _TYPED_TOKENS, _EXPLAINING_TOKENS = 280, 160
 _LONGEST_OFFER = 6000
@@ -67,7 +68,7 @@ def _cut(text: str, tokens: int) -> Iterator[str]:
 
 def _stated(turn: Turn, labelled: Labelled) -> Iterator[Note]:
     for span in spans.marked(turn.text, labelled.turn, NOTE_LABELS if turn.speaker == "user" else ("cause",)):
-        if span.probability >= WORTH_A_NOTE:
+        if span.probability >= (_WORTH_A_PERSONAL_NOTE if span.label in ("personal", "event") else WORTH_A_NOTE):
             yield Note(span.label, turn.text[span.start : span.end], span.probability)
 
 
@@ -84,8 +85,11 @@ def _accepted(reader: LocalReader, turn: Turn, labelled: Labelled) -> Iterator[N
         best = max(offers, key=lambda offer: offer.probability, default=None)
         if option := option_named(words, turn.before):
             yield Note("decision", option, accept.probability, words)
-        elif best and best.probability >= _ACCEPTS:
-            yield Note("decision", turn.before[best.start : best.end], min(accept.probability, best.probability), words)
+        elif best:
+            is_asked = "?" in turn.before[best.start :] or "？" in turn.before[best.start :]
+            probability = min(accept.probability, best.probability)
+            if probability >= (_ACCEPTS if is_asked else _ACCEPTS_UNASKED):
+                yield Note("decision", turn.before[best.start : best.end], probability, words)
 
 
 def _is_fit(note: Note, turn: Turn) -> bool:

@@ -1,17 +1,18 @@
 """From the reader's probabilities for each token to runs of whole clauses."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from remory.mind.extraction.prose import bare
 from remory.models.reader_output import Probabilities, Tokens
-from remory.text.sentences import clause_spans
+from remory.text.sentences import Span, clause_spans, sentence_spans
 
 LONGEST = 400
-_JOINS, _LEADS, _FEWEST_TOKENS = 0.3, 0.12, 6
+_JOINS, _LEADS, _HARDLY = 0.3, 0.12, 0.03
+_FEWEST_TOKENS = 6
 _TELLING_SHARE = 0.6  # of a clause's tokens: a clause without commas may also hold a filler or an order
 
 
@@ -34,7 +35,7 @@ def marked(text: str, tokens: Tokens, labels: Sequence[str]) -> Iterator[Marked]
     wanted = tokens.probability("turn", *labels)
     run: list[_Clause] = []
     before: _Clause | None = None
-    for clause in _clauses(text, tokens.starts, wanted):
+    for clause in _scored(clause_spans(text), tokens.starts, wanted):
         if run and (clause.probability < _JOINS or _starts_anew(tokens, run, clause)):
             yield _joined(text, tokens, labels, run, before)
             run, before = [], None
@@ -46,9 +47,15 @@ def marked(text: str, tokens: Tokens, labels: Sequence[str]) -> Iterator[Marked]
         yield _joined(text, tokens, labels, run, before)
 
 
-def _clauses(text: str, starts: list[int], wanted: Probabilities) -> Iterator[_Clause]:
+def likeliest_sentences(text: str, tokens: Tokens, labels: Sequence[str]) -> list[Span]:
+    """Likeliest first, without those that hardly can have one of the labels."""
+    sentences = _scored(sentence_spans(text), tokens.starts, tokens.probability("turn", *labels))
+    return [each[:2] for each in sorted(sentences, key=lambda each: -each.probability) if each.probability >= _HARDLY]
+
+
+def _scored(parts: Iterable[Span], starts: list[int], wanted: Probabilities) -> Iterator[_Clause]:
     """Those that were read from end to end."""
-    for start, end in clause_spans(text):
+    for start, end in parts:
         if starts[0] <= start and end <= starts[-1]:
             own = slice(bisect_right(starts, start) - 1, bisect_left(starts, end))
             ranked = np.sort(wanted[own])
