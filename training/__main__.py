@@ -22,7 +22,7 @@ from training.muon import Muon
 from training.network import Network
 
 _PUBLIC_SAMPLE = 600
-_FIRST_LATE_ROUND = 4
+_FIRST_LATE_ROUND, _SHORT_ROUND = 4, 0.35  # the rounds after it are short
 _TOKENS_A_BATCH, _SORTED_TOGETHER = 360, 1500
 _BATCHES_A_STEP = 3  # length goes with label, so a step needs several lengths
 
@@ -55,12 +55,13 @@ def main() -> None:
             continue
         print(f"Round {number}: {len(corpus.turns)} turns, {len(corpus.pairs)} pairs, {len(corpus.names)} with names")
         rng = random.Random(number)
-        lessons = corpus if number < _FIRST_LATE_ROUND else late_round(corpus, *earlier, rng)
+        size = 1 if number <= _FIRST_LATE_ROUND else _SHORT_ROUND
+        lessons = corpus if number < _FIRST_LATE_ROUND else late_round(corpus, *earlier, size, rng)
         batches = _batches(list(Encoder(tokenizer, rng).epoch(lessons)), rng)
         if number > 1:
             network.load(arguments.output)
         network.standardise(batches[:_STANDARDISING_BATCHES], is_trained=number > 1)
-        _train(network, batches, _DECAY ** (number - 1))
+        _train(network, batches, _DECAY ** (number - 1) * size**0.5)
         network.save(arguments.output)
 
 

@@ -20,12 +20,17 @@ _WORD = re.compile(r"[a-z]{3,}|(?=([一-鿿]{2}))")
 _T = TypeVar("_T")
 
 
-def late_round(corpus: Corpus, earlier_turns: int, earlier_pairs: int, rng: random.Random) -> Corpus:
-    def thinned(examples: list[_T], earlier: int, share: float) -> list[_T]:
-        return [each for place, each in enumerate(examples) if place >= earlier or rng.random() < share]
+def late_round(corpus: Corpus, earlier_turns: int, earlier_pairs: int, size: float, rng: random.Random) -> Corpus:
+    """A `size` under 1 makes a short round, which takes that much less of all that is not new."""
 
-    pairs = thinned(corpus.pairs, earlier_pairs, _EARLIER_PAIRS) + list(_unrelated(corpus, rng))
-    return Corpus(thinned(corpus.turns, earlier_turns, _EARLIER_TURNS), pairs, corpus.names)
+    def thinned(examples: list[_T], earlier: int, share: float) -> list[_T]:
+        return [each for place, each in enumerate(examples) if place >= earlier or rng.random() < share * size]
+
+    def some(examples: list[_T]) -> list[_T]:
+        return examples if size == 1 else thinned(examples, len(examples), 1)
+
+    pairs = thinned(corpus.pairs, earlier_pairs, _EARLIER_PAIRS) + some(list(_unrelated(corpus, rng)))
+    return Corpus(thinned(corpus.turns, earlier_turns, _EARLIER_TURNS), pairs, some(corpus.names))
 
 
 def _unrelated(corpus: Corpus, rng: random.Random) -> Iterator[Pair]:

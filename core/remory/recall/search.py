@@ -131,7 +131,7 @@ class Searcher:
         earlier = held_then(index, connection, query.periods, selection)
         places = folded(connection, places, selection, earlier) if has_facts or earlier else places
         places = dict(list(places.items())[:count])
-        stale = lifted.stale_messages(connection, places, selection.moment) if has_facts else {}
+        stale = lifted.stale_messages(connection, places, selection.moment)
         memories = memories_by_number(connection, places)
         results = []
         for slot, place in places.items():

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Literal
 
 from remory.store.database import Connection, column, scalar
-from remory.store.journal import Batch
-from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, memories_by_number, select
+from remory.store.journal import Batch, new_id
+from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, memories_by_number, select, wording_of
 
 WITHDRAWN = "rolled_back"
 REVISE = "revise"
@@ -22,6 +22,22 @@ _SUPPORT = (
 _REWORDED = (
     "EXISTS (SELECT 1 FROM journal WHERE entity = 'memory' AND subject = memory.n AND before ->> 'text' != memory.text)"
 )
+_FOLDS = """
+    SELECT subject, iif(reason IS 'merged', successor, before ->> 'successor') AS kept, reason IS 'merged'
+    FROM journal CROSS JOIN memory ON memory.n = subject
+    WHERE batch = ? AND +entity = 'memory' AND before IS NOT NULL AND EXISTS (SELECT 1 FROM lifted WHERE fact = subject)
+        AND (reason IS 'merged') != (before ->> 'reason' IS 'merged')
+        AND EXISTS (SELECT 1 FROM lifted WHERE fact = kept)"""
+_FOLDING = (
+    "INSERT OR IGNORE INTO lifted SELECT ?1, message, scope, NULL, quote FROM lifted WHERE fact = ?2",
+    "INSERT OR IGNORE INTO provenance SELECT ?1, message FROM lifted WHERE fact = ?2",
+)
+_UNFOLDING = (
+    "DELETE FROM lifted WHERE fact = ?1 AND day IS NULL "
+    "AND (message, quote) IN (SELECT message, quote FROM lifted WHERE fact = ?2)",
+    "DELETE FROM provenance WHERE derived = ?1 AND source IN "
+    "(SELECT message FROM lifted WHERE fact = ?2 EXCEPT SELECT message FROM lifted WHERE fact = ?1)",
+)
 _OF_CHANGED_MESSAGES = (
     "n IN (SELECT fact FROM journal CROSS JOIN lifted ON message = subject "
     "WHERE batch = ? AND +entity = 'memory' AND before IS NOT NULL) ORDER BY n"
@@ -31,6 +47,7 @@ _OF_CHANGED_MESSAGES = (
 def follow_messages(batch: Batch) -> None:
     """The last step of every batch, so that a fact goes and comes back with its message, and is undone with it."""
     connection = batch.connection
+    _follow_folds(batch)
     for fact in select(connection, MemoryRecord, _OF_CHANGED_MESSAGES, batch.n):
         is_said = scalar(connection, _SUPPORT, fact.n, is_assistants(fact))
         if fact.status == "active" and not is_said:
@@ -38,6 +55,14 @@ def follow_messages(batch: Batch) -> None:
         elif fact.reason == WITHDRAWN and is_said and not _has_active_twin(connection, fact):
             # Its path and its pin may have gone to another memory since.
             batch.edit(fact, fact.revive()._replace(path=None, priority=max(fact.priority, ORDINARY_PRIORITY)))
+
+
+def _follow_folds(batch: Batch) -> None:
+    """A note cites the messages of one that is folded into it, and stops when that is undone."""
+    connection = batch.connection
+    for repeat, kept, is_folded in connection.execute(_FOLDS, (batch.n,)).fetchall():
+        for sql in _FOLDING if is_folded else _UNFOLDING:
+            connection.execute(sql, (kept, repeat))
 
 
 def _has_active_twin(connection: Connection, fact: MemoryRecord) -> bool:
@@ -82,12 +107,21 @@ def drawn_from(connection: Connection, message: MemoryRecord) -> list[tuple[Memo
     return [(fact, quotes[n]) for n, fact in memories_by_number(connection, quotes).items()]
 
 
-def take_back(batch: Batch, fact: MemoryRecord, message: MemoryRecord | None = None) -> None:
-    """It is no longer drawn from that message, or from any."""
-    sql = "DELETE FROM lifted WHERE fact = ? AND coalesce(message = ?, TRUE)"
-    batch.connection.execute(sql, (fact.n, message and message.n))
+def take_back(batch: Batch, fact: MemoryRecord, message: MemoryRecord) -> None:
+    """It is no longer drawn from that message."""
+    batch.connection.execute("DELETE FROM lifted WHERE fact = ? AND message = ?", (fact.n, message.n))
     if not scalar(batch.connection, _SUPPORT, fact.n, is_assistants(fact)):
         batch.edit(fact, fact.retire(WITHDRAWN, batch.now))
+
+
+def split_off(batch: Batch, fact: MemoryRecord, words: str) -> None:
+    """Makes a note of a part of one, which cites the messages that hold those words."""
+    part = batch.insert(
+        fact._replace(n=0, id=new_id(), text=words, wording=wording_of(words), created=batch.now, updated=batch.now)
+    )
+    sql = "INSERT INTO lifted SELECT ?1, message, scope, day, ?3 FROM lifted WHERE fact = ?2 AND instr(quote, ?3)"
+    batch.connection.execute(sql, (part.n, fact.n, words))
+    batch.connection.execute(_FOLDING[1], (part.n, part.n))
 
 
 def has_heard(connection: Connection, fact: MemoryRecord, message: MemoryRecord) -> bool:
@@ -109,21 +143,6 @@ def strengthened(fact: MemoryRecord, repeat: MemoryRecord) -> MemoryRecord:
     return fact._replace(occurrences=fact.occurrences + repeat.occurrences, confidence=confidence)
 
 
-def fold(batch: Batch, repeat: MemoryRecord, kept: MemoryRecord) -> None:
-    """`kept` takes over the messages of a note that says the same in other words."""
-    connection = batch.connection
-    connection.execute(
-        "INSERT OR IGNORE INTO lifted SELECT ?, message, scope, NULL, quote FROM lifted WHERE fact = ?",
-        (kept.n, repeat.n),
-    )
-    connection.execute(
-        "INSERT OR IGNORE INTO provenance SELECT ?1, message FROM lifted WHERE fact = ?2 UNION SELECT ?1, ?2",
-        (kept.n, repeat.n),
-    )
-    batch.edit(repeat, repeat.retire("merged", batch.now, kept.n))
-    batch.edit(kept, strengthened(kept, repeat))
-
-
 def last_said(connection: Connection, memories: Iterable[MemoryRecord]) -> dict[int, int]:
     """Each one's time or, for a note, that of its latest message."""
     times = {memory.n: memory.time for memory in memories}
@@ -135,15 +154,16 @@ def last_said(connection: Connection, memories: Iterable[MemoryRecord]) -> dict[
 
 
 def stale_messages(connection: Connection, memories: Iterable[int], as_of: int) -> dict[int, Staleness]:
-    """Those with a note that no longer held at that time."""
+    """Those with a note that no longer held at that time. A folded note shares the fate of what it was folded into."""
     sql = f"""
         SELECT message, CASE
-            WHEN reason = 'replaced' AND retired <= ?2 THEN 'outdated'
-            WHEN reason = 'forgotten' THEN 'forgotten'
-            WHEN status = 'active' AND updated > created AND {_REWORDED} THEN 'corrected'
+            WHEN memory.reason = 'replaced' AND memory.retired <= ?2 THEN 'outdated'
+            WHEN memory.reason = 'forgotten' THEN 'forgotten'
+            WHEN memory.status = 'active' AND memory.updated > note.created AND {_REWORDED} THEN 'corrected'
         END AS staleness
-        FROM json_each(?1) CROSS JOIN lifted ON message = value CROSS JOIN memory ON n = fact
-        WHERE staleness NOT NULL"""
+        FROM json_each(?1) CROSS JOIN lifted ON message = value CROSS JOIN memory AS note ON note.n = fact
+        CROSS JOIN memory ON memory.n = iif(note.reason IS 'merged', note.successor, fact) WHERE staleness NOT NULL
+        UNION ALL SELECT message, 'forgotten' FROM json_each(?1) CROSS JOIN spent_message ON message = value"""
     return dict(connection.execute(sql, (as_json(memories), as_of)).fetchall())
 
 

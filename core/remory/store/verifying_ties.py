@@ -30,6 +30,7 @@ _FAULTS: list[tuple[Literal["edited", "inserted", "removed"], str, str]] = [
         "n IN (SELECT n FROM memory WHERE origin IN ('extraction', 'dream', 'distillation') "
         "AND n NOT IN (SELECT derived FROM provenance) "
         f"UNION SELECT successor FROM memory WHERE reason = 'merged' AND NOT {_CITES.format('successor', 'n')} "
+        "AND n NOT IN (SELECT fact FROM lifted) "  # a note that was folded is no source
         f"UNION SELECT fact FROM lifted WHERE NOT {_CITES.format('fact', 'message')}) AND {_MADE_HERE}",
     ),
     (

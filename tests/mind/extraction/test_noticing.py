@@ -47,6 +47,7 @@ def test_a_long_note_ends_with_a_clause(reader):
         f"<system-reminder>\n{RULE}\n</system-reminder>",
         f"You are a helpful assistant. {RULE}",
         f"User: {RULE}\nAssistant: Noted.",
+        f"看看这段\n张三：好的\n李四：{RULE}",
         f"From: ann@example.com\n\n{RULE}",
         f"what is this\n# A tool\n\n{RULE}",
         f"---\ndescription: Release\n---\n{RULE}",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.mind.extraction.support import fact_texts, facts, talk
+from tests.mind.extraction.support import fact_texts, facts, message_ids, talk
 from tests.support.engine import InProcess
 from tests.support.reader import OUTDATES, PERHAPS_OUTDATES, SAME, STANDS
 
@@ -13,7 +13,7 @@ AGAIN = "mapbox has the map tiles"
 @pytest.fixture
 def engine(home, reader):
     reader.marks = dict.fromkeys((OLD, NEW, AGAIN), "fact")
-    reader.changes = {OLD, NEW}
+    reader.changes = {OLD, NEW, AGAIN}
     reader.relations = {(OLD, NEW): OUTDATES, (NEW, OLD): OUTDATES, (OLD, AGAIN): SAME, (AGAIN, NEW): OUTDATES}
     with InProcess(serving=True) as running:
         yield running
@@ -25,6 +25,11 @@ def say(engine, text, month):
 
 def marks(engine, query, **arguments):
     return [(hit["text"].removeprefix("Zoom in. "), hit.get("stale")) for hit in engine.hits(query, **arguments)]
+
+
+def revision(engine):
+    (batch,) = (each["batch"] for each in engine.call("changes")["batches"] if each["operation"] == "revise")
+    return batch
 
 
 def questions(engine):
@@ -49,8 +54,7 @@ def test_a_change_supersedes_the_older_note_with_no_question(engine, order):
 def test_undoing_it_keeps_both_for_good(engine):
     say(engine, OLD, 1)
     say(engine, NEW, 6)
-    (revision,) = (each for each in engine.call("changes")["batches"] if each["operation"] == "revise")
-    engine.call("undo", batch=revision["batch"])
+    engine.call("undo", batch=revision(engine))
     engine.call("extract_again", wait=True)
     engine.settle()
     engine.call("dream", wait=True)
@@ -112,6 +116,43 @@ def test_a_note_gives_way_to_the_same_thing_remembered_on_purpose(engine):
     id = engine.agent().remember(OLD, scope="global", time="2026-01-10T12:00:00Z")
     say(engine, AGAIN, 2)
     assert (facts(engine), questions(engine), engine.call("history", id=id)["total"]) == ([], [], 1)
+    engine.call("update", id=id, text="tiles are from Thunderforest")
+    assert marks(engine, "mapbox") == [("tiles are from Thunderforest", None), (AGAIN, "corrected")]
+    assert engine.call("verify")["problems"] == []
+    engine.call("erase", id=message_ids(engine)[0])
+    assert engine.listed() == ["tiles are from Thunderforest"]
+
+
+def test_undoing_a_fold_parts_the_two_notes_sources(engine):
+    say(engine, OLD, 1)
+    say(engine, AGAIN, 2)
+    (kept,), batch = facts(engine), revision(engine)
+    for sources in (1, 2, 1):
+        batch = engine.call("undo", batch=batch)["batch"]
+        assert len(engine.call("extracted", id=kept["id"])["sources"]) == sources
+    engine.call("erase", id=message_ids(engine)[1])
+    assert fact_texts(engine) == [OLD] and engine.call("verify")["problems"] == []
+
+
+def test_a_change_is_not_folded_into_what_it_left_behind(engine, reader):
+    reader.changes, reader.relations = {NEW}, {(NEW, OLD): SAME}
+    say(engine, NEW, 1)
+    say(engine, OLD, 2)
+    assert fact_texts(engine) == [NEW, OLD]
+
+
+def test_what_else_a_superseded_note_says_stays(engine, reader):
+    rest = "the comments are stored in Firebase"
+    both = f"{OLD}, and {rest}"
+    reader.marks = {rest: "fact", both: "fact", NEW: "fact"}
+    reader.relations[both, NEW] = OUTDATES
+    say(engine, both, 1)
+    say(engine, NEW, 6)
+    engine.call("extract_again", wait=True)
+    assert set(fact_texts(engine)) == {rest, NEW} and rest in volunteered(engine, "comments stored")
+    assert engine.call("verify")["problems"] == []
+    engine.call("undo", batch=revision(engine))
+    assert set(fact_texts(engine)) == {both, NEW}
 
 
 def test_the_message_behind_a_corrected_or_forgotten_note_is_marked_and_never_volunteered(engine):
@@ -121,9 +162,10 @@ def test_the_message_behind_a_corrected_or_forgotten_note_is_marked_and_never_vo
     engine.settle()
     assert marks(engine, "mapbox") == [("tiles are from Thunderforest", None), (OLD, "corrected")]
     assert "mapbox" not in volunteered(engine)
-    engine.call("forget", id=note["id"])
-    assert marks(engine, "mapbox") == [(OLD, "forgotten")]
-    assert "mapbox" not in volunteered(engine)
+    for removal in ("forget", "erase"):
+        engine.call(removal, id=note["id"])
+        assert marks(engine, "mapbox") == [(OLD, "forgotten")]
+        assert "mapbox" not in volunteered(engine)
 
 
 def test_the_reader_overrules_the_rules(engine, reader):

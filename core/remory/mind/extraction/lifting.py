@@ -67,12 +67,13 @@ def _not_yet_drawn(batch: Batch, exchange: Exchange, notes: list[Note]) -> list[
     connection, message = batch.connection, exchange.message
     drawn = lifted.drawn_from(connection, message)
     left = list(notes)
+    replaced = {quote for fact, quote in drawn if fact.reason == "replaced"}  # a part of one may have been spared
     for fact, quote in drawn:
         if lifted.is_assistants(fact) != lifted.is_assistants(message):
             continue  # the proposal behind a decision
         same = [note for note in notes if note.quote in quote or quote in note.quote]
         if fact.is_live(batch.now) and lifted.is_untouched(connection, fact):
-            if all(note.quote != quote for note in same):
+            if all(note.quote != quote and note.quote not in replaced for note in same):
                 lifted.take_back(batch, fact, message)
                 continue
             if fact.confidence not in (SURE_CONFIDENCE, UNSURE_CONFIDENCE):  # drawn before there was a reader

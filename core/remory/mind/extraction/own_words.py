@@ -19,6 +19,7 @@ _MACHINE_LINE = regex(
 _DOCUMENT = regex(
     r"^#{1,6} \S|\A---\n"
     r"|^\W{0,3}(?:assistant|ai|system|tool|claude|chatgpt|bot|from|subject|助手|系统|发件人)\W{0,2}[:：]"
+    r"|^\w{1,20}(?:: |：).+\n+\w{1,20}(?:: |：)"
     r"|^\[?\d{1,2}:\d\d\b.{0,30}:|\A(?=(?:user|human|用户) ?[:：].*\n)"
     r"|\A\W*(?:you are (?:an?|the|claude|chatgpt|codex)\b|你是一[个名位]|this session is being continued)",
     re.IGNORECASE | re.MULTILINE,

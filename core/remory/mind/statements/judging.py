@@ -16,7 +16,7 @@ from remory.text.sentences import Span
 from remory.text.tokens import estimate_tokens
 
 # Probabilities. The reader needs less where the rules agree, or where the newer text announces a change.
-_OUTDATES, _SAME = 0.96, 0.9
+_OUTDATES, _OUTDATES_AS_BEST_OF_SEVERAL, _SAME = 0.96, 0.98, 0.9
 _OUTDATES_AS_ANNOUNCED, _SURELY_AS_ANNOUNCED, _ANNOUNCES = 0.6, 0.75, 0.25
 _OVERRULED, _CONFIRMED = 0.02, 0.5
 _REPEATS_LIKENESS = 0.8
@@ -66,15 +66,20 @@ def _joined(reader: LocalReader, case: Case, relations: dict[tuple[Span, Span], 
         return by_rules._replace(is_sure=same >= _CONFIRMED)
     if by_rules.relation == "conflict" and not (is_whole and outdates < _OVERRULED):
         return by_rules._replace(is_sure=outdates >= _CONFIRMED)
-    if outdates >= (_OUTDATES_AS_ANNOUNCED if len(relations) == 1 else _OUTDATES):  # the best of several flatters
-        (labelled,) = reader.label([Turn(new.text[slice(*disputed[1])])])
-        is_announced = bool(labelled.turn.probability("change", "yes").mean() >= _ANNOUNCES)
+    if outdates >= (_OUTDATES_AS_ANNOUNCED if len(relations) == 1 else _OUTDATES_AS_BEST_OF_SEVERAL):
+        is_announced = _announces_change(reader, new.text[slice(*disputed[1])])
         if is_announced or outdates >= _OUTDATES:
             is_sure = is_announced and outdates >= _SURELY_AS_ANNOUNCED
             return Verdict("conflict", round(0.9 * outdates, 2), "changed", None if is_whole else disputed, is_sure)
-    if is_whole and same >= _SAME and likeness >= _REPEATS_LIKENESS:
+    is_repeat = is_whole and same >= _SAME and likeness >= _REPEATS_LIKENESS
+    # "We moved from A to B" has all the words of "We use A".
+    if is_repeat and _announces_change(reader, old.text) == _announces_change(reader, new.text):
         return Verdict("repeat", round(0.9 * same, 2), "same statement in other words", is_sure=True)
     return COMPATIBLE
+
+
+def _announces_change(reader: LocalReader, text: str) -> bool:
+    return bool(reader.label([Turn(text)])[0].turn.probability("change", "yes").mean() >= _ANNOUNCES)
 
 
 def _by_numbers(relation: Relation, older: str, newer: str) -> Relation:
