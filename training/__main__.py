@@ -22,6 +22,7 @@ from training.muon import Muon
 from training.network import Network
 
 _PUBLIC_SAMPLE = 600
+_KEPT_AFTER_SHORT_ROUND = 0.3  # of the weights before it, since so few examples pull too far
 _FIRST_LATE_ROUND, _SHORT_ROUND = 4, 0.35  # the rounds after it are short
 _TOKENS_A_BATCH, _SORTED_TOGETHER = 360, 1500
 _BATCHES_A_STEP = 3  # length goes with label, so a step needs several lengths
@@ -62,7 +63,7 @@ def main() -> None:
             network.load(arguments.output)
         network.standardise(batches[:_STANDARDISING_BATCHES], is_trained=number > 1)
         _train(network, batches, _DECAY ** (number - 1) * size**0.5)
-        network.save(arguments.output)
+        network.save(arguments.output, keep=0 if size == 1 else _KEPT_AFTER_SHORT_ROUND)
 
 
 def _batches(examples: list[Encoded], rng: random.Random) -> list[list[Encoded]]:

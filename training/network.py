@@ -112,12 +112,15 @@ class Network(nn.Module):
         for name, module in self.adapted.items():
             module.up.data, module.down.data = tensors[f"{name}.weight.up"] / _SCALE, tensors[f"{name}.weight.down"]
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, keep: float) -> None:
+        """`keep` is the share, in the result, of the weights that are at `path` already."""
         tensors = {}
         for name, head in self.heads.items():
             tensors[f"head.{name}.weight"], tensors[f"head.{name}.bias"] = head.plain()
         for name, module in self.adapted.items():
             tensors |= {f"{name}.weight.up": module.up.data * _SCALE, f"{name}.weight.down": module.down.data}
+        for name, earlier in load_file(path).items() if keep else ():
+            tensors[name] = tensors[name].lerp(earlier.float(), keep)
         save_file({name: tensor.half() for name, tensor in tensors.items()}, path)
 
 

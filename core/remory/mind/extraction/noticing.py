@@ -15,8 +15,9 @@ from remory.models.reader_output import Labelled, Turn
 from remory.recall.query import is_chatter
 from remory.text.tokens import estimate_tokens
 
-# Probabilities, chosen on the months in tests/bench. What a person tells of their life costs an agent little if wrong.
-WORTH_A_NOTE, _WORTH_A_PERSONAL_NOTE, SURE = 0.45, 0.3, 0.8
+# Probabilities, chosen on the months in tests/bench. The bar is lower for what a person tells of their life, which
+# costs an agent little if wrong, and for a change, which leaves a wrong note standing if missed.
+WORTH_A_NOTE, _LOWER_BAR, SURE = 0.55, 0.3, 0.75
 _ACCEPTS, _ACCEPTS_UNASKED = 0.6, 0.9
 _SHORTEST_NOTE, _SHORTEST_EXPLANATION = 9, 60  # bytes
 _TYPED_TOKENS, _EXPLAINING_TOKENS = 280, 160
@@ -68,7 +69,8 @@ def _cut(text: str, tokens: int) -> Iterator[str]:
 
 def _stated(turn: Turn, labelled: Labelled) -> Iterator[Note]:
     for span in spans.marked(turn.text, labelled.turn, NOTE_LABELS if turn.speaker == "user" else ("cause",)):
-        if span.probability >= (_WORTH_A_PERSONAL_NOTE if span.label in ("personal", "event") else WORTH_A_NOTE):
+        is_change = labelled.turn.probability("change", "yes")[span.tokens].mean() > 0.5
+        if span.probability >= (_LOWER_BAR if is_change or span.label in ("personal", "event") else WORTH_A_NOTE):
             yield Note(span.label, turn.text[span.start : span.end], span.probability)
 
 

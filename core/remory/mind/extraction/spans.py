@@ -21,6 +21,7 @@ class Marked(NamedTuple):
     end: int
     label: str
     probability: float
+    tokens: slice
 
 
 class _Clause(NamedTuple):
@@ -84,4 +85,4 @@ def _joined(text: str, tokens: Tokens, labels: Sequence[str], run: list[_Clause]
     lead_in = first.start + words.find(bare(words) or words)
     skipped = tokens.probability("turn", *labels)[first.tokens.start : bisect_right(tokens.starts, lead_in) - 1]
     start = lead_in if len(skipped) and skipped.mean() < 0.7 else first.start
-    return Marked(start, start + len(text[start : last.end].rstrip(",;:，；：—–- ")), label, probability)
+    return Marked(start, start + len(text[start : last.end].rstrip(",;:，；：—–- ")), label, probability, own)

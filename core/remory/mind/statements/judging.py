@@ -16,8 +16,8 @@ from remory.text.sentences import Span
 from remory.text.tokens import estimate_tokens
 
 # Probabilities. The reader needs less where the rules agree, or where the newer text announces a change.
-_OUTDATES, _OUTDATES_AS_BEST_OF_SEVERAL, _SAME = 0.96, 0.98, 0.9
-_OUTDATES_AS_ANNOUNCED, _SURELY_AS_ANNOUNCED, _ANNOUNCES = 0.6, 0.75, 0.25
+_OUTDATES, _SAME = 0.96, 0.9
+_OUTDATES_AS_ANNOUNCED, _SURELY_AS_ANNOUNCED, _ANNOUNCES = 0.5, 0.75, 0.25
 _OVERRULED, _CONFIRMED = 0.02, 0.5
 _REPEATS_LIKENESS = 0.8
 
@@ -66,7 +66,7 @@ def _joined(reader: LocalReader, case: Case, relations: dict[tuple[Span, Span], 
         return by_rules._replace(is_sure=same >= _CONFIRMED)
     if by_rules.relation == "conflict" and not (is_whole and outdates < _OVERRULED):
         return by_rules._replace(is_sure=outdates >= _CONFIRMED)
-    if outdates >= (_OUTDATES_AS_ANNOUNCED if len(relations) == 1 else _OUTDATES_AS_BEST_OF_SEVERAL):
+    if outdates >= (_OUTDATES_AS_ANNOUNCED if len(relations) == 1 else _OUTDATES):  # the best of several flatters
         is_announced = _announces_change(reader, new.text[slice(*disputed[1])])
         if is_announced or outdates >= _OUTDATES:
             is_sure = is_announced and outdates >= _SURELY_AS_ANNOUNCED
