@@ -14,6 +14,7 @@ from remory.store.records import MemoryRecord
 
 CHARACTERS_READ = 1000
 _MOST_QUOTES = 20
+_CAREER = ("team", "employer", "role", "manager")
 _SURE = 0.85
 """A less likely name counts only as an end of a relation."""
 
@@ -38,14 +39,17 @@ def _quotes(memory: MemoryRecord) -> list[str]:
 
 def _findings(memory: MemoryRecord, tagged: dict[str, list[Tag]]) -> Findings:
     likely = {key_of(tag.name): (tag.name, tag.kind) for tags in tagged.values() for tag in tags}
-    findings, related = Findings(), read_relations(memory, likely).names
+    findings, by_rules = Findings(), read_relations(memory, likely)
+    # The reader takes joining or leaving a team or a firm for a handover.
+    careers = [" ".join(claim.quote.split()) for claim in by_rules.claims if claim.attribute in _CAREER]
     for quote, tags in tagged.items():
         text = without_markup(quote)
         written = [tag for tag in tags if tag.name in quote]  # markup may have stood inside one
-        kept = list(_kept(text, written, related))
+        kept = list(_kept(text, written, by_rules.names))
         for tag in kept:
             findings.name(tag.name, tag.kind)
-        read_charges(findings, quote, text, kept, memory.time)
+        if not any(said in quote for said in careers):
+            read_charges(findings, quote, text, kept, memory.time)
     return findings
 
 
