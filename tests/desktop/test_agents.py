@@ -43,7 +43,8 @@ def test_a_client_is_previewed_connected_limited_mended_and_disconnected(quick_w
     click(row.end)
     click(shown_dialog(quick_window, ChangeDialog).confirm)
     until(row.start.isVisible)
-    assert settings.read_text() == theirs and agent_named(engine, "cursor")["revoked"]
+    until(lambda: agent_named(engine, "cursor")["revoked"])  # a moment after the file, which the row follows
+    assert settings.read_text() == theirs
 
 
 def test_another_agent_gets_a_token_that_works_until_it_is_revoked(window, served):
