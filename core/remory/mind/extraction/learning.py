@@ -16,12 +16,12 @@ from remory.models.reader_output import Turn
 from remory.operations.vault import Notice
 from remory.services import resident
 from remory.store import jobs
+from remory.store.database import Connection
 from remory.store.following import Bookmark
 from remory.store.lifted import is_assistants
 from remory.store.records import MemoryRecord, memories_by_number
 
 _BOOKMARK = Bookmark("learning")
-_ENTRIES_AT_ONCE = 5000
 _TURNS_AT_ONCE = 32
 _READER: queue.Reader = "reader"
 
@@ -47,7 +47,7 @@ class Learning(Worker):
     def step(self) -> bool:
         if not (reader := self.vault.embedding.reader):
             return False
-        if self._follow_journal() == _ENTRIES_AT_ONCE:
+        if queue.follow_journal(self.vault.database, _BOOKMARK, self._add_changed):
             return True
         if not (taken := self._take()):
             return False
@@ -67,14 +67,8 @@ class Learning(Worker):
             queue.finish(connection, taken)
         return True
 
-    def _follow_journal(self) -> int:
-        with self.vault.database.read() as connection:
-            start, entries = _BOOKMARK.place(connection), min(_BOOKMARK.behind(connection), _ENTRIES_AT_ONCE)
-        if entries:
-            with self.vault.database.write() as connection:
-                queue.add_changed_turns(connection, start, start + entries, self.vault.settings)
-                _BOOKMARK.move(connection, start + entries)
-        return entries
+    def _add_changed(self, connection: Connection, after: int, until: int) -> None:
+        queue.add_changed_turns(connection, after, until, self.vault.settings)
 
     def _take(self) -> list[queue.Job]:
         """History waits until all is embedded, and so can be searched. The last day's turns do not."""

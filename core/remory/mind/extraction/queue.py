@@ -3,13 +3,14 @@
 It is in the vault, so it outlasts a restart.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from remory.mind.extraction.lifting import yields_notes
 from remory.mind.origins import OWN_OUTPUT
 from remory.settings import Settings
-from remory.store.database import Connection, column, scalar
+from remory.store.database import Connection, Database, column, scalar
+from remory.store.following import Bookmark
 from remory.store.jobs import MAX_ATTEMPTS, Backlog
 from remory.store.records import as_json
 
@@ -18,6 +19,7 @@ Reader = Literal["reader", "names", "rules", "model"]
 REMEMBERED, CAPTURED, IN_BULK = range(3)
 """The lanes, in the order in which they are served. A turn's lane is its time, negated: the newest go first."""
 
+_ENTRIES_AT_ONCE = 5000
 _LANE = (
     f"CASE WHEN origin = 'capture' THEN {CAPTURED} "
     f"WHEN conversation IS NULL AND origin NOT IN ('import', 'extraction') THEN {REMEMBERED} ELSE {IN_BULK} END"
@@ -34,6 +36,17 @@ class Job(NamedTuple):
     n: int
     memory: int
     lane: int
+
+
+def follow_journal(database: Database, bookmark: Bookmark, add: Callable[[Connection, int, int], None]) -> bool:
+    """Has `add` queue the journal's next stretch. True if that was a full one, so that more may wait."""
+    with database.read() as connection:
+        start, entries = bookmark.place(connection), min(bookmark.behind(connection), _ENTRIES_AT_ONCE)
+    if entries:
+        with database.write() as connection:
+            add(connection, start, start + entries)
+            bookmark.move(connection, start + entries)
+    return entries == _ENTRIES_AT_ONCE
 
 
 def add_changed(connection: Connection, after: int, until: int) -> None:
@@ -63,12 +76,15 @@ def add_again(connection: Connection, first: int, last: int, lane: int, settings
 
 
 def newest_turns(connection: Connection, since: int | None, limit: int) -> list[Job]:
-    """One that has failed before goes alone, so that a bad text costs only itself."""
     sql = (
         "SELECT n, memory, lane, attempts FROM extraction_job WHERE reader = 'reader' AND +attempts < ? "
         "AND lane <= coalesce(-?, 1 << 62) ORDER BY lane LIMIT ?"
     )
-    rows = connection.execute(sql, (MAX_ATTEMPTS, since, limit)).fetchall()
+    return _to_take(connection.execute(sql, (MAX_ATTEMPTS, since, limit)).fetchall())
+
+
+def _to_take(rows: list[tuple[int, int, int, int]]) -> list[Job]:
+    """Each row ends in its attempts. After a failure they go one at a time, so that a bad text costs only itself."""
     return [Job(*row[:-1]) for row in (rows[:1] if any(row[-1] for row in rows) else rows)]
 
 
@@ -80,14 +96,14 @@ def add_for_names(connection: Connection, numbers: Iterable[int]) -> None:
 
 
 def next_for_names(connection: Connection, last_lane: int, limit: int) -> list[Job]:
-    """The newest of the first lane that has any. One that has failed before goes alone."""
+    """The newest of the first lane that has any."""
     sql = (
         "SELECT n, memory, lane, attempts FROM extraction_job WHERE reader = 'names' AND lane = ? AND +attempts < ? "
         "ORDER BY n DESC LIMIT ?"
     )
     for lane in range(last_lane + 1):
         if rows := connection.execute(sql, (lane, MAX_ATTEMPTS, limit)).fetchall():
-            return [Job(*row[:-1]) for row in (rows[:1] if any(row[-1] for row in rows) else rows)]
+            return _to_take(rows)
     return []
 
 

@@ -25,7 +25,6 @@ from remory.store.records import MemoryRecord, memories_by_number
 from remory.vault import Vault
 
 _BOOKMARK = Bookmark("extraction")
-_ENTRIES_AT_ONCE = 5000
 _JOBS_AT_ONCE = 250
 _CHARACTERS_AT_ONCE = 200_000
 
@@ -70,7 +69,7 @@ class RuleExtraction(_Extractor):
             return _BOOKMARK.behind(connection) + queue.backlog(connection, self.reader).waiting
 
     def step(self) -> bool:
-        if self._follow_journal() == _ENTRIES_AT_ONCE:
+        if queue.follow_journal(self.vault.database, _BOOKMARK, queue.add_changed):
             return True
         if not (taken := self._take(_JOBS_AT_ONCE)):
             return False
@@ -87,15 +86,6 @@ class RuleExtraction(_Extractor):
         if for_model:
             self.vault.service(ModelExtraction).vault_changed()
         return True
-
-    def _follow_journal(self) -> int:
-        with self.vault.database.read() as connection:
-            start, entries = _BOOKMARK.place(connection), min(_BOOKMARK.behind(connection), _ENTRIES_AT_ONCE)
-        if entries:
-            with self.vault.database.write() as connection:
-                queue.add_changed(connection, start, start + entries)
-                _BOOKMARK.move(connection, start + entries)
-        return entries
 
     def _read(self, taken: dict[Job, MemoryRecord]) -> Iterator[tuple[Job, _Reading]]:
         characters = 0
