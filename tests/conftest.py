@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from remory.home import Home
+from remory.base.home import Home
 from remory.store.keyfile import Wrapping
 from tests.support.engine import InProcess
 from tests.support.models import shared_models
@@ -66,7 +66,7 @@ def with_models(home, models, monkeypatch):
 def reader(monkeypatch):
     """Engines inside the test process get this scripted reader."""
     scripted = ScriptedReader()
-    monkeypatch.setattr("remory.embedding.open_reader", lambda models: scripted)
+    monkeypatch.setattr("remory.vault.embedding.open_reader", lambda models: scripted)
     return scripted
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import remory
-from remory.endpoint import find_engine
+from remory.base.endpoint import find_engine
 from remory.errors import Conflict, Forbidden, InvalidInput, Locked, NeedsPassphrase, NotFound, WrongKey
 from remory.operations import OPERATIONS
 from tests.support import api_methods

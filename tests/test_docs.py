@@ -7,8 +7,8 @@ from functools import cache
 import typer
 from markdown_it import MarkdownIt
 
+from remory.base.settings import SETTINGS
 from remory.cli.app import app
-from remory.settings import SETTINGS
 from tests.support import reference
 
 DOCS = reference.DOCS

@@ -7,13 +7,13 @@ import pytest
 import typer
 
 from remory import __file__ as package
-from remory.agents.connect.clients import CLIENTS
+from remory.base.settings import SETTINGS
 from remory.cli.app import app
-from remory.lore_settings import instead_of
+from remory.features.admin.lore_settings import instead_of
+from remory.features.connect.clients import CLIENTS
 from remory.operations import OPERATIONS
 from remory.operations.memories import Remember
-from remory.settings import SETTINGS
-from remory.tool_sets import TOOL_SET_NAMES
+from remory.operations.tool_sets import TOOL_SET_NAMES
 from tests.cli.conftest import remory  # noqa: F401 - a fixture
 from tests.support.reference import DOCS, leaves
 

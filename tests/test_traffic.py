@@ -1,7 +1,7 @@
 import threading
 
-from remory import traffic
-from remory.traffic import Traffic
+from remory.vault import foreground
+from remory.vault.foreground import Traffic
 
 
 class Stop:
@@ -22,14 +22,14 @@ def waits_during(operation):
 
 
 def test_background_work_waits_for_short_calls_alone_and_not_for_ever(monkeypatch):
-    monkeypatch.setattr(traffic, "_LONGEST_WAIT_SECONDS", 1000)
+    monkeypatch.setattr(foreground, "_LONGEST_WAIT_SECONDS", 1000)
     assert [waits_during(operation) for operation in ("remember", "status", "dream")] == [3, 0, 0]
-    monkeypatch.setattr(traffic, "_LONGEST_WAIT_SECONDS", 0)
+    monkeypatch.setattr(foreground, "_LONGEST_WAIT_SECONDS", 0)
     assert waits_during("remember") == 0
 
 
 def test_background_work_gives_way_to_a_read_until_it_ends_but_a_read_not_to_itself(monkeypatch):
-    monkeypatch.setattr(traffic, "_GIVE_WAY_SECONDS", 1000)
+    monkeypatch.setattr(foreground, "_GIVE_WAY_SECONDS", 1000)
     calls = Traffic()
     background = threading.Thread(target=calls.give_way)
     with calls.call("list", is_read=True):

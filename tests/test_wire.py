@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from remory.wire import well_formed_json
+from remory.base.unicode import well_formed_json
 
 
 @pytest.mark.parametrize(

@@ -12,14 +12,14 @@ __all__ = ["Remory", "RemoryError", "__version__", "open"]
 # Every hook imports this package, and has no time even for `typing`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from remory.api.session import Remory, open
+    from remory.client.session import Remory, open
     from remory.errors import RemoryError
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'remory' has no attribute {name!r}")
-        from remory.api import session
+        from remory.client import session
 
         return getattr(session, name)
 

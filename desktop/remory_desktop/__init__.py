@@ -1,1 +1,1 @@
-"""The tray app. It reaches the engine only through `remory.client`."""
+"""The tray app. It reaches the engine only through `remory.client.http`."""

@@ -3,8 +3,8 @@
 import contextlib
 import sys
 
+from remory.base.home import Home
 from remory.errors import RemoryError
-from remory.home import Home
 from remory_desktop.quit_signals import QuitSignals
 
 
@@ -20,7 +20,7 @@ def main(*, demo: bool = False) -> int:
 
 def _run(home: Home, signals: QuitSignals) -> None:
     # These imports come late so that a signal during them is caught, and so that a second start never loads Qt.
-    from remory.app_instance import claim_or_summon
+    from remory.client.app_instance import claim_or_summon
 
     if not (claim := claim_or_summon(home, cancelled=signals.received)):
         if not signals.received():

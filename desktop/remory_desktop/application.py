@@ -3,8 +3,8 @@
 from PySide6.QtCore import QFileSystemWatcher, QObject, QSocketNotifier, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from remory.app_instance import take_request
-from remory.home import Home
+from remory.base.home import Home
+from remory.client.app_instance import take_request
 from remory_desktop.assets import app_icon
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Phase, Snapshot

@@ -13,8 +13,8 @@ from typing import Any
 
 from PySide6.QtCore import QCoreApplication
 
+from remory.base.home import Home, write_private
 from remory.errors import StorageError
-from remory.home import Home, write_private
 from remory_desktop.assets import resource
 
 translate = QCoreApplication.translate

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
-from remory.language import Language, chosen_language
+from remory.base.locale import Language, chosen_language
 from remory_desktop.assets import resource
 
 Catalogue = dict[tuple[str, str], str]

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from PySide6.QtCore import QCoreApplication, QDate, QDateTime, QLocale
 
-from remory_desktop.engine.occupation import Work
+from remory_desktop.engine.activity import Work
 from remory_desktop.engine.snapshot import Phase, Snapshot
 
 translate = QCoreApplication.translate

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from remory.endpoint import find_engine
+from remory.base.endpoint import find_engine
 from tests.agents.pipes import INITIALIZE, Bridge, content, processes_of, request, tool_call
 from tests.support.served import REMORY, Served, wait_for
 

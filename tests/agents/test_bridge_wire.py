@@ -7,8 +7,8 @@ import sys
 import psutil
 import pytest
 
-from remory.home import Home
-from remory.limits import MAX_REQUEST_BYTES
+from remory.base.home import Home
+from remory.base.limits import MAX_REQUEST_BYTES
 from tests.agents.pipes import INITIALIZE, Bridge, content, request, tool_call
 from tests.conftest import PASSPHRASE
 from tests.support.served import Served

@@ -12,7 +12,7 @@ import signal
 import sys
 import traceback
 
-from remory.home import Home
+from remory.base.home import Home
 from remory.store.keyfile import Wrapping
 from tests.backup.support import elsewhere, seal_cheaply
 from tests.support.engine import InProcess

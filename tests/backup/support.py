@@ -1,9 +1,9 @@
 import contextlib
 import dataclasses
 
-from remory.store.custody import Custody
 from remory.store.database import connect
 from remory.store.keyfile import Wrapping
+from remory.store.keys import Custody
 from tests.conftest import PASSPHRASE
 
 real_seal = Wrapping.seal

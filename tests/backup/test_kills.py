@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from remory.store.custody import vault_id
+from remory.store.keys import vault_id
 from tests.backup.support import elsewhere, paths
 from tests.support.engine import InProcess
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from remory.backup import archive, making, shelf
 from remory.errors import Conflict, Damaged, InvalidInput, NotFound, StorageError
-from remory.store import migrations
+from remory.features.backup import archive, catalogue, create
+from remory.store.schema import migrations
 from tests.backup.support import codes, elsewhere, flip_byte, paths
 from tests.conftest import PASSPHRASE
 from tests.support.engine import InProcess, files_holding
@@ -27,14 +27,14 @@ def test_a_backup_is_one_private_file_with_no_text_or_secret(engine, home, file,
 
 def test_a_backup_is_one_moment_while_agents_write_and_erase(engine, home, file, monkeypatch):
     engine.say("long", *(f"turn {n} " + "padding " * 400 for n in range(400)))
-    doomed, copy_pages, erasures = engine.remember("soon erased"), making.copy_pages, []
+    doomed, copy_pages, erasures = engine.remember("soon erased"), create.copy_pages, []
 
     def copy_amid_writes(connection, path, key, vault_id, proceed):
         erasures.append(pool.submit(engine.call, "erase", id=doomed))
         wait_for(lambda: engine.call("status")["memories"] == 400, "the erasure")
         copy_pages(connection, path, key, vault_id, lambda: engine.agent().remember("meanwhile", dedup=False))
 
-    monkeypatch.setattr(making, "copy_pages", copy_amid_writes)
+    monkeypatch.setattr(create, "copy_pages", copy_amid_writes)
     with ThreadPoolExecutor(1) as pool:
         engine.call("backup", path=str(file))
     assert erasures[0].result()["batch"]
@@ -89,7 +89,7 @@ def test_only_the_vaults_own_backup_is_replaced(engine, home, file):
 def test_the_oldest_go_but_no_strangers_and_never_the_newest(engine, home):
     engine.call("change_settings", patch={"backup.retention_count": 2})
     home.backups.mkdir()
-    strangers = [home.backups / "mine.backup", home.backups / shelf.file_name("remory-00000000", 0)]
+    strangers = [home.backups / "mine.backup", home.backups / catalogue.file_name("remory-00000000", 0)]
     for path in strangers:
         path.write_text("not to be touched")
     made = [engine.call("backup")["path"] for _ in range(3)]
@@ -200,7 +200,7 @@ def test_no_migration_runs_without_a_backup_and_that_backup_is_restorable(home, 
 
 
 def test_locking_ends_a_backup_and_leaves_nothing_behind(engine, home, file, monkeypatch):
-    copy_pages, closing = making.copy_pages, engine.engine._vault.closing
+    copy_pages, closing = create.copy_pages, engine.engine._vault.closing
     locking = threading.Thread(target=engine.call, args=("lock",))
 
     def copy_while_locking(*arguments):
@@ -208,7 +208,7 @@ def test_locking_ends_a_backup_and_leaves_nothing_behind(engine, home, file, mon
         closing.wait()
         copy_pages(*arguments)
 
-    monkeypatch.setattr(making, "copy_pages", copy_while_locking)
+    monkeypatch.setattr(create, "copy_pages", copy_while_locking)
     assert engine.refusal("backup", path=str(file)).code == "locked"
     locking.join()
     assert not file.exists()

@@ -2,8 +2,8 @@
 
 import pytest
 
-from remory.mind.graph.claims import Mention, Relation, store_model_claims
-from remory.store import derived
+from remory.features.graph.model_claims import Mention, Relation, store_model_claims
+from remory.store import indexes
 from remory.store.descriptions import Description, Finding
 from remory.store.records import MemoryRecord, select_one
 
@@ -119,7 +119,7 @@ def test_a_lost_key_file_is_named_while_the_vault_can_still_be_saved(engine, hom
 def test_a_models_own_wording_and_an_edited_turn_raise_no_alarm(vault):
     findings = (Finding("title", "Ann Lee working at Acme", ANN, "model"), Finding("importance", 0.8, ANN, "model"))
     with vault.database.write() as connection:
-        derived.describe(connection, select_one(connection, MemoryRecord, "n = 1"), Description(findings))
+        indexes.describe(connection, select_one(connection, MemoryRecord, "n = 1"), Description(findings))
     for (id,) in vault.sql("SELECT id FROM memory WHERE n IN (2, 4) ORDER BY n DESC"):
         vault.call("update", id=id, text=f"Something else, number {id}")
     assert vault.call("verify")["problems"] == []

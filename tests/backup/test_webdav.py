@@ -8,8 +8,8 @@ from wsgidav.dav_error import HTTP_INSUFFICIENT_STORAGE, DAVError
 from wsgidav.fs_dav_provider import FileResource
 from wsgidav.wsgidav_app import WsgiDAVApp
 
-from remory import background
-from remory.backup import webdav
+from remory.features.backup import webdav
+from remory.vault import workers
 from tests.backup.support import codes, elsewhere, paths
 from tests.support.engine import InProcess
 from tests.support.served import wait_for
@@ -151,7 +151,7 @@ def test_a_wrong_setting_is_named_and_fails_the_command(server, remory, change, 
 
 
 def test_an_unreachable_server_gets_the_scheduled_backup_later_across_a_restart(server, monkeypatch):
-    monkeypatch.setattr(background, "_RETRY_SECONDS", (0.05,))
+    monkeypatch.setattr(workers, "_RETRY_SECONDS", (0.05,))
     server.stop()
     try:
         with InProcess(serving=True) as engine:

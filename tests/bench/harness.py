@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from remory.home import Home
+from remory.base.home import Home
 from tests.support.models import shared_models
 from tests.support.served import Served
 

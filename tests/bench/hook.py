@@ -13,7 +13,7 @@ import sysconfig
 
 import numpy as np
 
-from remory.home import Home
+from remory.base.home import Home
 from tests.bench.harness import DATA, scratch_folder
 from tests.bench.speed import timed
 from tests.hooks.clients import repository

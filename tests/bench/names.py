@@ -11,9 +11,9 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from remory.mind.graph.names import OWNER, key_of
-from remory.mind.graph.reading import read_memory
-from remory.mind.graph.recognising import recognise
+from remory.language.relations.names import OWNER, key_of
+from remory.language.relations.recognition import recognise
+from remory.language.relations.rules import read_memory
 from remory.models.loading import open_reader
 from remory.store.records import MemoryRecord
 from tests.bench.harness import home_in, scratch_folder, serve

@@ -17,8 +17,8 @@ from sqlcipher3 import dbapi2 as sqlcipher
 
 from remory.models.loading import open_embedder
 from remory.store import vectors
-from remory.store.custody import Custody
 from remory.store.database import Database
+from remory.store.keys import Custody
 from tests.bench.harness import environment, home_in, load_sets, scratch_folder, serve
 from tests.support.desktop import Desktop
 from tests.support.served import REMORY, Api, read_endpoint, wait_for

@@ -2,7 +2,7 @@
 
 import threading
 
-from remory.app_instance import claim_or_summon, leave_request, take_request
+from remory.client.app_instance import claim_or_summon, leave_request, take_request
 from tests.support.served import wait_for
 
 

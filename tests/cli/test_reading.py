@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from remory.base.limits import MAX_REQUEST_BYTES, MAX_TEXT_BYTES
+from remory.cli.input import decode, file_text, piped_secret, required_text
 from remory.cli.message_files import in_batches, parse_messages
-from remory.cli.reading import decode, file_text, piped_secret, required_text
 from remory.errors import InvalidInput, TooLarge
-from remory.limits import MAX_REQUEST_BYTES, MAX_TEXT_BYTES
 from remory.operations.memories import AddMessages
 
 TEXT = "Đà Nẵng 中文 🎉"

@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from remory.endpoint import find_engine
+from remory.base.endpoint import find_engine
 from tests.conftest import PASSPHRASE
 from tests.support.desktop import Keyring
 from tests.support.served import REMORY, Served

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from remory.agents.connect.clients import CLIENTS
+from remory.features.connect.clients import CLIENTS
 from tests.cli.conftest import remory  # noqa: F401 - a fixture
 
 _LOCATIONS = [
@@ -16,5 +16,5 @@ def user(home, monkeypatch):
     """The home folder, on a machine where no client is installed or moved elsewhere."""
     for name in (*_MOVING_VARIABLES, "APPDATA"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr("remory.agents.connect.places.which", lambda program: None)
+    monkeypatch.setattr("remory.features.connect.places.which", lambda program: None)
     return Path.home()

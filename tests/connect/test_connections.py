@@ -8,9 +8,9 @@ import tomllib
 
 import pytest
 
-from remory.agents.connect.clients import CLIENTS
-from remory.agents.connect.commands import Command, Shell
-from remory.agents.hook_events import EVENTS
+from remory.base.hook_events import EVENTS
+from remory.features.connect.clients import CLIENTS
+from remory.features.connect.commands import Command, Shell
 from tests.conftest import PASSPHRASE
 from tests.connect.disk import agent, put, read, snapshot
 from tests.support.served import Api, Served
@@ -203,8 +203,8 @@ def test_moved_folders_are_followed(remory, user, monkeypatch, name, variable, w
     ],
 )
 def test_each_install_is_found(remory, user, monkeypatch, system, name, folders):
-    monkeypatch.setattr("remory.agents.connect.places.sys", type(sys)("sys"))
-    monkeypatch.setattr("remory.agents.connect.places.sys.platform", system, raising=False)
+    monkeypatch.setattr("remory.features.connect.places.sys", type(sys)("sys"))
+    monkeypatch.setattr("remory.features.connect.places.sys.platform", system, raising=False)
     monkeypatch.setenv("LOCALAPPDATA", str(user / "Local"))
     for folder in folders:
         (user / folder).mkdir(parents=True)

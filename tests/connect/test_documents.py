@@ -8,9 +8,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from remory.agents.connect.json_document import JsonDocument
-from remory.agents.connect.toml_document import TomlDocument
 from remory.errors import InvalidInput
+from remory.features.connect.json_document import JsonDocument
+from remory.features.connect.toml_document import TomlDocument
 
 PATH = Path("settings")
 ENTRY = {"command": 'C:\\a "b"\\remory é', "args": ["mcp"], "env": {"REMORY_HOME": "/x"}}

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from remory.agents.connect import files
-from remory.agents.connect.clients import CLIENTS
+from remory.features.connect import files
+from remory.features.connect.clients import CLIENTS
 from tests.cli.terminal import Terminal
 from tests.connect.disk import agent, put, read, snapshot
 

@@ -3,7 +3,7 @@ import threading
 import pytest
 from PySide6.QtCore import QTimer
 
-from remory.local import LocalClient
+from remory.client.in_process import LocalClient
 from remory.operations.settings import GetSettings
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Phase, Snapshot

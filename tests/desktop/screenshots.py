@@ -16,7 +16,7 @@ from PySide6.QtCore import Qt, qInstallMessageHandler
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from remory.home import Home
+from remory.base.home import Home
 from remory_desktop.engine.session import Session
 from remory_desktop.language import spoken
 from remory_desktop.widgets.theme import Theme

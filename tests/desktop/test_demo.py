@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from remory.home import Home
+from remory.base.home import Home
 from remory.operations.agents import Agents
 from remory.operations.dream import Diary, Insights
 from remory.operations.history import History

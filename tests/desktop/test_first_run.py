@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from remory.base.home import Home
 from remory.errors import StorageError
-from remory.home import Home
 from remory_desktop.autostart import Xdg, autostart
 from remory_desktop.first_run.guide import opens_by_itself
 from remory_desktop.vault.restore_dialog import RestoreDialog

@@ -5,8 +5,8 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from remory.mind.graph.attributes import ALIAS, ATTRIBUTES
-from remory.mind.graph.names import KINDS
+from remory.language.relations.attributes import ALIAS, ATTRIBUTES
+from remory.language.relations.names import KINDS
 from remory.operations.entities import Fact
 from remory_desktop.assets import resource
 from remory_desktop.graph.names_dialog import NamesDialog

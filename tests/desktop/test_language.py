@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QDialogButtonBox
 import remory
 from remory.errors import Conflict, NeedsPassphrase
 from remory_desktop.engine_sentences import REWORDED, SENTENCES
+from remory_desktop.error_text import cause_and_remedy
 from remory_desktop.language import speak
-from remory_desktop.remedies import cause_and_remedy
 from tests.desktop.driving import text_in_any_widget, until
 from tests.desktop.translations import AREAS, texts_in, translated_in
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from remory.limits import MAX_TEXT_BYTES
+from remory.base.limits import MAX_TEXT_BYTES
 from remory_desktop.memories.add_dialog import AddDialog
 from remory_desktop.memories.erase_dialog import EraseDialog
 from tests.desktop.driving import click, listed, press, text_in_any_widget, until

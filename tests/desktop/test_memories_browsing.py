@@ -6,7 +6,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from remory_desktop.memories.marking import matches, qt_matches
+from remory_desktop.memories.highlight import matches, qt_matches
 from remory_desktop.memories.model import HELD_ROWS
 from remory_desktop.memories.row_look import excerpt
 from remory_desktop.memories.section import Jump

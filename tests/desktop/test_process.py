@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from remory.app_instance import quit_app
-from remory.home import Home
+from remory.base.home import Home
+from remory.client.app_instance import quit_app
 from tests.desktop.driving import App, is_gone
 from tests.support.desktop import Desktop
 from tests.support.served import REMORY, wait_for

@@ -1,8 +1,8 @@
 import pytest
 
+from remory.base.settings import SETTINGS
 from remory.models import files
 from remory.models.files import BASE_FOLDER
-from remory.settings import SETTINGS
 from remory_desktop.settings.endpoint_dialog import EndpointDialog
 from remory_desktop.vault.key_dialogs import PassphraseDialog, RotateDialog
 from remory_desktop.vault.recovery_dialog import RecoveryDialog

@@ -3,8 +3,8 @@ from typing import get_args
 import pytest
 from PySide6.QtGui import QColor, QPalette
 
-from remory.export.lines import Reason
-from remory.limits import MAX_TEXT_BYTES
+from remory.base.limits import MAX_TEXT_BYTES
+from remory.features.transfer.export.lines import Reason
 from remory_desktop.assets import glyph, resource, state_icon
 from remory_desktop.widgets.cards import Card, Chip, Row
 from remory_desktop.widgets.controls import Button

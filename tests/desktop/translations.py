@@ -16,8 +16,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import remory_desktop
+from remory.base.settings import SETTINGS
 from remory.operations.settings import SettingInfo
-from remory.settings import SETTINGS
 from remory_desktop.engine_sentences import REWORDED, SENTENCES
 from remory_desktop.language import CHINESE_FOLDER, read_catalogue
 from remory_desktop.settings.names import english_texts
@@ -47,7 +47,7 @@ def texts_in(area):
     modules = PACKAGE.glob("*.py") if area == "app" else (PACKAGE / area).rglob("*.py")
     texts = {text for path in modules for text in texts_in_module(path)}
     if area == "setting_texts":
-        importlib.import_module("remory.engine")  # which declares every setting
+        importlib.import_module("remory.engine.engine")  # which declares every setting
         settings = [SettingInfo.model_validate(each, from_attributes=True) for each in SETTINGS.values()]
         texts |= {("setting texts", text) for setting in settings for text in english_texts(setting)}
     if area == "engine":

@@ -1,4 +1,4 @@
-from remory.doctor import chat, real_vault
+from remory.cli.doctor import chat, real_vault
 from tests.support.chat import ScriptedChat
 from tests.support.engine import InProcess
 from tests.support.models import smollm

@@ -6,7 +6,7 @@ import tempfile
 
 import pytest
 
-from remory.doctor import real_vault
+from remory.cli.doctor import real_vault
 from remory.models.catalogue import default_name
 from tests.connect.disk import put, read, snapshot
 from tests.support.desktop import Keyring

@@ -1,6 +1,6 @@
 import pytest
 
-from remory.home import Home
+from remory.base.home import Home
 from tests.cli.conftest import remory
 from tests.support.engine import InProcess
 

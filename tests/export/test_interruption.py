@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from remory.capture.importing.service import Importing
 from remory.errors import Locked
-from remory.store import derived
-from remory.vault import Vault
+from remory.features.transfer.imports.service import Importing
+from remory.store import indexes
+from remory.vault.vault import Vault
 from tests.export.test_round_trip import FIRST_FORMAT
 from tests.support.engine import InProcess
 from tests.support.served import wait_for
@@ -55,8 +55,8 @@ def test_counts_match_after_each_interruption(home, file, tmp_path, monkeypatch)
         assert engine.call("export", path=str(out))["memories"] == COUNT == out.read_text().count('"type":"memory"')
 
         with engine.database.write() as connection:
-            derived.begin_rebuilding(connection)
-            derived.rebuild_some(connection)
+            indexes.begin_rebuilding(connection)
+            indexes.rebuild_some(connection)
         assert engine.texts("crate10000")[0] == "crate10000"
         engine.sql("INSERT INTO keyword (keyword) VALUES ('delete-all')")
 

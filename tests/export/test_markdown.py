@@ -3,7 +3,7 @@ import stat
 import yaml
 from markdown_it import MarkdownIt
 
-from remory.export.markdown import VIEWS
+from remory.features.transfer.export.markdown import VIEWS
 from tests.export.scene import SHOP, carry, fill
 
 

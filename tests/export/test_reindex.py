@@ -1,4 +1,4 @@
-from remory.store import derived
+from remory.store import indexes
 from tests.export.scene import fill
 
 DAMAGE = {
@@ -40,11 +40,11 @@ def test_the_graph_and_descriptions_come_back_and_the_owners_work_stays(engine):
 
 
 def test_writes_and_erasing_reach_the_index_that_is_being_built(engine, monkeypatch):
-    monkeypatch.setattr(derived, "_REBUILD_STEP", 2)
+    monkeypatch.setattr(indexes, "_REBUILD_STEP", 2)
     ids = [engine.remember(f"{word} grows here") for word in ("quince", "medlar", "damson", "sloe")]
     with engine.database.write() as connection:
-        derived.begin_rebuilding(connection)
-        assert derived.rebuild_some(connection) == [1, 2]
+        indexes.begin_rebuilding(connection)
+        assert indexes.rebuild_some(connection) == [1, 2]
     engine.call("erase", id=ids[0])
     for id in ids[1:3]:
         engine.call("update", id=id, text="walnut grows here")
@@ -53,7 +53,7 @@ def test_writes_and_erasing_reach_the_index_that_is_being_built(engine, monkeypa
     assert "uinc" not in stored and "walnut" in stored
     assert len(engine.texts("walnut")) == 2
     with engine.database.write() as connection:
-        while derived.rebuild_some(connection):
+        while indexes.rebuild_some(connection):
             pass
     assert [len(engine.texts(word)) for word in ("walnut", "medlar", "sloe", "hazel")] == [2, 0, 1, 1]
     assert engine.call("verify")["ok"]

@@ -2,9 +2,9 @@ import json
 import stat
 from pathlib import Path
 
-from remory.capture.moving.intake import LOOSE_LINK
-from remory.capture.moving.own_export import LINES_MISSING
-from remory.export import lines, tables
+from remory.features.transfer.export import lines, tables
+from remory.features.transfer.systems.own_export import LINES_MISSING
+from remory.features.transfer.systems.writer import LOOSE_LINK
 from remory.store.records import RECORD_TYPES, MemoryRecord
 from tests.export.scene import ODD_TEXT, SHOP, carry, exported, fill, lines_of, skips, versions
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from remory.capture import ingest
-from remory.capture.moving.intake import BOTH_CHANGED, NO_ROOM_TO_PIN, PATH_TAKEN
+from remory.features.capture import ingest
+from remory.features.transfer.systems.writer import BOTH_CHANGED, NO_ROOM_TO_PIN, PATH_TAKEN
 from tests.export.scene import carry, fill, skips, versions
 from tests.support.reader import give_reader
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from remory.home import Home
+from remory.base.home import Home
 from tests.agents.pipes import Bridge
 from tests.faults.killing import transcript
 from tests.faults.nursery import workers

@@ -9,9 +9,9 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
+from remory.base.settings import SETTINGS
 from remory.operations import OPERATIONS
 from remory.operations.base import Access
-from remory.settings import SETTINGS
 from tests.mind.review.asking import NEW, OLD
 
 _PLACE = re.compile(r"(^|[._])(path|file|folders?|source|cwd)$")

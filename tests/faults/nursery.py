@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from remory.home import Home
+from remory.base.home import Home
 from tests.support.served import Api, read_endpoint, wait_for
 
 
@@ -81,7 +81,7 @@ def workers(model):
 def main():
     import remory.server.app
     import remory.server.serve
-    from remory.capture.secrets.fields import masked_arguments
+    from remory.masking.fields import masked_arguments
     from remory.operations.memories import Remember
 
     masked_arguments(Remember(text="This loads the rules."))

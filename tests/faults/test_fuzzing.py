@@ -1,4 +1,4 @@
-import remory.engine  # noqa: F401 (declares every setting)
+import remory.engine.engine  # noqa: F401 (declares every setting)
 from tests.faults.fuzzing import Fuzzer, confinement
 from tests.support.models import EmbeddingServer
 from tests.support.served import Served

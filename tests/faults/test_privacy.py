@@ -112,7 +112,7 @@ def test_the_log_has_the_place_of_a_fault_but_never_its_words(log_of_an_engine):
     try:
         fail()
     except ValueError as error:
-        logging.getLogger("remory.embedding").warning("Embedding is held up: %s", error, exc_info=True)
+        logging.getLogger("remory.vault.embedding").warning("Embedding is held up: %s", error, exc_info=True)
         logging.getLogger("library").error("cannot handle %s", WORD, exc_info=True)
     thread = threading.Thread(target=fail)
     thread.start()

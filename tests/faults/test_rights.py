@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from remory.clock import system_clock
-from remory.mind.review import upkeep
+from remory.base.clock import system_clock
+from remory.features.review import upkeep
 from remory.operations import OPERATIONS, TOOL_SETS
 from remory.operations.base import Access
 from tests.backup.support import elsewhere
@@ -100,7 +100,9 @@ def embedder():
 
 
 def test_a_limited_agent_cannot_tell_whether_another_scope_exists(home, embedder, monkeypatch):
-    monkeypatch.setattr("remory.vault._UPKEEP_DELAY_SECONDS", 600)  # or it would count recalls at a moment of its own
+    monkeypatch.setattr(
+        "remory.vault.vault._UPKEEP_DELAY_SECONDS", 600
+    )  # or it would count recalls at a moment of its own
     now, twin = system_clock(), elsewhere(home)
     with InProcess() as engine:
         stop_clock(engine, now)

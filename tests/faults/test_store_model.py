@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from remory.home import Home
+from remory.base.home import Home
 from remory.store.keyfile import Wrapping
 from tests.backup.support import seal_cheaply
 from tests.faults.asking import outcome

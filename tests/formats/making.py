@@ -10,8 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from remory.home import Home
-from remory.store.migrations import MIGRATIONS
+from remory.base.home import Home
+from remory.store.schema.migrations import MIGRATIONS
 from tests.support.engine import InProcess
 
 PASSPHRASE = "a fixture's passphrase"

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from remory.access import Credentials, token_digest
 from remory.errors import Forbidden, RemoryError, Unauthorized
 from remory.operations import OPERATIONS, TOOL_SETS
 from remory.operations.base import Access
+from remory.vault.access import Credentials, token_digest
 from tests.support.engine import HIDDEN, MINE, Caller
 
 AREAS = {

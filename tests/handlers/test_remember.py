@@ -2,8 +2,8 @@ from datetime import datetime
 
 import pytest
 
+from remory.base.limits import MAX_TEXT_BYTES
 from remory.errors import Conflict, InvalidInput, NotFound, TooLarge
-from remory.limits import MAX_TEXT_BYTES
 
 
 def test_a_memory_comes_back_word_for_word(engine):

@@ -1,6 +1,6 @@
 import pytest
 
-from remory.settings import SETTINGS
+from remory.base.settings import SETTINGS
 from tests.support.engine import InProcess
 
 

@@ -3,9 +3,9 @@
 import json
 import subprocess
 
-from remory.capture import ingest
-from remory.capture.ingest import Tally, Turn
-from remory.clock import DAY
+from remory.base.clock import DAY
+from remory.features.capture import ingest
+from remory.features.capture.ingest import Tally, Turn
 from tests.support.served import REMORY
 
 NAMES = {

@@ -1,7 +1,7 @@
 import json
 from datetime import UTC, datetime
 
-from remory.capture.episodes import service
+from remory.features.hooks import worker
 from tests.hooks.clients import Conversation, context_of
 from tests.support.served import wait_for
 
@@ -36,7 +36,7 @@ def test_what_was_said_to_codex_reaches_claude_code(with_models, served, orchard
 
 
 def test_an_end_has_the_last_turns_read_first(engine, talk, orchard, tmp_path, monkeypatch):
-    monkeypatch.setattr(service, "_LAST_TURNS_SECONDS", 60)
+    monkeypatch.setattr(worker, "_LAST_TURNS_SECONDS", 60)
     rollout = tmp_path / "codex/sessions/rollout-in-codex.jsonl"
     rollout.parent.mkdir(parents=True)
     engine.call("change_capture", on=["codex"], folder=str(tmp_path / "codex"))

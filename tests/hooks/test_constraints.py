@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from remory.capture.episodes import shell
-from remory.capture.episodes.calls import ToolCall, Whereabouts
-from remory.capture.episodes.cleaning import without_own_output
 from remory.errors import InvalidInput
-from remory.working.constraints import Rule, Watch
+from remory.features.hooks import shell
+from remory.features.hooks.cleaning import without_own_output
+from remory.features.hooks.constraint_rules import Rule, Watch
+from remory.features.hooks.tool_calls import ToolCall, Whereabouts
 from tests.hooks.clients import context_of
 
 WHERE = Whereabouts(Path("/home/src/orchard/app"), Path("/home/src/orchard"))

@@ -1,6 +1,6 @@
 import pytest
 
-from remory.agents.hook_events import EVENTS
+from remory.base.hook_events import EVENTS
 from remory.store.journal import new_id
 from remory.store.records import MemoryRecord
 from tests.hooks.clients import Conversation, context_of, repository

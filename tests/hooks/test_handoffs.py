@@ -1,8 +1,8 @@
 import pytest
 
-from remory.capture import ingest
-from remory.capture.episodes.statements import statements
-from remory.recall.context import CLOSING
+from remory.features.capture import ingest
+from remory.features.hooks.summary_rules import statements
+from remory.features.recall.context_block import CLOSING
 from tests.hooks.clients import Conversation, repository
 from tests.support.engine import InProcess
 from tests.support.served import wait_for

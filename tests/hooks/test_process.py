@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from remory.endpoint import Endpoint, claim_home
-from remory.home import Home
+from remory.base.endpoint import Endpoint, claim_home
+from remory.base.home import Home
 from tests.hooks.clients import Conversation, context_of, run_hook
 from tests.support.served import REMORY, Served
 
@@ -117,4 +117,4 @@ def test_it_imports_next_to_nothing():
     code = "import sys, remory.__main__, remory.agents.hook; print(*sys.modules)"
     loaded = set(subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split())
     assert "remory.agents.hook" in loaded
-    assert not loaded & {"pydantic", "typer", "filelock", "http", "ssl", "email", "dataclasses", "remory.home"}
+    assert not loaded & {"pydantic", "typer", "filelock", "http", "ssl", "email", "dataclasses", "remory.base.home"}

@@ -8,7 +8,7 @@ import psutil
 import pytest
 from safetensors.numpy import save_file
 
-from remory.mind.chat import Chat, prompting
+from remory.features.chat import Chat, prompt_files
 from remory.models.loading import open_embedder
 from tests.cli.conftest import Remory
 
@@ -101,7 +101,7 @@ def _weights(seed, reranker):
 def city_prompt(tmp_path, monkeypatch):
     """Makes `city` the one built-in prompt."""
     (tmp_path / "built-in").mkdir()
-    monkeypatch.setattr(prompting, "BUILT_IN", tmp_path / "built-in")
+    monkeypatch.setattr(prompt_files, "BUILT_IN", tmp_path / "built-in")
     file = tmp_path / "built-in" / "city.md"
     file.write_text("Which city does the text name? Answer in JSON.\n\nText: $text\n")
     return file

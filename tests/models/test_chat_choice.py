@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from remory.errors import ModelError
-from remory.mind.chat import service
-from remory.mind.chat.cases import CASES
-from remory.mind.chat.check import verdict
+from remory.features.chat import service
+from remory.features.chat.check import verdict
+from remory.features.chat.check_cases import CASES
 from remory.models import network
 from remory.models.base import BadAnswer, ModelUnavailable
 from remory.models.listing import at_an_endpoint

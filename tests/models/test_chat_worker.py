@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 from remory.errors import ModelError
-from remory.models.answers import conforming_answer
 from remory.models.base import BadAnswer, ModelUnavailable
+from remory.models.json_answers import conforming_answer
 from remory.models.local import LocalChat
 from remory.models.prompt import Question
 from tests.support.chat import use_smollm

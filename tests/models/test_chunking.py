@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from remory.models.chunking import readable, split
+from remory.text.chunks import readable, split
 
 
 def pieces(text, *arguments):

@@ -6,10 +6,10 @@ import os
 import pytest
 
 from remory.errors import ModelError
-from remory.mind.chat.prompting import all_prompts, load_prompt
-from remory.models.answers import conforming_answer
+from remory.features.chat.prompt_files import all_prompts, load_prompt
 from remory.models.base import BadAnswer
 from remory.models.chat_endpoint import count_tokens
+from remory.models.json_answers import conforming_answer
 from remory.models.prompt import Question, defused, restored
 
 OWN = "请回答。\nText: $text costs $5, or $$6.\n"

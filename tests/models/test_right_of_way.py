@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from remory.models.worker.right_of_way import RightOfWay
+from remory.models.worker.priority import RightOfWay
 
 
 class Clock:

@@ -1,7 +1,7 @@
 import pytest
 
-from remory.capture import ingest
-from remory.recall.context import CLOSING
+from remory.features.capture import ingest
+from remory.features.recall.context_block import CLOSING
 from remory.text.tokens import estimate_tokens
 from tests.support.engine import InProcess
 

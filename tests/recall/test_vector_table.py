@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from remory.recall.vector_table import NO_VECTOR, VectorTable
+from remory.search.vector_table import NO_VECTOR, VectorTable
 from remory.store.vectors import SPAN_BYTES, quantise
 
 SLOTS = 9

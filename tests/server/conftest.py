@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from remory.home import Home
+from remory.base.home import Home
 from tests.support.served import Served
 
 

@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from remory.limits import MAX_REQUEST_BYTES
+from remory.base.limits import MAX_REQUEST_BYTES
 from remory.operations import OPERATIONS, TOOL_SETS
 from tests.support.served import Api
 

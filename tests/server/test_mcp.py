@@ -4,7 +4,7 @@ import json
 import pytest
 from mcp.shared.exceptions import MCPError
 
-from remory.limits import MAX_REQUEST_BYTES
+from remory.base.limits import MAX_REQUEST_BYTES
 from remory.operations import OPERATIONS
 from remory.operations.base import Access
 from tests.support.mcp_client import connected

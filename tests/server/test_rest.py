@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from remory.client import HttpClient
-from remory.endpoint import Endpoint
+from remory.base.endpoint import Endpoint
+from remory.client.http import HttpClient
 from remory.operations import OPERATIONS
 
 

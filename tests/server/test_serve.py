@@ -5,9 +5,9 @@ import subprocess
 import psutil
 import pytest
 
-from remory.client import HttpClient
-from remory.endpoint import find_engine
-from remory.launch import ensure_engine
+from remory.base.endpoint import find_engine
+from remory.client.http import HttpClient
+from remory.client.launch import ensure_engine
 from remory.operations.vault import State, Status
 from tests.support.engine import InProcess
 from tests.support.served import REMORY, Served

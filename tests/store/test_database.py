@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from remory.errors import Locked, StorageError
-from remory.store import migrations
 from remory.store.records import MemoryRecord, select, state_of
+from remory.store.schema import migrations
 from tests.support.engine import InProcess
 from tests.support.served import Served
 

@@ -4,7 +4,7 @@ import stat
 import pytest
 
 from remory.errors import Conflict, Damaged, Locked, NewerVault, WrongKey
-from remory.vault import Vault
+from remory.vault.vault import Vault
 from tests.conftest import PASSPHRASE
 from tests.support.desktop import Keyring
 from tests.support.engine import InProcess, files_holding

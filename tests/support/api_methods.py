@@ -11,7 +11,7 @@ from remory.operations import OPERATIONS
 from remory.operations.base import Arguments
 from remory.operations.imports import FullPath
 
-MODULE = Path(__file__).parents[2] / "core" / "remory" / "api" / "methods.py"
+MODULE = Path(__file__).parents[2] / "core" / "remory" / "client" / "methods.py"
 
 # What may be given without its name, after the required arguments.
 _LEADING = {"context": "query", "answer": "option", "tree": "path", "unlock": "secret", "backup": "path"}
@@ -31,7 +31,7 @@ from datetime import datetime
 from typing import Any, Literal, NotRequired, TypedDict
 
 from remory import operations as ops
-from remory.api.calling import Calling, StrPath, full_paths
+from remory.client.method_calls import Calling, StrPath, full_paths
 '''
 
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from remory.access import Credentials
 from remory.errors import RemoryError
 from remory.server.dialects.dialect import Caller
+from remory.vault.access import Credentials
 
 
 class Speaking:

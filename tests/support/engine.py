@@ -4,12 +4,12 @@ from datetime import datetime
 
 import pytest
 
-from remory.access import Credentials
-from remory.clock import DAY, system_clock, to_micros
-from remory.engine import Engine
+from remory.base.clock import DAY, system_clock, to_micros
+from remory.base.home import Home
+from remory.engine.engine import Engine
 from remory.errors import RemoryError
-from remory.home import Home
 from remory.operations import OPERATIONS
+from remory.vault.access import Credentials
 from tests.support.served import wait_for
 
 MINE, HIDDEN = "project:mine", "project:zanzibar"

@@ -3,7 +3,7 @@ from datetime import datetime
 
 import pytest
 
-from remory.clock import to_micros
+from remory.base.clock import to_micros
 from remory.text.periods import find_periods
 
 FRIDAY = to_micros(datetime.fromisoformat("2026-04-17T12:00:00").astimezone())

@@ -3,9 +3,9 @@
 import pytest
 
 from remory.errors import Conflict, Forbidden, InvalidInput, NotFound
-from remory.mind import changes
-from remory.mind.origins import DREAM
-from remory.working.cues import warning_about
+from remory.features.memories.cues import warning_about
+from remory.features.review import changes
+from remory.store.origins import DREAM
 from tests.support.chat import ScriptedChat
 
 

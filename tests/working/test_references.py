@@ -3,8 +3,8 @@
 import re
 
 from remory.errors import Forbidden, InvalidInput, NotFound, RemoryError
+from remory.features.working.reference_store import ReferenceExpiry
 from remory.operations import OPERATIONS, TOOL_SETS
-from remory.working.references import ReferenceExpiry
 from tests.support.served import wait_for
 
 LOG = "".join(f"第{number}行 of the quokka log\r\n" for number in range(1, 1001))

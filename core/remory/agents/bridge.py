@@ -8,13 +8,13 @@ from pathlib import Path
 from remory.agents.relay import INVALID_REQUEST, PARSE_ERROR, Relay, refusal
 from remory.agents.stdio import OversizedLine, Wire
 from remory.agents.upstream import Upstream
-from remory.endpoint import DEFAULT_AGENT
+from remory.base.endpoint import DEFAULT_AGENT
+from remory.base.home import Home
+from remory.base.limits import MAX_REQUEST_BYTES
+from remory.base.unicode import ENVELOPE_BYTES, request_id
 from remory.errors import InvalidInput, TooLarge
-from remory.home import Home
-from remory.limits import MAX_REQUEST_BYTES
 from remory.operations.fields import check_agent_name
-from remory.tool_sets import TOOL_SET_NAMES
-from remory.wire import ENVELOPE_BYTES, request_id
+from remory.operations.tool_sets import TOOL_SET_NAMES
 
 _CONCURRENT_REQUESTS = 8
 

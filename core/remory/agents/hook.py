@@ -9,10 +9,10 @@ import sys
 import threading
 import time
 
-from remory.agents.hook_events import STEPS
 from remory.agents.hook_link import ask_engine, timeout_seconds
-from remory.limits import MAX_REQUEST_BYTES
-from remory.locations import data_folder
+from remory.base.hook_events import STEPS
+from remory.base.limits import MAX_REQUEST_BYTES
+from remory.base.locations import data_folder
 
 SWITCH = "REMORY_HOOKS"
 _OFF = ("0", "off", "false", "no")

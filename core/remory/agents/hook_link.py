@@ -6,8 +6,8 @@ import os
 import socket
 import sys
 
-from remory import locations
-from remory.agents.hook_events import DEFAULT_TIMEOUT_MS
+from remory.base import locations
+from remory.base.hook_events import DEFAULT_TIMEOUT_MS
 
 
 def timeout_seconds(folder: str) -> float:
@@ -48,8 +48,8 @@ def _engine_lives(folder: str) -> bool:
     if not os.path.exists(os.path.join(folder, locations.ENDPOINT)):
         return False
     if sys.platform == "win32":
-        from remory.endpoint import find_engine
-        from remory.home import Home
+        from remory.base.endpoint import find_engine
+        from remory.base.home import Home
 
         return find_engine(Home.from_environment()) is not None
     import fcntl

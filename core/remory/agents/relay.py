@@ -7,10 +7,10 @@ import traceback
 from typing import Any
 
 from remory.agents.upstream import Answer, Upstream
+from remory.base.unicode import well_formed
 from remory.errors import InvalidInput, RemoryError
 from remory.operations import OPERATIONS
 from remory.operations.base import Access
-from remory.wire import well_formed
 
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600

@@ -9,8 +9,8 @@ import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from remory.limits import MAX_REQUEST_BYTES
-from remory.wire import ENVELOPE_BYTES
+from remory.base.limits import MAX_REQUEST_BYTES
+from remory.base.unicode import ENVELOPE_BYTES
 
 _SKIP_BYTES = 1 << 16
 

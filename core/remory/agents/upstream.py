@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
 
-from remory.endpoint import Endpoint, find_engine
+from remory.base.endpoint import Endpoint, find_engine
+from remory.base.home import Home
+from remory.client.launch import ensure_engine
 from remory.errors import Unreachable
-from remory.home import Home
-from remory.launch import ensure_engine
 
 _NETWORK_ERRORS = (OSError, http.client.HTTPException)
 _ANSWER_SECONDS = 300

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from remory.base.home import Home
 from remory.cli import output, prompts
-from remory.client import Client, HttpClient
+from remory.client.http import Client, HttpClient
+from remory.client.in_process import owner_client
 from remory.errors import InvalidInput, Locked, NeedsPassphrase, RemoryError
-from remory.home import Home
-from remory.local import owner_client
 from remory.operations.base import Operation, Result, ResultT
 from remory.operations.memories import Advised, Screened
 from remory.operations.vault import State, Status, VaultStatus
@@ -63,7 +63,7 @@ class Invocation(contextlib.ExitStack):
     def share_engine(self) -> None:
         """For a long command, before it uses `client`. An engine in this process would shut bridges and hooks out, so
         with none running it gets one that serves them too, and that ends with the command."""
-        from remory.launch import ensure_engine
+        from remory.client.launch import ensure_engine
 
         launched = ensure_engine(self.home, tied=True)
         self.client = HttpClient(launched.endpoint, directory=working_directory())

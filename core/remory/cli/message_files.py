@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from remory.capture.formats.reader import chat_content, time_of
-from remory.clock import to_datetime
+from remory.base.clock import to_datetime
+from remory.base.limits import MAX_REQUEST_BYTES
+from remory.base.unicode import well_formed
 from remory.errors import InvalidInput, RemoryError
-from remory.limits import MAX_REQUEST_BYTES
+from remory.features.capture.formats.base import chat_content, time_of
 from remory.operations.memories import AddMessages, Message
-from remory.wire import well_formed
 
 _MAX_MESSAGES = 1000
 _ROOM_FOR_OTHER_ARGUMENTS = 1 << 16

@@ -6,9 +6,9 @@ import os
 import sys
 from collections.abc import Iterator
 
+from remory.cli.input import piped_secret, stdin_is_piped
 from remory.cli.output import warn
-from remory.cli.reading import piped_secret, stdin_is_piped
-from remory.client import Client
+from remory.client.http import Client
 from remory.errors import InvalidInput, NeedsPassphrase, WrongKey
 from remory.operations.vault import CreateVault, EngineState, SetPassphrase, Unlock
 

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 import typer
 
 from remory.cli.help import Command, Group, examples_section
+from remory.cli.input import argument_text
 from remory.cli.invocation import Invocation
 from remory.cli.options import derived_options, without_blanks
 from remory.cli.output import show_error
-from remory.cli.reading import argument_text
 from remory.errors import RemoryError, StorageError
 from remory.operations.base import Operation
 

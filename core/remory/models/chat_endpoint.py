@@ -12,12 +12,12 @@ from functools import cached_property
 import httpx2
 
 from remory.errors import ModelError
-from remory.models.answers import parse_answer
 from remory.models.base import BadAnswer, ModelUnavailable
 from remory.models.chat_protocols import PROTOCOLS, Body, Concession, Exchange
-from remory.models.chunking import readable
+from remory.models.json_answers import parse_answer
 from remory.models.network import endpoint_url, remote_host, without_secrets
 from remory.models.prompt import Question, defused
+from remory.text.chunks import readable
 from remory.text.tokens import estimate_tokens
 
 _CHECK_IN_SECONDS = 0.05

@@ -10,8 +10,8 @@ import numpy as np
 
 from remory.errors import ModelError
 from remory.models.base import Chunk, ModelUnavailable, Vector, unit_length
-from remory.models.chunking import readable, split
 from remory.models.network import endpoint_url, http_client, without_secrets
+from remory.text.chunks import readable, split
 
 # The model's tokenizer is unknown. This many bytes of prose in any language fit 256 tokens, and of base64, 512.
 _CHUNK_BYTES = 600

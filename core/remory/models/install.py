@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from remory.base.home import move_durably
 from remory.errors import ModelError, StorageError
-from remory.home import move_durably
 from remory.models.catalogue import DEFAULTS, Role, default_name, title
 from remory.models.files import (
     BASE_FOLDER,

@@ -3,11 +3,11 @@
 import contextlib
 from pathlib import Path
 
+from remory.base.unicode import well_formed
 from remory.errors import ModelError
 from remory.models.catalogue import DEFAULTS, Role, default_name
 from remory.models.files import find_installed, is_outdated, missing_bytes, shares_base
 from remory.operations.models import ModelInfo, Successor
-from remory.wire import well_formed
 
 
 def on_the_shelf(role: Role, models: Path) -> ModelInfo:

@@ -7,7 +7,7 @@ from string import Template
 from typing import Any
 
 from remory.errors import ModelError
-from remory.models.chunking import readable
+from remory.text.chunks import readable
 
 CHARACTERS_PER_TOKEN = 12  # more than any prose needs; bounds what is tokenised
 _CUT = " […]"

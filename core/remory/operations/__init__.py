@@ -1,31 +1,5 @@
 """The one table of operations. REST, OpenAPI, MCP tools and the reference docs derive from it."""
 
-from remory.operations import (
-    agents,
-    backup,
-    capture,
-    clients,
-    conversations,
-    dream,
-    entities,
-    export,
-    extraction,
-    history,
-    hooks,
-    imports,
-    links,
-    memories,
-    models,
-    muting,
-    paths,
-    recall,
-    reindex,
-    review,
-    settings,
-    strength,
-    vault,
-    working,
-)
 from remory.operations.base import OPERATIONS, Access
 
 TOOL_SETS: dict[str, tuple[str, ...]] = {

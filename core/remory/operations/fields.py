@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, WithJsonSchema
 from pydantic_core import PydanticCustomError
 
-from remory.limits import MAX_QUERY_CHARACTERS, MAX_TEXT_BYTES
+from remory.base.limits import MAX_QUERY_CHARACTERS, MAX_TEXT_BYTES
 
 Kind = Literal[
     "fact", "decision", "preference", "event", "procedure", "note", "log", "handoff", "profile", "message", "insight"

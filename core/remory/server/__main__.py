@@ -1,12 +1,12 @@
-"""The engine as `remory.launch` starts it, with nobody watching."""
+"""The engine as `remory.client.launch` starts it, with nobody watching."""
 
 import os
 import sys
 import threading
 
+from remory.base.home import Home
+from remory.client.launch import TIED_FLAG
 from remory.errors import RemoryError
-from remory.home import Home
-from remory.launch import TIED_FLAG
 from remory.server.serve import serve
 
 

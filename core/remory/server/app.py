@@ -10,7 +10,7 @@ import uvicorn
 from fastapi import FastAPI
 from sse_starlette.sse import AppStatus
 
-from remory.engine import Engine
+from remory.engine.engine import Engine
 from remory.errors import RemoryError
 from remory.server.dialects.vecrecall.rest import add_vecrecall_rest
 from remory.server.events import Events

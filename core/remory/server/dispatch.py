@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 from anyio import to_thread
 
-from remory.access import Credentials
-from remory.engine import Engine
+from remory.engine.engine import Engine
 from remory.errors import RemoryError
 from remory.operations.base import Operation, Result
+from remory.vault.access import Credentials
 
 log = logging.getLogger(__name__)
 

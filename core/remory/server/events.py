@@ -8,9 +8,9 @@ from anyio import to_thread
 from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 
-from remory.access import owners_only
-from remory.engine import Engine
+from remory.engine.engine import Engine
 from remory.server.guard import CREDENTIALS
+from remory.vault.access import owners_only
 
 _PAUSE_SECONDS = 0.25
 

@@ -12,14 +12,14 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from remory.access import Credentials, token_digest
-from remory.endpoint import AGENT_HEADER, DIRECTORY_HEADER
-from remory.engine import Engine
+from remory.base.endpoint import AGENT_HEADER, DIRECTORY_HEADER
+from remory.base.limits import MAX_REQUEST_BYTES
+from remory.base.unicode import ENVELOPE_BYTES, request_id, well_formed_json
+from remory.engine.engine import Engine
 from remory.errors import Forbidden, InvalidInput, RemoryError, TooLarge, Unauthorized
-from remory.limits import MAX_REQUEST_BYTES
 from remory.operations.fields import check_agent_name
 from remory.server import oversize
-from remory.wire import ENVELOPE_BYTES, request_id, well_formed_json
+from remory.vault.access import Credentials, token_digest
 
 CREDENTIALS = "remory.credentials"
 VECRECALL_REST = "/vecrecall/"

@@ -17,8 +17,8 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from remory import __version__
-from remory.engine import Engine
-from remory.limits import MAX_REQUEST_BYTES
+from remory.base.limits import MAX_REQUEST_BYTES
+from remory.engine.engine import Engine
 from remory.server import oversize
 from remory.server.guard import CREDENTIALS
 from remory.server.tool_sets import ToolSet, tool_sets

@@ -13,7 +13,7 @@ from pydantic.json_schema import models_json_schema
 from starlette.exceptions import HTTPException
 
 from remory import __version__
-from remory.engine import Engine
+from remory.engine.engine import Engine
 from remory.errors import InvalidInput, NotFound, RemoryError
 from remory.operations import OPERATIONS
 from remory.operations.base import Operation

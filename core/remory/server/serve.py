@@ -10,14 +10,14 @@ import socket
 import threading
 from collections.abc import Callable, Iterator
 
-from remory.client import Client
-from remory.endpoint import Endpoint
-from remory.engine import Engine
+from remory.base.endpoint import Endpoint
+from remory.base.heap import share_heap
+from remory.base.home import Home
+from remory.base.locations import DEFAULT_PORT
+from remory.client.http import Client
+from remory.client.in_process import LocalClient, join_or_claim
+from remory.engine.engine import Engine
 from remory.errors import Conflict, InvalidInput
-from remory.heap import share_heap
-from remory.home import Home
-from remory.local import LocalClient, join_or_claim
-from remory.locations import DEFAULT_PORT
 from remory.operations.vault import Notice
 from remory.server import logs
 

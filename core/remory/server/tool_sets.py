@@ -6,15 +6,15 @@ from typing import Any, Protocol
 from mcp import types
 from mcp.shared.exceptions import MCPError
 
-from remory.access import Credentials
-from remory.engine import Engine
+from remory.engine.engine import Engine
 from remory.errors import NotFound, RemoryError
 from remory.operations import OPERATIONS, TOOL_SETS
+from remory.operations.tool_sets import MEMORY_ENGINE, VECRECALL
 from remory.server.dialects import memory_engine, vecrecall
 from remory.server.dialects.dialect import Caller, Dialect
 from remory.server.dispatch import off_the_loop, perform
 from remory.server.tools import INSTRUCTIONS, definition, tool_definitions
-from remory.tool_sets import MEMORY_ENGINE, VECRECALL
+from remory.vault.access import Credentials
 
 _SERVER_ERROR = -32000
 

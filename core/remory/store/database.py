@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 
 from sqlcipher3 import dbapi2 as sqlcipher
 
+from remory.base.home import write_private
 from remory.errors import Damaged, RemoryError, StorageError
-from remory.home import write_private
 
 Connection: TypeAlias = Any  # sqlcipher3 ships no type information
 Proceed: TypeAlias = Callable[[], None]

@@ -12,7 +12,7 @@ from typing import NamedTuple, cast
 
 from cryptography.hazmat.primitives import hashes, hmac
 
-from remory.store import boot, derived
+from remory.store import boot, indexes
 from remory.store.database import Connection, get_meta, insert_rows, scalar
 from remory.store.records import TABLES, MemoryRecord, Record, RecordT, as_json, state_of
 
@@ -85,7 +85,7 @@ class Batch:
         table, fields = TABLES[type(records[0])], records[0]._fields
         insert_rows(self.connection, table, fields, records)
         if table == "memory":
-            derived.add(self.connection, cast(Sequence[MemoryRecord], records))
+            indexes.add(self.connection, cast(Sequence[MemoryRecord], records))
         self._append(table, [(record.n, None, state_of(record)) for record in records])
 
     def update(self, before: RecordT, after: RecordT) -> None:
@@ -100,13 +100,13 @@ class Batch:
         assignments = ", ".join(f"{field} = ?" for field in after._fields[1:])
         self.connection.execute(f"UPDATE {table} SET {assignments} WHERE n = ?", (*after[1:], after.n))
         if isinstance(before, MemoryRecord) and isinstance(after, MemoryRecord):
-            derived.change(self.connection, before, after)
+            indexes.change(self.connection, before, after)
 
     def insert_with_past(self, stories: Sequence[Sequence[MemoryRecord]]) -> None:
         """Each story is a numbered memory's versions, oldest first. Only the last is stored; the journal gets all."""
         if stories:
             insert_rows(self.connection, "memory", MemoryRecord._fields, latest := [story[-1] for story in stories])
-            derived.add(self.connection, latest)
+            indexes.add(self.connection, latest)
             steps = [(story[0].n, *pair) for story in stories for pair in pairwise((None, *map(state_of, story)))]
             self._append("memory", steps)
 
@@ -126,7 +126,7 @@ class Batch:
         table = TABLES[type(record)]
         self.connection.execute(f"DELETE FROM {table} WHERE n = ?", (record.n,))
         if isinstance(record, MemoryRecord):
-            derived.remove(self.connection, record)
+            indexes.remove(self.connection, record)
         self._append(table, [(record.n, state_of(record), None)])
 
     def destroy_history(self, record_type: type[Record], numbers: Iterable[int]) -> None:

@@ -12,8 +12,8 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from remory.base.home import write_private
 from remory.errors import Damaged, NewerVault
-from remory.home import write_private
 
 _VERSION = 1
 VAULT_ID = r"^[0-9a-f]{32}$"

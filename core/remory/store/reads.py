@@ -4,8 +4,8 @@ import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from remory.capture.secrets import drop_private, mask
-from remory.clock import DAY
+from remory.base.clock import DAY
+from remory.masking import drop_private, mask
 from remory.store import keywords
 from remory.store.database import Connection, column
 from remory.store.records import MemoryRecord, as_json

@@ -1,7 +1,7 @@
 """What must hold of the active memories, however one comes to be among them."""
 
+from remory.base.settings import Setting
 from remory.errors import Conflict
-from remory.settings import Setting
 from remory.store.boot import is_boot
 from remory.store.database import Connection, scalar
 from remory.store.journal import Batch

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
-from remory.clock import to_datetime, to_micros
+from remory.base.clock import to_datetime, to_micros
 from remory.errors import InvalidInput
 
 

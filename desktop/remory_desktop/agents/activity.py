@@ -9,9 +9,9 @@ from remory.operations.recall import LoggedRead, LoggedResult, RecallLog
 from remory_desktop.page import Page, Surroundings
 from remory_desktop.widgets.cards import Card, Scrolling, empty
 from remory_desktop.widgets.controls import Button, Choice, Label, set_tip
+from remory_desktop.widgets.empty_state import Poster
 from remory_desktop.widgets.fitted_label import FittedLabel
 from remory_desktop.widgets.lazy_list import Item, LazyList
-from remory_desktop.widgets.poster import Poster
 from remory_desktop.wording import brief_time, full_time, one_line, origin_name
 
 # Reading changes nothing, so the engine does not announce it.

@@ -7,8 +7,8 @@ from remory.errors import RemoryError
 from remory.operations.capture import CaptureSource, CaptureState, CaptureStatus, ChangeCapture, Source
 from remory.operations.settings import ChangeSettings
 from remory_desktop.demo.sandbox import is_demo
+from remory_desktop.error_text import plain_words
 from remory_desktop.page import Page, Surroundings
-from remory_desktop.remedies import plain_words
 from remory_desktop.widgets.cards import Card, ChipTone, Heading, Row
 from remory_desktop.widgets.controls import Button, Choice, Label, Switch
 from remory_desktop.widgets.paths import ask_for_path, short_path

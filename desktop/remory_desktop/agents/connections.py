@@ -7,8 +7,8 @@ from remory.operations.clients import ClientChanged, Clients, Connect, Connectio
 from remory.operations.history import Undo
 from remory_desktop.agents.dialogs import ChangeDialog, LimitDialog, TokenDialog
 from remory_desktop.demo.sandbox import is_demo
+from remory_desktop.error_text import plain_words
 from remory_desktop.page import Page, Surroundings
-from remory_desktop.remedies import plain_words
 from remory_desktop.widgets.cards import Card, Heading, Row
 from remory_desktop.widgets.controls import Button, Label
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QWidget
 
-from remory.client import HttpClient
+from remory.client.http import HttpClient
 from remory.errors import Conflict, InvalidInput, RemoryError
 from remory.operations.agents import Agent, IssuedToken, IssueToken, LimitAgent, ProjectList, Projects
 from remory.operations.clients import ClientChanged, Connect, Disconnect

@@ -17,8 +17,8 @@ from remory.operations.imports import (
 )
 from remory_desktop.agents.capture import SOURCE_TITLES
 from remory_desktop.engine.tasks import Tasks
+from remory_desktop.error_text import plain_words
 from remory_desktop.page import Page, Surroundings
-from remory_desktop.remedies import plain_words
 from remory_desktop.widgets.cards import Card, ChipTone, Progress, Row
 from remory_desktop.widgets.controls import Button
 from remory_desktop.widgets.paths import ask_for_path, short_path

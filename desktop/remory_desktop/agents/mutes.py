@@ -4,7 +4,7 @@ from remory.operations.muting import Mute, Muted, MutedMemories, Mutes
 from remory_desktop.page import Page, Surroundings
 from remory_desktop.widgets.cards import Card, Row, Scrolling
 from remory_desktop.widgets.controls import Button
-from remory_desktop.widgets.poster import Poster
+from remory_desktop.widgets.empty_state import Poster
 from remory_desktop.wording import one_line
 
 

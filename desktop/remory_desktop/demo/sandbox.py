@@ -10,8 +10,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from remory.base.home import Home
 from remory.errors import StorageError
-from remory.home import Home
 
 PASSPHRASE = "remory demo"
 """No secret: the window shows it, so that locking can be tried too."""

@@ -4,18 +4,18 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from remory.client import HttpClient
+from remory.client.http import HttpClient
 from remory.errors import RemoryError
-from remory_desktop.demo.filling import fill
+from remory_desktop.demo.sample_data import fill
 from remory_desktop.demo.sandbox import PASSPHRASE
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Phase, Snapshot
 from remory_desktop.engine.tasks import Tasks
+from remory_desktop.error_text import explained
 from remory_desktop.language import spoken
-from remory_desktop.remedies import explained
 from remory_desktop.widgets.cards import Progress
 from remory_desktop.widgets.controls import Button, Label
-from remory_desktop.widgets.poster import Poster
+from remory_desktop.widgets.empty_state import Poster
 from remory_desktop.window.main_window import MainWindow
 from remory_desktop.window.sizing import fit_to_screen
 

@@ -14,8 +14,8 @@ from remory_desktop.dreams.changes import Change, changes_of
 from remory_desktop.dreams.diary_view import DiaryView
 from remory_desktop.page import Page, Surroundings
 from remory_desktop.review import answering
+from remory_desktop.widgets.empty_state import Poster
 from remory_desktop.widgets.lazy_list import Item, LazyList
-from remory_desktop.widgets.poster import Poster
 from remory_desktop.wording import brief_time
 
 Verdict = Literal["approve", "reject"]

@@ -14,7 +14,7 @@ from remory_desktop.review.panels import MarkedText
 from remory_desktop.widgets.cards import Card, Scrolling
 from remory_desktop.widgets.controls import Button, Label
 from remory_desktop.widgets.dialog import Dialog
-from remory_desktop.widgets.poster import Poster
+from remory_desktop.widgets.empty_state import Poster
 from remory_desktop.widgets.tab_order import tab_from
 from remory_desktop.wording import full_time
 

@@ -8,11 +8,11 @@ from enum import Enum, auto
 
 from filelock import FileLock, Timeout
 
-from remory.client import HttpClient
-from remory.endpoint import find_engine
+from remory.base.endpoint import find_engine
+from remory.base.home import Home
+from remory.client.http import HttpClient
+from remory.client.launch import Launched
 from remory.errors import RemoryError
-from remory.home import Home
-from remory.launch import Launched
 from remory.operations.vault import Shutdown
 
 _STOP_SECONDS = 20

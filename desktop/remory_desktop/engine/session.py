@@ -4,11 +4,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from remory.base.home import Home
 from remory.errors import Unreachable
-from remory.home import Home
 from remory.operations.base import Operation, ResultT
 from remory.operations.settings import ChangeSettings
-from remory_desktop.engine.occupation import Occupation
+from remory_desktop.engine.activity import Occupation
 from remory_desktop.engine.snapshot import Phase, Snapshot
 from remory_desktop.engine.supervisor import Supervisor
 from remory_desktop.engine.tasks import Tasks

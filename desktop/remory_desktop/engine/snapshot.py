@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Literal
 
-from remory.client import Client
+from remory.client.http import Client
 from remory.errors import Damaged, NewerVault, RemoryError, StorageError
 from remory.operations.settings import SettingValues
 from remory.operations.vault import EngineState, Event, Notice, VaultStatus

@@ -5,11 +5,11 @@ import threading
 import time
 from collections.abc import Callable
 
-from remory.client import EventStream, HttpClient
-from remory.endpoint import find_engine
+from remory.base.endpoint import find_engine
+from remory.base.home import Home
+from remory.client.http import EventStream, HttpClient
+from remory.client.launch import Launched, ensure_engine
 from remory.errors import RemoryError
-from remory.home import Home
-from remory.launch import Launched, ensure_engine
 from remory.operations.settings import GetSettings
 from remory_desktop.engine.lifetime import Fate, fate_of, shut_down
 from remory_desktop.engine.snapshot import Phase, Snapshot

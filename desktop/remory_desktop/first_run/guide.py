@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from remory.home import Home
+from remory.base.home import Home
 from remory_desktop.agents.capture import CaptureSources
 from remory_desktop.agents.connections import Connections
 from remory_desktop.agents.imports import ImportOffers

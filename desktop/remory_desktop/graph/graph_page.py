@@ -4,9 +4,9 @@ from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
+from remory.base.unicode import well_formed
 from remory.errors import InvalidInput, RemoryError
 from remory.operations.entities import Entities
-from remory.wire import well_formed
 from remory_desktop.graph.names_dialog import NamesDialog
 from remory_desktop.graph.phrases import display_name, kind_name
 from remory_desktop.graph.picture import Picture
@@ -15,8 +15,8 @@ from remory_desktop.graph.timeline import TimelinePane
 from remory_desktop.page import Page, Surroundings
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.controls import Button, Label, SearchField, set_tip
+from remory_desktop.widgets.empty_state import Poster
 from remory_desktop.widgets.lazy_list import Item, LazyList
-from remory_desktop.widgets.poster import Poster
 from remory_desktop.wording import memory_count
 
 _TYPING_PAUSE_MS = 150

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
+from remory.base.unicode import well_formed
 from remory.operations.entities import AddAlias, Entity, RemoveAlias
-from remory.wire import well_formed
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.graph.phrases import display_name

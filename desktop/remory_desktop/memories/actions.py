@@ -13,13 +13,13 @@ from remory.operations.memories import BringBack, Changed, Forget, Memory, Merge
 from remory.operations.review import Review
 from remory.operations.strength import Rehearse
 from remory_desktop.engine.tasks import Tasks
+from remory_desktop.error_text import plain_words
 from remory_desktop.memories.edit_dialog import EditDialog
 from remory_desktop.memories.erase_dialog import EraseDialog
 from remory_desktop.memories.merge_dialog import MergeDialog
 from remory_desktop.memories.row_look import is_pinned
 from remory_desktop.memories.sources import Row, whole
 from remory_desktop.page import Surroundings
-from remory_desktop.remedies import plain_words
 
 _PINNED, _ORDINARY = 1, 2
 _MOST_MERGED = 50

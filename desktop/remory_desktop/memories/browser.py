@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QAbstractButton, QMenu, QSplitter, QStackedWidget
 
 from remory.errors import RemoryError
 from remory_desktop.engine.snapshot import Snapshot
+from remory_desktop.error_text import explained
 from remory_desktop.memories.actions import Actions
 from remory_desktop.memories.detail import MemoryDetail
 from remory_desktop.memories.list_view import MemoryList
 from remory_desktop.memories.model import MemoryModel
 from remory_desktop.page import Surroundings
-from remory_desktop.remedies import explained
 from remory_desktop.widgets.controls import Button
-from remory_desktop.widgets.poster import Poster
+from remory_desktop.widgets.empty_state import Poster
 
 _REFRESH_MS = 250
 

@@ -11,7 +11,7 @@ from remory_desktop.engine.tasks import Tasks
 from remory_desktop.memories.about import Details, Drawn, Links
 from remory_desktop.memories.actions import Actions
 from remory_desktop.memories.curve import Fading
-from remory_desktop.memories.marking import MarkedText
+from remory_desktop.memories.highlight import MarkedText
 from remory_desktop.memories.ranking import Ranking
 from remory_desktop.memories.row_look import is_pinned, matched_words
 from remory_desktop.memories.sources import Row, whole

@@ -6,9 +6,9 @@ import re
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from remory.base.unicode import well_formed
 from remory.errors import InvalidInput, RemoryError
 from remory.operations.memories import Changed, Memory, Update
-from remory.wire import well_formed
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.memories.fields import KINDS, ScopeField, TextField, labelled

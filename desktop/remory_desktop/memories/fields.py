@@ -3,8 +3,8 @@
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QGridLayout, QPlainTextEdit, QWidget
 
+from remory.base.unicode import well_formed
 from remory.operations.agents import ProjectList, Projects
-from remory.wire import well_formed
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.widgets.controls import Label

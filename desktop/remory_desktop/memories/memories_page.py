@@ -4,16 +4,16 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QTabBar
 
-from remory.wire import well_formed
+from remory.base.unicode import well_formed
+from remory_desktop.error_text import plain_words
 from remory_desktop.memories.browser import Browser
-from remory_desktop.memories.dropping import Importer, local_paths
+from remory_desktop.memories.drag_and_drop import Importer, local_paths
 from remory_desktop.memories.filters import Filters
 from remory_desktop.memories.groups import Grouping, Groups
 from remory_desktop.memories.sources import Stretch, listing, only, search
 from remory_desktop.page import Page, Surroundings
-from remory_desktop.remedies import plain_words
 from remory_desktop.widgets.controls import Button, Label, SearchField
-from remory_desktop.widgets.poster import Poster
+from remory_desktop.widgets.empty_state import Poster
 from remory_desktop.wording import memory_count
 
 _TYPING_PAUSE_MS = 150

@@ -7,7 +7,7 @@ from PySide6.QtCore import QCoreApplication, QObject, QRect, Qt
 from PySide6.QtGui import QPainter, QTextLayout
 
 from remory.operations.recall import Hit
-from remory_desktop.memories.marking import MATCH, matches, qt_matches, tinted
+from remory_desktop.memories.highlight import MATCH, matches, qt_matches, tinted
 from remory_desktop.memories.sources import EXCERPT_CHARACTERS, Row
 from remory_desktop.widgets.row_painter import Index, RowPainter, paint_byline, paint_line
 from remory_desktop.widgets.theme import Colours

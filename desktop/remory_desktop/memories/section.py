@@ -11,7 +11,7 @@ from remory.operations.memories import Memory
 from remory_desktop.assets import glyph
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.remedies import explained
+from remory_desktop.error_text import explained
 from remory_desktop.widgets.cards import empty
 from remory_desktop.widgets.controls import Label, PaintedButton
 from remory_desktop.widgets.fitted_label import FittedLabel

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout
 from remory.operations.history import History, Version
 from remory.operations.memories import Memory
 from remory_desktop.engine.session import Session
-from remory_desktop.memories.marking import ADDED, REMOVED, MarkedText
+from remory_desktop.memories.highlight import ADDED, REMOVED, MarkedText
 from remory_desktop.memories.section import Section
 from remory_desktop.review.difference import Piece, marked
 from remory_desktop.widgets.cards import Card

@@ -5,8 +5,8 @@ from PySide6.QtCore import QCoreApplication
 from remory.errors import RemoryError
 from remory.operations.dream import Night
 from remory.operations.review import Question
+from remory_desktop.error_text import cause_and_remedy
 from remory_desktop.notifications.note import OPEN, Note
-from remory_desktop.remedies import cause_and_remedy
 from remory_desktop.review import answering
 
 translate = QCoreApplication.translate

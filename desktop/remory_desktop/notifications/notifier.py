@@ -16,10 +16,10 @@ from remory_desktop.commands import Commands
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.notifications import notes
-from remory_desktop.notifications.ledger import Ledger
-from remory_desktop.notifications.manners import Manners
+from remory_desktop.notifications.backend import Outlet
+from remory_desktop.notifications.history import Ledger
 from remory_desktop.notifications.note import GONE, OPEN
-from remory_desktop.notifications.outlet import Outlet
+from remory_desktop.notifications.policy import Manners
 from remory_desktop.review import answering
 from remory_desktop.review.review_page import ReviewPage
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit
 
-from remory.wire import well_formed
+from remory.base.unicode import well_formed
 from remory_desktop.widgets.controls import Button, Label, is_enter
 
 _MOST_LINES = 8

@@ -18,7 +18,7 @@ from remory_desktop.review.fields import KeyButton
 from remory_desktop.review.question_card import QuestionCard
 from remory_desktop.widgets.cards import Heading, Scrolling, empty
 from remory_desktop.widgets.controls import Button
-from remory_desktop.widgets.poster import Poster
+from remory_desktop.widgets.empty_state import Poster
 
 
 class _Turn(NamedTuple):

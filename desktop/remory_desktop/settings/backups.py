@@ -7,8 +7,8 @@ from PySide6.QtCore import QDate
 from remory.errors import RemoryError
 from remory.operations.backup import BackedUp, Backup, BackupFile, BackupList, ListBackups, Verified, Verify
 from remory.operations.base import Operation
+from remory_desktop.error_text import plain_words
 from remory_desktop.page import Page, Surroundings
-from remory_desktop.remedies import plain_words
 from remory_desktop.vault.key_dialogs import PassphraseDialog, RotateDialog
 from remory_desktop.vault.restore_dialog import RestoreDialog, ask_to_restore
 from remory_desktop.widgets.banner import Banner

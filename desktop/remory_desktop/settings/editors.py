@@ -7,10 +7,10 @@ from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPlainTextEdit
 
+from remory.base.unicode import well_formed
 from remory.errors import InvalidInput, RemoryError
 from remory.operations.settings import SettingInfo, SettingValues
-from remory.wire import well_formed
-from remory_desktop.remedies import plain_words
+from remory_desktop.error_text import plain_words
 from remory_desktop.settings.names import english_choice, english_name, translated
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.cards import Row

@@ -17,8 +17,8 @@ from remory.operations.models import (
     ModelRole,
 )
 from remory.operations.settings import ChangeSettings
+from remory_desktop.error_text import plain_words
 from remory_desktop.page import Page, Surroundings
-from remory_desktop.remedies import plain_words
 from remory_desktop.settings.endpoint_dialog import EMBEDDING_KEYS, EndpointDialog
 from remory_desktop.widgets.banner import Banner, Tone
 from remory_desktop.widgets.cards import Card, Progress, Row

@@ -12,7 +12,7 @@ from remory_desktop.settings.models import Models
 from remory_desktop.settings.names import english_texts, group_of, group_titles, translated
 from remory_desktop.widgets.cards import Card, Heading, Row, Scrolling
 from remory_desktop.widgets.controls import Button, SearchField
-from remory_desktop.widgets.poster import Poster
+from remory_desktop.widgets.empty_state import Poster
 
 _TYPING_PAUSE_MS = 150
 # Building a hundred rows at once would freeze the window for a second.

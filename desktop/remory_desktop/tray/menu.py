@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 from remory.operations.capture import ChangeCapture
 from remory.operations.dream import Dream
 from remory_desktop.commands import Commands
-from remory_desktop.engine.occupation import Work
+from remory_desktop.engine.activity import Work
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.notifications.notifier import Notifier

@@ -7,11 +7,11 @@ from remory.errors import RemoryError
 from remory.operations.vault import CreateVault, EngineState
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.remedies import plain_words
+from remory_desktop.error_text import plain_words
 from remory_desktop.vault.passphrase_fields import PassphraseFields
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.controls import Button
-from remory_desktop.widgets.poster import Poster
+from remory_desktop.widgets.empty_state import Poster
 
 
 class CreatePage(Poster):

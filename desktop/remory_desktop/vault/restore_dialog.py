@@ -7,7 +7,7 @@ from remory.errors import NeedsPassphrase, RemoryError, WrongKey
 from remory.operations.backup import Restore, Restored
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.remedies import plain_words
+from remory_desktop.error_text import plain_words
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.cards import Progress
 from remory_desktop.widgets.controls import Button, Label, SecretField

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 
 from remory.errors import RemoryError
-from remory_desktop.remedies import cause_and_remedy
+from remory_desktop.error_text import cause_and_remedy
 from remory_desktop.widgets.controls import Button
 from remory_desktop.widgets.fitted_label import FittedLabel
 from remory_desktop.widgets.theme import set_role

@@ -1,11 +1,11 @@
 """What the window shows while there is no engine."""
 
-from remory.home import Home
+from remory.base.home import Home
 from remory_desktop.commands import Commands
 from remory_desktop.engine.snapshot import Phase, Snapshot
-from remory_desktop.remedies import explained
+from remory_desktop.error_text import explained
 from remory_desktop.widgets.controls import Button
-from remory_desktop.widgets.poster import Poster
+from remory_desktop.widgets.empty_state import Poster
 
 
 class EnginePage(Poster):

@@ -6,8 +6,8 @@ from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
+from remory.base.home import Home, write_private
 from remory.errors import RemoryError, StorageError
-from remory.home import Home, write_private
 from remory.operations.memories import Remembered
 from remory.operations.vault import Lock
 from remory_desktop.commands import Commands

@@ -10,7 +10,7 @@ from remory_desktop.commands import Commands
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Snapshot
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.remedies import plain_words
+from remory_desktop.error_text import plain_words
 from remory_desktop.widgets.banner import Banner, Offer, Tone
 from remory_desktop.widgets.feedback import Feedback
 

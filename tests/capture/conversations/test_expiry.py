@@ -1,8 +1,8 @@
 import pytest
 
-from remory.capture import ingest
-from remory.capture.conversations import expiry
-from remory.clock import DAY
+from remory.base.clock import DAY
+from remory.features.capture import ingest
+from remory.features.conversations import expiry
 from tests.support.engine import InProcess
 from tests.support.served import wait_for
 

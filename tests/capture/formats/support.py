@@ -4,8 +4,8 @@ import io
 import json
 from pathlib import Path
 
-from remory.capture import transcripts
-from remory.capture.ingest import Tally
+from remory.features.capture import transcripts
+from remory.features.capture.ingest import Tally
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))["samples"]

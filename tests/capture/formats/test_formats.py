@@ -1,6 +1,6 @@
 import pytest
 
-from remory.recall.context import CLOSING, OPENING
+from remory.features.recall.context_block import CLOSING, OPENING
 from tests.capture.formats.support import (
     GEMINI_HEADER,
     PI_HEADER,

@@ -6,10 +6,10 @@ import zstandard
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from remory.capture import transcripts
-from remory.capture.formats import records
-from remory.capture.ingest import Tally
-from remory.limits import MAX_TEXT_BYTES
+from remory.base.limits import MAX_TEXT_BYTES
+from remory.features.capture import transcripts
+from remory.features.capture.formats import records
+from remory.features.capture.ingest import Tally
 from tests.capture.formats.support import (
     PI_HEADER,
     claude,

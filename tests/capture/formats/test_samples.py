@@ -3,8 +3,8 @@ import codecs
 import pytest
 import zstandard
 
-from remory.capture import transcripts
-from remory.capture.ingest import Tally
+from remory.features.capture import transcripts
+from remory.features.capture.ingest import Tally
 from tests.capture.formats.support import (
     EXPECTED,
     LINE_BY_LINE,

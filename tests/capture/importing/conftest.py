@@ -1,6 +1,6 @@
 import pytest
 
-from remory.capture.live.sources import LAYOUTS
+from remory.features.capture.live.sources import LAYOUTS
 from tests.cli.conftest import remory
 
 __all__ = ["remory"]

@@ -7,10 +7,10 @@ import threading
 
 import pytest
 
-from remory.client import HttpClient
-from remory.endpoint import Endpoint, claim_home
+from remory.base.endpoint import Endpoint, claim_home
+from remory.client.http import HttpClient
 from remory.operations.vault import Status
-from remory.vault import Vault
+from remory.vault.vault import Vault
 from tests.capture.importing.files import SAMPLES, claude_code_line, run_import, write
 from tests.cli.terminal import Terminal
 from tests.support.engine import InProcess

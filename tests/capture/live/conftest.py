@@ -1,6 +1,6 @@
 import pytest
 
-from remory.capture.live.sources import LAYOUTS
+from remory.features.capture.live.sources import LAYOUTS
 from tests.support.engine import InProcess
 
 

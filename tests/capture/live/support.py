@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from remory.capture.live.following import Follower
+from remory.features.capture.live.tailer import Follower
 from tests.capture.formats.support import said, vault_of
 from tests.support.served import wait_for
 

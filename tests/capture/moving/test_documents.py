@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from remory.capture.moving import lore, vecrecall
-from remory.capture.moving.drafting import UNEXPECTED, UNREADABLE_TIME
-from remory.capture.moving.intake import LOOSE_LINK
+from remory.features.transfer.systems import lore, vecrecall
+from remory.features.transfer.systems.values import UNEXPECTED, UNREADABLE_TIME
+from remory.features.transfer.systems.writer import LOOSE_LINK
 from tests.export.scene import skips, versions
 
 SAMPLES = Path(__file__).with_name("samples")

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from remory.capture.moving.pi_loom import UNREAD_EDGE
+from remory.features.transfer.systems.pi_loom import UNREAD_EDGE
 from tests.capture.moving.test_databases import database
 from tests.capture.moving.test_documents import by_text, seconds
 

@@ -2,10 +2,10 @@ from datetime import datetime
 
 import pytest
 
-from remory.capture.formats.lines import Unreadable
-from remory.capture.notes.decoding import decode
-from remory.capture.notes.parsing import SECTION_CHARACTERS, Reference, parse_note
-from remory.clock import to_micros
+from remory.base.clock import to_micros
+from remory.features.capture.decoding import decode
+from remory.features.capture.formats.lines import Unreadable
+from remory.features.notes.parser import SECTION_CHARACTERS, Reference, parse_note
 
 NOTE = """---
 title: "Orchard: the runbook"

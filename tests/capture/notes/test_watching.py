@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from remory.capture.notes import watching
+from remory.features.notes import watcher
 from tests.capture.importing.files import run_import, write
 from tests.support.engine import InProcess
 from tests.support.served import wait_for
@@ -13,7 +13,7 @@ TEXTS = {"# Hives\nTwo on the roof, see [[honey]]", "# Jars\nIn the shed", "# Pr
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(watching, "_WITHOUT_EVENTS_SECONDS", 0.1)
+    monkeypatch.setattr(watcher, "_WITHOUT_EVENTS_SECONDS", 0.1)
     return write(tmp_path / "notes", FILES)
 
 

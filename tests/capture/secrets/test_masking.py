@@ -6,8 +6,8 @@ import uuid
 
 import pytest
 
-from remory.capture.secrets import drop_private, mask
-from remory.capture.secrets.findings import MARKER
+from remory.masking import drop_private, mask
+from remory.masking.findings import MARKER
 from tests.capture.secrets.invented import HEX, Inventor
 
 SETTINGS = (
@@ -193,7 +193,7 @@ def test_the_rule_set_is_not_loaded_for_ordinary_text_or_known_keys():
     text = (
         f"Fixed in {Inventor().chars(40, HEX)} by {Inventor().github_token()} in src/remory/capture_secrets_module.py"
     )
-    code = "import sys, remory.capture.secrets as s; s.mask(sys.argv[1]); print('kingfisher_sdk' in sys.modules)"
+    code = "import sys, remory.masking as s; s.mask(sys.argv[1]); print('kingfisher_sdk' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code, text], text=True).strip() == "False"
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from remory.clock import DAY
-from remory.mind.dream.gather import draw
-from remory.mind.dream.steps import agree, is_instruction, numbered, steps_of
+from remory.base.clock import DAY
+from remory.features.dream.cues import agree, is_instruction, numbered, steps_of
+from remory.features.dream.gather import draw
 from tests.mind.dream.dreaming import dream, happened, kinds, written
 
 

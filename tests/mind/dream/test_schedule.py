@@ -4,8 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from remory.mind.dream import service
-from remory.schedule import cron_problem
+from remory.base.cron import cron_problem
+from remory.features.dream import worker
 from tests.mind.dream.dreaming import TRIPLETS, picture, set_to, untidy
 from tests.mind.dream.test_chat_model import NOTES, SOUND, insight
 from tests.support.chat import ScriptedChat
@@ -76,7 +76,7 @@ def test_a_dream_that_fails_proposes_nothing_says_so_and_waits_for_the_next_nigh
     untidy(engine)
     set_to(engine, auto_approve_changes=True)
     engine.settle()
-    before, end = picture(engine), service.records.end
+    before, end = picture(engine), worker.records.end
 
     def failing(connection, batch, state, *rest):
         if state == "done":
@@ -84,7 +84,7 @@ def test_a_dream_that_fails_proposes_nothing_says_so_and_waits_for_the_next_nigh
         end(connection, batch, state, *rest)
 
     with monkeypatch.context() as patch:
-        patch.setattr(service.records, "end", failing)
+        patch.setattr(worker.records, "end", failing)
         assert len(nights(engine, "2020-03-04T04:00:00")) == 1
         assert "failed" in engine.refusal("dream", wait=True).message
     assert picture(engine) == before

@@ -1,7 +1,7 @@
 import pytest
 
-from remory.mind.extraction.learning import Learning
-from remory.mind.extraction.service import ModelExtraction, RuleExtraction
+from remory.features.learning.description_workers import ModelExtraction, RuleExtraction
+from remory.features.learning.note_worker import Learning
 from tests.support.engine import InProcess
 
 

@@ -1,8 +1,8 @@
 """What is derived from a memory helps to find it, and never changes it."""
 
-from remory.mind.extraction import queue
-from remory.mind.extraction.service import RuleExtraction
-from remory.store import derived
+from remory.features.learning import queue
+from remory.features.learning.description_workers import RuleExtraction
+from remory.store import indexes
 from tests.support.engine import InProcess
 
 ANSWERS = {
@@ -57,7 +57,7 @@ def test_a_description_makes_no_version_and_follows_the_text(engine):
     assert (engine.call("get", id=id), engine.call("history", id=id)["total"]) == (stored, 1)
     engine.call("update", id=id, tags=["garage"])
     engine.sql("DELETE FROM meta WHERE key = 'index_fingerprint'")
-    derived.rebuild_if_outdated(engine.database)
+    indexes.rebuild_if_outdated(engine.database)
     assert engine.texts("vehicle") == ["I drive a Corolla."]
     engine.call("update", id=id, text="I speak Welsh.")
     assert engine.hits("vehicle") == []

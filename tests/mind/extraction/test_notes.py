@@ -3,8 +3,8 @@
 import pytest
 
 from remory.errors import ModelError
-from remory.mind.origins import EXTRACTION
-from remory.store import editing, lifted
+from remory.store import editing, extracted_facts
+from remory.store.origins import EXTRACTION
 from remory.store.records import MemoryRecord, select
 from tests.mind.extraction.support import fact_texts, facts, message_ids, talk
 from tests.support.engine import InProcess
@@ -76,7 +76,7 @@ def test_history_is_read_once_there_is_a_reader_and_what_rules_drew_wrongly_is_r
             for message in select(batch.connection, MemoryRecord, "kind = 'message'")[:3]:
                 draft = editing.blank(EXTRACTION, batch.now, message.scope, message.text)
                 fact = batch.insert(draft._replace(kind="fact", confidence=0.6, time=message.time))
-                lifted.cite(batch.connection, fact, message, message.text, 1)
+                extracted_facts.cite(batch.connection, fact, message, message.text, 1)
         _, kept, pinned = (each["id"] for each in facts(engine))
         engine.call("update", id=pinned, priority=1)
     request.getfixturevalue("reader").marks = {said[1]: "rule", ME: "personal"}

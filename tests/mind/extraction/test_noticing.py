@@ -2,8 +2,8 @@
 
 import pytest
 
-from remory.mind.extraction.noticing import notes_in
-from remory.mind.extraction.options import option_named
+from remory.language.note_taking import notes_in
+from remory.language.numbered_options import option_named
 from remory.models.reader_output import Turn
 
 RULE = "Never push on Sundays."

@@ -1,7 +1,7 @@
 import pytest
 
-from remory.mind.extraction.describing import describe
-from remory.mind.extraction.own_words import typed_text
+from remory.language.describe import describe
+from remory.language.own_words import typed_text
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from remory.mind.graph import reader
+from remory.features.graph import worker
 from tests.support.engine import InProcess
 
 
@@ -14,6 +14,6 @@ def serving(home):
 def graph_reader(engine):
     """Not started, so that a test takes its steps."""
     vault = engine.engine._vault
-    vault._services[reader.GraphReader] = idle = reader.GraphReader(vault)
+    vault._services[worker.GraphReader] = idle = worker.GraphReader(vault)
     yield idle
-    del vault._services[reader.GraphReader]
+    del vault._services[worker.GraphReader]

@@ -1,8 +1,8 @@
 import pytest
 
 from remory.errors import NotFound
-from remory.mind.graph import reader
-from remory.mind.graph.claims import Mention, Relation, State, claims_of, store_model_claims
+from remory.features.graph import worker
+from remory.features.graph.model_claims import Mention, Relation, State, claims_of, store_model_claims
 from remory.store.records import MemoryRecord, select_one
 from tests.support.engine import HIDDEN, MINE
 
@@ -172,7 +172,7 @@ def test_a_model_adds_to_the_rules_and_replaces_only_its_own(engine):
     assert desk in from_model(desk, invented, Relation("Ann", "works_at", "Acme", "Ann left Acme"))
     assert current(engine, "Ann") == {("desk", "floor 3")}
     from_model(Mention("bo", "person", "bo"))
-    reader.rebuild(engine.engine._vault)
+    worker.rebuild(engine.engine._vault)
     assert (current(engine, "Ann"), names(engine)) == (set(), ["Acme", "Ann", "Bo"])
 
 
@@ -192,6 +192,6 @@ def test_a_new_memory_goes_ahead_of_an_import(engine, graph_reader):
 
 
 def test_a_memory_erased_while_it_is_read_leaves_nothing(engine, monkeypatch):
-    id, read = engine.remember("Quillon works at Acme"), reader.read_memory
-    monkeypatch.setattr(reader, "read_memory", lambda *given: (read(*given), engine.call("erase", id=id))[0])
+    id, read = engine.remember("Quillon works at Acme"), worker.read_memory
+    monkeypatch.setattr(worker, "read_memory", lambda *given: (read(*given), engine.call("erase", id=id))[0])
     assert names(engine) == [] and "quillon" not in engine.everything_stored()

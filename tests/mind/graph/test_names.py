@@ -3,7 +3,7 @@
 import pytest
 
 from remory.errors import ModelError
-from remory.mind.graph import name_reading
+from remory.features.graph import name_worker
 from remory.store import jobs
 from tests.support.engine import HIDDEN, MINE, InProcess
 
@@ -146,8 +146,8 @@ def test_edits_and_erasing_reach_the_readers_names(reader, engine):
 
 def test_a_memory_erased_while_the_reader_has_it_leaves_nothing(reader, engine, monkeypatch):
     reader.names = {"quillon": "person"}
-    id, recognise = engine.remember("ask quillon"), name_reading.recognise
-    monkeypatch.setattr(name_reading, "recognise", lambda *given: (recognise(*given), engine.call("erase", id=id))[0])
+    id, recognise = engine.remember("ask quillon"), name_worker.recognise
+    monkeypatch.setattr(name_worker, "recognise", lambda *given: (recognise(*given), engine.call("erase", id=id))[0])
     assert kinds(engine) == {} and "quillon" not in engine.everything_stored()
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from remory.clock import to_datetime, to_micros
-from remory.mind.graph.reading import read_text
+from remory.base.clock import to_datetime, to_micros
+from remory.language.relations.rules import read_text
 
 SAID = to_micros(datetime(2026, 6, 17, 12).astimezone())
 

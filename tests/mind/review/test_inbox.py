@@ -1,8 +1,8 @@
 import pytest
 
 from remory.errors import Conflict, NotFound
-from remory.mind.changes import NEW, Create, Edit, Link
-from remory.mind.review import items, proposals
+from remory.features.review import items, proposals
+from remory.features.review.changes import NEW, Create, Edit, Link
 from remory.store.records import MemoryRecord, select
 from tests.mind.review.asking import TWINS, conflict, only, option_ids, questions
 from tests.support.engine import HIDDEN, MINE

@@ -1,11 +1,11 @@
 import pytest
 
 from remory.errors import InvalidInput
-from remory.mind.changes import Archive, Create, Edit, Reaffirm
-from remory.mind.review import proposals
-from remory.mind.review.proposals import Option
-from remory.mind.review.replies import interpret
-from remory.mind.statements.verdict import Verdict
+from remory.features.review import proposals
+from remory.features.review.changes import Archive, Create, Edit, Reaffirm
+from remory.features.review.proposals import Option
+from remory.features.review.replies import interpret
+from remory.language.statements.verdict import Verdict
 from remory.store.records import MemoryRecord
 
 PORT = ("The port is 8080.", "The port is 9090.")

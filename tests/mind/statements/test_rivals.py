@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from remory import settings as table
-from remory.mind.statements import rivals as module
-from remory.mind.statements.rivals import rivals
+from remory.base import settings as table
+from remory.features.review import rivals as module
+from remory.features.review.rivals import rivals
 from remory.store.records import MemoryRecord, select_one
 from tests.support.models import EmbeddingServer
 from tests.support.statements import invented_memories

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from remory.mind.statements.verdict import compare
+from remory.language.statements.verdict import compare
 from tests.support.statements import PAIRS, load_pairs
 
 DEVELOPMENT = [pair for file in sorted(PAIRS.glob("development-*.txt")) for pair in load_pairs(file)]

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from remory.mind.strength import curve
+from remory.search import strength as curve
 from tests.support.chat import ScriptedChat
 
 

@@ -9,12 +9,12 @@ from typing import Annotated
 import typer
 
 from remory.cli import prompts
+from remory.cli.input import piped_secret
 from remory.cli.invocation import Invocation
 from remory.cli.output import counted, megabytes, note, plain, say, table, warn
-from remory.cli.reading import piped_secret
 from remory.cli.section import Section
+from remory.client.in_process import owner_client
 from remory.errors import InvalidInput, NeedsPassphrase, WrongKey
-from remory.local import owner_client
 from remory.operations.backup import (
     BackedUp,
     Backup,
@@ -35,7 +35,7 @@ section = Section("Vault")
 _PASSPHRASE_VARIABLE = "REMORY_PASSPHRASE"
 
 
-@section.command("backup", Backup, "remory backup", "remory backup /media/stick/remory.backup")
+@section.command("backup", Backup, "remory backup", "remory backup /media/stick/remory.features.backup")
 def backup(
     cli: Invocation,
     path: Annotated[str | None, typer.Argument(metavar="[FILE]", help="A file, or a folder to put it in.")] = None,

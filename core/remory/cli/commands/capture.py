@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from remory.capture.live.sources import LAYOUTS, full_path, is_folder
 from remory.cli.invocation import Invocation
 from remory.cli.output import note, plain, say, table, warn
 from remory.cli.section import Section
 from remory.errors import InvalidInput
+from remory.features.capture.live.sources import LAYOUTS, full_path, is_folder
 from remory.operations.capture import CaptureState, CaptureStatus, ChangeCapture, Source
 
 section = Section("Capture", group="capture", summary="Capture agents' conversations as they happen.")

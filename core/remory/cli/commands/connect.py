@@ -14,8 +14,8 @@ from remory.operations.agents import Agent, Agents, IssueToken, LimitAgent, Revo
 from remory.operations.clients import Clients, Connection
 
 if TYPE_CHECKING:  # the rest is imported on use, which spares every other command
-    from remory.agents.connect.plan import Plan
-    from remory.agents.connect.server_entry import Transport
+    from remory.features.connect.plan import Plan
+    from remory.features.connect.server_entry import Transport
 
 section = Section("Set-up")
 
@@ -53,11 +53,11 @@ def connect(
 
     Adds the MCP server, and hooks where the agent has them. Shows the change, and backs each file up.
     """
-    from remory.agents.connect import carry_out, places
-    from remory.agents.connect.client_settings import ClientSettings
-    from remory.agents.connect.clients import find_client
-    from remory.agents.connect.plan import choose_transport, plan_connect
-    from remory.agents.connect.survey import survey
+    from remory.features.connect import apply, places
+    from remory.features.connect.client_settings import ClientSettings
+    from remory.features.connect.clients import find_client
+    from remory.features.connect.plan import choose_transport, plan_connect
+    from remory.features.connect.survey import survey
 
     if client is None:
         if preview or (http, read_only, scopes) != (None, None, None):
@@ -79,9 +79,9 @@ def connect(
         warn(f"{chosen.title} was not found on this machine.", "It will read these settings once it is installed.")
     if not plan.is_empty and not _agreed(cli, plan, yes):
         return
-    backups = carry_out.connect(plan, cli.run)
+    backups = apply.connect(plan, cli.run)
     agent = next(agent for agent in cli.run(Agents()).agents if agent.name == chosen.name)
-    steps = carry_out.next_steps(plan, cli.home)
+    steps = apply.next_steps(plan, cli.home)
     if cli.as_json:
         show_json(_report(plan, not plan.is_empty, backups) | {"agent": agent.to_json(), "next": steps})
         return
@@ -100,10 +100,10 @@ def disconnect(
     yes: Yes = False,
 ) -> None:
     """Take Remory out of an agent's settings, and revoke its token. Its memories stay."""
-    from remory.agents.connect import carry_out
-    from remory.agents.connect.client_settings import ClientSettings
-    from remory.agents.connect.clients import find_client
-    from remory.agents.connect.plan import plan_disconnect
+    from remory.features.connect import apply
+    from remory.features.connect.client_settings import ClientSettings
+    from remory.features.connect.clients import find_client
+    from remory.features.connect.plan import plan_disconnect
 
     plan = plan_disconnect(ClientSettings(find_client(client), cli.home))
     title = plan.client.title
@@ -116,7 +116,7 @@ def disconnect(
         return
     if plan.changes and not _agreed(cli, plan, yes):
         return
-    backups, revoked = carry_out.disconnect(plan, cli.run)
+    backups, revoked = apply.disconnect(plan, cli.run)
     if cli.as_json:
         show_json(_report(plan, bool(plan.changes) or revoked, backups) | {"revoked": revoked})
         return

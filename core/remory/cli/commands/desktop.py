@@ -1,11 +1,11 @@
 """Opening and quitting the tray app, and its demo."""
 
-from remory.app_instance import leave_request, quit_app
 from remory.cli.commands.engine import stop_engine
 from remory.cli.invocation import Invocation
 from remory.cli.output import say
 from remory.cli.section import Section
 from remory.cli.tray import run_tray
+from remory.client.app_instance import leave_request, quit_app
 from remory.operations.base import Result
 
 section = Section("Engine")

@@ -17,7 +17,7 @@ def doctor(cli: Invocation) -> None:
 
     Writes and recalls in a scratch vault. Your own vault is only read.
     """
-    from remory.doctor.examination import examine  # it imports the whole engine
+    from remory.cli.doctor.checks import examine  # it imports the whole engine
 
     findings = []
     for finding in examine(cli.home):

@@ -6,18 +6,18 @@ from typing import Annotated
 
 import typer
 
+from remory.base.endpoint import DEFAULT_AGENT, Endpoint, claim_home, find_engine
+from remory.base.home import Home
 from remory.cli import prompts
 from remory.cli.commands.status import show_notices, show_problem
 from remory.cli.invocation import Invocation, working_directory
 from remory.cli.output import say, show_error
 from remory.cli.section import Section
-from remory.client import Client, HttpClient
-from remory.endpoint import DEFAULT_AGENT, Endpoint, claim_home, find_engine
+from remory.client.http import Client, HttpClient
 from remory.errors import RemoryError, Unreachable
-from remory.home import Home
 from remory.operations.base import Result
+from remory.operations.tool_sets import TOOL_SET_NAMES
 from remory.operations.vault import Shutdown, State, Status, Stopping
-from remory.tool_sets import TOOL_SET_NAMES
 
 section = Section("Engine")
 

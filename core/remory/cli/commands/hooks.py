@@ -4,7 +4,7 @@ from typing import Annotated, get_args
 
 import typer
 
-from remory.agents.hook_events import EVENTS
+from remory.base.hook_events import EVENTS
 from remory.cli.invocation import Invocation
 from remory.cli.output import Span, note, plain, table
 from remory.cli.section import Section

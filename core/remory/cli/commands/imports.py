@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from remory.base.unicode import well_formed
 from remory.cli import output, prompts
 from remory.cli.invocation import Invocation
 from remory.cli.output import Span, counted, megabytes, note, plain, say, short, table, warn
@@ -29,7 +30,6 @@ from remory.operations.imports import (
     Unwatch,
 )
 from remory.operations.vault import Status
-from remory.wire import well_formed
 
 section = Section("Capture")
 group = Section("Capture", group="imports", summary="Follow, cancel and undo imports, and unwatch folders of notes.")

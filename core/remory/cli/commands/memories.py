@@ -7,9 +7,9 @@ import typer
 from pydantic import Field
 
 from remory.cli import prompts
+from remory.cli.input import STDIN, file_text, required_text, stdin_is_piped, text_or_stdin
 from remory.cli.invocation import Invocation
 from remory.cli.output import Span, counted, facts, glimpse, note, plain, progress_bar, say, short, table, undo_hint
-from remory.cli.reading import STDIN, file_text, required_text, stdin_is_piped, text_or_stdin
 from remory.cli.section import MemoryId, Section
 from remory.errors import InvalidInput, RemoryError
 from remory.operations.memories import (

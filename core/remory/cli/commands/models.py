@@ -8,16 +8,17 @@ from typing import Annotated, Any
 
 import typer
 
+from remory.base.endpoint import find_engine
+from remory.base.home import Home
+from remory.base.unicode import well_formed
 from remory.cli import prompts
+from remory.cli.input import piped_secret
 from remory.cli.invocation import Invocation
 from remory.cli.model_views import show_check, show_models, show_prompts, warn_if_remote
 from remory.cli.output import megabytes, note, progress_bar, say
-from remory.cli.reading import piped_secret
 from remory.cli.section import Section
-from remory.client import HttpClient
-from remory.endpoint import find_engine
+from remory.client.http import HttpClient
 from remory.errors import Conflict, InvalidInput, Locked, ModelError, NeedsPassphrase, Unreachable
-from remory.home import Home
 from remory.models.catalogue import DEFAULTS, Role, title
 from remory.models.files import find_current
 from remory.operations.base import Result
@@ -33,7 +34,6 @@ from remory.operations.models import (
     ModelList,
 )
 from remory.operations.vault import RetryJobs
-from remory.wire import well_formed
 
 _POLL_SECONDS = 0.2
 
@@ -69,7 +69,7 @@ def install_model(
 
     An interrupted download resumes. An installed model is kept, unless it is outdated or --from names another.
     """
-    from remory.capture.secrets.rule_set import load_rule_set
+    from remory.masking.rule_set import load_rule_set
     from remory.models.install import install_with_reader, installed
 
     if reader + reranker + chat > 1:

@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from remory.cli import prompts
+from remory.cli.input import required_text
 from remory.cli.invocation import Invocation
 from remory.cli.output import counted, note, plain, say, short, table, undo_hint, warn
-from remory.cli.reading import required_text
 from remory.cli.section import Section
 from remory.errors import InvalidInput
 from remory.operations.working import (

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
+from remory.base.limits import MAX_TEXT_BYTES
 from remory.cli import prompts
+from remory.cli.input import argument_text, text_or_stdin
 from remory.cli.invocation import Invocation
 from remory.cli.output import counted, note, plain, say, short, undo_hint, warn
-from remory.cli.reading import argument_text, text_or_stdin
 from remory.cli.section import Section
 from remory.errors import Conflict, InvalidInput, NotFound
-from remory.limits import MAX_TEXT_BYTES
 from remory.operations.history import Undo
 from remory.operations.review import Answer, Answered, Question, Questions, Review, Skip, Snooze
 

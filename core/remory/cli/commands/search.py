@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
+from remory.base.limits import MAX_REQUEST_BYTES
+from remory.cli.input import required_text, text_or_stdin
 from remory.cli.invocation import Invocation
 from remory.cli.output import glimpse, note, plain, say, short, table, warn
-from remory.cli.reading import required_text, text_or_stdin
 from remory.cli.section import Section
-from remory.limits import MAX_REQUEST_BYTES
 from remory.operations.recall import Context, ContextBlock, Hit, LoggedRead, LoggedReads, Recall, Recalled, RecallLog
 
 section = Section("Search")

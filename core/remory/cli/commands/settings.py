@@ -8,13 +8,14 @@ from typing import Annotated
 
 import typer
 
+from remory.base.unicode import well_formed_json
 from remory.cli import prompts
+from remory.cli.input import STDIN, piped_secret, text_or_stdin
 from remory.cli.invocation import Invocation
 from remory.cli.output import Span, glimpse, note, say, show_json, table, undo_hint
-from remory.cli.reading import STDIN, piped_secret, text_or_stdin
 from remory.cli.section import Section
 from remory.errors import InvalidInput
-from remory.lore_settings import instead_of
+from remory.features.admin.lore_settings import instead_of
 from remory.operations.settings import (
     ChangeDialectSettings,
     ChangeSettings,
@@ -25,7 +26,6 @@ from remory.operations.settings import (
     SettingsChanged,
     SettingValues,
 )
-from remory.wire import well_formed_json
 
 section = Section("Set-up", group="settings", summary="List, read and change settings.")
 

@@ -7,7 +7,7 @@ import typer
 from remory.cli.invocation import Invocation
 from remory.cli.output import counted, facts, megabytes, note, plain, say, table, warn
 from remory.cli.section import Section
-from remory.client import HttpClient
+from remory.client.http import HttpClient
 from remory.operations.agents import ProjectList, Projects
 from remory.operations.vault import EngineState, RetryJobs, State, Statistics, Stats, Status, VaultStatus
 

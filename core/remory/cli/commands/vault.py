@@ -9,9 +9,9 @@ import typer
 
 from remory.cli import prompts
 from remory.cli.commands.status import show_notices
+from remory.cli.input import piped_secret
 from remory.cli.invocation import Invocation
 from remory.cli.output import note, say, warn
-from remory.cli.reading import piped_secret
 from remory.cli.section import Section
 from remory.errors import Conflict, Locked, NeedsPassphrase, WrongKey
 from remory.operations.vault import (

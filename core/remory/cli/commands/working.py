@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from remory.cli.commands.references import PipedText, Yes, confirm_erasing, section, show_destroyed
+from remory.cli.input import required_text
 from remory.cli.invocation import Invocation
 from remory.cli.output import counted, glimpse, note, plain, say, short, table, undo_hint, warn
-from remory.cli.reading import required_text
 from remory.operations.memories import MemoryPage
 from remory.operations.working import (
     AnchorTimeline,

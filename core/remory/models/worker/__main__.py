@@ -14,7 +14,7 @@ from remory.models.protocol import GREETING, LOADING, ChatOptions, Reply, Reques
 from remory.models.worker import system
 
 if TYPE_CHECKING:
-    from remory.models.worker.services import Service
+    from remory.models.worker.encoders import Service
 
 _IDLE_SECONDS = 3
 
@@ -74,19 +74,19 @@ def _read_until_orphaned(requests: queue.SimpleQueue[Request]) -> None:
 
 def _load(role: str, file: Path, expected: str, options: list[int]) -> "Service":
     # Imported here, so that a broken native library is reported like any other failure to load.
+    from remory.models.worker.encoders import Embedding, Reranking
     from remory.models.worker.llama import Model
-    from remory.models.worker.services import Embedding, Reranking
 
     model = Model(file, gpu_layers=ChatOptions(*options).gpu_layers if role == "chat" else 0)
     if fingerprint(file) != expected:  # its vectors would be stored under the other model's fingerprint
         raise ModelError("another model has taken its place")
     if role == "chat":
-        from remory.models.worker.chatting import Chatting
+        from remory.models.worker.chat import Chatting
 
         return Chatting(model, ChatOptions(*options).context_tokens)
     service: Service
     if role == "reader":
-        from remory.models.worker.reading import Reading
+        from remory.models.worker.reader import Reading
 
         service = Reading(model)
     else:

@@ -8,7 +8,7 @@ import signal
 import sys
 from pathlib import Path
 
-from remory.heap import trim_heap
+from remory.base.heap import trim_heap
 
 _BACKGROUND_NICENESS = 5  # a quarter of a busy core: queries come first, yet a loaded machine still gets there
 _LOWEST_NICENESS = 10  # behind background embedding too

@@ -8,15 +8,15 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, ConfigDict, Field, create_model
 
-from remory.access import Credentials
-from remory.api.methods import Methods
-from remory.engine import Engine
+from remory.client.methods import Methods
+from remory.engine.engine import Engine
 from remory.errors import NotFound
 from remory.operations.base import Operation, Result, ResultT
 from remory.operations.fields import NO_TOPIC
 from remory.operations.memories import Memory
 from remory.operations.recall import Hit
 from remory.operations.settings import DialectSettings
+from remory.vault.access import Credentials
 
 GENERAL = "general"
 """What both systems file a memory under when it has no topic."""

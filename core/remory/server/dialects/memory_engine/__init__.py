@@ -1,6 +1,5 @@
 """Memory Engine's 18 tools."""
 
-from remory.server.dialects.memory_engine import bonds, learning, memories, sessions
 from remory.server.dialects.memory_engine.atoms import DIALECT
 
 __all__ = ["DIALECT", "bonds", "learning", "memories", "sessions"]

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from remory.capture.moving.drafting import decoded
-from remory.capture.secrets import mask
 from remory.errors import InvalidInput
+from remory.features.transfer.systems.values import decoded
+from remory.masking import mask
 from remory.operations.fields import Id, Label, RequiredQuery, Share, Word, Words
 from remory.operations.imports import FullPath
 from remory.operations.recall import Hit

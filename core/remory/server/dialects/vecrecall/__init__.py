@@ -1,6 +1,5 @@
 """VecRecall's 32 tools."""
 
-from remory.server.dialects.vecrecall import browsing, journals, managing, searching, writing
 from remory.server.dialects.vecrecall.shapes import DIALECT
 
 __all__ = ["DIALECT", "browsing", "journals", "managing", "searching", "writing"]

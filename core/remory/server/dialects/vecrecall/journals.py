@@ -8,9 +8,9 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from remory.api.methods import MessageFields
-from remory.capture.formats.reader import chat_content
+from remory.client.methods import MessageFields
 from remory.errors import Forbidden, InvalidInput
+from remory.features.capture.formats.base import chat_content
 from remory.operations.base import Arguments
 from remory.operations.fields import Label, Query, Text, Word, check_agent_name
 from remory.operations.working import DiaryEntry

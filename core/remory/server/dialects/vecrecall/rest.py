@@ -6,7 +6,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 
 from remory import __version__
-from remory.engine import Engine
+from remory.engine.engine import Engine
 from remory.errors import InvalidInput, NotFound
 from remory.server.dialects.dialect import Caller
 from remory.server.dialects.vecrecall import DIALECT

@@ -4,10 +4,10 @@ from typing import Annotated, get_args
 
 from pydantic import Field
 
-from remory.capture.secrets.fields import KEPT_SECRET
+from remory.features.recall.context_block import CLOSING, OPENING, inert
+from remory.masking.fields import KEPT_SECRET
 from remory.operations.fields import Kind, Query, RequiredQuery
 from remory.operations.memories import Memory
-from remory.recall.context import CLOSING, OPENING, inert
 from remory.server.dialects.dialect import Caller, HitCount, Json
 from remory.server.dialects.vecrecall.shapes import DIALECT, shown, shown_hit
 from remory.store.boot import BOOT_SCOPE, SHARED_PATHS, is_boot_path, path_for_agent

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import StringConstraints
 
-from remory.capture.moving.drafting import imported_id
-from remory.capture.moving.systems import VECRECALL
-from remory.capture.moving.vecrecall import session_tag
 from remory.errors import NotFound
+from remory.features.transfer.systems.detect import VECRECALL
+from remory.features.transfer.systems.values import imported_id
+from remory.features.transfer.systems.vecrecall import session_tag
 from remory.operations.memories import Memory
 from remory.operations.recall import Hit
 from remory.server.dialects.dialect import GENERAL, Caller, Dialect, Json

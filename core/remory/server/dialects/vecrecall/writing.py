@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from remory.capture.moving.vecrecall import session_tag
 from remory.errors import InvalidInput, NotFound, RemoryError
+from remory.features.transfer.systems.vecrecall import session_tag
 from remory.operations.base import Arguments
 from remory.operations.fields import Id, Label, Share, Text, Word
 from remory.server.dialects.dialect import GENERAL, Caller, Json, topic_to_store

@@ -1,0 +1,118 @@
+"""Where Remory keeps its files."""
+
+import errno
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from remory.base import locations
+from remory.errors import InvalidInput, StorageError
+
+_FAULTS_OF_A_PATH = (errno.EEXIST, errno.EISDIR, errno.ENAMETOOLONG, errno.EILSEQ)
+
+
+@dataclass(frozen=True)
+class Home:
+    folder: Path
+    models: Path
+
+    @classmethod
+    def from_environment(cls) -> "Home":
+        data, models = Path(locations.data_folder()).absolute(), os.environ.get("REMORY_MODELS")
+        return cls(data, Path(models).expanduser().absolute() if models else data / "models")
+
+    def create(self) -> None:
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise StorageError(
+                f"Cannot use {self.folder} as the data folder: {error.strerror}.",
+                "Set REMORY_HOME to a folder that you can write to.",
+            ) from error
+
+    @property
+    def vault(self) -> Path:
+        return self.folder / "vault.db"
+
+    @property
+    def key_file(self) -> Path:
+        return self.folder / "vault.key"
+
+    @property
+    def journal_head(self) -> Path:
+        return self.folder / "journal-head"
+
+    @property
+    def backups(self) -> Path:
+        return self.folder / "backups"
+
+    @property
+    def incoming(self) -> Path:
+        """Exists only while another vault is taking this one's place."""
+        return self.folder / "incoming"
+
+    @property
+    def locked_marker(self) -> Path:
+        return self.folder / "locked-by-owner"
+
+    @property
+    def token_digests(self) -> Path:
+        return self.folder / "token-digests"
+
+    @property
+    def endpoint(self) -> Path:
+        return self.folder / locations.ENDPOINT
+
+    @property
+    def engine_lock(self) -> Path:
+        return self.folder / locations.ENGINE_LOCK
+
+    @property
+    def hook_timeout(self) -> Path:
+        return self.folder / locations.HOOK_TIMEOUT
+
+    @property
+    def starting_lock(self) -> Path:
+        return self.folder / "starting.lock"
+
+    @property
+    def log(self) -> Path:
+        return self.folder / "remory.log"
+
+
+def write_private(path: Path, content: bytes) -> None:
+    """Replace a file atomically and durably with one that only this user can read."""
+    with writing_to(path):
+        descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(descriptor)
+            move_durably(Path(temporary), path)
+        finally:
+            Path(temporary).unlink(missing_ok=True)
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"Cannot write {path}: {error.strerror}."
+        if error.errno in _FAULTS_OF_A_PATH:
+            raise InvalidInput(message, "Choose another path, or move away what is there.") from error
+        raise StorageError(message, "Check the folder's free space and permissions.") from error
+
+
+def move_durably(source: Path, target: Path) -> None:
+    source.replace(target)
+    if os.name == "posix":
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

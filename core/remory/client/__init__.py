@@ -1,0 +1,1 @@
+"""Reaching the engine: over HTTP, in this process, and as `remory.open`."""

@@ -1,0 +1,100 @@
+"""One tray app for each data folder, and asking it to show its window or to quit.
+
+A lock marks the first app. Another process asks by leaving a file, which the app takes away as it acts.
+Unlike a socket, neither limits the path's length, and the folder's permissions guard both.
+"""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from remory.base.home import Home
+from remory.errors import StorageError, Unreachable
+
+Request = Literal["show-window", "quit-app"]
+
+_PATIENCE_SECONDS = 60
+
+
+def claim_or_summon(home: Home, *, cancelled: Callable[[], bool]) -> BaseFileLock | None:
+    """Return the lock that makes this the only app, or None once the running one has shown its window.
+
+    An app that is quitting does not answer, and this one then takes its place.
+    """
+    home.create()
+    lock = _lock(home)
+    with _writing_in(home):
+        if not _acquire(lock):
+            leave_request(home, "show-window")
+            _wait_until(lambda: not (home.folder / "show-window").exists() or cancelled() or _acquire(lock))
+    if not lock.is_locked:
+        return None
+    take_request(home, "quit-app")  # it was meant for an earlier app
+    return lock
+
+
+def quit_app(home: Home) -> bool:
+    """Return whether an app was running, once it has gone."""
+    if not home.folder.is_dir():
+        return False
+    lock = _lock(home)
+
+    def has_gone() -> bool:
+        leave_request(home, "quit-app")  # each time, since an app that is just starting discards it
+        return _acquire(lock)
+
+    with _writing_in(home):
+        if was_running := not _acquire(lock):
+            try:
+                _wait_until(has_gone)
+            finally:
+                take_request(home, "quit-app")
+        lock.release()
+    return was_running
+
+
+def leave_request(home: Home, request: Request) -> None:
+    home.create()
+    with _writing_in(home):
+        (home.folder / request).touch(mode=0o600)
+
+
+def take_request(home: Home, request: Request) -> bool:
+    try:
+        (home.folder / request).unlink()
+    except OSError:
+        return False
+    return True
+
+
+def _wait_until(has_answered: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not has_answered():
+        if time.monotonic() > deadline:
+            raise Unreachable("Remory is already running but does not answer.", "End it, then start it again.")
+        time.sleep(0.05)
+
+
+@contextlib.contextmanager
+def _writing_in(home: Home) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(
+            f"Cannot write in {home.folder}: {error.strerror}.", "Check its permissions, or set REMORY_HOME."
+        ) from error
+
+
+def _lock(home: Home) -> BaseFileLock:
+    return FileLock(home.folder / "app.lock", mode=0o600)
+
+
+def _acquire(lock: BaseFileLock) -> bool:
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return False
+    return True

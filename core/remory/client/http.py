@@ -1,0 +1,86 @@
+"""The typed client that every front end uses."""
+
+import contextlib
+import http.client
+import json
+import socket
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Protocol, cast
+
+from remory.base.endpoint import Endpoint
+from remory.errors import RemoryError, Unreachable
+from remory.operations.base import Operation, ResultT
+from remory.operations.vault import Event
+
+_NETWORK_ERRORS = (OSError, http.client.HTTPException)
+
+
+class Client(Protocol):
+    def run(self, request: Operation[ResultT]) -> ResultT:
+        """Raises a RemoryError. Build requests from a person's input with `parse`, which raises one too."""
+        ...
+
+
+class HttpClient:
+    """Safe to share between threads: each call has a connection of its own."""
+
+    def __init__(self, endpoint: Endpoint, *, agent: str | None = None, directory: Path | None = None) -> None:
+        self.endpoint = endpoint
+        self._headers = endpoint.headers(agent=agent, directory=directory)
+
+    def run(self, request: Operation[ResultT]) -> ResultT:
+        body = request.model_dump_json(exclude_unset=True).encode()
+        try:
+            with contextlib.closing(self.endpoint.connection()) as connection:
+                connection.request("POST", f"/api/{request.operation}", body, self._headers)
+                with connection.getresponse() as response:
+                    _raise_if_refused(response)
+                    return cast(ResultT, request.result.model_validate_json(response.read()))
+        except _NETWORK_ERRORS as error:
+            raise _gone(error) from error
+
+    def acting_as(self, agent: str | None, directory: Path | None) -> "HttpClient":
+        return HttpClient(self.endpoint, agent=agent, directory=directory)
+
+    def events(self) -> "EventStream":
+        return EventStream(self.endpoint)
+
+
+class EventStream:
+    """Iterate to follow the engine. It ends when the engine stops, or when another thread calls `close`."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._connection = endpoint.connection()
+        try:
+            self._connection.request("GET", "/api/events", headers=endpoint.headers())
+            self._socket = self._connection.sock
+            self._response = self._connection.getresponse()
+        except _NETWORK_ERRORS as error:
+            self._connection.close()
+            raise _gone(error) from error
+
+    def __iter__(self) -> Iterator[Event]:
+        with contextlib.closing(self._connection), self._response, contextlib.suppress(*_NETWORK_ERRORS):
+            _raise_if_refused(self._response)
+            for line in self._response:
+                if line.startswith(b"data:") and line.endswith(b"\n"):
+                    yield Event.model_validate_json(line.removeprefix(b"data:"))
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+
+
+def _raise_if_refused(response: http.client.HTTPResponse) -> None:
+    if response.status < 400:
+        return
+    try:
+        refusal = RemoryError.from_json(json.loads(response.read()))
+    except (ValueError, KeyError, TypeError):
+        refusal = RemoryError(f"Remory answered with HTTP status {response.status}.", "Restart it and try again.")
+    raise refusal
+
+
+def _gone(error: Exception) -> Unreachable:
+    return Unreachable(f"Remory's engine stopped answering ({error}).", "Start it again with `remory`.")

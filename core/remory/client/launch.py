@@ -1,0 +1,92 @@
+"""Starting an engine in another process."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import dataclass
+
+from filelock import FileLock
+
+from remory.base.endpoint import Endpoint, find_engine
+from remory.base.home import Home
+from remory.errors import StorageError, Unreachable
+
+TIED_FLAG = "--tied"
+_START_SECONDS = 90
+_TURN_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Launched:
+    endpoint: Endpoint
+    process: "subprocess.Popen[bytes] | None"
+    """None where a running engine was joined. A tied engine lives for as long as this process's stdin is open."""
+
+
+def ensure_engine(home: Home, *, tied: bool = False) -> Launched:
+    """Join the running engine, or start one: detached, or `tied` so that it ends with this process, however that ends.
+
+    An engine started here never prompts. If it cannot open the vault it serves all the same, as new or locked.
+    """
+    if endpoint := find_engine(home):
+        return Launched(endpoint, None)
+    home.create()
+    with contextlib.ExitStack() as turn:
+        # Those who start together take turns, or each would launch an engine only to see it lose.
+        with contextlib.suppress(OSError):  # it is only a saving, and `_spawn` names what is wrong
+            turn.enter_context(FileLock(home.starting_lock, timeout=_TURN_SECONDS, mode=0o600))
+        endpoint = find_engine(home)
+        return Launched(endpoint, None) if endpoint else _start(home, tied)
+
+
+def _start(home: Home, tied: bool) -> Launched:
+    log_start = home.log.stat().st_size if home.log.exists() else 0
+    process = _spawn(home, tied)
+    deadline = time.monotonic() + _START_SECONDS
+    while time.monotonic() < deadline:
+        if (endpoint := find_engine(home)) and endpoint.pid == process.pid:
+            return Launched(endpoint, process)
+        if process.poll() is not None:
+            _release(process)
+            if endpoint := find_engine(home):
+                return Launched(endpoint, None)
+            raise Unreachable(f"Remory did not start. {_last_words(home, log_start)}", f"The log is {home.log}.")
+        time.sleep(0.03)
+    process.kill()
+    _release(process)
+    raise Unreachable(f"Remory did not start within {_START_SECONDS} seconds.", "Run `remory serve` to see why.")
+
+
+def _spawn(home: Home, tied: bool) -> "subprocess.Popen[bytes]":
+    try:
+        log = os.open(home.log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+    except OSError as error:
+        raise StorageError(f"Cannot write {home.log}: {error.strerror}.", "Check its permissions.") from error
+    try:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "remory.server", *([TIED_FLAG] if tied else [])],
+            stdin=subprocess.PIPE if tied else subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            cwd=home.folder,
+            env={**os.environ, "REMORY_HOME": str(home.folder), "REMORY_MODELS": str(home.models)},
+            start_new_session=True,
+            creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+        )
+    finally:
+        os.close(log)
+    threading.Thread(target=process.wait, name="reap-engine", daemon=True).start()
+    return process
+
+
+def _release(process: "subprocess.Popen[bytes]") -> None:
+    if process.stdin:
+        process.stdin.close()
+
+
+def _last_words(home: Home, start: int) -> str:
+    lines = home.log.read_bytes()[start:].decode(errors="replace").strip().splitlines()
+    return lines[-1] if lines else ""

@@ -1,0 +1,46 @@
+"""From a method's Python values to an operation."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from datetime import date
+from pathlib import Path
+from typing import TypeAlias
+
+from remory.base.unicode import well_formed
+from remory.operations.base import Arguments, Operation, ResultT
+
+StrPath: TypeAlias = str | os.PathLike[str]
+
+
+class Calling(ABC):
+    @abstractmethod
+    def run(self, request: Operation[ResultT]) -> ResultT: ...
+
+    def _call(self, operation: type[Operation[ResultT]], /, **arguments: object) -> ResultT:
+        return self.run(operation.parse(_plain(arguments)))
+
+
+def full_paths(given: object) -> object:
+    """The engine may be another process, with another working directory. What is no path is left to be refused."""
+    if isinstance(given, list | tuple):
+        return [full_paths(each) for each in given]
+    if not given or not isinstance(given, str | os.PathLike):
+        return given
+    return str(Path(os.path.expanduser(given)).absolute())  # noqa: PTH111 (`Path.expanduser` raises for an unknown user)
+
+
+def _plain(value: object) -> object:
+    """As JSON would carry it, so that a call means the same whether or not the app is running."""
+    match value:
+        case str():
+            return value if value.isascii() else well_formed(value)
+        case date():
+            return value.isoformat()
+        case os.PathLike():
+            return full_paths(value)
+        case Mapping():
+            return {key: _plain(each) for key, each in value.items()}
+        case Iterable() if not isinstance(value, bytes | Arguments):
+            return [_plain(each) for each in value]
+    return value

@@ -1,0 +1,1 @@
+"""The vault's life cycle, and the list of features."""

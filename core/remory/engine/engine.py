@@ -1,0 +1,242 @@
+"""The engine: new, locked or open. Every door ends at `Engine.run`."""
+
+import os
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Literal, cast
+
+from remory import __version__
+from remory.base.clock import Clock, system_clock
+from remory.base.home import Home, write_private
+from remory.engine import dispatch
+from remory.engine.vault_handle import Holder
+from remory.errors import Conflict, Locked, NeedsPassphrase, NotFound, RemoryError, StorageError
+from remory.features.backup import catalogue, offline, swap
+from remory.features.backup.key_rotation import Rotation
+from remory.features.backup.restore import Restoration
+from remory.operations.backup import Restore, Restored, Rotated, RotateKey
+from remory.operations.base import Operation, Result, ResultT
+from remory.operations.vault import (
+    CreateVault,
+    EngineState,
+    Event,
+    Lock,
+    Notice,
+    SetPassphrase,
+    Shutdown,
+    State,
+    Status,
+    Stopping,
+    Unlock,
+)
+from remory.store import keys as custody
+from remory.store.keyfile import as_recovery_key
+from remory.vault.access import Credentials, owners_only
+from remory.vault.vault import Vault, published_token_digests
+
+_OWNER = Credentials()
+
+
+class Engine:
+    """Make one only while holding the home's lock (`claim_home`)."""
+
+    def __init__(
+        self, home: Home, clock: Clock = system_clock, passphrase: str | None = None, *, serving: bool = False
+    ) -> None:
+        self.home = home
+        self.notices: list[Notice] = []
+        self.on_change: Callable[[], None] = lambda: None
+        self.on_shutdown: Callable[[], None] = lambda: None
+        self._clock = clock
+        self._passphrase = passphrase or os.environ.get("REMORY_PASSPHRASE") or None
+        self._holder = Holder(home, clock, lambda: self.on_change(), serving=serving)
+        self._opening = threading.RLock()
+        self._is_creating = False
+
+    def start(self) -> RemoryError | None:
+        """Create or open the vault if that needs no prompt. Returns any fault but the want of a passphrase."""
+        with self._opening:
+            try:
+                self.recover()
+                if not self.home.vault.exists():
+                    self._create_and_open(self._passphrase, may_prompt=False)
+                elif self.home.locked_marker.exists():
+                    self._holder.problem = _locked_by_owner()
+                else:
+                    self._holder.open(self._unaided_key(may_prompt=False))
+            except RemoryError as error:
+                self._holder.problem = error
+                return None if isinstance(error, NeedsPassphrase) else error
+        return None
+
+    def recover(self) -> None:
+        """Finish a restore or a change of key that was cut off."""
+        swap.recover(self.home)
+
+    def close(self) -> None:
+        # Not under `_opening`: an unlock may be waiting for ever on the keyring's prompt.
+        self._holder.stop()
+
+    def run(self, request: Operation[ResultT], credentials: Credentials = _OWNER) -> ResultT:
+        if manage := _LIFECYCLE.get(type(request)):
+            if not credentials.is_owner:
+                raise owners_only(request.operation)
+            return cast(ResultT, manage(self, request))
+        self._open_if_disk_allows()
+        if isinstance(request, offline.OPERATIONS) and credentials.is_owner and not self._vault:
+            with self._opening:
+                if not self._vault:
+                    return cast(ResultT, offline.run(request, self.home, self._key_while_closed, self._clock()))
+        with self._holder.use() as vault:
+            return dispatch.run(vault, request, credentials, self.notices)
+
+    def knows_token(self, digest: str) -> bool:
+        vault = self._vault
+        return digest in (vault.token_digests if vault else published_token_digests(self.home))
+
+    @property
+    def phase(self) -> Literal["new", "locked", "open"]:
+        has_files = self.home.incoming.exists() or self.home.vault.exists()
+        # In this order: a creation ends with the vault open.
+        is_creating, is_open = self._is_creating, self._vault is not None
+        return "open" if is_open else "locked" if has_files and not is_creating else "new"
+
+    def state(self) -> EngineState:
+        phase = self.phase
+        return EngineState(
+            state=phase,
+            version=__version__,
+            locked_by_owner=phase == "locked" and self.home.locked_marker.exists(),
+            has_passphrase=phase != "new" and custody.has_passphrase(self.home),
+            code=None if phase == "open" else self._holder.problem.code,
+            problem=None if phase == "open" else self._holder.problem.message,
+            hint=None if phase == "open" else self._holder.problem.hint,
+        )
+
+    def event(self) -> Event:
+        try:
+            with self._holder.use() as vault:
+                revision = (self._holder.times_opened << 32) + vault.revision
+                return Event(engine=self.state(), status=self.run(Status()), revision=revision)
+        except RemoryError:
+            return Event(engine=self.state(), revision=0)
+
+    @property
+    def _vault(self) -> Vault | None:
+        return self._holder.vault
+
+    def _open_if_disk_allows(self) -> None:
+        """A vault that a full disk kept from opening opens once there is room, with nobody to unlock it."""
+        is_waiting = not self._vault and isinstance(self._holder.problem, StorageError)
+        if not is_waiting or not self._opening.acquire(blocking=False):
+            return
+        try:
+            if not (self._vault or self._holder.is_stopping):
+                self.start()
+        finally:
+            self._opening.release()
+
+    def _unaided_key(self, *, may_prompt: bool) -> bytes:
+        keys = self._holder.custody
+        if self._passphrase and (custody.has_passphrase(self.home) or as_recovery_key(self._passphrase)):
+            return keys.key_from_secret(self._passphrase)
+        return keys.key_from_keyring(may_prompt=may_prompt)
+
+    def _key_while_closed(self) -> bytes:
+        self._require_vault()
+        try:
+            return self._unaided_key(may_prompt=False)
+        except NeedsPassphrase as error:
+            # A running engine cannot see the caller's REMORY_PASSPHRASE.
+            raise Locked(error.message, "Run `remory unlock`." if self._holder.is_serving else error.hint) from error
+
+    def _create_and_open(self, passphrase: str | None, *, may_prompt: bool) -> None:
+        self._is_creating = True
+        try:
+            self._holder.open(custody.create_vault(self.home, passphrase, may_prompt=may_prompt))
+        finally:
+            self._is_creating = False
+
+    def _create(self, request: CreateVault) -> EngineState:
+        with self._opening:
+            if self.phase != "new":
+                raise Conflict(f"There is already a vault in {self.home.folder}.", "Set REMORY_HOME to start another.")
+            self._create_and_open(request.passphrase or self._passphrase, may_prompt=True)
+        return self.state()
+
+    def _unlock(self, request: Unlock) -> EngineState:
+        with self._opening:
+            self._require_vault()
+            if request.secret is None:
+                if not self._vault:
+                    self._holder.open(self._unaided_key(may_prompt=True))
+                return self.state()
+            keys = self._holder.custody
+            key = keys.key_from_secret(request.secret)
+            if not self._vault:
+                self._holder.open(key)
+            if as_recovery_key(request.secret):
+                keys.restore_keyring_entry(key)
+        return self.state()
+
+    def _lock(self, request: Lock) -> EngineState:
+        with self._opening:
+            self._require_vault()
+            try:
+                write_private(self.home.locked_marker, b"")
+            finally:
+                self._holder.close(_locked_by_owner())
+        return self.state()
+
+    def _set_passphrase(self, request: SetPassphrase) -> EngineState:
+        with self._opening, self._holder.use() as vault:
+            self._holder.custody.set_passphrase(vault.key, request.passphrase)
+            self._passphrase = None  # the one from the environment no longer opens it
+        self.on_change()
+        return self.state()
+
+    def _restore(self, request: Restore) -> Restored:
+        with self._opening, swap.workshop(self.home) as ready:
+            secrets = [secret for secret in dict.fromkeys((request.secret, self._passphrase)) if secret]
+            restoration = Restoration(self.home, ready, secrets, self._vault.key if self._vault else None)
+            result = restoration.prepare(catalogue.expanded(request.path), self._clock())
+            if not request.preview:
+                key = restoration.settle_keys(self._passphrase, result)
+                kept = swap.place_to_keep(self.home, self._clock())
+                swap_in = partial(swap.swap_in, self.home, ready, kept)
+                self._holder.swap("A backup is being restored.", swap_in, key)
+                result.kept = str(kept) if kept else None
+        return result
+
+    def _rotate_key(self, request: RotateKey) -> Rotated:
+        with self._opening:
+            with self._holder.use() as vault:
+                passphrase = request.passphrase or self._passphrase
+                rotation = Rotation(self.home, vault.key, passphrase, renew_recovery_key=request.new_recovery_key)
+            self._holder.swap("The vault's key is being changed.", rotation.carry_out, rotation.key)
+        return Rotated(recovery_key=rotation.recovery_key)
+
+    def _shut_down(self, request: Shutdown) -> Stopping:
+        self.on_shutdown()
+        return Stopping(pid=os.getpid())
+
+    def _require_vault(self) -> None:
+        if self.phase == "new":
+            raise NotFound(f"There is no vault in {self.home.folder} yet.", "Create one with `remory init`.")
+
+
+def _locked_by_owner() -> Locked:
+    return Locked("The vault was locked by its owner.", "Unlock it from the tray, or with `remory unlock`.")
+
+
+_LIFECYCLE: dict[type, Callable[[Engine, Any], Result]] = {
+    State: lambda engine, request: engine.state(),
+    CreateVault: Engine._create,
+    Unlock: Engine._unlock,
+    Lock: Engine._lock,
+    SetPassphrase: Engine._set_passphrase,
+    Restore: Engine._restore,
+    RotateKey: Engine._rotate_key,
+    Shutdown: Engine._shut_down,
+}

@@ -1,0 +1,108 @@
+"""Holds the open vault, or the reason that there is none, and keeps it from closing under a running call."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from remory.base.clock import Clock
+from remory.base.home import Home
+from remory.errors import Locked, RemoryError
+from remory.store.keys import Custody
+from remory.vault.services import RESIDENT
+from remory.vault.vault import Vault
+
+_SWAP_WAIT_SECONDS = 10
+
+
+class Holder:
+    """One thread at a time may open, close or swap. Any may `use` and `stop`."""
+
+    def __init__(self, home: Home, clock: Clock, on_change: Callable[[], None], *, serving: bool) -> None:
+        self.vault: Vault | None = None
+        self.problem: RemoryError = Locked("The vault is not open yet.", "Try again in a moment.")
+        self.times_opened = 0
+        self.is_stopping = False
+        self._home = home
+        self._clock = clock
+        self._on_change = on_change
+        self.is_serving = serving
+        self._is_swapping = False
+        self._calls = 0
+        self._calls_changed = threading.Condition()
+
+    @contextmanager
+    def use(self) -> Iterator[Vault]:
+        with self._calls_changed:
+            self._calls_changed.wait_for(lambda: not self._is_swapping, _SWAP_WAIT_SECONDS)
+            if (vault := self.vault) is None:
+                raise Locked(self.problem.message, self.problem.hint)
+            self._calls += 1
+        try:
+            yield vault
+        finally:
+            with self._calls_changed:
+                self._calls -= 1
+                self._calls_changed.notify_all()
+
+    @property
+    def custody(self) -> Custody:
+        """A new one can be made only while the vault is closed."""
+        return self._custody if self.vault else Custody(self._home)
+
+    def open(self, key: bytes) -> None:
+        self._custody = Custody(self._home)
+        vault = Vault(self._home, key, self._clock, self._on_change)
+        try:
+            self._custody.mend_key_file(vault.database, key)
+            self._home.locked_marker.unlink(missing_ok=True)
+            for service in RESIDENT if self.is_serving else ():
+                vault.service(service)
+        except BaseException:
+            vault.close()
+            raise
+        self.times_opened += 1
+        self.vault = vault
+        self._on_change()
+
+    def close(self, reason: RemoryError) -> None:
+        with self._calls_changed:
+            vault, self.vault, self.problem = self.vault, None, reason
+        if vault:
+            vault.stop_work()
+            with self._calls_changed:
+                self._calls_changed.wait_for(lambda: not self._calls)
+            vault.close()
+        self._on_change()
+
+    def stop(self) -> None:
+        self.is_stopping = True
+        with self._calls_changed:
+            self._calls_changed.wait_for(lambda: not self._is_swapping)
+        self.close(_stopping())
+
+    def swap(self, reason: str, replace_files: Callable[[], None], new_key: bytes) -> None:
+        """Calls wait a while for the vault to open again. If the files were not replaced, the old one does."""
+        with self._calls_changed:
+            if self.is_stopping:
+                raise _stopping()
+            self._is_swapping, old = True, self.vault
+        try:
+            self.close(Locked(reason, "Try again in a moment."))
+            try:
+                replace_files()
+            except BaseException:
+                if old and not self._home.incoming.exists():
+                    self.open(old.key)
+                raise
+            self.open(new_key)
+        except RemoryError as error:
+            self.problem = error
+            raise
+        finally:
+            with self._calls_changed:
+                self._is_swapping = False
+                self._calls_changed.notify_all()
+
+
+def _stopping() -> Locked:
+    return Locked("Remory is stopping.", "Start it again with `remory`.")

@@ -1,0 +1,1 @@
+"""One folder for each feature. `engine/features.py` lists them."""

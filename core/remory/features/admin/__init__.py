@@ -1,0 +1,1 @@
+"""Status, settings, models and reindexing."""

@@ -1,0 +1,84 @@
+"""Building all that is derived again, beside what is in use. After an interruption it goes on where it stopped."""
+
+from remory.errors import Locked
+from remory.features.graph import verify
+from remory.features.graph import worker as graph
+from remory.features.learning.requeue import queue_again
+from remory.store import indexes, jobs
+from remory.store.database import Connection, scalar
+from remory.store.records import as_json
+from remory.store.verify.indexes import ABOUT_A_MEMORY, LAST_NUMBER, MALFORMED_VECTOR
+from remory.vault.services import resident
+from remory.vault.vault import Vault
+from remory.vault.workers import Worker
+
+_POLL_SECONDS = 0.05
+_AMONG = "memory IN (SELECT value FROM json_each(?))"
+
+
+@resident
+class Reindexing(Worker):
+    name = "reindexing"
+
+    def pending(self) -> int:
+        return 0 if self.is_stuck else self._left()
+
+    def _left(self) -> int:
+        with self.vault.database.read() as connection:
+            if (up_to := indexes.rebuilt_up_to(connection)) is None:
+                return 0
+            return 1 + max(int(scalar(connection, "SELECT coalesce(max(n), 0) FROM memory")) - up_to, 0)
+
+    def step(self) -> bool:
+        if not self._left():
+            return False
+        with self.vault.database.write() as connection:
+            numbers = indexes.rebuild_some(connection)
+            jobs.enqueue(connection, jobs.EMBED, numbers)  # each old vector serves until its new one is ready
+        if not numbers:
+            self.vault.index.read_afresh()
+            self.vault.embedding.wake()
+        # The write lock is not fair, so without a breath here an agent's write could wait for the whole rebuild.
+        self.closing.wait(_POLL_SECONDS / 10)
+        return True
+
+    def wait(self) -> None:
+        while self._left():
+            if self.is_stuck and (trouble := self.trouble):
+                raise trouble
+            if self.closing.wait(_POLL_SECONDS):
+                raise Locked("The vault was closed before all was indexed.", "The rest is done when Remory next runs.")
+
+
+def reindex(vault: Vault, *, wait: bool) -> None:
+    with vault.database.read() as connection:
+        misdescribed = [memory.n for memory in verify.misdescribed(connection, vault.proceed)]
+        misread = [memory.n for memory in verify.misread_by_model(connection, vault.proceed)]
+    with vault.database.write() as connection:
+        _drop_unusable(connection, misdescribed, misread)
+        indexes.begin_rebuilding(connection)
+    vault.index.read_afresh()
+    reindexing = vault.service(Reindexing)
+    reindexing.vault_changed()
+    queue_again(vault)
+    graph.rebuild(vault)
+    if wait:
+        reindexing.wait()
+
+
+def _drop_unusable(connection: Connection, misdescribed: list[int], misread: list[int]) -> None:
+    """What reading the memories again would not replace, or would stumble over."""
+    strays = "SELECT item FROM review_source WHERE memory NOT IN (SELECT n FROM memory)"
+    connection.execute(f"DELETE FROM review_item WHERE n IN ({strays})")
+    for table, columns in (ABOUT_A_MEMORY | {"review_queue": ("memory",)}).items():
+        for name in columns:
+            connection.execute(f"DELETE FROM {table} WHERE {name} NOT IN (SELECT n FROM memory)")
+    connection.execute(f"DELETE FROM vector WHERE {MALFORMED_VECTOR}")
+    connection.execute(f"DELETE FROM description WHERE {_AMONG}", (as_json(misdescribed),))
+    for table in ("mention", "claim"):
+        connection.execute(f"DELETE FROM {table} WHERE by_model != 0 AND {_AMONG}", (as_json(misread),))
+        connection.execute(
+            f"DELETE FROM {table} WHERE memory IN (SELECT n FROM memory WHERE NOT {graph.BY_THE_PERSON})"
+        )
+    connection.execute("DELETE FROM sqlite_sequence WHERE name = 'memory'")
+    connection.execute(f"INSERT INTO sqlite_sequence VALUES ('memory', {LAST_NUMBER})")

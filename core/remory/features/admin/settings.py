@@ -1,0 +1,36 @@
+"""When the tray app may interrupt. The engine only keeps these."""
+
+import re
+
+from remory.base.settings import Setting
+
+_TIME = r"([01]?[0-9]|2[0-3]):[0-5][0-9]"
+
+
+def _time_problem(value: str) -> str | None:
+    return None if re.fullmatch(_TIME, value) else "a time of day, such as 08:00"
+
+
+def _hours_problem(value: str) -> str | None:
+    if not value:
+        return None
+    if re.fullmatch(f"{_TIME} ?- ?{_TIME}", value) and len({end.strip().zfill(5) for end in value.split("-")}) == 2:
+        return None
+    return "two different times of day, such as 22:00-08:00, or empty"
+
+
+ENABLED = Setting("notifications.enabled", True, "Announce questions and dreams. They wait in Review either way")
+SHOW_TEXT = Setting(
+    "notifications.show_text", True, "Quote memories in notifications, so that you can answer without opening Remory"
+)
+DAILY_LIMIT = Setting("notifications.daily_limit", 10, "The most notifications about questions in a day", 0, 1000)
+QUIET_HOURS = Setting(
+    "notifications.quiet_hours",
+    "",
+    "Notifications wait during these hours, such as 22:00-08:00. Empty for none",
+    problem=_hours_problem,
+)
+MORNING_NOTE = Setting("notifications.morning_note", True, "Say when a dream has found something")
+MORNING_TIME = Setting(
+    "notifications.morning_time", "08:00", "The note about a night's dream waits until then", problem=_time_problem
+)

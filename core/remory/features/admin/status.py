@@ -1,0 +1,200 @@
+"""status, stats, projects, the recovery key and retrying jobs."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from remory.base.clock import to_datetime
+from remory.base.settings import EMBEDDING_FILE, EMBEDDING_URL
+from remory.features.chat import Chat
+from remory.features.review import inbox, worker
+from remory.features.review.settings import MAX_PENDING
+from remory.models.files import find_installed, is_outdated
+from remory.operations.agents import Project, ProjectList, Projects
+from remory.operations.vault import (
+    Notice,
+    RecoveryKey,
+    Retried,
+    RetryJobs,
+    ShowRecoveryKey,
+    Statistics,
+    Stats,
+    Status,
+    VaultStatus,
+)
+from remory.store import jobs
+from remory.store.database import Connection, column, get_meta, scalar, set_meta
+from remory.store.keys import RECOVERY_KEY, RECOVERY_KEY_SAVED
+from remory.store.records import LIVE
+from remory.vault.call import Call, handles
+from remory.vault.vault import Vault
+
+_UNCERTAIN = 0.4
+_REVIEW_SECONDS = 0.5
+
+
+def _live(call: Call) -> tuple[str, tuple[object, ...]]:
+    visible, scopes = call.caller.visible()
+    return f"{LIVE} AND {visible}", (call.now, *scopes)
+
+
+@handles(Status)
+def status(call: Call, request: Status) -> VaultStatus:
+    call.vault.look_for_models()
+    chat = call.vault.service(Chat)
+    chat.look_for_model()
+    chat_model = chat.model if call.caller.is_owner else None
+    embedding = call.vault.embedding
+    embedder, reranker = embedding.embedder, embedding.reranker
+    pending = _pending_jobs(call.vault)
+    live, parameters = _live(call)
+    with call.read() as connection:
+        backlog = jobs.backlog(connection)
+        project = call.project(connection)
+        return VaultStatus(
+            memories=scalar(connection, f"SELECT count(*) FROM memory WHERE {live}", *parameters),
+            pending_jobs=pending,
+            questions=inbox.count(connection, call.caller, call.now, call.vault.settings[MAX_PENDING]),
+            failed_jobs=backlog.failed,
+            embedder=embedder.name if embedder else None,
+            reranker=reranker.name if reranker else None,
+            chat_model=chat_model.name if chat_model else None,
+            chat_host=chat_model.remote_host if chat_model else None,
+            project=project if project and call.caller.may_see(project) else None,
+            notices=list(_notices(call, connection, backlog)),
+        )
+
+
+def _pending_jobs(vault: Vault) -> int:
+    """Services and the embedder hand work to each other, so none is left only if both sides say so twice."""
+    for _ in range(2):
+        pending = sum(service.pending() for service in vault.services)
+        if not worker.has_reviewer(vault):
+            pending += worker.catch_up(vault, _REVIEW_SECONDS, waits_for_vectors=False)
+        with vault.database.read() as connection:
+            pending += jobs.backlog(connection).waiting if vault.embedding.can_run else 0
+        if pending:
+            return pending
+    return 0
+
+
+def _notices(call: Call, connection: Connection, backlog: jobs.Backlog) -> Iterator[Notice]:
+    embedding = call.vault.embedding
+    install = "Run `remory models install`."
+    for code, trouble in (("embedder_failing", embedding.trouble), ("reader_failing", embedding.reader_trouble)):
+        if trouble:
+            yield Notice(code=code, message=trouble.message, hint=trouble.hint)
+    lacks_reader = not (embedding.reader or embedding.reader_trouble)
+    if not (embedding.embedder or embedding.trouble):
+        message = "No embedder is installed, so search goes by keywords alone."
+        if lacks_reader:
+            message = "No model is installed, so search goes by keywords alone and Remory is not learning."
+        yield Notice(code="no_embedder", message=message, hint=install)
+    elif lacks_reader:
+        message = "The reader is not installed, so Remory is not learning from conversations."
+        yield Notice(code="no_reader", message=message, hint=install)
+    if backlog.failed:
+        message = (
+            f"{backlog.failed} memories could not be embedded, and are found by keyword only. {backlog.last_error}"
+        )
+        yield Notice(code="failed_jobs", message=message, hint="Run `remory retry-jobs`.")
+    if call.caller.is_owner:
+        yield from _newer_embedder(call.vault)
+        yield from call.engine_notices
+        for service in call.vault.services:
+            yield from service.notices()
+        if not get_meta(connection, RECOVERY_KEY_SAVED):
+            message = "The recovery key has not been saved. Without it, a lost keyring or passphrase loses the vault."
+            yield Notice(code="recovery_key", message=message, hint="Run `remory recovery-key`.")
+
+
+def _newer_embedder(vault: Vault) -> Iterator[Notice]:
+    is_named = vault.settings[EMBEDDING_FILE] or vault.settings[EMBEDDING_URL]
+    if not is_named and (model := find_installed("embedder", vault.home.models)) and is_outdated(model):
+        message = "A newer embedder is on offer; once it is installed, memories are embedded again in the background."
+        yield Notice(code="newer_embedder", message=message, hint="Run `remory models install`.")
+
+
+@handles(Stats)
+def stats(call: Call, request: Stats) -> Statistics:
+    visible, scopes = call.caller.visible()
+    with call.read() as connection:
+        if request.scope:
+            visible, scopes = "scope = ?", (call.named_scope(connection, request.scope),)
+        parameters = (call.now, *scopes)
+        active = f"WITH active AS NOT MATERIALIZED (SELECT * FROM memory WHERE {LIVE} AND {visible})"
+
+        def rows(sql: str) -> Any:
+            return connection.execute(f"{active} {sql}", parameters).fetchall()
+
+        def counts(value: str, source: str = "active", limit: int = -1) -> dict[str, int]:
+            sql = f"SELECT {value}, count(*) FROM {source} WHERE {value} IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1"
+            return dict(rows(f"{sql} LIMIT {limit}"))
+
+        by_status = connection.execute(
+            f"SELECT iif(status = 'active' AND expires <= ?, 'archived', status), count(*) FROM memory WHERE {visible} "
+            "GROUP BY 1",
+            (call.now, *scopes),
+        ).fetchall()
+        ((oldest, newest, importance, uncertain),) = rows(
+            f"SELECT min(time), max(time), avg(importance), sum(confidence < {_UNCERTAIN}) FROM active"
+        )
+        conversations = (
+            "SELECT DISTINCT source, conversation FROM active WHERE conversation NOT NULL AND kind = 'message'"
+        )
+        links = "link CROSS JOIN active AS a ON a.n = link.source CROSS JOIN active AS b ON b.n = link.target"
+        size = "SELECT page_count * 4096 FROM pragma_page_count"
+        return Statistics(
+            by_status={"active": 0, "superseded": 0, "archived": 0} | dict(by_status),
+            by_kind=counts("kind"),
+            by_scope=counts("scope"),
+            top_topics=counts("topic", limit=request.top),
+            top_tags=counts("value", "active, json_each(active.tags)", request.top),
+            conversations=rows(f"SELECT count(*) FROM ({conversations})")[0][0],
+            links=rows(f"SELECT count(*) FROM {links}")[0][0],
+            embedded=rows("SELECT count(*) FROM active JOIN vector ON vector.memory = active.n")[0][0],
+            mean_importance=round(importance or 0, 4),
+            uncertain=uncertain or 0,
+            oldest=None if oldest is None else to_datetime(oldest),
+            newest=None if newest is None else to_datetime(newest),
+            vault_bytes=scalar(connection, size) if call.caller.is_owner else None,
+        )
+
+
+@handles(Projects)
+def projects(call: Call, request: Projects) -> ProjectList:
+    aliases = "SELECT alias FROM project_alias JOIN project ON n = project WHERE scope = ? ORDER BY alias"
+    with call.read() as connection:
+        counts = dict.fromkeys(column(connection, "SELECT scope FROM project"), 0)
+        sql = f"SELECT scope, count(*) FROM memory WHERE {LIVE} AND scope GLOB 'project:*' GROUP BY scope"
+        counts |= dict(connection.execute(sql, (call.now,)).fetchall())
+        return ProjectList(
+            projects=[
+                Project(
+                    scope=scope,
+                    memories=count,
+                    aliases=column(connection, aliases, scope) if call.caller.is_owner else [],
+                )
+                for scope, count in sorted(counts.items())
+                if call.caller.may_see(scope)
+            ]
+        )
+
+
+@handles(ShowRecoveryKey)
+def recovery_key(call: Call, request: ShowRecoveryKey) -> RecoveryKey:
+    with call.vault.database.write() as connection:
+        if request.saved:
+            set_meta(connection, RECOVERY_KEY_SAVED, 1)
+        key, saved = get_meta(connection, RECOVERY_KEY), bool(get_meta(connection, RECOVERY_KEY_SAVED))
+    call.vault.announce()
+    return RecoveryKey(recovery_key=key, saved=saved)
+
+
+@handles(RetryJobs)
+def retry_jobs(call: Call, request: RetryJobs) -> Retried:
+    call.vault.look_for_models()
+    with call.vault.database.write() as connection:
+        retried = jobs.retry_failed(connection)
+    call.vault.embedding.retry_now()
+    call.vault.announce()
+    return Retried(retried=retried)

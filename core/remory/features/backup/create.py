@@ -1,0 +1,136 @@
+"""Making one backup: a snapshot of the vault, checked page by page, then packed with its wrapped key."""
+
+import os
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from remory.base.home import Home, writing_to
+from remory.errors import Conflict, Damaged, InvalidInput, NewerVault, NotFound, RemoryError
+from remory.features.backup import archive, catalogue
+from remory.features.backup.settings import RECALL_EVENTS
+from remory.features.backup.swap import workshop
+from remory.operations.backup import BackedUp, Reason
+from remory.operations.vault import Notice
+from remory.store import keys
+from remory.store.database import (
+    Connection,
+    Database,
+    Proceed,
+    connect,
+    copy_pages,
+    get_meta,
+    id_of,
+    regardless,
+    scalar,
+    translated_errors,
+)
+from remory.store.records import LIVE
+from remory.store.settings import stored_settings
+from remory.store.verify.journal_head import note_head
+from remory.store.verify.vault import damage_in
+
+_KEY_NOT_SAVED = Notice(
+    code="recovery_key",
+    message="On another computer only the recovery key opens this backup, and that has not been saved.",
+    hint="Run `remory recovery-key`.",
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A vault to back up. It need not be open, nor of today's format."""
+
+    home: Home
+    database: Database
+    key: bytes
+    now: int
+    proceed: Proceed = regardless
+
+    def new_name(self, ending: str = "") -> str:
+        with self.database.read() as connection:
+            return catalogue.file_name(catalogue.series_of(connection), self.now, ending)
+
+
+def back_up(source: Source, path: Path, reason: Reason) -> BackedUp:
+    with workshop(source.home) as copy:
+        with source.database.read_at_length() as connection:
+            key_file = keys.proven_key_file(source.home, connection, source.key)
+            can_be_opened = key_file.passphrase or get_meta(connection, keys.RECOVERY_KEY_SAVED)
+            memories, settings = active_memories(connection, source.now), stored_settings(connection)
+            copy_pages(connection, copy.vault, source.key, key_file.vault_id, source.proceed)
+        if not settings[RECALL_EVENTS]:
+            with translated_errors(source.home.vault), closing(connect(copy.vault, source.key)) as connection:
+                connection.executescript("DELETE FROM read_result; DELETE FROM read")
+        if damage := damage_in(copy.vault, source.key, source.proceed):
+            raise Damaged(f"No backup was made, and the older ones stay. {damage}", "Run `remory verify`.")
+        heading = archive.Heading(
+            created=source.now,
+            reason=reason,
+            memories=memories,
+            vault_bytes=copy.vault.stat().st_size,
+            key_file=key_file,
+        )
+        archive.write(path, heading, copy.vault, source.key, source.proceed)
+    note_head(source.home, source.database)
+    return BackedUp(**dict(catalogue.describe(path)), notices=[] if can_be_opened else [_KEY_NOT_SAVED])
+
+
+def back_up_to(source: Source, given: str) -> BackedUp:
+    path = catalogue.expanded(given)
+    with writing_to(path):
+        names_folder = path.is_dir() or given.endswith(("/", os.sep))
+        path = Path(os.path.realpath(path / source.new_name() if names_folder else path))
+        refuse_own_file(source.home, path)
+        if not path.parent.is_dir():
+            raise NotFound(f"There is no folder {path.parent}.", "Make it, or name another.")
+        if path.exists() and not (path.is_file() and (not path.stat().st_size or archive.looks_like_backup(path))):
+            raise Conflict(f"{path} exists, and is not a backup.", "It was left alone. Choose another name.")
+    _refuse_other_vaults_backup(source, path)
+    return back_up(source, path, "asked")
+
+
+def _refuse_other_vaults_backup(source: Source, path: Path) -> None:
+    """On a new computer, `backup` typed for `restore` would put an empty vault in the place of the only copy."""
+    try:
+        theirs = archive.read_heading(path).key_file.vault_id
+    except NewerVault:
+        theirs = None
+    except RemoryError:  # there is none, or none that could be restored
+        return
+    with source.database.read() as connection:
+        if theirs not in (id_of(connection), *keys.former_keys(connection)):
+            raise Conflict(
+                f"{path} is a backup of another vault.",
+                "It was left alone. Choose another name. To get its memories back, restore it.",
+            )
+
+
+def back_up_before_migration(source: Source) -> None:
+    with source.database.read() as connection:
+        ending = f"-format-{scalar(connection, 'PRAGMA user_version')}"
+        series = catalogue.series_of(connection)
+    try:
+        path = catalogue.made_ready(source.home.backups) / source.new_name(ending)
+        back_up(source, path, "migration")
+    except RemoryError as error:
+        raise type(error)(
+            f"The vault was not upgraded, as it could not be backed up first. {error.message}", error.hint
+        ) from error
+    # An upgrade that keeps failing must not fill the disk.
+    for earlier in set(path.parent.glob(f"{series}-*{ending}.backup")) - {path}:
+        earlier.unlink()
+
+
+def refuse_own_file(home: Home, path: Path) -> None:
+    """Even reading the open vault would release this process's locks on it."""
+    own = (home.vault, home.key_file, home.journal_head, home.locked_marker, home.token_digests, home.incoming)
+    names = tuple(file.name for file in (*own, home.endpoint, home.engine_lock, home.starting_lock, home.log))
+    real, folder = Path(os.path.realpath(path)), home.folder.resolve()
+    is_log = real.name.startswith(f"{home.vault.name}-")
+    if real == folder or (real.parent == folder and (real.name in names or is_log)):
+        raise InvalidInput(f"{path} is in use by Remory itself.", "Name a backup. `remory backups` lists them.")
+
+
+def active_memories(connection: Connection, now: int) -> int:
+    return int(scalar(connection, f"SELECT count(*) FROM memory WHERE {LIVE}", now))

@@ -1,0 +1,176 @@
+"""Copies on a WebDAV server. One takes its name only after it has been read back whole."""
+
+import contextlib
+import hashlib
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+import httpx2
+
+from remory.base.settings import Settings
+from remory.errors import Forbidden, InvalidInput, RemoryError, StorageError, Unreachable
+from remory.features.backup import catalogue
+from remory.features.backup import settings as table
+from remory.models.network import http_client
+from remory.store.database import Proceed
+
+RETRY_SECONDS = (0.5, 2)
+_ANSWER_SECONDS = 60
+_LOOK_UP_SECONDS = 0.2
+_BLOCK_BYTES = 1 << 18
+_PARTIAL = ".part"
+_NAMES_ONLY = b'<?xml version="1.0"?><propfind xmlns="DAV:"><prop><resourcetype/></prop></propfind>'
+_CHECK_ADDRESS = "Check `backup.webdav.url`."
+
+
+def upload(path: Path, settings: Settings, proceed: Proceed, pause: Callable[[float], object]) -> str:
+    """Returns the copy's address. Only trouble that may pass is tried again."""
+    if not settings[table.WEBDAV_URL]:
+        raise InvalidInput("No WebDAV address is set.", "Set `backup.webdav.url`.")
+    for seconds in RETRY_SECONDS:
+        with contextlib.suppress(Unreachable):
+            return _attempt_aside(path, settings, proceed)
+        pause(seconds)
+        proceed()
+    return _attempt_aside(path, settings, proceed)
+
+
+def _attempt_aside(path: Path, settings: Settings, proceed: Proceed) -> str:
+    """On a thread that can be left behind, so that a silent server does not keep the vault from closing."""
+    address: Future[str] = Future()
+
+    def attempt() -> None:
+        try:
+            address.set_result(_attempt(path, settings, proceed))
+        except Exception as error:
+            address.set_exception(error)
+
+    threading.Thread(target=attempt, name="webdav", daemon=True).start()
+    while not wait([address], _LOOK_UP_SECONDS).done:
+        proceed()
+    return address.result()
+
+
+def _attempt(path: Path, settings: Settings, proceed: Proceed) -> str:
+    address = settings[table.WEBDAV_URL].rstrip("/") + "/"
+    try:
+        url = httpx2.URL(address)
+        with http_client(url, _ANSWER_SECONDS) as client:
+            folder = _Folder(client, url, proceed)
+            names = folder.enter(settings[table.WEBDAV_USER], settings[table.WEBDAV_PASSWORD])
+            interrupted = (name.removesuffix(_PARTIAL) for name in names if name.endswith(_PARTIAL))
+            for name in catalogue.surplus(interrupted, path.name, 1):
+                folder.delete(name + _PARTIAL)
+            folder.put(path)
+            for name in catalogue.surplus(names, path.name, settings[table.RETENTION]):
+                folder.delete(name)
+            return str(url.join(path.name))
+    except (httpx2.InvalidURL, UnicodeError) as error:
+        raise InvalidInput(f"{address} is not a usable address ({error}).", _CHECK_ADDRESS) from error
+    except httpx2.HTTPError as error:
+        raise Unreachable(
+            f"The WebDAV server at {address} cannot be reached ({str(error) or type(error).__name__}).",
+            "Check the connection, and `backup.webdav.url`.",
+        ) from error
+    except OSError as error:
+        raise StorageError(f"Cannot upload {path}: {error.strerror}.", "Run `remory backup`.") from error
+
+
+@dataclass(frozen=True)
+class _Blocks:
+    """Can be read again, which a renewed Digest challenge needs."""
+
+    path: Path
+    proceed: Proceed
+
+    def __iter__(self) -> Iterator[bytes]:
+        with self.path.open("rb") as file:
+            while block := file.read(_BLOCK_BYTES):
+                self.proceed()
+                yield block
+
+
+@dataclass(frozen=True)
+class _Folder:
+    client: httpx2.Client
+    url: httpx2.URL
+    proceed: Proceed
+
+    def enter(self, user: str, password: str) -> list[str]:
+        """Logs in, makes the folder if need be, and gives the names in it."""
+        listing = self._list()
+        if listing.status_code == 401 or user:
+            takes_digest = "digest " in listing.headers.get("www-authenticate", "").lower()
+            self.client.auth = (httpx2.DigestAuth if takes_digest else httpx2.BasicAuth)(user, password)
+            listing = self._list()
+        if listing.status_code == 404:
+            self._send("MKCOL", "")
+            return []
+        self._check(listing)
+        try:
+            found = ElementTree.fromstring(listing.content)
+        except ElementTree.ParseError:
+            found = None
+        if found is None or found.tag != "{DAV:}multistatus":
+            raise InvalidInput(f"{self.url} does not answer as a WebDAV folder.", _CHECK_ADDRESS)
+        return [unquote((link.text or "").strip().rpartition("/")[2]) for link in found.iter("{DAV:}href")]
+
+    def put(self, path: Path) -> None:
+        partial, blocks = path.name + _PARTIAL, _Blocks(path, self.proceed)
+        try:
+            self._send("PUT", partial, content=blocks, headers={"Content-Length": str(path.stat().st_size)})
+            # Some servers hand a download on to another host, which is sent no password.
+            with self.client.stream("GET", self.url.join(partial), follow_redirects=True) as copy:
+                self._check(copy)
+                if self._digest(copy.iter_bytes()) != self._digest(iter(blocks)):
+                    raise Unreachable("The WebDAV server did not keep the backup intact.", "Check its free space.")
+            self._send("MOVE", partial, headers={"Destination": str(self.url.join(path.name)), "Overwrite": "T"})
+        except (StorageError, Unreachable):
+            with contextlib.suppress(RemoryError, httpx2.HTTPError):
+                self.delete(partial)
+            raise
+
+    def delete(self, name: str) -> None:
+        if (response := self.client.delete(self.url.join(name))).status_code != 404:
+            self._check(response)
+
+    def _list(self) -> httpx2.Response:
+        headers = {"Depth": "1", "Content-Type": "application/xml"}
+        return self.client.request("PROPFIND", self.url, content=_NAMES_ONLY, headers=headers)
+
+    def _send(self, method: str, name: str, **options: Any) -> None:
+        self._check(self.client.request(method, self.url.join(name), **options))
+
+    def _digest(self, blocks: Iterator[bytes]) -> bytes:
+        digest = hashlib.sha256()
+        for block in blocks:
+            self.proceed()
+            digest.update(block)
+        return digest.digest()
+
+    def _check(self, response: httpx2.Response) -> None:
+        status, server = response.status_code, f"The WebDAV server at {self.url}"
+        if response.is_success:
+            return
+        if status in (401, 403):
+            raise Forbidden(
+                f"{server} refused access (HTTP {status}).",
+                "Check `backup.webdav.username` and `backup.webdav.password`, and that they may write there.",
+            )
+        if status in (413, 507):
+            raise StorageError(
+                f"{server} has no room for the backup (HTTP {status}).",
+                "Free some space there, or lower `backup.retention_count` and delete the oldest.",
+            )
+        if status >= 500 or status in (408, 423, 429):
+            raise Unreachable(f"{server} failed (HTTP {status}).", "Check its free space and its log.")
+        if response.request.method == "MKCOL" and status == 409:
+            raise InvalidInput(f"The folder that should hold {self.url} does not exist.", _CHECK_ADDRESS)
+        moved = f", and points to {response.headers['location'][:200]}" if response.has_redirect_location else ""
+        raise InvalidInput(f"{server} answered {response.request.method} with HTTP {status}{moved}.", _CHECK_ADDRESS)

@@ -1,0 +1,119 @@
+"""Backups of an open vault: on the schedule or when asked, and their uploads."""
+
+import os
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+
+from remory.errors import RemoryError
+from remory.features.backup import create, scheduled, webdav
+from remory.features.backup import settings as table
+from remory.features.backup.catalogue import UPLOADED, WAITING
+from remory.operations.backup import BackedUp, Reason
+from remory.operations.vault import Notice
+from remory.store.database import get_meta, set_meta
+from remory.vault.services import Service, resident
+from remory.vault.vault import Vault
+from remory.vault.workers import Scheduled, Worker
+
+
+class Backups(Service):
+    """Has no thread, so a single command can use it without starting the schedule."""
+
+    def __init__(self, vault: Vault) -> None:
+        super().__init__(vault)
+        self._making = threading.Lock()
+        self._uploading = threading.Lock()
+        self._upload_trouble: RemoryError | None = None
+        self._last_address: str | None = None
+        with vault.database.read() as connection:
+            self._waiting: bytes | None = get_meta(connection, WAITING)
+
+    @property
+    def upload_is_waiting(self) -> bool:
+        return self._waiting is not None and self.vault.settings[table.WEBDAV]
+
+    def write_to(self, path: str) -> BackedUp:
+        with self._making:
+            return create.back_up_to(self._source(), path)
+
+    def keep_one(self, reason: Reason) -> BackedUp:
+        settings = self.vault.settings
+        with self._making:
+            made = scheduled.keep(self._source(), settings, reason)
+            self._waiting = scheduled.await_upload(self.vault.database, made.path if settings[table.WEBDAV] else None)
+        return made
+
+    def upload(self) -> bool:
+        """Sends the newest backup. False if none was waiting."""
+        with self._uploading:
+            if not (waiting := self._waiting) or not self.upload_is_waiting:
+                return False
+            path = Path(os.fsdecode(waiting))
+            try:
+                address = webdav.upload(path, self.vault.settings, self.vault.proceed, self.vault.closing.wait)
+            except RemoryError as error:
+                self._upload_trouble = error
+                raise
+            self._upload_trouble, self._last_address = None, address
+            with self._making:
+                with self.vault.database.write() as connection:
+                    set_meta(connection, UPLOADED, self.vault.clock())
+                if self._waiting == waiting:
+                    self._waiting = scheduled.await_upload(self.vault.database, None)
+                    scheduled.empty_outbox(self.vault.home)
+            return True
+
+    def address_of(self, path: str) -> str | None:
+        return address if (address := self._last_address) and address.endswith(Path(path).name) else None
+
+    def notices(self) -> Iterable[Notice]:
+        if (trouble := self._upload_trouble) and self.upload_is_waiting:
+            message = f"The newest backup has not been uploaded. {trouble.message}"
+            yield Notice(code="upload_failed", message=message, hint=trouble.hint)
+
+    def _source(self) -> create.Source:
+        vault = self.vault
+        if vault.settings[table.RECALL_EVENTS]:
+            with vault.database.write() as connection:
+                vault.flush_reads(connection)
+        return create.Source(vault.home, vault.database, vault.key, vault.clock(), vault.proceed)
+
+
+@resident
+class BackupSchedule(Scheduled):
+    name = "backup"
+    cron = table.CRON
+
+    def next_time(self) -> int | None:
+        settings = self.vault.settings
+        is_on = settings[table.ENABLED] and (settings[table.LOCAL] or settings[table.WEBDAV])
+        return super().next_time() if is_on else None
+
+    def run_as_scheduled(self) -> None:
+        self.vault.service(Backups).keep_one("scheduled")
+        self.vault.announce()
+
+    def notices(self) -> Iterable[Notice]:
+        for notice in super().notices():
+            yield notice.model_copy(update={"message": f"The scheduled backup failed. {notice.message}"})
+
+
+@resident
+class BackupUploads(Worker):
+    """Apart from the schedule: a new backup for each failed upload would push out all the older ones."""
+
+    name = "backup_upload"
+
+    def __init__(self, vault: Vault) -> None:
+        super().__init__(vault)
+        self._backups = vault.service(Backups)
+
+    def step(self) -> bool:
+        return self._backups.upload()
+
+    def pending(self) -> int:
+        return int(self._backups.upload_is_waiting and not self.is_stuck)
+
+    def notices(self) -> Iterable[Notice]:
+        return () if list(self._backups.notices()) else super().notices()

@@ -1,0 +1,123 @@
+"""What the transcript formats share."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from typing import Any, ClassVar, NamedTuple
+
+from remory.base.clock import to_micros
+from remory.features.capture.formats.records import Record
+from remory.features.capture.ingest import Turn
+
+_LONGEST_NAME = 200
+_LATEST_TIME = 200_000_000_000 * 10**6
+_LONGEST_STEP_BACK = 3600 * 10**6
+
+
+class Undone(NamedTuple):
+    """A turn that its conversation no longer holds, if it ever did."""
+
+    conversation: str
+    id: str
+
+
+class Draft(NamedTuple):
+    """An earlier version of a turn. It keeps the turn's place, and never replaces what is stored."""
+
+    turn: Turn
+
+
+class Revised(Exception):
+    """A record changes what earlier ones meant, so the transcript has to be surveyed and read from its start."""
+
+
+class Reader:
+    """Turns one transcript's records into turns.
+
+    `state` is all that is needed to go on after a restart: JSON of a fixed size, which never holds anything that was
+    said. A format that can take turns back has a `survey`, which sees every record before a reading from the start, so
+    that undone turns are never stored.
+    """
+
+    source: ClassVar[str]
+    can_revise: ClassVar[bool] = True
+
+    def __init__(self, state: dict[str, Any]) -> None:
+        self.state = state
+        self.is_surveyed = False
+
+    def survey(self, record: Record) -> None:
+        """Ids are kept as their hashes here, so that a long transcript needs little memory."""
+
+    def end_survey(self) -> None:
+        self.is_surveyed = True
+
+    def read(self, record: Record) -> Iterator[Turn | Draft | Undone]:
+        raise NotImplementedError
+
+    @property
+    def conversation(self) -> str:
+        return str(self.state["conversation"])
+
+    @property
+    def folder(self) -> str | None:
+        """The working directory, as of the last record."""
+        return self.state.get("folder")
+
+    def _revision(self) -> None:
+        if not self.is_surveyed:
+            raise Revised
+
+    def _note_session(self, conversation: object, folder: object) -> None:
+        if name := name_of(conversation):
+            self.state["conversation"] = name
+        if isinstance(folder, str) and 0 < len(folder) < 4096 and "\0" not in folder:
+            self.state["folder"] = folder
+
+    def _turn(self, id: str, role: str, text: str, stamp: object, speaker: str | None = None) -> Turn:
+        """Turns are shown by time, and clients stamp some replies before their prompt. Those take the prompt's time."""
+        time, last = time_of(stamp), self.state.get("time")
+        if time is None or (last is not None and 0 < last - time < _LONGEST_STEP_BACK):
+            time = last
+        self.state["time"] = time
+        return Turn(self.conversation, id, role, text, time, speaker)
+
+
+def object_in(record: Record, key: str) -> Record:
+    value = record.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def name_of(value: object) -> str | None:
+    """An id that can be stored."""
+    if type(value) is int:
+        value = str(value)
+    return value[:_LONGEST_NAME].replace("\0", "") or None if isinstance(value, str) else None
+
+
+def time_of(stamp: object) -> int | None:
+    """From ISO 8601, or from seconds or milliseconds since the epoch."""
+    time = None
+    with contextlib.suppress(ValueError, OverflowError, OSError):
+        if isinstance(stamp, str):
+            moment = datetime.fromisoformat(stamp.strip())
+            time = to_micros(moment if moment.tzinfo else moment.astimezone())
+        elif isinstance(stamp, int | float) and not isinstance(stamp, bool):
+            time = int(stamp * (1000 if stamp > 1e11 else 10**6))
+    return time if time is not None and 0 < time < _LATEST_TIME else None
+
+
+def chat_content(content: object) -> object:
+    """A chat API gives parts in place of a text, and null for a turn that only called a tool."""
+    return text_of(content) if content is None or isinstance(content, list) else content
+
+
+def text_of(content: object, clean: Callable[[str], str] = str) -> str:
+    """A string, or the text blocks of a list joined by blank lines."""
+    texts = []
+    for block in content if isinstance(content, list) else [content]:
+        if isinstance(block, dict) and block.get("type", "text") in ("text", "Text") and not block.get("thought"):
+            block = block.get("text")
+        if isinstance(block, str) and (text := clean(block)) and not text.isspace():
+            texts.append(text)
+    return "\n\n".join(texts).strip()

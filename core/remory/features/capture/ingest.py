@@ -1,0 +1,240 @@
+"""The one way in for the turns of conversations: add_messages, live capture and imports all end here.
+
+A turn is identified by source, conversation and id, never by its text.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from remory.base.limits import MAX_TEXT_BYTES
+from remory.errors import Conflict, Forbidden
+from remory.masking import drop_private, mask
+from remory.store.database import column, scalar
+from remory.store.erase import erasure_digests
+from remory.store.journal import Batch, entries, new_id
+from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, from_state, select
+from remory.store.rules import make_room
+from remory.text.tagged_spans import Spans
+
+CAPTURE = "capture"
+"""The actor of live capture."""
+
+ROLLED_BACK = "rolled_back"
+
+ALREADY_STORED = "already stored"
+REMOVED_BY_OWNER = "forgotten, expired or erased"
+NOTHING_TO_KEEP = "private or recalled text only"
+
+_PART = "#part"
+_PART_CHARACTERS = MAX_TEXT_BYTES // 4
+_RECALLED = Spans("remory-context")
+_AMONG_IDENTITIES = (
+    "n IN (SELECT memory.n FROM json_each(?) AS sent CROSS JOIN memory "
+    "ON conversation = sent.value ->> 0 AND source = ? AND source_id = sent.value ->> 1)"
+)
+
+
+class Turn(NamedTuple):
+    conversation: str
+    id: str
+    role: str
+    text: str
+    time: int | None = None  # microseconds; without one, a new turn gets the time of its batch
+    speaker: str | None = None
+
+
+@dataclass
+class Tally:
+    added: int = 0
+    updated: int = 0
+    rolled_back: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    """By reason."""
+
+
+def store(batch: Batch, source: str, scope: str, turns: Iterable[Turn], tally: Tally) -> None:
+    """Mask and store turns, in their order. Of two with one identity, the later text takes the earlier place."""
+    store_prepared(batch, source, scope, list(prepared(turns, tally)), tally)
+
+
+def prepared(turns: Iterable[Turn], tally: Tally) -> Iterator[Turn]:
+    """Turns as they may be stored: masked, without private or recalled spans, and in parts if over 1 MB."""
+    for turn in turns:
+        text = mask(drop_private(_RECALLED.remove(turn.text)))
+        if not text or text.isspace():
+            tally.skipped[NOTHING_TO_KEEP] += 1
+        elif len(text) > _PART_CHARACTERS and (len(text) > MAX_TEXT_BYTES or len(text.encode()) > MAX_TEXT_BYTES):
+            for number, part in enumerate(_parts(text), 1):
+                yield turn._replace(id=turn.id if number == 1 else f"{turn.id}{_PART}{number}", text=part)
+        else:
+            yield turn if text is turn.text else turn._replace(text=text)
+
+
+def _parts(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = start + _PART_CHARACTERS
+        if end < len(text):
+            end = max(text.rfind(gap, end - 1000, end) for gap in "\n 。") + 1 or end
+        if not (part := text[start:end]).isspace():
+            yield part
+        start = end
+
+
+def store_prepared(
+    batch: Batch,
+    source: str,
+    scope: str,
+    turns: Sequence[Turn],
+    tally: Tally,
+    may_see: Callable[[str], bool] = lambda scope: True,
+) -> None:
+    """For callers that run `prepared` before they take the write lock."""
+    latest = {(turn.conversation, turn.id): turn for turn in turns}
+    if len(latest) < len(turns):
+        tally.skipped[ALREADY_STORED] += len(turns) - len(latest)
+    stored = _stored(batch, source, latest)
+    any_erased = scalar(batch.connection, "SELECT 1 FROM erased_message LIMIT 1")
+    first, now = batch.next_number(MemoryRecord), batch.now
+    new: list[MemoryRecord] = []
+    for identity, turn in latest.items():
+        if before := stored.get(identity):
+            if not may_see(before.scope):
+                raise Forbidden(f"The message {turn.id} is stored in another scope.", "Give another `source`.")
+            _store_again(batch, before, turn, scope, tally)
+        elif any_erased and _was_erased(batch, source, turn):
+            tally.skipped[REMOVED_BY_OWNER] += 1
+        else:
+            time = now if turn.time is None else turn.time
+            new.append(
+                MemoryRecord(
+                    *(first + len(new), new_id(), "message", scope, batch.actor, time, now, now, turn.text),
+                    source=source,
+                    conversation=turn.conversation,
+                    source_id=turn.id,
+                    role=turn.role,
+                    speaker=turn.speaker or None,
+                )
+            )
+    batch.insert_numbered(new)
+    tally.added += len(new)
+
+
+def roll_back(batch: Batch, source: str, conversation: str, ids: Iterable[str], tally: Tally) -> None:
+    """Archive turns that their source took back, and what was derived from them. Storing them again reverses it."""
+    where = (
+        "n IN (SELECT memory.n FROM json_each(?1) AS sent CROSS JOIN memory ON conversation = ?2 AND source = ?3 "
+        f"AND source_id BETWEEN sent.value AND sent.value || '{_PART}:' "
+        f"AND (source_id = sent.value OR source_id > sent.value || '{_PART}'))"
+    )
+    for memory in select(batch.connection, MemoryRecord, where, as_json(ids), conversation, source):
+        if memory.status == "active" and not earlier_states(batch, memory, "bring_back"):
+            batch.edit(memory, memory.retire(ROLLED_BACK, batch.now))
+            archive_derived(batch, memory)
+            tally.rolled_back += 1
+
+
+def stored_times(batch: Batch, source: str, turns: Iterable[Turn]) -> dict[tuple[str, str], int]:
+    """The times of those turns that are stored, by conversation and id."""
+    sql = f"SELECT conversation, source_id, time FROM memory WHERE {_AMONG_IDENTITIES}"
+    rows = batch.connection.execute(sql, (as_json(turn[:2] for turn in turns), source))
+    return {(conversation, id): time for conversation, id, time in rows}
+
+
+def _stored(batch: Batch, source: str, identities: Iterable[object]) -> dict[tuple[object, object], MemoryRecord]:
+    found = select(batch.connection, MemoryRecord, _AMONG_IDENTITIES, as_json(identities), source)
+    return {(memory.conversation, memory.source_id): memory for memory in found}
+
+
+def _store_again(batch: Batch, before: MemoryRecord, turn: Turn, scope: str, tally: Tally) -> None:
+    # Running an import again is a request to have it back. Capture reads files again unasked.
+    if before.reason == "undone" and batch.actor != CAPTURE:
+        revive(batch, before, _revised(before, turn)._replace(scope=scope))
+        tally.added += 1
+    elif before.reason == ROLLED_BACK:
+        revive(batch, before, _revised(before, turn) if _is_new_text(batch, before, turn.text) else before)
+        if turn.text == before.text:
+            revive_derived(batch, before)
+        tally.added += 1
+    elif before.status != "active":
+        tally.skipped[REMOVED_BY_OWNER] += 1
+    elif _is_new_text(batch, before, turn.text):
+        batch.edit(before, _revised(before, turn))
+        if not turn.text.startswith(before.text):
+            archive_derived(batch, before)
+        if len(turn.text) < _PART_CHARACTERS // 2 < len(before.text):
+            _archive_later_parts(batch, before)
+        tally.updated += 1
+    else:
+        tally.skipped[ALREADY_STORED] += 1
+
+
+def _archive_later_parts(batch: Batch, shortened: MemoryRecord) -> None:
+    """A short text is the last part of its turn, so parts after it are left over from a longer version."""
+    whole, _, number = str(shortened.source_id).partition(_PART)
+    where = "conversation = ? AND source = ? AND source_id BETWEEN ? AND ? AND +status = 'active'"
+    identity = (shortened.conversation, shortened.source, f"{whole}{_PART}0", f"{whole}{_PART}:")
+    for part in select(batch.connection, MemoryRecord, where, *identity):
+        later = str(part.source_id).partition(_PART)[2]
+        if (len(later), later) > (len(number), number):
+            batch.edit(part, part.retire(ROLLED_BACK, batch.now))
+            archive_derived(batch, part)
+
+
+def _is_new_text(batch: Batch, stored: MemoryRecord, text: str) -> bool:
+    """Reading an unchanged source again must not take back a correction made with update."""
+    return text != stored.text and all(state.text != text for state in earlier_states(batch, stored, "update"))
+
+
+def earlier_states(batch: Batch, memory: MemoryRecord, operation: str) -> list[MemoryRecord]:
+    changes = entries(
+        batch.connection,
+        "entity = 'memory' AND subject = ? AND before IS NOT NULL "
+        "AND coalesce((SELECT operation FROM imported_change WHERE entry = journal.n), "
+        "(SELECT operation FROM batch WHERE batch.n = journal.batch)) = ?",
+        memory.n,
+        operation,
+    )
+    return [from_state(MemoryRecord, entry.before or "") for entry in changes]
+
+
+def _revised(memory: MemoryRecord, turn: Turn) -> MemoryRecord:
+    time = memory.time if turn.time is None else turn.time
+    return memory._replace(text=turn.text, role=turn.role, speaker=turn.speaker or None, time=time)
+
+
+def revive(batch: Batch, before: MemoryRecord, after: MemoryRecord) -> None:
+    after = after.revive()
+    try:
+        make_room(batch, after)
+    except Conflict:  # its path or its pin has gone to another memory since
+        after = after._replace(path=None, priority=max(after.priority, ORDINARY_PRIORITY))
+    batch.edit(before, after)
+
+
+def _derived_from(batch: Batch, memory: MemoryRecord) -> list[MemoryRecord]:
+    where = (
+        "n IN (WITH RECURSIVE reached(n) AS (SELECT derived FROM provenance WHERE source = ? "
+        "UNION SELECT derived FROM provenance JOIN reached ON source = reached.n) SELECT n FROM reached) ORDER BY n"
+    )
+    return select(batch.connection, MemoryRecord, where, memory.n)
+
+
+def archive_derived(batch: Batch, memory: MemoryRecord) -> None:
+    for derived in _derived_from(batch, memory):
+        if derived.status == "active":
+            batch.edit(derived, derived.retire(ROLLED_BACK, batch.now))
+
+
+def revive_derived(batch: Batch, memory: MemoryRecord) -> None:
+    reasons = "SELECT reason FROM provenance JOIN memory ON n = provenance.source WHERE derived = ?"
+    for derived in _derived_from(batch, memory):
+        if derived.reason == ROLLED_BACK and ROLLED_BACK not in column(batch.connection, reasons, derived.n):
+            revive(batch, derived, derived)
+
+
+def _was_erased(batch: Batch, source: str, turn: Turn) -> bool:
+    digests = erasure_digests(batch.key, source, turn.conversation, turn.id)
+    return any(scalar(batch.connection, "SELECT 1 FROM erased_message WHERE digest = ?", each) for each in digests)

@@ -1,0 +1,112 @@
+"""Scores the chosen chat model, in the background, on the skills that extraction and Dream rely on."""
+
+import math
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from remory.base.clock import to_datetime
+from remory.errors import ModelError
+from remory.features.chat.check_cases import CASES
+from remory.features.chat.service import Chat
+from remory.models.base import BadAnswer, ChatModel
+from remory.operations.models import Activity, CheckPart, CheckResult
+from remory.vault.services import resident
+from remory.vault.vault import Vault
+from remory.vault.workers import Worker
+
+_SHARE_OF_ALL = 0.8
+_SHARE_OF_A_PART = 0.75
+
+
+@dataclass
+class _Sitting:
+    model: ChatModel
+    marks: list[bool] = field(default_factory=list)
+    seconds: float = 0
+
+
+@resident
+class ChatCheck(Worker):
+    """A model that cannot be reached gets no verdict: its check goes on where it was, once the model has rested."""
+
+    name = "chat_check"
+
+    def __init__(self, vault: Vault) -> None:
+        super().__init__(vault)
+        self._chat = vault.service(Chat)
+        self._lock = threading.Lock()
+        self._sitting: _Sitting | None = None
+
+    def start(self) -> None:
+        """Even if the model has been checked before."""
+        with self._lock:
+            if (model := self._chat.model) and not (self._sitting and self._sitting.model is model):
+                self._sitting = _Sitting(model)
+        self._chat.end_rest()
+        self.vault.announce()
+
+    def activity(self) -> Activity | None:
+        sitting = self._current()
+        if sitting is None or self._chat.is_resting or self.is_stuck:
+            return None
+        return Activity(stage="Checking", done=len(sitting.marks), total=len(CASES))
+
+    def pending(self) -> int:
+        return int(self.activity() is not None)
+
+    def step(self) -> bool:
+        self._chat.look_for_model()
+        if (sitting := self._current()) is None or self._chat.is_resting:
+            return False
+        if len(sitting.marks) < len(CASES):
+            self._ask_next(sitting)
+            self.vault.announce()
+            return True
+        result = verdict(sitting.marks, sitting.seconds, self.vault.clock())
+        self._chat.change_standing(sitting.model, check=result)
+        with self._lock:
+            if self._sitting is sitting:
+                self._sitting = None
+        return True
+
+    def _current(self) -> _Sitting | None:
+        with self._lock:
+            model, standing = self._chat.chosen()
+            if self._sitting and self._sitting.model is not model:
+                self._sitting = None
+            if model and not (self._sitting or standing.check or standing.insisted):
+                self._sitting = _Sitting(model)
+            return self._sitting
+
+    def _ask_next(self, sitting: _Sitting) -> None:
+        case, began = CASES[len(sitting.marks)], time.monotonic()
+        try:
+            is_right = case.accepts(self._chat.put(sitting.model, case.question, self.closing))
+        except BadAnswer:
+            is_right = False
+        except ModelError:  # Chat has noted it, and rests the model if it goes on
+            return
+        sitting.seconds += time.monotonic() - began
+        sitting.marks.append(is_right)
+
+
+def verdict(marks: Sequence[bool], seconds: float, now: int) -> CheckResult:
+    marked = list(zip(CASES, marks, strict=True))
+    parts = []
+    for name in dict.fromkeys([case.skill for case in CASES] + [case.language for case in CASES]):
+        own = [mark for case, mark in marked if name in (case.skill, case.language)]
+        parts.append(
+            CheckPart(name=name, right=sum(own), total=len(own), passed=sum(own) >= _SHARE_OF_A_PART * len(own))
+        )
+    needed = math.ceil(_SHARE_OF_ALL * len(marks))
+    return CheckResult(
+        passed=sum(marks) >= needed and all(part.passed for part in parts),
+        right=sum(marks),
+        total=len(marks),
+        needed=needed,
+        parts=parts,
+        seconds_per_answer=round(seconds / len(marks), 2),
+        time=to_datetime(now),
+    )

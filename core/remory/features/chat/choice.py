@@ -1,0 +1,78 @@
+"""The chat model that the settings name, and what the vault knows about it."""
+
+import dataclasses
+from pathlib import Path
+
+from remory.base.settings import Settings
+from remory.errors import InvalidInput, ModelError
+from remory.features.chat import settings as table
+from remory.models.base import ChatModel
+from remory.models.files import find_installed
+from remory.operations.models import CheckResult
+from remory.store.database import Connection, get_meta, set_meta
+
+
+@dataclasses.dataclass(frozen=True)
+class Standing:
+    """Kept for each model, so that going back to one needs no second check."""
+
+    check: CheckResult | None = None
+    insisted: bool = False
+
+    @property
+    def is_approved(self) -> bool:
+        return self.insisted or bool(self.check and self.check.passed)
+
+    @classmethod
+    def load(cls, connection: Connection, fingerprint: str) -> "Standing":
+        check = get_meta(connection, f"chat_check:{fingerprint}")
+        insisted = bool(get_meta(connection, f"chat_insisted:{fingerprint}"))
+        return cls(CheckResult.model_validate_json(check) if check else None, insisted)
+
+    def save(self, connection: Connection, fingerprint: str) -> None:
+        set_meta(connection, f"chat_check:{fingerprint}", self.check.model_dump_json() if self.check else "")
+        set_meta(connection, f"chat_insisted:{fingerprint}", int(self.insisted))
+
+
+def chosen_file(models: Path, settings: Settings) -> Path | None:
+    if not settings[table.ENABLED] or settings[table.URL]:
+        return None
+    if name := settings[table.FILE]:
+        return Path(name)
+    installed = find_installed("chat", models)
+    return installed.path if installed else None
+
+
+def open_chat_model(models: Path, settings: Settings) -> ChatModel | None:
+    """The endpoint, else the GGUF file, else the installed model. Opening one starts nothing."""
+    if file := chosen_file(models, settings):
+        from remory.models.local import LocalChat
+
+        if not file.is_absolute() or "\0" in str(file):
+            raise ModelError(f"{file} is not a full path.", "Give the whole path in the setting view_llm.file.")
+        return LocalChat(
+            file,
+            context_tokens=settings[table.CONTEXT_TOKENS],
+            gpu_layers=settings[table.GPU_LAYERS],
+            idle_seconds=settings[table.IDLE_SECONDS],
+        )
+    if settings[table.ENABLED] and settings[table.URL]:
+        from remory.models.chat_endpoint import EndpointChat  # its HTTP library is slow to import
+
+        return EndpointChat(
+            settings[table.URL],
+            settings[table.MODEL],
+            provider=settings[table.PROVIDER],
+            api_key=settings[table.KEY],
+            api_version=settings[table.API_VERSION],
+            context_tokens=settings[table.CONTEXT_TOKENS],
+        )
+    return None
+
+
+def valid_chat_model(models: Path, settings: Settings) -> ChatModel | None:
+    """For settings that are about to be stored."""
+    try:
+        return open_chat_model(models, settings)
+    except ModelError as error:
+        raise InvalidInput(f"{error.message} No setting was changed.", error.hint) from error

@@ -1,0 +1,68 @@
+"""Prompts are files: the built-in ones, and those of the same name that the owner puts in the data folder."""
+
+import codecs
+from dataclasses import dataclass
+from pathlib import Path
+from string import Template
+
+BUILT_IN = Path(__file__).parent / "prompts"
+
+_LARGEST_FILE = 100_000
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+@dataclass(frozen=True)
+class Prompt:
+    name: str
+    template: str
+    """The one in force."""
+    placeholders: list[str]
+    built_in: Path
+    override: Path
+    is_overridden: bool = False
+    problem: str | None = None
+    """Why the owner's file is passed over."""
+
+
+def load_prompt(name: str, data_folder: Path) -> Prompt:
+    built_in, override = BUILT_IN / f"{name}.md", data_folder / "prompts" / f"{name}.md"
+    template = built_in.read_text(encoding="utf-8")
+    placeholders = Template(template).get_identifiers()
+    try:
+        own = _read_override(override, placeholders)
+    except FileNotFoundError:
+        return Prompt(name, template, placeholders, built_in, override)
+    except (OSError, ValueError) as error:
+        reason = f"cannot be read ({error.strerror})" if isinstance(error, OSError) else error
+        problem = f"The prompt {override} {reason}, so the built-in one is used."
+        return Prompt(name, template, placeholders, built_in, override, problem=problem)
+    return Prompt(name, own, placeholders, built_in, override, is_overridden=True)
+
+
+def all_prompts(data_folder: Path) -> list[Prompt]:
+    return [load_prompt(file.stem, data_folder) for file in sorted(BUILT_IN.glob("*.md"))]
+
+
+def _read_override(path: Path, placeholders: list[str]) -> str:
+    if path.exists() and not path.is_file():
+        raise ValueError("is not a file")
+    with path.open("rb") as file:
+        content = file.read(_LARGEST_FILE + 1)
+    if len(content) > _LARGEST_FILE:
+        raise ValueError(f"has more than {_LARGEST_FILE:,} bytes")
+    try:
+        text = content.decode(next((name for mark, name in _MARKS.items() if content.startswith(mark)), "utf-8-sig"))
+    except UnicodeDecodeError:
+        text = None
+    if text is None or "\0" in text:
+        raise ValueError("is neither UTF-8 nor UTF-16 with a byte-order mark")
+    if not text.strip():
+        raise ValueError("is empty")
+    if missing := [f"${name}" for name in placeholders if name not in Template(text).get_identifiers()]:
+        raise ValueError(f"lacks {' and '.join(missing)}")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,216 @@
+"""The one way to the chat model: who may be asked, one question at a time, and a rest after failures."""
+
+import contextlib
+import dataclasses
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from remory.errors import ModelError
+from remory.features.chat import settings as table
+from remory.features.chat.choice import Standing, chosen_file, open_chat_model
+from remory.features.chat.prompt_files import all_prompts, load_prompt
+from remory.models.base import BadAnswer, ChatModel, ModelUnavailable
+from remory.models.json_answers import conforming_answer
+from remory.models.prompt import Question
+from remory.operations.vault import Notice
+from remory.vault.services import Service
+from remory.vault.vault import Vault
+
+_REST_SECONDS = (5, 30, 120, 600)
+_MISHAPS_IN_A_ROW = 3  # a crash or a time-out may be one text's fault; this many are the model's
+_TURN_POLL_SECONDS = 0.05
+
+
+class Cancelled(ModelError):
+    def __init__(self) -> None:
+        super().__init__("The question to the chat model was cancelled.", "Try again.")
+
+
+class Chat(Service):
+    def __init__(self, vault: Vault) -> None:
+        super().__init__(vault)
+        self.model: ChatModel | None = None
+        self.standing = Standing()
+        self.trouble: ModelError | None = None
+        self._lock = threading.RLock()
+        self._turn = threading.Lock()
+        self._opened_as: object = None
+        self._is_closed = False
+        self._mishaps = self._rests = 0
+        self._rest: threading.Timer | None = None
+        self.look_for_model()
+
+    @property
+    def name(self) -> str | None:
+        model = self.model
+        return model.name if model else None
+
+    @property
+    def available(self) -> bool:
+        with self._lock:
+            return self.model is not None and self.standing.is_approved and not self.is_resting
+
+    @property
+    def is_resting(self) -> bool:
+        return self._rest is not None
+
+    def chosen(self) -> tuple[ChatModel | None, Standing]:
+        with self._lock:
+            return self.model, self.standing
+
+    def ask(
+        self,
+        prompt: str,
+        material: Mapping[str, str],
+        schema: dict[str, Any],
+        *,
+        max_tokens: int = 512,
+        stop: threading.Event | None = None,
+    ) -> Any:
+        """JSON that conforms to the schema, and may still be false. After ModelUnavailable, ask again once the model
+        is `available`, which is announced. Any other ModelError may be the fault of this material."""
+        with self._lock:
+            if self.model is None or not self.available:
+                reason = self.trouble or ModelError("No chat model is in use.", "See `remory models list`.")
+                raise ModelUnavailable(reason.message, reason.hint)
+            model = self.model
+        template = load_prompt(prompt, self.vault.home.folder).template
+        return self.put(model, Question(template, material, schema, max_tokens), stop)
+
+    def put(self, model: ChatModel, question: Question, stop: threading.Event | None) -> Any:
+        """Ask a model whatever its standing."""
+        seconds = self.vault.settings[table.TIMEOUT] / 1000
+        question = dataclasses.replace(question, temperature=self.vault.settings[table.TEMPERATURE])
+
+        def check_in() -> None:
+            if stop and stop.is_set():
+                raise Cancelled
+            if time.monotonic() > deadline:
+                raise ModelError(
+                    f"The chat model gave no answer in {seconds:g} seconds.",
+                    "Raise the setting view_llm.timeout_ms, or choose a smaller model.",
+                )
+
+        with self._taking_turn(stop), self._noting_health(model):
+            deadline = time.monotonic() + seconds
+            return conforming_answer(model.answer(question, check_in), question.schema)
+
+    def look_for_model(self) -> None:
+        settings, models = self.vault.settings, self.vault.home.models
+        wanted: list[object] = [settings[each] for each in table.OF_THE_MODEL]
+        with contextlib.suppress(OSError, ValueError):
+            if file := chosen_file(models, settings):
+                wanted += [file, (status := file.stat()).st_size, status.st_mtime_ns]
+        with self._lock:
+            if wanted == self._opened_as or self._is_closed or settings is not self.vault.settings:
+                return
+            self._drop_model()
+            try:
+                if model := open_chat_model(models, settings):
+                    with self.vault.database.read() as connection:
+                        self.model, self.standing = model, Standing.load(connection, model.fingerprint)
+            except ModelError as error:
+                self.trouble = error
+            self._opened_as = wanted
+
+    def change_standing(self, model: ChatModel, **changes: Any) -> None:
+        with self.vault.database.write() as connection:
+            standing = dataclasses.replace(Standing.load(connection, model.fingerprint), **changes)
+            standing.save(connection, model.fingerprint)
+        with self._lock:
+            if self.model and self.model.fingerprint == model.fingerprint:
+                self.standing = standing
+        self.vault.announce()
+
+    def end_rest(self) -> None:
+        with self._lock:
+            if self._rest:
+                self._rest.cancel()
+            self._rest = None
+
+    def settings_changed(self) -> None:
+        self.look_for_model()
+
+    def notices(self) -> Iterator[Notice]:
+        with self._lock:
+            name, standing, trouble = self.name, self.standing, self.trouble
+        if trouble:
+            yield Notice(code="chat_failing", message=trouble.message, hint=trouble.hint)
+        elif name and not standing.is_approved:
+            yield unapproved(name, standing)
+        for prompt in all_prompts(self.vault.home.folder) if name else ():
+            if prompt.problem:
+                yield Notice(code="prompt", message=prompt.problem, hint=f"Compare it with {prompt.built_in}.")
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            self._drop_model()
+
+    def _drop_model(self) -> None:
+        if self.model:
+            self.model.close()
+        self.model, self.standing, self.trouble = None, Standing(), None
+        self._mishaps = self._rests = 0
+        self.end_rest()
+
+    @contextlib.contextmanager
+    def _taking_turn(self, stop: threading.Event | None) -> Iterator[None]:
+        while not (stop and stop.is_set()):
+            if self._turn.acquire(timeout=_TURN_POLL_SECONDS):
+                try:
+                    yield
+                finally:
+                    self._turn.release()
+                return
+        raise Cancelled
+
+    @contextlib.contextmanager
+    def _noting_health(self, model: ChatModel) -> Iterator[None]:
+        try:
+            yield
+        except Cancelled:
+            raise
+        except ModelError as error:
+            self._note(model, None if isinstance(error, BadAnswer) else error)
+            raise
+        self._note(model, None)
+
+    def _note(self, model: ChatModel, failure: ModelError | None) -> None:
+        with self._lock:
+            if model is not self.model:
+                return
+            before = self.trouble
+            self._mishaps = self._mishaps + 1 if failure else 0
+            if failure is None:
+                self.trouble, self._rests = None, 0
+            elif isinstance(failure, ModelUnavailable) or self._mishaps >= _MISHAPS_IN_A_ROW:
+                self.end_rest()
+                self.trouble = ModelError(failure.message, failure.hint)  # without the frames that hold material
+                self._rest = threading.Timer(_REST_SECONDS[min(self._rests, len(_REST_SECONDS) - 1)], self._wake_up)
+                self._rest.daemon = True
+                self._rest.start()
+                self._rests += 1
+        if self.trouble is not before:
+            self.vault.announce()
+
+    def _wake_up(self) -> None:
+        self.end_rest()
+        if not self._is_closed:
+            self.vault.announce()
+
+
+def unapproved(name: str, standing: Standing) -> Notice:
+    if check := standing.check:
+        return Notice(
+            code="chat_failed_check",
+            message=f"The chat model {name} is not used: it got {check.right} of {check.total} right in the check.",
+            hint="Choose a stronger one, or run `remory models chat --insist`.",
+        )
+    return Notice(
+        code="chat_unchecked",
+        message=f"The chat model {name} is not used until it has passed the check.",
+        hint="Remory checks it while running; `remory models check` shows the result.",
+    )

@@ -1,0 +1,87 @@
+"""Making a plan's changes, to the files and to the agent."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from remory.base.home import Home
+from remory.errors import RemoryError
+from remory.features.connect import places
+from remory.features.connect.commands import Shell, on_windows, quoted
+from remory.features.connect.files import FileChange, replace_files, require_replaceable
+from remory.features.connect.plan import NEW_TOKEN, Plan
+from remory.features.connect.server_entry import token_file, token_variable
+from remory.operations.agents import Agents, IssuedToken
+from remory.operations.base import Operation
+from remory.operations.history import Undo
+
+Run = Callable[[Operation[Any]], Any]
+"""Runs an operation as the owner."""
+
+
+def connect(plan: Plan, run: Run) -> list[Path]:
+    """Returns the backups. The agent comes first, so that no entry ever works without its limits."""
+    changes = plan.own_changes + plan.changes
+    require_replaceable(changes)
+    changed = run(plan.request) if plan.request else None
+    if isinstance(changed, IssuedToken):
+        changes = [_with_token(change, changed.token) for change in changes]
+    try:
+        return replace_files(changes)
+    except BaseException:
+        if changed:
+            with contextlib.suppress(RemoryError):  # the first failure is the one to report
+                run(Undo(batch=changed.batch))
+        raise
+
+
+def disconnect(plan: Plan, run: Run) -> tuple[list[Path], bool]:
+    """Returns the backups, and whether it revoked the agent. The files come first: they need no open vault."""
+    backups = replace_files(plan.changes + plan.own_changes)
+    if plugin := plan.client.plugin:
+        for folder in places.resolve(plugin.folder):
+            for emptied in (*((folder / name).parent for name in plugin.files), folder):
+                with contextlib.suppress(OSError):
+                    emptied.rmdir()
+    if plan.request is None:
+        return backups, False
+    try:
+        if is_live := any(agent.name == plan.client.name and not agent.revoked for agent in run(Agents()).agents):
+            run(plan.request)
+    except RemoryError as error:
+        raise type(error)(
+            f"Remory is out of {plan.client.title}'s settings, but the agent is not revoked yet. {error.message}",
+            f"{error.hint} Then run `remory disconnect {plan.client.name}` again.",
+        ) from error
+    return backups, is_live
+
+
+def needed_steps(plan: Plan, home: Home) -> list[str]:
+    client = plan.client
+    steps = []
+    if plan.transport == "http" and client.http:
+        if client.http.token in ("variable", "variable-name"):
+            name, path = token_variable(client), str(token_file(client, home))
+            line = f'export {name}="$(cat {quoted(path, Shell.POSIX)})"'
+            if on_windows():
+                line = f"setx {name} (Get-Content {quoted(path, Shell.POWERSHELL)})"
+            steps.append(f"Put the token in {client.title}'s environment: {line}")
+        steps.append("Keep Remory running: over HTTP, the client cannot start it.")
+    return [*steps, client.then]
+
+
+def next_steps(plan: Plan, home: Home) -> list[str]:
+    """Those that are needed, and the commands that most people want next."""
+    client, steps = plan.client, needed_steps(plan, home)
+    if client.capture_source:
+        steps.append(f"To have its conversations remembered as they happen: remory capture on {client.capture_source}")
+    steps.append("To bring in earlier conversations, notes and instruction files: remory import PATH")
+    return steps
+
+
+def _with_token(change: FileChange, token: str) -> FileChange:
+    if change.after is None or not change.holds_token:
+        return change
+    return replace(change, after=change.after.replace(NEW_TOKEN.encode(), token.encode()))

@@ -1,0 +1,227 @@
+"""The clients that Remory can connect: where each keeps its settings, and what it accepts there."""
+
+import difflib
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path
+from typing import Literal
+
+from remory.errors import InvalidInput
+from remory.features.connect import cursor_rule
+from remory.features.connect.commands import Shell
+
+SERVER_NAME = "remory"
+
+Location = tuple[str, ...]
+"""Spellings of one path, as `places.resolve` reads them. The first whose variable is set counts."""
+
+
+class Syntax(Enum):
+    JSON = "JSON"  # with comments and trailing commas, which most of these clients allow
+    JSON5 = "JSON5"
+    TOML = "TOML"
+
+
+@dataclass(frozen=True)
+class ServerFile:
+    location: Location
+    section: tuple[str, ...] = ("mcpServers",)
+    sign: int = 0
+    """How many folders up from the file is the one that shows this kind of install. With 0, none does."""
+    variable: str = "${%s}"
+    """How its text refers to an environment variable."""
+
+
+@dataclass(frozen=True)
+class Http:
+    token: Literal["helper", "variable-name", "variable", "inline"]
+    fields: dict[str, object] = field(default_factory=dict)
+    headers: str = "headers"
+
+
+@dataclass(frozen=True)
+class Hooks:
+    location: Location
+    windows_shell: Shell
+    grouped: bool = True
+    """Whether an event lists groups of hooks, or the hooks themselves."""
+    ticks_a_second: int = 1
+    preamble: dict[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Plugin:
+    folder: Location
+    files: dict[str, str]
+    is_program: bool = False
+    """A program is kept up to date, while the person may reword a rule."""
+
+
+@dataclass(frozen=True)
+class Client:
+    name: str
+    title: str
+    files: tuple[ServerFile, ...]
+    http: Http | None
+    then: str
+    """What the person must still do."""
+    syntax: Syntax = Syntax.JSON
+    stdio_fields: dict[str, object] = field(default_factory=dict)
+    stdio_defaults: dict[str, object] = field(default_factory=dict)
+    """Fields that the person may change."""
+    program: str | None = None
+    folders: tuple[Location, ...] = ()
+    """With `program` and the files' signs, what shows that it is installed."""
+    hooks: Hooks | None = None
+    plugin: Plugin | None = None
+    capture_source: str | None = None
+
+
+def _under(folder: Location, name: str) -> Location:
+    return tuple(f"{spelling}/{name}" for spelling in folder)
+
+
+_CLAUDE = ("$CLAUDE_CONFIG_DIR", "~/.claude")
+_CODEX = ("$CODEX_HOME", "~/.codex")
+_GEMINI = ("$GEMINI_CLI_HOME/.gemini", "~/.gemini")
+_COPILOT = ("$COPILOT_HOME", "~/.copilot")
+_CLINE = ("$CLINE_DATA_DIR", "$CLINE_DIR/data", "~/.cline/data")
+_OPENCLAW = ("$OPENCLAW_STATE_DIR", "$OPENCLAW_HOME/.openclaw", "~/.openclaw")
+_PI = ("$PI_CODING_AGENT_DIR", "~/.pi/agent")
+_PI_EXTENSION = _under(_PI, "extensions/remory")
+_PI_FILE = _under(_PI_EXTENSION, "connection.json")
+_PI_PROGRAM = Path(__file__).with_name("pi_extension.js").read_text(encoding="utf-8")
+_CLINE_FILE = "settings/cline_mcp_settings.json"
+
+_TABLE = (
+    Client(
+        "claude-code",
+        "Claude Code",
+        (ServerFile(("$CLAUDE_CONFIG_DIR/.claude.json", "~/.claude.json")),),
+        Http("helper", {"type": "http"}),
+        "Start a new Claude Code session. /mcp there should list remory.",
+        stdio_fields={"type": "stdio"},
+        program="claude",
+        folders=(_CLAUDE,),
+        hooks=Hooks(_under(_CLAUDE, "settings.json"), Shell.POSIX),
+        capture_source="claude-code",
+    ),
+    Client(
+        "claude-desktop",
+        "Claude Desktop",
+        (
+            ServerFile(("$APP/Claude/claude_desktop_config.json",), sign=1),
+            ServerFile(
+                ("$LOCALAPPDATA/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json",), sign=4
+            ),
+        ),
+        None,
+        "Quit Claude Desktop from its menu, and start it again.",
+    ),
+    Client(
+        "codex",
+        "Codex",
+        (ServerFile(_under(_CODEX, "config.toml"), ("mcp_servers",), sign=1),),
+        Http("variable-name", headers="http_headers"),
+        "Start a new Codex session, and trust Remory's hooks in /hooks: until then Codex skips them.",
+        syntax=Syntax.TOML,
+        # Codex gives a server few variables and little time, and the bridge may have to start the engine.
+        stdio_defaults={"env_vars": ["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"], "startup_timeout_sec": 60},
+        program="codex",
+        hooks=Hooks(_under(_CODEX, "hooks.json"), Shell.CMD),
+        capture_source="codex",
+    ),
+    Client(
+        "cursor",
+        "Cursor",
+        (ServerFile(("~/.cursor/mcp.json",), sign=1, variable="${env:%s}"),),
+        Http("variable"),
+        "Restart Cursor.",
+        program="cursor",
+        hooks=Hooks(("~/.cursor/hooks.json",), Shell.POWERSHELL, grouped=False, preamble={"version": 1}),
+        plugin=Plugin(("~/.cursor/plugins/local/remory",), cursor_rule.PLUGIN_FILES),
+    ),
+    Client(
+        "vscode",
+        "VS Code",
+        (
+            ServerFile(_under(_COPILOT, "mcp-config.json")),
+            ServerFile(("$APP/Code/User/mcp.json",), ("servers",), variable="${env:%s}"),
+        ),
+        Http("variable", {"type": "http"}),
+        "Restart VS Code, and allow the server to start if it asks.",
+        stdio_fields={"type": "stdio"},
+        program="code",
+        folders=(("$APP/Code/User",),),
+    ),
+    Client(
+        "gemini",
+        "Gemini CLI",
+        (ServerFile(_under(_GEMINI, "settings.json"), sign=1),),
+        Http("variable", {"type": "http"}),
+        "Start a new Gemini CLI session. It runs servers only in folders that you have trusted.",
+        program="gemini",
+        hooks=Hooks(_under(_GEMINI, "settings.json"), Shell.POWERSHELL, ticks_a_second=1000),
+        capture_source="gemini",
+    ),
+    Client(
+        "cline",
+        "Cline",
+        (
+            ServerFile(("$CLINE_MCP_SETTINGS_PATH", *_under(_CLINE, _CLINE_FILE)), sign=1),
+            ServerFile((f"$APP/Code/User/globalStorage/saoudrizwan.claude-dev/{_CLINE_FILE}",), sign=2),
+        ),
+        Http("inline", {"type": "streamableHttp"}),
+        "Start a new Cline task.",
+        program="cline",
+        folders=(_CLINE,),
+    ),
+    Client(
+        "openclaw",
+        "OpenClaw",
+        (ServerFile(("$OPENCLAW_CONFIG_PATH", *_under(_OPENCLAW, "openclaw.json")), ("mcp", "servers")),),
+        Http("variable", {"transport": "streamable-http"}),
+        "Restart OpenClaw's gateway.",
+        syntax=Syntax.JSON5,
+        program="openclaw",
+        folders=(_OPENCLAW,),
+        capture_source="openclaw",
+    ),
+    Client(
+        "lm-studio",
+        "LM Studio",
+        (ServerFile(("~/.lmstudio/mcp.json",), sign=1), ServerFile(("~/.cache/lm-studio/mcp.json",), sign=1)),
+        Http("inline"),
+        "Turn on remory among the integrations of an LM Studio chat.",
+        program="lms",
+    ),
+    Client(
+        "pi",
+        "pi",
+        (ServerFile(_PI_FILE),),
+        None,
+        "Start a new pi session.",
+        folders=(_PI,),
+        hooks=Hooks(_PI_FILE, Shell.CMD, grouped=False),
+        plugin=Plugin(_PI_EXTENSION, {"index.js": _PI_PROGRAM}, is_program=True),
+        capture_source="pi",
+    ),
+)
+
+CLIENTS = {client.name: client for client in _TABLE}
+
+
+def find_client(name: str) -> Client:
+    """By its name or its title, however that is spaced: vs-code, "Gemini CLI" and lmstudio all do."""
+    for client in _TABLE:
+        if _letters(name) in (_letters(client.name), _letters(client.title)):
+            return client
+    close = difflib.get_close_matches(name.lower(), CLIENTS, n=1)
+    raise InvalidInput(
+        f"Remory knows no client named {name!r}" + (f"; did you mean {close[0]}?" if close else "."),
+        f"The clients are {', '.join(CLIENTS)}. Any other can run `remory mcp --agent NAME`.",
+    )
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))

@@ -1,0 +1,150 @@
+"""`sessions.ttl_days`: archiving, and on request erasing, the captured messages that nothing has needed."""
+
+import logging
+import threading
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from remory.base.clock import DAY
+from remory.base.settings import Setting
+from remory.errors import RemoryError
+from remory.store import erase as erasing
+from remory.store.database import Connection, column
+from remory.store.reads import LoggedQueries
+from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, select
+from remory.vault.services import Service, resident
+from remory.vault.vault import Vault
+
+TTL_DAYS = Setting(
+    "sessions.ttl_days",
+    0,
+    "Archive captured messages after this many days, unless recalled or cited; 0 keeps them",
+    0,
+    36_500,
+)
+
+_BATCH = 250
+# A wait does not count the time that the machine sleeps, so one long wait for the next message due would overshoot.
+_LOOK_AGAIN_SECONDS = 900
+
+_CAPTURED = "origin = 'capture' AND kind = 'message'"
+_UNCITED = """
+    NOT EXISTS (SELECT 1 FROM provenance WHERE provenance.source = memory.n)
+    AND NOT EXISTS (SELECT 1 FROM link WHERE link.source = memory.n)
+    AND NOT EXISTS (SELECT 1 FROM link WHERE link.target = memory.n)
+"""
+# One that is active again after it expired or was forgotten was brought back, or its archiving undone.
+_DUE = f"""
+    {_CAPTURED} AND status = 'active' AND max(time, created) <= ? AND priority >= {ORDINARY_PRIORITY}
+    AND NOT EXISTS (SELECT 1 FROM use WHERE use.memory = memory.n) AND {_UNCITED}
+    AND NOT EXISTS (
+        SELECT 1 FROM journal WHERE entity = 'memory' AND subject = memory.n
+        AND before ->> 'reason' IN ('expired', 'forgotten', 'undone')
+    )
+"""
+_ARCHIVED = f"{_CAPTURED} AND status = 'archived' AND reason = 'expired' AND {_UNCITED}"
+
+log = logging.getLogger(__name__)
+
+
+class Step(NamedTuple):
+    batch: str
+    messages: list[MemoryRecord]
+
+
+def expired(vault: Vault, *, with_archived: bool = False) -> list[int]:
+    """The messages that are due now and, if asked for, those that were archived when they were."""
+    vault.write_reads()
+    sql = "SELECT n FROM memory INDEXED BY memory_captured WHERE"
+    with vault.database.read() as connection:
+        numbers = column(connection, f"{sql} {_DUE}", _cutoff(vault))
+        return sorted(numbers + (column(connection, f"{sql} {_ARCHIVED}") if with_archived else []))
+
+
+def archive(vault: Vault, numbers: Sequence[int], actor: str, operation: str) -> Iterator[Step]:
+    """Yields after each short transaction."""
+    for some in _in_batches(numbers):
+        with vault.change(actor, operation) as batch:
+            messages = _still(vault, batch.connection, some, _DUE)
+            for message in messages:
+                batch.edit(message, message.retire("expired", batch.now))
+        if messages:
+            yield Step(batch.id, messages)
+
+
+def erase(vault: Vault, numbers: Sequence[int], actor: str) -> Iterator[Step]:
+    with vault.database.read() as connection:
+        queries = LoggedQueries(connection)
+    for some in _in_batches(numbers):
+        with vault.change(actor, "erase") as batch:
+            messages = _still(vault, batch.connection, some, f"{_DUE} OR {_ARCHIVED}")
+            queries.erase_mentions(batch.connection, messages)
+            # None of them is cited, so nothing else goes with them and there is nothing to plan.
+            erasing.carry_out(batch, erasing.Erasure(messages, spared_sources=[], links=[], versions=0))
+        if messages:
+            yield Step(batch.id, messages)
+
+
+def _cutoff(vault: Vault) -> int | None:
+    """None matches nothing in SQL."""
+    days = vault.settings[TTL_DAYS]
+    return vault.clock() - days * DAY if days else None
+
+
+def _in_batches(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (numbers[start : start + _BATCH] for start in range(0, len(numbers), _BATCH))
+
+
+def _still(vault: Vault, connection: Connection, numbers: Sequence[int], condition: str) -> list[MemoryRecord]:
+    """Since it was chosen, a message may have been recalled or the setting changed."""
+    vault.flush_reads(connection)
+    # IS TRUE keeps the planner to the numbers, and away from the indexes that the condition could use.
+    where = f"n IN (SELECT value FROM json_each(?)) AND ({condition}) IS TRUE"
+    return select(connection, MemoryRecord, where, as_json(numbers), _cutoff(vault))
+
+
+@resident
+class Expiry(Service):
+    def __init__(self, vault: Vault) -> None:
+        super().__init__(vault)
+        self._changed = threading.Condition()
+        self._asked = self._working = self._closing = False
+        self._thread = threading.Thread(target=self._run, name="expiry", daemon=True)
+        self.settings_changed()
+        self._thread.start()
+
+    def settings_changed(self) -> None:
+        with self._changed:
+            self._asked = bool(self.vault.settings[TTL_DAYS])
+            self._changed.notify()
+
+    def pending(self) -> int:
+        return int(self._asked or self._working)
+
+    def close(self) -> None:
+        with self._changed:
+            self._closing = True
+            self._changed.notify()
+        self._thread.join()
+
+    def _run(self) -> None:
+        while self._wait_for_turn():
+            try:
+                for _ in archive(self.vault, expired(self.vault), "expiry", "expire"):
+                    if self._closing:
+                        break
+                    self.vault.give_way()
+            except RemoryError as error:
+                log.warning("Expired messages could not be archived: %s", error)
+            finally:
+                self._working = False
+            self.vault.announce()
+
+    def _wait_for_turn(self) -> bool:
+        with self._changed:
+            while not self._closing:
+                is_on = bool(self.vault.settings[TTL_DAYS])
+                if self._asked or not self._changed.wait(_LOOK_AGAIN_SECONDS if is_on else None):
+                    self._working, self._asked = True, False
+                    return True
+            return False

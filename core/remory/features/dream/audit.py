@@ -1,0 +1,121 @@
+"""Replaying the recent recalls with the planned changes made, to see that no memory in use is lost."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from typing import NamedTuple
+
+from remory.base import settings as table
+from remory.errors import Conflict, InvalidInput, TooLarge
+from remory.features.dream.gather import Recall
+from remory.features.dream.plans import Plan
+from remory.features.dream.run import Night
+from remory.features.dream.sandbox import AskedOnce, Rehearsal
+from remory.search.searcher import Searcher
+from remory.search.selection import Filter
+from remory.store.origins import is_own_output
+from remory.store.records import memories_by_number
+from remory.store.savepoints import savepoint
+
+_MOST_REPLAYS = 40
+_PAGE = 10
+
+
+class _Replay(NamedTuple):
+    query: str
+    wanted: Filter
+    used: set[int]
+
+
+class _Loses(Exception):
+    """A memory in use would no longer be given."""
+
+
+class _Useless(Exception):
+    """The search that it is meant to mend would miss as before."""
+
+
+def audit(night: Night, plans: Sequence[Plan], recalls: Sequence[Recall]) -> tuple[list[Plan], list[Plan]]:
+    """The plans that pass, each tried on top of those before it, and the plans that would lose a memory."""
+    replays = _replays(night, plans, recalls) if plans else []
+    if not replays:
+        return list(plans), []
+    night.counts["replayed"] = len(replays)
+    models = AskedOnce(night.vault.embedding.embedder)
+    # Whatever could keep a memory from its place is among what the real vault gives for those queries.
+    today = _search(night, models.searcher(night, night.vault.index), replays)
+    cast = {n for found in today for n in found}.union(*(plan.cited for plan in plans))
+    passed: list[Plan] = []
+    withdrawn: list[Plan] = []
+    with closing(Rehearsal(night, models, cast)) as rehearsal:
+        trial = _Trial(night, rehearsal, replays)
+        for plan in plans:
+            try:
+                with savepoint(rehearsal.database.connection):
+                    trial.make(plan)
+                passed.append(plan)
+            except _Loses:
+                withdrawn.append(plan)
+            except _Useless:
+                continue
+            except (Conflict, InvalidInput, TooLarge):
+                night.counts["changed"] += 1
+    return passed, withdrawn
+
+
+def _replays(night: Night, plans: Sequence[Plan], recalls: Sequence[Recall]) -> list[_Replay]:
+    """The searches that a plan is to mend, then those that used one of the plans' sources, then the latest."""
+    bar, cited = night.settings[table.MIN_DISPLAY_SCORE], set[int]().union(*(plan.cited for plan in plans))
+    with night.vault.database.read() as connection:
+        memories = memories_by_number(connection, {n for recall in recalls for n in recall.used(bar)})
+    replays = {plan.query: _Replay(plan.query, Filter(), set()) for plan in plans if plan.query}
+    for recall in sorted(recalls, key=lambda recall: (cited.isdisjoint(recall.used(bar)), -recall.n)):
+        used = [memories[n] for n in recall.used(bar) if n in memories and not is_own_output(memories[n])]
+        if recall.query and used and (recall.query in replays or len(replays) < _MOST_REPLAYS):
+            # A context keeps to its project and `global`.
+            scopes = None if recall.operation == "recall" else ("global", *{memory.scope for memory in used})
+            replay = replays.setdefault(recall.query, _Replay(recall.query, Filter(scopes=scopes), set()))
+            replay.used.update(memory.n for memory in used)
+    return list(replays.values())
+
+
+def _search(night: Night, searcher: Searcher, replays: Sequence[_Replay]) -> list[dict[int, float]]:
+    """For each, the memories in order with their scores."""
+    results = []
+    for replay in replays:
+        night.pause()
+        found = searcher.search(replay.query, replay.wanted, _PAGE).found
+        results.append({each.memory.n: each.score for each in found})
+    return results
+
+
+class _Trial:
+    def __init__(self, night: Night, rehearsal: Rehearsal, replays: Sequence[_Replay]) -> None:
+        self._night = night
+        self._rehearsal = rehearsal
+        self._replays = replays
+        self._shown = max(night.settings[table.MAX_DISPLAY_ITEMS], 1)
+        self._before = _search(night, rehearsal.searcher(), replays)
+        self._stands_for: dict[int, set[int]] = {}
+
+    def make(self, plan: Plan) -> None:
+        made = {memory.n for memory in self._rehearsal.apply(plan.changes)}
+        stands_for = self._stands_for | dict.fromkeys(made, plan.cited | plan.family)
+        after = _search(self._night, self._rehearsal.searcher(), self._replays)
+        for replay, old, new in zip(self._replays, self._before, after, strict=True):
+            if replay.query == plan.query and not self._mends(plan, old, new):
+                raise _Useless
+            for n in replay.used & old.keys():
+                # What was good enough for a context must stay so; what was further down must stay on the page.
+                window = self._shown if n in list(old)[: self._shown] else _PAGE
+                was, given = list(old)[:window], set(list(new)[:window])
+                if self._rehearsal.line_of(n) & given or any(n in stands_for.get(each, ()) for each in given):
+                    continue
+                # Any change shifts every score a little, and near-ties that swap places are not its doing.
+                newcomers = given.difference(*map(self._rehearsal.line_of, was))
+                if n in plan.altered or newcomers & (made | plan.altered):
+                    raise _Loses
+        self._stands_for = stands_for
+
+    def _mends(self, plan: Plan, old: dict[int, float], new: dict[int, float]) -> bool:
+        (n,) = plan.cited
+        return n in list(new)[: self._shown] and new[n] > old.get(n, 0)

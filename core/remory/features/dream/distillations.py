@@ -1,0 +1,71 @@
+"""Summing up a topic's fragments before they fade."""
+
+from collections.abc import Iterator, Sequence
+
+from remory.features.dream import records
+from remory.features.dream.gather import is_evidence
+from remory.features.dream.plans import DISTILLATION, Plan, writing
+from remory.features.dream.run import Night
+from remory.features.dream.similarity import Likeness
+from remory.features.review import items
+from remory.features.strength.distil import LONGEST_FRAGMENT, MOST_FRAGMENTS, already_distilled, distilled_text
+from remory.search.strength import FADED, strength_of
+from remory.store import descriptions, keywords
+from remory.store.descriptions import NO_DESCRIPTION
+from remory.store.records import LIVE, MemoryRecord, select
+from remory.text.words import language_of
+
+_FEWEST_FRAGMENTS = 5
+_FADING = 2 * FADED
+_MOST_A_NIGHT = 2
+_MOST_READ = 500
+_ONE_SUBJECT = 0.55
+# Preferences are in every context already, and a procedure is of use only whole.
+_FRAGMENT = (
+    f"kind IN ('fact', 'decision', 'note', 'event', 'log') AND length(text) <= {LONGEST_FRAGMENT} AND path IS NULL"
+)
+_TITLES = {"en": "{topic}: summary of {count} memories", "zh": "{topic}：{count} 条记忆的总结"}
+
+
+def distillations(
+    night: Night, likeness: Likeness, memories: Sequence[MemoryRecord], taken: set[int]
+) -> Iterator[Plan]:
+    """Of these memories' topics, leaving out the memories that are `taken` by another plan."""
+    with night.vault.database.read() as connection:
+        described = descriptions.load(connection, (memory.n for memory in memories if not memory.topic))
+    named = ((each.scope, each.topic or described.get(each.n, NO_DESCRIPTION).topic) for each in memories)
+    topics = {(scope, topic.casefold()): topic for scope, topic in named if topic}
+    made = 0
+    for (scope, _), topic in topics.items():
+        night.pause()
+        fading = [each for each in _fragments(night, scope, topic) if each.n not in taken]
+        fragments = max([each for each in fading if each.topic], _closest(likeness, fading), key=len)[:MOST_FRAGMENTS]
+        if len(fragments) >= _FEWEST_FRAGMENTS:
+            text = distilled_text(night.vault, fragments, night.vault.closing)
+            title = _TITLES[language_of(text)].format(topic=topic, count=len(fragments))
+            yield Plan(writing(DISTILLATION, text, fragments, topic=topic, title=title))
+            if (made := made + 1) == _MOST_A_NIGHT:
+                return
+
+
+def _closest(likeness: Likeness, memories: list[MemoryRecord]) -> list[MemoryRecord]:
+    """A topic that rules gave, such as "travel", is too wide to sum up, so its tightest part is taken."""
+    compared = memories[: 2 * MOST_FRAGMENTS]
+    circles = ([each for each in compared if likeness.relatedness(centre, each) >= _ONE_SUBJECT] for centre in compared)
+    return max(circles, key=len, default=[])
+
+
+def _fragments(night: Night, scope: str, topic: str) -> list[MemoryRecord]:
+    with night.vault.database.read() as connection:
+        labelled = f"n IN ({keywords.POSTINGS} UNION {keywords.POSTINGS})"
+        where = f"{labelled} AND +scope = ? AND {_FRAGMENT} AND +{LIVE} ORDER BY n DESC LIMIT {_MOST_READ}"
+        terms = keywords.label_term("topic", topic), keywords.derived_topic_term(topic)
+        found = select(connection, MemoryRecord, where, *terms, scope, night.now)
+        strengths = strength_of(connection, found, night.now)
+        fading = [each for each in reversed(found) if strengths[each.n] < _FADING and is_evidence(each)]
+        if len(fading) < _FEWEST_FRAGMENTS:
+            return []
+        numbers = [each.n for each in fading]
+        done = already_distilled(connection, fading) | records.covered(connection, DISTILLATION, numbers, night.now)
+        disputed = {n for item in items.pending_about(connection, numbers, night.now, "conflict") for n in item.sources}
+    return [each for each in fading if each.n not in done | disputed]

@@ -1,0 +1,139 @@
+"""What a dream looks at: a sample of the memories, and the recent recalls."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from remory.base import settings as table
+from remory.base.clock import DAY
+from remory.features.dream import settings
+from remory.features.dream.run import Night
+from remory.masking.fields import keeps_secret
+from remory.search.query import is_chatter
+from remory.store.database import Connection
+from remory.store.origins import is_own_output
+from remory.store.records import MemoryRecord, as_json, memories_by_number
+
+_BY_IMPORTANCE = 0.7
+_FRESHNESS_HALF_LIFE = 2 * DAY
+_SEEN_WEIGHT = 0.05
+_RECENT = 7 * DAY
+_MOST_READS = 1000
+_LEADERS = 3
+
+
+class Result(NamedTuple):
+    memory: int
+    score: float
+    opened: bool
+
+
+class Recall(NamedTuple):
+    """An entry of the log. A `get` has no query."""
+
+    n: int
+    time: int
+    actor: str
+    operation: str
+    query: str
+    results: list[Result]
+
+    def used(self, bar: float) -> list[int]:
+        """What was opened afterwards, or was good enough for a context."""
+        return [
+            n for place, (n, score, opened) in enumerate(self.results) if opened or (place < _LEADERS and score >= bar)
+        ]
+
+
+def is_evidence(memory: MemoryRecord) -> bool:
+    """Neither Remory's own words nor an assistant's, and nothing that may not be quoted."""
+    if memory.kind == "message" and ((memory.role or "user").lower() != "user" or is_chatter(memory.text)):
+        return False
+    return not is_own_output(memory) and not keeps_secret(memory)
+
+
+def draw(
+    importance: NDArray[np.floating],
+    age: NDArray[np.integer],
+    odds: NDArray[np.floating],
+    size: int,
+    rng: np.random.Generator,
+) -> NDArray[np.intp]:
+    """The places of a sample: 70% drawn by importance and the rest by freshness, each weight times its `odds`."""
+    if len(age) <= size:
+        return np.arange(len(age))
+    # The largest of log-weights plus Gumbel noise are a weighted sample without replacement.
+    noise = np.log(odds) + rng.gumbel(size=len(age))
+    share = round(size * _BY_IMPORTANCE)
+    important = np.argpartition(-(np.log(importance + 0.01) + noise), share)[:share]
+    freshness = noise - np.log(2) * age.clip(0) / _FRESHNESS_HALF_LIFE
+    freshness[important] = -np.inf
+    return np.concatenate((important, np.argpartition(-freshness, size - share)[: size - share]))
+
+
+def sample(night: Night, seen: Collection[int], recalls: list[Recall]) -> list[MemoryRecord]:
+    """Shuffled. What an earlier dream has `seen` is drawn less often, so that the nights cover the vault."""
+    index, size, rng = night.vault.index, night.settings[settings.SAMPLE_SIZE], np.random.default_rng()
+    with index.current():
+        columns = index.columns
+        eligible = index.live(night.now) & ~columns.by_assistant & ~index.among("kind", ("insight", "handoff"))
+        is_turn, importance, age = (
+            index.among("kind", ("message",)),
+            columns.importance.copy(),
+            night.now - columns.known,
+        )
+    odds = np.ones(len(eligible))
+    odds[[n for n in seen if n < len(odds)]] = _SEEN_WEIGHT
+    stated, turns = np.flatnonzero(eligible & ~is_turn), np.flatnonzero(eligible & is_turn)
+    # A thousand turns for each fact would otherwise leave the facts no place.
+    for_turns = min(len(turns), max(size // 2, size - len(stated)))
+    bar = night.settings[table.MIN_DISPLAY_SCORE]
+    numbers = list(dict.fromkeys(n for recall in reversed(recalls) for n in recall.used(bar)))[: size // 2]
+    for slots, places in ((stated, size - for_turns), (turns, for_turns)):
+        night.pause()
+        numbers += slots[draw(importance[slots], age[slots], odds[slots], places, rng)].tolist()
+    with night.vault.database.read() as connection:
+        memories = list(memories_by_number(connection, numbers).values())
+    shuffled = (memories[place] for place in rng.permutation(len(memories)))
+    return [memory for memory in shuffled if memory.is_live(night.now) and is_evidence(memory)]
+
+
+def recent_recalls(night: Night) -> list[Recall]:
+    """Of the last week, oldest first."""
+    night.vault.write_reads()
+    with night.vault.database.read() as connection:
+        reads = connection.execute(
+            "SELECT n, time, actor, operation, coalesce(query, ''), conversation FROM read "
+            "WHERE time BETWEEN ? AND ? AND (query NOT NULL OR operation = 'get') ORDER BY n DESC LIMIT ?",
+            (night.now - _RECENT, night.now, _MOST_READS),
+        ).fetchall()
+        excluded = _excluded(connection, reads, night.settings[settings.EXCLUDED])
+        recalls = {n: Recall(n, *fields, []) for n, *fields, _ in reversed(reads) if n not in excluded}  # type: ignore[call-arg]
+        for read, memory, score, opened in connection.execute(
+            "SELECT read, memory, coalesce(score, 0), opened FROM read_result "
+            "WHERE read IN (SELECT value FROM json_each(?)) ORDER BY read, rank",
+            (as_json(recalls),),
+        ).fetchall():
+            recalls[read].results.append(Result(memory, score, bool(opened)))
+    night.counts["recalls"] = sum(bool(recall.query) for recall in recalls.values())
+    night.counts["recalls_excluded"] = len(excluded)
+    return list(recalls.values())
+
+
+def _excluded(
+    connection: Connection, reads: list[tuple[int, int, str, str, str, str | None]], patterns: list[str]
+) -> set[int]:
+    if not patterns:
+        return set()
+
+    def matches(text: str | None) -> bool:
+        return bool(text) and any(re.search(pattern, text or "") for pattern in patterns)
+
+    # The query that marks a conversation, such as a heartbeat's opening prompt, may be older than these reads.
+    sql = "SELECT DISTINCT conversation, query FROM read WHERE conversation IN (SELECT value FROM json_each(?))"
+    asked = connection.execute(sql, (as_json({read[-1] for read in reads} - {None}),)).fetchall()
+    marked = {conversation for conversation, query in asked if matches(conversation) or matches(query)}
+    return {n for n, *_, query, conversation in reads if conversation in marked or matches(query)}

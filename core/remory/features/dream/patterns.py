@@ -1,0 +1,179 @@
+"""What recurs, by rule: a way of doing something, a problem, a habit, or an instruction that had to be repeated.
+
+Each quotes one of its sources and adds only counts and dates, so it can say nothing that they do not.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+
+from remory.base.clock import DAY, to_datetime
+from remory.features.dream.cues import agree, is_instruction, numbered, steps_of, tells_of_fix, tells_of_trouble
+from remory.features.dream.gather import is_evidence
+from remory.features.dream.plans import INSIGHT, PROCEDURE, Plan, writing
+from remory.features.dream.run import Night
+from remory.features.dream.similarity import Likeness
+from remory.features.review.changes import Edit
+from remory.features.review.proposals import approval
+from remory.store.database import scalar
+from remory.store.origins import EXTRACTION
+from remory.store.records import MemoryRecord
+from remory.text.words import excerpt, language_of
+
+LONGEST_OCCASION = 600
+_RECURS = 3
+_HABIT, _REGULAR_SHARE = 4, 0.8
+_MOST_CITED = 12
+_QUOTED = 240
+_HAPPENINGS = ("event", "log")
+
+_TEXTS = {
+    "instruction": (
+        "The user has had to say this in {times} conversations: “{text}”",
+        "用户在 {times} 次对话中都说过：“{text}”",
+    ),
+    "trouble": (
+        "A recurring problem, {times} times from {first} to {last}: “{text}”",
+        "反复出现的问题，{first} 至 {last} 共 {times} 次：“{text}”",
+    ),
+    "weekly": (
+        "Usually on {day}s ({times} times from {first} to {last}): “{text}”",
+        "通常在{day}（{first} 至 {last} 共 {times} 次）：“{text}”",
+    ),
+    "monthly": (
+        "Usually on day {day} of the month ({times} times from {first} to {last}): “{text}”",
+        "通常在每月 {day} 日（{first} 至 {last} 共 {times} 次）：“{text}”",
+    ),
+    "steps": (
+        "Done this way {times} times, last on {last}:\n{text}",
+        "这样做过 {times} 次，最近一次是 {last}：\n{text}",
+    ),
+    "fix": (
+        "A fix that has worked {times} times, last on {last}: {text}",
+        "已奏效 {times} 次的解决办法，最近一次是 {last}：{text}",
+    ),
+}
+_WEEKDAYS = {
+    "en": ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"),
+    "zh": ("周一", "周二", "周三", "周四", "周五", "周六", "周日"),
+}
+
+
+def _day(memory: MemoryRecord) -> date:
+    return to_datetime(memory.time).date()
+
+
+def _days(memories: Sequence[MemoryRecord]) -> set[date]:
+    return set(map(_day, memories))
+
+
+def _times(memories: Sequence[MemoryRecord]) -> int:
+    """Once a day. Text that was stored again word for word, on a later day, is one memory with several occurrences."""
+    repeats = (each.occurrences - 1 for each in memories if each.updated - each.created > DAY // 2)
+    return len(_days(memories)) + sum(repeats) if len(memories) > 1 else 1
+
+
+def _is_occasion(memory: MemoryRecord) -> bool:
+    """A statement lifted from a turn would count that turn twice."""
+    return is_evidence(memory) and memory.origin != EXTRACTION and len(memory.text) <= LONGEST_OCCASION
+
+
+def _may_recur(memory: MemoryRecord) -> bool:
+    """Spares most memories the search for their kin."""
+    if not _is_occasion(memory) or memory.kind == "procedure":
+        return False
+    text = memory.text
+    if memory.kind in _HAPPENINGS or (memory.kind == "message" and is_instruction(text)):
+        return True
+    return bool(steps_of(text)) or tells_of_fix(text) or tells_of_trouble(text)
+
+
+class Patterns:
+    def __init__(self, night: Night, likeness: Likeness) -> None:
+        self._night = night
+        self._likeness = likeness
+
+    def plans(self, memories: Sequence[MemoryRecord]) -> Iterator[Plan]:
+        placed: set[int] = set()
+        for memory in filter(_may_recur, memories):
+            if memory.n in placed:
+                continue
+            self._night.pause()
+            # A preference in `global` may already say what a project's turns repeat. It is never cited.
+            near = self._likeness.kin(memory, (memory.scope, "global"))
+            kin = [each for each in near if each is memory or self._likeness.are_alike(memory, each)]
+            family = [each for each in kin if each.scope == memory.scope and _is_occasion(each)]
+            plan = _procedure(family, kin) or _instruction(family, kin) or _trouble(family) or _habit(family)
+            if plan:
+                placed.update(each.n for each in family)
+                # The same pattern, told in other words, must not come back as another.
+                others = (each for each in near if each.scope == memory.scope and each.kind == memory.kind)
+                yield replace(plan, family=frozenset(each.n for each in (*family, *others)))
+            elif promotion := self._promotion(memory):
+                yield promotion
+
+    def _promotion(self, memory: MemoryRecord) -> Plan | None:
+        """Steps that were stored word for word again and again. A merge adds up occurrences too, and does not count."""
+        if memory.occurrences < _RECURS or memory.kind not in ("fact", "note", "log") or not steps_of(memory.text):
+            return None
+        with self._night.vault.database.read() as connection:
+            if scalar(connection, "SELECT 1 FROM memory WHERE successor = ? AND reason = 'merged'", memory.n):
+                return None
+        edit = Edit(memory.n, {"kind": "procedure"})
+        return Plan(approval(PROCEDURE, memory.scope, [memory], [edit], dream=None, text=memory.text))
+
+
+def _plan(kind: str, name: str, members: Sequence[MemoryRecord], times: int, text: str, **more: object) -> Plan:
+    template = _TEXTS[name][language_of(members[-1].text) == "zh"]
+    last = max(each.updated if each.occurrences > 1 else each.time for each in members)
+    written = template.format(times=times, text=text, first=_day(members[0]), last=to_datetime(last).date(), **more)
+    topic = next((member.topic for member in reversed(members) if member.topic), None)
+    return Plan(writing(kind, written, members[-_MOST_CITED:], topic=topic))
+
+
+def _procedure(family: Sequence[MemoryRecord], kin: Sequence[MemoryRecord]) -> Plan | None:
+    """The latest telling is the one to follow."""
+    if any(each.kind == "procedure" for each in kin):
+        return None
+    fixes = [each for each in family if tells_of_fix(each.text)]
+    if (times := _times(fixes)) >= _RECURS:
+        return _plan(PROCEDURE, "fix", fixes, times, excerpt(fixes[-1].text, LONGEST_OCCASION))
+    stepwise = [each for each in family if steps_of(each.text)]
+    if (times := _times(stepwise)) >= _RECURS:
+        return _plan(PROCEDURE, "steps", stepwise, times, numbered(stepwise[-1].text))
+    return None
+
+
+def _instruction(family: Sequence[MemoryRecord], kin: Sequence[MemoryRecord]) -> Plan | None:
+    turns = [
+        each for each in family if each.kind == "message" and is_instruction(each.text) and len(each.text) <= _QUOTED
+    ]
+    if not turns or any(each.kind != "message" for each in kin):
+        return None
+    agreeing = [each for each in turns if agree(each.text, turns[-1].text)]  # the latest is what holds
+    # A fork repeats its turns under another conversation's name.
+    times = min(len({each.conversation for each in agreeing}), len({each.time for each in agreeing}))
+    return (
+        _plan(INSIGHT, "instruction", agreeing, times, excerpt(turns[-1].text, _QUOTED)) if times >= _RECURS else None
+    )
+
+
+def _trouble(family: Sequence[MemoryRecord]) -> Plan | None:
+    troubles = [each for each in family if tells_of_trouble(each.text) and not is_instruction(each.text)]
+    if (times := _times(troubles)) < _RECURS:
+        return None
+    return _plan(INSIGHT, "trouble", troubles, times, excerpt(troubles[-1].text, _QUOTED))
+
+
+def _habit(family: Sequence[MemoryRecord]) -> Plan | None:
+    events = [each for each in family if each.kind in _HAPPENINGS]
+    if len(days := _days(events)) < _RECURS:
+        return None
+    for name, fewest, part in (("weekly", _HABIT, date.weekday), ("monthly", _RECURS, lambda day: day.day)):
+        ((usual, times),) = Counter(map(part, days)).most_common(1)
+        if times >= max(fewest, _REGULAR_SHARE * len(days)):
+            regular = [each for each in events if part(_day(each)) == usual]
+            day = _WEEKDAYS[language_of(regular[-1].text)][usual] if name == "weekly" else usual
+            return _plan(INSIGHT, name, regular, times, excerpt(regular[-1].text, _QUOTED), day=day)
+    return None

@@ -1,0 +1,111 @@
+"""One dream, from gathering to the audit. It only reads: `proposing` stores the outcome, in one transaction."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from remory.errors import ModelError
+from remory.features.dream import gather, merges, records
+from remory.features.dream.audit import audit
+from remory.features.dream.distillations import distillations
+from remory.features.dream.keyword_fixes import keyword_plans
+from remory.features.dream.patterns import Patterns
+from remory.features.dream.plans import Plan
+from remory.features.dream.preflight import preflight
+from remory.features.dream.reflection import Reflection
+from remory.features.dream.run import Night
+from remory.features.dream.similarity import Likeness
+from remory.store import jobs, vectors
+from remory.store.database import Connection, scalar
+from remory.store.records import MemoryRecord
+
+BY_RULES, BY_MODEL = "rules", "model"
+
+_VECTORS_WORTH_WAITING_FOR = 1000
+_PATIENCE_SECONDS, _POLL_SECONDS = 30, 0.02
+_NO_SPACE = -1
+
+
+@dataclass
+class Outcome:
+    journal: int
+    space: int
+    passed: list[Plan] = field(default_factory=list)
+    withdrawn: list[Plan] = field(default_factory=list)
+    seen: dict[str, dict[int, str]] = field(default_factory=dict)
+    """By reader, each memory's stamp."""
+
+
+def dream(night: Night) -> Outcome:
+    has_vectors = _wait_for_vectors(night)
+    recalls, likeness = gather.recent_recalls(night), Likeness(night)
+    with night.vault.database.read() as connection:
+        space = vectors.space(connection).number if has_vectors else _NO_SPACE
+        outcome = Outcome(scalar(connection, "SELECT max(n) FROM journal") or 0, space)
+        has_news = _has_news(connection, space, night.now)
+    plans = [*merges.retirements(night), *keyword_plans(night, likeness, recalls)]
+    if has_news:
+        plans += _diagnose(night, likeness, recalls, outcome)
+    else:
+        night.counts["unchanged"] = 1
+    passed, waiting = preflight(night, plans)
+    try:
+        outcome.passed, outcome.withdrawn = audit(night, passed, recalls)
+    except ModelError:  # the embedder failed on the way, and nothing is proposed untried
+        night.pause()
+        night.counts["unaudited"], waiting = len(passed), passed + waiting
+    night.counts["waiting"] = len(waiting)
+    # A proposal may yet be undone or go stale, so what it is about stays open to the rules.
+    for reader, unsettled in ((BY_RULES, passed + waiting), (BY_MODEL, waiting)):
+        for n in {n for plan in unsettled for n in plan.cited | plan.family}:
+            outcome.seen.get(reader, {}).pop(n, None)
+    night.pause()
+    return outcome
+
+
+def _wait_for_vectors(night: Night) -> bool:
+    """What was stored a moment ago should have its vector. A whole import is not waited for."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    sql = f"SELECT count(*) FROM (SELECT 1 FROM job WHERE +attempts < {jobs.MAX_ATTEMPTS} LIMIT ?)"
+    while night.vault.embedding.can_run and time.monotonic() < deadline:
+        with night.vault.database.read() as connection:
+            waiting = scalar(connection, sql, _VECTORS_WORTH_WAITING_FOR)
+        if waiting in (0, _VECTORS_WORTH_WAITING_FOR):
+            return not waiting
+        night.vault.closing.wait(_POLL_SECONDS)
+        night.pause()
+    return False
+
+
+def _has_news(connection: Connection, space: int, now: int) -> bool:
+    """Whether anything but dreams has changed the vault since the last one that looked, or it left work over."""
+    where = "state = 'done' AND NOT undone AND counts ->> 'unchanged' IS NULL ORDER BY batch DESC LIMIT 1"
+    if not (found := records.dreams(connection, where)) or (last := found[0]).space != space:
+        return True
+    if last.counts["waiting"] and not records.open_proposals(connection, now):
+        return True
+    sql = "SELECT 1 FROM journal CROSS JOIN batch ON batch.n = batch WHERE journal.n > ? AND parent IS NULL LIMIT 1"
+    return bool(scalar(connection, sql, last.journal))
+
+
+def _diagnose(night: Night, likeness: Likeness, recalls: list[gather.Recall], outcome: Outcome) -> list[Plan]:
+    with night.vault.database.read() as connection:
+        by_rules, by_model = (records.seen(connection, reader) for reader in (BY_RULES, BY_MODEL))
+    sample = gather.sample(night, by_rules.keys(), recalls)
+    night.counts["sampled"] = len(sample)
+
+    def stamps(memories: Sequence[MemoryRecord]) -> dict[int, str]:
+        """Another stamp means another look: it has been edited, or has a vector of another embedder."""
+        return {each.n: f"{each.updated} {outcome.space}" for each in memories}
+
+    current = stamps(sample)
+    fresh = [memory for memory in sample if by_rules.get(memory.n) != current[memory.n]]
+    plans = [*merges.Rivalries(night).plans(fresh), *merges.asked_already(night, sample)]
+    contested = {n for plan in plans for n in plan.altered}
+    plans += Patterns(night, likeness).plans(fresh)
+    plans += distillations(night, likeness, sample, contested | {n for plan in plans for n in plan.family})
+    reflection = Reflection(night, likeness)
+    unread = {n for n, stamp in current.items() if by_model.get(n) != stamp}
+    plans += reflection.plans([memory for memory in sample if memory.n not in contested], unread)
+    outcome.seen = {BY_RULES: stamps(fresh), BY_MODEL: stamps(reflection.read)}
+    return plans

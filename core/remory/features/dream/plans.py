@@ -1,0 +1,76 @@
+"""A change that a dream has in mind, from diagnosis until it is proposed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from remory.features.review.changes import Archive, Change, Create, Edit, Merge, Supersede
+from remory.features.review.items import Item
+from remory.features.review.proposals import Proposal, approval
+from remory.store.origins import DREAM
+from remory.store.records import MemoryRecord
+
+INSIGHT, PROCEDURE, DISTILLATION, KEYWORDS, OUTDATED = "insight", "procedure", "distillation", "keywords", "outdated"
+WRITTEN = {INSIGHT: "insight", PROCEDURE: "procedure", DISTILLATION: "note"}
+"""The kinds of proposal that write a memory, and its kind."""
+
+_CONFIDENCE = {False: 0.8, True: 0.6}  # by whether a model wrote it
+
+
+@dataclass(frozen=True)
+class Plan:
+    proposal: Proposal
+    family: frozenset[int] = frozenset()
+    """Every memory of the pattern behind it, cited or not."""
+    quotes: dict[int, str] = field(default_factory=dict)
+    """What the chat model quoted from each source. Rules give none."""
+    query: str | None = None
+    """The search that it is meant to mend."""
+    item: Item | None = None
+    """The question that the owner has been asked about it already."""
+
+    @property
+    def kind(self) -> str:
+        return self.proposal.kind
+
+    @property
+    def changes(self) -> Sequence[Change]:
+        """What approving it does."""
+        return self.proposal.options[0].changes
+
+    @property
+    def cited(self) -> set[int]:
+        return {source.n for source in self.proposal.sources}
+
+    @property
+    def altered(self) -> set[int]:
+        numbers: set[int] = set()
+        for change in self.changes:
+            match change:
+                case Merge():
+                    numbers.update(change.parts)
+                case Supersede():
+                    numbers.update((change.memory, change.heir))
+                case Edit() | Archive():
+                    numbers.add(change.memory)
+        return numbers
+
+    @property
+    def text(self) -> str | None:
+        """Of the memory that it writes."""
+        return next((change.text for change in self.changes if isinstance(change, Create)), None)
+
+
+def writing(
+    kind: str, text: str, sources: Sequence[MemoryRecord], *, by_model: bool = False, **fields: Any
+) -> Proposal:
+    """The new memory goes in its sources' scope, and lasts no longer than the first of them to expire."""
+    scope = sources[0].scope
+    fields["confidence"] = _CONFIDENCE[by_model]
+    fields["expires"] = min((source.expires for source in sources if source.expires is not None), default=None)
+    create = Create(text, DREAM, WRITTEN[kind], scope, [source.n for source in sources], fields)
+    return approval(kind, scope, sources, [create], dream=None, rank=len(sources) / (len(sources) + 3))
+
+
+def adopting(item: Item, sources: Sequence[MemoryRecord]) -> Plan:
+    return Plan(Proposal(item.kind, item.scope, sources, item.options, item.rank), item=item)

@@ -1,0 +1,104 @@
+"""The checks that every plan passes before it is tried out, whoever thought of it."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from remory.features.dream import records, settings
+from remory.features.dream.gather import is_evidence
+from remory.features.dream.grounding import is_supported
+from remory.features.dream.plans import DISTILLATION, INSIGHT, KEYWORDS, OUTDATED, PROCEDURE, WRITTEN, Plan
+from remory.features.dream.run import Night
+from remory.features.review import items
+from remory.features.review.proposals import CONFLICT, MERGE
+from remory.store.boot import is_boot
+from remory.store.database import Connection, scalar
+from remory.store.records import ORDINARY_PRIORITY, memories_by_number, wording_of
+
+ORDER = (MERGE, CONFLICT, OUTDATED, KEYWORDS, PROCEDURE, INSIGHT, DISTILLATION)
+"""Merges come before conflicts, which may be asked of the merged memory the night after."""
+
+_MOST_INSIGHTS = 3  # each is offered in every context
+
+
+def preflight(night: Night, plans: Sequence[Plan]) -> tuple[list[Plan], list[Plan]]:
+    """The plans that may go ahead, and the sound ones that must wait for another night."""
+    passed: list[Plan] = []
+    waiting: list[Plan] = []
+    most = night.settings[settings.MOST_CHANGES]
+    with night.vault.database.read() as connection:
+        room = most - records.open_proposals(connection, night.now)
+    for plan in sorted(plans, key=_urgency):
+        night.pause()
+        with night.vault.database.read() as connection:
+            if _is_old_news(night, connection, plan) or any(_repeats(plan, other) for other in passed):
+                continue
+            objection = _objection(connection, plan, night.now)
+        kinds = Counter(each.kind for each in passed)
+        is_over_cap = (
+            len(passed) == most
+            or (room <= 0 and not plan.item)
+            or (plan.kind == INSIGHT and kinds[INSIGHT] == _MOST_INSIGHTS)
+        )
+        if objection:
+            night.counts[objection] += 1
+        elif any(_collide(plan, other) for other in passed):
+            waiting.append(plan)
+        elif is_over_cap:
+            night.counts["over_cap"] += 1
+            waiting.append(plan)
+        else:
+            passed.append(plan)
+            room -= plan.item is None
+    return passed, waiting
+
+
+def _urgency(plan: Plan) -> tuple[object, ...]:
+    size = len(plan.cited) if plan.kind == MERGE else 0
+    return ORDER.index(plan.kind), -size, plan.item is None, bool(plan.quotes), -plan.proposal.rank
+
+
+def _is_old_news(night: Night, connection: Connection, plan: Plan) -> bool:
+    now = night.now
+    if plan.item is None and not items.is_new(connection, plan.proposal, now):
+        return True
+    if plan.kind in WRITTEN:
+        # A pattern that has grown is still the same pattern.
+        covered = records.covered(connection, plan.kind, plan.cited | plan.family, now)
+        twin = "SELECT 1 FROM memory WHERE wording = ? AND +scope = ?"
+        is_stored = plan.text is not None and scalar(connection, twin, wording_of(plan.text), plan.proposal.scope)
+        return bool(is_stored or (2 * len(covered) >= len(plan.cited) if plan.quotes else covered))
+    fates = records.earlier_fates(connection, plan)
+    # A merge that was approved and undone may be asked about again, but never made again unasked.
+    may_be_asked = plan.kind in (MERGE, CONFLICT) and not night.settings[settings.AUTO_APPROVE]
+    return bool(fates & {"withdrawn", "keep_both"} if may_be_asked else fates)
+
+
+def _repeats(plan: Plan, other: Plan) -> bool:
+    if plan.kind in WRITTEN and other.kind in WRITTEN:
+        return bool((plan.cited | plan.family) & (other.cited | other.family))
+    return plan.kind == other.kind and plan.cited <= other.cited
+
+
+def _collide(plan: Plan, other: Plan) -> bool:
+    """So that the proposals can be approved in any order, each leaves the sources of the others alone."""
+    return bool(plan.altered & other.cited or other.altered & plan.cited)
+
+
+def _objection(connection: Connection, plan: Plan, now: int) -> str | None:
+    sources = plan.proposal.sources
+    stored = memories_by_number(connection, plan.cited)
+    if any(
+        each.n not in stored or not stored[each.n].is_live(now) or stored[each.n].text != each.text for each in sources
+    ):
+        return "changed"
+    if any(stored[n].priority < ORDINARY_PRIORITY or is_boot(stored[n]) for n in plan.altered):
+        return "pinned"
+    if any(each.scope != plan.proposal.scope for each in stored.values()):
+        return "unsupported"
+    if plan.text is None:
+        return None
+    if not all(map(is_evidence, stored.values())):
+        return "unsupported"
+    if plan.quotes and not is_supported(plan.text, sources, plan.quotes, is_claim=plan.kind == INSIGHT):
+        return "unsupported"
+    return None

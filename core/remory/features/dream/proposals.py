@@ -1,0 +1,58 @@
+"""Storing a dream's proposals and diary, all or nothing, and answering its proposals together."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from remory.errors import Conflict, InvalidInput, TooLarge
+from remory.features.dream import records, settings
+from remory.features.dream.pipeline import Outcome
+from remory.features.dream.plans import Plan
+from remory.features.dream.run import Night
+from remory.features.review import items
+from remory.features.review.items import Item
+from remory.store.database import Connection, scalar
+from remory.store.journal import Batch
+from remory.store.origins import DREAM
+from remory.store.savepoints import savepoint
+
+
+def propose(night: Night, dream: int, outcome: Outcome) -> None:
+    with night.vault.change(DREAM, "propose") as batch:
+        connection = batch.connection
+        if scalar(connection, "SELECT undone FROM dream WHERE batch = ?", dream):
+            records.end(connection, dream, "interrupted", batch.now, {})
+            return
+        for plan in outcome.passed:
+            _store(connection, dream, plan, batch.now)
+        for plan in outcome.withdrawn:
+            records.add_proposal(connection, dream, plan, None)
+        for reader, stamps in outcome.seen.items():
+            records.mark_seen(connection, reader, stamps)
+        if night.vault.settings[settings.AUTO_APPROVE]:
+            # A batch to each, so that one can be undone alone.
+            for item in items.of_dream(connection, dream):
+                with suppress(Conflict, InvalidInput, TooLarge), savepoint(connection):  # it then stays a question
+                    answer(approving := Batch(connection, DREAM, "answer", batch.now), item, approve=True)
+                    night.counts["auto_approved"] += 1
+                    batch.tables |= approving.tables
+        connection.execute(
+            "UPDATE dream SET journal = ?, space = ? WHERE batch = ?", (outcome.journal, outcome.space, dream)
+        )
+        records.end(connection, dream, "done", batch.now, night.counts)
+        batch.tables.add("dream")
+
+
+def _store(connection: Connection, dream: int, plan: Plan, now: int) -> None:
+    if plan.item is None and (id := items.propose(connection, replace(plan.proposal, dream=dream), now)):
+        records.add_proposal(connection, dream, plan, id)
+        return
+    # The same question may have been raised while the dream ran.
+    for item in items.pending_about(connection, list(plan.cited), now, plan.kind):
+        if item.dream is None and set(item.sources) == plan.cited:
+            items.adopt(connection, item, dream)
+            records.add_proposal(connection, dream, plan, item.id, adopted=True)
+
+
+def answer(batch: Batch, item: Item, *, approve: bool) -> None:
+    """Approving is the first option, such as `keep_new`, and rejecting the last."""
+    items.answer_item(batch, item, item.options[0 if approve else -1].id)

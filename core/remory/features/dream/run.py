@@ -1,0 +1,20 @@
+"""What the steps of one dream share."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from remory.base.settings import Settings
+from remory.vault.vault import Vault
+
+
+@dataclass
+class Night:
+    vault: Vault
+    settings: Settings
+    now: int
+    counts: Counter[str] = field(default_factory=Counter)
+    """For the diary."""
+
+    def pause(self) -> None:
+        """Between any two pieces of work, outside transactions. Raises Locked once the vault is closing."""
+        self.vault.proceed()

@@ -1,0 +1,103 @@
+"""A small vault in RAM, where changes can be made and searched with the real code, and nothing real is touched."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import cast
+
+from sqlcipher3 import dbapi2 as sqlcipher
+
+from remory.features.dream.run import Night
+from remory.features.review import changes
+from remory.models.base import Embedder, Vector
+from remory.search.index import Index
+from remory.search.searcher import Searcher
+from remory.store import indexes, vectors
+from remory.store.database import Connection, Database, column, set_meta
+from remory.store.journal import JOURNAL_KEY, Batch
+from remory.store.origins import DREAM
+from remory.store.records import MemoryRecord, as_json, memories_by_number, select
+from remory.store.savepoints import savepoint
+from remory.store.schema.migrations import migrate
+from remory.vault.embedding import Embedding
+
+
+class AskedOnce:
+    """Stands in for the vault's models, and embeds each query once however often it is replayed."""
+
+    reranker = None
+    trouble = None
+
+    def __init__(self, embedder: Embedder | None) -> None:
+        self.real = embedder
+        self.embedder = self if embedder else None
+        self.fingerprint = embedder.fingerprint if embedder else None
+        self._vectors: dict[str, Vector] = {}
+
+    def embed_query(self, text: str) -> Vector:
+        assert self.real
+        if text not in self._vectors:
+            self._vectors[text] = self.real.embed_query(text)
+        return self._vectors[text]
+
+    def searcher(self, night: Night, index: Index) -> Searcher:
+        """Its searches are not logged, and count as nobody's use."""
+        return Searcher(index, cast(Embedding, self), night.settings, night.now)
+
+
+class _InMemory(Database):
+    def __init__(self) -> None:
+        self.connection: Connection = sqlcipher.connect(":memory:", isolation_level=None)
+        self.connection.execute("PRAGMA temp_store = MEMORY")
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        yield self.connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        with savepoint(self.connection):
+            yield self.connection
+
+    def close(self) -> None:
+        self.connection.close()
+
+
+class Rehearsal:
+    def __init__(self, night: Night, models: AskedOnce, numbers: Iterable[int]) -> None:
+        self._night = night
+        self._models = models
+        self.database = _InMemory()
+        migrate(self.database)
+        indexes.rebuild_if_outdated(self.database)
+        with night.vault.database.read() as real:
+            memories = sorted(memories_by_number(real, numbers).values())
+            sql = "SELECT memory, spans, data FROM vector WHERE memory IN (SELECT value FROM json_each(?))"
+            stored = real.execute(sql, (as_json(memory.n for memory in memories),)).fetchall()
+            space = vectors.space(real)
+        with self.database.write() as connection:
+            set_meta(connection, JOURNAL_KEY, bytes(32))
+            vectors.describe_space(connection, space)
+            Batch(connection, DREAM, DREAM, night.now).insert_numbered(memories)
+            connection.executemany("INSERT INTO vector (memory, spans, data) VALUES (?, ?, ?)", stored)
+            connection.execute("DELETE FROM job")
+
+    def apply(self, planned: Sequence[changes.Change]) -> list[MemoryRecord]:
+        """Returns the memories that were made."""
+        connection = self.database.connection
+        made = changes.apply(Batch(connection, DREAM, DREAM, self._night.now), planned)
+        if embedder := self._models.real:
+            for memory in select(connection, MemoryRecord, "n IN (SELECT memory FROM job)"):
+                vectors.save(connection, memory.n, embedder.embed_texts(vectors.passages(memory)))
+        connection.execute("DELETE FROM job")
+        return made
+
+    def searcher(self) -> Searcher:
+        return self._models.searcher(self._night, Index(self.database))
+
+    def line_of(self, memory: int) -> set[int]:
+        """It, and whatever has taken its place."""
+        line = "SELECT ? UNION SELECT successor FROM memory JOIN line USING (n) WHERE successor NOT NULL"
+        return set(column(self.database.connection, f"WITH RECURSIVE line (n) AS ({line}) SELECT n FROM line", memory))
+
+    def close(self) -> None:
+        self.database.close()

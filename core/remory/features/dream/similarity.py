@@ -1,0 +1,102 @@
+"""Finding the memories that tell of the same thing, by stored vectors or, without them, by words."""
+
+import numpy as np
+
+from remory.errors import ModelError
+from remory.features.dream.run import Night
+from remory.models.base import Vector
+from remory.search.searcher import Searcher
+from remory.search.selection import Filter
+from remory.store.records import MemoryRecord, memories_by_number
+from remory.store.vectors import SPAN_BYTES
+from remory.text.words import content_terms
+
+_MOST_KIN = 200
+RELATED = 0.25
+_LOOSE, _CLOSE, _VERY_CLOSE = 0.5, 0.6, 0.88
+_SOME_WORDS, _MOST_WORDS = 0.3, 0.6
+
+
+def shared_words(first: str, second: str) -> float:
+    """Dice's coefficient. Numbers differ from one occasion to the next, and are left out."""
+    ours, theirs = ({term for term in content_terms(text) if not term.isdigit()} for text in (first, second))
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+
+
+class Likeness:
+    def __init__(self, night: Night) -> None:
+        self._night = night
+        self._vault = night.vault
+        self._vectors: dict[int, Vector | None] = {}
+
+    def vector(self, memory: MemoryRecord) -> Vector | None:
+        """Of the start of its text."""
+        if memory.n not in self._vectors:
+            with self._vault.database.read() as connection:
+                row = connection.execute(
+                    "SELECT length(spans), data FROM vector WHERE memory = ?", (memory.n,)
+                ).fetchone()
+            first = (
+                np.frombuffer(row[1], np.int8).reshape(row[0] // SPAN_BYTES, -1)[0].astype(np.float32) if row else None
+            )
+            self._vectors[memory.n] = None if first is None else first / np.linalg.norm(first)
+        return self._vectors[memory.n]
+
+    def closeness(self, first: MemoryRecord, second: MemoryRecord) -> float | None:
+        """The cosine, on a scale where unrelated texts get 0."""
+        ours, theirs = self.vector(first), self.vector(second)
+        if ours is None or theirs is None or len(ours) != len(theirs):
+            return None
+        return self._scaled(float(ours @ theirs))
+
+    def relatedness(self, first: MemoryRecord, second: MemoryRecord) -> float:
+        closeness = self.closeness(first, second)
+        return shared_words(first.text, second.text) if closeness is None else closeness
+
+    def are_alike(self, first: MemoryRecord, second: MemoryRecord, *, loosely: bool = False) -> bool:
+        if (closeness := self.closeness(first, second)) is None:
+            return shared_words(first.text, second.text) >= _MOST_WORDS
+        if closeness >= _VERY_CLOSE:
+            return True
+        return closeness >= (_LOOSE if loosely else _CLOSE) and shared_words(first.text, second.text) >= _SOME_WORDS
+
+    def bears_on(self, query: str, memory: MemoryRecord) -> bool:
+        embedder, vector = self._vault.embedding.embedder, self.vector(memory)
+        if embedder is None or vector is None:
+            return False
+        try:
+            asked = embedder.embed_query(query)
+        except ModelError:
+            return False
+        return len(asked) == len(vector) and self._scaled(float(asked @ vector)) >= RELATED
+
+    def kin(self, memory: MemoryRecord, scopes: tuple[str, ...]) -> list[MemoryRecord]:
+        """The live memories of these scopes that are loosely like it, itself among them, oldest first."""
+        vector = self.vector(memory)
+        near = self._near_in_words(memory, scopes) if vector is None else self._near(vector, scopes)
+        alike = [other for other in near if other.n != memory.n and self.are_alike(memory, other, loosely=True)]
+        return sorted((memory, *alike), key=lambda each: (each.time, each.n))
+
+    def _scaled(self, cosine: float) -> float:
+        return self._vault.index.space.likeness(cosine)
+
+    def _near(self, vector: Vector, scopes: tuple[str, ...]) -> list[MemoryRecord]:
+        index = self._vault.index
+        with index.current() as connection:
+            if not index.vectors.fits(vector):
+                return []
+            slots = np.flatnonzero(
+                index.live(self._night.now) & index.among("scope", scopes) & ~index.columns.by_assistant
+            )
+            if len(slots) > _MOST_KIN:
+                rough = index.vectors.centred_similarities(vector, index.size)[slots]
+                slots = slots[np.argpartition(-rough, _MOST_KIN)[:_MOST_KIN]]
+            cosines = index.vectors.cosines(vector, slots).tolist()
+            close = [
+                slot for slot, cosine in zip(slots.tolist(), cosines, strict=True) if self._scaled(cosine) >= _LOOSE
+            ]
+            return list(memories_by_number(connection, close).values())
+
+    def _near_in_words(self, memory: MemoryRecord, scopes: tuple[str, ...]) -> list[MemoryRecord]:
+        searcher = Searcher(self._vault.index, self._vault.embedding, self._night.settings, self._night.now)
+        return [found.memory for found in searcher.search(memory.text, Filter(scopes=scopes), _MOST_KIN).found]

@@ -1,0 +1,128 @@
+"""Running dreams, one at a time: on schedule, after a missed time, and on request."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from remory.errors import Locked, RemoryError
+from remory.features.dream import records, settings
+from remory.features.dream.pipeline import dream
+from remory.features.dream.proposals import propose
+from remory.features.dream.run import Night
+from remory.operations.vault import Notice
+from remory.store.database import scalar
+from remory.store.origins import DREAM
+from remory.vault.services import resident
+from remory.vault.vault import Vault
+from remory.vault.workers import Scheduled
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Run:
+    batch: int
+    id: str
+    ended: threading.Event = field(default_factory=threading.Event)
+    error: RemoryError | None = None
+
+
+def _cut_short() -> Locked:
+    return Locked(
+        "The dream was cut short because the vault closed. It proposed nothing.", "Dream again once it is open."
+    )
+
+
+@resident
+class Dreams(Scheduled):
+    name = "dream"
+    cron = settings.CRON
+
+    def __init__(self, vault: Vault) -> None:
+        super().__init__(vault)
+        self.current: Run | None = None
+        self._failure: RemoryError | None = None
+        self._starting = threading.Lock()
+        with vault.database.read() as connection:
+            self._last_of_earlier_engines: int = scalar(connection, "SELECT max(batch) FROM dream") or 0
+
+    def has_started(self, batch: int) -> bool:
+        return batch > self._last_of_earlier_engines
+
+    def request(self, cause: records.Cause = "request") -> Run:
+        """The dream that is running, or a new one. Its batch is on disk when this returns."""
+        with self._starting:
+            if self.closing.is_set():
+                raise _cut_short()
+            if (run := self.current) is None:
+                with self.vault.change(DREAM, DREAM) as batch:
+                    records.begin(batch.connection, batch.n, cause)
+                    records.prune(batch.connection, self.vault.settings[settings.KEPT_DIARIES], batch.now)
+                    batch.tables.add("dream")
+                self.current = run = Run(batch.n, batch.id)
+        self.vault.announce()
+        return run
+
+    def next_time(self) -> int | None:
+        return super().next_time() if self.vault.settings[settings.ENABLED] else None
+
+    def pending(self) -> int:
+        return super().pending() or int(self.current is not None)
+
+    def notices(self) -> Iterator[Notice]:
+        yield from super().notices()
+        if failure := self._failure:
+            yield Notice(code="dream_failed", message=failure.message, hint=failure.hint)
+
+    def step(self) -> bool:
+        if super().step():
+            return True
+        if run := self.current:
+            self._dream(run)
+        return run is not None
+
+    def run_as_scheduled(self) -> None:
+        """One that was asked for just now serves."""
+        self._dream(self.request("schedule"))
+
+    def close(self) -> None:
+        super().close()
+        with self._starting:
+            run = self.current
+        if run:
+            self._dream(run)
+
+    def _dream(self, run: Run) -> None:
+        night = Night(self.vault, self.vault.settings, self.vault.clock())
+        try:
+            night.pause()
+            propose(night, run.batch, dream(night))
+            self._failure = None
+        except Locked:
+            self.closing.set()  # the vault closes its parts one by one; this keeps the schedule's turn
+            self._give_up(run, "interrupted", _cut_short())
+        except Exception as error:
+            is_known = isinstance(error, RemoryError)
+            log.warning("A dream failed: %s", error if is_known else type(error), exc_info=not is_known)
+            message, hint = (error.message, error.hint) if isinstance(error, RemoryError) else ("", "See the log.")
+            self._failure = RemoryError(f"The last dream failed, and proposed nothing. {message}".strip(), hint)
+            self._give_up(run, "failed", self._failure)
+        finally:
+            with self._starting:
+                self.current = None
+            run.ended.set()
+            self.vault.announce()
+
+    def _give_up(self, run: Run, state: records.State, error: RemoryError) -> None:
+        run.error = error
+        try:
+            with self.vault.database.write() as connection:
+                records.end(connection, run.batch, state, self.vault.clock(), {})
+        except RemoryError as failure:  # it is then taken for one that was killed
+            log.warning("The end of a dream could not be stored: %s", failure)
+
+
+def running_service(vault: Vault) -> Dreams | None:
+    """Without starting it, which in an engine that lives for one command could set off a scheduled dream."""
+    return next((service for service in vault.services if isinstance(service, Dreams)), None)

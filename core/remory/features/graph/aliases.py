@@ -1,0 +1,162 @@
+"""Which names are one entity. It is worked out for each call, from the memories that the caller may see."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from remory.features.graph.visibility import Sight
+from remory.language.relations.names import OWNER, PROPER_KINDS, EntityKind, capitalised, key_of, kind_of, team_name
+from remory.store.records import as_json
+
+MENTIONS = "mention CROSS JOIN memory ON memory.n = mention.memory"
+AMONG_KEYS = "IN (SELECT value FROM json_each(:keys))"
+_SPELLINGS_COMPARED = 30
+
+
+class Spelling(NamedTuple):
+    name: str
+    kind: EntityKind
+
+
+class Known(NamedTuple):
+    key: str
+    keys: frozenset[str]
+    name: str
+    kind: EntityKind
+    aliases: tuple[str, ...]
+
+
+class Directory:
+    def __init__(self, sight: Sight) -> None:
+        self.sight = sight
+        self._spellings: dict[str, Spelling | None] = {}
+        self._entities: dict[str, Known | None] = {}
+        self._full_names: dict[str, list[str]] = {}
+        self._same: dict[str, set[str]] = defaultdict(set)
+        self._second_names: set[str] = set()
+        self._given: dict[str, str] = {}
+        self._apart: set[frozenset[str]] = set()
+        self._read_namings()
+        self._read_aliases()
+
+    def find(self, name: str) -> Known | None:
+        return self.entity(key_of(name)) or self.entity(key_of(team_name(name)))
+
+    def entity(self, key: str) -> Known | None:
+        if key not in self._entities:
+            keys = frontier = {key}
+            while frontier := {other for each in frontier for other in self.joined_to(each)} - keys:
+                keys = keys | frontier
+            self._entities |= dict.fromkeys(keys, self._described(keys))
+        return self._entities[key]
+
+    def key(self, key: str) -> str:
+        return entity.key if (entity := self.entity(key)) else key
+
+    def has_aliases(self, key: str) -> bool:
+        return key in self._same
+
+    def joined_to(self, key: str) -> set[str]:
+        first, space, _ = key.partition(" ")
+        others = set(self._same.get(key, ()))
+        if (full := self._only_full_name(first)) and (not space or full == key):
+            others.add(first if space else full)
+        return others
+
+    def spelling(self, key: str) -> Spelling | None:
+        """The commonest of late. None if no memory names it."""
+        if key not in self._spellings:
+            sql = f"SELECT name, sort FROM {MENTIONS} WHERE entity = :key AND sort != '' AND SEEN"
+            rows = self.sight.rows(f"{sql} ORDER BY mention.memory DESC LIMIT {_SPELLINGS_COMPARED}", key=key)
+            self._spellings[key] = None
+            if rows:
+                counts, kind = Counter(name for name, _ in rows), commonest_kind(sort for _, sort in rows)
+                if kind in PROPER_KINDS:
+                    name = capitalised(max(counts, key=lambda name: (not name.islower(), counts[name])))
+                else:
+                    name = counts.most_common(1)[0][0]
+                self._spellings[key] = Spelling(name, kind)
+        return self._spellings[key]
+
+    def count(self, entity: Known) -> int:
+        sql = f"SELECT count(DISTINCT memory.n) FROM {MENTIONS} WHERE entity {AMONG_KEYS} AND KNOWN"
+        return int(self.sight.rows(sql, keys=as_json(entity.keys))[0][0])
+
+    def memories(self, entity: Known, limit: int) -> list[int]:
+        """The active ones that name it, the latest stored first."""
+        sql = f"SELECT memory.n FROM {MENTIONS} WHERE entity = :key AND KNOWN AND coalesce(retired > :moment, 1)"
+        sql += " ORDER BY mention.memory DESC LIMIT :limit"
+        found = {n for key in entity.keys for (n,) in self.sight.rows(sql, key=key, limit=2 * limit)}
+        return sorted(found, reverse=True)[:limit]
+
+    def named_in(self, memories: Iterable[int]) -> dict[int, list[Known]]:
+        sql = "SELECT memory, entity FROM mention WHERE memory IN (SELECT value FROM json_each(:memories))"
+        sql += " AND sort != ''"
+        named: dict[int, list[Known]] = defaultdict(list)
+        for n, key in self.sight.rows(sql, memories=as_json(memories)):
+            if (entity := self.entity(key)) and entity not in named[n]:
+                named[n].append(entity)
+        return named
+
+    def _described(self, keys: set[str]) -> Known | None:
+        spelled = {key: spelling for key in keys if (spelling := self.spelling(key))}
+        if not spelled:
+            return None
+        second = {key for key in spelled if key in self._second_names}
+        head = max(spelled, key=lambda key: (key == OWNER, key not in second, len(key), key))
+        names = {key: self._given[key] for key in keys & self._given.keys()}
+        names |= {key: spelling.name for key, spelling in spelled.items()}
+        kind = commonest_kind([spelled[head].kind, *(spelled[key].kind for key in sorted(spelled))])
+        return Known(head, frozenset(keys), names.pop(head), kind, tuple(sorted(names.values())))
+
+    def _join(self, key: str, other: str) -> None:
+        self._same[key].add(other)
+        self._same[other].add(key)
+        self._second_names.add(other)
+
+    def _read_namings(self) -> None:
+        for key, other, name, is_same, was_entity in self.sight.rows("SELECT * FROM naming"):
+            if not is_same:
+                self._apart.add(frozenset((key, other)))
+            # A name that the caller's own memories do not hold is not the caller's to learn.
+            elif self.spelling(other) or not (was_entity or self.sight.scopes):
+                self._join(key, other)
+                self._given[other] = name
+
+    def _read_aliases(self) -> None:
+        bearers: dict[str, set[str]] = defaultdict(set)
+        for key, alias in self.sight.rows(
+            "SELECT subject, object FROM claim INDEXED BY claim_of_alias CROSS JOIN memory ON memory.n = claim.memory "
+            "WHERE attribute = 'alias' AND change != 'ends' AND object IS NOT NULL AND status = 'active' AND SEEN"
+        ):
+            if frozenset((key, alias)) not in self._apart:
+                bearers[alias].add(key)
+        for alias, keys in bearers.items():
+            if len(keys - {key.partition(" ")[0] for key in keys if " " in key}) == 1:
+                for key in keys:
+                    self._join(key, alias)
+
+    def _only_full_name(self, first: str) -> str | None:
+        """ "Ann" is "Ann Lee" while there is no other Ann."""
+        if first == OWNER or first in self._second_names:
+            return None
+        if first not in self._full_names:
+            self._full_names[first] = [
+                key
+                for (key,) in self.sight.rows(
+                    f"SELECT DISTINCT entity FROM {MENTIONS} WHERE entity > :first || ' ' AND entity < :first || '!' "
+                    "AND sort IN ('person', 'other') AND SEEN LIMIT 20",
+                    first=first,
+                )
+                if "'s " not in key and frozenset((first, key)) not in self._apart
+            ]
+        if len(self._full_names[first]) != 1:
+            return None
+        (full,) = self._full_names[first]
+        kinds = {spelling.kind for key in (first, full) if (spelling := self.spelling(key))}
+        return full if kinds - {"other"} == {"person"} else None
+
+
+def commonest_kind(sorts: Iterable[str]) -> EntityKind:
+    counted = Counter(sort for sort in sorts if sort and sort != "other")
+    return kind_of(counted.most_common(1)[0][0]) if counted else "other"

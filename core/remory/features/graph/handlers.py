@@ -1,0 +1,221 @@
+"""Entities, their timelines and neighbours."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from remory.base.clock import to_datetime
+from remory.errors import InvalidInput, NotFound
+from remory.features.graph import owner_aliases
+from remory.features.graph.aliases import Directory, Known
+from remory.features.graph.listing import entity_keys
+from remory.features.graph.network import Companion, Network
+from remory.features.graph.path_search import Search, named_entities
+from remory.features.graph.timeline import Span
+from remory.features.graph.visibility import Sight
+from remory.features.graph.worker import catch_up
+from remory.features.memories.views import glimpse
+from remory.features.recall.handlers import searcher
+from remory.language.relations.attributes import MENTIONED_WITH, attribute_named
+from remory.language.relations.names import key_of
+from remory.masking import mask
+from remory.operations.entities import (
+    AddAlias,
+    Chronicle,
+    CountedEntity,
+    Entities,
+    Entity,
+    EntityList,
+    Evidence,
+    Fact,
+    GraphSearch,
+    Neighbour,
+    Neighbouring,
+    Neighbours,
+    Portrait,
+    Profile,
+    RemoveAlias,
+    Timeline,
+    Traced,
+    Viewpoint,
+)
+from remory.search.selection import Filter
+from remory.store.records import memories_by_number
+from remory.text.periods import parse_bounds
+from remory.vault.call import Call, handles
+
+_SEED_MEMORIES = 3
+_MOST_STARTS = 8
+
+
+@contextmanager
+def seen_from(call: Call, viewpoint: Viewpoint) -> Iterator[Network]:
+    as_of = parse_bounds("as_of", viewpoint.as_of, call.now)[1] - 1 if viewpoint.as_of else None
+    with call.read() as connection:
+        scopes = (call.named_scope(connection, viewpoint.scope),) if viewpoint.scope else call.caller.scopes
+        yield Network(Sight(connection, scopes, call.now, as_of))
+
+
+def _unread(call: Call) -> int:
+    """Reads what it can first. The count covers every scope, so it is not for an agent that is limited to some."""
+    unread = catch_up(call.vault)
+    return 0 if call.caller.scopes else unread
+
+
+def _named(directory: Directory, name: str) -> Known:
+    if entity := directory.find(name):
+        return entity
+    close = [each.name for each in map(directory.entity, entity_keys(directory, name, None)[:5]) if each]
+    hint = f"Did you mean {' or '.join(close)}?" if close else "entities lists the names; recall searches every word."
+    raise NotFound(f"No memory names an entity called {name!r}.", hint)
+
+
+def entity_view(entity: Known) -> Entity:
+    return Entity(name=entity.name, kind=entity.kind, aliases=list(entity.aliases))
+
+
+def _counted(directory: Directory, entity: Known) -> CountedEntity:
+    return CountedEntity(memories=directory.count(entity), **dict(entity_view(entity)))
+
+
+def fact_view(network: Network, span: Span) -> Fact:
+    source = span.source
+    subject = network.directory.entity(span.subject)
+    target = network.directory.entity(source.key) if source.is_entity else None
+    return Fact(
+        subject=subject.name if subject else span.subject,
+        attribute=source.attribute,
+        value=target.name if target else source.value,
+        value_kind=target.kind if target else None,
+        current=network.is_current(span),
+        since=None if span.since is None else to_datetime(span.since),
+        until=None if span.until is None else to_datetime(span.until),
+        memory_id=source.memory_id,
+        quote=source.quote,
+        ended_by=span.ending.memory_id if span.ending else None,
+    )
+
+
+@handles(Entities)
+def entities(call: Call, request: Entities) -> EntityList:
+    unread = _unread(call)
+    with seen_from(call, request) as network:
+        keys = entity_keys(network.directory, request.query, request.kind)
+        page = filter(None, map(network.directory.entity, keys[request.offset : request.offset + request.limit]))
+        return EntityList(entities=[_counted(network.directory, each) for each in page], total=len(keys), unread=unread)
+
+
+@handles(Profile)
+def profile(call: Call, request: Profile) -> Portrait:
+    unread = _unread(call)
+    with seen_from(call, request) as network:
+        entity = _named(network.directory, request.name)
+        spans = list(filter(network.is_current, network.touching(entity)))
+        # A single team or home matters more than the twentieth tool.
+        spans.sort(key=lambda span: (span.subject != entity.key, span.source.change == "adds", -span.time))
+        numbers = network.directory.memories(entity, request.limit + 1)
+        memories = memories_by_number(network.sight.connection, numbers)
+        return Portrait(
+            entity=_counted(network.directory, entity),
+            facts=[fact_view(network, span) for span in spans[: request.limit]],
+            memories=[glimpse(memories[n]) for n in numbers[: request.limit]],
+            truncated=max(len(spans), len(numbers)) > request.limit,
+            unread=unread,
+        )
+
+
+@handles(Timeline)
+def timeline(call: Call, request: Timeline) -> Chronicle:
+    unread, attribute = _unread(call), attribute_named(request.attribute) if request.attribute else None
+    with seen_from(call, request) as network:
+        entity = _named(network.directory, request.name)
+        spans = [span for span in network.touching(entity) if attribute in (None, span.source.attribute)]
+        spans.sort(key=lambda span: (span.time, span.since is not None))
+        facts = [fact_view(network, span) for span in spans[-request.limit :]]
+    return Chronicle(entity=entity_view(entity), facts=facts, total=len(spans), unread=unread)
+
+
+@handles(Neighbours)
+def neighbours(call: Call, request: Neighbours) -> Neighbouring:
+    unread, attribute = _unread(call), attribute_named(request.attribute) if request.attribute else None
+    with seen_from(call, request) as network:
+        start = _named(network.directory, request.name)
+        found = network.around(start, request.depth, request.limit, attribute, past=request.past)
+        return Neighbouring(
+            entities=[Neighbour(depth=depth, **dict(entity_view(each))) for each, depth in found.depths.items()],
+            facts=[fact_view(network, span) for span in found.spans]
+            + [_named_together(network, start, companion) for companion in found.company],
+            truncated=found.truncated,
+            unread=unread,
+        )
+
+
+def _named_together(network: Network, entity: Known, companion: Companion) -> Fact:
+    memory = memories_by_number(network.sight.connection, [companion.memory])[companion.memory]
+    return Fact(
+        subject=entity.name,
+        attribute=MENTIONED_WITH,
+        value=companion.entity.name,
+        value_kind=companion.entity.kind,
+        current=True,
+        since=to_datetime(memory.time),
+        memory_id=memory.id,
+        quote=glimpse(memory).text,
+    )
+
+
+@handles(GraphSearch)
+def graph_search(call: Call, request: GraphSearch) -> Traced:
+    unread = _unread(call)
+    with seen_from(call, request) as network:
+        starts, rest = named_entities(network, request.query)
+        starts = (starts or _seeds(call, network, request.query))[:_MOST_STARTS]
+        trails = Search(network, starts, rest).trails(request.hops)[: request.limit]
+        memories = memories_by_number(network.sight.connection, [trail.memory for trail in trails])
+        results = [
+            Evidence(
+                memory=glimpse(memories[trail.memory]),
+                score=round(trail.score, 3),
+                start=trail.start.name,
+                path=[fact_view(network, span) for span in trail.spans],
+            )
+            for trail in trails
+        ]
+    return Traced(entities=list(map(entity_view, starts)), results=results, unread=unread)
+
+
+def _seeds(call: Call, network: Network, query: str) -> list[Known]:
+    wanted = Filter(visible_scopes=network.sight.scopes, as_of=network.sight.as_of)
+    numbers = [found.memory.n for found in searcher(call, False).search(query, wanted, _SEED_MEMORIES).found]
+    named = network.directory.named_in(numbers)
+    return list(dict.fromkeys(entity for n in numbers for entity in named[n]))
+
+
+@contextmanager
+def _renaming(call: Call) -> Iterator[Directory]:
+    catch_up(call.vault)
+    with call.vault.database.write() as connection:
+        yield Directory(Sight(connection, (), call.now))
+    call.vault.announce()
+
+
+@handles(AddAlias)
+def add_alias(call: Call, request: AddAlias) -> Entity:
+    if mask(request.alias) != request.alias:
+        raise InvalidInput("That alias looks like a key or password.", "Give a name instead.")
+    with _renaming(call) as directory:
+        entity = _named(directory, request.name)
+        owner_aliases.join(directory, entity, request.alias)
+        return entity_view(_named(Directory(directory.sight), entity.name))
+
+
+@handles(RemoveAlias)
+def remove_alias(call: Call, request: RemoveAlias) -> Entity:
+    with _renaming(call) as directory:
+        entity, key = _named(directory, request.name), key_of(request.alias)
+        if key == entity.key:  # the two were given the other way round
+            key = key_of(request.name)
+        if key == entity.key or key not in entity.keys:
+            aliases = f"Its aliases are {', '.join(entity.aliases)}." if entity.aliases else "It has no aliases."
+            raise NotFound(f"{request.alias!r} is not an alias of {entity.name}.", aliases)
+        owner_aliases.part(directory, entity, key)
+        return entity_view(_named(Directory(directory.sight), entity.name))

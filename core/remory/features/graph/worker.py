@@ -1,0 +1,196 @@
+"""Keeping the graph up to date, by following the journal."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from remory.features.graph.name_worker import NameReading
+from remory.features.learning import queue
+from remory.language.relations.findings import (
+    BY_READER,
+    BY_RULES,
+    Findings,
+    Names,
+    drop,
+    is_evidence,
+    readers_names,
+    store,
+)
+from remory.language.relations.ownership import may_tell_of_a_charge
+from remory.language.relations.rules import read_memory
+from remory.store.database import Connection, column, scalar
+from remory.store.journal_cursor import Bookmark, Stretch
+from remory.store.records import MemoryRecord, as_json, select
+from remory.vault.services import resident
+from remory.vault.vault import Vault
+from remory.vault.workers import Worker
+
+_BOOKMARK = Bookmark("graph-2")  # a new number, for new rules, has every vault read again
+_ENTRIES_A_STEP = 250
+_FEWER_ENTRIES = (25, 3)
+_CHARACTERS_A_STEP = 200_000
+_STEPS_BEFORE_AN_ANSWER = 2
+_BATCHES_LOOKED_BACK = 200
+_SINGLE_WRITES = as_json(("remember", "update", "merge", "answer", "undo"))
+BY_THE_PERSON = "lower(coalesce(role, 'user')) IN ('user', 'human')"
+_WORTH_READING = f"n IN (SELECT value FROM json_each(?)) AND {BY_THE_PERSON}"
+# Writes that come in a run are then read together, and wait for one commit of ours and not for one each.
+_GATHER_SECONDS = 0.05
+_SECONDS_FOR_NAMES = 3
+
+
+class _Reading(NamedTuple):
+    memory: MemoryRecord
+    names: Names | None
+    """The reader's, by which the rules went."""
+    findings: Findings
+
+
+@resident
+class GraphReader(Worker):
+    name = "graph"
+
+    def __init__(self, vault: Vault) -> None:
+        super().__init__(vault)
+        self._served_up_to = 0
+
+    def pending(self) -> int:
+        with self.vault.database.read() as connection:
+            return 0 if self.is_stuck else _BOOKMARK.behind(connection)
+
+    def step(self) -> bool:
+        if not (behind := _behind(self.vault)):
+            return False
+        if behind < _ENTRIES_A_STEP and self.closing.wait(_GATHER_SECONDS):
+            return False
+        if _read_on(self.vault, self.vault.give_way):
+            self.read_single_writes(self.vault.give_way)
+        return True
+
+    def read_single_writes(self, pause: Callable[[], None]) -> None:
+        """What was remembered just now goes ahead of an import."""
+        with self.vault.database.read() as connection:
+            latest, last_batch = _latest(connection), scalar(connection, "SELECT max(n) FROM batch") or 0
+            numbers = column(
+                connection,
+                "SELECT subject FROM batch CROSS JOIN journal INDEXED BY journal_by_batch ON journal.batch = batch.n "
+                "WHERE batch.n > ? AND operation IN (SELECT value FROM json_each(?)) AND journal.n > ? "
+                "AND entity = 'memory' ORDER BY batch.n DESC LIMIT ?",
+                max(self._served_up_to, last_batch - _BATCHES_LOOKED_BACK),
+                _SINGLE_WRITES,
+                _BOOKMARK.place(connection),
+                _ENTRIES_A_STEP,
+            )
+            memories = select(connection, MemoryRecord, _WORTH_READING, as_json(numbers))
+        if memories:
+            found = _read(self.vault, memories, pause)
+            with self.vault.database.write() as connection:
+                _store_unless_changed(connection, found, latest)
+        self._served_up_to = last_batch
+
+
+def catch_up(vault: Vault) -> int:
+    """Before an answer. Gives the number of changes and memories that are left for later."""
+    reader = next((service for service in vault.services if isinstance(service, GraphReader)), None)
+    behind = _follow(vault, reader)
+    if not vault.embedding.reader:
+        return behind
+    # In an engine that lives for one command, this is the only time that the reader gets.
+    names = vault.service(NameReading)
+    names.wait(_SECONDS_FOR_NAMES, for_bulk=reader is None)
+    return behind + names.pending()
+
+
+def _follow(vault: Vault, reader: GraphReader | None) -> int:
+    if reader is None:
+        while _read_on(vault, _go_on):
+            pass
+        return 0
+    for _ in range(_STEPS_BEFORE_AN_ANSWER if _behind(vault) <= _ENTRIES_A_STEP else 0):
+        if not _read_on(vault, _go_on):
+            return 0
+    reader.read_single_writes(_go_on)
+    return _behind(vault)
+
+
+def rebuild(vault: Vault) -> None:
+    """Reads every memory again. The graph stays usable meanwhile, and keeps what the owner or a chat model added."""
+    with vault.database.write() as connection:
+        _BOOKMARK.move(connection, 0)
+        queue.add_for_names(connection, column(connection, "SELECT memory FROM mention WHERE entity = ''"))
+    vault.announce()
+    catch_up(vault)
+
+
+def read_up_to(connection: Connection) -> int:
+    """The last journal entry that the graph reflects."""
+    return _BOOKMARK.place(connection)
+
+
+def _go_on() -> None:
+    """A caller that is waiting has nobody to give way to."""
+
+
+def _behind(vault: Vault) -> int:
+    with vault.database.read() as connection:
+        return _BOOKMARK.behind(connection)
+
+
+def _latest(connection: Connection) -> int:
+    return int(scalar(connection, "SELECT max(n) FROM journal") or 0)
+
+
+def _read_on(vault: Vault, pause: Callable[[], None]) -> bool:
+    """Reads one stretch. True if more was waiting."""
+    with vault.database.read() as connection:
+        place, latest = _BOOKMARK.place(connection), _latest(connection)
+        if (stretch := _next_stretch(connection)) is None:
+            return False
+        memories = select(connection, MemoryRecord, _WORTH_READING, as_json(stretch.memories))
+    found = _read(vault, memories, pause)
+    with vault.database.write() as connection:
+        _store_unless_changed(connection, found, latest)
+        if place <= _BOOKMARK.place(connection) < stretch.end:  # another thread may have moved it, either way
+            _BOOKMARK.move(connection, stretch.end)
+    return stretch.end < latest
+
+
+def _next_stretch(connection: Connection) -> Stretch | None:
+    """Shorter where the texts are long."""
+    sql = f"SELECT total(length(text)) FROM memory WHERE {_WORTH_READING}"
+    for entries in (_ENTRIES_A_STEP, *_FEWER_ENTRIES):
+        stretch = _BOOKMARK.read_on(connection, entries)
+        if stretch is None or scalar(connection, sql, as_json(stretch.memories)) <= _CHARACTERS_A_STEP:
+            break
+    return stretch
+
+
+def _read(vault: Vault, memories: Sequence[MemoryRecord], pause: Callable[[], None]) -> dict[int, _Reading]:
+    with vault.database.read() as connection:
+        names = readers_names(connection, [memory.n for memory in memories])
+    found = {}
+    for memory in memories:
+        pause()
+        found[memory.n] = _Reading(memory, names.get(memory.n), read_memory(memory, names.get(memory.n)))
+    return found
+
+
+def _store_unless_changed(connection: Connection, found: dict[int, _Reading], read_at: int) -> None:
+    """A memory that was edited or erased meanwhile comes up again further on in the journal.
+
+    One that the reader has read meanwhile got its rules' findings then.
+    """
+    sql = (
+        "SELECT subject FROM journal WHERE entity = 'memory' AND subject IN (SELECT value FROM json_each(?)) AND n > ?"
+    )
+    changed, names = set(column(connection, sql, as_json(found), read_at)), readers_names(connection, found)
+    kept = {n: each for n, each in found.items() if n not in changed and each.names == names.get(n)}
+    store(connection, {n: each.findings for n, each in kept.items()}, BY_RULES)
+    drop(connection, [n for n in kept.keys() & names.keys() if not is_evidence(kept[n].memory)], BY_READER)
+    queue.add_for_names(connection, [n for n, each in kept.items() if each.names is None and _is_for_the_reader(each)])
+
+
+def _is_for_the_reader(reading: _Reading) -> bool:
+    """A message is read only to check the rules, or for a handover. Its notes speak for the rest of it."""
+    memory = reading.memory
+    is_shown = memory.status != "archived" and is_evidence(memory)
+    return is_shown and (memory.kind != "message" or bool(reading.findings.claims) or may_tell_of_a_charge(memory.text))

@@ -1,0 +1,202 @@
+"""hook."""
+
+from pathlib import Path
+from typing import Any
+
+from remory.base.hook_events import STEPS
+from remory.base.limits import MAX_QUERY_CHARACTERS
+from remory.features.capture import settings
+from remory.features.hooks import settings as table
+from remory.features.hooks.cleaning import cleaned
+from remory.features.hooks.constraints import broken_here
+from remory.features.hooks.event_log import Activity
+from remory.features.hooks.injected import Given
+from remory.features.hooks.output import LONGEST_CONTEXT_BYTES, answer, warning
+from remory.features.hooks.tool_calls import Whereabouts, as_signals, call_in
+from remory.features.hooks.tool_signals import Signal, signals_of
+from remory.features.hooks.worker import Episodes
+from remory.features.recall.context import ContextSources
+from remory.features.recall.context_block import Block
+from remory.operations.hooks import Hook, HookAnswer
+from remory.search.searcher import Outcome
+from remory.store.database import column
+from remory.store.projects import find_project, place_of
+from remory.vault.call import GLOBAL, Call, handles
+
+_LONGEST_ID = 200
+_HANDOFF_WAIT_SECONDS = 0.3
+_DELIVERED_SHARE = 0.9
+# Gemini announces an automatic compression before every turn, whether or not one follows.
+_GEMINI_PROMPTS_BETWEEN_COMPRESSIONS = 20
+
+
+@handles(Hook)
+def hook(call: Call, request: Hook) -> HookAnswer:
+    # Cursor also runs the hooks that are set up for Claude Code.
+    if request.client != "cursor" and "cursor_version" in request.event:
+        return HookAnswer()
+    return HookAnswer(output=_Event(call, request).handle())
+
+
+class _Event:
+    def __init__(self, call: Call, request: Hook) -> None:
+        self._call = call
+        self._client = request.client
+        self._fields = request.event
+        self._settings = call.vault.settings
+        self._episodes = call.vault.service(Episodes)
+        self._name = self._text("hook_event_name")
+        self._step = STEPS[self._client].get(self._name, "")
+        self._conversation = (self._text("conversation_id") or self._text("session_id"))[:_LONGEST_ID]
+        self._key = (call.caller.actor, self._conversation)
+
+    def handle(self) -> dict[str, Any] | None:
+        match self._step:
+            case "start":
+                return self._start()
+            case "prompt":
+                return self._prompt()
+            case "compact":
+                self._compact()
+            case "before":
+                return self._check_call(is_logged=False)
+            case "tool":
+                # Cursor has no event before a call, and Gemini gives its model no word from that one.
+                is_late = self._client in ("cursor", "gemini")
+                warned = self._check_call(is_logged=self._client == "gemini") if is_late else None
+                self._use_tool()
+                return warned
+            case "end":
+                self._end()
+        return None
+
+    def _start(self) -> dict[str, Any] | None:
+        source = self._text("source")
+        if source != "compact" and (activity := self._activity()):
+            self._episodes.bring_up_to_date(activity.scope, self._conversation, _HANDOFF_WAIT_SECONDS)
+        else:
+            self._episodes.wait_for_handoff(_HANDOFF_WAIT_SECONDS)
+        given = self._episodes.given.get(self._key)
+        # A resumed conversation still holds what it was given.
+        kept = given.memories if source == "resume" and not given.compacted else frozenset()
+        holds_since = self._call.now if source == "compact" else given.holds_since
+        return self._give(Given(kept, holds_since=holds_since), with_opening=True)
+
+    def _prompt(self) -> dict[str, Any] | None:
+        given = self._episodes.given.get(self._key)
+        if activity := self._activity():
+            self._episodes.note(activity)
+        query = cleaned(self._text("prompt"), MAX_QUERY_CHARACTERS)
+        prompted = given._replace(prompts=given.prompts + 1, compacted=False)
+        return self._give(prompted, with_opening=given.compacted, query=query)
+
+    def _compact(self) -> None:
+        is_doubtful = self._client == "gemini" and self._text("trigger") != "manual"
+        if not is_doubtful or self._episodes.given.get(self._key).prompts >= _GEMINI_PROMPTS_BETWEEN_COMPRESSIONS:
+            self._set_given(Given(compacted=True, holds_since=self._call.now))
+
+    def _check_call(self, *, is_logged: bool) -> dict[str, Any] | None:
+        where = Whereabouts.of(self._call.directory)
+        if (tool_call := call_in(self._fields, where)) is None:
+            return None
+        signals = as_signals(tool_call, where, self._is_excluded)
+        broken = broken_here(self._call, tool_call, self._conversation, logged=signals if is_logged else ())
+        if signals and not is_logged and self._settings[table.EVENT_DAYS] and (activity := self._activity(signals)):
+            self._episodes.note(activity)
+        memories = list(dict.fromkeys(each.memory for each in broken))
+        return warning(self._client, self._name, self._step, memories) if memories else None
+
+    def _use_tool(self) -> None:
+        if not self._settings[table.EVENT_DAYS]:
+            return
+        signals = signals_of(self._fields, self._call.directory, self._is_excluded)
+        if activity := self._activity(signals):
+            self._episodes.note(activity)
+
+    def _end(self) -> None:
+        if activity := self._activity():
+            self._episodes.end(activity._replace(ends=True))
+
+    def _give(self, given: Given, *, with_opening: bool, query: str = "") -> dict[str, Any] | None:
+        opening_tokens = self._settings[table.START_TOKENS[self._client]] if with_opening else 0
+        related_tokens = self._settings[table.PROMPT_TOKENS[self._client]] if query else 0
+        sources = ContextSources(self._call, self._call.caller.agent, client=self._client)
+        outcome = self._search(sources, query, given) if related_tokens else None
+        tokens = opening_tokens + related_tokens
+        while True:
+            block = Block(tokens)
+            if opening_tokens:
+                sources.add_opening(block)
+            if outcome:
+                sources.add_related(block, outcome)
+            if len(block.text.encode()) <= LONGEST_CONTEXT_BYTES:
+                break
+            tokens = tokens * 4 // 5
+        if tokens:
+            if outcome and self._is_watched():
+                sources.log(block, query, self._conversation or None)
+            else:
+                sources.log(block, None)
+        new = {memory.n for memory in (*block.key, *(found.memory for found in block.related))}
+        if self._is_awaited():
+            self._set_given(given._replace(memories=given.memories | new))
+        elif with_opening:
+            self._set_given(Given(compacted=True, holds_since=given.holds_since))
+        has_content = block.related or (opening_tokens and block.text)
+        return answer(self._client, self._name, self._step, block) if has_content else None
+
+    def _search(self, sources: ContextSources, query: str, given: Given) -> Outcome:
+        """Leaves out what the conversation has in front of it."""
+        with self._call.read() as connection:
+            held = given.memories
+            if not given.holds_since:
+                whole = self._conversation
+            else:
+                sql = "SELECT n FROM memory WHERE conversation = ? AND +time >= ?"
+                whole, held = None, held.union(column(connection, sql, self._conversation, given.holds_since))
+        return sources.search(query, conversation=whole, given=held)
+
+    def _is_awaited(self) -> bool:
+        """What is ready only after the hook has given up was never given."""
+        milliseconds = (self._call.vault.clock() - self._call.now) / 1000
+        return milliseconds < _DELIVERED_SHARE * self._settings[table.TIMEOUT_MS]
+
+    def _set_given(self, given: Given) -> None:
+        if self._conversation:
+            self._episodes.given.set(self._key, given, durably=not self._call.caller.read_only)
+            self._episodes.wake()
+
+    def _activity(self, signals: list[Signal] | None = None) -> Activity | None:
+        """None where nothing of this conversation may be kept."""
+        call = self._call
+        if call.caller.read_only or not self._conversation or not self._is_watched():
+            return None
+        with call.read() as connection:
+            scope = call.project(connection) or GLOBAL
+            place = place_of(call.directory) if signals and call.directory else None
+            is_new = place is not None and find_project(connection, place) is None
+        if not call.caller.may_see(scope):
+            return None
+        if is_new:
+            with call.vault.database.write() as connection:
+                scope = call.scope_to_write(connection, None, None)
+        return Activity(call.now, self._client, self._conversation, scope, signals or ())
+
+    def _is_watched(self) -> bool:
+        call, conversation = self._call, self._conversation
+        with call.read() as connection:
+            if settings.has_been_in_excluded(connection, self._settings, conversation):
+                return False
+        if not self._is_excluded(call.directory):
+            return not self._settings[settings.PAUSED]
+        if conversation and not call.caller.read_only:
+            with call.vault.database.write() as connection:
+                settings.note_excluded_visit(connection, conversation, str(call.directory))
+        return False
+
+    def _is_excluded(self, path: Path | None) -> bool:
+        return path is not None and settings.is_excluded(self._settings, str(path))
+
+    def _text(self, name: str) -> str:
+        value = self._fields.get(name)
+        return value if isinstance(value, str) else ""

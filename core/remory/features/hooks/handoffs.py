@@ -1,0 +1,149 @@
+"""Turning an episode into its handoff: one memory for a conversation, kept up to date."""
+
+from typing import NamedTuple
+
+from remory.base.clock import DAY
+from remory.features.capture.ingest import CAPTURE
+from remory.features.hooks import event_log
+from remory.features.hooks.settings import HANDOFF_DAYS
+from remory.features.hooks.summary import Summary, summarise
+from remory.features.recall.key_memories import EPISODE
+from remory.store.database import Connection, column, scalar
+from remory.store.journal import Batch, new_id
+from remory.store.records import LIVE, MemoryRecord, as_json, select, select_one, wording_of
+from remory.vault.vault import Vault
+
+_KEPT_IN_A_SCOPE = 3
+_FIRST_TURNS, _LAST_TURNS = 20, 300
+_CONFIDENCE = 0.6
+_ACTIVE_IN_SCOPE = "kind = 'handoff' AND status = 'active' AND scope = ?"
+
+
+class Episode(NamedTuple):
+    n: int
+    conversation: str
+    scope: str
+    client: str
+    active: int
+    since: int
+    pending: int
+    handoff: int | None
+
+
+def due_episodes(connection: Connection, idle_since: int, conversation: str | None = None) -> list[Episode]:
+    """Those with news that have ended or fallen silent, the oldest first."""
+    rows = connection.execute(
+        f"SELECT {', '.join(Episode._fields)} FROM episode WHERE pending > 0 AND (ended >= active OR active <= ?) "
+        "AND conversation = coalesce(?, conversation) ORDER BY active",
+        (idle_since, conversation),
+    )
+    return [Episode(*row) for row in rows.fetchall()]
+
+
+def latest_with_news(connection: Connection, scope: str, other_than: str) -> list[Episode]:
+    """Whether or not they have ended, the oldest first."""
+    rows = connection.execute(
+        f"SELECT {', '.join(Episode._fields)} FROM episode WHERE pending > 0 AND scope = ? AND conversation != ? "
+        "ORDER BY active DESC LIMIT ?",
+        (scope, other_than, _KEPT_IN_A_SCOPE),
+    )
+    return [Episode(*row) for row in reversed(rows.fetchall())]
+
+
+def hand_over(vault: Vault, episode: Episode) -> None:
+    days, now = vault.settings[HANDOFF_DAYS], vault.clock()
+    with vault.database.read() as connection:
+        before = select_one(connection, MemoryRecord, "n = ?", episode.handoff)
+        own = before if before and _is_untouched(connection, before) else None
+        # A handoff that someone has edited or forgotten is theirs. A new one covers only what came after it.
+        since = before.time if before and not own else episode.since
+        turns = _turns(connection, episode, since, now)
+        events = event_log.events_since(connection, episode.conversation, episode.scope, since)
+        sql = f"SELECT text FROM memory WHERE {_ACTIVE_IN_SCOPE} AND n IS NOT ? ORDER BY time DESC LIMIT ?"
+        others = column(connection, sql, episode.scope, episode.handoff, _KEPT_IN_A_SCOPE)
+    time = min(now, max([since, *(turn.time for turn in turns), *(time for time, _ in events)]))
+    expires = episode.active + days * DAY
+    summary = summarise(turns, events, "\n".join(others)) if expires > now else None
+    if summary is None and not (own and own.is_live(now) and days):
+        with vault.database.write() as connection:
+            mark_done(connection, episode)
+        return
+    with vault.change(EPISODE, "handoff") as batch:
+        if not (_is_current(batch.connection, episode, before, summary) and mark_done(batch.connection, episode)):
+            return
+        if summary:
+            handoff = _store(batch, episode, own, summary, time, expires)
+            batch.connection.execute(
+                "UPDATE episode SET handoff = ?, since = ? WHERE n = ?", (handoff.n, since, episode.n)
+            )
+            _retire_older(batch, episode.scope)
+        elif own:
+            batch.edit(own, own.retire("expired", batch.now))
+
+
+def mark_done(connection: Connection, episode: Episode) -> bool:
+    """False if the conversation has gone on meanwhile."""
+    sql = "UPDATE episode SET pending = 0 WHERE n = ? AND pending = ?"
+    return bool(connection.execute(sql, (episode.n, episode.pending)).rowcount)
+
+
+def _turns(connection: Connection, episode: Episode, since: int, now: int) -> list[MemoryRecord]:
+    """The start of a long conversation says what it was for, and the end how it stands."""
+    live = LIVE.replace("status", "+status")
+    where = f"conversation = ? AND +scope = ? AND +time > ? AND role IN ('user', 'assistant') AND {live}"
+    sql = f"SELECT n FROM memory WHERE {where} ORDER BY time, n"
+    numbers = column(connection, sql, episode.conversation, episode.scope, since, now)
+    chosen = as_json({*numbers[:_FIRST_TURNS], *numbers[-_LAST_TURNS:]})
+    return select(connection, MemoryRecord, "n IN (SELECT value FROM json_each(?)) ORDER BY time, n", chosen)
+
+
+def _is_untouched(connection: Connection, handoff: MemoryRecord) -> bool:
+    """Capture archives it along with a turn that was rolled back, which is nobody's verdict on it."""
+    sql = (
+        "SELECT actor FROM journal JOIN batch ON batch.n = journal.batch "
+        "WHERE entity = 'memory' AND subject = ? ORDER BY journal.n DESC LIMIT 1"
+    )
+    return scalar(connection, sql, handoff.n) in (EPISODE, CAPTURE)
+
+
+def _is_current(connection: Connection, episode: Episode, before: MemoryRecord | None, summary: Summary | None) -> bool:
+    """Whether nothing that it was made from has been erased or changed since it was read."""
+    sources = summary.sources if summary else set()
+    sql = "SELECT count(*) FROM memory WHERE n IN (SELECT value FROM json_each(?))"
+    return (
+        scalar(connection, sql, as_json(sources)) == len(sources)
+        and scalar(connection, "SELECT handoff FROM episode WHERE n = ?", episode.n) == episode.handoff
+        and select_one(connection, MemoryRecord, "n = ?", episode.handoff) == before
+    )
+
+
+def _store(
+    batch: Batch, episode: Episode, own: MemoryRecord | None, summary: Summary, time: int, expires: int
+) -> MemoryRecord:
+    handoff = MemoryRecord(
+        *(0, new_id(), "handoff", episode.scope, EPISODE, time, batch.now, batch.now, summary.text),
+        expires=expires,
+        confidence=_CONFIDENCE,
+        source=EPISODE,
+        wording=wording_of(summary.text),
+        title=f"Conversation in {episode.client}",
+    )
+    if own is None:
+        handoff = batch.insert(handoff)
+    elif own.text == handoff.text and own.is_live(batch.now):
+        handoff = own
+    else:
+        handoff = batch.edit(own, handoff._replace(n=own.n, id=own.id, created=own.created))
+    # Earlier sources stay, as the versions that quote them do.
+    batch.connection.executemany(
+        "INSERT OR IGNORE INTO provenance VALUES (?, ?)", [(handoff.n, source) for source in summary.sources]
+    )
+    return handoff
+
+
+def _retire_older(batch: Batch, scope: str) -> None:
+    """Archived, not superseded: a search for its words must not lead to another conversation's handoff."""
+    where = f"{_ACTIVE_IN_SCOPE} AND origin = ? ORDER BY time DESC"
+    for handoff in select(batch.connection, MemoryRecord, where, scope, EPISODE)[_KEPT_IN_A_SCOPE:]:
+        if _is_untouched(batch.connection, handoff):
+            batch.edit(handoff, handoff.retire("expired", batch.now))

@@ -1,0 +1,126 @@
+"""The summary of one episode. It only quotes: sentences from the turns, and entries of the event log."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from remory.features.hooks.cleaning import both_ends, one_line, without_own_output
+from remory.features.hooks.echoes import HandedOver, telling_terms, without_recaps
+from remory.features.hooks.summary_rules import HEADINGS, Topic, is_substantial, sentences, statements
+from remory.features.hooks.tool_signals import Signal
+from remory.store.records import MemoryRecord
+
+_ITEMS_IN_A_SECTION, _ITEMS_IN_AN_OUTLINE = 5, 10
+_FILES_NAMED = 8
+_LONGEST_ITEM = 200
+_READ_CHARACTERS = 6000
+_SHORTEST_REQUEST_BYTES = 20
+_SETTLING_SHARE = 0.6
+
+
+class Item(NamedTuple):
+    topic: Topic
+    text: str
+    time: int
+    is_firm: bool = True
+    """The person said it or a tool reported it, which outranks an assistant's word."""
+    source: int | None = None
+
+
+class Summary(NamedTuple):
+    text: str
+    sources: set[int]
+
+
+def summarise(turns: Sequence[MemoryRecord], events: Sequence[tuple[int, Signal]], handed_over: str) -> Summary | None:
+    """None where nothing was decided, changed or left to do. `handed_over` is the text of other handoffs."""
+    turns = list(without_recaps(turns))
+    found = _found(turns, events, handed_over)
+    items = _standing(found)
+    # Talk about an error is just a question and its answer; a command that failed is work.
+    if all(item.topic == "error" and item.source for item in items):
+        return None
+    lines, sources = [], set()
+    if request := _request(turns):
+        lines.append(f"Request: {request[0]}")
+        sources.add(request[1])
+    for topic, heading in HEADINGS.items():
+        if chosen := _ranked(items, topic)[:_ITEMS_IN_A_SECTION]:
+            lines.append(f"{heading}: {' | '.join(item.text for item in chosen)}")
+            quoted = {item.text.casefold() for item in chosen}
+            sources |= {item.source for item in found if item.source and item.text.casefold() in quoted}
+    return Summary("\n".join(lines), sources)
+
+
+def outline(turns: Sequence[MemoryRecord], events: Sequence[tuple[int, Signal]]) -> dict[Topic, list[str]]:
+    """What a handoff would quote, at greater length, and under each topic in the order of time."""
+    items = _standing(_found(list(without_recaps(turns)), events, ""))
+    chosen = {topic: _ranked(items, topic)[:_ITEMS_IN_AN_OUTLINE] for topic in HEADINGS}
+    return {topic: [item.text for item in sorted(each, key=lambda item: item.time)] for topic, each in chosen.items()}
+
+
+def _found(turns: Sequence[MemoryRecord], events: Sequence[tuple[int, Signal]], handed_over: str) -> list[Item]:
+    return sorted([*_said(turns, HandedOver(handed_over)), *_reported(events)], key=lambda item: item.time)
+
+
+def _standing(found: Sequence[Item]) -> list[Item]:
+    distinct = list({item.text.casefold(): item for item in sorted(found, key=lambda item: item.is_firm)}.values())
+    return [item for item in distinct if not _is_settled(item, distinct)]
+
+
+def _ranked(items: Sequence[Item], topic: Topic) -> list[Item]:
+    """Firmest and latest first, as a context cuts a line at its end."""
+    return sorted((item for item in items if item.topic == topic), key=lambda item: (-item.is_firm, -item.time))
+
+
+def _words(turn: MemoryRecord) -> str:
+    return both_ends(without_own_output(turn.text), _READ_CHARACTERS)
+
+
+def _request(turns: Sequence[MemoryRecord]) -> tuple[str, int] | None:
+    for turn in turns:
+        if turn.role == "user":
+            text = " ".join(sentence for sentence, _ in sentences(_words(turn)))
+            if len(text.encode()) >= _SHORTEST_REQUEST_BYTES:
+                return one_line(text, _LONGEST_ITEM), turn.n
+    return None
+
+
+def _said(turns: Sequence[MemoryRecord], handed_over: HandedOver) -> Iterator[Item]:
+    replies = [turn.n for turn in turns if turn.role == "assistant" and is_substantial(turn.text)]
+    for turn in turns:
+        by_user = turn.role == "user"
+        for topic, sentence in statements(_words(turn), by_user=by_user):
+            text = one_line(sentence, _LONGEST_ITEM)
+            # What an assistant meant to do next, it mostly went on to do.
+            is_outdated = topic == "open" and not by_user and turn.n not in replies[-2:]
+            is_echo = not by_user and handed_over.has(topic, text)
+            if not (is_outdated or is_echo):
+                yield Item(topic, text, turn.time, by_user, turn.n)
+
+
+def _reported(events: Sequence[tuple[int, Signal]]) -> Iterator[Item]:
+    recovered = {signal.subject: time for time, signal in events if signal.kind == "recovery"}
+    for time, (kind, subject, detail) in events:
+        if kind == "commit":
+            yield Item("change", f"Commit {detail}: {subject}" if detail else f"Commit: {subject}", time)
+        elif kind == "task":
+            yield Item("change", f"Done: {subject}", time, is_firm=False)
+        elif kind == "todo":
+            yield Item("open", subject, time)
+        elif kind == "failure":
+            is_over = recovered.get(subject, 0) >= time
+            outcome = "failed, then worked" if is_over else "failed"
+            text = f"`{one_line(subject, 80)}` {outcome}" + (f": {one_line(detail, 120)}" if detail else "")
+            yield Item("error", text, time, is_firm=not is_over)
+    if edits := [(time, signal.subject) for time, signal in reversed(events) if signal.kind == "edit"]:
+        more = f" and {len(edits) - _FILES_NAMED} more" if len(edits) > _FILES_NAMED else ""
+        yield Item("change", f"Edited {', '.join(path for _, path in edits[:_FILES_NAMED])}{more}", edits[0][0])
+
+
+def _is_settled(item: Item, items: Sequence[Item]) -> bool:
+    """An open item in a turn is closed by a later change that has most of its words."""
+    if item.topic != "open" or item.source is None:
+        return False
+    wanted = telling_terms(item.text)
+    later = (other for other in items if other.topic == "change" and other.time > item.time)
+    return any(len(wanted & telling_terms(other.text)) >= max(2, _SETTLING_SHARE * len(wanted)) for other in later)

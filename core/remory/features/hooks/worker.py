@@ -1,0 +1,176 @@
+"""The background part: writes what hooks report, and makes handoffs as conversations end or fall silent."""
+
+import logging
+import threading
+
+from remory.agents.hook_link import timeout_seconds
+from remory.base.home import write_private
+from remory.base.hook_events import DEFAULT_TIMEOUT_MS
+from remory.errors import RemoryError
+from remory.features.capture.live.worker import Capture
+from remory.features.hooks import event_log, handoffs
+from remory.features.hooks.event_log import Activity
+from remory.features.hooks.handoffs import Episode
+from remory.features.hooks.injected import GivenLog
+from remory.features.hooks.settings import EVENT_DAYS, IDLE_MINUTES, TIMEOUT_MS
+from remory.store.database import scalar
+from remory.vault.services import Service, resident
+from remory.vault.vault import Vault
+
+_SECOND = 1_000_000
+_MOST_WAITING = 10_000
+# Capture may store a conversation's last turns after its end, and does not say when it has.
+_AFTER_AN_END_SECONDS, _AFTER_AN_END_LOOKS = 2, 5
+_LONGEST_SLEEP_SECONDS = 60
+_SETTLING_SECONDS = 0.05
+_LAST_TURNS_SECONDS = 1.0
+
+log = logging.getLogger(__name__)
+
+
+@resident
+class Episodes(Service):
+    def __init__(self, vault: Vault) -> None:
+        super().__init__(vault)
+        self.given = GivenLog(vault.database)
+        self._waiting: list[Activity] = []
+        self._waiting_lock = threading.Lock()
+        self._summarising = threading.Lock()
+        self._early_looks = _AFTER_AN_END_LOOKS
+        self._is_stuck = False
+        self._wake = threading.Event()
+        self._closing = threading.Event()
+        self._publish_timeout()
+        self._thread = threading.Thread(target=self._run, name="episodes", daemon=True)
+        self._thread.start()
+
+    def note(self, activity: Activity) -> None:
+        """Returns at once, so that a tool call never waits for the writer."""
+        with self._waiting_lock:
+            if len(self._waiting) < _MOST_WAITING:
+                self._waiting.append(activity)
+        self.wake()
+
+    def end(self, activity: Activity) -> None:
+        """The handoff is stored when this returns, as the next conversation may start straight away."""
+        self._early_looks = _AFTER_AN_END_LOOKS
+        with self._summarising:
+            if capture := self._capture():
+                capture.finish_conversation(activity.client, activity.conversation, _LAST_TURNS_SECONDS)
+            self.note(activity)
+            self.flush()
+            for episode in self._due(activity.conversation):
+                self._hand_over(episode)
+
+    def wait_for_handoff(self, seconds: float) -> None:
+        """For a client that starts a conversation without waiting for the last one's hook."""
+        if self._summarising.acquire(timeout=seconds):
+            self._summarising.release()
+
+    def bring_up_to_date(self, scope: str, starting: str, seconds: float) -> None:
+        """An end can go unreported: the vault was locked, or the client was killed or has no hooks."""
+        if capture := self._capture():
+            capture.catch_up(seconds)
+        if not self._summarising.acquire(timeout=seconds):
+            return
+        try:
+            with self.vault.database.read() as connection:
+                episodes = handoffs.latest_with_news(connection, scope, starting)
+            for episode in episodes:
+                self._hand_over(episode)
+        except RemoryError as error:  # the start still gets its context
+            log.warning("A handoff could not be written: %s", error)
+        finally:
+            self._summarising.release()
+
+    def _capture(self) -> Capture | None:
+        return next((each for each in self.vault.services if isinstance(each, Capture)), None)
+
+    def wake(self) -> None:
+        self._wake.set()
+
+    def flush(self) -> None:
+        with self.vault.database.write() as connection:
+            with self._waiting_lock:
+                waiting, self._waiting = self._waiting, []
+            for activity in waiting:
+                event_log.record(connection, activity)
+            event_log.prune(connection, self.vault.clock(), self.vault.settings[EVENT_DAYS])
+            self.given.flush(connection, self.vault.clock())
+
+    def settings_changed(self) -> None:
+        self._publish_timeout()
+        self.wake()
+
+    def pending(self) -> int:
+        if self._is_stuck:
+            return 0
+        if due := len(self._due()):
+            self.wake()
+        return due
+
+    def close(self) -> None:
+        self._closing.set()
+        self.wake()
+        self._thread.join()
+
+    def _publish_timeout(self) -> None:
+        home, milliseconds = self.vault.home, self.vault.settings[TIMEOUT_MS]
+        try:
+            if milliseconds == DEFAULT_TIMEOUT_MS:
+                home.hook_timeout.unlink(missing_ok=True)
+            elif milliseconds / 1000 != timeout_seconds(str(home.folder)):
+                write_private(home.hook_timeout, b"%d" % milliseconds)
+        except (RemoryError, OSError) as error:
+            log.warning("%s", error)
+
+    def _run(self) -> None:
+        while True:
+            is_last = self._closing.is_set()
+            self._wake.clear()
+            try:
+                self.vault.give_way()
+                self.flush()
+                self._hand_over_all()
+                seconds, self._is_stuck = self._seconds_to_sleep(), False
+            except Exception as error:
+                cause = error if isinstance(error, RemoryError) else type(error).__name__
+                log.warning("Tool events and handoffs could not be written: %s", cause)
+                seconds, self._is_stuck = _LONGEST_SLEEP_SECONDS, True
+            if is_last:
+                return
+            if not self._closing.is_set() and not self._wake.wait(seconds):
+                self._early_looks = max(self._early_looks - 1, 0)
+            self._closing.wait(_SETTLING_SECONDS)  # the hook that woke us gets its answer first
+
+    def _hand_over_all(self) -> None:
+        for episode in self._due():
+            if self._closing.is_set():
+                return
+            self.vault.give_way()
+            with self._summarising:
+                self._hand_over(episode)
+
+    def _hand_over(self, episode: Episode) -> None:
+        try:
+            handoffs.hand_over(self.vault, episode)
+        except RemoryError:
+            raise
+        except Exception as error:
+            # Its text could quote the conversation.
+            log.error("A handoff failed with %s.", type(error).__name__)
+            with self.vault.database.write() as connection:
+                handoffs.mark_done(connection, episode)
+
+    def _idle_since(self) -> int:
+        return self.vault.clock() - self.vault.settings[IDLE_MINUTES] * 60 * _SECOND
+
+    def _due(self, conversation: str | None = None) -> list[Episode]:
+        with self.vault.database.read() as connection:
+            return handoffs.due_episodes(connection, self._idle_since(), conversation)
+
+    def _seconds_to_sleep(self) -> float:
+        with self.vault.database.read() as connection:
+            oldest: int | None = scalar(connection, "SELECT min(active) FROM episode WHERE pending > 0")
+        longest = _AFTER_AN_END_SECONDS if self._early_looks else _LONGEST_SLEEP_SECONDS
+        return longest if oldest is None else min(longest, max((oldest - self._idle_since()) / _SECOND, 1))

@@ -1,0 +1,120 @@
+"""extracted, topics and extract_again."""
+
+from remory.features.chat import Chat
+from remory.features.graph.model_claims import Mention, Relation, claims_of
+from remory.features.learning import queue, requeue
+from remory.features.memories.views import glimpse, status_of
+from remory.language.describe import describe
+from remory.masking.fields import keeps_secret
+from remory.operations.extraction import (
+    Cited,
+    Derived,
+    DerivedClaim,
+    DerivedEntity,
+    ExtractAgain,
+    Extracted,
+    Extraction,
+    Filed,
+    Requeued,
+    Topic,
+    TopicList,
+    Topics,
+)
+from remory.store import descriptions, keywords
+from remory.store.database import Connection, column
+from remory.store.descriptions import Aspect
+from remory.store.records import LIVE, MemoryRecord, memories_by_number
+from remory.vault.call import Call, handles
+
+_MOST_CITED = 50
+
+
+@handles(Extracted)
+def extracted(call: Call, request: Extracted) -> Extraction:
+    has_model = call.vault.service(Chat).available
+    with call.read() as connection:
+        memory = call.memory(connection, request.id)
+        description = descriptions.load_one(connection, memory.n)
+        if not description.findings and not keeps_secret(memory):
+            description = describe(memory.text)  # a message's is never stored
+
+        def derived(aspect: Aspect) -> list[Derived]:
+            return [Derived(value=each.value, quote=each.quote, by=each.by) for each in description.all(aspect)]
+
+        result = Extraction(
+            id=memory.id,
+            title=next(iter(derived("title")), None),
+            topic=next(iter(derived("topic")), None),
+            importance=next(iter(derived("importance")), None),
+            gist=next(iter(derived("gist")), None),
+            keywords=derived("keyword"),
+            questions=derived("question"),
+            facts=_cited(call, connection, "fact", "message", memory),
+            sources=_cited(call, connection, "message", "fact", memory),
+            awaits_model=has_model and queue.is_waiting(connection, "model", memory.n),
+        )
+        for claim in claims_of(connection, memory.n):
+            if isinstance(claim, Mention):
+                result.entities.append(DerivedEntity(name=claim.name, kind=claim.kind))
+            else:
+                claims = result.relations if isinstance(claim, Relation) else result.states
+                claims.append(DerivedClaim(subject=claim[0], name=claim[1], value=claim[2], quote=claim.quote))
+    return result
+
+
+def _cited(call: Call, connection: Connection, wanted: str, given: str, memory: MemoryRecord) -> list[Cited]:
+    sql = f"SELECT {wanted}, quote FROM lifted WHERE {given} = ? ORDER BY 1 DESC LIMIT ?"
+    quotes = dict(connection.execute(sql, (memory.n, _MOST_CITED)).fetchall())
+    return [
+        Cited(**dict(glimpse(other)), status=status_of(other, call.now), quote=quotes[n])
+        for n, other in sorted(memories_by_number(connection, quotes).items())
+        if call.caller.may_see(other.scope)
+    ]
+
+
+@handles(Topics)
+def topics(call: Call, request: Topics) -> TopicList:
+    visible, scopes = call.caller.visible()
+    with call.read() as connection:
+        scope = call.named_scope(connection, request.scope) if request.scope else None
+        where, parameters = f"{LIVE} AND {visible} AND coalesce(scope = ?, TRUE)", (call.now, *scopes, scope)
+        if request.topic:
+            return _one_topic(connection, request.topic, request, where, parameters)
+        rows = connection.execute(
+            "SELECT min(name), count(*), sum(derived) FROM ("
+            f"SELECT topic AS name, 0 AS derived FROM memory WHERE topic IS NOT NULL AND {where} UNION ALL "
+            "SELECT description.topic, 1 FROM description CROSS JOIN memory ON n = description.memory "
+            f"WHERE description.topic IS NOT NULL AND memory.topic IS NULL AND {where}"
+            ") GROUP BY lower(name) ORDER BY 2 DESC, 1 LIMIT ? OFFSET ?",
+            (*parameters, *parameters, request.limit, request.offset),
+        ).fetchall()
+    return TopicList(topics=[Topic(name=name, memories=count, derived=derived) for name, count, derived in rows])
+
+
+def _one_topic(
+    connection: Connection, name: str, request: Topics, where: str, parameters: tuple[object, ...]
+) -> TopicList:
+    filed = f"FROM memory WHERE n IN ({keywords.POSTINGS} UNION {keywords.POSTINGS}) AND ({where}) IS TRUE"
+    parameters = (keywords.label_term("topic", name), keywords.derived_topic_term(name), *parameters)
+    count, given = connection.execute(f"SELECT count(*), count(topic) {filed}", parameters).fetchone()
+    page = f"SELECT n {filed} ORDER BY n DESC LIMIT ? OFFSET ?"
+    numbers = column(connection, page, *parameters, request.limit, request.offset)
+    memories, described = memories_by_number(connection, numbers), descriptions.load(connection, numbers)
+    titles = {n: str(title.value) for n, each in described.items() if (title := each.first("title"))}
+    return TopicList(
+        topics=[Topic(name=name, memories=count, derived=count - given)] if count else [],
+        memories=[
+            Filed(**dict(glimpse(memories[n])), title=memories[n].title or titles.get(n), derived=not memories[n].topic)
+            for n in numbers
+        ],
+    )
+
+
+@handles(ExtractAgain)
+def extract_again(call: Call, request: ExtractAgain) -> Requeued:
+    with call.read() as connection:
+        only = call.memory(connection, request.id).n if request.id else None
+    queued = requeue.queue_again(call.vault, only)
+    if request.wait:
+        requeue.wait_until_read(call.vault)
+    return Requeued(queued=queued)

@@ -1,0 +1,39 @@
+"""Having memories read again."""
+
+from remory.errors import Locked
+from remory.features.learning import queue
+from remory.features.learning.description_workers import ModelExtraction, RuleExtraction
+from remory.features.learning.note_worker import Learning
+from remory.store.database import scalar
+from remory.vault.vault import Vault
+
+_MEMORIES_AT_ONCE = 5000
+_POLL_SECONDS = 0.05
+
+
+def queue_again(vault: Vault, only: int | None = None) -> int:
+    """Everything, unless one memory is named. What was drawn before stays in use until it is replaced."""
+    with vault.database.read() as connection:
+        last = scalar(connection, "SELECT coalesce(max(n), 0) FROM memory")
+    stretches = [(first, first + _MEMORIES_AT_ONCE - 1) for first in range(1, last + 1, _MEMORIES_AT_ONCE)]
+    queued = 0
+    for first, end in [(only, only)] if only else stretches:
+        with vault.database.write() as connection:
+            lane = queue.REMEMBERED if only else queue.IN_BULK
+            queued += queue.add_again(connection, first, end, lane, vault.settings)
+        vault.give_way()
+    vault.announce()
+    return queued
+
+
+def wait_until_read(vault: Vault) -> None:
+    """Starts the workers in an engine that lives for one command."""
+    vault.look_for_models()
+    workers = [vault.service(Learning), vault.service(RuleExtraction), vault.service(ModelExtraction)]
+    # Each hands work to the next, so they are looked at in that order.
+    while any(worker.pending() for worker in workers):
+        if vault.closing.wait(_POLL_SECONDS):
+            raise Locked("The vault was closed before all was read.", "The rest is read when Remory next runs.")
+    for worker in workers:
+        if worker.trouble:
+            raise worker.trouble

@@ -1,0 +1,130 @@
+"""Storing the notes that the reader took from a message."""
+
+from typing import NamedTuple
+
+from remory.base.clock import to_datetime
+from remory.base.settings import Settings
+from remory.features.learning import settings as table
+from remory.language.note_taking import SURE, Note
+from remory.store import editing, extracted_facts
+from remory.store.database import Connection, scalar
+from remory.store.extracted_facts import SURE_CONFIDENCE, UNSURE_CONFIDENCE, WITHDRAWN
+from remory.store.journal import Batch, new_id
+from remory.store.origins import EXTRACTION
+from remory.store.records import MemoryRecord, select, wording_of
+
+# For each of the reader's labels: the kind of memory, and its importance. What was remembered on purpose has 0.5.
+_STORED_AS = {
+    "rule": ("preference", 0.45),
+    "preference": ("preference", 0.45),
+    "decision": ("decision", 0.45),
+    "fact": ("fact", 0.45),
+    "cause": ("fact", 0.4),
+    "personal": ("profile", 0.4),
+    "event": ("event", 0.35),
+}
+_ABOUT_THE_PERSON = ("preference", "personal", "event")
+_LONGEST_TITLE = 80
+_ORIGINS = {"transcripts": "origin IN ('capture', 'import')", "all": "TRUE", "none": "FALSE"}
+
+
+class Exchange(NamedTuple):
+    message: MemoryRecord
+    before: MemoryRecord | None
+    """The assistant's turn that it answers."""
+    request: MemoryRecord | None
+    """The person's turn before that."""
+
+
+def yields_notes(settings: Settings) -> str:
+    """SQL for the messages that notes may come from."""
+    return f"(kind = 'message' AND lower(role) IN ('user', 'assistant') AND {_ORIGINS[settings[table.FACTS_FROM]]})"
+
+
+def may_change_anything(connection: Connection, message: MemoryRecord, notes: list[Note]) -> bool:
+    is_spent = scalar(connection, "SELECT 1 FROM spent_message WHERE message = ?", message.n)
+    return not is_spent and bool(notes or extracted_facts.facts_of(connection, [message.n]))
+
+
+def lift(batch: Batch, exchange: Exchange, notes: list[Note]) -> None:
+    """Reading a message again changes nothing, unless the reader has changed its mind."""
+    for note in _not_yet_drawn(batch, exchange, notes):
+        draft = _draft(batch, exchange, note)
+        twins = _twins(batch.connection, draft)
+        twin = next((each for each in twins if each.is_live(batch.now)), None)
+        twin = twin or next((each for each in twins if not _may_be_said_anew(each, exchange.message)), None)
+        if twin is None:
+            _cite(batch.connection, batch.insert(draft), exchange, note, is_first=True)
+        elif twin.origin == EXTRACTION:  # what somebody remembered on purpose must not go with a message
+            is_repeat = not extracted_facts.has_heard(batch.connection, twin, exchange.message)
+            _cite(batch.connection, twin, exchange, note, is_first=False)
+            if is_repeat and twin.is_live(batch.now):
+                batch.edit(twin, extracted_facts.strengthened(twin, draft))
+
+
+def _not_yet_drawn(batch: Batch, exchange: Exchange, notes: list[Note]) -> list[Note]:
+    """Also takes back what was drawn from the message before, and would not be now."""
+    connection, message = batch.connection, exchange.message
+    drawn = extracted_facts.drawn_from(connection, message)
+    left = list(notes)
+    replaced = {quote for fact, quote in drawn if fact.reason == "replaced"}  # a part of one may have been spared
+    for fact, quote in drawn:
+        if extracted_facts.is_assistants(fact) != extracted_facts.is_assistants(message):
+            continue  # the proposal behind a decision
+        same = [note for note in notes if note.quote in quote or quote in note.quote]
+        if fact.is_live(batch.now) and extracted_facts.is_untouched(connection, fact):
+            if all(note.quote != quote and note.quote not in replaced for note in same):
+                extracted_facts.take_back(batch, fact, message)
+                continue
+            if fact.confidence not in (SURE_CONFIDENCE, UNSURE_CONFIDENCE):  # drawn before there was a reader
+                draft = _draft(batch, exchange, same[0])
+                batch.edit(fact, fact._replace(kind=draft.kind, scope=draft.scope, confidence=draft.confidence))
+        left = [note for note in left if note not in same]
+    return left
+
+
+def _twins(connection: Connection, draft: MemoryRecord) -> list[MemoryRecord]:
+    bare = draft.text.rstrip(".。!！")
+    wordings = [wording_of(bare + end) for end in ("", ".", "。", "!")]
+    where = "wording IN (?, ?, ?, ?) AND +scope = ? ORDER BY n"
+    return select(connection, MemoryRecord, where, *wordings, draft.scope)
+
+
+def _may_be_said_anew(twin: MemoryRecord, message: MemoryRecord) -> bool:
+    """What was replaced may become true again. What was forgotten stays so."""
+    if twin.reason in ("replaced", "expired") or twin.status == "active":
+        return message.time > (twin.retired or twin.expires or 0)
+    return twin.reason in (WITHDRAWN, "merged")
+
+
+def _draft(batch: Batch, exchange: Exchange, note: Note) -> MemoryRecord:
+    message, request = exchange.message, exchange.request
+    kind, importance = _STORED_AS[note.label]
+    is_global = note.label in _ABOUT_THE_PERSON and _is_the_owner_at_work(batch.connection, message)
+    scope = "global" if is_global else message.scope
+    is_titled = note.accepted_by and request and len(request.text) <= _LONGEST_TITLE and "\n" not in request.text
+    return MemoryRecord(
+        *(0, new_id(), kind, scope, EXTRACTION, message.time, batch.now, batch.now, note.text),
+        importance=importance,
+        confidence=SURE_CONFIDENCE if note.probability >= SURE else UNSURE_CONFIDENCE,
+        role="assistant" if extracted_facts.is_assistants(message) else None,
+        speaker=message.speaker,
+        wording=wording_of(note.text),
+        title=request.text if request and is_titled else None,
+    )
+
+
+def _is_the_owner_at_work(connection: Connection, message: MemoryRecord) -> bool:
+    """Its scope came from the folder that they worked in. A scope that was chosen for it keeps its notes too."""
+    sql = "SELECT 1 FROM project CROSS JOIN project_alias ON project_alias.project = n WHERE scope = ?"
+    is_transcript = message.origin in ("capture", "import") and not message.speaker
+    return is_transcript and bool(scalar(connection, sql, message.scope))
+
+
+def _cite(connection: Connection, fact: MemoryRecord, exchange: Exchange, note: Note, *, is_first: bool) -> None:
+    day = to_datetime(exchange.message.time).toordinal() if is_first else None
+    extracted_facts.cite(connection, fact, exchange.message, note.quote, day)
+    if note.accepted_by and exchange.before:
+        extracted_facts.cite(connection, fact, exchange.before, note.text, None)
+    if is_first and fact.title and exchange.request:
+        editing.cite(connection, fact.n, [exchange.request.n])

@@ -1,0 +1,1 @@
+"""Writing, reading, undoing and erasing memories."""

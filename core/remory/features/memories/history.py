@@ -1,0 +1,262 @@
+"""history, changes and undo."""
+
+from typing import Any
+
+from remory.base.clock import to_datetime
+from remory.errors import Conflict, Forbidden, InvalidInput, NotFound
+from remory.features.dream import records as dreams
+from remory.features.memories.views import memory_view
+from remory.operations.history import Changes, History, RecentBatch, RecentBatches, Undo, Undone, Version, Versions
+from remory.operations.memories import Memory
+from remory.store import journal
+from remory.store.database import Connection, column, scalar
+from remory.store.editing import find_link
+from remory.store.journal import Batch, Entry
+from remory.store.origins import DREAM
+from remory.store.records import (
+    RECORD_TYPES,
+    LinkRecord,
+    MemoryRecord,
+    Record,
+    as_json,
+    from_state,
+    select_one,
+    state_of,
+)
+from remory.store.rules import make_room
+from remory.vault.call import Call, handles, id_prefix
+
+_IDS_SHOWN = 5
+_BATCH_HINT = "Each write returns its batch, and changes lists the recent ones."
+
+
+def _described(id: str, time: int, actor: str, operation: str) -> dict[str, Any]:
+    return {"batch": id, "time": to_datetime(time), "actor": actor, "operation": operation}
+
+
+@handles(History)
+def history(call: Call, request: History) -> Versions:
+    with call.read() as connection:
+        memory = call.memory(connection, request.id)
+        rows = connection.execute(
+            f"SELECT before, batch.id, {journal.MAKER} FROM {journal.WITH_MAKERS} "
+            "WHERE entity = 'memory' AND subject = ? ORDER BY journal.n DESC",
+            (memory.n,),
+        )
+        versions, total = [], 0
+        for state, *described in rows:
+            earlier = from_state(MemoryRecord, state) if state else None
+            # It may once have been in a scope that the caller cannot see.
+            if call.caller.may_see(memory.scope):
+                total += 1
+                if request.offset < total <= request.offset + request.limit:
+                    view = memory_view(call, connection, memory)
+                    changed = _differences(memory_view(call, connection, earlier), view) if earlier else []
+                    versions.append(Version(memory=view, changed=changed, **_described(*described)))
+            memory = earlier or memory
+    return Versions(versions=versions, total=total)
+
+
+def _differences(before: Memory, after: Memory) -> list[str]:
+    return [name for name, value in after if name != "updated" and value != getattr(before, name)]
+
+
+@handles(Changes)
+def changes(call: Call, request: Changes) -> RecentBatches:
+    with call.read() as connection:
+        # The parts of undoing a whole dream are listed as the one undo.
+        rows = connection.execute(
+            "SELECT n, parent, id, time, actor, operation FROM batch AS listed WHERE (? OR actor = ?) "
+            "AND (? IS NULL OR ? IN (actor, substr(actor, 1, instr(actor, ':')))) "
+            "AND (parent IS NULL OR operation != 'undo') AND (EXISTS (SELECT 1 FROM journal WHERE batch = listed.n) "
+            "OR EXISTS (SELECT 1 FROM review_turn WHERE batch = listed.n) "
+            "OR EXISTS (SELECT 1 FROM batch CROSS JOIN journal ON batch = batch.n WHERE parent = listed.n)) "
+            "ORDER BY n DESC LIMIT ? OFFSET ?",
+            (call.caller.is_owner, call.caller.actor, request.actor, request.actor, request.limit, request.offset),
+        ).fetchall()
+        return RecentBatches(batches=[_recent(call, connection, *row) for row in rows])
+
+
+def _recent(call: Call, connection: Connection, n: int, parent: int | None, *described: Any) -> RecentBatch:
+    visible, scopes = call.caller.visible()
+    undone = is_undone(connection, n)
+    family = as_json([n, *(child for child in _children(connection, n) if undone or not is_undone(connection, child))])
+    among = "batch IN (SELECT value FROM json_each(?))"
+    ids = (
+        "SELECT id FROM journal CROSS JOIN memory ON memory.n = subject "
+        f"WHERE {among} AND +entity = 'memory' AND {visible} LIMIT {_IDS_SHOWN}"
+    )
+    changed = scalar(connection, f"SELECT count(*) FROM journal WHERE {among}", family)
+    if not changed:  # an answer such as "keep both" changes only its question
+        changed = _answers(connection, n)
+        ids = (
+            "SELECT id FROM review_turn CROSS JOIN review_source USING (item) CROSS JOIN memory ON memory.n = memory "
+            f"WHERE {among} AND {visible} LIMIT {_IDS_SHOWN}"
+        )
+    return RecentBatch(
+        changes=changed,
+        memory_ids=column(connection, ids, family, *scopes),
+        text=scalar(connection, f"SELECT substr(text, 1, 200) FROM memory WHERE id = ({ids})", family, *scopes),
+        undone=undone,
+        parent=scalar(connection, "SELECT id FROM batch WHERE n = ?", parent),
+        **_described(*described),
+    )
+
+
+def _answers(connection: Connection, batch: int) -> int:
+    return int(scalar(connection, "SELECT count(*) FROM review_turn WHERE batch = ?", batch))
+
+
+def _require_unanswered_since(connection: Connection, batch: int) -> None:
+    """Or redoing "keep the newer" after "keep the older" would retire both sides."""
+    sql = "SELECT id FROM review_turn CROSS JOIN review_item ON n = item WHERE batch = ? AND answer IS NOT after"
+    if question := scalar(connection, sql, batch):
+        raise Conflict(
+            f"The question {question} has been answered again since. Nothing was undone.",
+            "Undo that answer first; changes lists it.",
+        )
+
+
+def _children(connection: Connection, batch: int) -> list[int]:
+    """Newest first."""
+    return column(connection, "SELECT n FROM batch WHERE parent = ? ORDER BY n DESC", batch)
+
+
+def is_undone(connection: Connection, batch: int) -> bool:
+    """Undoing an undo puts the batch back in force."""
+    undone = False
+    while batch := scalar(connection, "SELECT max(n) FROM batch WHERE undoes = ?", batch):
+        undone = not undone
+    return undone
+
+
+@handles(Undo)
+def undo(call: Call, request: Undo) -> Undone:
+    with call.change() as batch:
+        target = _undoable(call, batch, request.batch)
+        entries = journal.entries(batch.connection, "batch = ? ORDER BY n DESC", target)
+        # An erased memory has no salt left, and nothing to take back. The rest of its batch still has.
+        revertible = [entry for entry in entries if entry.salt is not None]
+        if entries and not revertible:
+            raise Conflict("What that batch changed has been erased.", "Erasing cannot be undone.")
+        _require_unanswered_since(batch.connection, target)
+        for entry in revertible:
+            revert(call, batch, entry)
+        # A parent changes nothing itself.
+        reverted = len(revertible) or _answers(batch.connection, target)
+        reverted += _undo_children(call, batch, target)
+        batch.connection.execute("UPDATE batch SET undoes = ? WHERE n = ?", (target, batch.n))
+        if (dream := _dream_behind(batch.connection, target)) is not None:
+            dreams.follow_undoing(batch.connection, dream, is_undone(batch.connection, dream))
+            batch.tables.add("dream")
+    return Undone(batch=batch.id, reverted=reverted)
+
+
+def _undo_children(call: Call, undoing: Batch, parent: int) -> int:
+    """Each that still stands gets an undo of its own, as a child of `undoing`. So redoing is the same work again."""
+    connection, reverted = undoing.connection, 0
+    for child in _children(connection, parent):
+        if is_undone(connection, child):
+            continue
+        _require_unanswered_since(connection, child)
+        part = Batch(connection, undoing.actor, call.operation, undoing.now)
+        for entry in journal.entries(connection, "batch = ? AND salt NOT NULL ORDER BY n DESC", child):
+            if not (_was_settled_by_erasing(connection, entry) or _was_dropped(connection, entry)):
+                revert(call, part, entry)
+                reverted += 1
+        connection.execute("UPDATE batch SET undoes = ?, parent = ? WHERE n = ?", (child, undoing.n, part.n))
+        undoing.tables |= part.tables
+    return reverted
+
+
+def _was_settled_by_erasing(connection: Connection, entry: Entry) -> bool:
+    """Erasing one part of a merge brings the others back, which must not hold up the rest of a dream's undo."""
+    latest = "SELECT batch FROM journal WHERE entity = ? AND subject = ? ORDER BY n DESC LIMIT 1"
+    sql = f"SELECT operation FROM batch WHERE n = ({latest})"
+    return bool(scalar(connection, sql, entry.entity, entry.subject) == "erase")
+
+
+def _was_dropped(connection: Connection, entry: Entry) -> bool:
+    """What a dream wrote and has been forgotten since is gone already. A merge is not: its parts would come back."""
+    sql = (
+        "SELECT 1 FROM memory AS made WHERE n = ? AND origin = ? AND reason = 'forgotten' AND NOT EXISTS "
+        "(SELECT 1 FROM provenance CROSS JOIN memory ON n = provenance.source WHERE derived = made.n "
+        "AND successor = made.n)"
+    )
+    return entry.entity == "memory" and entry.before is None and bool(scalar(connection, sql, entry.subject, DREAM))
+
+
+def _dream_behind(connection: Connection, batch: int) -> int | None:
+    """The dream that this batch is, or that it undoes or redoes."""
+    while earlier := scalar(connection, "SELECT undoes FROM batch WHERE n = ?", batch):
+        batch = earlier
+    return batch if scalar(connection, "SELECT operation FROM batch WHERE n = ?", batch) == DREAM else None
+
+
+def _undoable(call: Call, batch: Batch, given: str) -> int:
+    prefix = id_prefix(given, "batch", _BATCH_HINT)
+    found = batch.connection.execute(
+        "SELECT n, actor, operation FROM batch WHERE id >= ? AND id < ? AND n != ? LIMIT 2",
+        (prefix, prefix + "g", batch.n),
+    ).fetchall()
+    if not found:
+        raise NotFound(f"There is no batch with the id {given}.", _BATCH_HINT)
+    if len(found) > 1:
+        raise InvalidInput(f"Several batches start with {given}.", "Give more of the id.")
+    n, actor, operation = found[0]
+    if not call.caller.is_owner and actor != call.caller.actor:
+        raise Forbidden("That batch is another's change.", "Only the owner can undo it.")
+    if operation == "erase":
+        raise Conflict("Erasing cannot be undone.", "What was erased is gone from the vault.")
+    if is_undone(batch.connection, n):
+        raise Conflict(f"The batch {given} has already been undone.", "To put it back, undo the batch that undid it.")
+    return int(n)
+
+
+def revert(call: Call, batch: Batch, entry: Entry) -> None:
+    record_type = RECORD_TYPES[entry.entity]
+    current = select_one(batch.connection, record_type, "n = ?", entry.subject)
+    before = from_state(record_type, entry.before) if entry.before else None
+    for record in filter(None, (current, before)):
+        _require_rights(call, batch, record)
+    if journal.digest(entry.salt or b"", state_of(current) if current else None) != entry.after_digest:
+        raise _later_edit(current or before)
+    if isinstance(current, MemoryRecord):
+        # A new memory is archived rather than dropped, so that the owner can still find and erase it.
+        restored = before if isinstance(before, MemoryRecord) else current.retire("undone", batch.now)
+        make_room(batch, restored)
+        batch.update(current, restored)
+    elif current and before:
+        batch.update(current, before)
+    elif current:
+        batch.delete(current)
+    elif before:
+        if _is_taken(batch.connection, before):
+            raise _later_edit(before)
+        batch.insert(before)
+
+
+def _require_rights(call: Call, batch: Batch, record: Record) -> None:
+    if isinstance(record, MemoryRecord):
+        scopes = [record.scope]
+    elif isinstance(record, LinkRecord):
+        scopes = column(batch.connection, "SELECT scope FROM memory WHERE n IN (?, ?)", record.source, record.target)
+    else:
+        return
+    if not all(map(call.caller.may_see, scopes)):
+        raise Forbidden("That batch touches a scope that this agent cannot reach.", "Only the owner can undo it.")
+
+
+def _is_taken(connection: Connection, record: Record) -> bool:
+    """Whether something equal to a deleted record has been made since."""
+    if isinstance(record, LinkRecord):
+        return find_link(connection, record) is not None
+    return select_one(connection, type(record), f"{record._fields[1]} = ?", record[1]) is not None
+
+
+def _later_edit(record: Record | None) -> Conflict:
+    what = f"The memory {record.id}" if isinstance(record, MemoryRecord) else "Something in that batch"
+    return Conflict(
+        f"{what} has been changed since, and undoing would overwrite that. Nothing was undone.",
+        "Undo the later batches first; history and changes list them.",
+    )

@@ -1,0 +1,85 @@
+"""tree, move_path and forget_path."""
+
+from remory.errors import InvalidInput, NotFound
+from remory.features.memories import path_tree as paths
+from remory.features.memories.views import glimpse
+from remory.masking.fields import masked_arguments
+from remory.operations.paths import Branch, Branches, Filed, ForgetPath, MovePath, PathForgotten, PathMoved, Tree
+from remory.store.boot import is_boot
+from remory.store.citing import follow_source
+from remory.store.database import Connection, column
+from remory.store.records import LIVE, MemoryRecord, memories_by_number, select
+from remory.vault.call import GLOBAL, Call, handles
+
+_LISTED = 100
+_FILED = f"memory INDEXED BY memory_tree WHERE path IS NOT NULL AND status = 'active' AND {LIVE}"
+
+
+def filed(memory: MemoryRecord) -> Filed:
+    return Filed.model_validate(memory._asdict() | {"text": glimpse(memory).text, "boot": is_boot(memory)})
+
+
+@handles(Tree)
+def tree(call: Call, request: Tree) -> Branches:
+    parent = (request.path or "").rstrip("/")
+    below, bounds = paths.at_or_below(parent) if parent else ("1", ())
+    visible, scopes = call.caller.visible()
+    with call.read() as connection:
+        scope = call.named_scope(connection, request.scope) if request.scope else None
+        sql = f"SELECT path, n FROM {_FILED} AND {below} AND {visible} AND scope = coalesce(?, scope)"
+        top, nodes = paths.grow(parent, connection.execute(sql, (call.now, *bounds, *scopes, scope)), request.depth)
+        page = nodes[request.offset : request.offset + request.limit]
+        found = memories_by_number(connection, (n for node in (top, *page) for n in node.memories))
+
+    def held(node: paths.Node) -> list[Filed]:
+        return [filed(found[n]) for n in node.memories if n in found]
+
+    branches = [
+        Branch(path=node.path, name=node.name, depth=node.depth, below=node.below, memories=held(node)) for node in page
+    ]
+    return Branches(here=held(top), branches=branches, total=len(nodes))
+
+
+def _subtree(call: Call, connection: Connection, path: str, scope: str | None) -> list[MemoryRecord]:
+    """Never empty, and all of one scope. Another project's tree is changed only by naming it."""
+    below, bounds = paths.at_or_below(path)
+    visible, scopes = call.caller.visible()
+    sql = f"SELECT DISTINCT scope FROM {_FILED} AND {below} AND {visible} ORDER BY 1"
+    holders = column(connection, sql, call.now, *bounds, *scopes)
+    near = [call.named_scope(connection, scope)] if scope else [call.project(connection), GLOBAL, *call.caller.scopes]
+    match [each for each in holders if each in near]:
+        case [chosen]:
+            where = f"n IN (SELECT n FROM {_FILED} AND {below} AND scope = ?) ORDER BY path"
+            return select(connection, MemoryRecord, where, call.now, *bounds, chosen)
+        case []:
+            hint = f"It is in {', '.join(holders[:5])}: give that as `scope`." if holders else "tree lists the paths."
+            where = ", ".join(dict.fromkeys(filter(None, near)))
+            raise NotFound(f"There is no memory at or below {path} in {where}.", hint)
+        case several:
+            raise InvalidInput(f"The path {path} is in {' and '.join(several)}.", "Name one as `scope`.")
+
+
+@handles(MovePath)
+def move_path(call: Call, request: MovePath) -> PathMoved:
+    target, masked = masked_arguments(request.model_copy(update={"path": request.to}))
+    with call.change() as batch:
+        subtree = _subtree(call, batch.connection, request.path, request.scope)
+        paths.move(batch, subtree, request.path, target.path)
+    return PathMoved(batch=batch.id, moved=len(subtree), path=target.path, scope=subtree[0].scope, masked=masked)
+
+
+@handles(ForgetPath)
+def forget_path(call: Call, request: ForgetPath) -> PathForgotten:
+    if request.preview:
+        with call.read() as connection:
+            return _forgotten(_subtree(call, connection, request.path, request.scope))
+    with call.change() as batch:
+        subtree = _subtree(call, batch.connection, request.path, request.scope)
+        for memory in [batch.edit(each, each.retire("forgotten", batch.now)) for each in subtree]:
+            follow_source(batch, memory)
+    return _forgotten(subtree, batch.id)
+
+
+def _forgotten(subtree: list[MemoryRecord], batch: str | None = None) -> PathForgotten:
+    listed = [filed(memory) for memory in subtree[:_LISTED]]
+    return PathForgotten(batch=batch, scope=subtree[0].scope, total=len(subtree), memories=listed)

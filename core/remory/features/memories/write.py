@@ -1,0 +1,240 @@
+"""remember, update, forget, bring_back and merge."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, TypeVar
+
+from remory.base.clock import to_micros
+from remory.errors import Forbidden, InvalidInput
+from remory.features.hooks.constraint_rules import in_force
+from remory.features.memories.cues import warning_about
+from remory.features.memories.views import status_of
+from remory.features.working.settings import CUE_WARNING
+from remory.masking import mask
+from remory.masking.fields import keeps_secret, masked_arguments
+from remory.operations.memories import (
+    Attributes,
+    BringBack,
+    Changed,
+    Forget,
+    Merge,
+    Merged,
+    Remember,
+    Remembered,
+    Update,
+)
+from remory.store import editing
+from remory.store.boot import BOOT_SCOPE, is_boot, is_boot_path, pinned_if_boot
+from remory.store.citing import follow_source
+from remory.store.editing import blank, copy_links, require_current, save, tagged, with_text
+from remory.store.journal import Batch
+from remory.store.records import LIVE, MemoryRecord, pack, select, unpack
+from remory.store.rules import PIN_LIMITS, PRIORITY_BUDGET, at_path, make_room, pinned
+from remory.vault.call import Call, handles
+
+_Outcome = Literal["created", "duplicate", "updated"]
+_Write = TypeVar("_Write", Remember, Update, Merge)
+
+
+def _screened(call: Call, request: _Write, edited_ids: Sequence[str] = ()) -> tuple[_Write, list[str]]:
+    """Done before the transaction, so that no other write waits for it."""
+    if not isinstance(request, Merge) and request.keep_secrets:
+        if not call.caller.is_owner:
+            raise Forbidden(
+                "Only the owner may store a secret on purpose.",
+                "Leave out `keep_secrets`, and say where the secret is kept instead.",
+            )
+        mask(request.text or "")  # the rules take seconds to compile at their first use
+        return request, []
+    if not edited_ids:
+        return masked_arguments(request)
+    with call.read() as connection:
+        edited = [call.memory(connection, id) for id in edited_ids]
+    return masked_arguments(request, edited)
+
+
+def _given(attributes: Attributes) -> dict[str, Any]:
+    """The attributes that the caller gave, as column values, but for the scope. What was given empty is None."""
+    values: dict[str, Any] = {}
+    for name in Attributes.model_fields.keys() - {"scope"}:
+        if (value := getattr(attributes, name)) is None:
+            continue
+        if value == "":
+            values[name] = None
+        elif name in ("time", "expires"):
+            values[name] = to_micros(value)
+        else:
+            values[name] = pack(value) if isinstance(value, list) else value
+    return values
+
+
+def _changed(batch: Batch, memory: MemoryRecord, masked: Sequence[str] = (), warnings: Sequence[str] = ()) -> Changed:
+    status = status_of(memory, batch.now)
+    return Changed(batch=batch.id, id=memory.id, status=status, masked=list(masked), warnings=list(warnings))
+
+
+def _warnings(call: Call, batch: Batch, memory: MemoryRecord, request: Attributes) -> list[str]:
+    """Only about what this request set, so that no warning comes with every edit."""
+    settings, warnings = call.vault.settings, []
+    if settings[CUE_WARNING] and (request.path or request.cue is not None):
+        needs_one = bool(memory.path) and memory.priority not in PIN_LIMITS  # what is pinned needs no prompting
+        warnings.append(warning_about(memory.cue, memory.text, needs_one=needs_one))
+    if settings[PRIORITY_BUDGET] and request.priority in PIN_LIMITS and not is_boot(memory):
+        limit = PIN_LIMITS[memory.priority]
+        if len(pinned(batch.connection, memory.scope, memory.priority, batch.now)) >= limit:
+            warnings.append(f"All {limit} places of priority {memory.priority} in {memory.scope} are now taken.")
+    return list(filter(None, warnings))
+
+
+@handles(Remember)
+def remember(call: Call, request: Remember) -> Remembered:
+    request, masked = _screened(call, request)
+    with call.change() as batch:
+        old = call.memory(batch.connection, request.replaces) if request.replaces else None
+        if old and old.status == "superseded":
+            require_current(old)
+        usual = old.scope if old else BOOT_SCOPE if is_boot_path(request.path) else None
+        scope = call.scope_to_write(batch.connection, request.scope or usual, request.kind)
+        constrained = {each.memory.n for each in in_force(batch.connection, batch.now)} if old else set()
+        given = _given(request)
+        draft = blank(batch.actor, batch.now, scope, request.text)._replace(**(_inherited(old, scope) | given))
+        draft = tagged(pinned_if_boot(draft), on_purpose=request.keep_secrets)
+        existing, outcome = _match(batch, draft, request, old)
+        if old and existing and existing.n == old.n:
+            old = None
+        if old and old.status == "active":
+            successor = existing.n if existing else batch.next_number(MemoryRecord)
+            batch.edit(old, old.retire("replaced", given.get("time", batch.now), successor))
+        if existing is None:
+            make_room(batch, draft)
+            memory = batch.insert(draft)
+        else:
+            if outcome == "duplicate":
+                after = _repeated(existing, given)
+            else:
+                afresh = existing._replace(time=batch.now, occurrences=1, expires=None)
+                after = with_text(afresh, request.text)._replace(**given)
+            memory = save(batch, existing, tagged(pinned_if_boot(after), existing, draft))
+        superseded = None
+        if old and old.status == "active":
+            superseded = old.id
+            copy_links(batch, {old.n}, memory.n, call.caller.may_see)
+        warnings = _warnings(call, batch, memory, request)
+        if old and superseded and old.n in constrained:
+            warnings.append(f"{old.id} was a constraint, and no longer warns. Use `constrain` to set the new one.")
+    return Remembered(
+        batch=batch.id,
+        id=memory.id,
+        status=outcome,
+        scope=scope,
+        superseded=superseded,
+        masked=masked,
+        warnings=warnings,
+        expired=memory.has_expired(batch.now),
+    )
+
+
+def _inherited(old: MemoryRecord | None, scope: str) -> dict[str, Any]:
+    """A replacement is filed where the memory that it replaces was."""
+    if old is None or old.status != "active" or old.conversation is not None:
+        return {}
+    names = (
+        "kind",
+        "topic",
+        "tags",
+        "cue",
+        "anchor",
+        "importance",
+        *(("path", "priority") if old.scope == scope else ()),
+    )
+    return {name: getattr(old, name) for name in names}
+
+
+def _match(
+    batch: Batch, draft: MemoryRecord, request: Remember, old: MemoryRecord | None
+) -> tuple[MemoryRecord | None, _Outcome]:
+    """The stored memory that this one repeats or updates."""
+    if draft.path and (holder := at_path(batch, draft.scope, draft.path)):
+        if request.dedup and holder.is_live(batch.now) and holder.text == draft.text and _same_occasion(holder, draft):
+            return holder, "duplicate"
+        if old is None or holder.n != old.n:
+            return holder, "updated"
+    if request.dedup:
+        where = f"wording = ? AND +scope = ? AND {LIVE.replace('status', '+status')} ORDER BY n"
+        for twin in select(batch.connection, MemoryRecord, where, draft.wording, draft.scope, batch.now):
+            # Replacing a text with another spelling of itself is a correction.
+            corrects = old is not None and twin.n == old.n
+            # In a secret, case matters.
+            if twin.text != draft.text and (corrects or keeps_secret(draft)):
+                continue
+            # "It is done" says something else of each ticket.
+            if draft.anchor and twin.anchor not in (None, draft.anchor):
+                continue
+            if _same_occasion(twin, draft) and (not draft.path or twin.path in (None, draft.path)):
+                return twin, "duplicate"
+    return None, "created"
+
+
+def _same_occasion(stored: MemoryRecord, draft: MemoryRecord) -> bool:
+    if draft.kind != "event":
+        return True
+    # An event with no time of its own happened "now"; saying it again within a minute is a retry.
+    undated = draft.time == draft.created and stored.time == stored.created
+    return stored.time == draft.time or (undated and abs(draft.time - stored.time) < 60_000_000)
+
+
+def _repeated(memory: MemoryRecord, given: dict[str, Any]) -> MemoryRecord:
+    """Another occurrence adds to a memory: it never loses a tag, its first date or any of its life."""
+    added = {name: value for name, value in given.items() if value is not None and name != "time"}
+    for name in ("tags", "keywords"):
+        added[name] = pack(unpack(getattr(memory, name)) + unpack(added.get(name)))
+    added["expires"] = max(memory.expires, added["expires"]) if memory.expires and "expires" in added else None
+    return memory._replace(occurrences=memory.occurrences + 1, **added)
+
+
+@handles(Update)
+def update(call: Call, request: Update) -> Changed:
+    if not (_given(request) or request.text or request.scope):
+        raise InvalidInput("There is nothing to update.", "Give `text`, or another field to change.")
+    request, masked = _screened(call, request, [request.id])
+    given = _given(request)
+    with call.change() as batch:
+        before = call.memory(batch.connection, request.id)
+        require_current(before)
+        if request.scope:
+            given["scope"] = call.scope_to_write(batch.connection, request.scope, None)
+        after = pinned_if_boot(with_text(before, request.text or before.text)._replace(**given))
+        saved = save(batch, before, tagged(after, before, on_purpose=request.keep_secrets))
+        if saved.scope != before.scope:
+            follow_source(batch, saved)
+        return _changed(batch, saved, masked, _warnings(call, batch, saved, request))
+
+
+@handles(Forget)
+def forget(call: Call, request: Forget) -> Changed:
+    with call.change() as batch:
+        memory = call.memory(batch.connection, request.id)
+        if memory.reason != "forgotten":
+            memory = batch.edit(memory, memory.retire("forgotten", memory.retired or batch.now))
+            follow_source(batch, memory)
+        return _changed(batch, memory)
+
+
+@handles(BringBack)
+def bring_back(call: Call, request: BringBack) -> Changed:
+    with call.change() as batch:
+        memory = call.memory(batch.connection, request.id)
+        revived = memory.revive()._replace(expires=None if memory.has_expired(batch.now) else memory.expires)
+        return _changed(batch, save(batch, memory, revived))
+
+
+@handles(Merge)
+def merge(call: Call, request: Merge) -> Merged:
+    request, masked = _screened(call, request, request.ids)
+    with call.change() as batch:
+        parts = list(
+            {memory.n: memory for memory in (call.memory(batch.connection, id) for id in request.ids)}.values()
+        )
+        if len(parts) < 2:
+            raise InvalidInput("A memory cannot be merged with itself.", "Give two or more different ids.")
+        merged = editing.merge(batch, parts, request.text, call.caller.may_see)
+    return Merged(batch=batch.id, id=merged.id, merged=[part.id for part in parts], masked=masked)

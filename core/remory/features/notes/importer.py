@@ -1,0 +1,72 @@
+"""Reading note files into the vault, for an import and for a watched folder alike."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import IO
+
+from remory.features.capture.decoding import decode
+from remory.features.capture.file_entries import Entry
+from remory.features.capture.formats.lines import Unreadable
+from remory.features.capture.ingest import Tally
+from remory.features.notes import links as linking
+from remory.features.notes.parser import Note, parse_note
+from remory.features.notes.sections import Origin, store_note
+from remory.vault.vault import Vault
+
+ACTOR = "import"
+MAX_NOTE_BYTES = 4 << 20
+MAX_LINES = 100_000
+MAX_SECTIONS = 5000
+
+_SECTIONS_AT_ONCE = 100
+_CHARACTERS_AT_ONCE = 200_000
+
+
+def read_note(entry: Entry, stream: IO[bytes]) -> tuple[Note, str | None]:
+    """The note, and its encoding if that had to be guessed."""
+    if entry.size > MAX_NOTE_BYTES or len(raw := stream.read(MAX_NOTE_BYTES + 1)) > MAX_NOTE_BYTES:
+        raise Unreadable(f"note over {MAX_NOTE_BYTES >> 20} MB")
+    text, guessed = decode(raw)
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise Unreadable(f"note of over {MAX_LINES:,} lines")
+    note = parse_note(text, entry.path.name)
+    if note.is_remorys_own:
+        raise Unreadable("written by Remory")
+    if len(note.sections) > MAX_SECTIONS:
+        raise Unreadable(f"note of over {MAX_SECTIONS:,} sections")
+    return note, guessed
+
+
+@dataclass
+class NoteWriter:
+    """Stores notes a few to a transaction. `pause` is called between transactions, and may raise to stop."""
+
+    vault: Vault
+    operation: str
+    scope: str | None
+    tally: Tally
+    pause: Callable[[], None]
+    links: int = 0
+    _waiting: list[tuple[Note, Origin]] = field(default_factory=list)
+
+    def add(self, note: Note, source: str, entry: Entry, folder: str | None) -> None:
+        self._waiting.append((note, Origin(source, entry.location, entry.signature, entry.modified, folder)))
+        sizes = [len(section.text) for waiting, _ in self._waiting for section in waiting.sections]
+        if len(sizes) + len(self._waiting) >= _SECTIONS_AT_ONCE or sum(sizes) >= _CHARACTERS_AT_ONCE:
+            self.flush()
+
+    def flush(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        if waiting:
+            with self.vault.change(ACTOR, self.operation) as batch:
+                for note, origin in waiting:
+                    store_note(batch, note, origin, self.scope, self.tally)
+
+    def link(self) -> None:
+        while True:
+            with self.vault.database.read() as connection:
+                if not linking.any_unlinked(connection):
+                    return
+            self.pause()
+            with self.vault.change(ACTOR, self.operation) as batch:
+                self.links += linking.link_some(batch)

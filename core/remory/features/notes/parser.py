@@ -1,0 +1,193 @@
+"""From a note's text to its sections, with their titles, tags and wikilinks."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+
+from remory.base.unicode import well_formed
+from remory.masking import drop_private, mask
+from remory.text.front_matter import day_in, split_front_matter, time_in
+from remory.text.tagged_spans import Spans
+
+SECTION_CHARACTERS = 20_000
+_LABEL_CHARACTERS = 200
+_MOST_LABELS = 100
+
+# Only the blocks are parsed. With HTML on, a heading right after a line such as </details> would be missed.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("inline")
+_RECALLED = Spans("remory-context")
+_LINE_END = re.compile(r"\r\r?\n|\r")
+_CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`).{1,2000}?(?<!`)\1(?!`)", re.DOTALL)
+_HTML_OR_ADDRESS = re.compile(r"<[a-zA-Z/!][^<>\n]{0,500}>|\]\([^()\n]{0,500}\)|://\S+")
+_WIKILINK = re.compile(r"\[\[([^\[\]|\n]{1,300}?)(?:\\?\|[^\[\]\n]{0,300})?\]\]")
+# Chinese has no spaces, so a tag may follow a Chinese character or its punctuation.
+_TAG = re.compile(r"(?<![^\s(,\u3000-\u30ff\u3400-\u9fff\uff00-\uffef])#(\w[\w/-]{0,99})")
+_NOT_A_TAG = re.compile(r"[\d_/-]+|(?=[a-f]*\d)(?:[0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})|fff|ffffff", re.IGNORECASE)
+_LINK_IN_TITLE = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|\[([^\[\]]*)\]\([^()]*\)")
+_NOTE_SUFFIX = re.compile(r"\.(?:md|markdown|txt)$")
+
+
+class Reference(NamedTuple):
+    """A wikilink's target. An empty name means the note that it is in."""
+
+    name: str
+    folder: str
+    heading: str
+
+
+class Section(NamedTuple):
+    heading: str
+    text: str
+    body: str
+    """The text without its headings, by which it is known when they are reworded."""
+    tags: list[str]
+    references: list[Reference]
+
+
+@dataclass
+class Note:
+    title: str
+    stem: str
+    aliases: list[str]
+    description: str
+    time: int | None
+    sections: list[Section] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    is_remorys_own: bool = False
+
+
+@dataclass
+class _Span:
+    heading: str
+    start: int
+    body_start: int
+    prose: list[str] = field(default_factory=list)
+
+
+def name_key(name: str) -> str:
+    """Wikilinks ignore case and spacing, and macOS writes file names decomposed."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def parse_note(text: str, file_name: str) -> Note:
+    text = _RECALLED.remove(_LINE_END.sub("\n", text).replace("\0", ""))
+    # On the whole text, as a private span or a key can hold what looks like a heading.
+    front, body = split_front_matter(mask(drop_private(text)))
+    stem = _label(PurePosixPath(file_name).stem)
+    written_time = time_in(front.one("date"))
+    note = Note(
+        title=_label(front.one("title")) or stem,
+        stem=stem,
+        aliases=_labels(front.several("aliases", "[,，]")),
+        description=_label(front.one("description")),
+        time=day_in(stem) if written_time is None else written_time,
+        is_remorys_own=front.one("generator").lower() == "remory",
+    )
+    if front.is_broken:
+        note.problems.append("a broken field of front matter (the rest of the note was read)")
+    if front.one("date") and written_time is None:
+        note.problems.append("a date in front matter that is not written like 2026-03-31 (the file's time was used)")
+    shared_tags = _labels(tag.lstrip("#") for tag in front.several("tags", r"[,，、\s]+"))
+    note.sections = list(_sections(body if body.strip() else front.text, shared_tags))
+    return note
+
+
+def _sections(body: str, shared_tags: list[str]) -> Iterator[Section]:
+    lines = body.split("\n")
+    spans = _spans(body)
+    waiting: _Span | None = None
+    for span, end in zip(spans, [*(span.start for span in spans[1:]), len(lines)], strict=True):
+        if waiting:
+            waiting.prose += span.prose
+            span.start, span.prose = waiting.start, waiting.prose
+        own = _joined(lines[span.body_start : end])
+        # A heading with nothing under it goes with the section that follows.
+        waiting = span if not own and end < len(lines) else None
+        if waiting or not (text := _joined(lines[span.start : end])):
+            continue
+        tags, references = _marks(span.prose)
+        if len(text) <= SECTION_CHARACTERS:
+            yield Section(span.heading, text, own or text, _distinct([*shared_tags, *tags]), references)
+            continue
+        named = [(f"#{tag}", tag) for tag in tags]
+        for part in _parts(text):
+            folded = name_key(part)
+            yield Section(
+                *(span.heading, part, part),
+                _distinct([*shared_tags, *(tag for written, tag in named if written in part)]),
+                [reference for reference in references if reference.name in folded],
+            )
+
+
+def _spans(body: str) -> list[_Span]:
+    spans = [_Span("", 0, 0)]
+    tokens = _MARKDOWN.parse(body)
+    for opening, token in pairwise(tokens):
+        if token.type != "inline":
+            continue
+        if opening.type == "heading_open" and opening.level == 0 and opening.map:
+            spans.append(_Span(_title(token.content), opening.map[0], opening.map[1]))
+        spans[-1].prose.append(token.content)
+    return spans
+
+
+def _joined(lines: list[str]) -> str:
+    """Leading blank lines go, but not the indentation that makes a code block."""
+    text = "\n".join(lines).rstrip()
+    return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
+
+
+def _parts(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = start + SECTION_CHARACTERS
+        if end < len(text):
+            breaks = (text.rfind(mark, start + SECTION_CHARACTERS // 2, end) + 1 for mark in ("\n\n", "\n", "。", " "))
+            end = next(filter(None, breaks), end)
+        if part := text[start:end].strip():
+            yield part
+        start = end
+
+
+def _marks(prose: list[str]) -> tuple[list[str], list[Reference]]:
+    tags: list[str] = []
+    references: list[Reference] = []
+    for paragraph in prose:
+        if "#" in paragraph or "[[" in paragraph:
+            paragraph = _CODE_SPAN.sub(" ", paragraph)
+            references += map(_reference, _WIKILINK.findall(paragraph))
+            found = _TAG.findall(_HTML_OR_ADDRESS.sub(" ", _WIKILINK.sub(" ", paragraph)))
+            tags += (tag.rstrip("/-") for tag in found if not _NOT_A_TAG.fullmatch(tag))
+    return list(dict.fromkeys(tags))[: 10 * _MOST_LABELS], list(dict.fromkeys(references))[: 10 * _MOST_LABELS]
+
+
+def _reference(target: str) -> Reference:
+    path, _, headings = name_key(target).partition("#")
+    folder, _, name = path.strip().rpartition("/")
+    return Reference(_NOTE_SUFFIX.sub("", name), folder.strip("./"), headings.rpartition("#")[2].strip())
+
+
+def _title(heading: str) -> str:
+    plain = _LINK_IN_TITLE.sub(lambda link: link[1] or link[2] or "", heading[:1000])
+    return _label(plain.replace("**", "").replace("`", ""))
+
+
+def _label(text: str) -> str:
+    return " ".join(mask(drop_private(well_formed(text))).split())[:_LABEL_CHARACTERS]
+
+
+def _labels(texts: Iterable[str]) -> list[str]:
+    return _distinct(filter(None, map(_label, texts)))
+
+
+def _distinct(labels: Iterable[str]) -> list[str]:
+    first_spellings: dict[str, str] = {}
+    for label in labels:
+        first_spellings.setdefault(label.casefold(), label)
+    return list(first_spellings.values())[:_MOST_LABELS]

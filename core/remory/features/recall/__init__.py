@@ -1,0 +1,1 @@
+"""Searching for a caller: recall, contexts and evidence."""

@@ -1,0 +1,147 @@
+"""Raising conflict and merge questions about what has been written, without costing the write anything.
+
+The journal and the stored vectors are followed into a queue. A memory waits there for its vector, and comes back if
+it gets one later.
+"""
+
+import functools
+import logging
+import time
+from collections.abc import Callable, Iterator
+
+from remory.errors import RemoryError
+from remory.features.review import items, proposals
+from remory.features.review.proposals import MERGE, Proposal, oldest_first
+from remory.features.review.revise import revise
+from remory.features.review.rivals import have_one_subject, is_statement, rivals
+from remory.language.statements.clauses import Reading
+from remory.language.statements.verdict import compare
+from remory.store import jobs
+from remory.store.database import Connection, scalar
+from remory.store.journal_cursor import Bookmark
+from remory.store.records import MemoryRecord, as_json, memories_by_number
+from remory.vault.vault import Vault
+
+_JOURNAL, _VECTORS = Bookmark("review"), Bookmark("review_vectors")
+_STRETCH = 2000
+_MOST_AT_ONCE, _SECONDS_AT_ONCE = 50, 0.25
+_MOST_CONFLICTS = 3
+_LARGEST_MERGE = 20
+
+_WORTH_A_LOOK = "kind != 'message' AND status = 'active'"
+_EMBEDDING = f"SELECT 1 FROM job WHERE job.kind = '{jobs.EMBED}' AND attempts < {jobs.MAX_ATTEMPTS}"
+_TELLING = ("wording", "status", "scope", "time", "kind", "priority", "expires", "anchor")
+_DIFFERS = " OR ".join(f"before ->> '{name}' IS NOT {name}" for name in _TELLING)
+
+log = logging.getLogger(__name__)
+
+
+def _ends(connection: Connection) -> list[tuple[int, int]]:
+    """How far the journal and the vectors have been followed, and where they end."""
+    return [
+        (bookmark.place(connection), scalar(connection, f"SELECT max(n) FROM {table}") or 0)
+        for bookmark, table in ((_JOURNAL, "journal"), (_VECTORS, "vector"))
+    ]
+
+
+def _is_behind(connection: Connection) -> bool:
+    return any(place < end for place, end in _ends(connection))
+
+
+def has_little_to_do(connection: Connection) -> bool:
+    is_near = all(end - place < _STRETCH for place, end in _ends(connection))
+    return is_near and not scalar(connection, "SELECT 1 FROM review_queue WHERE waits = 0")
+
+
+def backlog(connection: Connection) -> int:
+    return int(scalar(connection, "SELECT count(*) FROM review_queue")) or int(_is_behind(connection))
+
+
+def work(vault: Vault) -> bool:
+    """Does a little. False if nothing can be done now."""
+    with vault.database.read() as connection:
+        was_behind = _is_behind(connection)
+    if was_behind:
+        with vault.database.write() as connection:
+            _follow(connection)
+    with vault.database.read() as connection:
+        vectors_are_coming = vault.embedding.can_run and scalar(connection, f"{_EMBEDDING} LIMIT 1")
+        ready = connection.execute(
+            "SELECT n, memory FROM review_queue WHERE waits <= ? ORDER BY waits, n DESC LIMIT ?",
+            (not vectors_are_coming, _MOST_AT_ONCE),
+        ).fetchall()
+        memories = memories_by_number(connection, [memory for _, memory in ready])
+    if not ready:
+        return was_behind
+    deadline, done, raised = time.monotonic() + _SECONDS_AT_ONCE, [], []
+    read = functools.cache(Reading)  # memories that came together have many of the same candidates
+    for entry, n in ready:
+        try:
+            raised += _questions(vault, memories[n], read) if n in memories else []
+        except RemoryError:
+            raise
+        except Exception as error:  # one odd text must not hold up every question after it
+            log.warning("The memory %s could not be examined: %s", memories[n].id, type(error).__name__)
+        done.append(entry)
+        if time.monotonic() > deadline:
+            break
+    with vault.database.write() as connection:
+        ids = [items.propose(connection, proposal, vault.clock()) for proposal in raised]
+        connection.execute("DELETE FROM review_queue WHERE n IN (SELECT value FROM json_each(?))", (as_json(done),))
+    if any(ids):
+        vault.announce()
+    return True
+
+
+def _follow(connection: Connection) -> None:
+    (entry, last_entry), (vector, last_vector) = _ends(connection)
+    last_entry, last_vector = min(last_entry, entry + _STRETCH), min(last_vector, vector + _STRETCH)
+    connection.execute(
+        "INSERT OR REPLACE INTO review_queue (memory, waits) "
+        f"SELECT subject, EXISTS ({_EMBEDDING} AND memory = subject) "
+        "FROM journal CROSS JOIN memory ON memory.n = subject WHERE journal.n > ? AND journal.n <= ? "
+        f"AND +entity = 'memory' AND {_WORTH_A_LOOK} AND ({_DIFFERS}) ORDER BY journal.n",
+        (entry, last_entry),
+    )
+    connection.execute(
+        "INSERT OR REPLACE INTO review_queue (memory, waits) SELECT memory, 0 FROM vector "
+        f"CROSS JOIN memory ON memory.n = memory WHERE vector.n > ? AND vector.n <= ? AND {_WORTH_A_LOOK}",
+        (vector, last_vector),
+    )
+    _JOURNAL.move(connection, max(entry, last_entry))
+    _VECTORS.move(connection, max(vector, last_vector))
+
+
+def _questions(vault: Vault, memory: MemoryRecord, read: Callable[[str], Reading]) -> list[Proposal]:
+    if not (memory.is_live(vault.clock()) and is_statement(memory)):
+        return []
+    found = sorted(rivals(vault, memory, read), key=lambda rival: (rival[1].confidence, rival[0].time), reverse=True)
+    found = revise(vault, memory, found)
+    opposed = [(other, verdict) for other, verdict in found if verdict.relation == "conflict"]
+    raised = [proposals.conflict(memory, other, verdict) for other, verdict in opposed]
+    twins = [(other, verdict) for other, verdict in found if verdict.relation == "duplicate"]
+    if not (raised or twins):
+        return []
+    with vault.database.read() as connection:
+        raised = [each for each in raised[:_MOST_CONFLICTS] if items.is_new(connection, each, vault.clock())]
+        group = _group(connection, memory, [other for other, _ in twins], vault.clock())
+    return [*raised, proposals.merge(group, twins[0][1].confidence)] if len(group) > 1 else raised
+
+
+def _group(connection: Connection, memory: MemoryRecord, twins: list[MemoryRecord], now: int) -> list[MemoryRecord]:
+    """One question for all that say the same. Likeness is not transitive, so each must agree with every other."""
+    group = [memory]
+
+    def candidates() -> Iterator[MemoryRecord]:
+        yield from twins
+        pending = items.pending_about(connection, [each.n for each in group], now, MERGE) if len(group) > 1 else []
+        yield from memories_by_number(connection, [n for item in pending for n in item.sources]).values()
+
+    for other in candidates():
+        if len(group) < _LARGEST_MERGE and other.scope == memory.scope and all(other.n != each.n for each in group):
+            pairs = (oldest_first((each, other)) for each in group if each is not memory or other not in twins)
+            is_opposed = any(compare(old.text, new.text).relation == "conflict" for old, new in pairs)
+            larger = [*group, other]
+            if not is_opposed and have_one_subject(larger) and not items.kept_apart(connection, larger, MERGE):
+                group.append(other)
+    return group

@@ -1,0 +1,146 @@
+"""review, answer, skip and snooze."""
+
+import contextlib
+from collections.abc import Iterable
+
+from remory.base import settings as table
+from remory.base.clock import DAY, to_datetime
+from remory.base.locale import chosen_language
+from remory.errors import Conflict, InvalidInput, NotFound, RemoryError
+from remory.features.memories.views import memory_views
+from remory.features.review import changes, inbox, items, settings, upkeep, wording, worker
+from remory.features.review.items import Item
+from remory.masking.fields import masked_arguments
+from remory.operations.review import (
+    Answer,
+    Answered,
+    Choice,
+    Consequence,
+    PutOff,
+    Question,
+    Questions,
+    Review,
+    Skip,
+    Snooze,
+    Wording,
+)
+from remory.store.database import Connection, scalar
+from remory.store.records import MemoryRecord, memories_by_number, unpack
+from remory.vault.call import Call, handles, id_prefix
+
+_CATCH_UP_SECONDS = 1
+_SHOWN_CHARACTERS = 4000
+_HINT = "review lists the open questions; one goes when a memory that it asks about is erased."
+
+
+@handles(Review)
+def review(call: Call, request: Review) -> Questions:
+    if request.id:
+        with call.read() as connection:
+            item = _item(call, connection, request.id)
+            return Questions(items=[question_view(call, connection, item, detail=request.detail)], total=1)
+    worker.catch_up(call.vault, _CATCH_UP_SECONDS, waits_for_vectors=True)
+    with contextlib.suppress(RemoryError):  # what has been raised can still be read
+        upkeep.sweep(call.vault)
+    with call.read() as connection:
+        page = inbox.page(
+            connection,
+            call.caller,
+            call.now,
+            call.vault.settings[settings.MAX_PENDING],
+            kind=request.kind,
+            scope=request.scope and call.named_scope(connection, request.scope),
+            with_held=request.held,
+            limit=request.limit,
+        )
+        shown = [question_view(call, connection, item, detail=request.detail) for item in page.items]
+    return Questions(items=shown, total=page.total, held=page.held)
+
+
+def question_view(call: Call, connection: Connection, item: Item, *, detail: bool = False) -> Question:
+    language = chosen_language(call.vault.settings[table.LANGUAGE])
+    stored = memories_by_number(connection, item.sources)
+    sources = [stored[n] for n in item.sources]
+    parameters = {"text": items.proposed_text(item), "query": items.search_of(connection, item), **item.parameters}
+    return Question.model_validate(
+        {
+            "id": item.id,
+            "kind": item.kind,
+            "question": wording.question(item.template, sources, parameters, language),
+            "memory_ids": [memory.id for memory in sources],
+            "options": [
+                Choice(
+                    id=option.id,
+                    label=wording.label(option.id, len(sources), language),
+                    needs_text=option.id == "tell",
+                    effects=consequences(
+                        changes.preview(connection, option.changes, call.now) if detail and option.id != "tell" else []
+                    ),
+                )
+                for option in item.options
+            ],
+            "scope": item.scope,
+            "created": to_datetime(item.created),
+            "status": item.status(call.now),
+            "reason": item.parameters.get("reason"),
+            "dream": scalar(connection, "SELECT id FROM batch WHERE n = ?", item.dream),
+            "snoozed_until": to_datetime(item.snoozed) if item.snoozed > call.now else None,
+            "answer": item.answer,
+            "batch": items.answer_batch(connection, item),
+            "memories": memory_views(call, connection, sources, _SHOWN_CHARACTERS) if detail else [],
+        }
+    )
+
+
+def consequences(effects: Iterable[changes.Effect]) -> list[Consequence]:
+    def worded(memories: list[MemoryRecord]) -> list[Wording]:
+        return [
+            Wording(id=each.id if each.n else None, text=each.text[:_SHOWN_CHARACTERS], keywords=unpack(each.keywords))
+            for each in memories
+        ]
+
+    return [Consequence(action=action, before=worded(before), after=worded(after)) for action, before, after in effects]
+
+
+def _item(call: Call, connection: Connection, given: str) -> Item:
+    """One that the caller may not see looks like one that does not exist."""
+    prefix = id_prefix(given, "question", _HINT)
+    visible, parameters = inbox.visible_to(call.caller)
+    found = items.select_items(
+        connection, f"id >= ? AND id < ? AND {visible} LIMIT 2", prefix, prefix + "g", *parameters
+    )
+    if not found:
+        raise NotFound(f"There is no question with the id {given}.", _HINT)
+    if len(found) > 1:
+        raise InvalidInput(f"Several questions start with {given}.", "Give more of the id.")
+    return found[0]
+
+
+@handles(Answer)
+def answer(call: Call, request: Answer) -> Answered:
+    request, masked = masked_arguments(request)
+    with call.change() as batch:
+        item = _item(call, batch.connection, request.id)
+        option, made = items.answer_item(batch, item, request.option, request.text, call.caller.may_see)
+    return Answered(batch=batch.id, option=option, created=[memory.id for memory in made], masked=masked)
+
+
+@handles(Skip)
+def skip(call: Call, request: Skip) -> PutOff:
+    return PutOff(id=_put_off(call, request.id, "skipped", call.now))
+
+
+@handles(Snooze)
+def snooze(call: Call, request: Snooze) -> PutOff:
+    until = call.now + int(request.days * DAY) if request.days else 0
+    return PutOff(id=_put_off(call, request.id, "snoozed", until), snoozed_until=to_datetime(until) if until else None)
+
+
+def _put_off(call: Call, id: str, column: str, time: int) -> str:
+    with call.vault.database.write() as connection:
+        item = _item(call, connection, id)
+        if (status := item.status(call.now)) != "pending":
+            raise Conflict(f"That question has been {status}.", "review lists the open ones.")
+        connection.execute(f"UPDATE review_item SET {column} = ? WHERE n = ?", (time, item.n))
+    call.vault.announce()
+    return item.id

@@ -1,0 +1,156 @@
+"""Finding the memories that conflict with one, or repeat it, without comparing all pairs."""
+
+from collections.abc import Callable, Iterable, Sequence
+from weakref import WeakKeyDictionary
+
+from remory.base.clock import DAY
+from remory.errors import ModelError
+from remory.features.review.candidates import KINDS, candidates, closest
+from remory.language.statements.clauses import Reading
+from remory.language.statements.reader_verdict import Case, judge
+from remory.language.statements.verdict import Verdict, compare_readings
+from remory.models.base import Embedder, Vector
+from remory.store import extracted_facts
+from remory.store.database import Connection, column
+from remory.store.origins import EXTRACTION, is_own_output
+from remory.store.records import MemoryRecord, memories_by_number
+from remory.text.front_matter import day_in
+from remory.vault.vault import Vault
+
+_MOST_EMBEDDINGS, _MOST_FOR_READER = 4, 3
+_MOST_CHARACTERS_READ = 12_000
+_MOST_OF_ITS_ANCHOR = 16
+_MOST_KNOWN_VECTORS = 2000
+# The same values come up again and again. They are kept by hash, so that no word outlives its memory.
+_KNOWN_VECTORS: WeakKeyDictionary[Embedder, dict[int, Vector]] = WeakKeyDictionary()
+
+
+def is_statement(memory: MemoryRecord) -> bool:
+    """Messages, logs and a journal's entries record what was said or done, which no later statement makes wrong."""
+    is_journal = memory.conversation and any(day_in(name or "") for name in (memory.topic, memory.title))
+    return memory.kind in KINDS and not is_own_output(memory) and not is_journal
+
+
+def have_one_subject(memories: Iterable[MemoryRecord]) -> bool:
+    """Two tickets may be in the same state, or in opposite ones."""
+    return len({memory.anchor for memory in memories if memory.anchor}) <= 1
+
+
+def rivals(
+    vault: Vault, memory: MemoryRecord, read: Callable[[str], Reading] = Reading
+) -> list[tuple[MemoryRecord, Verdict]]:
+    """The live statements of its scope that oppose or repeat it, best first. Not for use in a transaction."""
+    if not is_statement(memory):
+        return []
+    numbers = candidates(vault, memory, read(memory.text))
+    with vault.database.read() as connection:
+        numbers = list(dict.fromkeys([*_of_its_anchor(connection, memory), *numbers]))
+        records = memories_by_number(connection, numbers)
+        said = extracted_facts.last_said(connection, [memory, *records.values()])
+    others = [
+        other for other in filter(None, map(records.get, numbers)) if _are_comparable(memory, other, vault.clock())
+    ]
+    embed = _Embedder(vault)
+    pairs: dict[int, tuple[Reading, Reading, Verdict]] = {}
+    budget = _MOST_CHARACTERS_READ
+    for other in others:
+        if budget <= 0 and len(other.text) > Reading.SENTENCE:
+            continue
+        vault.give_way()
+        budget -= min(len(other.text), Reading.MOST_CHARACTERS)
+        are_notes = memory.origin == other.origin == EXTRACTION
+        ordered = sorted((memory, other), key=lambda each: (said[each.n] if are_notes else each.time, each.n))
+        old, new = (
+            read(each.text) if memory.speaker == other.speaker else Reading(each.text, each.speaker) for each in ordered
+        )
+        pairs[other.n] = old, new, embed.judge(old, new)
+    verdicts = {n: verdict for n, (_, _, verdict) in pairs.items()} | _by_reader(vault, memory, records, pairs)
+    found = [(records[n], verdict) for n, verdict in verdicts.items() if _may_hold(verdict, memory, records[n])]
+    with vault.database.read() as connection:
+        found = [(other, verdict) for other, verdict in found if not _were_both_kept(connection, memory, other)]
+    return sorted(found, key=lambda rival: (-rival[1].confidence, -rival[0].time, -rival[0].n))
+
+
+def _by_reader(
+    vault: Vault,
+    memory: MemoryRecord,
+    records: dict[int, MemoryRecord],
+    pairs: dict[int, tuple[Reading, Reading, Verdict]],
+) -> dict[int, Verdict]:
+    """It checks what the rules found, and looks at the closest. Without it the rules' verdicts stand."""
+    if not (reader := vault.embedding.reader) or not pairs:
+        return {}
+    pairs = {n: pair for n, pair in pairs.items() if records[n].speaker == memory.speaker}
+    suspects = [n for n, (_, _, verdict) in pairs.items() if verdict.relation != "compatible"]
+    # A document's sections are many, and lean on their surroundings.
+    stated = [records[n] for n in pairs if not (memory.conversation or records[n].conversation)]
+    close = dict.fromkeys(suspects, 0.0) | (closest(vault, memory, stated, _MOST_FOR_READER) if stated else {})
+    try:
+        return dict(zip(close, judge(reader, [Case(*pairs[n], close[n]) for n in close]), strict=True))
+    except ModelError:
+        vault.proceed()  # if the vault is closing, the work is left for next time
+        return {}
+
+
+def _may_hold(verdict: Verdict, memory: MemoryRecord, other: MemoryRecord) -> bool:
+    """What an assistant once found, and what one turn says, outdate nothing."""
+    if verdict.relation != "conflict":
+        return verdict.relation != "compatible" and extracted_facts.is_assistants(
+            memory
+        ) == extracted_facts.is_assistants(other)
+    are_one_turn = memory.origin == other.origin == EXTRACTION and memory.time == other.time
+    return not (are_one_turn or extracted_facts.is_assistants(memory) or extracted_facts.is_assistants(other))
+
+
+def _were_both_kept(connection: Connection, *pair: MemoryRecord) -> bool:
+    """To undo a revision is to answer that both stand."""
+    return max(extracted_facts.put_back_at(connection, each) for each in pair) >= max(each.created for each in pair)
+
+
+def _of_its_anchor(connection: Connection, memory: MemoryRecord) -> list[int]:
+    """Among the candidates, the like words of other anchors may have crowded these out."""
+    if not memory.anchor:
+        return []
+    sql = (
+        "SELECT n FROM memory WHERE anchor = ? AND +scope = ? AND +status = 'active' AND n != ? ORDER BY n DESC LIMIT ?"
+    )
+    return column(connection, sql, memory.anchor, memory.scope, memory.n, _MOST_OF_ITS_ANCHOR)
+
+
+def _are_comparable(memory: MemoryRecord, other: MemoryRecord, now: int) -> bool:
+    if not is_statement(other) or not other.is_live(now) or not have_one_subject((memory, other)):
+        return False
+    return not (memory.kind == other.kind == "event" and abs(memory.time - other.time) >= DAY // 24)
+
+
+class _Embedder:
+    """Rations the model's time. The rules do without it when it is spent, absent or failing."""
+
+    def __init__(self, vault: Vault) -> None:
+        self._embedder = vault.embedding.embedder if vault.embedding.can_run else None
+        self._calls_left = _MOST_EMBEDDINGS
+        self._index = vault.index
+
+    def judge(self, old: Reading, new: Reading) -> Verdict:
+        if self._embedder and self._calls_left > 0:
+            try:
+                return compare_readings(old, new, self._likeness)
+            except ModelError:
+                self._calls_left = 0
+        return compare_readings(old, new)
+
+    def _likeness(self, first: str, second: str) -> float:
+        ours, theirs = self._embed((first, second))
+        return self._index.space.likeness(float(ours @ theirs))
+
+    def _embed(self, texts: Sequence[str]) -> list[Vector]:
+        assert self._embedder
+        self._calls_left -= 1
+        known = _KNOWN_VECTORS.setdefault(self._embedder, {})
+        found = {text: known.get(hash(text)) for text in texts}
+        if missing := [text for text, vector in found.items() if vector is None]:
+            if len(known) > _MOST_KNOWN_VECTORS:
+                known.clear()
+            for text, chunks in zip(missing, self._embedder.embed_texts(missing), strict=True):
+                found[text] = known[hash(text)] = chunks[0].vector
+        return [vector for text in texts if (vector := found[text]) is not None]

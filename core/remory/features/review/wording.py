@@ -1,0 +1,111 @@
+"""The questions and their options in words: English, then Chinese."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from remory.base.clock import to_datetime
+from remory.base.locale import Language
+from remory.masking import mask
+from remory.masking.fields import keeps_secret
+from remory.store.records import MemoryRecord
+
+QUESTIONS = {
+    "conflict": (
+        "Which is true now: {last} ({last_date}), or the earlier {first} ({first_date})?",
+        "现在哪个是对的：{last}（{last_date}），还是更早的{first}（{first_date}）？",
+    ),
+    "merge": ("Should {each} become one memory?", "要把{each}合并成一条记忆吗？"),
+    "weak": (
+        "Is {first} ({first_date}) right, given that it is often used but was never certain?",
+        "{first}（{first_date}）经常被用到，但一直不太确定，它是对的吗？",
+    ),
+    "fading": (
+        "Does {first} ({first_date}) still matter, now that it has long gone unused?",
+        "{first}（{first_date}）很久没有用到了，它还重要吗？",
+    ),
+    "thin": (
+        "Can you say more about {first} ({first_date}), which is often used but says little?",
+        "{first}（{first_date}）经常被用到，但内容很少，能再补充一些吗？",
+    ),
+    "unanswered": (
+        "What should agents know about {query}, which they searched for {times} times without finding it?",
+        "智能体搜索了 {times} 次{query}都没有找到，它们应该知道些什么？",
+    ),
+    "insight": ("Should Remory keep the insight {text}?", "要保留这条洞察吗：{text}？"),
+    "distillation": ("Should {count} memories be summed up as {text}?", "要把 {count} 条记忆总结为{text}吗？"),
+    "procedure": ("Should Remory keep {text} as a procedure?", "要把{text}保存为一个流程吗？"),
+    "outdated": (
+        "Should Remory forget {first} ({first_date}), now that a memory that it rests on has changed?",
+        "{first}（{first_date}）所依据的记忆已经变了，要忘掉它吗？",
+    ),
+    "keywords": (
+        "Should a search for {keywords} also find {first} ({first_date})?",
+        "搜索{keywords}时，也要找到{first}（{first_date}）吗？",
+    ),
+}
+
+LABELS = {
+    "keep_new": ("Keep the newer", "保留新的"),
+    "keep_old": ("Keep the older", "保留旧的"),
+    "keep_both": ("Keep both", "都保留"),
+    "merge": ("Merge", "合并"),
+    "confirm": ("It is right", "是对的"),
+    "keep": ("Keep it", "保留"),
+    "forget": ("Forget it", "忘掉"),
+    "tell": ("Write an answer", "写下答案"),
+    "dismiss": ("Do not ask again", "不再询问"),
+    "approve": ("Approve", "同意"),
+    "reject": ("Reject", "拒绝"),
+}
+_KEEP_ALL = ("Keep them all", "都保留")
+_QUOTED_CHARACTERS = 160
+_MOST_QUOTED = 4
+
+
+def label(option: str, sources: int, language: Language) -> str:
+    return (_KEEP_ALL if option == "keep_both" and sources > 2 else LABELS[option])[language == "zh"]
+
+
+def question(template: str, sources: Sequence[MemoryRecord], parameters: Mapping[str, Any], language: Language) -> str:
+    """Texts among the parameters are quoted. `starts` says where in each side of a conflict the dispute begins."""
+    values = {name: _shown(value, language) for name, value in parameters.items() if name != "starts"}
+    if sources:
+        starts = parameters.get("starts", (0, 0))
+        for name, memory, start in zip(("first", "last"), (sources[0], sources[-1]), starts, strict=True):
+            values |= {name: _words(memory, start), f"{name}_date": _date(memory, language)}
+        values |= {"count": str(len(sources)), "each": _each(sources, language)}
+    return QUESTIONS[template][language == "zh"].format_map(values)
+
+
+def _shown(value: object, language: Language) -> str:
+    if isinstance(value, list):
+        return ("、" if language == "zh" else ", ").join(map(_quoted, value))
+    return _quoted(value) if isinstance(value, str) else str(value)
+
+
+def _words(memory: MemoryRecord, start: int = 0) -> str:
+    """A question may end up in a notification, so a secret that was kept on purpose is masked here."""
+    if keeps_secret(memory):
+        return _quoted(mask(memory.text))
+    return _quoted(f"…{memory.text[start:]}" if start and len(memory.text) > _QUOTED_CHARACTERS else memory.text)
+
+
+def _quoted(text: str) -> str:
+    line = " ".join(text[: 4 * _QUOTED_CHARACTERS].split())
+    line = "".join(filter(str.isprintable, line))
+    return f"“{line[:_QUOTED_CHARACTERS].rstrip()}…”" if len(line) > _QUOTED_CHARACTERS else f"“{line}”"
+
+
+def _date(memory: MemoryRecord, language: Language) -> str:
+    day = to_datetime(memory.time).date()
+    return f"{day.year}年{day.month}月{day.day}日" if language == "zh" else day.isoformat()
+
+
+def _each(sources: Sequence[MemoryRecord], language: Language) -> str:
+    dated, more, comma, last = (
+        ("{}（{}）", "另外 {} 条", "、", "和") if language == "zh" else ("{} ({})", "{} more", ", ", " and ")
+    )
+    parts = [dated.format(_words(each), _date(each, language)) for each in sources[:_MOST_QUOTED]]
+    if len(sources) > _MOST_QUOTED:
+        parts.append(more.format(len(sources) - _MOST_QUOTED))
+    return last.join(filter(None, (comma.join(parts[:-1]), parts[-1])))

@@ -1,0 +1,59 @@
+"""Keeping the questions up to date: in the background, and when somebody asks for them."""
+
+import time
+
+from remory.errors import RemoryError
+from remory.features.review import conflicts, upkeep
+from remory.vault.services import resident
+from remory.vault.vault import Vault
+from remory.vault.workers import Worker
+
+_GATHER_SECONDS = 0.1
+_POLL_SECONDS = 0.02
+
+
+@resident
+class Reviewer(Worker):
+    name = "review"
+    longest_sleep = 600
+
+    def pending(self) -> int:
+        if self.is_stuck:
+            return 0
+        with self.vault.database.read() as connection:
+            return conflicts.backlog(connection)
+
+    def step(self) -> bool:
+        with self.vault.database.read() as connection:
+            has_work, is_due = conflicts.backlog(connection), upkeep.is_due(connection, self.vault.clock())
+            may_linger = has_work and conflicts.has_little_to_do(connection)
+        # A burst of writes is taken in one go, rather than with a commit after each.
+        if may_linger and self.closing.wait(_GATHER_SECONDS):
+            return False
+        if has_work and conflicts.work(self.vault):
+            return True
+        if is_due:
+            upkeep.sweep(self.vault)
+        return is_due
+
+
+def catch_up(vault: Vault, seconds: float, *, waits_for_vectors: bool) -> int:
+    """Works in the caller's thread, and returns how much is left. Questions already raised can be read even if this
+    fails, as on a full disk."""
+    deadline = time.monotonic() + seconds
+    try:
+        while True:
+            worked = conflicts.work(vault)
+            with vault.database.read() as connection:
+                left = conflicts.backlog(connection)
+            if not left or time.monotonic() > deadline or not (worked or waits_for_vectors):
+                return left
+            if not worked:
+                time.sleep(_POLL_SECONDS)
+    except RemoryError:
+        return 0
+
+
+def has_reviewer(vault: Vault) -> bool:
+    """An engine that lives for one command has none."""
+    return any(isinstance(service, Reviewer) for service in vault.services)

@@ -1,0 +1,104 @@
+"""Condensing a topic's fragments into one text. Every line of it rests on the fragments' own words."""
+
+import re
+import threading
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from remory.errors import ModelError
+from remory.models.schemas import list_of, object_of, string
+from remory.store.database import Connection, column
+from remory.store.origins import DISTILLATION, DREAM
+from remory.store.records import MemoryRecord, as_json
+from remory.text.patterns import regex
+from remory.text.stop_words import STOP_WORDS
+from remory.text.terms import phrase_of
+
+if TYPE_CHECKING:
+    from remory.vault.vault import Vault
+
+LONGEST_FRAGMENT = 600
+MOST_FRAGMENTS = 40
+
+_SENTENCE_END = regex(r"(?<=[.!?])(?<!\b[A-Za-z]\.)\s+(?=[^a-z])|(?<=[。！？])|\s*\n\s*(?:[-*]\s+)?")
+_NEGATION = regex(r"\b(?:no|not|never|none|without|cannot)\b|n['’]t\b|[不没未别无勿]", re.IGNORECASE)
+_NUMBER = regex(r"\d+(?:[.:,-]\d+)*")
+_FILLER = frozenset(phrase_of("a an the also just really very"))
+_JOINING = frozenset(phrase_of(" ".join(STOP_WORDS)))
+_SCHEMA = object_of(statements=list_of(object_of(quotes=list_of(string(300), 4), text=string(300)), 12))
+
+
+def already_distilled(connection: Connection, memories: Iterable[MemoryRecord]) -> set[int]:
+    """Also by a distillation that the owner forgot, which must not come back."""
+    return set(
+        column(
+            connection,
+            "SELECT provenance.source FROM provenance CROSS JOIN memory ON n = derived "
+            "WHERE provenance.source IN (SELECT value FROM json_each(?)) AND origin IN (?, ?) AND kind = 'note' "
+            "AND (status = 'active' OR reason = 'forgotten')",
+            as_json(memory.n for memory in memories),
+            DISTILLATION,
+            DREAM,
+        )
+    )
+
+
+def distilled_text(vault: "Vault", memories: Sequence[MemoryRecord], stop: threading.Event | None = None) -> str:
+    """One statement a line, oldest first."""
+    ordered = sorted(memories, key=lambda memory: (memory.time, memory.n))
+    sentences = _without_repeats([each for memory in ordered for each in sentences_of(memory.text)])
+    for text, covered in _by_model(vault, sentences, stop):
+        if all(each in sentences for each in covered):
+            place = sentences.index(covered[0])
+            sentences = [*sentences[:place], text, *(each for each in sentences[place:] if each not in covered)]
+    return "\n".join(f"- {sentence}" for sentence in sentences)
+
+
+def sentences_of(text: str) -> list[str]:
+    return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip().removeprefix("- "))]
+
+
+def _without_repeats(sentences: list[str]) -> list[str]:
+    """Word order counts: "Ann reviews Bob" does not repeat "Bob reviews Ann"."""
+    by_words = {}
+    for sentence in sentences:
+        words = tuple(word for word in phrase_of(sentence) if word not in _FILLER) or (sentence,)
+        by_words[words, len(_NEGATION.findall(sentence))] = sentence
+    return list(by_words.values())
+
+
+def _by_model(vault: "Vault", sentences: list[str], stop: threading.Event | None) -> list[tuple[str, list[str]]]:
+    """Each statement that the notes bear out, with the sentences that it stands for."""
+    from remory.features.chat import Chat
+
+    if not (chat := vault.service(Chat)).available:
+        return []
+    try:
+        answer: Any = chat.ask("distil", {"notes": "\n".join(sentences)}, _SCHEMA, max_tokens=800, stop=stop)
+    except ModelError:
+        return []
+    found = []
+    for statement in answer["statements"]:
+        text, quotes = " ".join(statement["text"].split()), [quote.strip() for quote in statement["quotes"]]
+        covered = [
+            sentence for sentence in sentences if any(2 * len(q) >= len(sentence) and q in sentence for q in quotes)
+        ]
+        if (
+            covered
+            and all(any(quote in each for each in covered) for quote in quotes)
+            and _says_the_same(text, covered)
+        ):
+            found.append((text, covered))
+    return found
+
+
+def _says_the_same(text: str, sentences: list[str]) -> bool:
+    """No new word, and no number or negation lost or gained."""
+    together = " ".join(sentences)
+    words, theirs = set(phrase_of(text)) - _JOINING, set(phrase_of(together)) - _JOINING
+    return (
+        words <= theirs
+        and 2 * len(words) > len(theirs)
+        and set(_NUMBER.findall(text)) == set(_NUMBER.findall(together))
+        and {bool(_NEGATION.search(each)) for each in sentences} == {bool(_NEGATION.search(text))}
+    )

@@ -1,0 +1,56 @@
+"""Writing outside the vault: privately, all or nothing, and never over a file that is not Remory's own."""
+
+import contextlib
+import os
+import threading
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from remory.base.home import Home, move_durably, writing_to
+from remory.errors import Conflict, InvalidInput
+
+_writing = threading.Lock()
+
+
+def outside_the_vault(home: Home, given: str) -> Path:
+    path = Path(os.path.realpath(os.path.expanduser(given)))  # noqa: PTH111 (`Path.expanduser` raises for an unknown user)
+    if path.is_relative_to(home.folder.resolve()):
+        raise InvalidInput(f"{given} is in Remory's own data folder.", "An export is not encrypted: put it elsewhere.")
+    return path
+
+
+def require_replaceable(path: Path, own_start: bytes) -> None:
+    with writing_to(path):
+        if not path.exists():
+            return
+        if path.is_file():
+            with path.open("rb") as file:
+                # Git on Windows may have changed a view's line ends.
+                if (start := file.read(2 * len(own_start)).replace(b"\r", b"")).startswith(own_start) or not start:
+                    return
+    raise Conflict(f"{path} exists, and Remory did not write it.", "Move it away, or export to another place.")
+
+
+def has_lines(path: Path, *, more_than: int) -> bool:
+    with writing_to(path), contextlib.suppress(FileNotFoundError), path.open("rb") as file:
+        return any(islice(file, more_than, None))
+    return False
+
+
+def write_whole(path: Path, pieces: Iterable[bytes]) -> int:
+    """Gives the size. The unfinished file has a fixed name, so that the next export clears what a crash left."""
+    partial = path.with_name(f".{path.name}.partial")
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+    with _writing, writing_to(path):
+        partial.unlink(missing_ok=True)
+        try:
+            with os.fdopen(os.open(partial, flags, 0o600), "wb") as file:
+                file.writelines(pieces)
+                file.flush()
+                os.fsync(file.fileno())
+                size = file.tell()
+            move_durably(partial, path)
+        finally:
+            partial.unlink(missing_ok=True)
+    return size

@@ -1,0 +1,51 @@
+"""What there is to import on this machine."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from remory.base.settings import Settings
+from remory.features.capture.file_entries import printable
+from remory.features.capture.live.sources import LAYOUTS
+from remory.features.capture.settings import folder_of
+from remory.features.notes.instructions import SOURCE_OF_NAME, agent_homes, instructions_source
+from remory.operations.imports import Offer
+from remory.store.projects import place_of
+
+_RULES = (".claude/rules", ".cursor/rules")
+
+
+def offers(settings: Settings, directory: Path | None) -> Iterator[Offer]:
+    for source, layout in LAYOUTS.items():
+        for subfolder in (folder_of(settings, source) / name for name in layout.subfolders):
+            yield from _offer(f"{source} history", subfolder, layout.find(subfolder, subfolder, []))
+    claude, codex, gemini = agent_homes()
+    own = [claude / "CLAUDE.md", claude / "rules", codex / "AGENTS.md", codex / "AGENTS.override.md"]
+    for path in (*own, gemini / "GEMINI.md", Path.home() / ".cursor/rules"):
+        yield from _instructions("your instructions", path)
+    for folder in _project_folders(directory):
+        for name in (*SOURCE_OF_NAME, ".claude/CLAUDE.md", *_RULES):
+            yield from _instructions("this project's instructions", folder / name)
+
+
+def _project_folders(directory: Path | None) -> list[Path]:
+    """From the top of the checkout down to the working directory, as agents look."""
+    if directory is None or (place := place_of(directory)) is None:
+        return []
+    folders = [directory, *directory.parents] if place.is_repository else [directory]
+    top = next((number for number, folder in enumerate(folders) if (folder / ".git").exists()), 0)
+    return folders[top::-1]
+
+
+def _instructions(what: str, path: Path) -> Iterator[Offer]:
+    with contextlib.suppress(OSError):
+        yield from _offer(what, path, filter(instructions_source, path.rglob("*")) if path.is_dir() else [path])
+
+
+def _offer(what: str, path: Path, files: Iterable[Path]) -> Iterator[Offer]:
+    sizes = []
+    for file in files:
+        with contextlib.suppress(OSError):
+            sizes.append(file.stat().st_size)
+    if any(sizes):
+        yield Offer(what=what, path=printable(path), files=len(sizes), bytes=sum(sizes))

@@ -1,0 +1,155 @@
+"""import, imports, cancel_import, undo_import, unwatch and importable."""
+
+import os
+import stat
+from pathlib import Path
+
+from remory.errors import Conflict, InvalidInput, Locked, NotFound
+from remory.features.memories.history import is_undone, revert
+from remory.features.notes import watcher
+from remory.features.transfer.imports.service import Importing
+from remory.operations.imports import (
+    CancelImport,
+    Import,
+    Importable,
+    ImportList,
+    ImportReport,
+    Imports,
+    ImportUndone,
+    Offers,
+    UndoImport,
+    Unwatch,
+    WatchedFolder,
+)
+from remory.store import journal
+from remory.store.database import Connection, column
+from remory.vault.call import Call, handles, id_prefix
+
+_ID_HINT = "`remory imports list` shows the recent ones."
+_BATCHES_OF_IMPORT = (
+    "SELECT batch.n FROM import_run AS run JOIN batch ON batch.n > run.after_batch AND batch.n <= coalesce("
+    "(SELECT after_batch FROM import_run WHERE n > run.n ORDER BY n LIMIT 1), 1 << 62) "
+    "WHERE run.id = ? AND actor = 'import' AND operation = 'import' ORDER BY batch.n DESC"
+)
+
+
+@handles(Import)
+def import_(call: Call, request: Import) -> ImportReport:
+    given = [request.path] if isinstance(request.path, str) else request.path
+    paths = list(dict.fromkeys(_checked(call, path, must_be_folder=request.watch) for path in given))
+    scope = None
+    if request.scope:
+        with call.vault.database.write() as connection:
+            scope = call.scope_to_write(connection, request.scope, None)
+    outcome = call.vault.service(Importing).start(paths, scope, watch=request.watch)
+    if request.wait:
+        outcome.is_over.wait()
+        if outcome.error:
+            raise outcome.error
+    return outcome.report()
+
+
+def _checked(call: Call, given: str, *, must_be_folder: bool) -> Path:
+    path = Path(os.path.expanduser(given))  # noqa: PTH111 (`Path.expanduser` raises for an unknown user)
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        raise NotFound(f"There is no file or folder {given}.", "Check the path.") from None
+    except OSError as error:
+        raise InvalidInput(f"Cannot read {given}: {error.strerror}.", "Name something that you can read.") from None
+    if not (stat.S_ISDIR(mode) or stat.S_ISREG(mode)):
+        raise InvalidInput(f"{given} is a device, pipe or socket.", "Save it as a file, and import that.")
+    if must_be_folder and not stat.S_ISDIR(mode):
+        raise InvalidInput(f"{given} is not a folder, so it cannot be watched.", "Name the folder that it is in.")
+    if path.resolve().is_relative_to(call.vault.home.folder.resolve()):
+        raise InvalidInput(f"{given} is in Remory's own data folder.", "Import from somewhere else.")
+    # A file keeps its own name: CLAUDE.md is often a link to a file with another.
+    return path.resolve() if stat.S_ISDIR(mode) else path.parent.resolve() / path.name
+
+
+def _report(call: Call, given: str) -> ImportReport:
+    found = call.vault.service(Importing).reports(id_prefix(given, "import", _ID_HINT))
+    if not found:
+        raise NotFound(f"There is no import with the id {given}.", _ID_HINT)
+    if len(found) > 1:
+        raise InvalidInput(f"Several imports start with {given}.", "Give more of the id.")
+    return found[0]
+
+
+@handles(Imports)
+def imports(call: Call, request: Imports) -> ImportList:
+    reports = [_report(call, request.id)] if request.id else call.vault.service(Importing).reports()
+    return ImportList(imports=reports, watched=watcher.watched_folders(call.vault))
+
+
+@handles(CancelImport)
+def cancel_import(call: Call, request: CancelImport) -> ImportReport:
+    if outcome := call.vault.service(Importing).outcome(_report(call, request.id).id):
+        outcome.stop_as = "cancelled"
+        outcome.is_over.wait()
+    return _report(call, request.id)
+
+
+@handles(UndoImport)
+def undo_import(call: Call, request: UndoImport) -> ImportUndone:
+    importing = call.vault.service(Importing)
+    report = _report(call, request.id)
+    if report.state == "undone":
+        raise Conflict(f"The import {request.id} has already been undone.", "To have it back, import again.")
+    if report.is_over and (outcome := importing.outcome(report.id)):
+        outcome.is_over.wait()
+    if not report.is_over or not importing.turn.acquire(blocking=False):
+        raise Conflict("An import is running.", "Let it finish, or stop it with `remory imports cancel`.")
+    try:
+        watcher.unwatch_those_of(call.vault, report.id)
+        undone = _take_back(call, importing, report.id)
+        importing.keep(report.model_copy(update={"state": "undone"}))
+        if outcome := importing.outcome(report.id):
+            outcome.state = "undone"
+    finally:
+        importing.turn.release()
+    return undone
+
+
+def _take_back(call: Call, importing: Importing, id: str) -> ImportUndone:
+    """Unlike undo, this passes over what has been changed since: one edit must not hold thousands in place."""
+    with call.read() as connection:
+        batches = [n for n in column(connection, _BATCHES_OF_IMPORT, id) if not is_undone(connection, n)]
+    reverted: set[int] = set()
+    kept: set[int] = set()
+    for n in batches:
+        if importing.is_closing:
+            raise Locked("The vault was closed before all of the import was undone.", "Undo it again for the rest.")
+        call.vault.give_way()
+        with call.change() as batch:
+            for entry in _whole_changes(batch.connection, n):
+                try:
+                    revert(call, batch, entry)
+                    counted = reverted
+                except Conflict:
+                    counted = kept
+                if entry.entity == "memory":
+                    counted.add(entry.subject)
+            batch.connection.execute("UPDATE batch SET undoes = ? WHERE n = ?", (n, batch.n))
+    return ImportUndone(id=id, reverted=len(reverted), kept=len(kept - reverted))
+
+
+def _whole_changes(connection: Connection, batch: int) -> list[journal.Entry]:
+    """Newest first, and one for each row: the versions that a memory had elsewhere may not fit into this vault."""
+    changes: dict[tuple[str, int], journal.Entry] = {}
+    for entry in journal.entries(connection, "batch = ? AND salt IS NOT NULL ORDER BY n DESC", batch):
+        changes[entry[:2]] = changes.get(entry[:2], entry)._replace(before=entry.before)
+    return list(changes.values())
+
+
+@handles(Unwatch)
+def unwatch(call: Call, request: Unwatch) -> WatchedFolder:
+    path = os.path.expanduser(request.path)  # noqa: PTH111
+    return watcher.unwatch(call.vault, [os.path.normpath(path), os.path.realpath(path)])
+
+
+@handles(Importable)
+def importable(call: Call, request: Importable) -> Offers:
+    from remory.features.transfer.imports.discovery import offers  # slow to import
+
+    return Offers(offers=list(offers(call.vault.settings, call.directory)))

@@ -1,0 +1,221 @@
+"""One import, from its paths to the vault. A file that cannot be read costs only itself."""
+
+import contextlib
+import logging
+import re
+import sqlite3
+import traceback
+import zipfile
+import zlib
+from collections import Counter
+from pathlib import Path, PurePath
+from typing import IO
+
+from remory.errors import RemoryError
+from remory.features.capture import file_entries, transcripts
+from remory.features.capture.file_entries import Entry
+from remory.features.capture.formats import openclaw_database
+from remory.features.capture.formats.lines import Unreadable
+from remory.features.capture.formats.openclaw import OpenClawReader
+from remory.features.capture.ingest import NOTHING_TO_KEEP
+from remory.features.capture.transcript_ingest import Reading
+from remory.features.notes.importer import ACTOR, NoteWriter, read_note
+from remory.features.transfer.imports import file_types
+from remory.features.transfer.imports.chat_exports import EXPORTS, NO_TURNS, read_export
+from remory.features.transfer.imports.progress import Outcome, Stopped
+from remory.features.transfer.systems import detect
+from remory.features.transfer.systems.values import Source
+from remory.features.transfer.systems.writer import take_in
+from remory.vault.vault import Vault
+
+MAX_ZIP_DEPTH = 3
+MAX_ZIPPED_DATABASE_BYTES = 256 << 20
+
+_DAMAGED_ZIP = "damaged or incomplete ZIP (download it again)"
+_NOTHING_SAID = "file with nothing that the person or the assistant said"
+_ATTACHMENT = "attachment in an export of conversations"
+_EXPORT_NAME = re.compile(r"conversations(?:-\d+)?\.json")
+_NO_FAULTS = {NOTHING_TO_KEEP, NO_TURNS}
+_JOURNAL_MODE = slice(18, 20)  # in SQLite's header
+
+log = logging.getLogger(__name__)
+
+
+class Importer:
+    def __init__(self, vault: Vault, outcome: Outcome, scope: str | None, *, only_notes: bool) -> None:
+        self._vault, self._outcome, self._scope, self._only_notes = vault, outcome, scope, only_notes
+        self._notes = NoteWriter(vault, ACTOR, scope, outcome.tally, self._pause)
+        self._folder: str | None = None
+        self._unpacked = 0
+        self._export_folders: set[PurePath] = set()
+        self._share = (0.0, 0.0)
+        """Where the current file starts in the import's bytes, and how many of those each of its own counts for."""
+
+    def run(self, paths: list[Path]) -> None:
+        outcome = self._outcome
+        listed = [(path, self._list(path)) for path in paths]
+        outcome.bytes_total = sum(entry.size for _, found in listed for entry in found)
+        start = 0
+        try:
+            for path, found in listed:
+                self._folder = file_entries.printable(path) if path.is_dir() else None
+                self._read_all(found, start, 1, depth=0)
+                start += sum(entry.size for entry in found)
+            self._notes.flush()
+            self._notes.link()
+        finally:
+            outcome.links += self._notes.links
+        if not outcome.files and not outcome.handled and not self._only_notes:
+            where = file_entries.printable(paths[0]) if len(paths) == 1 else f"these {len(paths)} paths"
+            raise outcome.nothing_read(where, file_types.MANIFEST)
+
+    def _list(self, path: Path) -> list[Entry]:
+        if path.is_dir():
+            return list(file_entries.in_folder(path, self._vault.home, self._outcome.skip, self._pause))
+        try:
+            return [file_entries.file_entry(path, PurePath(path.name), path.stat())]
+        except OSError as error:
+            self._outcome.skip(file_entries.cannot_read(error), file_entries.printable(path))
+            return []
+
+    def _pause(self) -> None:
+        if self._outcome.stop_as:
+            raise Stopped
+        self._vault.give_way()
+
+    def _progress(self, done: int) -> None:
+        start, scale = self._share
+        outcome = self._outcome
+        outcome.bytes_read = min(max(outcome.bytes_read, round(start + done * scale)), outcome.bytes_total)
+        self._pause()
+
+    def _read_all(self, found: list[Entry], start: float, scale: float, depth: int) -> None:
+        for entry in found:
+            self._share = start, scale
+            try:
+                with entry.open() as stream:
+                    self._read(entry, stream, depth)
+            except RemoryError:
+                raise
+            except Exception as error:
+                self._outcome.skip(_cause(error), entry.location)
+            start += entry.size * scale
+            self._share = start, scale
+            self._progress(0)
+
+    def _read(self, entry: Entry, stream: IO[bytes], depth: int) -> None:
+        head = stream.read(file_types.HEAD_BYTES)
+        form = (file_types.note_source if self._only_notes else file_types.format_of)(entry, head)
+        stream.seek(0)
+        if form == file_types.ZIP:
+            self._read_archive(entry, stream, depth + 1)
+        elif form in detect.SYSTEMS:
+            self._read_memories(form, entry, stream)
+        elif form in EXPORTS or form in transcripts.READERS or form == transcripts.OPENCLAW_DATABASE:
+            self._read_conversations(form, entry, stream)
+        elif not self._export_folders.isdisjoint(entry.path.parents):
+            self._outcome.skip(_ATTACHMENT, entry.location)
+        else:
+            self._read_note(form, entry, stream)
+
+    def _read_archive(self, entry: Entry, stream: IO[bytes], depth: int) -> None:
+        if depth > MAX_ZIP_DEPTH:
+            raise Unreadable(f"ZIPs nested over {MAX_ZIP_DEPTH} deep")
+        with zipfile.ZipFile(file_entries.seekable(entry, stream)) as archive:
+            members = file_entries.in_archive(archive, entry, self._outcome.skip)
+            size = sum(member.size for member in members)
+            # Each of many ZIPs in a ZIP can be within the limits, and all of them together not.
+            self._unpacked = size + (self._unpacked if depth > 1 else 0)
+            if self._unpacked > file_entries.MAX_UNPACKED_BYTES:
+                raise Unreadable(file_entries.TOO_LARGE)
+            self._export_folders |= {member.path.parent for member in members if _is_export(member)}
+            start, scale = self._share
+            self._read_all(members, start, scale * entry.size / max(size, 1), depth)
+
+    def _read_note(self, source: str, entry: Entry, stream: IO[bytes]) -> None:
+        note, guessed = read_note(entry, stream)
+        for problem in note.problems:
+            self._outcome.skip(problem, entry.location)
+        if note.sections:
+            self._outcome.files[f"{source} (read as {guessed})" if guessed else source] += 1
+        else:
+            self._outcome.skip("note that is empty or all private", entry.location)
+        self._notes.add(note, source, entry, self._folder)
+
+    def _read_memories(self, system: str, entry: Entry, stream: IO[bytes]) -> None:
+        outcome, tally = self._outcome, self._outcome.tally
+        skipped = Counter(tally.skipped)
+        source = Source(self._vault, system, entry, stream, self._scope, tally.skipped, self._pause)
+        outcome.is_moving_in = True
+        try:
+            take_in(self._vault, detect.arrivals(source), outcome, lambda: self._progress(stream.tell()))
+        finally:
+            outcome.is_moving_in = False
+            for reason in tally.skipped - skipped:
+                outcome.give_example(reason, entry.location)
+        outcome.files[system] += 1
+
+    def _read_conversations(self, form: str, entry: Entry, stream: IO[bytes]) -> None:
+        vault, outcome, tally = self._vault, self._outcome, self._outcome.tally
+        handled, skipped = outcome.handled, Counter(tally.skipped)
+        try:
+            if form in EXPORTS:
+                read_export(vault, form, stream, self._scope or "global", tally, lambda: self._progress(stream.tell()))
+            elif form != transcripts.OPENCLAW_DATABASE:
+                name, scope = entry.location, self._scope
+                transcripts.read_stream(vault, ACTOR, form, stream, name, tally, scope=scope, progress=self._progress)
+            elif entry.signature:
+                path = Path(entry.location)
+                transcripts.read_database(vault, ACTOR, path, tally, scope=self._scope, progress=self._progress)
+            else:
+                self._read_zipped_database(entry, stream)
+        finally:
+            reasons = set(tally.skipped - skipped)
+            for reason in reasons:
+                outcome.give_example(reason, entry.location)
+            if outcome.handled > handled:
+                outcome.files[form] += 1
+        if outcome.handled == handled and reasons <= {*_NO_FAULTS, transcripts.reason_to_skip(form, entry.location)}:
+            outcome.files[form] += 1
+            if not reasons:
+                outcome.skip(_NOTHING_SAID, entry.location)
+
+    def _read_zipped_database(self, entry: Entry, stream: IO[bytes]) -> None:
+        """It holds credentials too, so it is opened in memory."""
+        if entry.size > MAX_ZIPPED_DATABASE_BYTES:
+            raise Unreadable(f"database of over {MAX_ZIPPED_DATABASE_BYTES >> 20} MB in a ZIP (unpack it first)")
+        image = bytearray(stream.read())
+        image[_JOURNAL_MODE] = b"\1\1"  # a database in memory can have no write-ahead log
+        tally = self._outcome.tally
+        with contextlib.closing(sqlite3.connect(":memory:")) as connection:
+            connection.deserialize(image)
+            del image
+            for session in openclaw_database.Database(connection).sessions():
+                reading = Reading(
+                    self._vault, ACTOR, session, OpenClawReader, session.first_state(), tally, self._scope
+                )
+                transcripts.read_to_end(reading, self._pause)
+                self._pause()
+
+
+def _is_export(member: Entry) -> bool:
+    if _EXPORT_NAME.fullmatch(member.path.name):
+        # What is wrong with it is reported when its turn comes.
+        with contextlib.suppress(Exception), member.open() as stream:
+            return file_types.format_of(member, stream.read(file_types.HEAD_BYTES)) in EXPORTS
+    return False
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case Unreadable():
+            return str(error)
+        case zipfile.BadZipFile() | zlib.error() | EOFError() | NotImplementedError():
+            return _DAMAGED_ZIP
+        case OSError():
+            return file_entries.cannot_read(error)
+        case sqlite3.Error():
+            return f"SQLite cannot read it ({error})"
+    # The exception's own text could quote a memory.
+    log.error("Importing failed with %s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+    return f"a fault in Remory ({type(error).__name__}; please report it, with the end of the log)"

@@ -1,0 +1,95 @@
+"""Telling which system a file is from, and choosing its reader."""
+
+import contextlib
+import re
+import sqlite3
+from collections.abc import Callable, Iterator
+
+from remory.features.capture.file_entries import Entry
+from remory.features.capture.formats.lines import Unreadable
+from remory.features.capture.formats.openclaw_database import SQLITE_MARK
+from remory.features.transfer.export.lines import MARK
+from remory.features.transfer.systems import (
+    lore,
+    mcp_memory,
+    memory_engine,
+    own_export,
+    pi_loom,
+    sqlite_source,
+    vecrecall,
+)
+from remory.features.transfer.systems.records import Arrival
+from remory.features.transfer.systems.values import Source
+
+REMORY, MEMORY_ENGINE, VECRECALL, LORE, MCP_MEMORY = "remory", "memory-engine", "vecrecall", "lore", "mcp-memory"
+PI_LOOM = "pi-loom"
+
+_READERS: dict[str, Callable[[Source], Iterator[Arrival]]] = {
+    REMORY: own_export.read,
+    MEMORY_ENGINE: memory_engine.read,
+    VECRECALL: vecrecall.read_export,
+    LORE: lore.read,
+    PI_LOOM: pi_loom.read,
+    MCP_MEMORY: mcp_memory.read,
+}
+SYSTEMS = frozenset(_READERS)
+
+_TOKEN = re.compile(r'"((?:[^"\\]++|\\.)*+)"(?:\s*(:)\s*(?:"((?:[^"\\]++|\\.)*+)")?)?|([\[\]{}])', re.DOTALL)
+_LORE_FORMAT = "lore-backup-v"
+_MCP_RECORDS = ({"type", "entityType", "observations"}, {"type", "from", "to", "relationType"})
+_MOST_TOKENS = 5000
+
+
+def arrivals(source: Source) -> Iterator[Arrival]:
+    is_database = source.stream.read(len(SQLITE_MARK)) == SQLITE_MARK
+    return (
+        vecrecall.read_database(source) if is_database and source.name == VECRECALL else _READERS[source.name](source)
+    )
+
+
+def system_of_database(entry: Entry, head: bytes) -> str | None:
+    """Its tables may so far be only in its write-ahead log, so it has to be opened."""
+    if not head.startswith(SQLITE_MARK):
+        return None
+    may_be_ours = any(name in head for name in (b"atom_versions", b"cross_links", b"fact_summary"))
+    if not entry.signature:
+        if may_be_ours:
+            raise Unreadable("database in a ZIP (unpack it first, with its -wal file if it has one)")
+        return None
+    with (
+        contextlib.suppress(*() if may_be_ours else (sqlite3.Error,)),
+        sqlite_source.opened(entry.location) as connection,
+    ):
+        if memory_engine.is_its_database(connection):
+            return MEMORY_ENGINE
+        if pi_loom.is_its_database(connection):
+            return PI_LOOM
+        return VECRECALL if vecrecall.is_its_database(connection) else None
+    return None
+
+
+def system_of_json(start: str) -> str | None:
+    fields = _first_fields(start)
+    if start.lstrip().startswith("["):
+        return VECRECALL if {"wing", "content"} <= fields.keys() else None
+    if MARK in fields:
+        return REMORY
+    if (stated := fields.get("format", "")).startswith(_LORE_FORMAT):
+        if stated != f"{_LORE_FORMAT}1":
+            raise Unreadable(f"Lore backup of a newer format than {_LORE_FORMAT}1")
+        return LORE
+    return MCP_MEMORY if any(keys <= fields.keys() for keys in _MCP_RECORDS) else None
+
+
+def _first_fields(start: str) -> dict[str, str]:
+    """The keys of the first object, which may be cut off, with those of their values that are strings."""
+    fields: dict[str, str] = {}
+    depth = 0
+    for _, token in zip(range(_MOST_TOKENS), _TOKEN.finditer(start), strict=False):
+        key, is_key, value, bracket = token.groups()
+        depth += (bracket == "{") - (bracket == "}")
+        if bracket == "}" and depth <= 0:
+            break
+        if is_key and depth == 1:
+            fields[key] = value or ""
+    return fields

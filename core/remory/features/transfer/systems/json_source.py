@@ -1,0 +1,58 @@
+"""The records inside a large JSON document, one in memory at a time."""
+
+import codecs
+from collections.abc import Iterator
+from typing import IO, Any
+
+import ijson
+
+from remory.features.capture.decoding import wide_form
+from remory.features.capture.formats.lines import Unreadable
+from remory.features.capture.formats.records import text_of
+from remory.features.transfer.systems.values import UNEXPECTED, Source
+
+BROKEN = "JSON that is cut short or broken (export it again)"
+UNKNOWN_ENCODING = "JSON that is not UTF-8, UTF-16, GBK or Windows-1252"
+
+_BLOCK = 1 << 18
+
+
+class _InUtf8:
+    """PowerShell and Notepad save in other encodings, and the parser knows one."""
+
+    def __init__(self, source: Source) -> None:
+        self._stream: IO[bytes] = source.stream
+        self._pause = source.pause
+        self._stream.seek(0)
+        wide = wide_form(self._stream.read(_BLOCK))
+        self._stream.seek(0)
+        self._decoder = codecs.getincrementaldecoder(wide)("replace") if wide else None
+        self._is_at_start = True
+
+    def read(self, size: int) -> bytes:
+        if not size:
+            return b""
+        self._pause()
+        block = self._stream.read(size)
+        if self._decoder:
+            text: str | None = self._decoder.decode(block)
+        else:
+            while block[-1:] >= b"\x80" and len(block) < 8 * size and (more := self._stream.read(1)):
+                block += more  # so as not to end inside a character
+            text = text_of(block)
+        if text is None:
+            raise Unreadable(UNKNOWN_ENCODING)
+        text, self._is_at_start = text.removeprefix("\ufeff") if self._is_at_start else text, False
+        return text.encode()
+
+
+def records(source: Source, place: str, *, reports: bool = True) -> Iterator[dict[str, Any]]:
+    """`place` is as in `tables.paths.item`. Each call reads the whole document, and so checks all of it."""
+    try:
+        for value in ijson.items(_InUtf8(source), place, use_float=True, buf_size=_BLOCK):
+            if isinstance(value, dict):
+                yield value
+            elif reports:
+                source.skipped[UNEXPECTED] += 1
+    except (ijson.JSONError, UnicodeError):
+        raise Unreadable(BROKEN) from None

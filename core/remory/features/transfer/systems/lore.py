@@ -1,0 +1,86 @@
+"""Lore's JSON backup. Its settings, which hold keys and passwords, are never read."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from remory.features.transfer.systems import json_source
+from remory.features.transfer.systems.records import Arrival, Link, Story
+from remory.features.transfer.systems.values import Source, label, text_of, time_of, whole, word, words
+from remory.store import boot
+
+DELETED = "node that was deleted in Lore"
+
+_LOWEST_PRIORITY = 9
+_BOOT_PATHS = {
+    "core/agent": "boot/agent",
+    "core/soul": "boot/soul",
+    "preferences/user": "boot/user",
+    "core/agent/claudecode": boot.path_for_agent("claude-code"),
+    **{f"core/agent/{name}": boot.path_for_agent(name) for name in ("codex", "openclaw", "hermes", "pi", "opencode")},
+}
+
+_Record = dict[str, Any]
+
+
+def _table(source: Source, name: str) -> Iterator[_Record]:
+    return json_source.records(source, f"tables.{name}.item")
+
+
+def read(source: Source) -> Iterator[Arrival]:
+    """The tree is held in memory, and a node's texts only until its last one has been read."""
+    edges = {text_of(edge.get("id")): edge for edge in _table(source, "edges")}
+    places: dict[str, list[tuple[str, _Record]]] = defaultdict(list)
+    for row in _table(source, "paths"):
+        if edge := edges.get(text_of(row.get("edge_id"))):
+            path = "/".join(filter(None, (word(row.get("domain")) or "core", label(row.get("path")))))
+            places[text_of(edge.get("child_uuid"))].append((path, edge))
+    glossary: dict[str, list[object]] = defaultdict(list)
+    for row in _table(source, "glossary_keywords"):
+        glossary[text_of(row.get("node_uuid"))].append(row.get("keyword"))
+    unread = Counter(
+        text_of(row.get("node_uuid")) for row in json_source.records(source, "tables.memories.item", reports=False)
+    )
+    source.skipped[DELETED] += len(unread.keys() - places.keys())
+    texts: dict[str, list[_Record]] = defaultdict(list)
+    for row in _table(source, "memories"):
+        if (node := text_of(row.get("node_uuid"))) in places:
+            texts[node].append(row)
+            if len(texts[node]) == unread[node]:
+                yield from _story(source, node, texts.pop(node), places[node], glossary[node])
+    for node, own in places.items():
+        for _, edge in own:
+            if (parent := text_of(edge.get("parent_uuid"))) in places:
+                yield Link(source.id_of(node), source.id_of(parent), "part_of")
+
+
+def _is_history(row: _Record) -> bool:
+    return row.get("deprecated") in (True, "true", "t")
+
+
+def _story(
+    source: Source, node: str, rows: list[_Record], places: list[tuple[str, _Record]], glossary: list[object]
+) -> list[Story]:
+    """A node with several paths is stored at the first. The others become keywords."""
+    *earlier, latest = rows = sorted(
+        rows,
+        key=lambda row: (not _is_history(row), time_of(row.get("created_at")) or 0, whole(row.get("id"), 1 << 62) or 0),
+    )
+    (path, edge), *others = sorted(places, key=lambda place: whole(place[1].get("id"), 1 << 62) or 0)
+    fields: _Record = {
+        "text": latest.get("content"),
+        "kind": "preference" if path.startswith("preferences/") else "note",
+        "path": label(path),
+        "cue": label(edge.get("disclosure")),
+        "priority": whole(edge.get("priority"), _LOWEST_PRIORITY),
+        "keywords": words([*glossary, *(other for other, _ in others)]),
+        "created": source.time(rows[0].get("created_at")),
+        "updated": time_of(latest.get("created_at")),
+        "source_id": label(node),
+    }
+    if source.scope in (None, boot.BOOT_SCOPE) and (boot_path := _BOOT_PATHS.get(path)):
+        fields |= {"path": boot_path, "priority": 0, "kind": "profile"}
+    if _is_history(latest):
+        fields |= {"status": "archived", "reason": "deleted", "retired": fields["updated"]}
+    past = [(time_of(row.get("created_at")), {"text": row.get("content")}) for row in earlier]
+    return source.story(source.id_of(node), fields, past)

@@ -1,0 +1,56 @@
+"""The JSON Lines of the official MCP memory server: entities with observations, and relations. It has no times."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from remory.features.capture.formats.lines import Lines
+from remory.features.transfer.systems.records import Arrival, Link
+from remory.features.transfer.systems.values import UNEXPECTED, Source, label, screened, text_of, word, words
+
+_Record = dict[str, Any]
+
+
+def _records(source: Source, skipped: Counter[str]) -> Iterator[_Record]:
+    for records in Lines(source.stream).records(0, None, skipped):
+        yield from records
+
+
+def read(source: Source) -> Iterator[Arrival]:
+    for record in _records(source, source.skipped):
+        if record.get("type") == "entity" and text_of(record.get("name")).strip():
+            yield from _entity(source, record)
+        elif not _relation(record):
+            source.skipped[UNEXPECTED] += 1
+    for one, relation, other in filter(None, map(_relation, _records(source, Counter()))):
+        # As a sentence too, since recall does not search links.
+        sentence = " ".join((_spoken(one), _spoken(relation), _spoken(other)))
+        id = source.id_of("relation", one, relation, other)
+        yield from source.story(id, {"text": sentence, "topic": label(one)})
+        yield Link(source.id_of("entity", one), source.id_of("entity", other), word(relation) or "related_to")
+
+
+def _relation(record: _Record) -> tuple[str, str, str] | None:
+    one, relation, other = (text_of(record.get(name)) for name in ("from", "relationType", "to"))
+    return (one, relation, other) if record.get("type") == "relation" and one and relation and other else None
+
+
+def _spoken(name: str) -> str:
+    """The server's examples write John_Smith and works_at."""
+    return screened(name).replace("_", " ")
+
+
+def _entity(source: Source, record: _Record) -> Iterator[Arrival]:
+    name, sort = text_of(record["name"]), word(record.get("entityType"))
+    entity, labels = source.id_of("entity", name), {"topic": label(name), "tags": words([sort])}
+    described = f"{_spoken(name)} ({sort})" if sort else _spoken(name)
+    yield from source.story(entity, {"kind": "profile", "text": described, "source_id": word(name), **labels})
+    observations = record.get("observations") or []
+    for observation in observations if isinstance(observations, list) else [observations]:
+        if not (said := screened(observation).strip()):
+            source.skipped[UNEXPECTED] += not isinstance(observation, str)
+            continue
+        id = source.id_of("observation", name, said)
+        for story in source.story(id, {"text": f"{_spoken(name)}: {said}", **labels}):
+            yield story
+            yield Link(id, entity, "about")

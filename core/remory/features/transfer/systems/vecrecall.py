@@ -1,0 +1,109 @@
+"""VecRecall's export, and its `knowledge.db`, which also has the links."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from remory.features.transfer.systems import json_source, sqlite_source
+from remory.features.transfer.systems.records import Arrival, Link, Story
+from remory.features.transfer.systems.values import (
+    UNEXPECTED,
+    Source,
+    label,
+    list_in,
+    object_in,
+    share,
+    text_of,
+    time_of,
+    whole,
+    word,
+    words,
+)
+
+ENCRYPTED = "memory that VecRecall encrypted (import the file that `vr export` writes)"
+
+_FERNET_START = "gAAAAA"
+_NO_WINGS = ("", "default", "global")
+_NO_TOPIC = "general"
+_NAME_CHARACTERS = 150
+
+_Record = dict[str, Any]
+
+
+def session_tag(session_id: str) -> str:
+    return f"session:{session_id}"
+
+
+def is_its_database(connection: sqlite3.Connection) -> bool:
+    return {"id", "wing", "topic", "content", "timestamp"} <= sqlite_source.columns(connection, "memories")
+
+
+def read_export(source: Source) -> Iterator[Arrival]:
+    yield from _arrivals(source, lambda reports: json_source.records(source, "item", reports=reports))
+
+
+def read_database(source: Source) -> Iterator[Arrival]:
+    with sqlite_source.opened(source.entry.location) as connection:
+        yield from _arrivals(source, lambda _: sqlite_source.rows(connection, "memories"))
+        for link in sqlite_source.rows(connection, "cross_links"):
+            one, other = source.id_of(link.get("source_id")), source.id_of(link.get("target_id"))
+            yield Link(one, other, word(link.get("link_type")) or "related", share(link.get("weight")))
+
+
+def _arrivals(source: Source, records: Callable[[bool], Iterable[_Record]]) -> Iterator[Arrival]:
+    """The first reading checks the file, and sets aside what has to follow the memories that it names."""
+    superseded: list[_Record] = []
+    links: list[Link] = []
+    for record in records(False):
+        metadata = object_in(record.get("metadata"))
+        superseded += [record] if metadata.get("superseded_by") else []
+        links += [
+            Link(_id(source, record), source.id_of(id), "derived_from") for id in list_in(metadata.get("sources"))
+        ]
+    for record in records(True):
+        if not object_in(record.get("metadata")).get("superseded_by"):
+            yield from _story(source, record)
+    for record in sorted(superseded, key=lambda record: time_of(record.get("timestamp")) or 0, reverse=True):
+        yield from _story(source, record)
+    yield from links
+
+
+def _id(source: Source, record: _Record) -> str:
+    identity = [record["id"]] if record.get("id") else [record.get("wing"), record.get("content")]
+    return source.id_of(*identity)
+
+
+def _story(source: Source, record: _Record) -> list[Story]:
+    content, summary = text_of(record.get("content")), text_of(record.get("ui_summary"))
+    if not content or _is_encrypted(content):
+        source.skipped[ENCRYPTED if content else UNEXPECTED] += 1
+        return []
+    metadata, wing = object_in(record.get("metadata")), word(record.get("wing")) or ""
+    tags = [*list_in(metadata.get("tags")), *([wing] if source.scope and wing not in _NO_WINGS else [])]
+    tags += [session_tag(session)] if (session := word(record.get("session_id"))) else []
+    fields: _Record = {
+        "text": content,
+        "scope": _scope(wing),
+        "title": None if _is_encrypted(summary) else label(summary),
+        "topic": None if record.get("topic") == _NO_TOPIC else label(record.get("topic")),
+        "tags": words(tags),
+        "keywords": words(list_in(metadata.get("entities"))),
+        "created": source.time(record.get("timestamp")),
+        "importance": share(record.get("importance")),
+        "occurrences": whole(metadata.get("occurrences"), 1 << 31) or 1,
+        "source_id": word(record.get("id")),
+    }
+    if successor := metadata.get("superseded_by"):
+        fields |= {"status": "superseded", "reason": "replaced", "retired": fields["created"]}
+    return source.story(_id(source, record), fields, successor=source.id_of(successor) if successor else None)
+
+
+def _is_encrypted(text: str) -> bool:
+    return text.startswith(_FERNET_START) and " " not in text
+
+
+def _scope(wing: str) -> str:
+    family = "agent" if wing.startswith("agent:") else "project"
+    printable = "".join(each if each.isprintable() else " " for each in wing.removeprefix(f"{family}:"))
+    name = printable[:_NAME_CHARACTERS].strip()
+    return f"{family}:{name}" if name and wing not in _NO_WINGS else "global"

@@ -1,0 +1,206 @@
+"""Storing what arrives, a few hundred to a transaction. A memory comes whole, with all its versions, or not at all."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from remory.errors import Conflict
+from remory.features.capture.ingest import ALREADY_STORED, REMOVED_BY_OWNER
+from remory.features.notes.importer import ACTOR
+from remory.features.transfer.export.tables import CARRIED
+from remory.features.transfer.imports.progress import Outcome
+from remory.features.transfer.systems import lookup
+from remory.features.transfer.systems.answers import take_answer
+from remory.features.transfer.systems.notes import place_section
+from remory.features.transfer.systems.reconcile import reconcile
+from remory.features.transfer.systems.records import Arrival, Change, Link, Row, Story, Version
+from remory.store.database import column, scalar
+from remory.store.editing import find_link
+from remory.store.journal import Batch
+from remory.store.records import ORDINARY_PRIORITY, RECORD_TYPES, LinkRecord, MemoryRecord, as_json
+from remory.store.rules import make_room
+from remory.vault.vault import Vault
+
+BOTH_CHANGED = "version of a memory that was also changed here (the later is current, and the other in its history)"
+PATH_TAKEN = "path that another memory has here (the memory is stored without it)"
+NO_ROOM_TO_PIN = "pin beyond the limit of its scope (the memory is stored unpinned)"
+LOOSE_LINK = "link to a memory that is not in this vault"
+
+_AT_ONCE = 400
+_CHARACTERS_AT_ONCE = 200_000
+_PENDING_EPISODES = "SELECT n FROM episode WHERE pending > 0"
+
+
+def take_in(vault: Vault, arrivals: Iterable[Arrival], outcome: Outcome, pause: Callable[[], None]) -> None:
+    """`pause` is called between transactions, and may raise to stop."""
+    with vault.database.read() as connection:
+        removed_links = lookup.removed_links(connection)
+    waiting: list[Arrival] = []
+    characters = 0
+
+    def store() -> None:
+        with vault.change(ACTOR, ACTOR) as batch:
+            intake = _Intake(batch, outcome)
+            intake.store(waiting, removed_links)
+        # Counted only now: a full disk takes the whole transaction back.
+        outcome.tally.added += intake.added
+        outcome.tally.updated += intake.updated
+        outcome.links += intake.links
+        waiting.clear()
+
+    for arrival in arrivals:
+        # What was superseded stays with its successor, just before it, which may need its path.
+        room = 2 if isinstance(arrival, Story) and arrival.versions[-1].successor else 1
+        if len(waiting) >= room * _AT_ONCE or characters >= room * _CHARACTERS_AT_ONCE:
+            store()
+            characters = 0
+            pause()
+        waiting.append(arrival)
+        if isinstance(arrival, Story):
+            characters += sum(len(version.memory.text) for version in arrival.versions)
+        elif isinstance(arrival, Row):
+            characters += len(arrival.fields.get("text", ""))
+    if waiting:
+        store()
+
+
+class _Intake:
+    def __init__(self, batch: Batch, outcome: Outcome) -> None:
+        self._batch, self._connection, self._skipped = batch, batch.connection, outcome.tally.skipped
+        self._numbers: dict[str, int] = {}
+        self._new: list[list[Version]] = []
+        self.added = self.updated = self.links = 0
+
+    def store(self, arrivals: Sequence[Arrival], removed_links: set[tuple[int, int, str]]) -> None:
+        pending = as_json(column(self._connection, _PENDING_EPISODES))
+        self._store_stories([each for each in arrivals if isinstance(each, Story)])
+        # These turns were summarised where they were said, and are no work in hand.
+        sql = "UPDATE episode SET pending = 0 WHERE pending > 0 AND n NOT IN (SELECT value FROM json_each(?))"
+        self._connection.execute(sql, (pending,))
+        for arrival in arrivals:
+            if isinstance(arrival, Link):
+                self._link(arrival, removed_links)
+            elif isinstance(arrival, Row):
+                self._row(arrival)
+
+    def _store_stories(self, stories: Sequence[Story]) -> None:
+        """New ones are numbered first, so that any of them can be the successor of another."""
+        first = self._batch.next_number(MemoryRecord)
+        new: list[Story] = []
+        known: list[Story] = []
+        turns: set[object] = set()
+        for story in stories:
+            memory = story.latest
+            turn = (memory.conversation, memory.source, memory.source_id)
+            is_repeat = memory.id in self._numbers or (None not in turn and turn in turns)
+            if is_repeat or lookup.counterpart(self._connection, memory):
+                known.append(story)
+            elif lookup.was_erased(self._connection, self._batch.key, memory):
+                self._skipped[REMOVED_BY_OWNER] += 1
+            else:
+                self._numbers[memory.id] = first + len(new)
+                turns.add(turn)
+                new.append(story)
+        # One that is here already may be about to give up its path or its pin to a new one.
+        for story in known:
+            if story.latest.id not in self._numbers and story.latest.status != "active":
+                self._merge(story)
+        for story in new:
+            self._add(story)
+        self._insert()
+        for story in known:
+            if story.latest.id in self._numbers or story.latest.status == "active":
+                self._merge(story)
+
+    def _number(self, id: str | None) -> int | None:
+        return None if id is None else self._numbers.get(id) or lookup.number_of(self._connection, id)
+
+    def _numbered(self, versions: Iterable[Version], n: int) -> list[Version]:
+        return [
+            each._replace(memory=each.memory._replace(n=n, successor=self._number(each.successor))) for each in versions
+        ]
+
+    def _add(self, story: Story) -> None:
+        versions = self._numbered(story.versions, self._numbers[story.latest.id])
+        if story.latest.path or story.latest.priority < ORDINARY_PRIORITY:
+            self._insert()
+            versions = self._fitted(versions)
+        self._new.append(versions)
+        self.added += 1
+
+    def _insert(self) -> None:
+        new, self._new = self._new, []
+        self._batch.insert_with_past([[version.memory for version in versions] for versions in new])
+        self._note_changes([version.change for versions in new for version in versions])
+
+    def _merge(self, story: Story) -> None:
+        if (ours := lookup.counterpart(self._connection, story.latest)) is None:
+            return
+        if ours.id != story.latest.id:
+            self._connection.execute("INSERT OR IGNORE INTO imported_twin VALUES (?, ?)", (story.latest.id, ours.n))
+        verdict = reconcile(self._connection, ours, story)
+        if not verdict.new:
+            self._skipped[ALREADY_STORED] += 1
+            return
+        versions = self._numbered(verdict.new, ours.n)
+        versions = self._fitted(versions) if verdict.theirs_stands else [*versions, Version(ours, self._own_change)]
+        self._batch.update_through([ours, *(version.memory for version in versions)])
+        self._note_changes([version.change for version in versions], is_ours=not verdict.theirs_stands)
+        self._skipped[BOTH_CHANGED] += verdict.both_changed
+        if ours.reason == "undone":
+            self.added += 1
+        else:
+            self.updated += 1
+
+    @property
+    def _own_change(self) -> Change:
+        return Change(self._batch.now, ACTOR, ACTOR)
+
+    def _fitted(self, versions: list[Version]) -> list[Version]:
+        """With a further version if its path or its pin has no room here, so that its history still has them."""
+        fitted = memory = versions[-1].memory
+        try:
+            make_room(self._batch, memory._replace(priority=ORDINARY_PRIORITY))
+        except Conflict:
+            self._skipped[PATH_TAKEN] += 1
+            fitted = fitted._replace(path=None)
+        try:
+            make_room(self._batch, memory._replace(path=None))
+        except Conflict:
+            self._skipped[NO_ROOM_TO_PIN] += 1
+            fitted = fitted._replace(priority=ORDINARY_PRIORITY)
+        return versions if fitted == memory else [*versions, Version(fitted, self._own_change)]
+
+    def _note_changes(self, changes: Sequence[Change], *, is_ours: bool = False) -> None:
+        """For the entries that were just written. With `is_ours`, the last of them restores this vault's own state."""
+        first = (scalar(self._connection, "SELECT max(n) FROM journal") or 0) - len(changes) + 1
+        rows = [(entry, *change) for entry, change in enumerate(changes[:-1] if is_ours else changes, first)]
+        self._connection.executemany("INSERT INTO imported_change VALUES (?, ?, ?, ?)", rows)
+
+    def _link(self, link: Link, removed: set[tuple[int, int, str]]) -> None:
+        source, target = self._number(link.source), self._number(link.target)
+        if source is None or target is None:
+            is_erased = any(lookup.is_erased_id(self._connection, id) for id in link[:2])
+            self._skipped[LOOSE_LINK] += not is_erased
+            return
+        record = LinkRecord(0, source, target, link.relation, link.weight, link.note)
+        if source != target and record[1:4] not in removed and not find_link(self._connection, record):
+            self._batch.insert(record)
+            self.links += 1
+
+    def _row(self, row: Row) -> None:
+        carried, fields = CARRIED[row.line_type], dict(row.fields)
+        for name, sort in carried.fields.items():
+            if sort.startswith("memory") and fields[name] is not None:
+                fields[name] = self._number(fields[name])
+                if fields[name] is None:
+                    return
+        if carried.insert:
+            self._connection.execute(carried.insert, fields)
+        elif carried.table == "note_section":
+            place_section(self._batch, fields)
+        elif carried.table == "review_item":
+            take_answer(self._connection, fields)
+        elif not (
+            scalar(self._connection, f"SELECT 1 FROM {carried.table} WHERE id = ?", fields["id"])
+            or lookup.is_erased_id(self._connection, fields["id"])
+        ):
+            self._batch.insert(RECORD_TYPES[carried.table](n=0, **fields))

@@ -1,0 +1,140 @@
+"""offload, fetch, references, task_diagram and erase_references."""
+
+from typing import Any
+
+from remory.base.clock import DAY, to_datetime, to_micros
+from remory.errors import InvalidInput, NotFound
+from remory.features.hooks.cleaning import one_line
+from remory.features.memories.erase import drop_remnants
+from remory.features.working import mermaid, reference_store
+from remory.features.working.settings import REFERENCE_DAYS
+from remory.masking.fields import masked_arguments
+from remory.operations.working import (
+    Destroyed,
+    Diagram,
+    EraseReferences,
+    Fetch,
+    Fetched,
+    Offload,
+    Offloaded,
+    Reference,
+    ReferencePage,
+    References,
+    TaskDiagram,
+)
+from remory.store import erase_records
+from remory.store.database import Connection, scalar
+from remory.store.journal import new_id
+from remory.store.records import ReferenceRecord, pack, select, unpack
+from remory.vault.call import Call, handles, id_prefix
+
+_TITLE_CHARACTERS = 80
+_MOST_DRAWN = 100
+_HINT = "References expire. `references` lists those that are left."
+_WITHOUT_TEXT = ", ".join("''" if name == "text" else name for name in ReferenceRecord._fields)
+
+
+def _fields(reference: ReferenceRecord) -> dict[str, Any]:
+    times = {"time": to_datetime(reference.time), "expires": to_datetime(reference.expires)}
+    return reference._asdict() | times | {"ref": reference_store.marker(reference.id)}
+
+
+def _reference(call: Call, connection: Connection, given: str) -> ReferenceRecord:
+    prefix = id_prefix(reference_store.id_in(given), "reference", _HINT)
+    visible, scopes = call.caller.visible()
+    where = f"id >= ? AND id < ? AND expires > ? AND {visible} LIMIT 2"
+    found = select(connection, ReferenceRecord, where, prefix, prefix + "g", call.now, *scopes)
+    if not found:
+        raise NotFound(f"There is no reference with the id {prefix}.", _HINT)
+    if len(found) > 1:
+        raise InvalidInput(f"Several references start with {prefix}.", "Give more of the id.")
+    return found[0]
+
+
+@handles(Offload)
+def offload(call: Call, request: Offload) -> Offloaded:
+    expires = to_micros(request.expires) if request.expires else call.now + call.vault.settings[REFERENCE_DAYS] * DAY
+    if expires <= call.now:
+        raise InvalidInput("`expires` has passed already, so the text would be lost.", "Give a time in the future.")
+    request, masked = masked_arguments(request)
+    text = request.text
+    reference_store.sweep(call.vault)  # an engine that lives for one command has no background work
+    with call.change() as batch:
+        draft = ReferenceRecord(
+            n=0,
+            id=new_id(),
+            scope=call.scope_to_write(batch.connection, request.scope, None),
+            origin=batch.actor,
+            time=batch.now,
+            expires=expires,
+            title=request.title or one_line(text.lstrip().partition("\n")[0], _TITLE_CHARACTERS),
+            characters=len(text),
+            lines=reference_store.count_lines(text),
+            task=request.task,
+            follows=pack(_reference(call, batch.connection, each).id for each in request.follows or ()),
+            text=text,
+        )
+        batch.insert(draft)
+    return Offloaded.model_validate(_fields(draft) | {"batch": batch.id, "masked": masked})
+
+
+@handles(Fetch)
+def fetch(call: Call, request: Fetch) -> Fetched:
+    with call.read() as connection:
+        reference = _reference(call, connection, request.id)
+    text = reference.text
+    part = reference_store.excerpt(text, request.first_line, request.last_line, request.offset, request.max_characters)
+    return Fetched.model_validate(
+        _fields(reference)
+        | {
+            "text": text[part.start : part.end],
+            "first_line": reference_store.line_at(text, part.start),
+            "last_line": reference_store.line_at(text, part.end - 1),
+            "next_offset": part.end if part.has_more else None,
+        }
+    )
+
+
+def _latest(call: Call, request: References) -> tuple[list[ReferenceRecord], int]:
+    """A page of them without their texts, and how many there are."""
+    visible, scopes = call.caller.visible()
+    with call.read() as connection:
+        scope = call.named_scope(connection, request.scope) if request.scope else None
+        among = (
+            f"reference WHERE expires > ? AND scope = coalesce(?, scope) AND task IS coalesce(?, task) AND {visible}"
+        )
+        parameters = (call.now, scope, request.task, *scopes)
+        page = f"SELECT {_WITHOUT_TEXT} FROM {among} ORDER BY time DESC, n DESC LIMIT ? OFFSET ?"
+        rows = connection.execute(page, (*parameters, request.limit, request.offset)).fetchall()
+        return [ReferenceRecord(*row) for row in rows], scalar(connection, f"SELECT count(*) FROM {among}", *parameters)
+
+
+@handles(References)
+def list_references(call: Call, request: References) -> ReferencePage:
+    found, total = _latest(call, request)
+    return ReferencePage(references=[Reference.model_validate(_fields(each)) for each in found], total=total)
+
+
+@handles(TaskDiagram)
+def task_diagram(call: Call, request: TaskDiagram) -> Diagram:
+    found, total = _latest(call, References(task=request.task, scope=request.scope, limit=_MOST_DRAWN))
+    if not found:
+        raise NotFound(f"The task {request.task} has no references.", _HINT)
+    steps = [mermaid.Step(each.id, each.title, unpack(each.follows) or None) for each in reversed(found)]
+    return Diagram(mermaid=mermaid.flowchart(steps), references=len(steps), truncated=total > len(steps))
+
+
+@handles(EraseReferences)
+def erase_references(call: Call, request: EraseReferences) -> Destroyed:
+    if bool(request.id) == bool(request.task):
+        raise InvalidInput("It is not clear what to erase.", "Give either `id` or `task`.")
+    with call.change() as batch:
+        if request.id:
+            prefix = id_prefix(reference_store.id_in(request.id), "reference", _HINT)
+            erased = erase_records.erase_by_id(batch, ReferenceRecord, prefix)
+        else:
+            erased = erase_records.erase(batch, ReferenceRecord, "task", "task = ?", request.task)
+        if not erased:
+            raise NotFound("There is no such reference.", _HINT)
+    drop_remnants(call.vault)
+    return Destroyed(batch=batch.id, erased=erased)

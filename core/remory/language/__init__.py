@@ -1,0 +1,1 @@
+"""Reading text with the reader and with rules. Nothing here runs SQL."""

@@ -1,0 +1,113 @@
+"""A memory's title, topic, importance, keywords, gist and questions, by rules."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from remory.language.describe_questions import questions_answered
+from remory.language.prose import any_of, bare, is_asserted, sentences
+from remory.language.topics import topics_in
+from remory.search.query import is_chatter
+from remory.store.descriptions import Description, Finding
+from remory.store.records import DEFAULT_IMPORTANCE
+from remory.text.patterns import regex
+from remory.text.stop_words import CHATTER, STOP_CHARACTERS, STOP_WORDS
+from remory.text.terms import analyse
+
+READ_CHARACTERS = 4000
+LONGEST_TITLE, MOST_KEYWORDS, MOST_QUESTIONS = 70, 6, 3
+IMPORTANCES = {"low": 0.3, "normal": DEFAULT_IMPORTANCE, "high": 0.65, "vital": 0.8}
+
+_GIST_FROM, _LONGEST_QUOTE = 400, 280
+_VITAL = any_of(
+    r"\b(?:allerg\w+|critical|must (?:not|never)|emergency|medication|deadline|important)\b",
+    r"过敏|务必|千万|严禁|紧急|截止|重要",
+)
+_TRIVIAL = any_of(r"\b(?:for now|temporar\w+|not important|just testing|scratch)\b", r"暂时|临时|不重要|随便")
+_CLAUSE_END = regex(r"[,;:]\s|\s[—–-]\s|\s\(|[，；：（]| (?:because|since|so that|which) ")
+_WORD = regex(r"[A-Za-z][\w+#]*(?:[./-]\w+)*", re.ASCII)
+_CHINESE_GLUE = regex(
+    f"[^一-鿿]+|喜欢|决定|使用|以后|现在|已经|因为|所以|但是|可以|需要|一[个只名]|[{''.join(sorted(STOP_CHARACTERS))}对去到用不很有要从]"
+)
+_COMMON = (
+    STOP_WORDS | CHATTER | {"use", "uses", "used", "like", "get", "got", "make", "want", "need", "always", "never"}
+)
+
+
+def describe(text: str) -> Description:
+    said = [sentence[:_LONGEST_QUOTE] for sentence in sentences(text[:READ_CHARACTERS])] or [
+        text.strip()[:_LONGEST_QUOTE]
+    ]
+    if is_chatter(text):
+        return Description((Finding("importance", IMPORTANCES["low"], said[0]),))
+    terms = {sentence: analyse(sentence).terms.split() for sentence in said}
+    gist = _gist(terms) if len(text) > _GIST_FROM else ()
+    return Description((_title(said[0]), *_topic(terms), _importance(said), *_keywords(said), *gist, *_questions(said)))
+
+
+def _title(first: str) -> Finding:
+    title = bare(first) or first
+    if len(title) > LONGEST_TITLE:
+        ends = [end.start() for end in _CLAUSE_END.finditer(title, LONGEST_TITLE // 4, LONGEST_TITLE)]
+        title = title[: ends[-1]] if ends else title[: LONGEST_TITLE - 1].rsplit(" ", 1)[0] + "…"
+    return Finding("title", title.rstrip(".。:： ") or title, first)
+
+
+def _topic(terms: dict[str, list[str]]) -> Iterator[Finding]:
+    """None if two are level."""
+    votes = {sentence: topics_in(sentence, own) for sentence, own in terms.items()}
+    leaders = sum(votes.values(), Counter[str]()).most_common(2)
+    if leaders and (len(leaders) == 1 or leaders[0][1] > leaders[1][1]):
+        topic = leaders[0][0]
+        yield Finding("topic", topic, max(votes, key=lambda sentence: votes[sentence][topic]))
+
+
+def _importance(said: list[str]) -> Finding:
+    if _TRIVIAL.search(said[0]):
+        return Finding("importance", IMPORTANCES["low"], said[0])
+    if quote := next((sentence for sentence in said[:5] if _VITAL.search(sentence) and is_asserted(sentence)), None):
+        return Finding("importance", IMPORTANCES["vital"], quote)
+    return Finding("importance", IMPORTANCES["normal"], said[0])
+
+
+def _keywords(said: list[str]) -> Iterator[Finding]:
+    """Names and identifiers first, then what recurs, then long words."""
+    worth: Counter[str] = Counter()
+    first_use: dict[str, Finding] = {}
+    for sentence in said:
+        for word, value in _candidates(sentence):
+            worth[word.lower()] += value
+            first_use.setdefault(word.lower(), Finding("keyword", word, sentence))
+    return (first_use[word] for word, _ in worth.most_common(MOST_KEYWORDS))
+
+
+def _candidates(sentence: str) -> Iterator[tuple[str, int]]:
+    for match in _WORD.finditer(sentence):
+        word = match[0]
+        is_name = not word.isalpha() or not word[1:].islower() or (word[0].isupper() and match.start() > 0)
+        if (
+            word.lower() not in _COMMON
+            and (2 if is_name else 4) <= len(word) <= 40
+            and sentence[match.end() :][:1] != "'"
+        ):
+            yield word, 25 if is_name else min(len(word), 10)
+    if not sentence.isascii():
+        yield from ((run, 10) for run in _CHINESE_GLUE.split(sentence) if 2 <= len(run) <= 6)
+
+
+def _gist(terms: dict[str, list[str]]) -> Iterator[Finding]:
+    """The sentence that shares most with the others."""
+    telling = {sentence: set(own) - STOP_WORDS - STOP_CHARACTERS for sentence, own in terms.items()}
+    spread = Counter(term for own in telling.values() for term in own)
+    best = max(telling, key=lambda each: sum(spread[term] - 1 for term in telling[each]) / (len(telling[each]) + 8))
+    yield Finding("gist", best, best)
+
+
+def _questions(said: list[str]) -> list[Finding]:
+    asked = [
+        Finding("question", question, sentence)
+        for sentence in said
+        for question in questions_answered(sentence)
+        if is_asserted(sentence)
+    ]
+    return asked[:MOST_QUESTIONS]

@@ -1,0 +1,100 @@
+"""Asks the reader what in a turn is worth a note."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from remory.language import spans
+from remory.language.numbered_options import option_named
+from remory.language.own_words import typed_text, written_text
+from remory.masking.findings import MARKER
+from remory.models.local import LocalReader
+from remory.models.reader_format import LONG_CONTEXT, NOTE_LABELS
+from remory.models.reader_output import Labelled, Turn
+from remory.search.query import is_chatter
+from remory.text.chunks import split
+from remory.text.tokens import estimate_tokens
+
+# Probabilities, chosen on the months in tests/bench. The bar is lower for what a person tells of their life, which
+# costs an agent little if wrong, and for a change, which leaves a wrong note standing if missed.
+WORTH_A_NOTE, _LOWER_BAR, SURE = 0.55, 0.3, 0.75
+_ACCEPTS, _ACCEPTS_UNASKED = 0.6, 0.9
+_SHORTEST_NOTE, _SHORTEST_EXPLANATION = 9, 60  # bytes
+_TYPED_TOKENS, _EXPLAINING_TOKENS = 280, 160
+_LONGEST_OFFER = 6000
+
+
+class Note(NamedTuple):
+    label: str
+    text: str
+    probability: float
+    accepted_by: str | None = None
+    """The turn's words that accept `text`, which is then from the turn before."""
+
+    @property
+    def quote(self) -> str:
+        return self.accepted_by or self.text
+
+
+def notes_in(reader: LocalReader, turns: Sequence[Turn]) -> list[list[Note]]:
+    """For each turn. A note stands word for word in its turn, or in the one before."""
+    parts = [(index, part) for index, turn in enumerate(turns) for part in _parts(turn)]
+    found: list[list[Note]] = [[] for _ in turns]
+    pasting: set[int] = set()
+    for (index, part), labelled in zip(parts, reader.label([part for _, part in parts]), strict=True):
+        if index not in pasting:  # a later part does not show that it is pasted
+            notes = [*_stated(part, labelled), *_accepted(reader, part, labelled)]
+            found[index] += [note for note in notes if _is_fit(note, turns[index])]
+        if labelled.turn.probability("turn", "pasted")[-8:].mean() > 0.5:
+            pasting.add(index)
+    return found
+
+
+def _parts(turn: Turn) -> Iterator[Turn]:
+    """What the reader is shown. An assistant that has found a cause opens with it."""
+    if turn.speaker == "assistant":
+        text = written_text(turn.text)
+        if len(text.encode()) >= _SHORTEST_EXPLANATION:
+            yield from (Turn(part, "assistant") for part in islice(_cut(text, _EXPLAINING_TOKENS), 1))
+    elif text := typed_text(turn.text):
+        before = written_text(turn.before)[-_LONGEST_OFFER:]
+        for part in _cut(text, _TYPED_TOKENS):
+            yield Turn(part, "user", before)
+            before = ""
+
+
+def _cut(text: str, tokens: int) -> Iterator[str]:
+    return (text[start:end] for start, end in split(text, 6 * tokens, lambda part: estimate_tokens(part) <= tokens))
+
+
+def _stated(turn: Turn, labelled: Labelled) -> Iterator[Note]:
+    for span in spans.marked(turn.text, labelled.turn, NOTE_LABELS if turn.speaker == "user" else ("cause",)):
+        is_change = labelled.turn.probability("change", "yes")[span.tokens].mean() > 0.5
+        if span.probability >= (_LOWER_BAR if is_change or span.label in ("personal", "event") else WORTH_A_NOTE):
+            yield Note(span.label, turn.text[span.start : span.end], span.probability)
+
+
+def _accepted(reader: LocalReader, turn: Turn, labelled: Labelled) -> Iterator[Note]:
+    """A turn that seems to agree is read again, with more of the turn before."""
+    if not (turn.before and next(spans.marked(turn.text, labelled.turn, ("accept",)), None)):
+        return
+    if labelled.before.starts[0]:
+        (labelled,) = reader.label([turn._replace(context=LONG_CONTEXT)])
+    accept = next(spans.marked(turn.text, labelled.turn, ("accept",)), None)
+    if accept and accept.probability >= _ACCEPTS:
+        words = turn.text[accept.start : accept.end]
+        offers = spans.marked(turn.before, labelled.before, ("chosen",))
+        best = max(offers, key=lambda offer: offer.probability, default=None)
+        if option := option_named(words, turn.before):
+            yield Note("decision", option, accept.probability, words)
+        elif best:
+            is_asked = "?" in turn.before[best.start :] or "？" in turn.before[best.start :]
+            probability = min(accept.probability, best.probability)
+            if probability >= (_ACCEPTS if is_asked else _ACCEPTS_UNASKED):
+                yield Note("decision", turn.before[best.start : best.end], probability, words)
+
+
+def _is_fit(note: Note, turn: Turn) -> bool:
+    is_verbatim = note.quote in turn.text and (not note.accepted_by or note.text in turn.before)
+    fits = len(note.text) <= spans.LONGEST and len(note.text.encode()) >= _SHORTEST_NOTE
+    return is_verbatim and fits and not is_chatter(note.text) and not MARKER.search(note.text)

@@ -1,0 +1,1 @@
+"""Finding the names in a text, and the relations that it states."""

@@ -1,0 +1,130 @@
+"""What has been read from one text, by the rules, the reader or a chat model, and storing it."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from remory.language.relations.attributes import ATTRIBUTES
+from remory.language.relations.names import LONGEST_NAME, OWNER, EntityKind, key_of, team_name
+from remory.store.database import Connection
+from remory.store.origins import is_own_output
+from remory.store.records import MemoryRecord, as_json
+
+Change = Literal["holds", "begins", "adds", "ends"]
+"""`holds` and `begins` end the attribute's other values, and `adds` leaves them."""
+
+WHICHEVER = "*"
+"""The value in "Ann resigned", which ends whichever employer she had."""
+
+BY_RULES, BY_CHAT_MODEL, BY_READER = range(3)
+"""The values of `by_model`."""
+
+Names = Mapping[str, tuple[str, EntityKind]]
+"""A spelling and a kind for each key."""
+
+_MOST_FINDINGS = 200
+_LONGEST_QUOTE = 400
+_LONGEST_VALUE = 120
+
+
+class Finding(NamedTuple):
+    subject: str
+    attribute: str
+    value: str
+    object: str | None
+    """The value's key, if it is an entity."""
+    change: Change
+    dated: int | None
+    """When the text says that it happened."""
+    quote: str
+
+
+class Findings:
+    def __init__(self, speaker: str | None = None) -> None:
+        self.speaker = speaker or OWNER
+        self.names: dict[str, tuple[str, EntityKind]] = {}
+        self.claims: list[Finding] = []
+
+    def name(self, name: str, kind: EntityKind = "other") -> str | None:
+        """Note that the text names an entity, and give its key."""
+        name = " ".join(name.split())
+        if (key := key_of(name)) == OWNER:
+            key, kind = key_of(self.speaker), "person"
+            name = OWNER if key == OWNER else self.speaker
+        if not key or len(name) > LONGEST_NAME or (key not in self.names and len(self.names) >= _MOST_FINDINGS):
+            return None
+        if self.names.get(key, ("", "other"))[1] == "other":
+            self.names[key] = name, kind
+        return key
+
+    def claim(
+        self,
+        subject: str,
+        attribute: str,
+        value: str,
+        quote: str,
+        change: Change = "holds",
+        dated: int | None = None,
+        *,
+        to_entity: bool = False,
+    ) -> None:
+        """`to_entity` matters only for an attribute that the graph does not know."""
+        value, known = " ".join(value.split()), ATTRIBUTES.get(attribute)
+        if not (attribute and value) or len(value) > _LONGEST_VALUE or len(self.claims) >= _MOST_FINDINGS:
+            return
+        if not (holder := self.name(subject, known.holder if known else "other")):
+            return
+        kind = None if value == WHICHEVER else known.target if known else "other" if to_entity else None
+        target = self.name(team_name(value) if kind == "team" else value, kind) if kind else None
+        if target == holder:
+            return
+        if change != "ends" and not (known.has_one_value if known else not to_entity):
+            change = "adds"
+        value = self.names[target][0] if target else value
+        finding = Finding(holder, attribute, value, target, change, dated, quote[:_LONGEST_QUOTE])
+        if finding not in self.claims:
+            self.claims.append(finding)
+
+    def keep_only(self, keys: Iterable[str]) -> None:
+        """Drops each claim that has an end outside `keys`, and each name that no claim is left for."""
+        allowed = {None, key_of(self.speaker), *keys}
+        self.claims = [claim for claim in self.claims if {claim.subject, claim.object} <= allowed]
+        ends = {key for claim in self.claims for key in (claim.subject, claim.object)}
+        self.names = {key: named for key, named in self.names.items() if key in ends}
+
+
+def is_evidence(memory: MemoryRecord) -> bool:
+    """Of a conversation, only the person's turns are."""
+    return not is_own_output(memory) and (memory.role or "user").lower() in ("user", "human")
+
+
+def store(connection: Connection, found: Mapping[int, Findings], by: int) -> None:
+    """Takes the place of what the same source found in those memories before.
+
+    An empty mention marks a text that the reader has read, even if it found no name there.
+    """
+    drop(connection, found.keys(), by)
+    connection.executemany(
+        "INSERT INTO mention VALUES (?, ?, ?, ?, ?)",
+        [(key, n, by, *named) for n, each in found.items() for key, named in each.names.items()]
+        + [("", n, by, "", "") for n in found if by == BY_READER],
+    )
+    connection.executemany(
+        "INSERT INTO claim VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(n, by, *claim) for n, each in found.items() for claim in each.claims],
+    )
+
+
+def drop(connection: Connection, memories: Collection[int], by: int) -> None:
+    for table in ("mention", "claim"):
+        sql = f"DELETE FROM {table} WHERE memory IN (SELECT value FROM json_each(?)) AND by_model = ?"
+        connection.execute(sql, (as_json(memories), by))
+
+
+def readers_names(connection: Connection, memories: Iterable[int]) -> dict[int, Names]:
+    """For those of the memories that the reader has read."""
+    sql = "SELECT memory, entity, name, sort FROM mention INDEXED BY mention_by_memory"
+    sql += " WHERE memory IN (SELECT value FROM json_each(?)) AND by_model = ?"
+    read: dict[int, dict[str, tuple[str, EntityKind]]] = {}
+    for n, key, name, kind in connection.execute(sql, (as_json(memories), BY_READER)).fetchall():
+        read.setdefault(n, {}).update({key: (name, kind)} if key else {})
+    return {**read}

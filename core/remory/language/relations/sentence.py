@@ -1,0 +1,90 @@
+"""One sentence as the rules read it: its dates set aside, and a way to say what it claims."""
+
+from dataclasses import dataclass
+
+from remory.language.relations.dating import moments_in
+from remory.language.relations.findings import Change, Findings
+from remory.text.patterns import regex
+
+_MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
+    r"|Nov(?:ember)?|Dec(?:ember)?)\b"
+)
+_YEAR = r"(?:19|20)\d\d(?![\d]|\.\d)"
+_DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b"
+_WEEKDAY = r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
+_LEAD = r"(?i:(?:back )?in|on|since|from|to|until|till|as of|between|during|starting|effective) "
+_HAN_COUNT = r"(?:\d{1,2}|[一二两三四五六七八九十几]{1,3})"
+_HAN_MONTH = rf"{_HAN_COUNT} ?月份?(?: ?{_HAN_COUNT} ?[日号])?"
+_ENGLISH_DATE = regex(
+    rf"(?:^| )(?P<lead>{_LEAD})?(?:early |late |mid-)?(?P<date>{_YEAR}[-/]\d\d?(?:[-/]\d\d?)?\b"
+    rf"|(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})(?:,? {_YEAR})?|(?:{_MONTH}|Q[1-4]|spring|summer|autumn|fall|winter)"
+    rf",? (?:of )?{_YEAR}|(?(lead)(?:{_YEAR}|{_WEEKDAY}|(?<!to ){_MONTH}(?! [A-Z][a-z]))|(?!))"
+    rf"|(?i:last|this|next) (?:weekend|week|month|year|night|morning|spring|summer|autumn|fall|winter|{_WEEKDAY}"
+    rf"|{_MONTH})|(?i:yesterday|today|(?:a couple of|a few|\w+) (?:day|week|month|year)s? ago))"
+    r"(?![\w'’])(?:,(?= [A-Z]))?"
+)
+_HAN_DATE = regex(
+    rf"(?P<lead>自从|直到|[从自于]|(?<=[年月日号])[到至]|在(?=\d|[去前今]年))? ?(?P<date>{_YEAR}[-/]\d\d?(?:[-/]\d\d?)?"
+    rf"|(?:{_YEAR} ?年|(?<![以之目])[去前今]年)(?: ?{_HAN_MONTH})?|{_HAN_COUNT}个?(?:天|周|月|年)前|{_HAN_MONTH}"
+    rf"|(?:上上|上|这|本|下)个?(?:(?:周|星期)[一二三四五六日]?|月)|[前昨今]天)(?:[初底]|起|开始|以来|期?间|的时候)? ?"
+)
+_HAN = regex("[一-鿿]")
+_UP_TO = ("until", "till", "直到")
+
+
+@dataclass
+class Thread:
+    """Whom a text has been speaking of, for "she" and "it"."""
+
+    person: str | None = None
+    thing: str | None = None
+
+
+class Sentence:
+    def __init__(self, quote: str, findings: Findings, thread: Thread, said: int, *, is_chat: bool) -> None:
+        self.quote = quote
+        self.findings = findings
+        self.thread = thread
+        self.is_chat = is_chat
+        """Chat is full of passing remarks, so only the surer rules apply."""
+        self.text = quote
+        self._said = said
+        self._dates: list[tuple[int, str, str]] = []
+
+    @property
+    def is_chinese(self) -> bool:
+        return bool(_HAN.search(self.text))
+
+    def set_dates_aside(self) -> None:
+        kept, last = "", 0
+        for match in (_HAN_DATE if self.is_chinese else _ENGLISH_DATE).finditer(self.text):
+            kept += self.text[last : match.start()]
+            self._dates.append((len(kept), (match["lead"] or "").strip().lower(), match["date"]))
+            last = match.end()
+        self.text = kept + self.text[last:]
+
+    def claim(
+        self,
+        subject: str,
+        attribute: str,
+        value: str,
+        change: Change = "holds",
+        clause: range = range(0),
+        *,
+        is_past: bool = False,
+    ) -> None:
+        """Dated by the dates that stood in `clause`. `is_past`: it was so, and is no longer."""
+        dates = [(lead, words) for place, lead, words in self._dates if place in clause]
+        starts = self._moments([words for lead, words in dates if lead not in _UP_TO])
+        ends = self._moments([words for lead, words in dates if lead in _UP_TO]) or starts[1:]
+        start = starts[0] if starts else None
+        if not is_past or start is not None:
+            self.findings.claim(subject, attribute, value, self.quote, change, start)
+        if is_past:
+            self.findings.claim(subject, attribute, value, self.quote, "ends", ends[0] if ends else None)
+
+    def _moments(self, dates: list[str]) -> list[int | None]:
+        return [
+            moment for words in dates for moment in moments_in(f"in {words}" if words.isascii() else words, self._said)
+        ]

@@ -1,0 +1,88 @@
+"""From the reader's probabilities for each token to runs of whole clauses."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from remory.language.prose import bare
+from remory.models.reader_output import Probabilities, Tokens
+from remory.text.sentences import Span, clause_spans, sentence_spans
+
+LONGEST = 400
+_JOINS, _LEADS, _HARDLY = 0.3, 0.12, 0.03
+_FEWEST_TOKENS = 6
+_TELLING_SHARE = 0.6  # of a clause's tokens: a clause without commas may also hold a filler or an order
+
+
+class Marked(NamedTuple):
+    start: int
+    end: int
+    label: str
+    probability: float
+    tokens: slice
+
+
+class _Clause(NamedTuple):
+    start: int
+    end: int
+    tokens: slice
+    probability: float
+
+
+def marked(text: str, tokens: Tokens, labels: Sequence[str]) -> Iterator[Marked]:
+    """The runs of clauses that may have one of the labels, each with the likeliest."""
+    wanted = tokens.probability("turn", *labels)
+    run: list[_Clause] = []
+    before: _Clause | None = None
+    for clause in _scored(clause_spans(text), tokens.starts, wanted):
+        if run and (clause.probability < _JOINS or _starts_anew(tokens, run, clause)):
+            yield _joined(text, tokens, labels, run, before)
+            run, before = [], None
+        if clause.probability >= _JOINS:
+            run.append(clause)
+        else:
+            before = clause
+    if run:
+        yield _joined(text, tokens, labels, run, before)
+
+
+def likeliest_sentences(text: str, tokens: Tokens, labels: Sequence[str]) -> list[Span]:
+    """Likeliest first, without those that hardly can have one of the labels."""
+    sentences = _scored(sentence_spans(text), tokens.starts, tokens.probability("turn", *labels))
+    return [each[:2] for each in sorted(sentences, key=lambda each: -each.probability) if each.probability >= _HARDLY]
+
+
+def _scored(parts: Iterable[Span], starts: list[int], wanted: Probabilities) -> Iterator[_Clause]:
+    """Those that were read from end to end."""
+    for start, end in parts:
+        if starts[0] <= start and end <= starts[-1]:
+            own = slice(bisect_right(starts, start) - 1, bisect_left(starts, end))
+            ranked = np.sort(wanted[own])
+            yield _Clause(start, end, own, float(ranked[int(len(ranked) * (1 - _TELLING_SHARE)) :].mean()))
+
+
+def _starts_anew(tokens: Tokens, run: list[_Clause], clause: _Clause) -> bool:
+    """A few words are never left as a note by themselves, where they could join their neighbour."""
+    sizes = clause.tokens.start - run[0].tokens.start, clause.tokens.stop - clause.tokens.start
+    if "span_start" not in tokens.heads or min(sizes) < _FEWEST_TOKENS:
+        return False
+    return bool(tokens.probability("span_start", "yes")[clause.tokens][0] > 0.5)
+
+
+def _joined(text: str, tokens: Tokens, labels: Sequence[str], run: list[_Clause], before: _Clause | None) -> Marked:
+    """The clause `before` comes along if it opens the same sentence, and may hold the note's subject."""
+    sizes = [each.tokens.stop - each.tokens.start for each in run]
+    probability = float(np.average([each.probability for each in run], weights=sizes))
+    is_lead = before and before.probability >= _LEADS and text[before.end - 1] not in ".!?。！？"
+    first = before if before and is_lead and "\n" not in text[before.end : run[0].start] else run[0]
+    last = max((each for each in run if each.end - first.start <= LONGEST), default=run[0])
+    own = slice(first.tokens.start, last.tokens.stop)
+    label = max(labels, key=lambda each: tokens.probability("turn", each)[own].sum())
+    # A lead-in such as "btw" goes, if the reader agrees that it is one.
+    words = text[first.start : first.end]
+    lead_in = first.start + words.find(bare(words) or words)
+    skipped = tokens.probability("turn", *labels)[first.tokens.start : bisect_right(tokens.starts, lead_in) - 1]
+    start = lead_in if len(skipped) and skipped.mean() < 0.7 else first.start
+    return Marked(start, start + len(text[start : last.end].rstrip(",;:，；：—–- ")), label, probability, own)

@@ -1,0 +1,99 @@
+"""What one frame says that another does not."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from remory.language.statements.frames import Frame
+from remory.language.statements.lexicon.entries import IMPLIED, LIGHT_VERBS, LIGHT_WORDS
+from remory.language.statements.quantities import same_clock
+from remory.language.statements.words import Word
+
+Embed = Callable[[str, str], float]  # the likeness of two texts: 0 if unrelated, 1 if equal
+
+_IMPLIED_BY_QUANTITY = {
+    "money": {"cost", "pay"},
+    "weight": {"weigh"},
+    "length": {"height"},
+    "email": {"email", "address"},
+}
+_IMPLIED_BY_WORD = {
+    "rent": {"pay", "cost"},
+    "learn": {"play", "speak"},
+    "live": {"home"},
+    "study": {"major"},
+    "birthday": {"born"},
+}
+_ASIDES = frozenset({"when", "direction"})
+
+
+def unmatched(words: Sequence[Word], others: Sequence[Word]) -> list[Word]:
+    """Those of `words` that `others` neither hold nor imply, less the ones that carry no weight."""
+    keys = {word.key for word in others}
+    left = [word for word in words if word.key not in keys and not _is_light(word)]
+    if not (left and others):
+        return left
+    for word in others:
+        if word.kind:
+            keys.update(IMPLIED.get(word.kind) or _IMPLIED_BY_QUANTITY.get(word.kind, ()))
+        elif word.key in _IMPLIED_BY_WORD:
+            keys.update(_IMPLIED_BY_WORD[word.key])
+    respelt = _respelt(words, others)
+    return [
+        word
+        for word in left
+        if not (word.key in keys or word in respelt or (word.kind and _is_same_time(word, others)))
+    ]
+
+
+def _is_light(word: Word) -> bool:
+    if word.is_name and word.role != "verb" and not word.is_acronym:
+        return False
+    return word.key in LIGHT_WORDS or word.key in LIGHT_VERBS
+
+
+def _is_same_time(word: Word, others: Sequence[Word]) -> bool:
+    if word.kind == "clock":
+        return any(other.kind == "clock" and same_clock(word.text, other.text) for other in others)
+    kinds = {other.kind for other in others}
+    if word.kind == "daypart":
+        return "daypart" not in kinds and any(other.kind == "clock" and _falls_in(other, word) for other in others)
+    if word.kind == "frequency" and "frequency" not in kinds:
+        return bool(kinds & {"daily": {"daypart", "clock"}, "weekly": {"weekday"}}.get(word.text, set()))
+    return False
+
+
+def _falls_in(clock: Word, daypart: Word) -> bool:
+    hours = {"morning": range(12), "afternoon": range(12, 19), "night": (*range(17, 24), *range(5))}[daypart.text]
+    return "?" in clock.text or int(clock.text[:2]) in hours
+
+
+def _respelt(words: Sequence[Word], others: Sequence[Word]) -> set[Word]:
+    """Those that the others spell another way: "checkout" and "check out", or "worker" and "work"."""
+    whole = {other.text for other in others if not other.kind}
+    joined = {first.text + second.text for first, second in pairwise(others)}
+    joined.update(doer for other in others if other.role == "verb" for doer in _doers(other))
+    found = {word for word in words if word.text in joined and not word.is_quantity}
+    found.update(word for word in words if word.role == "verb" and not whole.isdisjoint(_doers(word)))
+    return found.union(*(pair for pair in pairwise(words) if pair[0].text + pair[1].text in whole))
+
+
+def _doers(verb: Word) -> tuple[str, ...]:
+    return f"{verb.key}er", f"{verb.key}r", f"{verb.key}{verb.key[-1]}er"
+
+
+def without_asides(words: Sequence[Word]) -> list[Word]:
+    return [word for word in words if word.kind not in _ASIDES]
+
+
+def text_of(words: Sequence[Word]) -> str:
+    return ("" if all(word.is_chinese for word in words) else " ").join(word.text for word in words)
+
+
+def whole_phrase(frame: Frame, words: Sequence[Word]) -> list[Word]:
+    places = {(word.phrase, word.role) for word in words}
+    return [word for word in frame.words if (word.phrase, word.role) in places]
+
+
+def likeness(first: str, second: str, embed: Embed | None) -> float:
+    """0 with no embedder."""
+    return embed(first, second) if embed else 0

@@ -1,0 +1,66 @@
+"""Masking the fields of a write, and the secrets that the owner stores on purpose."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from remory.masking.secrets import mask_chosen
+from remory.operations.base import Arguments
+from remory.store.records import MemoryRecord, pack, unpack
+
+KEPT_SECRET = "kept-secret"
+"""The tag of a memory that holds a secret on purpose. As a tag it is versioned, undone and listed like any other."""
+
+_TEXTS = ("text", "title", "topic", "cue", "path", "note", "relation", "anchor", "task")
+_LISTS = ("tags", "keywords")
+
+_ArgumentsT = TypeVar("_ArgumentsT", bound=Arguments)
+
+
+def keeps_secret(memory: MemoryRecord) -> bool:
+    return KEPT_SECRET in unpack(memory.tags)
+
+
+def masked_arguments(request: _ArgumentsT, edited: Iterable[MemoryRecord] = ()) -> tuple[_ArgumentsT, list[str]]:
+    """The request without its secrets, and their kinds. What the `edited` memories keep on purpose is spared."""
+    spared = {secret for memory in edited if keeps_secret(memory) for secret in _secrets_of(memory)}
+    kinds: dict[str, None] = {}
+
+    def decide(secret: str, kind: str) -> bool:
+        if secret not in spared:
+            kinds[kind] = None
+        return secret not in spared
+
+    fields: dict[str, object] = {}
+    for name, value in request:
+        if value and name in _TEXTS:
+            fields[name] = mask_chosen(value, decide)
+        elif value and name in _LISTS:
+            fields[name] = [mask_chosen(word, decide) for word in value]
+    return (request.model_copy(update=fields) if kinds else request), list(kinds)
+
+
+def tagged_by_secrets(memory: MemoryRecord) -> MemoryRecord:
+    """With the tag if it holds a secret, and without it if not."""
+    holds_one = bool(_secrets_of(memory))
+    if holds_one == keeps_secret(memory):
+        return memory
+    others = [tag for tag in unpack(memory.tags) if tag != KEPT_SECRET]
+    return memory._replace(tags=pack([*others, KEPT_SECRET] if holds_one else others))
+
+
+def _secrets_of(memory: MemoryRecord) -> set[str]:
+    secrets: set[str] = set()
+
+    def note(secret: str, kind: str) -> bool:
+        secrets.add(secret)
+        return False
+
+    for text in _texts_of(memory):
+        mask_chosen(text, note)
+    return secrets
+
+
+def _texts_of(memory: MemoryRecord) -> Iterator[str]:
+    yield from filter(None, (getattr(memory, name, None) for name in _TEXTS))
+    for name in _LISTS:
+        yield from unpack(getattr(memory, name))

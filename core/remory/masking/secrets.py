@@ -1,0 +1,86 @@
+"""Replacing each secret in a text by a marker that names its kind."""
+
+import re
+import string
+from collections.abc import Callable, Iterable
+
+from remory.masking import assignments, logins
+from remory.masking.findings import Finding, marker
+from remory.masking.known_keys import find_known_keys
+from remory.masking.private_keys import find_private_keys
+from remory.masking.rule_set import find_by_rule_set
+
+Decide = Callable[[str, str], bool]
+"""Given a secret and its kind, whether to mask it."""
+
+_KEY_CHARACTERS = (string.ascii_letters + string.digits + "_-+/.=").encode()
+_AS_RUNS = bytes(ord("k") if byte in _KEY_CHARACTERS else ord(" ") for byte in range(256))
+_SHORTEST_KEY = b"k" * 20
+_LONG_RUN = re.compile(_SHORTEST_KEY + b"k*")
+_MOST_ROUNDS = 4
+
+
+def mask(text: str) -> str:
+    """Masking what is already masked changes nothing."""
+    return mask_chosen(text, lambda secret, kind: True)
+
+
+def mask_chosen(text: str, decide: Decide) -> str:
+    # A marker changes what its neighbours look like, so a text that changed is read again.
+    for _ in range(_MOST_ROUNDS):
+        plain = text.encode("ascii", "replace")
+        runs = plain.translate(_AS_RUNS)
+        long_runs = [run.span() for run in _LONG_RUN.finditer(runs)] if runs.find(_SHORTEST_KEY) >= 0 else []
+        found = _find_by_own_rules(text, plain.decode().lower(), long_runs)
+        masked = _replaced(text, found, decide) if found else text
+        if masked is text and long_runs:
+            masked = _replaced(text, find_by_rule_set(text), decide)
+        if masked is text:
+            break
+        text = masked
+    return text
+
+
+def _find_by_own_rules(text: str, lowered: str, long_runs: list[tuple[int, int]]) -> list[Finding]:
+    """Each finder runs only if a literal that it needs is there. Of two that find the same, the earlier names it.
+
+    `lowered` has the text's offsets, which `text.lower()` would not.
+    """
+    found: list[Finding] = []
+    if "PRIVATE KEY" in text:
+        found += find_private_keys(text)
+    for start, end in long_runs:
+        found += find_known_keys(text, start, end)
+    if "@" in text and "://" in text:
+        found += logins.find_url_passwords(text)
+    if _holds_any(lowered, logins.COMMANDS):
+        found += logins.find_command_passwords(text, lowered)
+    if "authorization" in lowered or "bearer" in lowered:
+        found += logins.find_authorizations(text, lowered)
+    named = _holds_any(lowered, assignments.NAMES)
+    if named:
+        found += assignments.find_assignments(text, lowered)
+    if not text.isascii() and (named or _holds_any(text, assignments.CHINESE_NAMES)):
+        found += assignments.find_chinese_assignments(text)
+    return found
+
+
+def _holds_any(text: str, literals: Iterable[str]) -> bool:
+    return any(map(text.__contains__, literals))
+
+
+def _replaced(text: str, findings: Iterable[Finding], decide: Decide) -> str:
+    """The very same object if nothing is masked. Findings that overlap become one."""
+    joined: list[Finding] = []
+    for found in sorted(findings, key=lambda each: each.start):
+        if joined and found.start < joined[-1].end:
+            joined[-1] = joined[-1]._replace(end=max(found.end, joined[-1].end))
+        else:
+            joined.append(found)
+    parts: list[str] = []
+    done = 0
+    for start, end, kind in joined:
+        if decide(text[start:end], kind):
+            parts += (text[done:start], marker(kind))
+            done = end
+    return "".join((*parts, text[done:])) if parts else text

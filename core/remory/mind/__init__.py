@@ -1,1 +1,0 @@
-"""What Remory makes of its memories: extraction, the graph, strength, review and Dream."""

@@ -1,0 +1,101 @@
+"""The embedder's and the reranker's workers, and the threads that do their tasks.
+
+Work is spread over lanes: threads that each run one whole text on one core. Threads that share a text
+wait for each other after every operation, which is many times slower as soon as one core is busy.
+"""
+
+import struct
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Protocol
+
+from remory.models.files import SECOND_SEGMENT_KEY
+from remory.models.protocol import Request, Task
+from remory.models.worker import system
+from remory.models.worker.llama import Context, Model
+from remory.models.worker.priority import RightOfWay
+from remory.text.chunks import readable, split
+
+_CHARACTERS_PER_TOKEN = 10  # more than any prose needs; bounds what is tokenised at once
+
+
+class Service(Protocol):
+    def executor(self, task: Task) -> ThreadPoolExecutor: ...
+
+    def run(self, request: Request, report_progress: Callable[[], None]) -> Any: ...
+
+
+class Lanes(threading.local):
+    """A context for each thread, made when it is first needed."""
+
+    def __init__(self, create: Callable[[], Context]) -> None:
+        self._create = create
+        self._context: Context | None = None
+
+    def encode(self, tokens: list[int]) -> bytes:
+        self._context = self._context or self._create()
+        return self._context.encode(tokens)
+
+
+def lane_count() -> int:
+    """Both cores of a small machine, and half of a large one."""
+    cores = system.core_count()
+    return min(cores, max(2, cores // 2), 8)
+
+
+class Embedding:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._room = model.max_tokens - len(model.opening) - len(model.closing)
+        self._right_of_way = RightOfWay()
+        self._query_context = Context(model, threads=max(1, min(system.core_count() // 2, 4)))
+        self._lanes = Lanes(lambda: Context(model, between_steps=self._right_of_way.give_way))
+        self._queries = ThreadPoolExecutor(1)
+        self._background = ThreadPoolExecutor(lane_count(), initializer=system.lower_thread_priority)
+
+    def executor(self, task: Task) -> ThreadPoolExecutor:
+        return self._queries if task == "query" else self._background
+
+    def run(self, request: Request, report_progress: Callable[[], None]) -> bytes | list[tuple[int, int, bytes]]:
+        (text,) = request.texts
+        if request.task == "query":
+            with self._right_of_way.query():
+                return self._query_context.encode(self._input(text))
+        chunks: list[tuple[int, int, bytes]] = []
+        for start, end in split(text, self._room * _CHARACTERS_PER_TOKEN, self._fits):
+            if chunks:
+                report_progress()
+            chunks.append((start, end, self._lanes.encode(self._input(text[start:end]))))
+        return chunks
+
+    def _fits(self, text: str) -> bool:
+        return len(self._model.tokenize(readable(text))) <= self._room
+
+    def _input(self, text: str) -> list[int]:
+        model = self._model
+        tokens = model.opening + model.tokenize(readable(text))[: self._room] + model.closing
+        return tokens or model.tokenize(".")  # a model with no framing tokens cannot take an empty text
+
+
+class Reranking:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._second_segment = int(model.metadata(SECOND_SEGMENT_KEY) or 0)
+        self._separator = model.closing if model.is_word_piece else model.closing * 2
+        self._room = model.max_tokens - len(model.opening) - len(self._separator) - len(model.closing)
+        self._lanes = Lanes(lambda: Context(model, gives="score"))
+        self._executor = ThreadPoolExecutor(lane_count())
+
+    def executor(self, task: Task) -> ThreadPoolExecutor:
+        return self._executor
+
+    def run(self, request: Request, report_progress: Callable[[], None]) -> float:
+        model = self._model
+        query, passage = (model.tokenize(readable(text)) for text in request.texts)
+        # The longer of the two is cut first.
+        query = query[: max(self._room // 2, self._room - len(passage))]
+        passage = passage[: self._room - len(query)]
+        second = [token + self._second_segment for token in passage + model.closing]
+        (logit,) = struct.unpack("f", self._lanes.encode(model.opening + query + self._separator + second))
+        return float(logit)

@@ -1,0 +1,88 @@
+"""What a search knows of the memories as a whole: how many hold a word, who speaks, how long they are.
+
+For a caller that is limited to scopes, only those count. Otherwise its scores and its corrected typos would tell it
+which words the other scopes hold.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from remory.search.index import ABSENT, Index
+from remory.search.vector_table import Floats, Slots
+from remory.store import keywords
+from remory.store.database import Connection, scalar
+from remory.store.records import as_json
+from remory.text.terms import Analysis, count_words, stem
+
+_READ_FOR_A_SPELLING = 200
+_CENTRE_SAMPLE = 2000
+_COMMON_ANYWHERE = 5000  # reading the postings of every such word of a text would take too long
+
+
+class Corpus:
+    def __init__(self, index: Index, connection: Connection) -> None:
+        self.index, self.connection = index, connection
+        self.count, self.mean_length = index.count, index.mean_length
+        self.centre_sample: Slots | None = None
+        """The memories whose vectors make the centre, if not all."""
+
+    def speakers(self) -> Iterable[str]:
+        return filter(None, self.index.codes["speaker"])
+
+    def postings(self, term: str) -> tuple[Slots, Floats]:
+        return keywords.postings(self.connection, term)
+
+    def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
+        return keywords.frequencies(self.connection, terms)
+
+    def among_own(self, words: dict[str, int]) -> dict[str, int]:
+        """Of these terms and spellings from the whole vocabulary, those that it holds, each with its count here."""
+        return words
+
+    def other_holders(self, text: Analysis, ignored: frozenset[str]) -> dict[str, int]:
+        """For each term of a stored text, about how many others hold it."""
+        own = count_words([text])
+        counted = keywords.frequencies(self.connection, set(text.terms.split()) - ignored)
+        return {term: count - own[term] for term, count in counted.items()}
+
+
+class LimitedCorpus(Corpus):
+    def __init__(self, index: Index, connection: Connection, scopes: tuple[str, ...]) -> None:
+        super().__init__(index, connection)
+        self._visible = index.among("scope", scopes) & (index.columns.status != ABSENT)
+        self._slots = np.flatnonzero(self._visible)
+        self.count = len(self._slots)
+        self.mean_length = max(float(index.columns.length[self._slots].sum()) / max(self.count, 1), 1.0)
+        self.centre_sample = self._slots[:: self.count // _CENTRE_SAMPLE + 1]
+
+    def speakers(self) -> Iterable[str]:
+        names = list(self.index.codes["speaker"])
+        codes, firsts = np.unique(self.index.columns.speaker[self._slots], return_index=True)
+        return filter(None, (names[code] for code in codes[np.argsort(firsts)]))
+
+    def postings(self, term: str) -> tuple[Slots, Floats]:
+        slots, counts = super().postings(term)
+        return slots[self._visible[slots]], counts[self._visible[slots]]
+
+    def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
+        counts = {term: len(self.postings(term)[0]) for term in super().frequencies(terms)}
+        return {term: count for term, count in counts.items() if count}
+
+    def among_own(self, words: dict[str, int]) -> dict[str, int]:
+        counts = {word: len(self.postings(word)[0]) or self._spelt_so(word) for word in words}
+        return {word: count for word, count in counts.items() if count}
+
+    def other_holders(self, text: Analysis, ignored: frozenset[str]) -> dict[str, int]:
+        anywhere = super().other_holders(text, ignored)
+        return {term: len(self.postings(term)[0]) - 1 for term, count in anywhere.items() if count < _COMMON_ANYWHERE}
+
+    def _spelt_so(self, word: str) -> int:
+        """A spelling has no postings of its own."""
+        holders = self.postings(stem(word))[0][-_READ_FOR_A_SPELLING:]
+        sql = "SELECT count(*) FROM json_each(?) CROSS JOIN memory ON n = value WHERE instr(lower(text), ?)"
+        return int(scalar(self.connection, sql, as_json(holders.tolist()), word))
+
+
+def corpus_for(index: Index, connection: Connection, scopes: tuple[str, ...]) -> Corpus:
+    return LimitedCorpus(index, connection, scopes) if scopes else Corpus(index, connection)

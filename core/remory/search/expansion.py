@@ -1,0 +1,61 @@
+"""Memories that share a top hit's rarest words: the other half of a question that needs two facts."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from remory.search.corpus import Corpus
+from remory.search.matches import inverse_frequency
+from remory.search.query import Query
+from remory.search.vector_table import Floats, Slots
+from remory.store.database import scalar
+from remory.text.stop_words import STOP_WORDS
+from remory.text.terms import analyse, phrase_of
+
+SEEDS = 5
+_RARE_TERMS = 5
+_RAREST_OF = 500  # a term in more memories than this ties nothing together
+_READ_CHARACTERS = 3000
+_CLOSE = 0.5
+
+
+@lru_cache(maxsize=1)
+def _common_terms(speakers: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(phrase_of(" ".join((*STOP_WORDS, *speakers))))
+
+
+class Kinship:
+    """A row to a seed, a column to a relative: the share of the seed's rarest terms that the relative has.
+
+    One word counts for a half at most, even if the seed has no other.
+    """
+
+    def __init__(self, corpus: Corpus, seeds: Slots, query: Query, speakers: tuple[str, ...]) -> None:
+        ignored = _common_terms(speakers) | {term.text for term in query.terms}
+        rare = [_rarest_terms(corpus, seed, ignored) for seed in seeds.tolist()]
+        holders = {term: corpus.postings(term)[0] for term in set().union(*rare)}
+        self._relatives: Slots = np.unique(np.concatenate([seeds, *holders.values()]))
+        self._shares = np.zeros((len(seeds), len(self._relatives)), np.float32)
+        for row, seed, terms in zip(self._shares, seeds, rare, strict=True):
+            worths = [inverse_frequency(len(holders[term]), corpus.count) for term in terms]
+            for term, worth in zip(terms, worths, strict=True):
+                row[self._relatives.searchsorted(holders[term])] += worth / max(sum(worths), 2 * max(worths))
+            row[self._relatives.searchsorted(seed)] = 0
+
+    def closest(self, most: int) -> Slots:
+        shares = self._shares.max(axis=0)
+        best = np.argsort(shares, kind="stable")[-most:]
+        close: Slots = self._relatives[best[shares[best] >= _CLOSE]]
+        return close
+
+    def of(self, slots: Slots) -> Floats:
+        places = self._relatives.searchsorted(slots).clip(max=len(self._relatives) - 1)
+        shares: Floats = self._shares[:, places] * (self._relatives[places] == slots)
+        return shares
+
+
+def _rarest_terms(corpus: Corpus, seed: int, ignored: frozenset[str]) -> list[str]:
+    sql = "SELECT substr(text, 1, ?) FROM memory WHERE n = ?"
+    others = corpus.other_holders(analyse(scalar(corpus.connection, sql, _READ_CHARACTERS, seed)), ignored)
+    elsewhere = sorted((count, term) for term, count in others.items())
+    return [term for count, term in elsewhere if 0 < count <= _RAREST_OF][:_RARE_TERMS]

@@ -1,0 +1,226 @@
+"""Ranking: a weighted sum of signals. Cheap ones are computed for every memory, dear ones for a shortlist."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from remory.base import settings as table
+from remory.base.settings import Settings
+from remory.models.base import Vector
+from remory.search import dates, expansion
+from remory.search.index import Index
+from remory.search.matches import Matches
+from remory.search.priors import standing
+from remory.search.query import Query
+from remory.search.selection import Mask
+from remory.search.vector_table import Floats, Slots
+from remory.store import descriptions
+from remory.store.database import Connection
+from remory.store.records import DEFAULT_IMPORTANCE
+
+_SHORTLIST = 60
+_RELATIVES = 40
+_TURNS_BACK, _TURNS_AHEAD = 4, 2
+_LEADING_MESSAGES = 10
+_MOST_SPEAKERS = 50
+_LONGEST_LEAD = 6  # beyond this a top hit leads by an exact match, which its relatives have no part in
+
+_Scores = NDArray[np.floating]
+
+
+@dataclass(frozen=True)
+class Probe:
+    """The query's vector, and the cosine that its space gives to unrelated texts."""
+
+    vector: Vector
+    floor: float
+
+
+@dataclass
+class Ranked:
+    """Best first."""
+
+    slots: Slots
+    parts: dict[str, _Scores]
+    speaker: Floats
+    date: Floats
+
+
+def _total(parts: Mapping[str, _Scores]) -> _Scores:
+    total: _Scores = np.sum(list(parts.values()), axis=0, dtype=np.float64)
+    return total
+
+
+def _best(scores: _Scores, count: int) -> Slots:
+    """The places of the highest finite scores, in no order."""
+    # The best of a sample is a bar that `count` scores are sure to reach, and that few others do.
+    sample = scores[:: max(1, len(scores) // 20_000)]
+    bar = np.partition(sample, -count)[-count] if len(sample) > count else -np.inf
+    places = np.flatnonzero(scores >= max(bar, np.finfo(np.float32).min))
+    return places[np.argsort(scores[places], kind="stable")[-count:]]
+
+
+class Ranking:
+    def __init__(
+        self,
+        index: Index,
+        connection: Connection,
+        query: Query,
+        probe: Probe | None,
+        matches: Matches,
+        searchable: Mask,
+        settings: Settings,
+    ) -> None:
+        self._index, self._columns, self._connection = index, index.columns, connection
+        self._query, self._probe, self._matches = query, probe, matches
+        self._searchable = searchable
+        self._weights = {name: settings[setting] for name, setting in table.WEIGHTS.items()}
+        self._half_life_days = settings[table.HALF_LIFE_DAYS]
+        self._windows = dates.windows_of(query.periods, index, searchable)
+        self._signals = self._signals_of_all()
+
+    def rank(self, count: int, now: int) -> Ranked:
+        first = np.zeros(self._index.size, np.float32)
+        for name, signal in self._signals.items():
+            first += signal * np.float32(self._weight(name))
+        findable = self._searchable if self._probe else self._searchable & self._found_without_vectors()
+        first[~findable] = -np.inf
+        best = _best(first, max(_SHORTLIST, count))
+        if not len(best):
+            return Ranked(best, {}, first[best], first[best])
+        slots = np.unique(np.concatenate((best, self._columns.previous[best], self._columns.next[best])))
+        slots = slots[self._searchable[slots]]
+        if self._windows:
+            date = self._signals["date"]
+            date[slots] = np.maximum(
+                date[slots], dates.by_reference(self._windows, self._index, self._connection, slots)
+            )
+
+        scores = _total(self._parts(slots))
+        leaders = np.argsort(-scores, kind="stable")[: expansion.SEEDS]
+        seeds, seed_scores = slots[leaders], scores[leaders]
+        speakers = tuple(islice(self._matches.corpus.speakers(), _MOST_SPEAKERS))
+        kinship = expansion.Kinship(self._matches.corpus, seeds, self._query, speakers)
+        relatives = kinship.closest(_RELATIVES)
+        slots = np.union1d(slots, relatives[findable[relatives]]).astype(np.intp)
+
+        parts = self._parts(slots)
+        self._even_out_plain_memories(slots, parts)
+        parts |= self._second_pass_parts(slots, _total(parts), seeds, seed_scores, kinship.of(slots))
+        for name, signal in standing(self._index, self._connection, slots, now, self._half_life_days).items():
+            parts[name] = self._weights[name] * signal
+        parts["importance"] = parts["importance"] + self._weights["importance"] * self._derived_importance(slots)
+        self._keep_full_matches_ahead(slots, parts)
+        order = np.lexsort((-slots, -self._columns.time[slots], -_total(parts)))[:count]
+        slots = slots[order]
+        parts = {name: part[order] for name, part in parts.items()}
+        return Ranked(slots, parts, self._signal("speaker", slots), self._signal("date", slots))
+
+    def _derived_importance(self, slots: Slots) -> _Scores:
+        """How far it lies from the default, for memories that still have the default."""
+        unrated = slots[self._columns.importance[slots] == DEFAULT_IMPORTANCE]
+        derived = descriptions.importances(self._connection, unrated.tolist())
+        return np.array([derived.get(slot, DEFAULT_IMPORTANCE) - DEFAULT_IMPORTANCE for slot in slots.tolist()])
+
+    def _weight(self, name: str) -> float:
+        return -self._weights[name] if name == "role" else self._weights[name]
+
+    def _signal(self, name: str, slots: Slots) -> Floats:
+        values = self._signals[name][slots] if name in self._signals else np.zeros(len(slots))
+        return values.astype(np.float32)
+
+    def _signals_of_all(self) -> dict[str, Floats | Mask]:
+        query, matches, index = self._query, self._matches, self._index
+        signals: dict[str, Floats | Mask] = {"keyword": matches.bm25 / np.float32(matches.best)}
+        signals["all_words"] = np.divide(matches.all_words, np.count_nonzero(matches.all_words) or 1, dtype=np.float32)
+        if self._probe:
+            similarities = index.vectors.centred_similarities(
+                self._probe.vector, index.size, matches.corpus.centre_sample, self._probe.floor
+            )
+            similarities /= 1 - self._probe.floor
+            signals["vector"] = similarities
+        if matches.exact:
+            signals["exact"] = np.zeros(index.size, np.float32)
+            signals["exact"][list(matches.exact)] = list(matches.exact.values())
+        if query.speakers:
+            signals["speaker"] = self._speaker_signal()
+        if self._windows:
+            signals["date"] = dates.by_time(self._windows, index)
+        if query.asks_when:
+            signals["when"] = self._columns.mentions_time
+        if not query.asks_assistant:
+            signals["role"] = self._columns.by_assistant
+        return signals
+
+    def _speaker_signal(self) -> Floats:
+        """A memory with no speaker is not held against: it gets a half, and the whole if it names the person."""
+        codes = self._index.codes["speaker"]
+        worths = np.zeros(len(codes), np.float32)
+        worths[[0, *(codes[name] for name in self._query.speakers)]] = 0.5
+        worths[codes[self._query.speakers[0]]] = 1
+        signal: Floats = worths[self._columns.speaker]
+        signal[self._matches.named & (self._columns.speaker == 0)] = 1
+        return signal
+
+    def _found_without_vectors(self) -> Mask:
+        found: Mask = (self._matches.bm25 > 0) | self._matches.all_words
+        found[list(self._matches.exact)] = True
+        if self._windows:
+            found |= self._signals["date"] > dates.TOLD_LATER
+        return found
+
+    def _own_match(self, slots: Slots) -> _Scores:
+        own = sum(self._weights[name] * self._signal(name, slots) for name in ("keyword", "vector"))
+        return np.where(self._searchable[slots], own, 0)
+
+    def _parts(self, slots: Slots) -> dict[str, _Scores]:
+        parts: dict[str, _Scores] = {name: self._weight(name) * self._signal(name, slots) for name in self._signals}
+        around = [slots]
+        for link, steps in ((self._columns.previous, _TURNS_BACK), (self._columns.next, _TURNS_AHEAD)):
+            turns = slots
+            for _ in range(steps):
+                around.append(turns := link[turns].astype(np.intp))
+        held = self._matches.table(np.concatenate(around)).reshape(-1, len(around), len(slots))
+        wide = self._matches.weights @ held.max(axis=1)
+        self._widest = max(float(wide.max()), self._matches.best)
+        parts["neighbours"] = self._weights["neighbours"] * wide / self._widest
+        question = around[1]
+        lead = (self._own_match(question) - self._own_match(slots)).clip(0)
+        answers = self._columns.asks[question] & ~self._columns.by_assistant[slots]
+        parts["answer"] = self._weights["answer"] * lead * answers
+        return parts
+
+    def _even_out_plain_memories(self, slots: Slots, parts: dict[str, _Scores]) -> None:
+        """A memory outside any conversation has no neighbours to gain from: it gets half of the best turns' gain."""
+        is_turn = self._columns.conversation[slots] != 0
+        if is_turn.any() and not is_turn.all():
+            alone = self._weights["neighbours"] * self._matches.bm25[slots] / self._widest
+            gains = (parts["neighbours"] + parts["answer"] - alone)[is_turn]
+            leading = np.argsort(-_total(parts)[is_turn], kind="stable")[:_LEADING_MESSAGES]
+            parts["neighbours"] = parts["neighbours"] + ~is_turn * gains[leading].mean() / 2
+
+    def _second_pass_parts(
+        self, slots: Slots, scores: _Scores, seeds: Slots, seed_scores: _Scores, kinship: Floats
+    ) -> dict[str, _Scores]:
+        matches = self._matches
+        trust = np.exp((seed_scores - seed_scores[0]) / 2)[:, None]
+        what_seeds_lack = (matches.weights * (matches.table(seeds) == 0).T) @ matches.table(slots) / matches.best
+        leads = (seed_scores[:, None] - scores).clip(0, _LONGEST_LEAD)
+        return {
+            "bridge": self._weights["bridge"] * (trust * kinship * np.sqrt(what_seeds_lack)).max(axis=0),
+            "likeness": min(self._weights["likeness"], 1) * (trust * kinship**2 * leads).max(axis=0),
+        }
+
+    def _keep_full_matches_ahead(self, slots: Slots, parts: dict[str, _Scores]) -> None:
+        """A turn that lacks a word of the query never passes a turn close by that has them all."""
+        scores, full = _total(parts), self._matches.all_words[slots]
+        partial = dict(zip(slots[~full].tolist(), scores[~full].tolist(), strict=True))
+        before, after = self._columns.previous, self._columns.next
+        for place in np.flatnonzero(full):
+            slot = slots[place]
+            near = (before[slot], after[slot], before[before[slot]], after[after[slot]])
+            rival = max(partial.get(int(turn), -np.inf) for turn in near)
+            parts["all_words"][place] += max(0, rival + 0.001 - scores[place])

@@ -1,0 +1,171 @@
+"""One search, from the query's words to ranked and scored memories."""
+
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from remory.base import settings as table
+from remory.base.settings import Settings
+from remory.errors import ModelError
+from remory.models.base import Vector
+from remory.search import calibration, reranking
+from remory.search.collapse import folded, held_then
+from remory.search.corpus import corpus_for
+from remory.search.index import Index
+from remory.search.matches import Matches
+from remory.search.passages import fits, passage
+from remory.search.query import Query, read_query, without_pasted_lines
+from remory.search.ranking import Probe, Ranked, Ranking
+from remory.search.selection import Filter, Selection, select_memories
+from remory.store import extracted_facts, vectors
+from remory.store.database import Connection, scalar
+from remory.store.records import MemoryRecord, memories_by_number
+from remory.vault.embedding import Embedding
+
+_SPARE = 10  # superseded memories fold into their heir, and facts into their message
+_RERANKED_TOKENS = 100
+_RERANKED_LEAD_IN = 200
+_MODEL_PATIENCE_SECONDS = 0.1
+_QUERY_THREADS = ThreadPoolExecutor(32, "query")
+
+
+class _Embedded(NamedTuple):
+    vector: Vector | None = None
+    space: str | None = None
+    notice: str | None = None
+
+
+@dataclass
+class Found:
+    memory: MemoryRecord
+    score: float
+    parts: dict[str, float]
+    closest_span: tuple[int, int] | None = None
+    lead_in: str = ""
+    """The end of the turn before it, for the reranker."""
+    stale: extracted_facts.Staleness | None = None
+
+
+@dataclass
+class Outcome:
+    found: list[Found]
+    term_weights: dict[str, float] = field(default_factory=dict)
+    notice: str | None = None
+
+    def passage(self, found: Found, tokens: int) -> str:
+        return passage(found.memory.text, tokens, self.term_weights, found.closest_span)
+
+
+@dataclass(frozen=True)
+class Searcher:
+    index: Index
+    embedding: Embedding
+    settings: Settings
+    now: int
+
+    def search(self, text: str, wanted: Filter, limit: int, *, deep: bool = False) -> Outcome:
+        text = without_pasted_lines(text)
+        reranks = deep and self.embedding.reranker is not None and reranking.reads_as_english(text)
+        count = max(limit, reranking.DEPTH if reranks else calibration.LEADERS)
+        # The model works on the query while the keywords are looked up.
+        embedded = _QUERY_THREADS.submit(self._embed, text)
+        while (outcome := self._rank(text, embedded, wanted, count, reranks)) is None:
+            wait([embedded])
+        outcome.notice = notice = embedded.result().notice
+        if reranks:
+            self._rerank(text, outcome)
+        elif deep and self.embedding.reranker is None:
+            outcome.notice = notice or "`deep` needs the reranker: run `remory models install --reranker`."
+        scores = calibration.in_rank_order([found.score for found in outcome.found])
+        outcome.found = [replace(found, score=score) for found, score in zip(outcome.found, scores, strict=True)][
+            :limit
+        ]
+        return outcome
+
+    def _embed(self, text: str) -> _Embedded:
+        if (embedder := self.embedding.embedder) is None:
+            cause = self.embedding.trouble or "No embedder is installed; run `remory models install`."
+            return _Embedded(notice=f"Searched by keywords alone. {cause}")
+        try:
+            return _Embedded(embedder.embed_query(text), embedder.fingerprint)
+        except ModelError as error:
+            return _Embedded(notice=f"Searched by keywords alone. {error}")
+
+    def _rank(
+        self, text: str, embedded: Future[_Embedded], wanted: Filter, count: int, reranks: bool
+    ) -> Outcome | None:
+        """None if the model is slow: other searches must not wait for it behind the index's lock."""
+        index = self.index
+        with index.current() as connection:
+            selection = select_memories(index, connection, wanted, self.now)
+            corpus = corpus_for(index, connection, wanted.visible_scopes)
+            query = read_query(corpus, text, self.now)
+            matches = Matches(corpus, query, selection.searchable)
+            if not wait([embedded], _MODEL_PATIENCE_SECONDS).done:
+                return None
+            vector, space, _ = embedded.result()
+            usable = vector is not None and space == index.space.fingerprint and index.vectors.fits(vector)
+            probe = Probe(vector, index.space.floor) if usable and vector is not None else None
+            return self._results(connection, selection, query, matches, probe, count, reranks)
+
+    def _results(
+        self,
+        connection: Connection,
+        selection: Selection,
+        query: Query,
+        matches: Matches,
+        probe: Probe | None,
+        count: int,
+        reranks: bool,
+    ) -> Outcome:
+        index = self.index
+        ranking = Ranking(index, connection, query, probe, matches, selection.searchable, self.settings)
+        has_facts = scalar(connection, "SELECT 1 FROM lifted LIMIT 1")
+        ranked = ranking.rank(
+            count + (_SPARE if len(selection.superseded) else 0) + (count if has_facts else 0), self.now
+        )
+        if not len(ranked.slots):
+            return Outcome([])
+        likelihoods = calibration.likelihoods(index, query, probe, matches, ranked)
+        places = _places(ranked, selection)
+        earlier = held_then(index, connection, query.periods, selection)
+        places = folded(connection, places, selection, earlier) if has_facts or earlier else places
+        places = dict(list(places.items())[:count])
+        stale = extracted_facts.stale_messages(connection, places, selection.moment)
+        memories = memories_by_number(connection, places)
+        results = []
+        for slot, place in places.items():
+            parts = {name: float(part[place]) for name, part in ranked.parts.items()}
+            found = Found(memories[slot], likelihoods[place], parts, stale=stale.get(slot))
+            if probe and not fits(found.memory.text, _RERANKED_TOKENS):
+                found.closest_span = vectors.closest_span(connection, slot, probe.vector)
+            if reranks and selection.searchable[previous := int(index.columns.previous[slot])]:
+                sql = "SELECT substr(coalesce(speaker || ': ', '') || text, ?) FROM memory WHERE n = ?"
+                found.lead_in = scalar(connection, sql, -_RERANKED_LEAD_IN, previous)
+            results.append(found)
+        return Outcome(results, dict(zip((term.text for term in query.terms), matches.weights.tolist(), strict=True)))
+
+    def _rerank(self, text: str, outcome: Outcome) -> None:
+        leaders, reranker = outcome.found[: reranking.DEPTH], self.embedding.reranker
+        passages = []
+        for found in leaders:
+            speaker = f"{found.memory.speaker}: " if found.memory.speaker else ""
+            passages.append(f"{found.lead_in} {speaker}{outcome.passage(found, _RERANKED_TOKENS)}".strip())
+        try:
+            gains = reranking.gains(reranker, text, passages) if reranker else []
+        except ModelError as error:
+            outcome.notice = f"Not reranked. {error}"
+            return
+        for found, gain in zip(leaders, gains, strict=False):
+            found.parts["reranker"] = self.settings[table.WEIGHTS["reranker"]] * gain
+        outcome.found[: reranking.DEPTH] = sorted(leaders, key=lambda found: -sum(found.parts.values()))
+
+
+def _places(ranked: Ranked, selection: Selection) -> dict[int, int]:
+    """Each memory to return, in order, with its place in `ranked`. An heir takes the place of what it superseded."""
+    places: dict[int, int] = {}
+    for place, slot in enumerate(ranked.slots.tolist()):
+        for memory in (selection.heir_of(slot), slot):
+            if selection.returnable[memory]:
+                places.setdefault(memory, place)
+    return places

@@ -1,0 +1,25 @@
+"""Reading and writing the settings that a vault holds."""
+
+import json
+
+from remory.base.settings import Settings
+from remory.store.database import Connection
+from remory.store.journal import Batch
+from remory.store.records import SettingRecord, select_one
+
+
+def stored_settings(connection: Connection) -> Settings:
+    """A value that is not JSON counts as unset, so that the vault still opens and `verify` can name the edit."""
+    rows = connection.execute("SELECT key, value FROM setting WHERE typeof(value) = 'text' AND json_valid(value)")
+    return Settings(dict(rows.fetchall()))
+
+
+def store_setting(batch: Batch, key: str, value: object) -> None:
+    """None goes back to the default."""
+    before = select_one(batch.connection, SettingRecord, "key = ?", key)
+    if before and value is None:
+        batch.delete(before)
+    elif before:
+        batch.update(before, before._replace(value=json.dumps(value)))
+    elif value is not None:
+        batch.insert(SettingRecord(0, key, json.dumps(value)))

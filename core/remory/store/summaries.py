@@ -1,0 +1,88 @@
+"""A summary quotes its fragments, so it gives up the words of one that is forgotten, replaced, edited or moved.
+
+It keeps those of one that is pruned or merged: that is what it is for.
+"""
+
+from collections.abc import Iterator
+
+from remory.features.strength.distil import sentences_of
+from remory.store.database import Connection, column, scalar
+from remory.store.editing import with_text
+from remory.store.journal import Batch
+from remory.store.origins import DISTILLATION, DREAM
+from remory.store.records import MemoryRecord, memories_by_number, select
+from remory.text.stop_words import STOP_WORDS
+from remory.text.terms import phrase_of
+
+_STANDING = (None, "pruned", "merged")
+_SMALL_WORDS = frozenset(phrase_of(" ".join(STOP_WORDS)))
+_REWORDED = "SELECT 1 FROM journal WHERE entity = 'memory' AND subject = ? AND before ->> 'text' != ?"
+# Each summary that cites a memory which the batch changed, or cites one that was merged into it.
+_REACHED = f"""
+WITH RECURSIVE changed (n, was, was_in) AS (
+    SELECT subject, before ->> 'text', before ->> 'scope' FROM journal
+    WHERE batch = ? AND +entity = 'memory' AND before NOT NULL
+    UNION SELECT part.n, part.text, was_in FROM changed CROSS JOIN provenance ON derived = changed.n
+    CROSS JOIN memory AS part ON part.n = provenance.source WHERE part.reason = 'merged'
+)
+SELECT derived, changed.n, was, was_in = memory.scope FROM changed
+CROSS JOIN provenance ON provenance.source = changed.n CROSS JOIN memory ON memory.n = derived
+WHERE origin IN ('{DISTILLATION}', '{DREAM}') AND +kind = 'note' AND +status = 'active' AND NOT EXISTS (
+    SELECT 1 FROM provenance AS own CROSS JOIN memory AS part ON part.n = own.source
+    WHERE own.derived = memory.n AND part.successor = memory.n
+)"""
+
+
+def follow_fragments(batch: Batch) -> None:
+    """At the end of every batch, so that undoing it restores the summary too."""
+    connection = batch.connection
+    changed: dict[int, list[str]] = {}
+    were_beside: set[tuple[int, int]] = set()
+    for n, fragment, was, was_beside in connection.execute(_REACHED, (batch.n,)).fetchall():
+        changed.setdefault(n, []).append(was)
+        were_beside |= {(n, fragment)} if was_beside else set()
+    for note in memories_by_number(connection, changed).values() if changed else ():
+        standing = [
+            now.text
+            for n, now in _fragments(connection, note)
+            if now.reason in _STANDING and (now.scope == note.scope or (note.n, n) not in were_beside)
+        ]
+        text = _trimmed(note.text, changed[note.n], standing)
+        if text != note.text:
+            batch.edit(note, with_text(note, text) if text.strip() else note.retire("forgotten", batch.now))
+
+
+def _fragments(connection: Connection, note: MemoryRecord) -> Iterator[tuple[int, MemoryRecord]]:
+    """Each as it is now. A merged one shares the fate of the memory that it went into."""
+    cited = column(connection, "SELECT source FROM provenance WHERE derived = ?", note.n)
+    for n, fragment in memories_by_number(connection, cited).items():
+        while fragment.reason == "merged" and (heirs := select(connection, MemoryRecord, "n = ?", fragment.successor)):
+            is_reworded = scalar(connection, _REWORDED, heirs[0].n, heirs[0].text)
+            fragment = heirs[0] if is_reworded else heirs[0]._replace(text=fragment.text)
+        yield n, fragment
+
+
+def _trimmed(text: str, changed: list[str], standing: list[str]) -> str:
+    """A line that a model joined, or the owner reworded, gives way to the standing sentences that it held."""
+    kept = list(dict.fromkeys(sentence for each in standing for sentence in sentences_of(each)))
+    gone = {sentence for each in changed for sentence in sentences_of(each)} - set(kept)
+    telling = _terms(" ".join(gone)) - _terms(" ".join(kept))
+    written = text.split("\n")
+    lines = []
+    for line in written:
+        said = line.removeprefix("- ").strip()
+        if said in gone:
+            continue
+        if said in kept or not (terms := _terms(said)) & telling or not _draws_on(terms, gone):
+            lines.append(line)
+        else:
+            lines += [f"- {each}" for each in kept if _draws_on(terms, {each}) and f"- {each}" not in written + lines]
+    return "\n".join(lines)
+
+
+def _draws_on(terms: set[str], sentences: set[str]) -> bool:
+    return any(2 * len(terms & own) >= len(own) > 0 for own in map(_terms, sentences))
+
+
+def _terms(text: str) -> set[str]:
+    return set(phrase_of(text)) - _SMALL_WORDS

@@ -1,0 +1,37 @@
+"""The words that carry a text's meaning."""
+
+import re
+
+from remory.base.locale import Language
+from remory.text.patterns import regex
+from remory.text.stop_words import STOP_CHARACTERS, STOP_WORDS
+from remory.text.terms import pieces
+
+_READ_CHARACTERS = 2000
+_HAN = regex("[\u3400-\u9fff]")
+_LATIN_WORD = regex("[A-Za-z]+")
+_NEGATION = regex(r"\b(?:no|not|never|none|without|cannot|stop|avoid)\b|n['’]t\b|[不没未别勿]", re.IGNORECASE)
+
+
+def content_terms(text: str) -> frozenset[str]:
+    """Stems, and pairs of characters where a script has no spaces."""
+    terms: set[str] = set()
+    for piece in pieces(text[:_READ_CHARACTERS]):
+        if piece.unspaced:
+            terms.update(pair for pair in piece.joined if STOP_CHARACTERS.isdisjoint(pair))
+        else:
+            terms.update(part for part, word in zip(piece.parts, piece.words, strict=True) if word not in STOP_WORDS)
+    return frozenset(terms)
+
+
+def is_negated(text: str) -> bool:
+    return bool(_NEGATION.search(text))
+
+
+def language_of(text: str) -> Language:
+    return "zh" if len(_HAN.findall(text)) > len(_LATIN_WORD.findall(text)) else "en"
+
+
+def excerpt(text: str, length: int) -> str:
+    line = " ".join(text[: 4 * length].split())
+    return line if len(line) <= length else line[: length - 1].rstrip() + "…"

@@ -1,0 +1,111 @@
+"""One call of an operation, and the look-ups that apply the caller's rights."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from remory.errors import Forbidden, InvalidInput, NotFound
+from remory.operations.base import Operation, Result
+from remory.operations.fields import is_id_prefix
+from remory.operations.vault import Notice
+from remory.store import projects
+from remory.store.database import Connection
+from remory.store.journal import Batch
+from remory.store.records import MemoryRecord, select
+from remory.vault.access import Caller
+from remory.vault.vault import Vault
+
+GLOBAL = "global"
+CURRENT_PROJECT = "project"
+
+_Handler = TypeVar("_Handler", bound=Callable[["Call", Any], Result])
+
+HANDLERS: dict[type, Callable[["Call", Any], Result]] = {}
+
+
+def handles(operation: type[Operation[Any]]) -> Callable[[_Handler], _Handler]:
+    def register(handler: _Handler) -> _Handler:
+        HANDLERS[operation] = handler
+        return handler
+
+    return register
+
+
+@dataclass
+class Call:
+    vault: Vault
+    caller: Caller
+    operation: str
+    now: int
+    directory: Path | None
+    engine_notices: Sequence[Notice]
+
+    def read(self) -> AbstractContextManager[Connection]:
+        return self.vault.database.read()
+
+    def change(self) -> AbstractContextManager[Batch]:
+        return self.vault.change(self.caller.actor, self.operation)
+
+    def is_logged(self, peek: bool) -> bool:
+        """The owner must be able to see all that an agent has read."""
+        if peek and not self.caller.is_owner:
+            raise Forbidden("Only the owner may read without it being logged.", "Leave out `peek`.")
+        return not peek
+
+    def memory(self, connection: Connection, given: str) -> MemoryRecord:
+        """By id or the start of one. A memory outside the caller's scopes looks like one that does not exist."""
+        prefix = id_prefix(given, "memory", "recall and list give the ids of memories.")
+        visible, scopes = self.caller.visible()
+        found = select(
+            connection, MemoryRecord, f"id >= ? AND id < ? AND {visible} LIMIT 5", prefix, prefix + "g", *scopes
+        )
+        if not found:
+            raise NotFound(f"There is no memory with the id {given}.", "recall and list give the ids of memories.")
+        if len(found) > 1:
+            ids = ", ".join(memory.id for memory in found)
+            raise InvalidInput(f"Several ids start with {given}: {ids}.", "Give more of the id.")
+        return found[0]
+
+    @cached_property
+    def _place(self) -> projects.Place | None:
+        return projects.place_of(self.directory) if self.directory else None
+
+    def project(self, connection: Connection) -> str | None:
+        """The scope of the caller's project, which need not have been stored yet."""
+        if self._place is None:
+            return None
+        if known := projects.find_project(connection, self._place):
+            return known
+        # The owner's shell wanders through folders that are no project; an agent is started in one.
+        if self.caller.is_owner and not self._place.is_repository:
+            return None
+        return projects.free_scope(connection, self._place)
+
+    def named_scope(self, connection: Connection, scope: str) -> str:
+        if scope == CURRENT_PROJECT:
+            if (project := self.project(connection)) is None:
+                raise InvalidInput("This call comes from no project's folder.", "Name one, as in project:NAME.")
+            scope = project
+        self.caller.require_scope(scope)
+        return scope
+
+    def scope_to_write(self, connection: Connection, scope: str | None, kind: str | None) -> str:
+        project = self.project(connection)
+        if scope is not None:
+            scope = self.named_scope(connection, scope)
+        else:
+            usual = (GLOBAL, project) if kind == "preference" else (project, GLOBAL)
+            scope = next(each for each in (*usual, *self.caller.scopes) if each and self.caller.may_see(each))
+        if scope == project and self._place:
+            projects.register_project(connection, self._place)
+        return scope
+
+
+def id_prefix(given: str, what: str, hint: str) -> str:
+    prefix = given.lower().removeprefix("#")
+    if not is_id_prefix(prefix):
+        raise NotFound(f"There is no {what} with the id {given!r}: an id is 4 to 16 hexadecimal digits.", hint)
+    return prefix

@@ -1,0 +1,189 @@
+"""An open vault: the database and the parts that work on it."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import cast
+
+from remory.base import settings as table
+from remory.base.clock import Clock
+from remory.base.heap import trim_heap
+from remory.base.home import Home, write_private
+from remory.errors import Locked, RemoryError
+from remory.features.backup.create import Source, back_up_before_migration
+from remory.search.index import Index
+from remory.store import extracted_facts, indexes, summaries
+from remory.store.database import Connection, Database, column
+from remory.store.journal import Batch
+from remory.store.reads import Read, ReadLog
+from remory.store.schema.migrations import migrate
+from remory.store.settings import stored_settings
+from remory.store.verify.journal_head import note_head
+from remory.text.terms import forget_cached_words
+from remory.vault.embedding import Embedding
+from remory.vault.foreground import Traffic
+from remory.vault.services import Service, ServiceT
+
+_UPKEEP_DELAY_SECONDS = 2
+
+log = logging.getLogger(__name__)
+
+
+class Vault:
+    def __init__(self, home: Home, key: bytes, clock: Clock, on_change: Callable[[], None]) -> None:
+        self.home = home
+        self.key = key
+        self.clock = clock
+        self.revision = 0
+        self._on_change = on_change
+        self._changing = threading.Lock()
+        self._services: dict[type, Service] = {}
+        self._starting_service = threading.RLock()
+        self.traffic = Traffic()
+        self.database = Database(home.vault, key)
+        try:
+            migrate(self.database, lambda: back_up_before_migration(Source(home, self.database, key, clock())))
+            indexes.rebuild_if_outdated(self.database)
+            self._load_settings()
+            self._publish_token_digests()
+        except BaseException:
+            self.database.close()
+            raise
+        self.index = Index(self.database)
+        self.embedding = Embedding(self.database, home.models, self.announce)
+        self._reads = ReadLog()
+        self.closing = threading.Event()
+        self._untidy = threading.Event()
+        self._untidy.set()
+        self._upkeep = threading.Thread(target=self._keep_up, name="upkeep", daemon=True)
+        self._upkeep.start()
+        self.look_for_models()
+
+    @contextmanager
+    def change(self, actor: str, operation: str) -> Iterator[Batch]:
+        with self._changing:
+            with self.database.write() as connection:
+                batch = Batch(connection, actor, operation, self.clock())
+                yield batch
+                extracted_facts.follow_messages(batch)
+                summaries.follow_fragments(batch)
+            self.revision += bool(batch.tables)
+            if "agent" in batch.tables:
+                self._publish_token_digests()
+            if "setting" in batch.tables:
+                self._load_settings()
+                self.look_for_models()
+                for service in self.services:
+                    service.settings_changed()
+        if "memory" in batch.tables:
+            self.embedding.wake()
+        self.announce()
+
+    def service(self, wanted: type[ServiceT]) -> ServiceT:
+        with self._starting_service:
+            if self.closing.is_set():
+                raise Locked("The vault is closing.", "Try again once it is open.")
+            if wanted not in self._services:
+                self._services[wanted] = service = wanted(self)
+                service.start_thread()
+            return cast(ServiceT, self._services[wanted])
+
+    @property
+    def services(self) -> list[Service]:
+        return list(self._services.values())
+
+    def give_way(self) -> None:
+        """Background work calls this often, outside any transaction."""
+        self.traffic.give_way()
+
+    def proceed(self) -> None:
+        """Long work calls this often: it gives way, and ends the work when the vault is closing."""
+        if self.closing.is_set():
+            raise Locked("The vault is closing.", "Try again once it is open.")
+        self.give_way()
+
+    def look_for_models(self) -> None:
+        self.embedding.choose_models(self.settings)
+
+    def note_read(self, read: Read) -> None:
+        self._reads.note(read)
+        self._untidy.set()
+
+    def write_reads(self) -> None:
+        """Before reading the log of use, which is otherwise a moment behind."""
+        with self.database.write() as connection:
+            self.flush_reads(connection)
+
+    def flush_reads(self, connection: Connection) -> None:
+        days, entries = self.settings[table.LOG_DAYS], self.settings[table.LOG_ENTRIES]
+        self._reads.flush(connection, self.clock(), keep_days=days, keep_entries=entries)
+
+    def stop_work(self) -> None:
+        """Ends model calls, so that the operations still running finish soon."""
+        with self._starting_service:
+            self.closing.set()
+        self._untidy.set()
+        self.embedding.close()
+        while self._services:
+            self._services.popitem()[1].close()
+
+    def close(self) -> None:
+        self.stop_work()
+        self._upkeep.join()
+        self._write_reads_if_possible()
+        note_head(self.home, self.database)
+        self.database.close()
+        forget_cached_words()
+
+    def announce(self) -> None:
+        """Tell those who follow the engine that something has changed."""
+        self._untidy.set()
+        for service in self.services:
+            service.vault_changed()
+        self._on_change()
+
+    def _load_settings(self) -> None:
+        with self.database.read() as connection:
+            self.settings = stored_settings(connection)
+
+    def _publish_token_digests(self) -> None:
+        """Also kept in a file, so that a locked engine can tell an agent to wait from a stranger to refuse."""
+        with self.database.read() as connection:
+            digests = column(connection, "SELECT token_digest FROM agent WHERE token_digest IS NOT NULL ORDER BY n")
+        self.token_digests = frozenset(digests)
+        if self.token_digests != published_token_digests(self.home):
+            try:
+                write_private(self.home.token_digests, "\n".join(digests).encode())
+            except RemoryError as error:
+                log.warning("%s", error)
+
+    def _keep_up(self) -> None:
+        """Does ahead of time what the next recall would otherwise wait for. Sleeps while nothing happens."""
+        while self._untidy.wait() and not self.closing.is_set():
+            self.traffic.wait_for_lull(self.closing)
+            self._untidy.clear()
+            if self.closing.is_set():
+                return
+            try:
+                self.index.catch_up(self.closing)
+            except RemoryError as error:
+                log.warning("The search index could not be loaded: %s", error)
+            if self.closing.wait(_UPKEEP_DELAY_SECONDS):
+                return
+            self._write_reads_if_possible()
+            self.database.shrink()
+            trim_heap()
+
+    def _write_reads_if_possible(self) -> None:
+        try:
+            self.write_reads()
+        except RemoryError as error:
+            log.warning("The recall log could not be written: %s", error)
+
+
+def published_token_digests(home: Home) -> frozenset[str]:
+    try:
+        return frozenset(home.token_digests.read_text(errors="replace").split())
+    except OSError:
+        return frozenset()

@@ -1,0 +1,139 @@
+"""Services with a thread of their own: one that works until it has caught up, and one that runs on a schedule."""
+
+import logging
+import threading
+from collections.abc import Iterable
+from typing import ClassVar
+
+from remory.base.cron import next_after
+from remory.base.settings import Setting
+from remory.errors import RemoryError
+from remory.operations.vault import Notice
+from remory.store.database import get_meta, set_meta
+from remory.vault.services import Service
+from remory.vault.vault import Vault
+
+_RETRY_SECONDS = (0.5, 2, 10, 60, 300)
+_LOOK_AT_CLOCK_SECONDS = 30
+
+log = logging.getLogger(__name__)
+
+
+class Worker(Service):
+    """Calls `step` until it has nothing to do, then sleeps until the vault changes."""
+
+    name: ClassVar[str]
+    longest_sleep: ClassVar[float | None] = None
+
+    def __init__(self, vault: Vault) -> None:
+        super().__init__(vault)
+        self.closing = threading.Event()
+        self.trouble: RemoryError | None = None
+        self._failures = 0
+        self._wake = threading.Event()
+        self._thread = threading.Thread(target=self._run, name=self.name, daemon=True)
+
+    def step(self) -> bool:
+        """Do a little work. False if there was none."""
+        raise NotImplementedError
+
+    @property
+    def is_stuck(self) -> bool:
+        """Its work is then not able to run now, and so is not pending."""
+        return self._failures > 1
+
+    def start_thread(self) -> None:
+        self._thread.start()
+
+    def vault_changed(self) -> None:
+        self._wake.set()
+
+    def notices(self) -> Iterable[Notice]:
+        if (trouble := self.trouble) and self.is_stuck:
+            yield Notice(code=f"{self.name}_failing", message=trouble.message, hint=trouble.hint)
+
+    def close(self) -> None:
+        self.closing.set()
+        self._wake.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        has_worked = False
+        while not self.closing.is_set():
+            self.vault.traffic.wait_for_lull(self.closing)
+            self._wake.clear()
+            if self.closing.is_set():
+                return
+            try:
+                found_work = self.step()
+            except Exception as error:
+                self._back_off(error)
+                continue
+            self.trouble, self._failures = None, 0
+            if found_work:
+                has_worked = True
+                self.vault.give_way()
+                continue
+            if has_worked:
+                has_worked = False
+                self.vault.announce()
+            if not self.closing.is_set():
+                self._wake.wait(self.longest_sleep)
+
+    def _back_off(self, error: Exception) -> None:
+        if self.closing.is_set():
+            return
+        is_known = isinstance(error, RemoryError)
+        if not self._failures:
+            log.warning("%s is held up: %s", self.name, error if is_known else type(error), exc_info=not is_known)
+        unknown = RemoryError(f"The background work `{self.name}` failed.", "See the log.")
+        self.trouble = error if isinstance(error, RemoryError) else unknown
+        self._failures += 1
+        self.vault.announce()
+        self.closing.wait(_RETRY_SECONDS[min(self._failures, len(_RETRY_SECONDS)) - 1])
+
+
+class Scheduled(Worker):
+    """Runs when its cron setting says, and once after any number of missed times. A run that fails is tried again."""
+
+    cron: ClassVar[Setting[str]]
+    # Timers stand still while the machine sleeps, so the clock is looked at instead.
+    longest_sleep = _LOOK_AT_CLOCK_SECONDS
+
+    def __init__(self, vault: Vault) -> None:
+        super().__init__(vault)
+        with vault.database.read() as connection:
+            self._last: int | None = get_meta(connection, f"scheduled:{self.name}")
+        self._opened = vault.clock()
+
+    def run_as_scheduled(self) -> None:
+        raise NotImplementedError
+
+    def next_time(self) -> int | None:
+        return next_after(self.vault.settings[self.cron], self._last or self._opened)
+
+    def is_due(self) -> bool:
+        due = self.next_time()
+        return due is not None and due <= self.vault.clock()
+
+    def pending(self) -> int:
+        if self.is_stuck or not self.is_due():
+            return 0
+        self.vault_changed()
+        return 1
+
+    def step(self) -> bool:
+        now = self.vault.clock()
+        if self._last is None or self._last > now:  # a clock that was set back must not stop the schedule
+            self._mark(min(self._opened, now) if self._last is None else now)
+        if not self.is_due():
+            return False
+        self.run_as_scheduled()
+        if not self.closing.is_set():
+            self._mark(self.vault.clock())
+        return True
+
+    def _mark(self, time: int) -> None:
+        with self.vault.database.write() as connection:
+            set_meta(connection, f"scheduled:{self.name}", time)
+        self._last = time

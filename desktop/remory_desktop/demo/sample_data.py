@@ -1,0 +1,118 @@
+"""Plays a story into an empty vault, through the operations that the owner and their agents use."""
+
+import time
+import tomllib
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from remory.base.locale import Language
+from remory.client.http import Client
+from remory.operations.agents import IssueToken
+from remory.operations.clients import Connect
+from remory.operations.dream import AnswerDream, Dream
+from remory.operations.links import Link
+from remory.operations.memories import AddMessages, Forget, Get, Remember, Update
+from remory.operations.muting import Mute
+from remory.operations.recall import Context, Recall
+from remory.operations.settings import ChangeSettings
+from remory.operations.vault import ShowRecoveryKey, Status
+
+_CLIENT_FOLDERS = {"claude-code": ".claude", "codex": ".codex", "cursor": ".cursor"}
+_CONNECTED = ("claude-code", "codex")
+_PATIENCE_SECONDS = 20
+
+Entry = dict[str, Any]
+
+
+def story_in(language: Language) -> Entry:
+    return tomllib.loads(Path(__file__).with_name(f"story_{language}.toml").read_text(encoding="utf-8"))
+
+
+def fill(acting_as: Callable[[str | None], Client], language: Language) -> None:
+    """Blocks. `acting_as` takes an agent's name, or None for the owner. Call it only inside the sandbox, since it
+    connects agents in the home folder."""
+    story, teller = story_in(language), _Teller(acting_as)
+    owner = teller.owner
+    owner.run(ChangeSettings(patch={"language": language, "backup.enabled": False}))
+    owner.run(ShowRecoveryKey(saved=True))
+    for folder in _CLIENT_FOLDERS.values():
+        (Path.home() / folder).mkdir(exist_ok=True)
+    for client in _CONNECTED:
+        owner.run(Connect.parse({"client": client}))
+    owner.run(IssueToken(name="notebook", read_only=True, scopes=["global"]))
+
+    teller.tell(story["earlier"])
+    if (night := owner.run(Dream(wait=True))).open:
+        owner.run(AnswerDream(batch=night.batch, option="approve"))
+    teller.tell(story["lately"])
+    owner.run(Dream(wait=True))
+    teller.tell(story["today"])
+
+
+class _Teller:
+    def __init__(self, acting_as: Callable[[str | None], Client]) -> None:
+        self._acting_as = acting_as
+        self.owner = acting_as(None)
+        self._ids: dict[str, str] = {}
+        self._now = datetime.now().astimezone().replace(microsecond=0)
+
+    def tell(self, chapter: Entry) -> None:
+        for memory in chapter.get("memories", []):
+            self._remember(dict(memory))
+        for conversation in chapter.get("conversations", []):
+            self._converse(conversation)
+        for link in chapter.get("links", []):
+            ends = {"from_id": self._ids[link["from"]], "to_id": self._ids[link["to"]]}
+            self.owner.run(Link.parse({**ends, "relation": link["relation"]}))
+        for mute in chapter.get("mutes", []):
+            self.owner.run(Mute(id=self._ids[mute["name"]], scope=mute["scope"]))
+        self._let_it_sink_in()
+        for search in chapter.get("searches", []):
+            self._search(search)
+
+    def _remember(self, entry: Entry) -> None:
+        """What is left of `entry` after the story's own keys are the arguments of `remember`."""
+        writer, name = self._acting_as(entry.pop("by", None)), entry.pop("name", "")
+        edits, is_forgotten = entry.pop("edits", []), entry.pop("forgotten", False)
+        entry["time"] = self._ago(entry.pop("days_ago", 0))
+        if "replaces" in entry:
+            entry["replaces"] = self._ids[entry["replaces"]]
+        self._ids[name] = id = writer.run(Remember.parse(entry)).id
+        for text in edits:
+            self.owner.run(Update(id=id, text=text))
+        if is_forgotten:
+            self.owner.run(Forget(id=id))
+
+    def _converse(self, entry: Entry) -> None:
+        start = self._ago(entry["days_ago"])
+        messages = [
+            {
+                "id": str(number),
+                "conversation": entry["name"],
+                "role": "assistant" if number % 2 else "user",
+                "time": start + timedelta(minutes=number),
+                "text": text,
+            }
+            for number, text in enumerate(entry["turns"])
+        ]
+        self._acting_as(entry["by"]).run(AddMessages.parse({"messages": messages, "scope": entry["scope"]}))
+
+    def _search(self, entry: Entry) -> None:
+        agent = self._acting_as(entry["by"])
+        if "scope" in entry:
+            agent.run(Context(query=entry["query"], scope=entry["scope"]))
+        else:
+            agent.run(Recall(query=entry["query"], limit=3))
+        if "opens" in entry:
+            agent.run(Get(id=self._ids[entry["opens"]]))
+
+    def _ago(self, days: int) -> datetime:
+        return self._now - timedelta(days=days)
+
+    def _let_it_sink_in(self) -> None:
+        """On a very slow machine the story goes on regardless, and the dream finds less."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while self.owner.run(Status()).pending_jobs and time.monotonic() < deadline:
+            time.sleep(0.05)
