@@ -7,8 +7,8 @@ from functools import cache
 import typer
 from markdown_it import MarkdownIt
 
-from remory.base.settings import SETTINGS
 from remory.cli.app import app
+from remory.engine.features import FEATURES
 from tests.support import reference
 
 DOCS = reference.DOCS
@@ -100,8 +100,8 @@ def test_every_option_that_is_named_alone_belongs_to_a_command():
 
 
 def test_every_setting_that_is_named_exists():
-    groups = "|".join({key.partition(".")[0] for key in SETTINGS})
+    groups = "|".join({key.partition(".")[0] for key in FEATURES.settings})
     key = re.compile(rf"({groups})\.(?!(py|md|json)$)[\w.*-]+")
     named = [(page.name, text) for page in OWN_PAGES for text in quoted(page) if key.fullmatch(text)]
     assert len(named) > 100
-    assert [(page, text) for page, text in named if not fnmatch.filter(SETTINGS, text)] == []
+    assert [(page, text) for page, text in named if not fnmatch.filter(FEATURES.settings, text)] == []

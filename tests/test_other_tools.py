@@ -7,13 +7,12 @@ import pytest
 import typer
 
 from remory import __file__ as package
-from remory.base.settings import SETTINGS
 from remory.cli.app import app
+from remory.engine.features import FEATURES
 from remory.features.admin.lore_settings import instead_of
 from remory.features.connect.clients import CLIENTS
-from remory.operations import OPERATIONS
+from remory.operations import OPERATIONS, TOOL_SET_NAMES
 from remory.operations.memories import Remember
-from remory.operations.tool_sets import TOOL_SET_NAMES
 from tests.cli.conftest import remory  # noqa: F401 - a fixture
 from tests.support.reference import DOCS, leaves
 
@@ -29,7 +28,7 @@ def exists(name, source):
     if name.startswith("REMORY_"):
         return f'"{name.partition("=")[0]}"' in source
     if not name.startswith("remory "):
-        return name in (*SETTINGS, *OPERATIONS, *Remember.model_fields)
+        return name in (*FEATURES.settings, *OPERATIONS, *Remember.model_fields)
     words = name.split()[1:]
     length = 2 if " ".join(words[:2]) in COMMANDS else 1
     if not (command := COMMANDS.get(" ".join(words[:length]))):
@@ -55,7 +54,7 @@ def test_each_key_that_only_lore_has_gets_advice_that_holds(source):
     table = PAGE.partition("The other keys are refused")[2].partition("\n## ")[0]
     keys = [key for row in re.findall(r"^\|([^|]*)", table, re.MULTILINE) for key in quoted(row) if "." in key]
     assert len(keys) > 15
-    assert [key for key in keys if key in SETTINGS or not instead_of(key)] == []
+    assert [key for key in keys if key in FEATURES.settings or not instead_of(key)] == []
     assert [name for key in keys for name in quoted(instead_of(key)) if not exists(name, source)] == []
 
 

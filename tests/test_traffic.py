@@ -1,5 +1,6 @@
 import threading
 
+from remory.operations import OPERATIONS
 from remory.vault import foreground
 from remory.vault.foreground import Traffic
 
@@ -16,7 +17,7 @@ class Stop:
 
 def waits_during(operation):
     calls, stop = Traffic(), Stop()
-    with calls.call(operation):
+    with calls.call(is_urgent=OPERATIONS[operation].is_urgent):
         calls.wait_for_lull(stop)
     return stop.waits
 
@@ -32,7 +33,7 @@ def test_background_work_gives_way_to_a_read_until_it_ends_but_a_read_not_to_its
     monkeypatch.setattr(foreground, "_GIVE_WAY_SECONDS", 1000)
     calls = Traffic()
     background = threading.Thread(target=calls.give_way)
-    with calls.call("list", is_read=True):
+    with calls.call(is_urgent=False, is_read=True):
         calls.give_way()
         background.start()
         background.join(0.05)

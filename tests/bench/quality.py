@@ -8,7 +8,7 @@ import json
 from collections import defaultdict
 from statistics import mean
 
-from remory.base.settings import WEIGHTS
+from remory.search.settings import WEIGHTS
 from tests.bench.harness import DATA, add_all, home_in, load_sets, scratch_folder, serve
 
 FAMILIES = ("locomo", "beam", "memdaily")

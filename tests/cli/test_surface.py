@@ -9,39 +9,13 @@ import pytest
 import typer
 
 from remory import __version__
-from remory.cli import section
-from remory.cli.app import app
+from remory.cli.app import COMMAND_OF, app
 from remory.operations import OPERATIONS
 from tests.support.reference import leaves
 from tests.support.served import REMORY
 
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
 
-# Where a command neither declares its operation nor is named after it.
-COMMAND_OF = section.COMMAND_OF | {
-    "agents": "agents list",
-    "issue_token": "agents token",
-    "limit_agent": "agents limit",
-    "revoke_agent": "agents revoke",
-    "settings": "settings list",
-    "change_settings": "settings set",
-    "state": "status",
-    "create_vault": "init",
-    "set_passphrase": "passphrase",
-    "shutdown": "stop",
-    "tool_events": "events",
-    "capture_status": "capture status",
-    "change_capture": "capture on",
-    "imports": "imports list",
-    "cancel_import": "imports cancel",
-    "undo_import": "imports undo",
-    "unwatch": "imports unwatch",
-    "importable": "import",
-    "list_conversations": "conversations list",
-    "read_conversation": "conversations read",
-    "summarise_conversation": "conversations summarise",
-    "purge_conversations": "conversations purge",
-}
 # Arguments that a command asks for or puts together, where the others are its parameters.
 ASSEMBLED = {
     "set_passphrase": {"passphrase"},
@@ -60,7 +34,7 @@ COMMANDS = dict(leaves(typer.main.get_command(app)))
 
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_every_operation_has_a_command_with_all_its_arguments(name):
-    command = COMMANDS[COMMAND_OF.get(name, name.replace("_", "-"))]
+    command = COMMANDS[COMMAND_OF[name]]
     parameters = {parameter.name for parameter in command.params}
     assert set(OPERATIONS[name].model_fields) - parameters == ASSEMBLED.get(name, set())
     assert "as_json" in parameters or name == "hook"  # which prints its client's own JSON

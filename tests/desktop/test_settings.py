@@ -1,6 +1,6 @@
 import pytest
 
-from remory.base.settings import SETTINGS
+from remory.engine.features import FEATURES
 from remory.models import files
 from remory.models.files import BASE_FOLDER
 from remory_desktop.settings.endpoint_dialog import EndpointDialog
@@ -41,7 +41,7 @@ def test_every_setting_is_in_one_group_and_can_be_searched_for(page, quick_windo
         settle(quick_window)
         seen += page.rows
         assert faults_of(page) == [] and "`remory" not in text_in_any_widget(page)
-    assert sorted(seen) == sorted(SETTINGS)
+    assert sorted(seen) == sorted(FEATURES.settings)
     page.search.setText("HOOK gives timeout")
     until(lambda: list(page.rows) == ["recall.safety.timeout_ms"])
     page.search.setText("no such thing")

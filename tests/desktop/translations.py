@@ -8,7 +8,6 @@ The files can also be edited by hand, or in Qt Linguist.
 """
 
 import ast
-import importlib
 import itertools
 import json
 import sys
@@ -16,7 +15,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import remory_desktop
-from remory.base.settings import SETTINGS
+from remory.engine.features import FEATURES
 from remory.operations.settings import SettingInfo
 from remory_desktop.engine_sentences import REWORDED, SENTENCES
 from remory_desktop.language import CHINESE_FOLDER, read_catalogue
@@ -47,8 +46,7 @@ def texts_in(area):
     modules = PACKAGE.glob("*.py") if area == "app" else (PACKAGE / area).rglob("*.py")
     texts = {text for path in modules for text in texts_in_module(path)}
     if area == "setting_texts":
-        importlib.import_module("remory.engine.engine")  # which declares every setting
-        settings = [SettingInfo.model_validate(each, from_attributes=True) for each in SETTINGS.values()]
+        settings = [SettingInfo.model_validate(each, from_attributes=True) for each in FEATURES.settings.values()]
         texts |= {("setting texts", text) for setting in settings for text in english_texts(setting)}
     if area == "engine":
         texts |= {("engine", text) for text in (*SENTENCES, *REWORDED.values())}

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
-from remory.base.settings import SETTINGS
+from remory.engine.features import FEATURES
 from remory.operations import OPERATIONS
 from remory.operations.base import Access
 from tests.mind.review.asking import NEW, OLD
@@ -94,7 +94,7 @@ class Fuzzer:
         if name == "install_model" and not isinstance(body.get("source"), str):
             body = body | {"source": "none"}  # or it would download
         if isinstance(patch := body.get("patch"), dict):
-            body = body | {"patch": {_among(list(SETTINGS), key): value for key, value in patch.items()}}
+            body = body | {"patch": {_among(list(FEATURES.settings), key): value for key, value in patch.items()}}
         return self._value(body, "", OPERATIONS[name].access is Access.OWNER or name == "hook")
 
     def _value(self, value, key, takes_places):

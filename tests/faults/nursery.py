@@ -81,8 +81,8 @@ def workers(model):
 def main():
     import remory.server.app
     import remory.server.serve
-    from remory.masking.fields import masked_arguments
     from remory.operations.memories import Remember
+    from remory.store.kept_secrets import masked_arguments
 
     masked_arguments(Remember(text="This loads the rules."))
     for line in sys.stdin:

@@ -1,10 +1,10 @@
 import pytest
 
-from remory.base.settings import SETTINGS
+from remory.engine.features import FEATURES
 from tests.support.engine import InProcess
 
 
-@pytest.mark.parametrize("setting", SETTINGS.values(), ids=SETTINGS)
+@pytest.mark.parametrize("setting", FEATURES.settings.values(), ids=FEATURES.settings)
 def test_every_default_passes_its_own_check(setting):
     setting.check(setting.default)
     assert setting.help

@@ -6,9 +6,10 @@ import pytest
 
 from remory.errors import InvalidInput
 from remory.features.hooks import shell
-from remory.features.hooks.cleaning import without_own_output
-from remory.features.hooks.constraint_rules import Rule, Watch
+from remory.features.hooks.constraint_rules import Watch
 from remory.features.hooks.tool_calls import ToolCall, Whereabouts
+from remory.language.own_words import without_own_output
+from remory.store.constraints import Rule
 from tests.hooks.clients import context_of
 
 WHERE = Whereabouts(Path("/home/src/orchard/app"), Path("/home/src/orchard"))

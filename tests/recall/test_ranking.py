@@ -1,6 +1,6 @@
 import pytest
 
-from remory.base.settings import WEIGHTS
+from remory.search.settings import WEIGHTS
 from remory.text.tokens import estimate_tokens
 from tests.support.engine import InProcess
 

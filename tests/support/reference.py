@@ -5,9 +5,8 @@ from pathlib import Path
 
 import typer
 
-import remory.engine.engine  # noqa: F401  (the settings of every part register on import)
-from remory.base.settings import SETTINGS
 from remory.cli.app import app
+from remory.engine.features import FEATURES
 from remory.operations import OPERATIONS, TOOL_SETS
 from remory.operations.base import Access
 
@@ -45,7 +44,7 @@ def _settings():
     yield f"# Settings\n\n{_GENERATED} Change one on the Settings page, or with"
     yield "`remory settings set KEY VALUE`. The values live in the vault, and a secret one is never shown again."
     yield "\n| Key | Default | Range | Meaning |\n|---|---|---|---|"
-    for key, setting in sorted(SETTINGS.items()):
+    for key, setting in sorted(FEATURES.settings.items()):
         default = "Secret" if setting.secret else f"`{json.dumps(setting.default, ensure_ascii=False)}`"
         limits = "" if setting.minimum is None else f"{setting.minimum:,} to {setting.maximum:,}"
         yield _row(f"`{key}`", default, limits or ", ".join(setting.choices), setting.help)

@@ -13,8 +13,8 @@ from remory.base.home import Home
 from remory.base.limits import MAX_REQUEST_BYTES
 from remory.base.unicode import ENVELOPE_BYTES, request_id
 from remory.errors import InvalidInput, TooLarge
+from remory.operations import TOOL_SET_NAMES
 from remory.operations.fields import check_agent_name
-from remory.operations.tool_sets import TOOL_SET_NAMES
 
 _CONCURRENT_REQUESTS = 8
 

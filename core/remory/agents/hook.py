@@ -9,8 +9,8 @@ import sys
 import threading
 import time
 
-from remory.agents.hook_link import ask_engine, timeout_seconds
-from remory.base.hook_events import STEPS
+from remory.agents.hook_link import ask_engine
+from remory.base.hook_events import STEPS, timeout_seconds
 from remory.base.limits import MAX_REQUEST_BYTES
 from remory.base.locations import data_folder
 

@@ -7,16 +7,6 @@ import socket
 import sys
 
 from remory.base import locations
-from remory.base.hook_events import DEFAULT_TIMEOUT_MS
-
-
-def timeout_seconds(folder: str) -> float:
-    """Settings live in the vault, so the engine publishes this one."""
-    try:
-        with open(os.path.join(folder, locations.HOOK_TIMEOUT), "rb") as file:
-            return int(file.read(6)) / 1000
-    except (OSError, ValueError):
-        return DEFAULT_TIMEOUT_MS / 1000
 
 
 def ask_engine(folder: str, request: object, agent: str, directory: str) -> object:

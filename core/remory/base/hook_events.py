@@ -1,7 +1,12 @@
 """The events of each client that `remory hook` answers, and the step of a conversation that each stands for.
 
-The hook process imports this, so it imports nothing.
+The hook process imports this, so it imports next to nothing.
 """
+# ruff: noqa: PTH118, PTH123
+
+import os
+
+from remory.base import locations
 
 STEPS: dict[str, dict[str, str]] = {
     "claude-code": {
@@ -60,3 +65,12 @@ TOOL_MATCHERS: dict[str, str] = {
 }
 
 DEFAULT_TIMEOUT_MS = 2000
+
+
+def timeout_seconds(folder: str) -> float:
+    """Settings live in the vault, so the engine publishes this one."""
+    try:
+        with open(os.path.join(folder, locations.HOOK_TIMEOUT), "rb") as file:
+            return int(file.read(6)) / 1000
+    except (OSError, ValueError):
+        return DEFAULT_TIMEOUT_MS / 1000

@@ -12,6 +12,7 @@ from remory.cli.commands import (
     capture,
     connect,
     conversations,
+    derived,
     desktop,
     doctor,
     dream,
@@ -38,6 +39,7 @@ from remory.cli.commands import (
 )
 from remory.cli.help import Group, examples_section
 from remory.errors import InvalidInput
+from remory.operations import OPERATIONS
 
 
 class _Root(Group):
@@ -69,7 +71,7 @@ app = typer.Typer(
         "remory COMMAND --help",
     ),
 )
-for module in (
+_MODULES = (
     memories,
     search,
     conversations,
@@ -98,9 +100,16 @@ for module in (
     agents,
     settings,
     models,
-):
-    module.section.add_to(app)
-imports.group.add_to(app)
+)
+_SECTIONS = [*(module.section for module in _MODULES), imports.group]
+_SECTIONS.append(
+    derived.section_for(
+        operation for name, operation in OPERATIONS.items() if not any(name in each.command_of for each in _SECTIONS)
+    )
+)
+COMMAND_OF = {name: command for each in reversed(_SECTIONS) for name, command in each.command_of.items()}
+for _section in _SECTIONS:
+    _section.add_to(app)
 
 
 @app.callback(invoke_without_command=True)

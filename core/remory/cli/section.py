@@ -19,9 +19,6 @@ Handler = Callable[..., None]
 
 MemoryId = Annotated[str, typer.Argument(metavar="ID", help="A memory's id, or its first 4 or more characters.")]
 
-COMMAND_OF: dict[str, str] = {}
-"""The command that calls each operation."""
-
 _CONTEXT = inspect.Parameter("typer_context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)
 _JSON = inspect.Parameter(
     "as_json",
@@ -39,6 +36,8 @@ class Section:
         self._group = group
         self._summary = summary
         self._app = typer.Typer()
+        self.command_of: dict[str, str] = {}
+        """The first command that calls each operation."""
 
     def add_to(self, root: typer.Typer) -> None:
         root.add_typer(
@@ -51,7 +50,12 @@ class Section:
         )
 
     def command(
-        self, name: str, operation: type[Operation[Any]] | None = None, *examples: str, has_result: bool = True
+        self,
+        name: str,
+        operation: type[Operation[Any]] | None = None,
+        *examples: str,
+        has_result: bool = True,
+        also_calls: tuple[type[Operation[Any]], ...] = (),
     ) -> Callable[[Handler], Handler]:
         """The handler takes an Invocation, then its own Typer parameters.
 
@@ -64,8 +68,8 @@ class Section:
             derived = []
             if operation and len(own) < len(declared):
                 derived = list(derived_options(operation, without={each.name for each in own}))
-            if operation:
-                COMMAND_OF.setdefault(operation.operation, f"{self._group or ''} {name}".strip())
+            for called in filter(None, (operation, *also_calls)):
+                self.command_of.setdefault(called.operation, f"{self._group or ''} {name}".strip())
             callback = _callback(handler, {each.name for each in derived})
             _declare(callback, [_CONTEXT, *own, *derived, *([_JSON] if has_result else [])])
             self._app.command(

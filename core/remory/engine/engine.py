@@ -9,14 +9,14 @@ from typing import Any, Literal, cast
 from remory import __version__
 from remory.base.clock import Clock, system_clock
 from remory.base.home import Home, write_private
-from remory.engine import dispatch
 from remory.engine.vault_handle import Holder
 from remory.errors import Conflict, Locked, NeedsPassphrase, NotFound, RemoryError, StorageError
 from remory.features.backup import catalogue, offline, swap
 from remory.features.backup.key_rotation import Rotation
 from remory.features.backup.restore import Restoration
+from remory.features.connect.agents import identify
 from remory.operations.backup import Restore, Restored, Rotated, RotateKey
-from remory.operations.base import Operation, Result, ResultT
+from remory.operations.base import Access, Operation, Result, ResultT
 from remory.operations.vault import (
     CreateVault,
     EngineState,
@@ -33,6 +33,7 @@ from remory.operations.vault import (
 from remory.store import keys as custody
 from remory.store.keyfile import as_recovery_key
 from remory.vault.access import Credentials, owners_only
+from remory.vault.call import Call
 from remory.vault.vault import Vault, published_token_digests
 
 _OWNER = Credentials()
@@ -89,7 +90,11 @@ class Engine:
                 if not self._vault:
                     return cast(ResultT, offline.run(request, self.home, self._key_while_closed, self._clock()))
         with self._holder.use() as vault:
-            return dispatch.run(vault, request, credentials, self.notices)
+            caller = identify(vault, credentials)
+            caller.require(request.operation, request.access)
+            call = Call(vault, caller, request.operation, vault.clock(), credentials.directory, self.notices)
+            with vault.traffic.call(is_urgent=request.is_urgent, is_read=request.access is Access.READ):
+                return cast(ResultT, vault.features.handlers[type(request)](call, request))
 
     def knows_token(self, digest: str) -> bool:
         vault = self._vault

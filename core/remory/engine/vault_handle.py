@@ -6,9 +6,11 @@ from contextlib import contextmanager
 
 from remory.base.clock import Clock
 from remory.base.home import Home
+from remory.engine.features import FEATURES
 from remory.errors import Locked, RemoryError
+from remory.features.backup.create import Source, back_up_before_migration
+from remory.store.database import Database
 from remory.store.keys import Custody
-from remory.vault.services import RESIDENT
 from remory.vault.vault import Vault
 
 _SWAP_WAIT_SECONDS = 10
@@ -50,12 +52,15 @@ class Holder:
         return self._custody if self.vault else Custody(self._home)
 
     def open(self, key: bytes) -> None:
+        def back_up(database: Database) -> None:
+            back_up_before_migration(Source(self._home, database, key, self._clock()))
+
         self._custody = Custody(self._home)
-        vault = Vault(self._home, key, self._clock, self._on_change)
+        vault = Vault(self._home, key, self._clock, FEATURES, self._on_change, back_up)
         try:
             self._custody.mend_key_file(vault.database, key)
             self._home.locked_marker.unlink(missing_ok=True)
-            for service in RESIDENT if self.is_serving else ():
+            for service in FEATURES.workers if self.is_serving else ():
                 vault.service(service)
         except BaseException:
             vault.close()

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from remory.language.describe_questions import questions_answered
 from remory.language.prose import any_of, bare, is_asserted, sentences
 from remory.language.topics import topics_in
-from remory.search.query import is_chatter
 from remory.store.descriptions import Description, Finding
 from remory.store.records import DEFAULT_IMPORTANCE
 from remory.text.patterns import regex
 from remory.text.stop_words import CHATTER, STOP_CHARACTERS, STOP_WORDS
 from remory.text.terms import analyse
+from remory.text.words import is_chatter
 
 READ_CHARACTERS = 4000
 LONGEST_TITLE, MOST_KEYWORDS, MOST_QUESTIONS = 70, 6, 3

@@ -3,10 +3,10 @@
 import re
 
 from remory.language.prose import any_of, is_asserted, sentences
-from remory.search.query import is_chatter
 from remory.text.patterns import regex
 from remory.text.stop_words import STOP_CHARACTERS, STOP_WORDS
 from remory.text.terms import phrase_of, pieces
+from remory.text.words import is_chatter
 
 _LONGEST_QUOTE = 400
 _NEGATION = any_of(r"\b(?:not|no|never|none|without|cannot|neither)\b|n['’]t\b", "[不没别无未]")

@@ -11,9 +11,9 @@ from remory.masking.findings import MARKER
 from remory.models.local import LocalReader
 from remory.models.reader_format import LONG_CONTEXT, NOTE_LABELS
 from remory.models.reader_output import Labelled, Turn
-from remory.search.query import is_chatter
 from remory.text.chunks import split
 from remory.text.tokens import estimate_tokens
+from remory.text.words import is_chatter
 
 # Probabilities, chosen on the months in tests/bench. The bar is lower for what a person tells of their life, which
 # costs an agent little if wrong, and for a change, which leaves a wrong note standing if missed.

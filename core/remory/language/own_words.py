@@ -2,7 +2,6 @@
 
 import re
 
-from remory.features.hooks.cleaning import without_own_output
 from remory.language.prose import FENCED
 from remory.text.patterns import regex
 
@@ -41,3 +40,12 @@ def typed_text(text: str) -> str:
 def written_text(text: str) -> str:
     """An assistant's prose."""
     return FENCED.sub("\n", without_own_output(text)).strip()
+
+
+_OWN_BLOCK = re.compile(r"<remory-context>\s*From Remory.*?(?:</remory-context>|\Z)", re.DOTALL)
+# An entry that was copied out of a block, with the quoted lines of a handoff.
+_OWN_ENTRY = re.compile(r"^- \[[0-9a-f]{8} \d{4}-\d\d-\d\d [^\]\n]{1,40}\] .*(?:\n  > .*)*", re.MULTILINE)
+
+
+def without_own_output(text: str) -> str:
+    return _OWN_ENTRY.sub("", _OWN_BLOCK.sub("", text))

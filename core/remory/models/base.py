@@ -1,16 +1,13 @@
 """What the engine sees of a model. Every method is thread-safe and fails with a ModelError."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from remory.errors import ModelError
 from remory.models.prompt import Question
-
-Vector = NDArray[np.float32]  # unit length
+from remory.text.chunks import Chunk, Vector
 
 
 class ModelUnavailable(ModelError):
@@ -22,15 +19,6 @@ class BadAnswer(ModelError):
 
     def __init__(self, message: str, hint: str = "If that happens often, choose a stronger model.") -> None:
         super().__init__(message, hint)
-
-
-@dataclass(frozen=True)
-class Chunk:
-    """The vector of `text[start:end]`."""
-
-    start: int
-    end: int
-    vector: Vector
 
 
 class Embedder(Protocol):

@@ -9,9 +9,9 @@ import httpx2
 import numpy as np
 
 from remory.errors import ModelError
-from remory.models.base import Chunk, ModelUnavailable, Vector, unit_length
+from remory.models.base import ModelUnavailable, unit_length
 from remory.models.network import endpoint_url, http_client, without_secrets
-from remory.text.chunks import readable, split
+from remory.text.chunks import Chunk, Vector, readable, split
 
 # The model's tokenizer is unknown. This many bytes of prose in any language fit 256 tokens, and of base64, 512.
 _CHUNK_BYTES = 600

@@ -10,14 +10,14 @@ from pathlib import Path
 import numpy as np
 
 from remory.base.unicode import well_formed
-from remory.models.base import Chunk, ModelUnavailable, Vector, cut_off, unit_length
+from remory.models.base import ModelUnavailable, cut_off, unit_length
 from remory.models.child import Patience
 from remory.models.files import fingerprint
 from remory.models.prompt import CHARACTERS_PER_TOKEN, Question
 from remory.models.protocol import ChatOptions
 from remory.models.reader_output import Labelled, Relation, Tokens, Turn
 from remory.models.supervisor import Supervisor
-from remory.text.chunks import split
+from remory.text.chunks import Chunk, Vector, split
 
 # The most characters in one request, and more than a model takes. Sections of a long text run side by side.
 _SECTION = 8192

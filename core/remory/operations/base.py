@@ -38,8 +38,6 @@ class Arguments(BaseModel):
 
 ResultT = TypeVar("ResultT", bound=Result)
 
-OPERATIONS: dict[str, type["Operation[Any]"]] = {}
-
 
 class Operation(Arguments, Generic[ResultT]):
     """A subclass declares one operation: its fields are the arguments, its docstring the description."""
@@ -47,14 +45,19 @@ class Operation(Arguments, Generic[ResultT]):
     operation: ClassVar[str]
     access: ClassVar[Access]
     result: ClassVar[type[Result]]
+    is_urgent: ClassVar[bool]
+    """Somebody waits for this short call, so background work keeps out of its way."""
+    is_destructive: ClassVar[bool]
+    """It may replace or remove what is stored. MCP clients are told so."""
 
-    def __init_subclass__(cls, name: str = "", access: Access = Access.OWNER) -> None:
+    def __init_subclass__(
+        cls, name: str = "", access: Access = Access.OWNER, urgent: bool = False, destructive: bool = False
+    ) -> None:
         super().__init_subclass__()
         if name:
-            cls.operation, cls.access = name, access
+            cls.operation, cls.access, cls.is_urgent, cls.is_destructive = name, access, urgent, destructive
             parent: Any = cls.__base__
             (cls.result,) = parent.__pydantic_generic_metadata__["args"]
-            OPERATIONS[name] = cls
 
     @classmethod
     def description(cls) -> str:

@@ -59,7 +59,7 @@ class Undone(Written):
     reverted: int
 
 
-class Undo(Operation[Undone], name="undo", access=Access.WRITE):
+class Undo(Operation[Undone], name="undo", access=Access.WRITE, destructive=True):
     """Take back the batch that a write returned. It stops, changing nothing, if that would overwrite a later edit.
     Undoing a dream takes back all that was approved of it, and withdraws the rest. An agent can undo only its own
     batches."""

@@ -15,7 +15,7 @@ class HookAnswer(Result):
     output: dict[str, Any] | None = Field(None, description="What the hook prints; absent when there is nothing to add")
 
 
-class Hook(Operation[HookAnswer], name="hook", access=Access.READ):
+class Hook(Operation[HookAnswer], name="hook", access=Access.READ, urgent=True):
     """Answer one hook event of a client. `remory hook` calls this; an agent calls context instead."""
 
     client: Literal["claude-code", "codex", "gemini", "cursor", "pi"]

@@ -29,7 +29,7 @@ class Unlinked(Written):
     dismissed: bool = Field(False, description="It was an automatic link, which undo does not bring back")
 
 
-class Unlink(Operation[Unlinked], name="unlink", access=Access.WRITE):
+class Unlink(Operation[Unlinked], name="unlink", access=Access.WRITE, destructive=True):
     """Remove the links from one memory to another: all of them, or those of one relation. An automatic link is
     dismissed for good."""
 

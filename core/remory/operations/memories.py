@@ -108,7 +108,7 @@ class Remembered(Advised):
     expired: bool = Field(False, description="Its `expires` has passed already, so no recall will give it")
 
 
-class Remember(Operation[Remembered], Attributes, name="remember", access=Access.WRITE):
+class Remember(Operation[Remembered], Attributes, name="remember", access=Access.WRITE, urgent=True):
     """Store something that will matter in a later conversation: a preference, a decision and its reason, a fact, a
     procedure, a fix. Write one self-contained statement, in the user's language, without secrets. When a fact has
     changed, pass the old memory's id as `replaces`. An existing `path` is updated. The scope defaults to the current
@@ -135,7 +135,7 @@ class MessagesAdded(Written):
     skipped: int = Field(description="Already stored, forgotten or erased")
 
 
-class AddMessages(Operation[MessagesAdded], name="add_messages", access=Access.WRITE):
+class AddMessages(Operation[MessagesAdded], name="add_messages", access=Access.WRITE, urgent=True):
     """Store the turns of conversations word for word. A turn is identified by source, conversation and id: sent again
     it is skipped, or updated if its text has changed."""
 
@@ -188,7 +188,7 @@ class Changed(Advised):
     status: MemoryStatus
 
 
-class Update(Operation[Changed], Attributes, name="update", access=Access.WRITE):
+class Update(Operation[Changed], Attributes, name="update", access=Access.WRITE, urgent=True, destructive=True):
     """Correct a memory in place; the earlier version is kept. Give only what changes; an empty string clears a field.
     For a fact that was true and has since changed, use remember with `replaces`."""
 
@@ -197,7 +197,7 @@ class Update(Operation[Changed], Attributes, name="update", access=Access.WRITE)
     keep_secrets: KeepSecrets = False
 
 
-class Forget(Operation[Changed], name="forget", access=Access.WRITE):
+class Forget(Operation[Changed], name="forget", access=Access.WRITE, destructive=True):
     """Take a memory out of every recall, when it is wrong or the user asks you to forget it. The owner can bring it
     back."""
 
@@ -238,7 +238,7 @@ class Merged(Screened):
     merged: list[str]
 
 
-class Merge(Operation[Merged], name="merge", access=Access.WRITE):
+class Merge(Operation[Merged], name="merge", access=Access.WRITE, destructive=True):
     """Join memories of one scope into a new one that supersedes them and takes over their tags and links. Without
     `text` it holds each distinct text, so nothing is lost."""
 

@@ -57,7 +57,7 @@ class PathMoved(Screened):
     scope: str
 
 
-class MovePath(Operation[PathMoved], name="move_path", access=Access.WRITE):
+class MovePath(Operation[PathMoved], name="move_path", access=Access.WRITE, destructive=True):
     """Move or rename a path with all that is below it, in one batch. Nothing moves if any new path is taken."""
 
     path: BranchPath
@@ -72,7 +72,7 @@ class PathForgotten(Result):
     memories: list[Filed] = Field(description="The first 100")
 
 
-class ForgetPath(Operation[PathForgotten], name="forget_path", access=Access.WRITE):
+class ForgetPath(Operation[PathForgotten], name="forget_path", access=Access.WRITE, destructive=True):
     """Forget the memory at a path and all that are below it, in one batch that undo takes back."""
 
     path: BranchPath

@@ -38,7 +38,7 @@ class Recalled(Result):
     notice: str | None = Field(None, description="Why this search was weaker than it could be")
 
 
-class Recall(Operation[Recalled], Filters, name="recall", access=Access.READ):
+class Recall(Operation[Recalled], Filters, name="recall", access=Access.READ, urgent=True):
     """Search the user's memories and past conversations by meaning and keyword, in any language. Use it before you
     answer about earlier work, preferences, people or decisions, and before you ask the user something they may have
     told an agent already. Ask in a plain sentence; names and dates in it count. Every scope is searched unless you
@@ -62,7 +62,7 @@ class ContextBlock(Result):
     notice: str | None = None
 
 
-class Context(Operation[ContextBlock], name="context", access=Access.READ):
+class Context(Operation[ContextBlock], name="context", access=Access.READ, urgent=True):
     """Get what to know before you start: who the user is, and pinned and key memories for this project and globally.
     Call it once at the start of a conversation, with the user's request as `query` to add what is related to it."""
 

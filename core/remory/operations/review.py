@@ -73,7 +73,7 @@ class Answered(Screened):
     created: list[str] = Field(default=[], description="The ids of the memories that it made")
 
 
-class Answer(Operation[Answered], name="answer", access=Access.WRITE):
+class Answer(Operation[Answered], name="answer", access=Access.WRITE, destructive=True):
     """Pass on the user's answer to a question from review; never guess it. Give an `option` id, or `text` if none is
     right."""
 

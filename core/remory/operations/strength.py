@@ -60,7 +60,7 @@ class Pruned(WeakMemories):
     batch: str | None = Field(None, description="Absent from a preview")
 
 
-class Prune(Operation[Pruned], Filters, name="prune", access=Access.WRITE):
+class Prune(Operation[Pruned], Filters, name="prune", access=Access.WRITE, destructive=True):
     """Archive the memories that meet every criterion given, weakest first, in one batch. Pinned memories are never
     pruned, nor messages unless `kind` or `conversation` asks for them. Without `apply` it only lists them."""
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from remory.search.corpus import Corpus
 from remory.search.spelling import correct
 from remory.text.periods import Period, split_periods
-from remory.text.stop_words import CHATTER, STOP_CHARACTERS, STOP_WORDS
+from remory.text.stop_words import STOP_CHARACTERS, STOP_WORDS
 from remory.text.terms import UNSPACED, fold, phrase_of, pieces
+from remory.text.words import is_chatter
 
 _MOST_TERMS = 64
 _MOST_CORRECTIONS = 4
@@ -75,12 +76,6 @@ def without_pasted_lines(text: str) -> str:
     """The indented lines of a pasted trace or listing would drown the question beside them."""
     prose = _TRACE_LINE.sub("", text).strip()
     return prose if len(phrase_of(prose)) >= 4 else text
-
-
-def is_chatter(text: str) -> bool:
-    if len(text) > 100:
-        return False
-    return all(CHATTER.issuperset(set(piece.words) - STOP_CHARACTERS - STOP_WORDS) for piece in pieces(text))
 
 
 def read_query(corpus: Corpus, text: str, now: int) -> Query:

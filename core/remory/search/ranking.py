@@ -7,19 +7,19 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from remory.base import settings as table
 from remory.base.settings import Settings
-from remory.models.base import Vector
 from remory.search import dates, expansion
 from remory.search.index import Index
 from remory.search.matches import Matches
 from remory.search.priors import standing
 from remory.search.query import Query
 from remory.search.selection import Mask
+from remory.search.settings import HALF_LIFE_DAYS, WEIGHTS
 from remory.search.vector_table import Floats, Slots
 from remory.store import descriptions
 from remory.store.database import Connection
 from remory.store.records import DEFAULT_IMPORTANCE
+from remory.text.chunks import Vector
 
 _SHORTLIST = 60
 _RELATIVES = 40
@@ -77,8 +77,8 @@ class Ranking:
         self._index, self._columns, self._connection = index, index.columns, connection
         self._query, self._probe, self._matches = query, probe, matches
         self._searchable = searchable
-        self._weights = {name: settings[setting] for name, setting in table.WEIGHTS.items()}
-        self._half_life_days = settings[table.HALF_LIFE_DAYS]
+        self._weights = {name: settings[setting] for name, setting in WEIGHTS.items()}
+        self._half_life_days = settings[HALF_LIFE_DAYS]
         self._windows = dates.windows_of(query.periods, index, searchable)
         self._signals = self._signals_of_all()
 

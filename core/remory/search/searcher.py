@@ -2,12 +2,11 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from remory.base import settings as table
 from remory.base.settings import Settings
-from remory.errors import ModelError
-from remory.models.base import Vector
+from remory.errors import ModelError, RemoryError
+from remory.models.base import Embedder, Reranker
 from remory.search import calibration, reranking
 from remory.search.collapse import folded, held_then
 from remory.search.corpus import corpus_for
@@ -17,10 +16,11 @@ from remory.search.passages import fits, passage
 from remory.search.query import Query, read_query, without_pasted_lines
 from remory.search.ranking import Probe, Ranked, Ranking
 from remory.search.selection import Filter, Selection, select_memories
+from remory.search.settings import WEIGHTS
 from remory.store import extracted_facts, vectors
 from remory.store.database import Connection, scalar
 from remory.store.records import MemoryRecord, memories_by_number
-from remory.vault.embedding import Embedding
+from remory.text.chunks import Vector
 
 _SPARE = 10  # superseded memories fold into their heir, and facts into their message
 _RERANKED_TOKENS = 100
@@ -56,10 +56,18 @@ class Outcome:
         return passage(found.memory.text, tokens, self.term_weights, found.closest_span)
 
 
+class SearchModels(Protocol):
+    """The models that a search asks, which may change between searches."""
+
+    embedder: Embedder | None
+    reranker: Reranker | None
+    trouble: RemoryError | None
+
+
 @dataclass(frozen=True)
 class Searcher:
     index: Index
-    embedding: Embedding
+    embedding: SearchModels
     settings: Settings
     now: int
 
@@ -157,7 +165,7 @@ class Searcher:
             outcome.notice = f"Not reranked. {error}"
             return
         for found, gain in zip(leaders, gains, strict=False):
-            found.parts["reranker"] = self.settings[table.WEIGHTS["reranker"]] * gain
+            found.parts["reranker"] = self.settings[WEIGHTS["reranker"]] * gain
         outcome.found[: reranking.DEPTH] = sorted(leaders, key=lambda found: -sum(found.parts.values()))
 
 

@@ -8,8 +8,8 @@ import numpy as np
 import simsimd
 from numpy.typing import NDArray
 
-from remory.models.base import Vector
 from remory.store.vectors import SPAN_BYTES, quantise
+from remory.text.chunks import Vector
 
 Floats = NDArray[np.float32]
 Slots = NDArray[np.intp]

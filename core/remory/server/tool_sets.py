@@ -8,8 +8,7 @@ from mcp.shared.exceptions import MCPError
 
 from remory.engine.engine import Engine
 from remory.errors import NotFound, RemoryError
-from remory.operations import OPERATIONS, TOOL_SETS
-from remory.operations.tool_sets import MEMORY_ENGINE, VECRECALL
+from remory.operations import MEMORY_ENGINE, OPERATIONS, TOOL_SETS, VECRECALL
 from remory.server.dialects import memory_engine, vecrecall
 from remory.server.dialects.dialect import Caller, Dialect
 from remory.server.dispatch import off_the_loop, perform

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from remory.features.review.items import OPEN
 from remory.store.database import Connection
 from remory.store.editing import MaySee
 from remory.store.records import as_json
@@ -41,3 +40,7 @@ def newer_first(numbers: Sequence[int], disputed: Disputes, may_add: Callable[[i
             else:
                 places.setdefault(waiting.pop(), place)
     return places
+
+
+OPEN = "(answer IS NULL AND stale = 0 AND (review_item.expires IS NULL OR review_item.expires > ?))"
+"""SQL for an item whose status is pending; takes the time."""

@@ -5,9 +5,9 @@ from typing import Any
 
 from remory.base.limits import MAX_TEXT_BYTES
 from remory.errors import Conflict, InvalidInput, TooLarge
-from remory.masking.fields import keeps_secret, tagged_by_secrets
 from remory.store.database import Connection, column
 from remory.store.journal import Batch, new_id
+from remory.store.kept_secrets import keeps_secret, tagged_by_secrets
 from remory.store.records import LinkRecord, MemoryRecord, as_json, pack, select, select_one, unpack, wording_of
 from remory.store.rules import make_room
 

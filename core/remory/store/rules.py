@@ -1,16 +1,13 @@
 """What must hold of the active memories, however one comes to be among them."""
 
-from remory.base.settings import Setting
 from remory.errors import Conflict
 from remory.store.boot import is_boot
 from remory.store.database import Connection, scalar
 from remory.store.journal import Batch
 from remory.store.records import LIVE, MemoryRecord, select, select_one
+from remory.store.settings import PRIORITY_BUDGET
 
 PIN_LIMITS = {0: 5, 1: 15}
-PRIORITY_BUDGET = Setting(
-    "policy.priority_budget_enabled", True, "Keep each scope to 5 memories of priority 0 and 15 of priority 1"
-)
 
 
 def pinned(connection: Connection, scope: str, priority: int, now: int) -> list[MemoryRecord]:

@@ -2,7 +2,7 @@
 
 import json
 
-from remory.base.settings import Settings
+from remory.base.settings import Setting, Settings
 from remory.store.database import Connection
 from remory.store.journal import Batch
 from remory.store.records import SettingRecord, select_one
@@ -23,3 +23,8 @@ def store_setting(batch: Batch, key: str, value: object) -> None:
         batch.update(before, before._replace(value=json.dumps(value)))
     elif value is not None:
         batch.insert(SettingRecord(0, key, json.dumps(value)))
+
+
+PRIORITY_BUDGET = Setting(
+    "policy.priority_budget_enabled", True, "Keep each scope to 5 memories of priority 0 and 15 of priority 1"
+)

@@ -5,12 +5,12 @@ It keeps those of one that is pruned or merged: that is what it is for.
 
 from collections.abc import Iterator
 
-from remory.features.strength.distil import sentences_of
 from remory.store.database import Connection, column, scalar
 from remory.store.editing import with_text
 from remory.store.journal import Batch
 from remory.store.origins import DISTILLATION, DREAM
 from remory.store.records import MemoryRecord, memories_by_number, select
+from remory.text.sentences import sentences_of
 from remory.text.stop_words import STOP_WORDS
 from remory.text.terms import phrase_of
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from remory.models.base import Chunk, Vector
 from remory.store import jobs
 from remory.store.database import Connection, get_meta, set_meta
 from remory.store.descriptions import NO_DESCRIPTION, Description
 from remory.store.records import MemoryRecord, unpack
+from remory.text.chunks import Chunk, Vector
 
 SPAN_BYTES = 8
 _SPACE = "vector_space"

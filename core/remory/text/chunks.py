@@ -2,6 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
 
 # Best first. A span ends where a match ends.
 _BOUNDARIES = [
@@ -65,3 +69,15 @@ def _natural_end(text: str, first: int, limit: int, fits: Callable[[str], bool])
         if ends and fits(text[first : ends[-1]]):
             return ends[-1]
     return _longest_fit(text, first, limit, fits)
+
+
+Vector = NDArray[np.float32]  # unit length
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """The vector of `text[start:end]`."""
+
+    start: int
+    end: int
+    vector: Vector

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import sentencex
 
 from remory.text.patterns import regex
 from remory.text.terms import UNSPACED
+
+if TYPE_CHECKING:
+    pass
 
 Span = tuple[int, int]
 
@@ -35,3 +39,10 @@ def _trimmed(text: str, cuts: list[int]) -> Iterator[Span]:
         if words := (part := text[start:end]).strip():
             start += len(part) - len(part.lstrip())
             yield start, start + len(words)
+
+
+_SENTENCE_END = regex(r"(?<=[.!?])(?<!\b[A-Za-z]\.)\s+(?=[^a-z])|(?<=[。！？])|\s*\n\s*(?:[-*]\s+)?")
+
+
+def sentences_of(text: str) -> list[str]:
+    return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip().removeprefix("- "))]

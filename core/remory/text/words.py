@@ -4,7 +4,7 @@ import re
 
 from remory.base.locale import Language
 from remory.text.patterns import regex
-from remory.text.stop_words import STOP_CHARACTERS, STOP_WORDS
+from remory.text.stop_words import CHATTER, STOP_CHARACTERS, STOP_WORDS
 from remory.text.terms import pieces
 
 _READ_CHARACTERS = 2000
@@ -35,3 +35,14 @@ def language_of(text: str) -> Language:
 def excerpt(text: str, length: int) -> str:
     line = " ".join(text[: 4 * length].split())
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+
+
+def one_line(text: str, length: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+
+
+def is_chatter(text: str) -> bool:
+    if len(text) > 100:
+        return False
+    return all(CHATTER.issuperset(set(piece.words) - STOP_CHARACTERS - STOP_WORDS) for piece in pieces(text))

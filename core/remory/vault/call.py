@@ -1,14 +1,12 @@
 """One call of an operation, and the look-ups that apply the caller's rights."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
 
 from remory.errors import Forbidden, InvalidInput, NotFound
-from remory.operations.base import Operation, Result
 from remory.operations.fields import is_id_prefix
 from remory.operations.vault import Notice
 from remory.store import projects
@@ -20,18 +18,6 @@ from remory.vault.vault import Vault
 
 GLOBAL = "global"
 CURRENT_PROJECT = "project"
-
-_Handler = TypeVar("_Handler", bound=Callable[["Call", Any], Result])
-
-HANDLERS: dict[type, Callable[["Call", Any], Result]] = {}
-
-
-def handles(operation: type[Operation[Any]]) -> Callable[[_Handler], _Handler]:
-    def register(handler: _Handler) -> _Handler:
-        HANDLERS[operation] = handler
-        return handler
-
-    return register
 
 
 @dataclass

@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from remory.base import settings as table
 from remory.base.settings import Settings
 from remory.errors import ModelError, RemoryError
 from remory.models.base import Embedder, ModelUnavailable, Reranker
@@ -19,6 +18,7 @@ from remory.store import descriptions, jobs, vectors
 from remory.store.database import Database
 from remory.store.descriptions import NO_DESCRIPTION
 from remory.store.records import memories_by_number
+from remory.vault.settings import EMBEDDING_FILE, EMBEDDING_KEY, EMBEDDING_MODEL, EMBEDDING_URL
 
 _FEWEST_CHARACTERS, _MOST_CHARACTERS = 3000, 100_000
 _SHORT_TEXT = 150
@@ -39,10 +39,10 @@ log = logging.getLogger(__name__)
 def embedder_for(models: Path, settings: Settings) -> Embedder | None:
     return open_embedder(
         models,
-        file=settings[table.EMBEDDING_FILE],
-        endpoint=settings[table.EMBEDDING_URL],
-        endpoint_model=settings[table.EMBEDDING_MODEL],
-        api_key=settings[table.EMBEDDING_KEY],
+        file=settings[EMBEDDING_FILE],
+        endpoint=settings[EMBEDDING_URL],
+        endpoint_model=settings[EMBEDDING_MODEL],
+        api_key=settings[EMBEDDING_KEY],
     )
 
 
@@ -101,7 +101,7 @@ class Embedding:
         except ModelError:
             self._use(None, None)
             raise
-        chosen = (candidate.fingerprint, settings[table.EMBEDDING_KEY]) if candidate else None
+        chosen = (candidate.fingerprint, settings[EMBEDDING_KEY]) if candidate else None
         if chosen != self._chosen or candidate is None:
             self._use(candidate, chosen)
         else:

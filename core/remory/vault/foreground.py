@@ -6,8 +6,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# Short calls that someone waits for. A long one, or one that polls for the background work, must not hold that up.
-_URGENT = frozenset({"remember", "add_messages", "update", "recall", "context", "hook"})
 _LULL_SECONDS = 0.04
 _LONGEST_WAIT_SECONDS = 1.0
 _GIVE_WAY_SECONDS = 0.1
@@ -21,8 +19,8 @@ class Traffic:
         self._changed = threading.Condition()
 
     @contextmanager
-    def call(self, operation: str, *, is_read: bool = False) -> Iterator[None]:
-        is_urgent, thread = operation in _URGENT, threading.get_ident()
+    def call(self, *, is_urgent: bool, is_read: bool = False) -> Iterator[None]:
+        thread = threading.get_ident()
         with self._changed:
             self._urgent_calls += is_urgent
             if is_read:

@@ -28,6 +28,11 @@ class Service:
         """The work that is running or able to run now."""
         return 0
 
+    @property
+    def pauses_learning(self) -> bool:
+        """True while it stores turns whose notes are still to follow, so that none is learned twice."""
+        return False
+
     def notices(self) -> Iterable[Notice]:
         """For the owner's status."""
         return ()
@@ -37,11 +42,3 @@ class Service:
 
 
 ServiceT = TypeVar("ServiceT", bound=Service)
-
-RESIDENT: list[type[Service]] = []
-
-
-def resident(service: type[ServiceT]) -> type[ServiceT]:
-    """A serving engine starts these when the vault opens. One that lives for a single command does not."""
-    RESIDENT.append(service)
-    return service

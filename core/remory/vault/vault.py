@@ -6,12 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import cast
 
-from remory.base import settings as table
 from remory.base.clock import Clock
 from remory.base.heap import trim_heap
 from remory.base.home import Home, write_private
 from remory.errors import Locked, RemoryError
-from remory.features.backup.create import Source, back_up_before_migration
 from remory.search.index import Index
 from remory.store import extracted_facts, indexes, summaries
 from remory.store.database import Connection, Database, column
@@ -22,8 +20,10 @@ from remory.store.settings import stored_settings
 from remory.store.verify.journal_head import note_head
 from remory.text.terms import forget_cached_words
 from remory.vault.embedding import Embedding
+from remory.vault.feature import Features
 from remory.vault.foreground import Traffic
 from remory.vault.services import Service, ServiceT
+from remory.vault.settings import LOG_DAYS, LOG_ENTRIES
 
 _UPKEEP_DELAY_SECONDS = 2
 
@@ -31,7 +31,17 @@ log = logging.getLogger(__name__)
 
 
 class Vault:
-    def __init__(self, home: Home, key: bytes, clock: Clock, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        home: Home,
+        key: bytes,
+        clock: Clock,
+        features: Features,
+        on_change: Callable[[], None],
+        back_up: Callable[[Database], None],
+    ) -> None:
+        """Opens it. `back_up` is called before the format is migrated."""
+        self.features = features
         self.home = home
         self.key = key
         self.clock = clock
@@ -43,7 +53,7 @@ class Vault:
         self.traffic = Traffic()
         self.database = Database(home.vault, key)
         try:
-            migrate(self.database, lambda: back_up_before_migration(Source(home, self.database, key, clock())))
+            migrate(self.database, lambda: back_up(self.database))
             indexes.rebuild_if_outdated(self.database)
             self._load_settings()
             self._publish_token_digests()
@@ -93,6 +103,10 @@ class Vault:
     def services(self) -> list[Service]:
         return list(self._services.values())
 
+    @property
+    def is_learning_paused(self) -> bool:
+        return any(service.pauses_learning for service in self.services)
+
     def give_way(self) -> None:
         """Background work calls this often, outside any transaction."""
         self.traffic.give_way()
@@ -116,7 +130,7 @@ class Vault:
             self.flush_reads(connection)
 
     def flush_reads(self, connection: Connection) -> None:
-        days, entries = self.settings[table.LOG_DAYS], self.settings[table.LOG_ENTRIES]
+        days, entries = self.settings[LOG_DAYS], self.settings[LOG_ENTRIES]
         self._reads.flush(connection, self.clock(), keep_days=days, keep_entries=entries)
 
     def stop_work(self) -> None:

@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from remory.base import settings as table
 from remory.features.review import rivals as module
 from remory.features.review.rivals import rivals
 from remory.store.records import MemoryRecord, select_one
+from remory.vault.settings import EMBEDDING_MODEL, EMBEDDING_URL
 from tests.support.models import EmbeddingServer
 from tests.support.statements import invented_memories
 
@@ -73,7 +73,7 @@ def test_the_order_is_that_of_the_facts_not_of_their_storing(engine):
 
 def test_a_failing_embedder_leaves_the_rules(engine):
     with EmbeddingServer() as server:
-        patch = {table.EMBEDDING_MODEL.key: server.model, table.EMBEDDING_URL.key: f"{server.url}/v1"}
+        patch = {EMBEDDING_MODEL.key: server.model, EMBEDDING_URL.key: f"{server.url}/v1"}
         engine.call("change_settings", patch=patch)
         engine.remember("The gardener clips the hedge in June.")
         engine.remember("The gardener trims the hedge in May.")

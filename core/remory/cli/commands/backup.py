@@ -35,7 +35,7 @@ section = Section("Vault")
 _PASSPHRASE_VARIABLE = "REMORY_PASSPHRASE"
 
 
-@section.command("backup", Backup, "remory backup", "remory backup /media/stick/remory.features.backup")
+@section.command("backup", Backup, "remory backup", "remory backup /media/stick/remory.backup")
 def backup(
     cli: Invocation,
     path: Annotated[str | None, typer.Argument(metavar="[FILE]", help="A file, or a folder to put it in.")] = None,

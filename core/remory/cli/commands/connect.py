@@ -11,7 +11,7 @@ from remory.cli.output import Span, note, plain, say, show_json, table, warn
 from remory.cli.section import Section
 from remory.errors import InvalidInput
 from remory.operations.agents import Agent, Agents, IssueToken, LimitAgent, RevokeAgent
-from remory.operations.clients import Clients, Connection
+from remory.operations.clients import Clients, Connect, Connection, Disconnect
 
 if TYPE_CHECKING:  # the rest is imported on use, which spares every other command
     from remory.features.connect.plan import Plan
@@ -33,6 +33,7 @@ Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
     "remory connect claude-code",
     "remory connect cursor --read-only --scope global --scope project:shop",
     "remory connect codex --print",
+    also_calls=(Connect,),
 )
 def connect(
     cli: Invocation,
@@ -92,7 +93,7 @@ def connect(
         say(f"  - {step}")
 
 
-@section.command("disconnect", None, "remory disconnect cursor")
+@section.command("disconnect", None, "remory disconnect cursor", also_calls=(Disconnect,))
 def disconnect(
     cli: Invocation,
     client: Annotated[str, typer.Argument(metavar="CLIENT", help=_CLIENT_HELP)],

@@ -15,8 +15,8 @@ from remory.cli.output import say, show_error
 from remory.cli.section import Section
 from remory.client.http import Client, HttpClient
 from remory.errors import RemoryError, Unreachable
+from remory.operations import TOOL_SET_NAMES
 from remory.operations.base import Result
-from remory.operations.tool_sets import TOOL_SET_NAMES
 from remory.operations.vault import Shutdown, State, Status, Stopping
 
 section = Section("Engine")

@@ -8,12 +8,12 @@ from remory.base.hook_events import EVENTS
 from remory.cli.invocation import Invocation
 from remory.cli.output import Span, note, plain, table
 from remory.cli.section import Section
-from remory.operations.hooks import EventKind, ListToolEvents, ToolEvent, ToolEvents
+from remory.operations.hooks import EventKind, Hook, ListToolEvents, ToolEvent, ToolEvents
 
 section = Section("Capture")
 
 
-@section.command("hook", None, "remory hook claude-code < event.json", has_result=False)
+@section.command("hook", None, "remory hook claude-code < event.json", has_result=False, also_calls=(Hook,))
 def hook(
     cli: Invocation,
     client: Annotated[str, typer.Argument(metavar="CLIENT", help=f"One of {', '.join(EVENTS)}.")],

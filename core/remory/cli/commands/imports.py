@@ -41,7 +41,12 @@ _INTERRUPTED = 130
 
 
 @section.command(
-    "import", Import, "remory import", "remory import ~/Downloads/chatgpt-export.zip", "remory import ~/notes --watch"
+    "import",
+    Import,
+    "remory import",
+    "remory import ~/Downloads/chatgpt-export.zip",
+    "remory import ~/notes --watch",
+    also_calls=(Importable,),
 )
 def import_(
     cli: Invocation,

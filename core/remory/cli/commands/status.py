@@ -14,7 +14,7 @@ from remory.operations.vault import EngineState, RetryJobs, State, Statistics, S
 section = Section("Status")
 
 
-@section.command("status", Status, "remory add-messages chat.json && remory status --wait")
+@section.command("status", Status, "remory add-messages chat.json && remory status --wait", also_calls=(State,))
 def status(
     cli: Invocation,
     wait: Annotated[bool, typer.Option("--wait", help="First wait until the background jobs are done.")] = False,

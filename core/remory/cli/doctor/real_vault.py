@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from remory.base.endpoint import Endpoint, claim_home, find_engine
 from remory.base.home import Home
-from remory.base.settings import EMBEDDING_FILE, EMBEDDING_URL
 from remory.cli.doctor.backups import check_backups
 from remory.cli.doctor.chat import stored_choice
 from remory.cli.doctor.findings import Finding, failed, ok, warning
@@ -28,6 +27,7 @@ from remory.store.keyfile import KeyFile, as_recovery_key
 from remory.store.records import AgentRecord, select
 from remory.store.schema.migrations import MIGRATIONS
 from remory.store.settings import stored_settings
+from remory.vault.settings import EMBEDDING_FILE, EMBEDDING_URL
 
 _CHECK = "vault"
 _ANSWER_SECONDS = 20

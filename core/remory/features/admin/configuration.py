@@ -1,39 +1,43 @@
 """settings and change_settings."""
 
 import contextlib
+import difflib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from remory.base import settings as table
-from remory.base.settings import SETTINGS, Settings, find_setting
+from remory.base.settings import Setting, Settings
 from remory.errors import InvalidInput, ModelError
-from remory.features.admin import dialect_settings  # noqa: F401 (importing registers its handlers)
-from remory.features.admin import settings as notification_settings  # noqa: F401 (importing declares them, and no other part of the engine does)
+from remory.features.admin.lore_settings import instead_of
 from remory.features.chat import settings as chat
 from remory.features.chat.choice import valid_chat_model
 from remory.operations.settings import ChangeSettings, GetSettings, SettingInfo, SettingsChanged, SettingValues
 from remory.store.settings import store_setting
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
 from remory.vault.embedding import embedder_for
+from remory.vault.feature import handles
+from remory.vault.settings import EMBEDDING_FILE, EMBEDDING_URL
+from remory.vault.vault import Vault
 
 
-def _values(settings: Settings) -> dict[str, Any]:
+def _values(vault: Vault) -> dict[str, Any]:
+    settings, declared = vault.settings, vault.features.settings
     return {
-        "values": {key: settings[setting] for key, setting in SETTINGS.items() if not setting.secret},
-        "secret_configured": {key: bool(settings[setting]) for key, setting in SETTINGS.items() if setting.secret},
-        "settings": [SettingInfo.model_validate(setting, from_attributes=True) for setting in SETTINGS.values()],
+        "values": {key: settings[setting] for key, setting in declared.items() if not setting.secret},
+        "secret_configured": {key: bool(settings[setting]) for key, setting in declared.items() if setting.secret},
+        "settings": [SettingInfo.model_validate(setting, from_attributes=True) for setting in declared.values()],
     }
 
 
 @handles(GetSettings)
 def get_settings(call: Call, request: GetSettings) -> SettingValues:
-    return SettingValues(**_values(call.vault.settings))
+    return SettingValues(**_values(call.vault))
 
 
 @handles(ChangeSettings)
 def change_settings(call: Call, request: ChangeSettings) -> SettingsChanged:
     for key, value in request.patch.items():
-        setting = find_setting(key)
+        setting = _find(call.vault.features.settings, key)
         if value is not None:
             setting.check(value)
     if any(key.startswith("embedding.") and value for key, value in request.patch.items()):
@@ -43,12 +47,12 @@ def change_settings(call: Call, request: ChangeSettings) -> SettingsChanged:
     with call.change() as batch:
         for key, value in request.patch.items():
             store_setting(batch, key, value)
-    return SettingsChanged(batch=batch.id, **_values(call.vault.settings))
+    return SettingsChanged(batch=batch.id, **_values(call.vault))
 
 
 def _try_embedder(models: Path, settings: Settings) -> None:
     """Another embedder costs every stored vector, so a slip of the pen must not count as one."""
-    if not (settings[table.EMBEDDING_FILE] or settings[table.EMBEDDING_URL]):
+    if not (settings[EMBEDDING_FILE] or settings[EMBEDDING_URL]):
         return
     try:
         if embedder := embedder_for(models, settings):
@@ -56,3 +60,11 @@ def _try_embedder(models: Path, settings: Settings) -> None:
                 embedder.embed_query("Remory")
     except ModelError as error:
         raise InvalidInput(f"{error.message} No setting was changed.", error.hint) from error
+
+
+def _find(declared: Mapping[str, Setting[Any]], key: str) -> Setting[Any]:
+    if key not in declared:
+        close = difflib.get_close_matches(key[:100], declared, n=1)
+        hint = f"Did you mean `{close[0]}`?" if close else "`remory settings list` shows them all."
+        raise InvalidInput(f"There is no setting `{key[:100]}`.", instead_of(key) or hint)
+    return declared[key]

@@ -1,9 +1,8 @@
 """dialect_settings and change_dialect_settings."""
 
-import re
-
-from remory.base import settings as table
 from remory.base.settings import Setting
+from remory.features.admin.settings import IDENTITIES, MIN_SCORES, SCOPES
+from remory.features.recall.settings import CONTEXT_IDENTITY, MIN_DISPLAY_SCORE
 from remory.masking import mask
 from remory.operations.settings import (
     ChangeDialectSettings,
@@ -13,25 +12,8 @@ from remory.operations.settings import (
 )
 from remory.store.journal import Batch
 from remory.store.settings import store_setting, stored_settings
-from remory.vault.call import Call, handles
-
-_SHARE = re.compile(r"0(\.\d+)?|1(\.0+)?")
-
-
-def _shares(values: dict[str, str]) -> str | None:
-    return None if all(map(_SHARE.fullmatch, values.values())) else 'numbers from 0 to 1, as in {"codex": "0.6"}'
-
-
-SCOPES: Setting[dict[str, str]] = Setting("dialects.scopes", {}, "Where each caller's `vecrecall` tools write, by name")
-IDENTITIES: Setting[dict[str, str]] = Setting(
-    "dialects.identities", {}, "In place of `context.identity` in an agent's `vecrecall` tools, by name"
-)
-MIN_SCORES: Setting[dict[str, str]] = Setting(
-    "dialects.min_scores",
-    {},
-    "In place of `recall.display.min_display_score` in an agent's `vecrecall` tools, by name",
-    problem=_shares,
-)
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 
 def _name(call: Call) -> str:
@@ -45,8 +27,8 @@ def dialect_settings(call: Call, request: GetDialectSettings) -> DialectSettings
         agent=call.caller.agent,
         scopes=list(call.caller.scopes),
         scope=settings[SCOPES].get(name),
-        identity=settings[IDENTITIES].get(name, settings[table.CONTEXT_IDENTITY]),
-        min_score=float(settings[MIN_SCORES].get(name, settings[table.MIN_DISPLAY_SCORE])),
+        identity=settings[IDENTITIES].get(name, settings[CONTEXT_IDENTITY]),
+        min_score=float(settings[MIN_SCORES].get(name, settings[MIN_DISPLAY_SCORE])),
     )
 
 
@@ -58,12 +40,12 @@ def change_dialect_settings(call: Call, request: ChangeDialectSettings) -> Diale
             _set_entry(batch, SCOPES, name, call.named_scope(batch.connection, request.scope))
         if identity is not None:
             if call.caller.is_owner:
-                store_setting(batch, table.CONTEXT_IDENTITY.key, identity)
+                store_setting(batch, CONTEXT_IDENTITY.key, identity)
             else:
                 _set_entry(batch, IDENTITIES, name, identity)
         if request.min_score is not None:
             if call.caller.is_owner:
-                store_setting(batch, table.MIN_DISPLAY_SCORE.key, request.min_score)
+                store_setting(batch, MIN_DISPLAY_SCORE.key, request.min_score)
             else:
                 _set_entry(batch, MIN_SCORES, name, f"{abs(request.min_score):f}")
     return DialectSettingsChanged(batch=batch.id, **dict(dialect_settings(call, GetDialectSettings())))

@@ -4,7 +4,6 @@ import contextlib
 from pathlib import Path
 from typing import Any
 
-from remory.base import settings as general
 from remory.base.settings import Settings
 from remory.base.unicode import well_formed
 from remory.errors import InvalidInput, RemoryError
@@ -31,11 +30,13 @@ from remory.operations.models import (
     PromptList,
 )
 from remory.operations.settings import ChangeSettings
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
+from remory.vault.settings import EMBEDDING_FILE, EMBEDDING_MODEL, EMBEDDING_URL
 from remory.vault.vault import Vault
 
 _NAMED_BY = {
-    "embedder": (general.EMBEDDING_URL, general.EMBEDDING_MODEL, general.EMBEDDING_FILE),
+    "embedder": (EMBEDDING_URL, EMBEDDING_MODEL, EMBEDDING_FILE),
     "chat": (table.URL, table.MODEL, table.FILE),
 }
 

@@ -8,7 +8,6 @@ from remory.store import indexes, jobs
 from remory.store.database import Connection, scalar
 from remory.store.records import as_json
 from remory.store.verify.indexes import ABOUT_A_MEMORY, LAST_NUMBER, MALFORMED_VECTOR
-from remory.vault.services import resident
 from remory.vault.vault import Vault
 from remory.vault.workers import Worker
 
@@ -16,7 +15,6 @@ _POLL_SECONDS = 0.05
 _AMONG = "memory IN (SELECT value FROM json_each(?))"
 
 
-@resident
 class Reindexing(Worker):
     name = "reindexing"
 

@@ -3,7 +3,8 @@
 from remory.features.admin import reindex as reindexing
 from remory.operations.reindex import Reindex, Reindexed
 from remory.store.database import scalar
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 
 @handles(Reindex)

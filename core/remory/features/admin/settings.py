@@ -1,4 +1,4 @@
-"""When the tray app may interrupt. The engine only keeps these."""
+"""Settings that the engine only keeps: when the tray app may interrupt, and each caller's VecRecall defaults."""
 
 import re
 
@@ -33,4 +33,23 @@ QUIET_HOURS = Setting(
 MORNING_NOTE = Setting("notifications.morning_note", True, "Say when a dream has found something")
 MORNING_TIME = Setting(
     "notifications.morning_time", "08:00", "The note about a night's dream waits until then", problem=_time_problem
+)
+
+
+_SHARE = re.compile(r"0(\.\d+)?|1(\.0+)?")
+
+
+def _shares(values: dict[str, str]) -> str | None:
+    return None if all(map(_SHARE.fullmatch, values.values())) else 'numbers from 0 to 1, as in {"codex": "0.6"}'
+
+
+SCOPES: Setting[dict[str, str]] = Setting("dialects.scopes", {}, "Where each caller's `vecrecall` tools write, by name")
+IDENTITIES: Setting[dict[str, str]] = Setting(
+    "dialects.identities", {}, "In place of `context.identity` in an agent's `vecrecall` tools, by name"
+)
+MIN_SCORES: Setting[dict[str, str]] = Setting(
+    "dialects.min_scores",
+    {},
+    "In place of `recall.display.min_display_score` in an agent's `vecrecall` tools, by name",
+    problem=_shares,
 )

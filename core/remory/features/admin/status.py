@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from remory.base.clock import to_datetime
-from remory.base.settings import EMBEDDING_FILE, EMBEDDING_URL
 from remory.features.chat import Chat
 from remory.features.review import inbox, worker
 from remory.features.review.settings import MAX_PENDING
@@ -25,7 +24,9 @@ from remory.store import jobs
 from remory.store.database import Connection, column, get_meta, scalar, set_meta
 from remory.store.keys import RECOVERY_KEY, RECOVERY_KEY_SAVED
 from remory.store.records import LIVE
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
+from remory.vault.settings import EMBEDDING_FILE, EMBEDDING_URL
 from remory.vault.vault import Vault
 
 _UNCERTAIN = 0.4

@@ -9,7 +9,8 @@ from remory.features.backup.workers import Backups, BackupSchedule
 from remory.features.graph.verify import finding_problems
 from remory.operations.backup import BackedUp, Backup, BackupList, ListBackups, Verified, Verify
 from remory.store.verify import vault
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 
 @handles(Backup)

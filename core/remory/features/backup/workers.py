@@ -12,7 +12,7 @@ from remory.features.backup.catalogue import UPLOADED, WAITING
 from remory.operations.backup import BackedUp, Reason
 from remory.operations.vault import Notice
 from remory.store.database import get_meta, set_meta
-from remory.vault.services import Service, resident
+from remory.vault.services import Service
 from remory.vault.vault import Vault
 from remory.vault.workers import Scheduled, Worker
 
@@ -80,7 +80,6 @@ class Backups(Service):
         return create.Source(vault.home, vault.database, vault.key, vault.clock(), vault.proceed)
 
 
-@resident
 class BackupSchedule(Scheduled):
     name = "backup"
     cron = table.CRON
@@ -99,7 +98,6 @@ class BackupSchedule(Scheduled):
             yield notice.model_copy(update={"message": f"The scheduled backup failed. {notice.message}"})
 
 
-@resident
 class BackupUploads(Worker):
     """Apart from the schedule: a new backup for each failed upload would push out all the older ones."""
 

@@ -14,7 +14,6 @@ from typing import IO, NamedTuple
 from remory.base.home import Home
 from remory.features.capture.decoding import decode
 from remory.features.capture.formats.lines import Unreadable
-from remory.features.notes.identity import ARCHIVE_MARK, signature_of
 
 CANNOT_READ = "cannot be read"
 OWN_DATA = "Remory's own data folder"
@@ -177,3 +176,12 @@ def _modified(member: zipfile.ZipInfo, outer: Entry) -> int:
 def seekable(entry: Entry, stream: IO[bytes]) -> IO[bytes]:
     """Each step back in a member unpacks it again from its start, so a small ZIP in a ZIP is held in memory."""
     return io.BytesIO(stream.read()) if not entry.signature and entry.size <= _ANY_EXPANSION_UP_TO // 2 else stream
+
+
+ARCHIVE_MARK = "!/"
+"""In a location, between a ZIP's path and its member's."""
+
+
+def signature_of(status: os.stat_result) -> str:
+    """Changes when the file does, and stays when it is renamed."""
+    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"

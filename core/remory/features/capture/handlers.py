@@ -15,7 +15,8 @@ from remory.features.capture.live.worker import Capture
 from remory.operations.capture import CaptureChanged, CaptureSource, CaptureState, CaptureStatus, ChangeCapture, Source
 from remory.store.database import Connection
 from remory.store.settings import store_setting
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 
 @handles(CaptureStatus)

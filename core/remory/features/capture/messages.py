@@ -3,7 +3,8 @@
 from remory.base.clock import to_micros
 from remory.features.capture import ingest
 from remory.operations.memories import AddMessages, Message, MessagesAdded
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 _OWNERS_SOURCE = "api"
 

@@ -12,7 +12,6 @@ from remory.features.chat.check_cases import CASES
 from remory.features.chat.service import Chat
 from remory.models.base import BadAnswer, ChatModel
 from remory.operations.models import Activity, CheckPart, CheckResult
-from remory.vault.services import resident
 from remory.vault.vault import Vault
 from remory.vault.workers import Worker
 
@@ -27,7 +26,6 @@ class _Sitting:
     seconds: float = 0
 
 
-@resident
 class ChatCheck(Worker):
     """A model that cannot be reached gets no verdict: its check goes on where it was, once the model has rested."""
 

@@ -18,7 +18,8 @@ from remory.store.database import Connection
 from remory.store.journal import Batch
 from remory.store.records import AgentRecord, pack, select, select_one, unpack
 from remory.vault.access import Caller, Credentials, token_digest
-from remory.vault.call import CURRENT_PROJECT, Call, handles
+from remory.vault.call import CURRENT_PROJECT, Call
+from remory.vault.feature import handles
 from remory.vault.vault import Vault
 
 

@@ -9,7 +9,8 @@ from remory.base.unicode import well_formed
 from remory.features.connect.agents import agents
 from remory.operations.agents import Agents
 from remory.operations.clients import ClientChanged, Clients, Connect, Connections, Disconnect, FileDiff
-from remory.vault.call import HANDLERS, Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 if TYPE_CHECKING:
     from remory.features.connect.apply import Run
@@ -59,7 +60,9 @@ def disconnect(call: Call, request: Disconnect) -> ClientChanged:
 
 
 def _runner(call: Call) -> "Run":
-    return lambda request: HANDLERS[type(request)](replace(call, operation=request.operation), request)
+    return lambda request: call.vault.features.handlers[type(request)](
+        replace(call, operation=request.operation), request
+    )
 
 
 def _report(plan: "Plan", changed: bool, backups: list[Path], steps: list[str]) -> ClientChanged:

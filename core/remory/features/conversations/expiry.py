@@ -6,22 +6,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from remory.base.clock import DAY
-from remory.base.settings import Setting
 from remory.errors import RemoryError
+from remory.features.conversations.settings import TTL_DAYS
 from remory.store import erase as erasing
 from remory.store.database import Connection, column
 from remory.store.reads import LoggedQueries
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, select
-from remory.vault.services import Service, resident
+from remory.vault.services import Service
 from remory.vault.vault import Vault
-
-TTL_DAYS = Setting(
-    "sessions.ttl_days",
-    0,
-    "Archive captured messages after this many days, unless recalled or cited; 0 keeps them",
-    0,
-    36_500,
-)
 
 _BATCH = 250
 # A wait does not count the time that the machine sleeps, so one long wait for the next message due would overshoot.
@@ -103,7 +95,6 @@ def _still(vault: Vault, connection: Connection, numbers: Sequence[int], conditi
     return select(connection, MemoryRecord, where, as_json(numbers), _cutoff(vault))
 
 
-@resident
 class Expiry(Service):
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)

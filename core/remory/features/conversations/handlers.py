@@ -3,6 +3,7 @@
 from remory.errors import InvalidInput, NotFound
 from remory.features.conversations import expiry
 from remory.features.conversations.listing import Messages, Span, describe, in_order, spans, tally
+from remory.features.conversations.settings import TTL_DAYS
 from remory.features.conversations.topics import topics
 from remory.features.hooks.event_log import events_since
 from remory.features.hooks.summary import outline
@@ -21,7 +22,8 @@ from remory.operations.memories import MemoryPage
 from remory.store.database import Connection, scalar
 from remory.store.records import MemoryRecord, as_json, memories_by_number
 from remory.text.periods import parse_bounds
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 _CANDIDATES_SHOWN = 5
 _FIRST_TURNS, _LAST_TURNS = 100, 400
@@ -101,7 +103,7 @@ def _the_one(connection: Connection, messages: Messages, given: str) -> Span:
 
 @handles(PurgeConversations)
 def purge_conversations(call: Call, request: PurgeConversations) -> Purged:
-    vault, actor, ttl_days = call.vault, call.caller.actor, call.vault.settings[expiry.TTL_DAYS]
+    vault, actor, ttl_days = call.vault, call.caller.actor, call.vault.settings[TTL_DAYS]
     numbers = expiry.expired(vault, with_archived=request.erase)
     if request.preview:
         sql = "SELECT DISTINCT conversation, source FROM json_each(?) CROSS JOIN memory ON n = value"

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from remory.base import settings as table
 from remory.errors import Conflict, InvalidInput, TooLarge
 from remory.features.dream.gather import Recall
 from remory.features.dream.plans import Plan
 from remory.features.dream.run import Night
 from remory.features.dream.sandbox import AskedOnce, Rehearsal
+from remory.features.recall.settings import MAX_DISPLAY_ITEMS, MIN_DISPLAY_SCORE
 from remory.search.searcher import Searcher
 from remory.search.selection import Filter
 from remory.store.origins import is_own_output
@@ -64,7 +64,7 @@ def audit(night: Night, plans: Sequence[Plan], recalls: Sequence[Recall]) -> tup
 
 def _replays(night: Night, plans: Sequence[Plan], recalls: Sequence[Recall]) -> list[_Replay]:
     """The searches that a plan is to mend, then those that used one of the plans' sources, then the latest."""
-    bar, cited = night.settings[table.MIN_DISPLAY_SCORE], set[int]().union(*(plan.cited for plan in plans))
+    bar, cited = night.settings[MIN_DISPLAY_SCORE], set[int]().union(*(plan.cited for plan in plans))
     with night.vault.database.read() as connection:
         memories = memories_by_number(connection, {n for recall in recalls for n in recall.used(bar)})
     replays = {plan.query: _Replay(plan.query, Filter(), set()) for plan in plans if plan.query}
@@ -93,7 +93,7 @@ class _Trial:
         self._night = night
         self._rehearsal = rehearsal
         self._replays = replays
-        self._shown = max(night.settings[table.MAX_DISPLAY_ITEMS], 1)
+        self._shown = max(night.settings[MAX_DISPLAY_ITEMS], 1)
         self._before = _search(night, rehearsal.searcher(), replays)
         self._stands_for: dict[int, set[int]] = {}
 

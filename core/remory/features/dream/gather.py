@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from remory.base import settings as table
 from remory.base.clock import DAY
 from remory.features.dream import settings
 from remory.features.dream.run import Night
-from remory.masking.fields import keeps_secret
-from remory.search.query import is_chatter
+from remory.features.recall.settings import MIN_DISPLAY_SCORE
 from remory.store.database import Connection
+from remory.store.kept_secrets import keeps_secret
 from remory.store.origins import is_own_output
 from remory.store.records import MemoryRecord, as_json, memories_by_number
+from remory.text.words import is_chatter
 
 _BY_IMPORTANCE = 0.7
 _FRESHNESS_HALF_LIFE = 2 * DAY
@@ -90,7 +90,7 @@ def sample(night: Night, seen: Collection[int], recalls: list[Recall]) -> list[M
     stated, turns = np.flatnonzero(eligible & ~is_turn), np.flatnonzero(eligible & is_turn)
     # A thousand turns for each fact would otherwise leave the facts no place.
     for_turns = min(len(turns), max(size // 2, size - len(stated)))
-    bar = night.settings[table.MIN_DISPLAY_SCORE]
+    bar = night.settings[MIN_DISPLAY_SCORE]
     numbers = list(dict.fromkeys(n for recall in reversed(recalls) for n in recall.used(bar)))[: size // 2]
     for slots, places in ((stated, size - for_turns), (turns, for_turns)):
         night.pause()

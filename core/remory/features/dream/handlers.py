@@ -33,8 +33,10 @@ from remory.operations.dream import (
 )
 from remory.operations.memories import Memory
 from remory.store.database import Connection, column, scalar
+from remory.store.disputes import OPEN
 from remory.store.records import LIVE, MemoryRecord, as_json, memories_by_number, select
-from remory.vault.call import Call, handles, id_prefix
+from remory.vault.call import Call, id_prefix
+from remory.vault.feature import handles
 
 _SHOWN_CHARACTERS = 4000
 _MOST_SOURCES = 40
@@ -101,7 +103,7 @@ def answer_dream(call: Call, request: AnswerDream) -> DreamAnswered:
         if request.batch:
             chosen = _find(call, connection, request.batch).batch
         else:
-            chosen = scalar(connection, f"SELECT max(dream) FROM review_item WHERE {items.OPEN}", batch.now)
+            chosen = scalar(connection, f"SELECT max(dream) FROM review_item WHERE {OPEN}", batch.now)
         pending = [item for item in items.of_dream(connection, chosen) if item.status(batch.now) == "pending"]
         if not pending:
             raise Conflict("No proposal is waiting for an answer.", "diary shows what became of a dream's proposals.")
@@ -168,7 +170,7 @@ def _as_it_is(call: Call, stored: DreamRecord) -> DreamRecord:
 
 def _night(call: Call, connection: Connection, stored: DreamRecord) -> dict[str, Any]:
     proposals = records.proposals_of(connection, stored.batch)
-    still_open = f"SELECT count(*) FROM review_item WHERE dream = ? AND {items.OPEN}"
+    still_open = f"SELECT count(*) FROM review_item WHERE dream = ? AND {OPEN}"
     return {
         "batch": stored.id,
         "state": stored.state,

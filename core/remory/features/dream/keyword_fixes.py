@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from remory.base import settings as table
 from remory.features.dream.gather import Recall, is_evidence
 from remory.features.dream.plans import KEYWORDS, Plan
 from remory.features.dream.run import Night
 from remory.features.dream.similarity import Likeness
+from remory.features.recall.settings import MIN_DISPLAY_SCORE
 from remory.features.review.changes import Edit
 from remory.features.review.proposals import approval
 from remory.store.database import column
@@ -45,7 +45,7 @@ def lacking_phrases(query: str, memory: MemoryRecord) -> list[str]:
 
 
 def keyword_plans(night: Night, likeness: Likeness, recalls: Sequence[Recall]) -> Iterator[Plan]:
-    bar = night.settings[table.MIN_DISPLAY_SCORE]
+    bar = night.settings[MIN_DISPLAY_SCORE]
     with night.vault.database.read() as connection:
         # Or an agent that may not write could put words of its choosing into a memory.
         barred = set(column(connection, "SELECT 'agent:' || name FROM agent WHERE read_only OR revoked"))
@@ -62,7 +62,7 @@ def keyword_plans(night: Night, likeness: Likeness, recalls: Sequence[Recall]) -
 
 def _meant(night: Night, likeness: Likeness, miss: Recall, later: Sequence[Recall]) -> MemoryRecord | None:
     """Opening a memory straight away shows it. After another search, the memory must also bear on the miss."""
-    bar = night.settings[table.MIN_DISPLAY_SCORE]
+    bar = night.settings[MIN_DISPLAY_SCORE]
     for place, read in enumerate(later):
         if not read.results or (read.operation != "get" and read.results[0].score < bar):
             continue

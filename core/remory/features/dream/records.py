@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple
 
 from remory.features.dream.plans import Plan
-from remory.features.review.items import OPEN
 from remory.store.database import Connection, column, scalar
+from remory.store.disputes import OPEN
 from remory.store.records import as_json
 from remory.store.schema.review import SOURCE_STATE
 

@@ -8,9 +8,9 @@ from sqlcipher3 import dbapi2 as sqlcipher
 
 from remory.features.dream.run import Night
 from remory.features.review import changes
-from remory.models.base import Embedder, Vector
+from remory.models.base import Embedder
 from remory.search.index import Index
-from remory.search.searcher import Searcher
+from remory.search.searcher import Searcher, SearchModels
 from remory.store import indexes, vectors
 from remory.store.database import Connection, Database, column, set_meta
 from remory.store.journal import JOURNAL_KEY, Batch
@@ -18,7 +18,7 @@ from remory.store.origins import DREAM
 from remory.store.records import MemoryRecord, as_json, memories_by_number, select
 from remory.store.savepoints import savepoint
 from remory.store.schema.migrations import migrate
-from remory.vault.embedding import Embedding
+from remory.text.chunks import Vector
 
 
 class AskedOnce:
@@ -41,7 +41,7 @@ class AskedOnce:
 
     def searcher(self, night: Night, index: Index) -> Searcher:
         """Its searches are not logged, and count as nobody's use."""
-        return Searcher(index, cast(Embedding, self), night.settings, night.now)
+        return Searcher(index, cast(SearchModels, self), night.settings, night.now)
 
 
 class _InMemory(Database):

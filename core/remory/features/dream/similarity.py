@@ -4,11 +4,11 @@ import numpy as np
 
 from remory.errors import ModelError
 from remory.features.dream.run import Night
-from remory.models.base import Vector
 from remory.search.searcher import Searcher
 from remory.search.selection import Filter
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.store.vectors import SPAN_BYTES
+from remory.text.chunks import Vector
 from remory.text.words import content_terms
 
 _MOST_KIN = 200

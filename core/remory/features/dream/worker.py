@@ -13,7 +13,6 @@ from remory.features.dream.run import Night
 from remory.operations.vault import Notice
 from remory.store.database import scalar
 from remory.store.origins import DREAM
-from remory.vault.services import resident
 from remory.vault.vault import Vault
 from remory.vault.workers import Scheduled
 
@@ -34,7 +33,6 @@ def _cut_short() -> Locked:
     )
 
 
-@resident
 class Dreams(Scheduled):
     name = "dream"
     cron = settings.CRON

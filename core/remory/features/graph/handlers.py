@@ -41,7 +41,8 @@ from remory.operations.entities import (
 from remory.search.selection import Filter
 from remory.store.records import memories_by_number
 from remory.text.periods import parse_bounds
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 _SEED_MEMORIES = 3
 _MOST_STARTS = 8

@@ -10,14 +10,15 @@ from remory.features.graph.network import Network
 from remory.features.graph.worker import catch_up
 from remory.features.memories.views import glimpse
 from remory.language.relations.attributes import attribute_named
-from remory.masking.fields import masked_arguments
 from remory.operations.entities import Viewpoint
 from remory.operations.fields import is_id_prefix
 from remory.operations.links import Edge, Graph, Link, Linked, Neighbourhood, Node, Unlink, Unlinked
 from remory.store.database import Connection, column
 from remory.store.editing import find_link, links_of
+from remory.store.kept_secrets import masked_arguments
 from remory.store.records import LIVE, LinkRecord, MemoryRecord, as_json, memories_by_number
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 _MOST_SEARCHES = 12
 """How many memories of one walk get their automatic links, each of which takes a scan of the vectors."""

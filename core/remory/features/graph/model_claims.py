@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from remory.features.graph.rows import BY_CHAT_MODEL, store
 from remory.language.relations.attributes import attribute_named
 from remory.language.relations.dating import moments_in
-from remory.language.relations.findings import BY_CHAT_MODEL, Findings, is_evidence, store
+from remory.language.relations.findings import Findings, is_evidence
 from remory.language.relations.names import kind_of
 from remory.store.database import Connection, scalar
 from remory.store.records import MemoryRecord

@@ -4,18 +4,17 @@ import time
 from collections.abc import Iterable
 
 from remory.errors import ModelError
+from remory.features.graph.rows import BY_READER, BY_RULES, store
 from remory.features.learning import queue
 from remory.features.learning.note_worker import Learning
-from remory.features.transfer.imports.service import is_moving_in
-from remory.language.relations.findings import BY_READER, BY_RULES, is_evidence, store
+from remory.language.relations.findings import is_evidence
 from remory.language.relations.recognition import CHARACTERS_READ, recognise
 from remory.language.relations.rules import read_memory
-from remory.masking.fields import keeps_secret
 from remory.models.base import ModelUnavailable
 from remory.operations.vault import Notice
 from remory.store import jobs
+from remory.store.kept_secrets import keeps_secret
 from remory.store.records import MemoryRecord, memories_by_number
-from remory.vault.services import resident
 from remory.vault.workers import Worker
 
 _READER: queue.Reader = "names"
@@ -24,7 +23,6 @@ _CHARACTERS_AT_ONCE = 5000
 _POLL_SECONDS = 0.02
 
 
-@resident
 class NameReading(Worker):
     name = "names"
 
@@ -84,7 +82,7 @@ class NameReading(Worker):
 
     def _next_jobs(self, with_bulk: bool) -> list[queue.Job]:
         """What was remembered goes at once. The rest waits until all is embedded and the conversations are read."""
-        if is_moving_in(self.vault):
+        if self.vault.is_learning_paused:
             return []
         is_learning = any(isinstance(each, Learning) and each.pending() for each in self.vault.services)
         with self.vault.database.read() as connection:

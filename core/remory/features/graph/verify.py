@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from remory.features.graph import worker
+from remory.features.graph.rows import readers_names
 from remory.language.describe import IMPORTANCES, READ_CHARACTERS
 from remory.language.grounding import Source
-from remory.language.relations.findings import WHICHEVER, Findings, readers_names
+from remory.language.relations.findings import WHICHEVER, Findings
 from remory.language.relations.names import OWNER
 from remory.language.relations.rules import read_memory
 from remory.operations.backup import Problem

@@ -4,23 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from remory.features.graph.name_worker import NameReading
+from remory.features.graph.rows import BY_READER, BY_RULES, drop, readers_names, store
 from remory.features.learning import queue
-from remory.language.relations.findings import (
-    BY_READER,
-    BY_RULES,
-    Findings,
-    Names,
-    drop,
-    is_evidence,
-    readers_names,
-    store,
-)
+from remory.language.relations.findings import Findings, Names, is_evidence
 from remory.language.relations.ownership import may_tell_of_a_charge
 from remory.language.relations.rules import read_memory
 from remory.store.database import Connection, column, scalar
 from remory.store.journal_cursor import Bookmark, Stretch
 from remory.store.records import MemoryRecord, as_json, select
-from remory.vault.services import resident
 from remory.vault.vault import Vault
 from remory.vault.workers import Worker
 
@@ -45,7 +36,6 @@ class _Reading(NamedTuple):
     findings: Findings
 
 
-@resident
 class GraphReader(Worker):
     name = "graph"
 

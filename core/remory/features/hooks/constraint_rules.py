@@ -2,48 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from remory.features.hooks import shell, wildcards
 from remory.features.hooks.tool_calls import ToolCall, Whereabouts, logged_call
 from remory.features.hooks.tool_signals import Signal
-from remory.store.database import Connection
-from remory.store.records import MemoryRecord, select_one
-
-
-class Rule(NamedTuple):
-    """A call must meet each condition that is set."""
-
-    files: str | None
-    tool: str | None
-    command: str | None
-    unless_after: str | None
-    reads: bool
-
-
-class Constraint(NamedTuple):
-    memory: MemoryRecord
-    rule: Rule
-
-
-def attach(connection: Connection, memory: MemoryRecord, rule: Rule) -> None:
-    sql = f"INSERT INTO constraint_rule (memory, {', '.join(Rule._fields)}) VALUES (?, ?, ?, ?, ?, ?)"
-    connection.execute(sql, (memory.n, *rule))
-
-
-def in_force(connection: Connection, now: int) -> list[Constraint]:
-    """Oldest first. A rule outlives a merge of its memory, but not a replacement, which may say the opposite."""
-    found = []
-    sql = f"SELECT memory, {', '.join(Rule._fields)} FROM constraint_rule ORDER BY memory"
-    for n, *rule in connection.execute(sql).fetchall():
-        memory = select_one(connection, MemoryRecord, "n = ?", n)
-        passed = set()  # an import can bring merges that lead in a circle
-        while memory and memory.reason == "merged" and memory.n not in passed:
-            passed.add(memory.n)
-            memory = select_one(connection, MemoryRecord, "n = ?", memory.successor)
-        if memory and memory.is_live(now):
-            found.append(Constraint(memory, Rule(*rule)))
-    return found
+from remory.store.constraints import Rule, StoredConstraint
 
 
 @dataclass
@@ -101,8 +64,8 @@ class Watch:
 
 
 def broken_by(
-    call: ToolCall, constraints: Iterable[Constraint], where: Whereabouts, before: Sequence[Signal] = ()
-) -> list[Constraint]:
+    call: ToolCall, constraints: Iterable[StoredConstraint], where: Whereabouts, before: Sequence[Signal] = ()
+) -> list[StoredConstraint]:
     broken = []
     for constraint in constraints:
         watch = Watch(constraint.rule, where)

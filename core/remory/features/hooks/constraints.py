@@ -11,7 +11,6 @@ from remory.features.hooks.tool_events import logged_events
 from remory.features.hooks.tool_signals import Signal
 from remory.features.hooks.worker import Episodes
 from remory.masking import mask
-from remory.masking.fields import masked_arguments
 from remory.operations.hooks import ToolEvent
 from remory.operations.working import (
     CheckConstraints,
@@ -23,23 +22,24 @@ from remory.operations.working import (
     Constraints,
     Violation,
 )
+from remory.store.constraints import Rule, StoredConstraint, attach, in_force
 from remory.store.editing import blank
+from remory.store.kept_secrets import masked_arguments
 from remory.store.reads import Read
 from remory.store.records import pack
-from remory.vault.call import GLOBAL, Call, handles
+from remory.vault.call import GLOBAL, Call
+from remory.vault.feature import handles
 
 _TAG = "constraint"
 
 
-def _view(constraint: constraint_rules.Constraint) -> Constraint:
+def _view(constraint: StoredConstraint) -> Constraint:
     return Constraint.model_validate(constraint.memory._asdict() | constraint.rule._asdict())
 
 
-def _visible(call: Call) -> list[constraint_rules.Constraint]:
+def _visible(call: Call) -> list[StoredConstraint]:
     with call.read() as connection:
-        return [
-            each for each in constraint_rules.in_force(connection, call.now) if call.caller.may_see(each.memory.scope)
-        ]
+        return [each for each in in_force(connection, call.now) if call.caller.may_see(each.memory.scope)]
 
 
 @handles(Constrain)
@@ -53,16 +53,16 @@ def constrain(call: Call, request: Constrain) -> Constrained:
     files, tool, command, unless_after = (
         each and mask(each) for each in (request.files, request.tool, request.command, request.unless_after)
     )
-    rule = constraint_rules.Rule(files, tool, command, unless_after, request.reads)
+    rule = Rule(files, tool, command, unless_after, request.reads)
     request, masked = masked_arguments(request)
     with call.change() as batch:
         scope = call.scope_to_write(batch.connection, request.scope, None)
         draft = blank(batch.actor, batch.now, scope, request.text)
-        for memory, its_rule in constraint_rules.in_force(batch.connection, batch.now):
+        for memory, its_rule in in_force(batch.connection, batch.now):
             if (memory.scope, memory.wording, memory.expires, its_rule) == (scope, draft.wording, expires, rule):
                 return Constrained(batch=batch.id, id=memory.id, scope=scope, status="duplicate", masked=masked)
         memory = batch.insert(draft._replace(kind="procedure", tags=pack([_TAG]), expires=expires))
-        constraint_rules.attach(batch.connection, memory, rule)
+        attach(batch.connection, memory, rule)
     return Constrained(batch=batch.id, id=memory.id, scope=scope, status="created", masked=masked)
 
 
@@ -75,7 +75,7 @@ def list_constraints(call: Call, request: Constraints) -> ConstraintList:
 
 def broken_here(
     call: Call, tool_call: ToolCall, conversation: str | None, scope: str | None = None, logged: Sequence[Signal] = ()
-) -> list[constraint_rules.Constraint]:
+) -> list[StoredConstraint]:
     """`logged` is how the log has this very call, if it has it already. A warning is a use of its memory, which would
     otherwise fade, and be pruned, while it is doing its work."""
     broken = _broken(call, tool_call, conversation, scope, logged)
@@ -87,7 +87,7 @@ def broken_here(
 
 def _broken(
     call: Call, tool_call: ToolCall, conversation: str | None, scope: str | None, logged: Sequence[Signal]
-) -> list[constraint_rules.Constraint]:
+) -> list[StoredConstraint]:
     if not (known := _visible(call)):
         return []
     with call.read() as connection:

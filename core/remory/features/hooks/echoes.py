@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from remory.features.hooks.cleaning import without_own_output
 from remory.features.hooks.summary_rules import HEADINGS, Topic
+from remory.language.own_words import without_own_output
 from remory.store.records import MemoryRecord
 from remory.text.stop_words import STOP_WORDS
 from remory.text.terms import pieces

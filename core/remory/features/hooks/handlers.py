@@ -21,7 +21,8 @@ from remory.operations.hooks import Hook, HookAnswer
 from remory.search.searcher import Outcome
 from remory.store.database import column
 from remory.store.projects import find_project, place_of
-from remory.vault.call import GLOBAL, Call, handles
+from remory.vault.call import GLOBAL, Call
+from remory.vault.feature import handles
 
 _LONGEST_ID = 200
 _HANDOFF_WAIT_SECONDS = 0.3

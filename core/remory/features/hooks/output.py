@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from remory.features.hooks.cleaning import cleaned, one_line
+from remory.features.hooks.cleaning import cleaned
 from remory.features.recall.context_block import CLOSING, OPENING, Block, entry_label, inert
 from remory.store.records import MemoryRecord
+from remory.text.words import one_line
 
 LONGEST_CONTEXT_BYTES = 9500
 """Claude Code and Cursor take 10,000 characters, and Codex 2,500 tokens of 4 bytes."""

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from remory.features.hooks.cleaning import both_ends, one_line, without_own_output
+from remory.features.hooks.cleaning import both_ends
 from remory.features.hooks.echoes import HandedOver, telling_terms, without_recaps
 from remory.features.hooks.summary_rules import HEADINGS, Topic, is_substantial, sentences, statements
 from remory.features.hooks.tool_signals import Signal
+from remory.language.own_words import without_own_output
 from remory.store.records import MemoryRecord
+from remory.text.words import one_line
 
 _ITEMS_IN_A_SECTION, _ITEMS_IN_AN_OUTLINE = 5, 10
 _FILES_NAMED = 8

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from remory.features.hooks import shell
-from remory.features.hooks.cleaning import cleaned, one_line
+from remory.features.hooks.cleaning import cleaned
 from remory.features.hooks.tool_signals import (
     EDITORS,
     PATCHED_FILE,
@@ -18,6 +18,7 @@ from remory.features.hooks.tool_signals import (
     fields_of,
     text_in,
 )
+from remory.text.words import one_line
 
 _READ_CHARACTERS = 50_000
 _LOGGED_CHARACTERS = 1000

@@ -3,7 +3,8 @@
 from remory.base.clock import to_datetime
 from remory.features.hooks.worker import Episodes
 from remory.operations.hooks import ListToolEvents, ToolEvent, ToolEvents
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 
 @handles(ListToolEvents)

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from remory.features.hooks.cleaning import cleaned, one_line
+from remory.features.hooks.cleaning import cleaned
 from remory.operations.hooks import EventKind
+from remory.text.words import one_line
 
 _LONGEST_FIELD = 200
 _READ_CHARACTERS = 8000

@@ -3,9 +3,8 @@
 import logging
 import threading
 
-from remory.agents.hook_link import timeout_seconds
 from remory.base.home import write_private
-from remory.base.hook_events import DEFAULT_TIMEOUT_MS
+from remory.base.hook_events import DEFAULT_TIMEOUT_MS, timeout_seconds
 from remory.errors import RemoryError
 from remory.features.capture.live.worker import Capture
 from remory.features.hooks import event_log, handoffs
@@ -14,7 +13,7 @@ from remory.features.hooks.handoffs import Episode
 from remory.features.hooks.injected import GivenLog
 from remory.features.hooks.settings import EVENT_DAYS, IDLE_MINUTES, TIMEOUT_MS
 from remory.store.database import scalar
-from remory.vault.services import Service, resident
+from remory.vault.services import Service
 from remory.vault.vault import Vault
 
 _SECOND = 1_000_000
@@ -28,7 +27,6 @@ _LAST_TURNS_SECONDS = 1.0
 log = logging.getLogger(__name__)
 
 
-@resident
 class Episodes(Service):
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)

@@ -9,18 +9,16 @@ from remory.features.graph.model_claims import store_model_claims
 from remory.features.learning import chat_descriptions, queue
 from remory.features.learning import settings as table
 from remory.features.learning.queue import Job
-from remory.features.transfer.imports.service import is_moving_in
 from remory.language.describe import describe
-from remory.masking.fields import keeps_secret
 from remory.models.base import ModelUnavailable
 from remory.operations.vault import Notice
-from remory.search.query import is_chatter
 from remory.store import indexes, jobs
 from remory.store.database import Connection
 from remory.store.descriptions import Description, Reader
 from remory.store.journal_cursor import Bookmark
+from remory.store.kept_secrets import keeps_secret
 from remory.store.records import MemoryRecord, memories_by_number
-from remory.vault.services import resident
+from remory.text.words import is_chatter
 from remory.vault.vault import Vault
 from remory.vault.workers import Worker
 
@@ -39,7 +37,7 @@ class _Extractor(Worker):
 
     def _take(self, limit: int) -> dict[Job, MemoryRecord]:
         """Bulk work waits until all is embedded, and a remembered text until it is itself."""
-        if is_moving_in(self.vault):
+        if self.vault.is_learning_paused:
             return {}
         with self.vault.database.read() as connection:
             is_embedding = self.vault.embedding.can_run and jobs.any_waiting(connection)
@@ -57,7 +55,6 @@ def _unchanged(connection: Connection, taken: dict[Job, MemoryRecord]) -> dict[J
     return {job: now for job, then in taken.items() if (now := current.get(job.memory)) and now.text == then.text}
 
 
-@resident
 class RuleExtraction(_Extractor):
     name = "extraction"
     reader = "rules"
@@ -102,7 +99,6 @@ def _by_rules(memory: MemoryRecord) -> _Reading:
     return _Reading(describe(memory.text), is_for_model=not is_chatter(memory.text))
 
 
-@resident
 class ModelExtraction(_Extractor):
     name = "model_extraction"
     reader = "model"

@@ -5,7 +5,6 @@ from remory.features.graph.model_claims import Mention, Relation, claims_of
 from remory.features.learning import queue, requeue
 from remory.features.memories.views import glimpse, status_of
 from remory.language.describe import describe
-from remory.masking.fields import keeps_secret
 from remory.operations.extraction import (
     Cited,
     Derived,
@@ -23,8 +22,10 @@ from remory.operations.extraction import (
 from remory.store import descriptions, keywords
 from remory.store.database import Connection, column
 from remory.store.descriptions import Aspect
+from remory.store.kept_secrets import keeps_secret
 from remory.store.records import LIVE, MemoryRecord, memories_by_number
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 _MOST_CITED = 50
 

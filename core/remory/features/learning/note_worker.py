@@ -6,9 +6,7 @@ from remory.base.clock import DAY
 from remory.errors import ModelError
 from remory.features.learning import queue, store_facts
 from remory.features.learning.store_facts import Exchange
-from remory.features.transfer.imports.service import is_moving_in
 from remory.language.note_taking import Note, notes_in
-from remory.masking.fields import keeps_secret
 from remory.models.base import ModelUnavailable
 from remory.models.reader_output import Turn
 from remory.operations.vault import Notice
@@ -16,9 +14,9 @@ from remory.store import jobs
 from remory.store.database import Connection
 from remory.store.extracted_facts import is_assistants
 from remory.store.journal_cursor import Bookmark
+from remory.store.kept_secrets import keeps_secret
 from remory.store.origins import EXTRACTION
 from remory.store.records import MemoryRecord, memories_by_number
-from remory.vault.services import resident
 from remory.vault.workers import Worker
 
 _BOOKMARK = Bookmark("learning")
@@ -26,7 +24,6 @@ _TURNS_AT_ONCE = 32
 _READER: queue.Reader = "reader"
 
 
-@resident
 class Learning(Worker):
     name = "learning"
 
@@ -72,7 +69,7 @@ class Learning(Worker):
 
     def _take(self) -> list[queue.Job]:
         """History waits until all is embedded, and so can be searched. The last day's turns do not."""
-        if is_moving_in(self.vault):
+        if self.vault.is_learning_paused:
             return []
         with self.vault.database.read() as connection:
             is_embedding = self.vault.embedding.can_run and jobs.any_waiting(connection)

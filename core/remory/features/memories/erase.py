@@ -6,7 +6,8 @@ from remory.operations.memories import Erase, Erased
 from remory.store import erase as erasing
 from remory.store import reads
 from remory.text.terms import forget_cached_words
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 from remory.vault.vault import Vault
 
 

@@ -3,13 +3,14 @@
 from remory.errors import InvalidInput, NotFound
 from remory.features.memories import path_tree as paths
 from remory.features.memories.views import glimpse
-from remory.masking.fields import masked_arguments
 from remory.operations.paths import Branch, Branches, Filed, ForgetPath, MovePath, PathForgotten, PathMoved, Tree
 from remory.store.boot import is_boot
 from remory.store.citing import follow_source
 from remory.store.database import Connection, column
+from remory.store.kept_secrets import masked_arguments
 from remory.store.records import LIVE, MemoryRecord, memories_by_number, select
-from remory.vault.call import GLOBAL, Call, handles
+from remory.vault.call import GLOBAL, Call
+from remory.vault.feature import handles
 
 _LISTED = 100
 _FILED = f"memory INDEXED BY memory_tree WHERE path IS NOT NULL AND status = 'active' AND {LIVE}"

@@ -9,7 +9,8 @@ from remory.store.reads import Read
 from remory.store.records import LIVE, as_json, memories_by_number
 from remory.text.periods import parse_bounds
 from remory.text.terms import analyse
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 _ORDERS = {
     "stored": "n DESC",

@@ -5,12 +5,10 @@ from typing import Any, Literal, TypeVar
 
 from remory.base.clock import to_micros
 from remory.errors import Forbidden, InvalidInput
-from remory.features.hooks.constraint_rules import in_force
 from remory.features.memories.cues import warning_about
+from remory.features.memories.settings import CUE_WARNING
 from remory.features.memories.views import status_of
-from remory.features.working.settings import CUE_WARNING
 from remory.masking import mask
-from remory.masking.fields import keeps_secret, masked_arguments
 from remory.operations.memories import (
     Attributes,
     BringBack,
@@ -25,11 +23,15 @@ from remory.operations.memories import (
 from remory.store import editing
 from remory.store.boot import BOOT_SCOPE, is_boot, is_boot_path, pinned_if_boot
 from remory.store.citing import follow_source
+from remory.store.constraints import in_force
 from remory.store.editing import blank, copy_links, require_current, save, tagged, with_text
 from remory.store.journal import Batch
+from remory.store.kept_secrets import keeps_secret, masked_arguments
 from remory.store.records import LIVE, MemoryRecord, pack, select, unpack
-from remory.store.rules import PIN_LIMITS, PRIORITY_BUDGET, at_path, make_room, pinned
-from remory.vault.call import Call, handles
+from remory.store.rules import PIN_LIMITS, at_path, make_room, pinned
+from remory.store.settings import PRIORITY_BUDGET
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 _Outcome = Literal["created", "duplicate", "updated"]
 _Write = TypeVar("_Write", Remember, Update, Merge)

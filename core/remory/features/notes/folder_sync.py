@@ -9,10 +9,11 @@ from remory.features.capture import file_entries
 from remory.features.capture.file_entries import Entry
 from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.ingest import Tally
+from remory.features.capture.transcripts import HEAD_BYTES
+from remory.features.notes.file_types import NotImportable, may_be_note, note_source
 from remory.features.notes.identity import note_files
 from remory.features.notes.importer import ACTOR, NoteWriter, read_note
 from remory.features.notes.sections import archive_file
-from remory.features.transfer.imports import file_types
 from remory.vault.vault import Vault
 
 _OPERATION = "sync_notes"
@@ -37,7 +38,7 @@ class FolderSync:
 
         found = {}
         for entry in file_entries.in_folder(root, self._vault.home, skip, self._pause):
-            if file_types.may_be_note(entry):
+            if may_be_note(entry):
                 found[entry.location] = entry
         if not self._is_there(has_notes=bool(found)) or self._location in unlisted:
             return "It is missing, unmounted or unreadable. Its notes are kept."
@@ -82,10 +83,10 @@ class FolderSync:
         self._pause()
         try:
             with entry.open() as stream:
-                source = file_types.note_source(entry, stream.read(file_types.HEAD_BYTES))
+                source = note_source(entry, stream.read(HEAD_BYTES))
                 stream.seek(0)
                 note, _ = read_note(entry, stream)
-        except (FileNotFoundError, file_types.NotImportable):
+        except (FileNotFoundError, NotImportable):
             return None
         except OSError as error:
             return file_entries.cannot_read(error)

@@ -12,13 +12,11 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from remory.features.capture.file_entries import ARCHIVE_MARK, signature_of
 from remory.features.notes.parser import Section, name_key
 from remory.store.database import Connection, column, scalar
 from remory.store.erase import message_digest
 from remory.store.records import MemoryRecord, select
-
-ARCHIVE_MARK = "!/"
-"""In a location, between a ZIP's path and its member's."""
 
 _CANDIDATES = 20
 _ALIKE_PERCENT = 60
@@ -84,11 +82,6 @@ def is_in_place(file: NoteFile) -> bool:
         return any(each.name == path.name for each in path.parent.iterdir())
     except OSError:
         return True
-
-
-def signature_of(status: os.stat_result) -> str:
-    """Changes when the file does, and stays when it is renamed."""
-    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
 
 
 def is_untouched(file: NoteFile) -> bool:

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from remory.features.capture import ingest
+from remory.features.capture.file_entries import ARCHIVE_MARK
 from remory.features.capture.ingest import ALREADY_STORED, REMOVED_BY_OWNER, Tally
 from remory.features.capture.scopes import scope_of
 from remory.features.notes import identity, links
-from remory.features.notes.identity import ARCHIVE_MARK, Matcher, NoteFile, Placed, Stored, keyed, note_files
+from remory.features.notes.identity import Matcher, NoteFile, Placed, Stored, keyed, note_files
 from remory.features.notes.instructions import governed_folder
 from remory.features.notes.parser import Note, Section
 from remory.store.database import scalar

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from remory.errors import NotFound, RemoryError
 from remory.operations.imports import WatchedFolder
 from remory.operations.vault import Notice
-from remory.vault.services import Service, resident
+from remory.vault.services import Service
 from remory.vault.vault import Vault
 
 if TYPE_CHECKING:
@@ -45,7 +45,6 @@ class _Folder:
     events: "FolderWatch | None" = None
 
 
-@resident
 class WatchedNotes(Service):
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from remory.base import settings as table
 from remory.features.recall.context_block import Block
 from remory.features.recall.disputed import arrange_found, arrange_memories
 from remory.features.recall.handlers import log_read, searcher
@@ -13,16 +12,18 @@ from remory.features.recall.key_memories import (
     key_memories,
     latest_handoff,
 )
-from remory.masking.fields import KEPT_SECRET, keeps_secret
+from remory.features.recall.settings import CONTEXT_TOKENS, MAX_DISPLAY_ITEMS, MIN_DISPLAY_SCORE
 from remory.operations.recall import Context, ContextBlock
-from remory.search.query import is_chatter
 from remory.search.searcher import Found, Outcome
 from remory.search.selection import Filter
 from remory.store.boot import SHARED_PATHS, boot_memories, path_for_agent
 from remory.store.database import column
+from remory.store.kept_secrets import KEPT_SECRET, keeps_secret
 from remory.text.terms import analyse
 from remory.text.tokens import estimate_tokens
-from remory.vault.call import GLOBAL, Call, handles
+from remory.text.words import is_chatter
+from remory.vault.call import GLOBAL, Call
+from remory.vault.feature import handles
 
 _DEEP_RESULTS = 10
 _SPARE_RESULTS = 25
@@ -34,7 +35,7 @@ _COMPARED_CHARACTERS = 2000
 @handles(Context)
 def context(call: Call, request: Context) -> ContextBlock:
     sources = ContextSources(call, request.client or call.caller.agent, scope=request.scope)
-    block = Block(request.max_tokens or call.vault.settings[table.CONTEXT_TOKENS])
+    block = Block(request.max_tokens or call.vault.settings[CONTEXT_TOKENS])
     sources.add_opening(block)
     notice = None
     if request.query:
@@ -96,7 +97,7 @@ class ContextSources:
             without_conversation=conversation,
             without_memories=self._wanted.without_memories | given,
         )
-        limit = self._settings[table.MAX_DISPLAY_ITEMS] + deep * _DEEP_RESULTS
+        limit = self._settings[MAX_DISPLAY_ITEMS] + deep * _DEEP_RESULTS
         for _ in range(_MOST_SEARCHES):
             outcome = searcher(self._call, deep).search(query, wanted, limit + _SPARE_RESULTS, deep=deep)
             useless = _useless(query, outcome.found)
@@ -110,8 +111,8 @@ class ContextSources:
         return outcome
 
     def add_related(self, block: Block, outcome: Outcome) -> list[Found]:
-        leaders = outcome.found[: self._settings[table.MAX_DISPLAY_ITEMS]]
-        related = [found for found in leaders if found.score >= self._settings[table.MIN_DISPLAY_SCORE]]
+        leaders = outcome.found[: self._settings[MAX_DISPLAY_ITEMS]]
+        related = [found for found in leaders if found.score >= self._settings[MIN_DISPLAY_SCORE]]
         block.disputed |= self._disputed
         block.add_found("Related to the request", outcome, related)
         return related

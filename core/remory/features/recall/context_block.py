@@ -7,9 +7,9 @@ the same vault gives the same bytes and prompt caches hit. What the query adds c
 import re
 from collections.abc import Sequence
 
-from remory.base import settings as table
 from remory.base.clock import to_datetime
 from remory.base.settings import Settings
+from remory.features.recall.settings import CONTEXT_CLIENTS, CONTEXT_GUIDANCE, CONTEXT_IDENTITY
 from remory.search.searcher import Found, Outcome
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord
 from remory.text.tokens import estimate_tokens, fitting_length
@@ -60,12 +60,12 @@ class Block:
         handoff: MemoryRecord | None,
     ) -> None:
         self._room -= (kept := max(self._kept_for_query, 0))
-        has_more = memories or handoff or settings[table.CONTEXT_IDENTITY]
+        has_more = memories or handoff or settings[CONTEXT_IDENTITY]
         self._add_boot(boot, int(self._room * (_BOOT_SHARE if has_more else _BOOT_SHARE_ALONE)))
         owners_texts = (
-            ("Identity", settings[table.CONTEXT_IDENTITY]),
-            ("Guidance", settings[table.CONTEXT_GUIDANCE]),
-            ("Guidance", settings[table.CONTEXT_CLIENTS].get(client or "", "")),
+            ("Identity", settings[CONTEXT_IDENTITY]),
+            ("Guidance", settings[CONTEXT_GUIDANCE]),
+            ("Guidance", settings[CONTEXT_CLIENTS].get(client or "", "")),
         )
         for heading, text in owners_texts:
             if text.strip():

@@ -11,7 +11,8 @@ from remory.operations.working import AnchorTimeline, Evidence, Gathered, Testim
 from remory.store.database import scalar
 from remory.store.records import MemoryRecord, select
 from remory.text.tokens import estimate_tokens
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 _SEARCHED = 60  # many may be an assistant's turns
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from remory.base import settings as table
 from remory.base.clock import to_datetime
 from remory.features.memories.views import status_of
 from remory.features.recall.disputed import arrange_found
+from remory.features.recall.settings import MIN_DISPLAY_SCORE, PASSAGE_TOKENS
 from remory.operations.recall import (
     Hit,
     LoggedRead,
@@ -23,7 +23,8 @@ from remory.store.reads import Read
 from remory.store.records import MemoryRecord, from_state
 from remory.text.periods import parse_bounds
 from remory.text.tokens import estimate_tokens
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 _SHORTEST_PASSAGE = 20
 
@@ -44,7 +45,7 @@ def log_read(
 ) -> None:
     results: dict[int, float | None] = {each.memory.n: each.score for each in found}
     results |= {memory.n: None for memory in unscored if memory.n not in results}
-    used = [each.memory.n for each in found if each.score >= call.vault.settings[table.MIN_DISPLAY_SCORE]]
+    used = [each.memory.n for each in found if each.score >= call.vault.settings[MIN_DISPLAY_SCORE]]
     read = Read(call.now, call.caller.actor, call.operation, query, list(results.items()), used, conversation)
     if call.directory:
         with call.read() as connection:
@@ -63,7 +64,7 @@ def recall(call: Call, request: Recall) -> Recalled:
     else:
         for found in outcome.found:
             _turn_back(call, found, wanted.as_of)
-    texts = _passages(outcome, request.max_tokens, call.vault.settings[table.PASSAGE_TOKENS])
+    texts = _passages(outcome, request.max_tokens, call.vault.settings[PASSAGE_TOKENS])
     given = outcome.found[: len(texts)]
     if is_logged:
         log_read(call, request.query, given)

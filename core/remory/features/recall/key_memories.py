@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from remory.base import settings as table
 from remory.base.settings import Settings
-from remory.masking.fields import keeps_secret
+from remory.features.recall.settings import CONTEXT_KEY_IMPORTANCE
 from remory.search.index import Index
 from remory.search.selection import Filter, select_memories
 from remory.store.database import Connection, column
+from remory.store.kept_secrets import keeps_secret
 from remory.store.origins import EXTRACTION
 from remory.store.records import LIVE, ORDINARY_PRIORITY, MemoryRecord, as_json, memories_by_number, select_one
 from remory.store.schema.review import UNSURE
@@ -76,7 +76,7 @@ def key_memories(index: Index, wanted: Filter, settings: Settings, now: int) -> 
     """
     with index.current() as connection:
         columns = index.columns
-        important = columns.importance >= np.float32(settings[table.CONTEXT_KEY_IMPORTANCE])
+        important = columns.importance >= np.float32(settings[CONTEXT_KEY_IMPORTANCE])
         is_key = (columns.priority < ORDINARY_PRIORITY) | important | index.among("kind", _KEY_KINDS)
         is_key[column(connection, _UNSURE_NOTES, index.size)] = False
         slots = np.flatnonzero(is_key & select_memories(index, connection, wanted, now).returnable)

@@ -4,7 +4,8 @@ from remory.features.memories.views import glimpse
 from remory.operations.muting import Mute, Muted, MutedMemories, Mutes
 from remory.store.database import Connection
 from remory.store.records import memories_by_number
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 
 @handles(Mute)

@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 from remory.language.statements.clauses import Reading
 from remory.language.statements.lexicon.entries import EXCLUDED, FORMS, IMPLIED, KIND_OF, LIGHT_VERBS
 from remory.language.statements.words import Word
-from remory.models.base import Vector, unit_length
+from remory.models.base import unit_length
 from remory.search.matches import inverse_frequency
 from remory.search.vector_table import Floats, Slots
 from remory.store import keywords
 from remory.store.database import Connection
 from remory.store.records import MemoryRecord
 from remory.store.vectors import SPAN_BYTES
+from remory.text.chunks import Vector
 from remory.text.terms import pieces
 from remory.text.words import content_terms
 from remory.vault.vault import Vault

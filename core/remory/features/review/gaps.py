@@ -4,17 +4,18 @@ import json
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from remory.base import settings as table
 from remory.base.clock import DAY
+from remory.features.recall.settings import MIN_DISPLAY_SCORE
 from remory.features.review import items
 from remory.features.review.changes import Create
 from remory.features.review.proposals import Option, Proposal
-from remory.search.query import is_chatter
 from remory.search.searcher import Searcher
 from remory.search.selection import Filter
 from remory.store.database import Connection, scalar
+from remory.store.disputes import OPEN
 from remory.text.stop_words import STOP_WORDS
 from remory.text.terms import phrase_of
+from remory.text.words import is_chatter
 from remory.vault.vault import Vault
 
 _RECENT = 30 * DAY
@@ -56,7 +57,7 @@ class _Need:
 
 def unanswered(vault: Vault, most: int) -> list[Proposal]:
     """The gaps being asked about that are gaps still, and up to `most` new ones."""
-    now, bar = vault.clock(), vault.settings[table.MIN_DISPLAY_SCORE]
+    now, bar = vault.clock(), vault.settings[MIN_DISPLAY_SCORE]
     with vault.database.read() as connection:
         standing = [
             (_proposal(connection, _Need([_miss(*row)])), row[-1])
@@ -112,8 +113,7 @@ def _key(miss: _Miss) -> str:
 def _was_asked(connection: Connection, need: _Need, now: int) -> bool:
     """Or a dream has found the memory that was meant, and proposes keywords for it."""
     mending = (
-        "SELECT 1 FROM review_item WHERE read IN (SELECT value FROM json_each(?)) "
-        f"AND +kind = 'keywords' AND +{items.OPEN}"
+        f"SELECT 1 FROM review_item WHERE read IN (SELECT value FROM json_each(?)) AND +kind = 'keywords' AND +{OPEN}"
     )
     if scalar(connection, mending, json.dumps([miss.read for miss in need.misses]), now):
         return True

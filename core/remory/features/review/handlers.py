@@ -10,7 +10,6 @@ from remory.errors import Conflict, InvalidInput, NotFound, RemoryError
 from remory.features.memories.views import memory_views
 from remory.features.review import changes, inbox, items, settings, upkeep, wording, worker
 from remory.features.review.items import Item
-from remory.masking.fields import masked_arguments
 from remory.operations.review import (
     Answer,
     Answered,
@@ -25,8 +24,10 @@ from remory.operations.review import (
     Wording,
 )
 from remory.store.database import Connection, scalar
+from remory.store.kept_secrets import masked_arguments
 from remory.store.records import MemoryRecord, memories_by_number, unpack
-from remory.vault.call import Call, handles, id_prefix
+from remory.vault.call import Call, id_prefix
+from remory.vault.feature import handles
 
 _CATCH_UP_SECONDS = 1
 _SHOWN_CHARACTERS = 4000

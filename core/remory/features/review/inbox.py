@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from remory.features.review.items import OPEN, Item, select_items
+from remory.features.review.items import Item, select_items
 from remory.store.database import Connection, scalar
+from remory.store.disputes import OPEN
 from remory.store.records import as_json
 from remory.vault.access import Caller
 

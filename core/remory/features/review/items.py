@@ -10,13 +10,11 @@ from remory.errors import Conflict
 from remory.features.review import changes, replies
 from remory.features.review.proposals import CONFLICT, MERGE, Option, Proposal
 from remory.store.database import Connection, column, scalar
+from remory.store.disputes import OPEN
 from remory.store.editing import MaySee, sees_all
 from remory.store.journal import Batch, new_id
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, memories_by_number, wording_of
 from remory.store.schema.review import SOURCE_STATE
-
-OPEN = "(answer IS NULL AND stale = 0 AND (review_item.expires IS NULL OR review_item.expires > ?))"
-"""SQL for an item whose status is pending; takes the time."""
 
 
 class Item(NamedTuple):

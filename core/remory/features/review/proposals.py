@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from remory.features.review import sides
 from remory.features.review.changes import Archive, Change, Merge, Supersede
 from remory.language.statements.verdict import Verdict
-from remory.masking.fields import keeps_secret
+from remory.store.kept_secrets import keeps_secret
 from remory.store.records import MemoryRecord
 from remory.text.terms import phrase_of
 

@@ -9,11 +9,12 @@ from remory.features.review.candidates import KINDS, candidates, closest
 from remory.language.statements.clauses import Reading
 from remory.language.statements.reader_verdict import Case, judge
 from remory.language.statements.verdict import Verdict, compare_readings
-from remory.models.base import Embedder, Vector
+from remory.models.base import Embedder
 from remory.store import extracted_facts
 from remory.store.database import Connection, column
 from remory.store.origins import EXTRACTION, is_own_output
 from remory.store.records import MemoryRecord, memories_by_number
+from remory.text.chunks import Vector
 from remory.text.front_matter import day_in
 from remory.vault.vault import Vault
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from remory.base import settings as table
 from remory.base.clock import DAY
+from remory.features.recall.settings import MIN_DISPLAY_SCORE
 from remory.features.review import gaps, items, settings
 from remory.features.review.changes import Archive, Reaffirm
 from remory.features.review.proposals import Option, Proposal
@@ -46,7 +46,7 @@ def sweep(vault: Vault) -> None:
         ends = [scalar(connection, f"SELECT max(n) FROM {name}") for name in ("read", "batch", "vector")]
         if (mark := f"{now // HOUR} {ends}") == get_meta(connection, _LAST_SWEEP):
             return
-        bar = vault.settings[table.MIN_DISPLAY_SCORE]
+        bar = vault.settings[MIN_DISPLAY_SCORE]
         due = {
             "weak": list(_weak(connection, now, bar)),
             "fading": list(_fading(connection, now)),
@@ -118,7 +118,8 @@ def _weak(connection: Connection, now: int, bar: float) -> Iterator[Proposal]:
 
 def _fading(connection: Connection, now: int) -> Iterator[Proposal]:
     # What has a time of expiry, or merely happened, is meant to pass.
-    source = f"{_using('memory_important')} WHERE {IMPORTANT} AND expires IS NULL AND kind != 'event' AND {strength.DECAY} > ?"
+    lasting = "expires IS NULL AND kind != 'event'"
+    source = f"{_using('memory_important')} WHERE {IMPORTANT} AND {lasting} AND {strength.DECAY} > ?"
     for memory in _chosen(connection, "fading", now, source, now, strength.decay_at(strength.FADED)):
         options = (Option("keep", [Reaffirm(memory.n)]), Option("forget", [Archive(memory.n)]))
         yield Proposal("fading", memory.scope, [memory], options, memory.importance)

@@ -6,7 +6,7 @@ from typing import Any
 from remory.base.clock import to_datetime
 from remory.base.locale import Language
 from remory.masking import mask
-from remory.masking.fields import keeps_secret
+from remory.store.kept_secrets import keeps_secret
 from remory.store.records import MemoryRecord
 
 QUESTIONS = {

@@ -4,7 +4,6 @@ import time
 
 from remory.errors import RemoryError
 from remory.features.review import conflicts, upkeep
-from remory.vault.services import resident
 from remory.vault.vault import Vault
 from remory.vault.workers import Worker
 
@@ -12,7 +11,6 @@ _GATHER_SECONDS = 0.1
 _POLL_SECONDS = 0.02
 
 
-@resident
 class Reviewer(Worker):
     name = "review"
     longest_sleep = 600

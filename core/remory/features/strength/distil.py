@@ -16,11 +16,11 @@ from remory.text.terms import phrase_of
 
 if TYPE_CHECKING:
     from remory.vault.vault import Vault
+from remory.text.sentences import sentences_of
 
 LONGEST_FRAGMENT = 600
 MOST_FRAGMENTS = 40
 
-_SENTENCE_END = regex(r"(?<=[.!?])(?<!\b[A-Za-z]\.)\s+(?=[^a-z])|(?<=[。！？])|\s*\n\s*(?:[-*]\s+)?")
 _NEGATION = regex(r"\b(?:no|not|never|none|without|cannot)\b|n['’]t\b|[不没未别无勿]", re.IGNORECASE)
 _NUMBER = regex(r"\d+(?:[.:,-]\d+)*")
 _FILLER = frozenset(phrase_of("a an the also just really very"))
@@ -52,10 +52,6 @@ def distilled_text(vault: "Vault", memories: Sequence[MemoryRecord], stop: threa
             place = sentences.index(covered[0])
             sentences = [*sentences[:place], text, *(each for each in sentences[place:] if each not in covered)]
     return "\n".join(f"- {sentence}" for sentence in sentences)
-
-
-def sentences_of(text: str) -> list[str]:
-    return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip().removeprefix("- "))]
 
 
 def _without_repeats(sentences: list[str]) -> list[str]:

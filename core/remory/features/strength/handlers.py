@@ -7,7 +7,6 @@ from remory.errors import Conflict, InvalidInput
 from remory.features.memories.read import listing_conditions
 from remory.features.memories.views import glimpse
 from remory.features.strength.distil import LONGEST_FRAGMENT, MOST_FRAGMENTS, already_distilled, distilled_text
-from remory.masking.fields import keeps_secret
 from remory.operations.memories import Filters, ListMemories
 from remory.operations.strength import (
     Distil,
@@ -25,10 +24,12 @@ from remory.operations.strength import (
 from remory.search import strength as curve
 from remory.store.database import Connection, column, scalar
 from remory.store.journal import Batch, new_id
+from remory.store.kept_secrets import keeps_secret
 from remory.store.origins import DISTILLATION, OWN_OUTPUT
 from remory.store.reads import count_use
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, memories_by_number, select, wording_of
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 _VITAL_IMPORTANCE = 0.8
 _MOST_TOPICS = 10

@@ -7,7 +7,6 @@ from remory.features.memories.views import memory_view
 from remory.features.recall.handlers import log_read
 from remory.features.working.boot_draft import draft, subject_of
 from remory.masking import mask
-from remory.masking.fields import keeps_secret
 from remory.operations.paths import (
     Boot,
     BootDraft,
@@ -21,10 +20,13 @@ from remory.operations.paths import (
 from remory.store import boot
 from remory.store.database import column
 from remory.store.disputes import disputes
+from remory.store.kept_secrets import keeps_secret
 from remory.store.origins import OWN_OUTPUT
 from remory.store.records import LIVE, MemoryRecord, as_json, select
-from remory.store.rules import PIN_LIMITS, PRIORITY_BUDGET, pinned
-from remory.vault.call import GLOBAL, Call, handles
+from remory.store.rules import PIN_LIMITS, pinned
+from remory.store.settings import PRIORITY_BUDGET
+from remory.vault.call import GLOBAL, Call
+from remory.vault.feature import handles
 
 _MOST_SOURCES = 25
 

@@ -4,12 +4,13 @@ from remory.base.clock import to_datetime
 from remory.errors import Forbidden, InvalidInput, NotFound
 from remory.features.memories.erase import drop_remnants
 from remory.features.working import diary_search
-from remory.masking.fields import masked_arguments
 from remory.operations.working import Destroyed, DiaryEntry, DiaryPage, DiaryWritten, EraseDiary, ReadDiary, WriteDiary
 from remory.store import erase_records
 from remory.store.journal import new_id
+from remory.store.kept_secrets import masked_arguments
 from remory.store.records import DiaryRecord, as_json, select
-from remory.vault.call import Call, handles, id_prefix
+from remory.vault.call import Call, id_prefix
+from remory.vault.feature import handles
 
 _HINT = "read_diary lists the entries."
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from remory.errors import ModelError
-from remory.models.base import Embedder, Vector
+from remory.models.base import Embedder
 from remory.store import vectors
+from remory.text.chunks import Vector
 from remory.text.terms import analyse
 from remory.text.words import content_terms
 from remory.vault.services import Service

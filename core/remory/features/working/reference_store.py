@@ -8,7 +8,6 @@ from remory.errors import InvalidInput
 from remory.store import erase_records
 from remory.store.database import scalar
 from remory.store.records import ReferenceRecord
-from remory.vault.services import resident
 from remory.vault.vault import Vault
 from remory.vault.workers import Worker
 
@@ -70,7 +69,6 @@ def sweep(vault: Vault) -> bool:
     return True
 
 
-@resident
 class ReferenceExpiry(Worker):
     name = "reference_expiry"
     longest_sleep = 600

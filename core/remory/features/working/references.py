@@ -4,11 +4,9 @@ from typing import Any
 
 from remory.base.clock import DAY, to_datetime, to_micros
 from remory.errors import InvalidInput, NotFound
-from remory.features.hooks.cleaning import one_line
 from remory.features.memories.erase import drop_remnants
 from remory.features.working import mermaid, reference_store
 from remory.features.working.settings import REFERENCE_DAYS
-from remory.masking.fields import masked_arguments
 from remory.operations.working import (
     Destroyed,
     Diagram,
@@ -25,8 +23,11 @@ from remory.operations.working import (
 from remory.store import erase_records
 from remory.store.database import Connection, scalar
 from remory.store.journal import new_id
+from remory.store.kept_secrets import masked_arguments
 from remory.store.records import ReferenceRecord, pack, select, unpack
-from remory.vault.call import Call, handles, id_prefix
+from remory.text.words import one_line
+from remory.vault.call import Call, id_prefix
+from remory.vault.feature import handles
 
 _TITLE_CHARACTERS = 80
 _MOST_DRAWN = 100

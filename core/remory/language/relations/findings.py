@@ -1,13 +1,12 @@
 """What has been read from one text, by the rules, the reader or a chat model, and storing it."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from remory.language.relations.attributes import ATTRIBUTES
 from remory.language.relations.names import LONGEST_NAME, OWNER, EntityKind, key_of, team_name
-from remory.store.database import Connection
 from remory.store.origins import is_own_output
-from remory.store.records import MemoryRecord, as_json
+from remory.store.records import MemoryRecord
 
 Change = Literal["holds", "begins", "adds", "ends"]
 """`holds` and `begins` end the attribute's other values, and `adds` leaves them."""
@@ -15,8 +14,6 @@ Change = Literal["holds", "begins", "adds", "ends"]
 WHICHEVER = "*"
 """The value in "Ann resigned", which ends whichever employer she had."""
 
-BY_RULES, BY_CHAT_MODEL, BY_READER = range(3)
-"""The values of `by_model`."""
 
 Names = Mapping[str, tuple[str, EntityKind]]
 """A spelling and a kind for each key."""
@@ -95,36 +92,3 @@ class Findings:
 def is_evidence(memory: MemoryRecord) -> bool:
     """Of a conversation, only the person's turns are."""
     return not is_own_output(memory) and (memory.role or "user").lower() in ("user", "human")
-
-
-def store(connection: Connection, found: Mapping[int, Findings], by: int) -> None:
-    """Takes the place of what the same source found in those memories before.
-
-    An empty mention marks a text that the reader has read, even if it found no name there.
-    """
-    drop(connection, found.keys(), by)
-    connection.executemany(
-        "INSERT INTO mention VALUES (?, ?, ?, ?, ?)",
-        [(key, n, by, *named) for n, each in found.items() for key, named in each.names.items()]
-        + [("", n, by, "", "") for n in found if by == BY_READER],
-    )
-    connection.executemany(
-        "INSERT INTO claim VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [(n, by, *claim) for n, each in found.items() for claim in each.claims],
-    )
-
-
-def drop(connection: Connection, memories: Collection[int], by: int) -> None:
-    for table in ("mention", "claim"):
-        sql = f"DELETE FROM {table} WHERE memory IN (SELECT value FROM json_each(?)) AND by_model = ?"
-        connection.execute(sql, (as_json(memories), by))
-
-
-def readers_names(connection: Connection, memories: Iterable[int]) -> dict[int, Names]:
-    """For those of the memories that the reader has read."""
-    sql = "SELECT memory, entity, name, sort FROM mention INDEXED BY mention_by_memory"
-    sql += " WHERE memory IN (SELECT value FROM json_each(?)) AND by_model = ?"
-    read: dict[int, dict[str, tuple[str, EntityKind]]] = {}
-    for n, key, name, kind in connection.execute(sql, (as_json(memories), BY_READER)).fetchall():
-        read.setdefault(n, {}).update({key: (name, kind)} if key else {})
-    return {**read}

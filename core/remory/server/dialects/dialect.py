@@ -2,8 +2,9 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from types import ModuleType
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, ConfigDict, Field, create_model
@@ -94,20 +95,26 @@ class Tool:
         return self.function(caller, **dict(self.arguments.parse(arguments)))
 
 
+def tool(effect: Effect) -> Callable[[_Function], _Function]:
+    """Marks a function as a tool. Its name, its parameters after the first, and its docstring are the tool's."""
+
+    def mark(function: _Function) -> _Function:
+        vars(function)["effect"] = effect
+        return function
+
+    return mark
+
+
+def tools_in(*modules: ModuleType) -> dict[str, Tool]:
+    functions = (value for module in modules for value in vars(module).values() if hasattr(value, "effect"))
+    return {function.__name__: Tool(function, function.effect) for function in functions}
+
+
 @dataclass
 class Dialect:
     instructions: str
     errors: Literal["missing_is_a_result", "json_rpc"]
-    tools: dict[str, Tool] = field(default_factory=dict)
-
-    def tool(self, effect: Effect) -> Callable[[_Function], _Function]:
-        """The function's name, parameters after the first, and docstring are the tool's."""
-
-        def register(function: _Function) -> _Function:
-            self.tools[function.__name__] = Tool(function, effect)
-            return function
-
-        return register
+    tools: dict[str, Tool]
 
     def call(self, name: str, caller: Caller, arguments: object) -> object:
         if name not in self.tools:

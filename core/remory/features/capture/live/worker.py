@@ -14,7 +14,7 @@ from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.live.sources import LAYOUTS
 from remory.operations.capture import Source
 from remory.operations.vault import Notice
-from remory.vault.services import Service, resident
+from remory.vault.services import Service
 from remory.vault.vault import Vault
 
 if TYPE_CHECKING:  # the watchers and the formats are imported when a source is first turned on
@@ -42,7 +42,6 @@ class Failure(NamedTuple):
     retry_at: float = 0
 
 
-@resident
 class Capture(Service):
     """Files that have just changed take turns, step by step, with each other and with one file of the backlog. So
     neither a long transcript nor years of history holds up a new turn."""

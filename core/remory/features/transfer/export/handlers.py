@@ -11,7 +11,8 @@ from remory.errors import Conflict, NotFound, StorageError
 from remory.features.transfer.export import files, jsonl, markdown
 from remory.operations.export import Export, Exported, ExportMemory, ExportViews, Markdown, ViewsExported
 from remory.store.database import scalar
-from remory.vault.call import Call, handles
+from remory.vault.call import Call
+from remory.vault.feature import handles
 
 _ANYTHING_IN_SCOPE = (
     "SELECT 1 FROM memory WHERE scope = ?1 UNION ALL SELECT 1 FROM reference WHERE scope = ?1 "

@@ -7,9 +7,9 @@ from typing import Any
 from remory import __version__
 from remory.features.transfer.export.lines import MARK, TIMES, VERSION, encoded, in_utc
 from remory.features.transfer.export.tables import CARRIED, Sort
-from remory.masking.fields import keeps_secret
 from remory.store.database import Connection, Proceed, column, scalar
 from remory.store.journal import MAKER, WITH_MAKERS
+from remory.store.kept_secrets import keeps_secret
 from remory.store.records import MemoryRecord, from_state, select, unpack
 
 OWN_START = f'{{"{MARK}":'.encode()

@@ -8,8 +8,8 @@ import yaml
 
 from remory.features.transfer.export.lines import TIMES, in_utc
 from remory.masking import mask
-from remory.masking.fields import keeps_secret
 from remory.store.database import Connection, scalar
+from remory.store.kept_secrets import keeps_secret
 from remory.store.records import LIVE, MemoryRecord, as_json, unpack
 from remory.vault.access import Caller
 

@@ -5,7 +5,7 @@ import stat
 from pathlib import Path
 
 from remory.errors import Conflict, InvalidInput, Locked, NotFound
-from remory.features.memories.history import is_undone, revert
+from remory.features.history.handlers import is_undone, revert
 from remory.features.notes import watcher
 from remory.features.transfer.imports.service import Importing
 from remory.operations.imports import (
@@ -23,7 +23,8 @@ from remory.operations.imports import (
 )
 from remory.store import journal
 from remory.store.database import Connection, column
-from remory.vault.call import Call, handles, id_prefix
+from remory.vault.call import Call, id_prefix
+from remory.vault.feature import handles
 
 _ID_HINT = "`remory imports list` shows the recent ones."
 _BATCHES_OF_IMPORT = (

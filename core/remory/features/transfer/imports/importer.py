@@ -19,6 +19,7 @@ from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.formats.openclaw import OpenClawReader
 from remory.features.capture.ingest import NOTHING_TO_KEEP
 from remory.features.capture.transcript_ingest import Reading
+from remory.features.notes.file_types import note_source
 from remory.features.notes.importer import ACTOR, NoteWriter, read_note
 from remory.features.transfer.imports import file_types
 from remory.features.transfer.imports.chat_exports import EXPORTS, NO_TURNS, read_export
@@ -105,7 +106,7 @@ class Importer:
 
     def _read(self, entry: Entry, stream: IO[bytes], depth: int) -> None:
         head = stream.read(file_types.HEAD_BYTES)
-        form = (file_types.note_source if self._only_notes else file_types.format_of)(entry, head)
+        form = (note_source if self._only_notes else file_types.format_of)(entry, head)
         stream.seek(0)
         if form == file_types.ZIP:
             self._read_archive(entry, stream, depth + 1)

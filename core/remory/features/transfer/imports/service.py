@@ -60,7 +60,7 @@ class Importing(Service):
             )
 
     @property
-    def is_moving_in(self) -> bool:
+    def pauses_learning(self) -> bool:
         return any(outcome.is_moving_in for outcome in self._outcomes.values())
 
     def pending(self) -> int:
@@ -110,8 +110,3 @@ class Importing(Service):
             outcome.error = RemoryError(f"The import failed with {type(error).__name__}.", hint)
             outcome.state = "failed"
         self.keep(outcome.report())
-
-
-def is_moving_in(vault: Vault) -> bool:
-    """Whether turns are arriving ahead of the notes that were already drawn from them."""
-    return any(isinstance(each, Importing) and each.is_moving_in for each in vault.services)

@@ -8,13 +8,13 @@ from remory.errors import NotFound
 from remory.operations.fields import Id, Label, Share, Word
 from remory.operations.links import Edge
 from remory.operations.memories import Memory
-from remory.server.dialects.dialect import Caller, Json
-from remory.server.dialects.memory_engine.atoms import DIALECT, body_of, find, heading, id_of
+from remory.server.dialects.dialect import Caller, Json, tool
+from remory.server.dialects.memory_engine.atoms import body_of, find, heading, id_of
 
 _MOST_NODES, _DEEPEST = 500, 6
 
 
-@DIALECT.tool("adds")
+@tool("adds")
 def link(
     caller: Caller, from_id: Id, to_id: Id, relation: Word = "related_to", strength: Share = 0.5, evidence: Label = ""
 ) -> Json:
@@ -23,7 +23,7 @@ def link(
     return {"status": "linked", "from": from_id, "to": to_id, "relation": relation}
 
 
-@DIALECT.tool("changes")
+@tool("changes")
 def unlink(caller: Caller, from_id: Id, to_id: Id, relation: Word) -> Json:
     """Remove a bond."""
     try:
@@ -33,7 +33,7 @@ def unlink(caller: Caller, from_id: Id, to_id: Id, relation: Word) -> Json:
     return {"status": "not_found" if dismissed else "unlinked"}
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def search_graph(
     caller: Caller, atom_id: Id, depth: Annotated[int, Field(ge=1)] = 2, relation: Label | None = None
 ) -> Json:

@@ -1,15 +1,15 @@
 """stats, decay_run, learning_run, ask_pending and answer_human."""
 
 from remory.operations.fields import Id, Text
-from remory.server.dialects.dialect import Caller, Json, RowCount, topic_counts
-from remory.server.dialects.memory_engine.atoms import DIALECT, FULL_WEIGHT, id_of, type_name
+from remory.server.dialects.dialect import Caller, Json, RowCount, tool, topic_counts
+from remory.server.dialects.memory_engine.atoms import FULL_WEIGHT, id_of, type_name
 
 _TYPES = {"conflict": "contradiction", "merge": "merge_candidate", "fading": "decay_critical"}
 # Memory Engine's own answers. Any other text would be stored as the corrected statement.
 _REPLIES = {"archive": "forget", "delete": "forget", "reject": "no"}
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def stats(caller: Caller) -> Json:
     """Count atoms, bonds and questions."""
     figures = caller.stats()
@@ -27,13 +27,13 @@ def stats(caller: Caller) -> Json:
     }
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def decay_run(caller: Caller) -> Json:
     """Count the atoms that have faded. They fade with time, so a run changes nothing."""
     return {"status": "ok", "atoms_decayed": caller.fading(limit=1).total, "factor": 1.0, "interval_days": 0}
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def learning_run(caller: Caller) -> Json:
     """Look for contradictions, repeats, weak and fading atoms and gaps, and give the open questions."""
     found = caller.review(limit=1000).items
@@ -41,7 +41,7 @@ def learning_run(caller: Caller) -> Json:
     return {"status": "ok", "new_questions": len(questions), "questions": questions}
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def ask_pending(caller: Caller, limit: RowCount = 10) -> list[Json]:
     """List the questions that wait for the user, most urgent first."""
     return [
@@ -57,7 +57,7 @@ def ask_pending(caller: Caller, limit: RowCount = 10) -> list[Json]:
     ]
 
 
-@DIALECT.tool("changes")
+@tool("changes")
 def answer_human(caller: Caller, qid: Id, answer: Text) -> Json:
     """Pass on the user's answer: one of the question's options, or the right statement in full. Never guess it."""
     answered = caller.answer(qid, text=_REPLIES.get(answer.strip(" .!").lower(), answer))

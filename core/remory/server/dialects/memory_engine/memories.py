@@ -12,16 +12,16 @@ from remory.masking import mask
 from remory.operations.fields import Id, Label, RequiredQuery, Share, Word, Words
 from remory.operations.imports import FullPath
 from remory.operations.recall import Hit
-from remory.server.dialects.dialect import Caller, HitCount, Json, RowCount, topic_filter, topic_to_store
+from remory.server.dialects.dialect import Caller, HitCount, Json, RowCount, tool, topic_filter, topic_to_store
 from remory.server.dialects.memory_engine import atoms
-from remory.server.dialects.memory_engine.atoms import DIALECT, find, heading
+from remory.server.dialects.memory_engine.atoms import find, heading
 from remory.server.dialects.memory_engine.bonds import bonds_of
 
 _MERGE_BONUS = 0.1
 _MOST_HITS = 100
 
 
-@DIALECT.tool("changes")
+@tool("changes")
 def remember(
     caller: Caller,
     title: Annotated[Label, Field(min_length=1)],
@@ -52,7 +52,7 @@ def remember(
     return {"status": stored.status, **{name: shown[name] for name in ("id", "title", "domain")}, "type": type}
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def recall(
     caller: Caller,
     query: RequiredQuery,
@@ -79,7 +79,7 @@ def ranked(caller: Caller, hits: list[Hit]) -> list[Json]:
     ]
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def get_atom(caller: Caller, atom_id: Id) -> Json:
     """Read an atom whole, with its bonds."""
     memory = caller.get(find(caller, atom_id).id)
@@ -103,7 +103,7 @@ def get_atom(caller: Caller, atom_id: Id) -> Json:
     }
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def list_atoms(
     caller: Caller,
     domain: Label | None = None,
@@ -124,7 +124,7 @@ def list_atoms(
     return [heading(caller, each) | {"access_count": caller.strength(each.id).uses} for each in page.memories]
 
 
-@DIALECT.tool("changes")
+@tool("changes")
 def merge_atoms(caller: Caller, primary_id: Id, secondary_id: Id) -> Json:
     """Merge the secondary atom into the primary, which takes over its text, tags and bonds."""
     primary, secondary = (atoms.require_active(find(caller, id), id) for id in (primary_id, secondary_id))
@@ -138,13 +138,13 @@ def merge_atoms(caller: Caller, primary_id: Id, secondary_id: Id) -> Json:
     return {"status": "merged", "primary": shown, "merged_into": secondary_id, "new_confidence": confidence}
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def export_atom(caller: Caller, atom_id: Id) -> str:
     """Give an atom as Markdown."""
     return caller.export_memory(find(caller, atom_id).id).text
 
 
-@DIALECT.tool("adds")
+@tool("adds")
 def import_markdown(caller: Caller, filepath: FullPath | None = None) -> Json:
     """Import a Markdown file, a folder, or by default the watched folders of notes. Only the owner may."""
     paths = [filepath] if filepath else [folder.path for folder in caller.imports().watched]

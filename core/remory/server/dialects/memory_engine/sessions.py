@@ -1,18 +1,17 @@
 """recall_session, session_summary and cleanup_sessions."""
 
 from remory.operations.fields import RequiredQuery, Word
-from remory.server.dialects.dialect import Caller, HitCount, Json
-from remory.server.dialects.memory_engine.atoms import DIALECT
+from remory.server.dialects.dialect import Caller, HitCount, Json, tool
 from remory.server.dialects.memory_engine.memories import ranked
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def recall_session(caller: Caller, session_id: Word, query: RequiredQuery, limit: HitCount = 10) -> list[Json]:
     """Search the messages of one session."""
     return ranked(caller, caller.recall(query, conversation=session_id, limit=limit).results)
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def session_summary(caller: Caller, session_id: Word) -> Json:
     """Count a session's messages, and give its time range and how it began."""
     summary = caller.summarise_conversation(session_id)
@@ -27,7 +26,7 @@ def session_summary(caller: Caller, session_id: Word) -> Json:
     }
 
 
-@DIALECT.tool("changes")
+@tool("changes")
 def cleanup_sessions(caller: Caller) -> Json:
     """Archive the captured messages that have expired. Only the owner may."""
     return {"status": "ok", "expired_atoms_removed": caller.purge_conversations().messages}

@@ -14,8 +14,8 @@ from remory.features.capture.formats.base import chat_content
 from remory.operations.base import Arguments
 from remory.operations.fields import Label, Query, Text, Word, check_agent_name
 from remory.operations.working import DiaryEntry
-from remory.server.dialects.dialect import GENERAL, Caller, Json, RowCount, topic_to_store
-from remory.server.dialects.vecrecall.shapes import DIALECT, Wing, scope_to_write
+from remory.server.dialects.dialect import GENERAL, Caller, Json, RowCount, tool, topic_to_store
+from remory.server.dialects.vecrecall.shapes import Wing, scope_to_write
 
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=64, pattern=r"^[^\]]+$")]
 _Topic = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120)]
@@ -39,14 +39,14 @@ def _diary(caller: Caller, name: str) -> tuple[str, str]:
     return keeper, "" if keeper == name else f"[{name}] "
 
 
-@DIALECT.tool("adds")
+@tool("adds")
 def mp_diary_write(caller: Caller, agent_name: _Name, content: Text, topic: _Topic = "diary") -> Json:
     """Write in a private diary, which no search or context holds."""
     keeper, mark = _diary(caller, agent_name)
     return {"id": caller.write_diary(content, agent=keeper, topic=mark + topic).id, "agent": agent_name}
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def mp_diary_read(caller: Caller, agent_name: _Name, query: Query | None = None, n: RowCount = 10) -> Json:
     """Read a private diary, newest first, or search it."""
     keeper, mark = _diary(caller, agent_name)
@@ -97,7 +97,7 @@ class Turn(Arguments, extra="ignore"):
     content: Annotated[str, BeforeValidator(chat_content)]
 
 
-@DIALECT.tool("adds")
+@tool("adds")
 def mp_archive_session(
     caller: Caller,
     messages: Annotated[list[Turn], Field(max_length=100_000)],

@@ -6,12 +6,12 @@ from pydantic import Field
 
 from remory.operations.fields import Share, Word
 from remory.operations.imports import FullPath
-from remory.server.dialects.dialect import Caller, Json
+from remory.server.dialects.dialect import Caller, Json, tool
 from remory.server.dialects.vecrecall.browsing import mp_list_wings
-from remory.server.dialects.vecrecall.shapes import DIALECT, Wing, scope_of, wing_of
+from remory.server.dialects.vecrecall.shapes import Wing, scope_of, wing_of
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def mp_stats(caller: Caller) -> Json:
     """Count memories, the memories of each wing, links and entities."""
     figures = caller.stats()
@@ -23,7 +23,7 @@ def mp_stats(caller: Caller) -> Json:
     }
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def mp_health(caller: Caller) -> Json:
     """Give the figures, and the models in use."""
     status = caller.status()
@@ -31,7 +31,7 @@ def mp_health(caller: Caller) -> Json:
     return {"status": "ok", "stats": mp_stats(caller), "backends": backends}
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def mp_verify(caller: Caller, wing: Wing | None = None) -> Json:
     """Check that no memory was altered behind Remory's back. Only the owner may."""
     verified = caller.verify()
@@ -42,40 +42,40 @@ def mp_verify(caller: Caller, wing: Wing | None = None) -> Json:
     return {"enabled": True, "wings": dict.fromkeys(wings, verdict)}
 
 
-@DIALECT.tool("adds")
+@tool("adds")
 def mp_reindex(caller: Caller) -> Json:
     """Build the indexes again from the memories. Only the owner may."""
     return {"reindexed": caller.reindex().memories}
 
 
-@DIALECT.tool("changes")
+@tool("changes")
 def mp_export_wing(caller: Caller, wing: Word, output_path: FullPath | None = None) -> Json:
     """Write a wing to an unencrypted file, by default in the home folder. Only the owner may."""
     exported = caller.export(output_path or "~", scope=scope_of(wing))
     return {"exported": exported.memories, "path": exported.path}
 
 
-@DIALECT.tool("adds")
+@tool("adds")
 def mp_import_json(caller: Caller, path: FullPath) -> Json:
     """Import an export of VecRecall or of Remory. Only the owner may."""
     return {"imported": caller.import_(path).added}
 
 
-@DIALECT.tool("changes")
+@tool("changes")
 def mp_set_identity(caller: Caller, identity: Annotated[str, Field(max_length=5000)]) -> Json:
     """Set the text that your contexts start with."""
     caller.change_dialect_settings(identity=identity)
     return {"ok": True}
 
 
-@DIALECT.tool("changes")
+@tool("changes")
 def mp_set_wing(caller: Caller, wing: Word) -> Json:
     """Set the wing that your memories go to when you name none."""
     caller.change_dialect_settings(scope=scope_of(wing))
     return {"ok": True, "wing": wing}
 
 
-@DIALECT.tool("changes")
+@tool("changes")
 def mp_set_l2_threshold(caller: Caller, threshold: Share) -> Json:
     """Set the score that a memory needs to join your contexts as related."""
     caller.change_dialect_settings(min_score=threshold)

@@ -5,12 +5,12 @@ from typing import Annotated, get_args
 from pydantic import Field
 
 from remory.features.recall.context_block import CLOSING, OPENING, inert
-from remory.masking.fields import KEPT_SECRET
 from remory.operations.fields import Kind, Query, RequiredQuery
 from remory.operations.memories import Memory
-from remory.server.dialects.dialect import Caller, HitCount, Json
-from remory.server.dialects.vecrecall.shapes import DIALECT, shown, shown_hit
+from remory.server.dialects.dialect import Caller, HitCount, Json, tool
+from remory.server.dialects.vecrecall.shapes import shown, shown_hit
 from remory.store.boot import BOOT_SCOPE, SHARED_PATHS, is_boot_path, path_for_agent
+from remory.store.kept_secrets import KEPT_SECRET
 from remory.text.tokens import estimate_tokens, fitting_length
 
 _MOMENTS, _RELATED, _DEEP = 15, 8, 20
@@ -40,7 +40,7 @@ def _search(
     return [shown_hit(hit, memory, layer) for hit, memory in found if not unasked or _suits_context(caller, memory)]
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def mp_search(
     caller: Caller, query: RequiredQuery, n: HitCount = 10, min_score: float = 0.0, hybrid: bool = False
 ) -> list[Json]:
@@ -48,7 +48,7 @@ def mp_search(
     return _search(caller, query, n, "l3", min_score)
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def mp_l1_moments(caller: Caller, n: HitCount = _MOMENTS) -> Json:
     """List the most important memories."""
     # One conversation's turns would take the place of all that was stored with the usual importance.
@@ -59,20 +59,20 @@ def mp_l1_moments(caller: Caller, n: HitCount = _MOMENTS) -> Json:
     return {"moments": [shown(memory) for memory in moments[:n]]}
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def mp_l2_context(caller: Caller, query: RequiredQuery, threshold: _Threshold = None) -> list[Json]:
     """Give up to 8 memories whose score for the query reaches the threshold."""
     least = caller.own.min_score if threshold is None else threshold
     return _search(caller, query, _RELATED, "l2", least, unasked=True)
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def mp_l3_deep(caller: Caller, query: RequiredQuery, n: HitCount = _DEEP) -> list[Json]:
     """Search more slowly and more exactly."""
     return _search(caller, query, n, "l3", deep=True)
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def mp_fuzzy_recall(caller: Caller, hint: RequiredQuery, n: HitCount = 5) -> Json:
     """Give the memories nearest to a vague hint, whole."""
     found = caller.with_memories(caller.recall(hint, limit=n).results)
@@ -80,7 +80,7 @@ def mp_fuzzy_recall(caller: Caller, hint: RequiredQuery, n: HitCount = 5) -> Jso
     return {"results": [{name: each[name] for name in ("id", "score", "content", "wing", "topic")} for each in whole]}
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def mp_build_context(caller: Caller, current_query: Query = "", load_l2: bool = True, load_l3: bool = False) -> Json:
     """Get what to know before you start: the identity (l0), key moments (l1), what is related to the query (l2) and,
     if asked for, a deep search (l3)."""
@@ -100,7 +100,7 @@ def mp_build_context(caller: Caller, current_query: Query = "", load_l2: bool = 
     return {"l0": identity, **layers, "total_tokens_estimate": sum(map(estimate_tokens, texts))}
 
 
-@DIALECT.tool("reads")
+@tool("reads")
 def mp_format_prompt(caller: Caller, current_query: Query = "", load_l2: bool = True) -> Json:
     """Give the same context as one text to put in a prompt."""
     context = mp_build_context(caller, current_query, load_l2)

@@ -8,8 +8,8 @@ from remory.errors import InvalidInput, NotFound, RemoryError
 from remory.features.transfer.systems.vecrecall import session_tag
 from remory.operations.base import Arguments
 from remory.operations.fields import Id, Label, Share, Text, Word
-from remory.server.dialects.dialect import GENERAL, Caller, Json, topic_to_store
-from remory.server.dialects.vecrecall.shapes import DIALECT, Wing, current, id_here, scope_of, scope_to_write, shown
+from remory.server.dialects.dialect import GENERAL, Caller, Json, tool, topic_to_store
+from remory.server.dialects.vecrecall.shapes import Wing, current, id_here, scope_of, scope_to_write, shown
 
 _Session = Annotated[str, Field(max_length=150)]
 
@@ -40,7 +40,7 @@ def _add(caller: Caller, item: Item) -> str:
     return stored.id
 
 
-@DIALECT.tool("adds")
+@tool("adds")
 def mp_add(
     caller: Caller,
     content: Text,
@@ -59,7 +59,7 @@ def mp_add(
     return {name: stored[name] for name in ("id", "wing", "topic", "importance")} | {"ok": True}
 
 
-@DIALECT.tool("adds")
+@tool("adds")
 def mp_add_batch(caller: Caller, items: Annotated[list[Item], Field(max_length=10_000)]) -> Json:
     """Store several memories."""
     ids: list[str] = []
@@ -72,7 +72,7 @@ def mp_add_batch(caller: Caller, items: Annotated[list[Item], Field(max_length=1
     return {"added": len(ids), "ids": ids}
 
 
-@DIALECT.tool("changes")
+@tool("changes")
 def mp_update(
     caller: Caller,
     memory_id: Id,
@@ -91,13 +91,13 @@ def mp_update(
     return {"ok": True, "id": id, "importance": caller.whole([id])[id].importance}
 
 
-@DIALECT.tool("changes")
+@tool("changes")
 def mp_update_importance(caller: Caller, memory_id: Id, importance: Share) -> Json:
     """Change a memory's importance, from 0 to 1."""
     return {"ok": True, "importance": mp_update(caller, memory_id, importance=importance)["importance"]}
 
 
-@DIALECT.tool("changes")
+@tool("changes")
 def mp_delete(caller: Caller, memory_id: Id) -> Json:
     """Delete a memory. The owner can bring it back."""
     try:
@@ -106,7 +106,7 @@ def mp_delete(caller: Caller, memory_id: Id) -> Json:
         return {"ok": False, "deleted": None}
 
 
-@DIALECT.tool("changes")
+@tool("changes")
 def mp_prune(
     caller: Caller,
     min_importance: Share | None = None,
@@ -129,7 +129,7 @@ def mp_prune(
     return {"candidates": len(pruned.memories), "dry_run": dry_run, "ids": [memory.id for memory in pruned.memories]}
 
 
-@DIALECT.tool("adds")
+@tool("adds")
 def mp_link(
     caller: Caller,
     source_id: Id,

@@ -24,7 +24,8 @@ from remory.store.records import (
     state_of,
 )
 from remory.store.rules import make_room
-from remory.vault.call import Call, handles, id_prefix
+from remory.vault.call import Call, id_prefix
+from remory.vault.feature import handles
 
 _IDS_SHOWN = 5
 _BATCH_HINT = "Each write returns its batch, and changes lists the recent ones."

@@ -1,0 +1,6 @@
+"""What `connect` gives the engine."""
+
+from remory.features.connect import agents, handlers
+from remory.vault.feature import Feature
+
+CONNECT = Feature(handlers=(agents, handlers))

@@ -1,0 +1,7 @@
+"""What `dream` gives the engine."""
+
+from remory.features.dream import handlers, settings
+from remory.features.dream.worker import Dreams
+from remory.vault.feature import Feature
+
+DREAM = Feature(handlers=(handlers,), settings=(settings,), workers=(Dreams,))

@@ -1,0 +1,1 @@
+"""The journal as callers see it: versions, changes and undo."""

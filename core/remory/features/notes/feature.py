@@ -1,0 +1,6 @@
+"""What `notes` gives the engine."""
+
+from remory.features.notes.watcher import WatchedNotes
+from remory.vault.feature import Feature
+
+NOTES = Feature(workers=(WatchedNotes,))

@@ -1,0 +1,8 @@
+"""What `recall` gives the engine."""
+
+from remory.features.recall import context, evidence, handlers, mute, settings
+from remory.search import settings as search_settings
+from remory.vault import settings as vault_settings
+from remory.vault.feature import Feature
+
+RECALL = Feature(handlers=(context, evidence, handlers, mute), settings=(settings, vault_settings, search_settings))

@@ -1,0 +1,6 @@
+"""What `strength` gives the engine."""
+
+from remory.features.strength import handlers
+from remory.vault.feature import Feature
+
+STRENGTH = Feature(handlers=(handlers,))
