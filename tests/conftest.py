@@ -45,7 +45,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def unstretched_passphrase(request, monkeypatch):
     """Stretching it is most of the cost of a new vault. The tests of keys, and every other process, still do it."""
-    if request.path.parent.name != "store":
+    if request.path.name not in ("test_keys.py", "test_database.py"):
         seal = Wrapping.seal
         monkeypatch.setattr(Wrapping, "seal", lambda *given, guessable: seal(*given, guessable=False))
 

@@ -16,7 +16,7 @@ import numpy as np
 from remory.base.home import Home
 from tests.bench.harness import DATA, scratch_folder
 from tests.bench.speed import timed
-from tests.hooks.clients import repository
+from tests.features.hooks.clients import repository
 from tests.support.models import shared_models
 from tests.support.served import Served
 

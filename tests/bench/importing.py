@@ -9,7 +9,7 @@ import random
 import string
 
 from tests.bench.harness import home_in, measured, scratch_folder, serve
-from tests.capture.importing.files import chatgpt_conversation, claude_code_line, tool_result
+from tests.features.transfer.imports.files import chatgpt_conversation, claude_code_line, tool_result
 
 LONGEST_LINE = 10 << 20
 SPEECH_SHARE = 0.1  # the rest of an agent's transcript is tool traffic

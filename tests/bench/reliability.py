@@ -13,7 +13,6 @@ from collections import Counter
 from contextlib import contextmanager, suppress
 
 from remory.store.keyfile import Wrapping
-from tests.backup.support import seal_cheaply
 from tests.bench.harness import environment, home_in, scratch_folder
 from tests.faults.crowd import crowd
 from tests.faults.damaging import PAGE, fill, survive_damage
@@ -21,6 +20,7 @@ from tests.faults.filling import survive_full_disk
 from tests.faults.fuzzing import Fuzzer, confinement
 from tests.faults.killing import run_rounds
 from tests.faults.nursery import Nursery
+from tests.features.backup.support import seal_cheaply
 from tests.support.engine import InProcess
 from tests.support.models import EmbeddingServer
 from tests.support.served import Served

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QSystemTrayIcon
 
 from remory_desktop.tray import Tray
 from tests.desktop.driving import until
-from tests.mind.dream.dreaming import happened
-from tests.mind.review.asking import NEW, OLD, TWINS, conflict, questions
+from tests.features.dream.dreaming import happened
+from tests.features.review.asking import NEW, OLD, TWINS, conflict, questions
 from tests.support.desktop import Desktop
 from tests.support.engine import files_holding
 

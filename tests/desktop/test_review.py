@@ -8,8 +8,8 @@ from remory_desktop.review.difference import marked
 from remory_desktop.review.exhibits import Exhibit
 from remory_desktop.review.panels import Panel
 from tests.desktop.driving import click, faults_of, press, settle, text_in_any_widget, until
-from tests.mind.dream.dreaming import happened
-from tests.mind.review.asking import NEW, OLD, TWINS, conflict, questions
+from tests.features.dream.dreaming import happened
+from tests.features.review.asking import NEW, OLD, TWINS, conflict, questions
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSystemTrayIcon
 from remory_desktop.assets import resource, state_icon
 from remory_desktop.tray import Tray
 from tests.desktop.driving import faults_of, press, text_in_any_widget, until
-from tests.mind.review.asking import conflict
+from tests.features.review.asking import conflict
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@
 
 import shutil
 
-from tests.backup.support import elsewhere, flip_byte
 from tests.faults.asking import outcome
+from tests.features.backup.support import elsewhere, flip_byte
 from tests.support.engine import InProcess
 
 PAGE = 4096

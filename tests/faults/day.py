@@ -11,7 +11,7 @@ from remory.base.home import Home
 from tests.agents.pipes import Bridge
 from tests.faults.killing import transcript
 from tests.faults.nursery import workers
-from tests.hooks.clients import Conversation, repository
+from tests.features.hooks.clients import Conversation, repository
 from tests.support.chat import use_smollm
 from tests.support.served import REMORY, Api, read_endpoint, wait_for
 

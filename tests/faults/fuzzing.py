@@ -12,7 +12,7 @@ from schemathesis import GenerationMode
 from remory.engine.features import FEATURES
 from remory.operations import OPERATIONS
 from remory.operations.base import Access
-from tests.mind.review.asking import NEW, OLD
+from tests.features.review.asking import NEW, OLD
 
 _PLACE = re.compile(r"(^|[._])(path|file|folders?|source|cwd)$")
 _LAST = ["rotate_key", "set_passphrase", "lock", "unlock"]

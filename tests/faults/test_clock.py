@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.backup.support import paths
+from tests.features.backup.support import paths
 from tests.support.engine import InProcess
 
 

@@ -1,6 +1,6 @@
 from remory.store.keyfile import Wrapping
-from tests.backup.support import seal_cheaply
 from tests.faults.damaging import fill, survive_damage
+from tests.features.backup.support import seal_cheaply
 
 
 def test_a_damaged_page_gives_an_error_and_never_a_wrong_answer(home, monkeypatch):

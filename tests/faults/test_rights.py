@@ -1,4 +1,4 @@
-"""Rights, judged by their effects. tests/handlers/test_permissions.py looks for hidden words in chosen attacks."""
+"""Rights, judged by their effects. tests/vault/test_permissions.py looks for hidden words in chosen attacks."""
 
 import json
 import re
@@ -10,8 +10,8 @@ from remory.base.clock import system_clock
 from remory.features.review import upkeep
 from remory.operations import OPERATIONS, TOOL_SETS
 from remory.operations.base import Access
-from tests.backup.support import elsewhere
 from tests.faults.asking import calls, outcome
+from tests.features.backup.support import elsewhere
 from tests.support.engine import HIDDEN, MINE, InProcess
 from tests.support.models import EmbeddingServer
 

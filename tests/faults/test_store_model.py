@@ -12,8 +12,8 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from remory.base.home import Home
 from remory.store.keyfile import Wrapping
-from tests.backup.support import seal_cheaply
 from tests.faults.asking import outcome
+from tests.features.backup.support import seal_cheaply
 from tests.support.engine import InProcess
 
 WORDS = ("heron", "ferry", "marmalade", "杭州")

@@ -36,7 +36,10 @@ def test_the_wheel_is_whole_and_runs_the_tray_app_and_an_agent(tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())
     assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"remory", "remory_desktop"}
-    for folder, installed_as in (("resources", "remory_desktop/resources"), ("core/remory/mind", "remory/mind")):
+    for folder, installed_as in (
+        ("resources", "remory_desktop/resources"),
+        ("core/remory/features", "remory/features"),
+    ):
         files = [path for path in (ROOT / folder).rglob("*.*") if path.suffix != ".pyc"]
         assert {f"{installed_as}/{path.relative_to(ROOT / folder).as_posix()}" for path in files} <= names
 

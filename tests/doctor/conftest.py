@@ -1,2 +1,0 @@
-from tests.cli.conftest import remory  # noqa: F401 - a fixture
-from tests.connect.conftest import user  # noqa: F401 - a fixture

@@ -1,0 +1,97 @@
+"""A note's kind, scope and standing, and how the worker fares without its reader."""
+
+import pytest
+
+from remory.errors import ModelError
+from remory.store import editing, extracted_facts
+from remory.store.origins import EXTRACTION
+from remory.store.records import MemoryRecord, select
+from tests.features.learning.support import fact_texts, facts, message_ids, talk
+from tests.support.engine import InProcess
+
+RULE, ME = "tabs only in this repo", "im left handed"
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "mill" / ".git").mkdir(parents=True)
+    return tmp_path / "mill"
+
+
+def notices(engine):
+    return {notice["code"]: notice["message"] for notice in engine.call("status")["notices"]}
+
+
+def test_a_note_about_the_person_is_global_and_any_other_is_the_projects(engine, reader, project):
+    cause = "The wheel squeaked because the axle was dry, so I added a greasing step."
+    reader.marks = {RULE: "rule", ME: "personal", cause: "cause"}
+    talk(engine, "one", RULE, ("assistant", cause), ME, directory=project)
+    assert [(each["text"], each["kind"], each["scope"], each.get("role")) for each in facts(engine)] == [
+        (RULE, "preference", "project:mill", None),
+        (cause, "fact", "project:mill", "assistant"),
+        (ME, "profile", "global", None),
+    ]
+    assert engine.call("verify")["problems"] == []
+
+
+def test_a_scope_that_the_owner_chose_keeps_its_personal_notes(engine, reader):
+    reader.marks = {ME: "personal"}
+    talk(engine, "one", ME, scope="project:diary")
+    assert [each["scope"] for each in facts(engine)] == ["project:diary"]
+
+
+def test_an_unsure_note_is_found_but_opens_no_conversation_until_it_is_said_again(engine, reader):
+    reader.marks = {RULE: ("rule", 0.6)}
+    talk(engine, "one", RULE)
+    assert engine.texts("tabs", kind="preference") == [RULE]
+    assert RULE not in engine.call("context")["text"]
+    talk(engine, "two", RULE)
+    assert RULE in engine.call("context")["text"]
+
+
+def test_a_choice_is_a_decision_that_cites_the_proposal_and_goes_with_the_choice(engine, reader):
+    reader.marks = {"2": "accept"}
+    talk(engine, "one", "how do we store tiles?", ("assistant", "1. On disk. 2. In SQLite, with no server."), "2")
+    request, offer, choice = message_ids(engine)
+    (note,) = facts(engine)
+    assert (note["kind"], note["title"], note["text"]) == (
+        *("decision", "how do we store tiles?"),
+        "In SQLite, with no server.",
+    )
+    assert {each["id"] for each in engine.call("extracted", id=note["id"])["sources"]} == {offer, choice}
+    engine.call("extract_again", wait=True)
+    assert facts(engine) == [note] and engine.call("verify")["problems"] == []
+    engine.call("forget", id=choice)
+    assert facts(engine) == []
+    engine.call("erase", id=request)
+    assert "store tiles" not in engine.everything_stored()
+
+
+def test_history_is_read_once_there_is_a_reader_and_what_rules_drew_wrongly_is_retired(request, project):
+    said = ("i hate make so much", "I always use tabs here", "I love this bug", ME)
+    with InProcess() as engine:
+        talk(engine, "one", *said, directory=project)
+        assert "not learning" in notices(engine)["no_embedder"]
+        with engine.engine._vault.change(EXTRACTION, "extract") as batch:  # as the first release stored them
+            for message in select(batch.connection, MemoryRecord, "kind = 'message'")[:3]:
+                draft = editing.blank(EXTRACTION, batch.now, message.scope, message.text)
+                fact = batch.insert(draft._replace(kind="fact", confidence=0.6, time=message.time))
+                extracted_facts.cite(batch.connection, fact, message, message.text, 1)
+        _, kept, pinned = (each["id"] for each in facts(engine))
+        engine.call("update", id=pinned, priority=1)
+    request.getfixturevalue("reader").marks = {said[1]: "rule", ME: "personal"}
+    with InProcess(serving=True) as engine:
+        engine.settle()
+        assert fact_texts(engine) == list(said[1:])
+        assert (engine.call("get", id=kept)["kind"], engine.call("get", id=kept)["confidence"]) == ("preference", 0.8)
+        assert engine.call("verify")["problems"] == []
+
+
+def test_turns_that_the_reader_fails_on_are_set_aside_and_can_be_retried(engine, reader):
+    reader.marks, reader.failure = {RULE: "rule"}, ModelError("The reader failed on a text.", "Try again.")
+    talk(engine, "one", RULE, "and run the tests")
+    assert "2 turns" in notices(engine)["learning_set_aside"]
+    reader.failure = None
+    engine.call("retry_jobs")
+    engine.settle()
+    assert fact_texts(engine) == [RULE] and "learning_set_aside" not in notices(engine)
