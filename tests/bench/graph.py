@@ -7,7 +7,7 @@ from contextlib import closing
 
 from remory.language.relations.attributes import BELONGING, IN_CHARGE, MEMBER_OF, OWNS
 from remory.language.relations.rules import read_memory, read_text
-from remory.models.loading import open_reader
+from remory.models.local import open_reader
 from tests.bench.harness import DATA, add_all, home_in, scratch_folder, serve
 from tests.bench.names import remembered, with_reader
 from tests.support.models import shared_models

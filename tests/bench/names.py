@@ -14,7 +14,7 @@ from pathlib import Path
 from remory.language.relations.names import OWNER, key_of
 from remory.language.relations.recognition import recognise
 from remory.language.relations.rules import read_memory
-from remory.models.loading import open_reader
+from remory.models.local import open_reader
 from remory.store.records import MemoryRecord
 from tests.bench.harness import home_in, scratch_folder, serve
 from tests.support.models import shared_models

@@ -15,7 +15,7 @@ import numpy as np
 import psutil
 from sqlcipher3 import dbapi2 as sqlcipher
 
-from remory.models.loading import open_embedder
+from remory.models.local import open_embedder
 from remory.store import vectors
 from remory.store.database import Database
 from remory.store.keys import Custody

@@ -9,7 +9,7 @@ import pytest
 from safetensors.numpy import save_file
 
 from remory.features.chat import Chat, prompt_files
-from remory.models.loading import open_embedder
+from remory.models.local import open_embedder
 from tests.cli.conftest import Remory
 
 WIDTH = 32

@@ -7,7 +7,7 @@ from contextlib import closing
 import numpy as np
 import psutil
 
-from remory.models.loading import open_embedder, open_reranker
+from remory.models.local import open_embedder, open_reranker
 from tests.support.models import shared_models
 
 QUERY = "When did we agree to move the staging database?"

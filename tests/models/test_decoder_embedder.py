@@ -8,7 +8,7 @@ from gguf import GGUFWriter, PoolingType, TokenType
 
 from remory.errors import ModelError
 from remory.models.install import install
-from remory.models.loading import open_embedder
+from remory.models.local import open_embedder
 
 WIDTH = 32
 

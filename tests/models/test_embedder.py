@@ -12,7 +12,7 @@ import pytest
 
 from remory.models.files import find_installed
 from remory.models.install import install
-from remory.models.loading import open_embedder
+from remory.models.local import open_embedder
 
 ENDING = "我对花生过敏，请不要推荐含坚果的菜。"
 

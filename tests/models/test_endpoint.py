@@ -7,7 +7,7 @@ import pytest
 
 from remory.errors import ModelError
 from remory.models.base import ModelUnavailable
-from remory.models.loading import open_embedder
+from remory.models.local import open_embedder
 from tests.support.models import EmbeddingServer
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from remory.errors import ModelError, StorageError
 from remory.models.install import install, installed
-from remory.models.loading import open_embedder, open_reranker
+from remory.models.local import open_embedder, open_reranker
 
 
 def files_in(folder):

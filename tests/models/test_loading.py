@@ -5,7 +5,7 @@ import pytest
 from remory.errors import ModelError
 from remory.models.files import find_installed
 from remory.models.install import install
-from remory.models.loading import open_embedder, open_reranker
+from remory.models.local import open_embedder, open_reranker
 
 
 def test_with_nothing_installed_there_is_no_model(home):

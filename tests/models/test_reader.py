@@ -6,11 +6,10 @@ from datetime import UTC, datetime, timedelta
 import psutil
 import pytest
 
-from remory.models.base import ModelUnavailable
+from remory.models.base import ModelUnavailable, Turn
 from remory.models.files import find_installed
 from remory.models.local import LocalReader
 from remory.models.reader_format import LONGEST_TURN
-from remory.models.reader_output import Turn
 from tests.support.served import wait_for
 from tests.support.transcripts import claude_code_transcript
 

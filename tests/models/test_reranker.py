@@ -4,7 +4,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from remory.models.loading import open_reranker
+from remory.models.local import open_reranker
 
 
 @pytest.fixture(scope="module")

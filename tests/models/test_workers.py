@@ -12,10 +12,9 @@ import pytest
 
 from remory.errors import ModelError
 from remory.models.base import ModelUnavailable
-from remory.models.child import Patience
 from remory.models.install import install
-from remory.models.loading import open_embedder
-from remory.models.local import LocalEmbedder, LocalReranker
+from remory.models.local import LocalEmbedder, LocalReranker, open_embedder
+from remory.models.supervisor import Patience
 
 ENDLESS = ["A private sentence that takes its time. " * 25_000] * 4
 
@@ -52,7 +51,7 @@ def tiny(tiny_file):
 
 def test_opening_starts_and_imports_nothing(models):
     script = f"""
-import sys, psutil, pathlib, remory.models.install, remory.models.loading as loading
+import sys, psutil, pathlib, remory.models.install, remory.models.local as loading
 assert loading.open_embedder(pathlib.Path({str(models)!r})).fingerprint
 print(psutil.Process().children(), {{"gguf", "llama_cpp", "httpx2", "safetensors"}} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[] set()\n"
@@ -161,7 +160,7 @@ def test_a_worker_imports_nothing_from_the_working_folder(tiny, tmp_path, monkey
 
 def test_a_worker_dies_with_a_parent_killed_in_mid_job(models):
     script = f"""
-import pathlib, threading, remory.models.loading as loading
+import pathlib, threading, remory.models.local as loading
 embedder = loading.open_embedder(pathlib.Path({str(models)!r}))
 starter = threading.Thread(target=embedder.embed_query, args=["the worker outlives the thread that starts it"])
 starter.start(), starter.join(), print(flush=True)

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from remory.models.base import Labelled, Relation, Tokens
 from remory.models.reader_format import TOKEN_HEADS
-from remory.models.reader_output import Labelled, Relation, Tokens
 
 
 class ScriptedReader:

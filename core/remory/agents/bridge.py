@@ -5,9 +5,8 @@ import json
 import threading
 from pathlib import Path
 
-from remory.agents.relay import INVALID_REQUEST, PARSE_ERROR, Relay, refusal
+from remory.agents.relay import INVALID_REQUEST, PARSE_ERROR, Relay, Upstream, refusal
 from remory.agents.stdio import OversizedLine, Wire
-from remory.agents.upstream import Upstream
 from remory.base.endpoint import DEFAULT_AGENT
 from remory.base.home import Home
 from remory.base.limits import MAX_REQUEST_BYTES

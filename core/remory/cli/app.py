@@ -37,7 +37,7 @@ from remory.cli.commands import (
     vault,
     working,
 )
-from remory.cli.help import Group, examples_section
+from remory.cli.section import Group, examples_section
 from remory.errors import InvalidInput
 from remory.operations import OPERATIONS
 

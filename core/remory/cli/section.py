@@ -6,14 +6,39 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from remory.cli.help import Command, Group, examples_section
 from remory.cli.input import argument_text
 from remory.cli.invocation import Invocation
 from remory.cli.options import derived_options, without_blanks
 from remory.cli.output import show_error
 from remory.errors import RemoryError, StorageError
 from remory.operations.base import Operation
+
+
+def examples_section(*examples: str) -> str:
+    return "\n".join(["[bold]Examples[/]", *examples]) if examples else ""
+
+
+class Command(TyperCommand):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _name_values(self.get_params(ctx))
+        super().format_help(ctx, formatter)
+
+
+class Group(TyperGroup):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _name_values(self.get_params(ctx))
+        super().format_help(ctx, formatter)
+
+
+def _name_values(parameters: list[Any]) -> None:
+    """Typer would show Python's types, such as <bool> after every flag."""
+    for parameter in parameters:
+        if parameter.metavar is None:
+            is_option = isinstance(parameter, TyperOption)
+            parameter.metavar = ("" if parameter.is_flag else "TEXT") if is_option else parameter.name.upper()
+
 
 Handler = Callable[..., None]
 

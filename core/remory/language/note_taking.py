@@ -1,19 +1,54 @@
 """Asks the reader what in a turn is worth a note."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from remory.language import spans
-from remory.language.numbered_options import option_named
 from remory.language.own_words import typed_text, written_text
 from remory.masking.findings import MARKER
+from remory.models.base import Labelled, Turn
 from remory.models.local import LocalReader
 from remory.models.reader_format import LONG_CONTEXT, NOTE_LABELS
-from remory.models.reader_output import Labelled, Turn
 from remory.text.chunks import split
+from remory.text.patterns import regex
+from remory.text.sentences import sentence_spans
 from remory.text.tokens import estimate_tokens
 from remory.text.words import is_chatter
+
+_ORDINALS = "1 a first 一, 2 b second 二, 3 c third 三, 4 d fourth 四, 5 e fifth 五"
+_PLACES = {word: place for place, words in enumerate(_ORDINALS.split(",")) for word in words.split()}
+_POINTER = regex(
+    r"(?<![\w.])([1-5])(?!\w|\.\d)|\b(first|second|third|fourth|fifth)\b|(?:第|方案 ?)([一二三四五1-5])"
+    r"|(?:^|option |plan |with |方案 ?|[选用] ?)([a-e])(?![a-z']| [a-z])",
+    re.IGNORECASE | re.ASCII,
+)
+_MARK = regex(
+    r"(?:^|(?<=[\s：:；;。，]))[*(（]*(?:(?:[Oo]ption |方案 ?)([1-5A-E一二三四五])[.):：、，]?"
+    r"|([1-5A-Ea-e])(?:[)）、：]|[.:](?!\w)|\.(?=[一-鿿])))\**\s*"
+)
+
+
+def option_named(reply: str, offer: str) -> str | None:
+    """Its words in `offer`: up to the next option, or to the end of its line or first sentence."""
+    if not (pointer := _POINTER.search(reply)):
+        return None
+    marks: list[re.Match[str]] = []
+    listed: list[re.Match[str]] = []
+    for mark in _MARK.finditer(offer):
+        place = _PLACES[(mark[1] or mark[2]).lower()]
+        marks = [mark] if place == 0 else [*marks, mark] if place == len(marks) else marks
+        listed = marks if len(marks) > 1 else listed
+    place = _PLACES[next(filter(None, pointer.groups())).lower()]
+    if place >= len(listed):
+        return None
+    is_last = place == len(listed) - 1
+    words, line_end, _ = offer[listed[place].end() : None if is_last else listed[place + 1].start()].partition("\n")
+    if is_last and not line_end:
+        words = words[: next(sentence_spans(words), (0, 0))[1]]
+    return words.strip().rstrip(",;，；") or None
+
 
 # Probabilities, chosen on the months in tests/bench. The bar is lower for what a person tells of their life, which
 # costs an agent little if wrong, and for a change, which leaves a wrong note standing if missed.

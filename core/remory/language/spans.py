@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from remory.language.prose import bare
-from remory.models.reader_output import Probabilities, Tokens
+from remory.models.base import Probabilities, Tokens
 from remory.text.sentences import Span, clause_spans, sentence_spans
 
 LONGEST = 400

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable
 
 from remory.masking import assignments, logins
 from remory.masking.findings import Finding, marker
-from remory.masking.known_keys import find_known_keys
-from remory.masking.private_keys import find_private_keys
+from remory.masking.known_keys import find_known_keys, find_private_keys
 from remory.masking.rule_set import find_by_rule_set
 
 Decide = Callable[[str, str], bool]

@@ -1,12 +1,14 @@
 """What the engine sees of a model. Every method is thread-safe and fails with a ModelError."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from remory.errors import ModelError
 from remory.models.prompt import Question
+from remory.models.reader_format import SHORT_CONTEXT, TOKEN_HEADS, Speaker
 from remory.text.chunks import Chunk, Vector
 
 
@@ -85,3 +87,39 @@ def unit_length(vector: Vector) -> Vector:
     if not 0 < length < float("inf"):
         raise ModelError("The embedder gave an unusable vector.", "Check that the model is an embedding model.")
     return vector / np.float32(length)
+
+
+Probabilities = NDArray[np.float32]
+
+
+class Turn(NamedTuple):
+    text: str
+    speaker: Speaker = "user"
+    before: str = ""
+    context: int = SHORT_CONTEXT
+    """How many tokens from the end of `before` are read with it."""
+
+
+class Tokens(NamedTuple):
+    starts: list[int]
+    """In characters, and one more for the end of the last token."""
+    heads: dict[str, Probabilities]
+    """A row for each token, and a column for each of the head's labels."""
+
+    def probability(self, head: str, *labels: str) -> Probabilities:
+        """For each token, of any of the labels."""
+        summed: Probabilities = self.heads[head][:, [TOKEN_HEADS[head].index(label) for label in labels]].sum(1)
+        return summed
+
+
+class Labelled(NamedTuple):
+    turn: Tokens
+    before: Tokens
+
+
+class Relation(NamedTuple):
+    """Probabilities, in the order of `RELATIONS`."""
+
+    stands: float
+    outdates: float
+    same: float

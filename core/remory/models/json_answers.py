@@ -1,4 +1,4 @@
-"""Reads a chat model's answer, which is trusted in nothing."""
+"""Building the JSON schema of a chat model's answer, and reading the answer, which is trusted in nothing."""
 
 import json
 import math
@@ -7,6 +7,25 @@ from typing import Any
 
 from remory.models.base import BadAnswer
 from remory.models.prompt import restored
+
+Schema = dict[str, Any]
+
+
+def string(longest: int) -> Schema:
+    return {"type": "string", "maxLength": longest}
+
+
+def one_of(*values: str) -> Schema:
+    return {"type": "string", "enum": list(values)}
+
+
+def object_of(**fields: Schema) -> Schema:
+    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+
+
+def list_of(item: Schema, most: int) -> Schema:
+    return {"type": "array", "items": item, "maxItems": most}
+
 
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL)

@@ -10,13 +10,21 @@ from pathlib import Path
 import numpy as np
 
 from remory.base.unicode import well_formed
-from remory.models.base import ModelUnavailable, cut_off, unit_length
-from remory.models.child import Patience
-from remory.models.files import fingerprint
+from remory.models.base import (
+    Embedder,
+    Labelled,
+    ModelUnavailable,
+    Relation,
+    Reranker,
+    Tokens,
+    Turn,
+    cut_off,
+    unit_length,
+)
+from remory.models.files import find_installed, fingerprint
 from remory.models.prompt import CHARACTERS_PER_TOKEN, Question
 from remory.models.protocol import ChatOptions
-from remory.models.reader_output import Labelled, Relation, Tokens, Turn
-from remory.models.supervisor import Supervisor
+from remory.models.supervisor import Patience, Supervisor
 from remory.text.chunks import Chunk, Vector, split
 
 # The most characters in one request, and more than a model takes. Sections of a long text run side by side.
@@ -133,3 +141,27 @@ def _beginning(text: str) -> str:
 
 def _vector(values: bytes) -> Vector:
     return unit_length(np.frombuffer(values, dtype=np.float32))
+
+
+def open_embedder(
+    models: Path, *, file: str = "", endpoint: str = "", endpoint_model: str = "", api_key: str = ""
+) -> Embedder | None:
+    """The endpoint, else the GGUF file, else the installed embedder, if there is one."""
+    if endpoint:
+        from remory.models.endpoint import EndpointEmbedder  # its HTTP library is slow to import
+
+        return EndpointEmbedder(endpoint, endpoint_model, api_key)
+    if file:
+        return LocalEmbedder(Path(file).expanduser())
+    model = find_installed("embedder", models)
+    return LocalEmbedder(model.path) if model else None
+
+
+def open_reranker(models: Path) -> Reranker | None:
+    model = find_installed("reranker", models)
+    return LocalReranker(model.path) if model else None
+
+
+def open_reader(models: Path) -> LocalReader | None:
+    model = find_installed("reader", models)
+    return LocalReader(model.path) if model else None

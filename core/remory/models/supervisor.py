@@ -1,17 +1,204 @@
 """Keeps a worker available: starts it on demand, and starts it again after a failure, ever less eagerly."""
 
+import contextlib
+import itertools
+import os
+import pickle
+import queue
+import subprocess
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Iterable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
+from remory.errors import ModelError
 from remory.models.base import ModelUnavailable
-from remory.models.catalogue import Role, title
-from remory.models.child import Child, Patience, Ticket
-from remory.models.protocol import Task
+from remory.models.catalogue import INSTALL_COMMANDS, Role, title
+from remory.models.protocol import GREETING, LOADING, Reply, Request, Task
+
+_WORKER_ENVIRONMENT = {
+    "GGML_NO_BACKTRACE": "1",  # a failed assertion would start a debugger
+    # OpenMP threads that spin while they wait burn the very core that the thread they wait for needs.
+    "GOMP_SPINCOUNT": "2000",
+    "KMP_BLOCKTIME": "0",
+    "OPENBLAS_NUM_THREADS": "1",  # the reader's heads are tiny
+}
+
+
+@dataclass(frozen=True)
+class Patience:
+    """Seconds without a sign of progress, after which a worker counts as hung."""
+
+    load: float = 120
+    query: float = 15
+    other: float = 120
+
+
+@dataclass(frozen=True)
+class Ticket:
+    child: "Child"
+    task: Task
+    future: Future[Any] = field(default_factory=Future)
+
+    def result(self) -> Any:
+        return self.child.wait_for(self)
+
+
+class Child:
+    def __init__(
+        self,
+        role: Role,
+        file: Path,
+        fingerprint: str,
+        patience: Patience,
+        idle_seconds: float | None,
+        options: tuple[int, ...] = (),
+    ) -> None:
+        self._role = role
+        self._title = title(role)
+        self._file = file
+        self._patience = patience
+        self._idle_seconds = idle_seconds
+        self._lock = threading.Lock()
+        self._numbers = itertools.count(LOADING + 1)
+        self._tickets: dict[int, Ticket] = {}
+        self._outbox: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
+        self._settled = threading.Event()  # loaded, or ended
+        self._progress_at: dict[Task, float] = {}
+        self._loaded = False
+        self.has_answered = False
+        self.failure: ModelError | None = None  # why it ended
+        self.ended_at = 0.0
+        try:
+            self._process = _spawn([role, str(file), fingerprint, *map(str, options)])
+        except OSError as error:
+            raise self._cannot_load(f"its process did not start ({error.strerror})") from error
+        for job, pipe in ((self._write, self._process.stdin), (self._read, self._process.stdout)):
+            threading.Thread(target=job, args=(pipe,), name=f"remory-{role}", daemon=True).start()
+
+    def submit(self, task: Task, texts: tuple[str, ...]) -> Ticket | None:
+        """Queue a request, unless the process has ended."""
+        if self._loaded and self._process.poll() is not None:
+            self.end(self._crashed())
+        with self._lock:
+            if self.failure:
+                return None
+            number = next(self._numbers)
+            ticket = self._tickets[number] = Ticket(self, task)
+            self._outbox.put(Request(number, task, texts))
+            return ticket
+
+    def wait_for(self, ticket: Ticket) -> Any:
+        if not self._settled.wait(self._patience.load):
+            self.end(self._cannot_load(f"it was not ready after {self._patience.load:g} seconds"))
+        patience = self._patience.query if ticket.task == "query" else self._patience.other
+        remaining = patience
+        while wait([ticket.future], remaining).not_done:
+            remaining = self._progress_at.get(ticket.task, 0) + patience - time.monotonic()
+            if remaining <= 0:
+                self.end(ModelError(f"The {self._title} stopped answering.", "Try again: it restarts by itself."))
+                break
+        return ticket.future.result()
+
+    def abandon(self) -> None:
+        """Stop work that is no longer wanted. The process is not to blame, so the next may start at once."""
+        self.has_answered = True
+        self.end(ModelUnavailable(f"The {self._title} was stopped.", "Try again."))
+
+    def end(self, failure: ModelError, *, only_if_idle: bool = False) -> None:
+        """Kill the process, which has nothing to save, and fail whatever waits for it."""
+        with self._lock:
+            if only_if_idle and self._tickets:
+                return
+            if not self.failure:
+                self.failure, self.ended_at = failure, time.monotonic()
+            tickets, self._tickets = self._tickets, {}
+        self._process.kill()
+        self._outbox.put(None)
+        for ticket in tickets.values():
+            ticket.future.set_exception(type(failure)(failure.message, failure.hint))
+        self._settled.set()
+        self._process.wait()
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        """On a thread of its own, because writing to a hung worker blocks."""
+        with contextlib.suppress(OSError), pipe:
+            while True:
+                try:
+                    request = self._outbox.get(timeout=self._idle_seconds)
+                except queue.Empty:
+                    self.end(ModelUnavailable(f"The {self._title} was idle.", "Try again."), only_if_idle=True)
+                    continue
+                if request is None:
+                    return
+                pipe.write(pickle.dumps(request))
+                pipe.flush()
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        try:
+            with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError), pipe:
+                while pipe.readline() not in (GREETING, b""):
+                    pass
+                while True:
+                    self._receive(pickle.load(pipe))
+        finally:
+            self.end(self._crashed() if self._loaded else self._cannot_load("its process died"))
+
+    def _receive(self, reply: Reply) -> None:
+        if reply.number == LOADING:
+            if reply.state == "failed":
+                self.end(self._cannot_load(reply.value))
+            else:
+                self._loaded = True
+                self._settled.set()
+            return
+        with self._lock:
+            ticket = (
+                self._tickets.get(reply.number) if reply.state == "working" else self._tickets.pop(reply.number, None)
+            )
+        if ticket is None:
+            return
+        self._progress_at[ticket.task] = time.monotonic()
+        if reply.state == "done":
+            self.has_answered = True
+            ticket.future.set_result(reply.value)
+        elif reply.state == "failed":
+            message = f"The {self._title} failed on a text: {reply.value}."
+            ticket.future.set_exception(ModelError(message, "If other texts fail too, install the model again."))
+
+    def _crashed(self) -> ModelError:
+        return ModelError(f"The {self._title}'s process died.", "Try again: it restarts by itself.")
+
+    def _cannot_load(self, reason: str) -> ModelUnavailable:
+        return ModelUnavailable(
+            f"Cannot load {self._file} as the {self._title}: {reason}.",
+            "Choose another file or, if Remory installed this one, delete it and run "
+            f"`{INSTALL_COMMANDS[self._role]}`.",
+        )
+
+
+def _spawn(arguments: list[str]) -> subprocess.Popen[bytes]:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("REMORY_")}
+    # A group of its own keeps the terminal's Ctrl-C away: the engine decides when its workers stop.
+    if sys.platform == "win32":
+        apart: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+    else:
+        apart: dict[str, Any] = {"process_group": 0}
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "remory.models.worker", *arguments],  # -P: import nothing from the working folder
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=_WORKER_ENVIRONMENT | inherited,
+        **apart,
+    )
+
 
 _IN_FLIGHT = 16  # enough to keep every lane busy, few enough that a query never queues behind them in the pipe
 _RESTART_DELAYS = (0, 0, 1, 5, 15, 60)  # seconds, by how many workers in a row ended without an answer

@@ -1,25 +1,108 @@
 """Ranking: a weighted sum of signals. Cheap ones are computed for every memory, dear ones for a shortlist."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
+from remory.base.clock import DAY, to_datetime
 from remory.base.settings import Settings
-from remory.search import dates, expansion
-from remory.search.index import Index
+from remory.search import expansion
+from remory.search.index import NEVER, Index
 from remory.search.matches import Matches
-from remory.search.priors import standing
 from remory.search.query import Query
 from remory.search.selection import Mask
 from remory.search.settings import HALF_LIFE_DAYS, WEIGHTS
+from remory.search.strength import strengths
 from remory.search.vector_table import Floats, Slots
 from remory.store import descriptions
 from remory.store.database import Connection
-from remory.store.records import DEFAULT_IMPORTANCE
+from remory.store.records import DEFAULT_IMPORTANCE, ORDINARY_PRIORITY, as_json
 from remory.text.chunks import Vector
+from remory.text.periods import Period, find_periods
+from remory.text.terms import analyse
+
+
+def standing(index: Index, connection: Connection, slots: Slots, now: int, half_life_days: int) -> dict[str, Floats]:
+    """Each from 0 to 1."""
+    columns = index.columns
+    signals = {
+        "importance": columns.importance[slots],
+        "confidence": columns.confidence[slots],
+        "priority": np.interp(columns.priority[slots], (0, ORDINARY_PRIORITY, 9), (1, 0.2, 0)),
+        "recency": 0.5 ** (np.abs(now - columns.time[slots]) / DAY / half_life_days),
+        "strength": strengths(connection, columns, slots, now),
+    }
+    return {name: np.asarray(signal, np.float32) for name, signal in signals.items()}
+
+
+Window = tuple[int, int, float]
+"""Start, excluded end, and how well it answers to the query."""
+
+TOLD_LATER = 0.5
+_YEARS_BACK = 5
+_NEAR, _FAR = 14 * DAY, 0.7
+_TOLD_WITHIN = 7 * DAY  # people speak of a thing in the days after it
+_READ_CHARACTERS = 1000
+
+
+def windows_of(periods: Sequence[Period], index: Index, searchable: Mask) -> list[Window]:
+    """A month with no year is the latest one that the memories reach, and half as much the ones before."""
+    windows: list[Window] = []
+    for period in periods:
+        earlier: list[Period] = []
+        latest = period
+        if period.any_year:
+            last_day = to_datetime(int(index.columns.time.max(where=searchable, initial=0))).date()
+            year = min(period.first.year, last_day.year - (period.in_year(last_day.year).first > last_day))
+            latest, *earlier = (period.in_year(year - back) for back in range(_YEARS_BACK))
+        start, end = latest.bounds()
+        if period.side == "before":
+            windows += [(start - _NEAR, start, 1.0), (-NEVER, start, _FAR)]
+        elif period.side == "after":
+            windows += [(end, end + _NEAR, 1.0), (end, NEVER, _FAR)]
+        elif period.side == "since":
+            windows.append((start, NEVER, 1.0))
+        else:
+            windows += [(start, end, 1.0), *((*each.bounds(), 0.5) for each in earlier)]
+    return windows
+
+
+def by_time(windows: Sequence[Window], index: Index) -> Floats:
+    columns = index.columns
+    signal = np.zeros(index.size, np.float32)
+    for start, end, worth in windows:
+        near = np.flatnonzero((columns.time >= start) & (columns.time < end + _TOLD_WITHIN))
+        # A turn is dated by when it was said; any other memory, by when it happened.
+        told_later = TOLD_LATER * (columns.conversation[near] != 0)
+        signal[near] = np.maximum(signal[near], worth * np.where(columns.time[near] < end, 1, told_later))
+    return signal
+
+
+def by_reference(windows: Sequence[Window], index: Index, connection: Connection, slots: Slots) -> Floats:
+    """A turn of the 10th that says "I moved last week" belongs to the 3rd as well."""
+    signal = np.zeros(len(slots), np.float32)
+    sql = "SELECT n, time, substr(text, 1, ?) FROM memory WHERE n IN (SELECT value FROM json_each(?))"
+    timed = as_json(slots[index.columns.mentions_time[slots]].tolist())
+    for slot, time, text in connection.execute(sql, (_READ_CHARACTERS, timed)).fetchall():
+        referred = [period.bounds() for period in find_periods(_dated_sentences(text), time)]
+        # A year is too vague to stand for one of its days.
+        worths = [
+            worth
+            for first, last in referred
+            for start, end, worth in windows
+            if first < end and last > start and last - first <= max(32 * DAY, end - start + DAY)
+        ]
+        signal[slots == slot] = max(worths, default=0)
+    return signal
+
+
+def _dated_sentences(text: str) -> str:
+    return ". ".join(sentence for sentence in re.split(r"[.!?]\s|[。！？\n]", text) if analyse(sentence).mentions_time)
+
 
 _SHORTLIST = 60
 _RELATIVES = 40
@@ -79,7 +162,7 @@ class Ranking:
         self._searchable = searchable
         self._weights = {name: settings[setting] for name, setting in WEIGHTS.items()}
         self._half_life_days = settings[HALF_LIFE_DAYS]
-        self._windows = dates.windows_of(query.periods, index, searchable)
+        self._windows = windows_of(query.periods, index, searchable)
         self._signals = self._signals_of_all()
 
     def rank(self, count: int, now: int) -> Ranked:
@@ -95,9 +178,7 @@ class Ranking:
         slots = slots[self._searchable[slots]]
         if self._windows:
             date = self._signals["date"]
-            date[slots] = np.maximum(
-                date[slots], dates.by_reference(self._windows, self._index, self._connection, slots)
-            )
+            date[slots] = np.maximum(date[slots], by_reference(self._windows, self._index, self._connection, slots))
 
         scores = _total(self._parts(slots))
         leaders = np.argsort(-scores, kind="stable")[: expansion.SEEDS]
@@ -148,7 +229,7 @@ class Ranking:
         if query.speakers:
             signals["speaker"] = self._speaker_signal()
         if self._windows:
-            signals["date"] = dates.by_time(self._windows, index)
+            signals["date"] = by_time(self._windows, index)
         if query.asks_when:
             signals["when"] = self._columns.mentions_time
         if not query.asks_assistant:
@@ -169,7 +250,7 @@ class Ranking:
         found: Mask = (self._matches.bm25 > 0) | self._matches.all_words
         found[list(self._matches.exact)] = True
         if self._windows:
-            found |= self._signals["date"] > dates.TOLD_LATER
+            found |= self._signals["date"] > TOLD_LATER
         return found
 
     def _own_match(self, slots: Slots) -> _Scores:

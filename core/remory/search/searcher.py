@@ -1,5 +1,8 @@
 """One search, from the query's words to ranked and scored memories."""
 
+import re
+import statistics
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
@@ -7,7 +10,7 @@ from typing import NamedTuple, Protocol
 from remory.base.settings import Settings
 from remory.errors import ModelError, RemoryError
 from remory.models.base import Embedder, Reranker
-from remory.search import calibration, reranking
+from remory.search import calibration
 from remory.search.collapse import folded, held_then
 from remory.search.corpus import corpus_for
 from remory.search.index import Index
@@ -21,6 +24,28 @@ from remory.store import extracted_facts, vectors
 from remory.store.database import Connection, scalar
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.text.chunks import Vector
+from remory.text.stop_words import STOP_WORDS
+
+DEPTH = 30
+
+
+def reads_as_english(text: str) -> bool:
+    """The reranker knows no other language. A few keywords in ASCII pass; a sentence needs an English stop word."""
+    letters = [letter for letter in text if letter.isalpha()]
+    words = re.findall(r"[a-z']+", text.lower())
+    mostly_ascii = sum(map(str.isascii, letters)) >= 0.9 * len(letters)
+    return mostly_ascii and (len(words) < 8 or not STOP_WORDS.isdisjoint(words))
+
+
+def _reranker_gains(reranker: Reranker, query: str, passages: Sequence[str]) -> list[float]:
+    """Each passage's logit above the lowest. One that the reranker cannot read gets the median."""
+    readable = [passage for passage in passages if reads_as_english(passage)]
+    if not readable:
+        return [0.0] * len(passages)
+    logits = dict(zip(readable, reranker.score(query, readable), strict=True))
+    lowest, middle = min(logits.values()), statistics.median(logits.values())
+    return [logits.get(passage, middle) - lowest for passage in passages]
+
 
 _SPARE = 10  # superseded memories fold into their heir, and facts into their message
 _RERANKED_TOKENS = 100
@@ -73,8 +98,8 @@ class Searcher:
 
     def search(self, text: str, wanted: Filter, limit: int, *, deep: bool = False) -> Outcome:
         text = without_pasted_lines(text)
-        reranks = deep and self.embedding.reranker is not None and reranking.reads_as_english(text)
-        count = max(limit, reranking.DEPTH if reranks else calibration.LEADERS)
+        reranks = deep and self.embedding.reranker is not None and reads_as_english(text)
+        count = max(limit, DEPTH if reranks else calibration.LEADERS)
         # The model works on the query while the keywords are looked up.
         embedded = _QUERY_THREADS.submit(self._embed, text)
         while (outcome := self._rank(text, embedded, wanted, count, reranks)) is None:
@@ -154,19 +179,19 @@ class Searcher:
         return Outcome(results, dict(zip((term.text for term in query.terms), matches.weights.tolist(), strict=True)))
 
     def _rerank(self, text: str, outcome: Outcome) -> None:
-        leaders, reranker = outcome.found[: reranking.DEPTH], self.embedding.reranker
+        leaders, reranker = outcome.found[:DEPTH], self.embedding.reranker
         passages = []
         for found in leaders:
             speaker = f"{found.memory.speaker}: " if found.memory.speaker else ""
             passages.append(f"{found.lead_in} {speaker}{outcome.passage(found, _RERANKED_TOKENS)}".strip())
         try:
-            gains = reranking.gains(reranker, text, passages) if reranker else []
+            gains = _reranker_gains(reranker, text, passages) if reranker else []
         except ModelError as error:
             outcome.notice = f"Not reranked. {error}"
             return
         for found, gain in zip(leaders, gains, strict=False):
             found.parts["reranker"] = self.settings[WEIGHTS["reranker"]] * gain
-        outcome.found[: reranking.DEPTH] = sorted(leaders, key=lambda found: -sum(found.parts.values()))
+        outcome.found[:DEPTH] = sorted(leaders, key=lambda found: -sum(found.parts.values()))
 
 
 def _places(ranked: Ranked, selection: Selection) -> dict[int, int]:

@@ -12,11 +12,10 @@ from sse_starlette.sse import AppStatus
 
 from remory.engine.engine import Engine
 from remory.errors import RemoryError
-from remory.server.dialects.vecrecall.rest import add_vecrecall_rest
-from remory.server.events import Events
+from remory.server.dialects.vecrecall_rest import add_vecrecall_rest
 from remory.server.guard import Guard
 from remory.server.mcp import McpDoors
-from remory.server.rest import add_rest
+from remory.server.rest import Events, add_rest
 
 
 @contextmanager

@@ -12,8 +12,7 @@ from pathlib import Path
 from remory.base.settings import Settings
 from remory.errors import ModelError, RemoryError
 from remory.models.base import Embedder, ModelUnavailable, Reranker
-from remory.models.loading import open_embedder, open_reader, open_reranker
-from remory.models.local import LocalReader
+from remory.models.local import LocalReader, open_embedder, open_reader, open_reranker
 from remory.store import descriptions, jobs, vectors
 from remory.store.database import Database
 from remory.store.descriptions import NO_DESCRIPTION

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from remory.base.settings import Setting
 from remory.operations.base import Operation, Result
-from remory.vault.services import Service
+from remory.vault.workers import Service
 
 if TYPE_CHECKING:
     from remory.vault.call import Call

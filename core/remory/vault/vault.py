@@ -22,8 +22,8 @@ from remory.text.terms import forget_cached_words
 from remory.vault.embedding import Embedding
 from remory.vault.feature import Features
 from remory.vault.foreground import Traffic
-from remory.vault.services import Service, ServiceT
 from remory.vault.settings import LOG_DAYS, LOG_ENTRIES
+from remory.vault.workers import Service, ServiceT
 
 _UPKEEP_DELAY_SECONDS = 2
 

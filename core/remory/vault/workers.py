@@ -3,15 +3,52 @@
 import logging
 import threading
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from remory.base.cron import next_after
 from remory.base.settings import Setting
 from remory.errors import RemoryError
 from remory.operations.vault import Notice
 from remory.store.database import get_meta, set_meta
-from remory.vault.services import Service
-from remory.vault.vault import Vault
+
+if TYPE_CHECKING:
+    from remory.vault.vault import Vault
+
+
+class Service:
+    """Get one with `vault.service(Type)`. Each open vault has at most one of a type, and closes it."""
+
+    def __init__(self, vault: "Vault") -> None:
+        self.vault = vault
+
+    def start_thread(self) -> None:
+        """Called once it has been built."""
+
+    def vault_changed(self) -> None:
+        """After any change, and any progress of background work. Must return at once."""
+
+    def settings_changed(self) -> None:
+        """Must return at once, and not change the vault itself."""
+
+    def pending(self) -> int:
+        """The work that is running or able to run now."""
+        return 0
+
+    @property
+    def pauses_learning(self) -> bool:
+        """True while it stores turns whose notes are still to follow, so that none is learned twice."""
+        return False
+
+    def notices(self) -> Iterable[Notice]:
+        """For the owner's status."""
+        return ()
+
+    def close(self) -> None:
+        """Stop soon, and return when no thread of this service uses the vault any more."""
+
+
+ServiceT = TypeVar("ServiceT", bound=Service)
+
 
 _RETRY_SECONDS = (0.5, 2, 10, 60, 300)
 _LOOK_AT_CLOCK_SECONDS = 30
@@ -25,7 +62,7 @@ class Worker(Service):
     name: ClassVar[str]
     longest_sleep: ClassVar[float | None] = None
 
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: "Vault") -> None:
         super().__init__(vault)
         self.closing = threading.Event()
         self.trouble: RemoryError | None = None
@@ -100,7 +137,7 @@ class Scheduled(Worker):
     # Timers stand still while the machine sleeps, so the clock is looked at instead.
     longest_sleep = _LOOK_AT_CLOCK_SECONDS
 
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: "Vault") -> None:
         super().__init__(vault)
         with vault.database.read() as connection:
             self._last: int | None = get_meta(connection, f"scheduled:{self.name}")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from remory.features.graph.model_claims import Mention, Relation, store_model_claims
+from remory.features.graph.rows import Mention, Relation, store_model_claims
 from remory.store import indexes
 from remory.store.descriptions import Description, Finding
 from remory.store.records import MemoryRecord, select_one

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from remory.base.clock import DAY
-from remory.features.dream.cues import agree, is_instruction, numbered, steps_of
 from remory.features.dream.gather import draw
+from remory.features.dream.patterns import agree, is_instruction, numbered, steps_of
 from tests.features.dream.dreaming import dream, happened, kinds, written
 
 

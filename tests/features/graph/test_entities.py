@@ -2,7 +2,7 @@ import pytest
 
 from remory.errors import NotFound
 from remory.features.graph import worker
-from remory.features.graph.model_claims import Mention, Relation, State, claims_of, store_model_claims
+from remory.features.graph.rows import Mention, Relation, State, claims_of, store_model_claims
 from remory.store.records import MemoryRecord, select_one
 from tests.support.engine import HIDDEN, MINE
 

@@ -2,9 +2,8 @@
 
 import pytest
 
-from remory.language.note_taking import notes_in
-from remory.language.numbered_options import option_named
-from remory.models.reader_output import Turn
+from remory.language.note_taking import notes_in, option_named
+from remory.models.base import Turn
 
 RULE = "Never push on Sundays."
 

@@ -1,6 +1,6 @@
 import pytest
 
-from remory.features.review.sides import parted
+from remory.features.review.proposals import parted
 from tests.features.review.asking import NEW, OLD, conflict, only, questions
 
 NOTE = "My dog is called Rex. I live in Paris. I work at Acme."

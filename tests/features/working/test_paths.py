@@ -3,7 +3,7 @@
 import pytest
 
 from remory.errors import Conflict, Forbidden, InvalidInput, NotFound
-from remory.features.memories.cues import warning_about
+from remory.features.memories.write import warning_about
 from remory.features.review import changes
 from remory.store.origins import DREAM
 from tests.support.chat import ScriptedChat

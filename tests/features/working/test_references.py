@@ -3,7 +3,7 @@
 import re
 
 from remory.errors import Forbidden, InvalidInput, NotFound, RemoryError
-from remory.features.working.reference_store import ReferenceExpiry
+from remory.features.working.references import ReferenceExpiry
 from remory.operations import OPERATIONS, TOOL_SETS
 from tests.support.served import wait_for
 

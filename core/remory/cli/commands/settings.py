@@ -15,7 +15,7 @@ from remory.cli.invocation import Invocation
 from remory.cli.output import Span, glimpse, note, say, show_json, table, undo_hint
 from remory.cli.section import Section
 from remory.errors import InvalidInput
-from remory.features.admin.lore_settings import instead_of
+from remory.features.admin.configuration import instead_of
 from remory.operations.settings import (
     ChangeDialectSettings,
     ChangeSettings,

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from remory.base.endpoint import Endpoint, claim_home, find_engine
 from remory.base.home import Home
-from remory.cli.doctor.backups import check_backups
 from remory.cli.doctor.chat import stored_choice
 from remory.cli.doctor.findings import Finding, failed, ok, warning
 from remory.client.http import HttpClient
@@ -16,7 +15,7 @@ from remory.features.backup import catalogue
 from remory.features.capture import settings as rules
 from remory.features.connect.agents import agent_view
 from remory.operations.agents import Agent, Agents
-from remory.operations.backup import ListBackups
+from remory.operations.backup import BackupList, ListBackups
 from remory.operations.capture import CaptureSource, CaptureStatus
 from remory.operations.models import ListModels, ModelInfo
 from remory.operations.settings import GetSettings
@@ -29,7 +28,7 @@ from remory.store.schema.migrations import MIGRATIONS
 from remory.store.settings import stored_settings
 from remory.vault.settings import EMBEDDING_FILE, EMBEDDING_URL
 
-_CHECK = "vault"
+_VAULT = "vault"
 _ANSWER_SECONDS = 20
 # These have checks of their own.
 _REPORTED_ELSEWHERE = (
@@ -62,11 +61,11 @@ class Observed:
 def check_vault(home: Home, observed: Observed) -> Iterator[Finding]:
     if not home.vault.exists():
         observed.agents, observed.captured, observed.chat = [], [], []
-        yield warning(_CHECK, f"There is no vault in {home.folder} yet.", "Run `remory init`.")
+        yield warning(_VAULT, f"There is no vault in {home.folder} yet.", "Run `remory init`.")
     elif endpoint := find_engine(home):
         yield from _ask_engine(endpoint, observed)
     elif home.locked_marker.exists():
-        yield warning(_CHECK, "The vault was locked by its owner.", "Run `remory unlock`.")
+        yield warning(_VAULT, "The vault was locked by its owner.", "Run `remory unlock`.")
     elif lock := claim_home(home):
         try:
             findings = list(_read_closed_vault(home, observed))
@@ -74,7 +73,7 @@ def check_vault(home: Home, observed: Observed) -> Iterator[Finding]:
             lock.release()
         yield from findings
     else:
-        yield warning(_CHECK, "Another Remory command is using the vault.", "Let it finish, then repeat this.")
+        yield warning(_VAULT, "Another Remory command is using the vault.", "Let it finish, then repeat this.")
 
 
 def _ask_engine(endpoint: Endpoint, observed: Observed) -> Iterator[Finding]:
@@ -83,7 +82,7 @@ def _ask_engine(endpoint: Endpoint, observed: Observed) -> Iterator[Finding]:
     state = client.run(State())
     if state.state != "open":
         report = warning if state.locked_by_owner else failed
-        yield report(_CHECK, state.problem or "The vault is locked.", state.hint or "Run `remory unlock`.")
+        yield report(_VAULT, state.problem or "The vault is locked.", state.hint or "Run `remory unlock`.")
         return
     status, capture = client.run(Status()), client.run(CaptureStatus())
     observed.agents = client.run(Agents()).agents
@@ -92,14 +91,14 @@ def _ask_engine(endpoint: Endpoint, observed: Observed) -> Iterator[Finding]:
     observed.chat = [model for model in client.run(ListModels()).models if model.role == "chat" and model.chosen]
     values = client.run(GetSettings()).values
     observed.has_other_embedder = bool(values[EMBEDDING_FILE.key] or values[EMBEDDING_URL.key])
-    yield ok(_CHECK, f"Open, in process {endpoint.pid}. Active memories: {status.memories:,}.")
+    yield ok(_VAULT, f"Open, in process {endpoint.pid}. Active memories: {status.memories:,}.")
     yield _recovery_key(is_saved=all(notice.code != "recovery_key" for notice in status.notices))
     if status.memories:
         yield check_backups(client.run(ListBackups()))
     of_watchers = [source.problem for source in observed.watchers if source.problem]
     for notice in status.notices:
         if notice.code not in _REPORTED_ELSEWHERE and not any(problem in notice.message for problem in of_watchers):
-            yield (failed if notice.code == "embedder_failing" else warning)(_CHECK, notice.message, notice.hint)
+            yield (failed if notice.code == "embedder_failing" else warning)(_VAULT, notice.message, notice.hint)
 
 
 def _require_answer(endpoint: Endpoint) -> None:
@@ -125,22 +124,22 @@ def _read_closed_vault(home: Home, observed: Observed) -> Iterator[Finding]:
     except NeedsPassphrase as error:
         if KeyFile.load(home.key_file).in_keyring:
             raise
-        yield warning(_CHECK, error.message, "Start Remory and run `remory unlock`, or set REMORY_PASSPHRASE.")
+        yield warning(_VAULT, error.message, "Start Remory and run `remory unlock`, or set REMORY_PASSPHRASE.")
         return
     with translated_errors(home.vault), contextlib.closing(connect(home.vault, key)) as connection:
         connection.execute("PRAGMA query_only = ON")
         if (version := scalar(connection, "PRAGMA user_version")) > len(MIGRATIONS):
-            yield failed(_CHECK, "The vault was written by a newer Remory.", "Upgrade Remory.")
+            yield failed(_VAULT, "The vault was written by a newer Remory.", "Upgrade Remory.")
             return
         if version < len(MIGRATIONS):
-            yield warning(_CHECK, "The vault is in an earlier format.", "Start Remory, which upgrades it.")
+            yield warning(_VAULT, "The vault is in an earlier format.", "Start Remory, which upgrades it.")
             return
         settings = stored_settings(connection)
         observed.agents = [agent_view(agent) for agent in select(connection, AgentRecord, "1")]
         observed.captured, observed.is_paused = settings[rules.SOURCES], settings[rules.PAUSED]
         observed.has_other_embedder = bool(settings[EMBEDDING_FILE] or settings[EMBEDDING_URL])
         observed.chat = stored_choice(home, connection, settings)
-        yield ok(_CHECK, f"{home.vault} opens. Remory is not running.")
+        yield ok(_VAULT, f"{home.vault} opens. Remory is not running.")
         yield _recovery_key(is_saved=bool(get_meta(connection, custody.RECOVERY_KEY_SAVED)))
         if scalar(connection, "SELECT 1 FROM memory LIMIT 1"):
             yield check_backups(catalogue.overview(home, lambda: contextlib.nullcontext(connection)))
@@ -151,3 +150,18 @@ def _recovery_key(*, is_saved: bool) -> Finding:
         return ok("recovery key", "Saved.")
     message = "Not saved. Without it, a lost keyring or passphrase loses the vault."
     return warning("recovery key", message, "Run `remory recovery-key`.")
+
+
+_BACKUPS = "backups"
+
+
+def check_backups(found: BackupList) -> Finding:
+    newest = next((each for each in found.backups if each.reason != "replaced"), None)
+    if newest and newest.problem:
+        return warning(_BACKUPS, newest.problem, "Run `remory backup`.")
+    if newest:
+        return ok(_BACKUPS, f"The newest is of {newest.created:%Y-%m-%d %H:%M}: {newest.path}.")
+    if found.uploaded:
+        return ok(_BACKUPS, f"The last upload was at {found.uploaded:%Y-%m-%d %H:%M}.")
+    message = f"There is none in {found.folder}. Scheduled ones are made only while Remory runs."
+    return warning(_BACKUPS, message, "Run `remory backup`.")

@@ -4,10 +4,13 @@ from remory.errors import Locked
 from remory.features.graph import verify
 from remory.features.graph import worker as graph
 from remory.features.learning.requeue import queue_again
+from remory.operations.reindex import Reindex, Reindexed
 from remory.store import indexes, jobs
 from remory.store.database import Connection, scalar
 from remory.store.records import as_json
 from remory.store.verify.indexes import ABOUT_A_MEMORY, LAST_NUMBER, MALFORMED_VECTOR
+from remory.vault.call import Call
+from remory.vault.feature import handles
 from remory.vault.vault import Vault
 from remory.vault.workers import Worker
 
@@ -48,7 +51,7 @@ class Reindexing(Worker):
                 raise Locked("The vault was closed before all was indexed.", "The rest is done when Remory next runs.")
 
 
-def reindex(vault: Vault, *, wait: bool) -> None:
+def rebuild(vault: Vault, *, wait: bool) -> None:
     with vault.database.read() as connection:
         misdescribed = [memory.n for memory in verify.misdescribed(connection, vault.proceed)]
         misread = [memory.n for memory in verify.misread_by_model(connection, vault.proceed)]
@@ -80,3 +83,10 @@ def _drop_unusable(connection: Connection, misdescribed: list[int], misread: lis
         )
     connection.execute("DELETE FROM sqlite_sequence WHERE name = 'memory'")
     connection.execute(f"INSERT INTO sqlite_sequence VALUES ('memory', {LAST_NUMBER})")
+
+
+@handles(Reindex)
+def reindex(call: Call, request: Reindex) -> Reindexed:
+    rebuild(call.vault, wait=request.wait)
+    with call.read() as connection:
+        return Reindexed(memories=scalar(connection, "SELECT count(*) FROM memory"))

@@ -1,13 +1,16 @@
 """Making one backup: a snapshot of the vault, checked page by page, then packed with its wrapped key."""
 
 import os
+import shutil
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from remory.base.home import Home, writing_to
+from remory.base.settings import Settings
 from remory.errors import Conflict, Damaged, InvalidInput, NewerVault, NotFound, RemoryError
 from remory.features.backup import archive, catalogue
+from remory.features.backup import settings as table
 from remory.features.backup.settings import RECALL_EVENTS
 from remory.features.backup.swap import workshop
 from remory.operations.backup import BackedUp, Reason
@@ -23,6 +26,7 @@ from remory.store.database import (
     id_of,
     regardless,
     scalar,
+    set_meta,
     translated_errors,
 )
 from remory.store.records import LIVE
@@ -134,3 +138,32 @@ def refuse_own_file(home: Home, path: Path) -> None:
 
 def active_memories(connection: Connection, now: int) -> int:
     return int(scalar(connection, f"SELECT count(*) FROM memory WHERE {LIVE}", now))
+
+
+def keep(source: Source, settings: Settings, reason: Reason) -> BackedUp:
+    home, is_kept_here = source.home, settings[table.LOCAL] or not settings[table.WEBDAV]
+    folder = catalogue.made_ready(catalogue.chosen_folder(home, settings) if is_kept_here else _outbox(home))
+    made = back_up(source, path := folder / source.new_name(), reason)
+    if is_kept_here:
+        made.dropped = catalogue.rotate(home, path, settings[table.RETENTION])
+        empty_outbox(home)
+    else:
+        for unsent in set(folder.iterdir()) - {path}:
+            unsent.unlink(missing_ok=True)
+    return made
+
+
+def await_upload(database: Database, path: str | None) -> bytes | None:
+    """Gives the note as it is stored."""
+    waiting = os.fsencode(path) if path else None
+    with database.write() as connection:
+        set_meta(connection, catalogue.WAITING, waiting)
+    return waiting
+
+
+def empty_outbox(home: Home) -> None:
+    shutil.rmtree(_outbox(home), ignore_errors=True)
+
+
+def _outbox(home: Home) -> Path:
+    return home.folder / "outbox"

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 
 from remory.base.home import Home
 from remory.errors import Damaged
-from remory.features.backup import catalogue, create, scheduled
+from remory.features.backup import catalogue, create
 from remory.features.backup.settings import WEBDAV
 from remory.features.graph.verify import finding_problems
 from remory.operations.backup import BackedUp, Backup, BackupList, ListBackups, Verified, Verify
@@ -43,9 +43,9 @@ def run(request: object, home: Home, find_key: Callable[[], bytes], now: int) ->
 def _keep_one(source: create.Source) -> BackedUp:
     with source.database.read() as connection:
         settings = stored_settings(connection)
-    made = scheduled.keep(source, settings, "asked")
+    made = create.keep(source, settings, "asked")
     if settings[WEBDAV]:  # not uploaded here: a slow server would hold up the unlocking
-        scheduled.await_upload(source.database, made.path)
+        create.await_upload(source.database, made.path)
         made.notices.append(_NOT_UPLOADED)
     return made
 

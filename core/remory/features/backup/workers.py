@@ -6,15 +6,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from remory.errors import RemoryError
-from remory.features.backup import create, scheduled, webdav
+from remory.features.backup import create, webdav
 from remory.features.backup import settings as table
 from remory.features.backup.catalogue import UPLOADED, WAITING
 from remory.operations.backup import BackedUp, Reason
 from remory.operations.vault import Notice
 from remory.store.database import get_meta, set_meta
-from remory.vault.services import Service
 from remory.vault.vault import Vault
-from remory.vault.workers import Scheduled, Worker
+from remory.vault.workers import Scheduled, Service, Worker
 
 
 class Backups(Service):
@@ -40,8 +39,8 @@ class Backups(Service):
     def keep_one(self, reason: Reason) -> BackedUp:
         settings = self.vault.settings
         with self._making:
-            made = scheduled.keep(self._source(), settings, reason)
-            self._waiting = scheduled.await_upload(self.vault.database, made.path if settings[table.WEBDAV] else None)
+            made = create.keep(self._source(), settings, reason)
+            self._waiting = create.await_upload(self.vault.database, made.path if settings[table.WEBDAV] else None)
         return made
 
     def upload(self) -> bool:
@@ -60,8 +59,8 @@ class Backups(Service):
                 with self.vault.database.write() as connection:
                     set_meta(connection, UPLOADED, self.vault.clock())
                 if self._waiting == waiting:
-                    self._waiting = scheduled.await_upload(self.vault.database, None)
-                    scheduled.empty_outbox(self.vault.home)
+                    self._waiting = create.await_upload(self.vault.database, None)
+                    create.empty_outbox(self.vault.home)
             return True
 
     def address_of(self, path: str) -> str | None:

@@ -2,8 +2,7 @@
 
 import re
 
-from remory.features.capture.formats.lines import Unreadable
-from remory.features.capture.formats.records import text_of
+from remory.features.capture.formats.lines import Unreadable, text_of
 
 BINARY = "binary file"
 _UNKNOWN = "not valid UTF-8, UTF-16, GBK or Windows-1252 (save it as UTF-8)"

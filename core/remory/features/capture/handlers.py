@@ -3,20 +3,40 @@
 from pathlib import Path
 from typing import Any
 
-from remory.base.clock import to_datetime
+from remory.base.clock import to_datetime, to_micros
 from remory.base.settings import Setting, Settings
 from remory.base.unicode import well_formed
 from remory.errors import InvalidInput, NotFound
+from remory.features.capture import ingest
 from remory.features.capture import settings as rules
 from remory.features.capture.formats.base import time_of
-from remory.features.capture.live import checkpoints
+from remory.features.capture.live import tailer
 from remory.features.capture.live.sources import LAYOUTS, is_folder
 from remory.features.capture.live.worker import Capture
 from remory.operations.capture import CaptureChanged, CaptureSource, CaptureState, CaptureStatus, ChangeCapture, Source
+from remory.operations.memories import AddMessages, Message, MessagesAdded
 from remory.store.database import Connection
 from remory.store.settings import store_setting
 from remory.vault.call import Call
 from remory.vault.feature import handles
+
+_OWNERS_SOURCE = "api"
+
+
+@handles(AddMessages)
+def add_messages(call: Call, request: AddMessages) -> MessagesAdded:
+    source = request.source or (_OWNERS_SOURCE if call.caller.is_owner else call.caller.actor)
+    tally = ingest.Tally()
+    turns = list(ingest.prepared(map(_turn, request.messages), tally))
+    with call.change() as batch:
+        scope = call.scope_to_write(batch.connection, request.scope, "message")
+        ingest.store_prepared(batch, source, scope, turns, tally, call.caller.may_see)
+    return MessagesAdded(batch=batch.id, added=tally.added, updated=tally.updated, skipped=tally.skipped.total())
+
+
+def _turn(message: Message) -> ingest.Turn:
+    time = to_micros(message.time) if message.time else None
+    return ingest.Turn(message.conversation, message.id, message.role, message.text, time, message.speaker)
 
 
 @handles(CaptureStatus)
@@ -29,7 +49,7 @@ def capture_status(call: Call, request: CaptureStatus) -> CaptureState:
 
 def _health(call: Call, connection: Connection, source: Source) -> CaptureSource:
     settings = call.vault.settings
-    folder, totals = rules.folder_of(settings, source), checkpoints.totals(connection, source)
+    folder, totals = rules.folder_of(settings, source), tailer.totals(connection, source)
     since = time_of(settings[rules.SINCE].get(source))
     health = CaptureSource(
         name=source,

@@ -3,19 +3,22 @@
 A turn is identified by source, conversation and id, never by its text.
 """
 
+import dataclasses
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from remory.base.limits import MAX_TEXT_BYTES
 from remory.errors import Conflict, Forbidden
 from remory.masking import drop_private, mask
-from remory.store.database import column, scalar
+from remory.store import projects
+from remory.store.database import Connection, column, scalar
+from remory.store.editing import make_room
 from remory.store.erase import erasure_digests
 from remory.store.journal import Batch, entries, new_id
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, from_state, select
-from remory.store.rules import make_room
 from remory.text.tagged_spans import Spans
 
 CAPTURE = "capture"
@@ -238,3 +241,25 @@ def revive_derived(batch: Batch, memory: MemoryRecord) -> None:
 def _was_erased(batch: Batch, source: str, turn: Turn) -> bool:
     digests = erasure_digests(batch.key, source, turn.conversation, turn.id)
     return any(scalar(batch.connection, "SELECT 1 FROM erased_message WHERE digest = ?", each) for each in digests)
+
+
+_GLOBAL = "global"
+
+
+def place_of(folder: str | None) -> projects.Place | None:
+    """OpenClaw's workspace is a repository, but it is where the assistant lives, not a project."""
+    if folder is None or ".openclaw" in Path(folder).parts:
+        return None
+    try:
+        return projects.place_of(Path(folder))
+    except (OSError, ValueError):
+        return None
+
+
+def scope_of(connection: Connection, folder: str | None, remote: str | None = None) -> str:
+    """A folder that is gone still belongs to the project that knew it, a folder above it, or its remote."""
+    if (place := place_of(folder)) is None:
+        return _GLOBAL
+    if remote and not place.is_repository:
+        place = dataclasses.replace(place, aliases=(remote, place.aliases[0]), is_repository=True)
+    return projects.register_project(connection, place)

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from remory.base.settings import Setting, Settings
+from remory.features.capture.ingest import place_of
 from remory.features.capture.live.sources import LAYOUTS, full_path
-from remory.features.capture.scopes import place_of
 from remory.operations.capture import Source
 from remory.store.database import Connection, column
 

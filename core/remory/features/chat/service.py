@@ -15,8 +15,8 @@ from remory.models.base import BadAnswer, ChatModel, ModelUnavailable
 from remory.models.json_answers import conforming_answer
 from remory.models.prompt import Question
 from remory.operations.vault import Notice
-from remory.vault.services import Service
 from remory.vault.vault import Vault
+from remory.vault.workers import Service
 
 _REST_SECONDS = (5, 30, 120, 600)
 _MISHAPS_IN_A_ROW = 3  # a crash or a time-out may be one text's fault; this many are the model's

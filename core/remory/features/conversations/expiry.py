@@ -12,8 +12,8 @@ from remory.store import erase as erasing
 from remory.store.database import Connection, column
 from remory.store.reads import LoggedQueries
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, select
-from remory.vault.services import Service
 from remory.vault.vault import Vault
+from remory.vault.workers import Service
 
 _BATCH = 250
 # A wait does not count the time that the machine sleeps, so one long wait for the next message due would overshoot.

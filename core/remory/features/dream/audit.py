@@ -12,9 +12,9 @@ from remory.features.dream.sandbox import AskedOnce, Rehearsal
 from remory.features.recall.settings import MAX_DISPLAY_ITEMS, MIN_DISPLAY_SCORE
 from remory.search.searcher import Searcher
 from remory.search.selection import Filter
+from remory.store.database import savepoint
 from remory.store.origins import is_own_output
 from remory.store.records import memories_by_number
-from remory.store.savepoints import savepoint
 
 _MOST_REPLAYS = 40
 _PAGE = 10

@@ -7,7 +7,7 @@ from remory.base.clock import to_datetime
 from remory.base.cron import next_after
 from remory.base.locale import Language, chosen_language
 from remory.errors import Conflict, Forbidden, InvalidInput, NotFound
-from remory.features.dream import diary, effects, records, settings
+from remory.features.dream import diary, records, settings
 from remory.features.dream import proposals as proposing
 from remory.features.dream.records import DreamRecord, ProposalRecord
 from remory.features.dream.worker import Dreams, running_service
@@ -197,7 +197,7 @@ def _proposal(call: Call, connection: Connection, night: DreamRecord, proposal: 
     if item:
         verdicts = {item.options[0].id: "approved", item.options[-1].id: "rejected"}
         shown["question"] = question_view(call, connection, item)
-        shown["changes"] = consequences(effects.of_approving(connection, item, call.now))
+        shown["changes"] = consequences(records.of_approving(connection, item, call.now))
         if not night.undone:
             shown["status"] = verdicts.get(item.answer or "", item.status(call.now))
     sources = item.sources if item else records.sources_of(connection, proposal.n)

@@ -10,10 +10,9 @@ from remory.features.dream.plans import Plan
 from remory.features.dream.run import Night
 from remory.features.review import items
 from remory.features.review.items import Item
-from remory.store.database import Connection, scalar
+from remory.store.database import Connection, savepoint, scalar
 from remory.store.journal import Batch
 from remory.store.origins import DREAM
-from remory.store.savepoints import savepoint
 
 
 def propose(night: Night, dream: int, outcome: Outcome) -> None:

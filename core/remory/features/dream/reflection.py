@@ -12,7 +12,7 @@ from remory.features.dream.patterns import LONGEST_OCCASION
 from remory.features.dream.plans import INSIGHT, PROCEDURE, Plan, writing
 from remory.features.dream.run import Night
 from remory.features.dream.similarity import RELATED, Likeness
-from remory.models.schemas import list_of, object_of, string
+from remory.models.json_answers import list_of, object_of, string
 from remory.store.origins import EXTRACTION
 from remory.store.records import MemoryRecord
 

@@ -12,11 +12,10 @@ from remory.models.base import Embedder
 from remory.search.index import Index
 from remory.search.searcher import Searcher, SearchModels
 from remory.store import indexes, vectors
-from remory.store.database import Connection, Database, column, set_meta
+from remory.store.database import Connection, Database, column, savepoint, set_meta
 from remory.store.journal import JOURNAL_KEY, Batch
 from remory.store.origins import DREAM
 from remory.store.records import MemoryRecord, as_json, memories_by_number, select
-from remory.store.savepoints import savepoint
 from remory.store.schema.migrations import migrate
 from remory.text.chunks import Vector
 

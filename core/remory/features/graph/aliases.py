@@ -160,3 +160,57 @@ class Directory:
 def commonest_kind(sorts: Iterable[str]) -> EntityKind:
     counted = Counter(sort for sort in sorts if sort and sort != "other")
     return kind_of(counted.most_common(1)[0][0]) if counted else "other"
+
+
+_EITHER_WAY = "(entity = ?1 AND other = ?2 OR entity = ?2 AND other = ?1)"
+
+
+def join(directory: Directory, entity: Known, name: str) -> None:
+    connection, key = directory.sight.connection, key_of(name)
+    if key in entity.keys:
+        return
+    other = directory.entity(key)
+    for own in entity.keys:
+        for theirs in other.keys if other else (key,):
+            connection.execute(f"DELETE FROM naming WHERE {_EITHER_WAY}", (own, theirs))
+    if key not in (Directory(directory.sight).entity(entity.key) or entity).keys:
+        row = (entity.key, other.key if other else key, other.name if other else name, other is not None)
+        connection.execute("INSERT INTO naming VALUES (?, ?, ?, 1, ?)", row)
+
+
+def part(directory: Directory, entity: Known, key: str) -> None:
+    """Cuts the ties that lead from `key` towards the entity, so that it keeps any aliases of its own."""
+    connection = directory.sight.connection
+    on_its_side = frontier = {entity.key}
+    while frontier := {other for each in frontier for other in directory.joined_to(each)} - on_its_side - {key}:
+        on_its_side = on_its_side | frontier
+    for other in directory.joined_to(key) & on_its_side:
+        connection.execute(f"DELETE FROM naming WHERE {_EITHER_WAY}", (key, other))
+        if other in Directory(directory.sight).joined_to(key):  # the rules join them too
+            connection.execute("INSERT INTO naming VALUES (?, ?, '', 0, 1)", (other, key))
+
+
+# The index on a memory's state answers the inner query, so no text is read.
+_TALLY = (
+    "SELECT entity, count(DISTINCT memory), group_concat(DISTINCT sort) FROM mention "
+    "WHERE sort != '' AND memory NOT IN (SELECT n FROM memory WHERE NOT (KNOWN)) GROUP BY entity"
+)
+
+
+def entity_keys(directory: Directory, query: str | None, kind: str | None) -> list[str]:
+    rows = directory.sight.rows(_TALLY)
+    named = {key for key, _, _ in rows}
+    first_names = {key.partition(" ")[0] for key in named if " " in key} & named
+    wanted, counts = key_of(query or ""), Counter[str]()
+    its_kind: str | None
+    for key, count, listed in rows:
+        # Most keys stand alone, and need no look-up.
+        if (kind and "," in listed) or directory.has_aliases(key) or key.partition(" ")[0] in first_names:
+            if not (entity := directory.entity(key)):
+                continue
+            head, its_kind, keys = entity.key, entity.kind, entity.keys
+        else:
+            head, its_kind, keys = key, commonest_kind(listed.split(",")) if kind else None, frozenset([key])
+        if kind in (None, its_kind) and any(wanted in each for each in keys):
+            counts[head] += count
+    return sorted(counts, key=lambda key: (key != wanted, -counts[key], key))

@@ -5,9 +5,8 @@ from contextlib import contextmanager
 
 from remory.base.clock import to_datetime
 from remory.errors import InvalidInput, NotFound
-from remory.features.graph import owner_aliases
-from remory.features.graph.aliases import Directory, Known
-from remory.features.graph.listing import entity_keys
+from remory.features.graph import aliases as owner_aliases
+from remory.features.graph.aliases import Directory, Known, entity_keys
 from remory.features.graph.network import Companion, Network
 from remory.features.graph.path_search import Search, named_entities
 from remory.features.graph.timeline import Span

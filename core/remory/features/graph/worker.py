@@ -7,7 +7,7 @@ from remory.features.graph.name_worker import NameReading
 from remory.features.graph.rows import BY_READER, BY_RULES, drop, readers_names, store
 from remory.features.learning import queue
 from remory.language.relations.findings import Findings, Names, is_evidence
-from remory.language.relations.ownership import may_tell_of_a_charge
+from remory.language.relations.recognition import may_tell_of_a_charge
 from remory.language.relations.rules import read_memory
 from remory.store.database import Connection, column, scalar
 from remory.store.journal_cursor import Bookmark, Stretch

@@ -10,7 +10,7 @@ from remory.operations.history import Changes, History, RecentBatch, RecentBatch
 from remory.operations.memories import Memory
 from remory.store import journal
 from remory.store.database import Connection, column, scalar
-from remory.store.editing import find_link
+from remory.store.editing import find_link, make_room
 from remory.store.journal import Batch, Entry
 from remory.store.origins import DREAM
 from remory.store.records import (
@@ -23,7 +23,6 @@ from remory.store.records import (
     select_one,
     state_of,
 )
-from remory.store.rules import make_room
 from remory.vault.call import Call, id_prefix
 from remory.vault.feature import handles
 

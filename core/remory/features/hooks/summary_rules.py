@@ -7,6 +7,7 @@ from typing import Literal
 Topic = Literal["decision", "error", "change", "open"]
 HEADINGS: dict[Topic, str] = {"decision": "Decisions", "error": "Errors", "change": "Changes", "open": "Open items"}
 
+
 _CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+|(?<=[。！？；])")
 _LIST_MARK = re.compile(r"(?:[-*•]\s|\d{1,2}(?:[.)]\s|、))\s*")

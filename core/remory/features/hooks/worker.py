@@ -13,8 +13,8 @@ from remory.features.hooks.handoffs import Episode
 from remory.features.hooks.injected import GivenLog
 from remory.features.hooks.settings import EVENT_DAYS, IDLE_MINUTES, TIMEOUT_MS
 from remory.store.database import scalar
-from remory.vault.services import Service
 from remory.vault.vault import Vault
+from remory.vault.workers import Service
 
 _SECOND = 1_000_000
 _MOST_WAITING = 10_000

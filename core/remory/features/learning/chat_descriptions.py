@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from remory.features.chat import Chat
-from remory.features.graph.model_claims import Claim, Mention, Relation, State
+from remory.features.graph.rows import Claim, Mention, Relation, State
 from remory.language import describe
 from remory.language.describe import IMPORTANCES, LONGEST_TITLE, MOST_KEYWORDS, MOST_QUESTIONS
 from remory.language.grounding import Source, speaks_of_self, spelt_in
 from remory.language.relations.names import KINDS, OWNER, key_of
 from remory.language.topics import TOPICS
-from remory.models.schemas import list_of, object_of, one_of, string
+from remory.models.json_answers import list_of, object_of, one_of, string
 from remory.store.descriptions import Description, Finding
 from remory.text.patterns import regex
 

@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple
 
 from remory.errors import ModelError
 from remory.features.chat import Chat
-from remory.features.graph.model_claims import store_model_claims
+from remory.features.graph.rows import store_model_claims
 from remory.features.learning import chat_descriptions, queue
 from remory.features.learning import settings as table
 from remory.features.learning.queue import Job

@@ -1,7 +1,7 @@
 """extracted, topics and extract_again."""
 
 from remory.features.chat import Chat
-from remory.features.graph.model_claims import Mention, Relation, claims_of
+from remory.features.graph.rows import Mention, Relation, claims_of
 from remory.features.learning import queue, requeue
 from remory.features.memories.views import glimpse, status_of
 from remory.language.describe import describe

@@ -7,8 +7,7 @@ from remory.errors import ModelError
 from remory.features.learning import queue, store_facts
 from remory.features.learning.store_facts import Exchange
 from remory.language.note_taking import Note, notes_in
-from remory.models.base import ModelUnavailable
-from remory.models.reader_output import Turn
+from remory.models.base import ModelUnavailable, Turn
 from remory.operations.vault import Notice
 from remory.store import jobs
 from remory.store.database import Connection

@@ -1,16 +1,72 @@
 """tree, move_path and forget_path."""
 
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
 from remory.errors import InvalidInput, NotFound
-from remory.features.memories import path_tree as paths
 from remory.features.memories.views import glimpse
 from remory.operations.paths import Branch, Branches, Filed, ForgetPath, MovePath, PathForgotten, PathMoved, Tree
-from remory.store.boot import is_boot
+from remory.store.boot import is_boot, pinned_if_boot
 from remory.store.citing import follow_source
 from remory.store.database import Connection, column
+from remory.store.editing import save
+from remory.store.journal import Batch
 from remory.store.kept_secrets import masked_arguments
 from remory.store.records import LIVE, MemoryRecord, memories_by_number, select
 from remory.vault.call import GLOBAL, Call
 from remory.vault.feature import handles
+
+LONGEST_PATH = 500
+
+# A path may start with slashes or double them, as in core://agent. They go with the name after them.
+_PART = re.compile(r"/*[^/]+")
+
+
+@dataclass
+class Node:
+    path: str
+    depth: int
+    memories: list[int] = field(default_factory=list)
+    below: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+
+def at_or_below(parent: str) -> tuple[str, tuple[str, ...]]:
+    """SQL and its parameters. "0" is the character after "/". LIKE would take a "_" for a wildcard."""
+    return "path >= ? AND path < ? AND (path = ? OR path >= ?)", (parent, f"{parent}0", parent, f"{parent}/")
+
+
+def grow(parent: str, filed: Iterable[tuple[str, int]], depth: int) -> tuple[Node, list[Node]]:
+    """From the paths at or below `parent` and their memories: its node, and the others down to `depth`, in order."""
+    top, nodes = Node(parent, 0), dict[tuple[str, ...], Node]()
+    for path, n in filed:
+        parts = tuple(_PART.findall(path, len(parent)))
+        if not parts:
+            top.memories.append(n)
+        for level in range(1, min(len(parts), depth) + 1):
+            if (node := nodes.get(key := parts[:level])) is None:
+                node = nodes[key] = Node(parent + "".join(key), level)
+            if level == len(parts):
+                node.memories.append(n)
+            else:
+                node.below += 1
+    return top, [nodes[key] for key in sorted(nodes, key=lambda key: [(part.casefold(), part) for part in key])]
+
+
+def move(batch: Batch, subtree: Iterable[MemoryRecord], source: str, target: str) -> None:
+    if target == source or target.startswith(f"{source}/"):
+        raise InvalidInput(f"{source} cannot be moved to itself, or below itself.", "Choose a path outside it.")
+    # Shortest first: moving up, a memory may need the path that one above it is leaving.
+    for memory in sorted(subtree, key=lambda memory: len(memory.path or "")):
+        path = target + (memory.path or "")[len(source) :]
+        if len(path) > LONGEST_PATH:
+            raise InvalidInput(f"A new path would have over {LONGEST_PATH} characters.", "Choose a shorter one.")
+        save(batch, memory, pinned_if_boot(memory._replace(path=path)))
+
 
 _LISTED = 100
 _FILED = f"memory INDEXED BY memory_tree WHERE path IS NOT NULL AND status = 'active' AND {LIVE}"
@@ -23,16 +79,16 @@ def filed(memory: MemoryRecord) -> Filed:
 @handles(Tree)
 def tree(call: Call, request: Tree) -> Branches:
     parent = (request.path or "").rstrip("/")
-    below, bounds = paths.at_or_below(parent) if parent else ("1", ())
+    below, bounds = at_or_below(parent) if parent else ("1", ())
     visible, scopes = call.caller.visible()
     with call.read() as connection:
         scope = call.named_scope(connection, request.scope) if request.scope else None
         sql = f"SELECT path, n FROM {_FILED} AND {below} AND {visible} AND scope = coalesce(?, scope)"
-        top, nodes = paths.grow(parent, connection.execute(sql, (call.now, *bounds, *scopes, scope)), request.depth)
+        top, nodes = grow(parent, connection.execute(sql, (call.now, *bounds, *scopes, scope)), request.depth)
         page = nodes[request.offset : request.offset + request.limit]
         found = memories_by_number(connection, (n for node in (top, *page) for n in node.memories))
 
-    def held(node: paths.Node) -> list[Filed]:
+    def held(node: Node) -> list[Filed]:
         return [filed(found[n]) for n in node.memories if n in found]
 
     branches = [
@@ -43,7 +99,7 @@ def tree(call: Call, request: Tree) -> Branches:
 
 def _subtree(call: Call, connection: Connection, path: str, scope: str | None) -> list[MemoryRecord]:
     """Never empty, and all of one scope. Another project's tree is changed only by naming it."""
-    below, bounds = paths.at_or_below(path)
+    below, bounds = at_or_below(path)
     visible, scopes = call.caller.visible()
     sql = f"SELECT DISTINCT scope FROM {_FILED} AND {below} AND {visible} ORDER BY 1"
     holders = column(connection, sql, call.now, *bounds, *scopes)
@@ -65,7 +121,7 @@ def move_path(call: Call, request: MovePath) -> PathMoved:
     target, masked = masked_arguments(request.model_copy(update={"path": request.to}))
     with call.change() as batch:
         subtree = _subtree(call, batch.connection, request.path, request.scope)
-        paths.move(batch, subtree, request.path, target.path)
+        move(batch, subtree, request.path, target.path)
     return PathMoved(batch=batch.id, moved=len(subtree), path=target.path, scope=subtree[0].scope, masked=masked)
 
 

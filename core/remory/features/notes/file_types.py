@@ -1,12 +1,48 @@
 """Whether a file is a note, by its name and its first bytes."""
 
+import os
 import re
+from pathlib import Path, PurePath
 
 from remory.features.capture.decoding import BINARY, preview
 from remory.features.capture.file_entries import AGENT_FOLDERS, Entry
 from remory.features.capture.formats.lines import Unreadable
-from remory.features.notes.instructions import instructions_source
-from remory.features.notes.sections import NOTES
+from remory.features.capture.live.sources import LAYOUTS
+
+SOURCE_OF_NAME = {
+    "CLAUDE.md": "instructions:claude",
+    "CLAUDE.local.md": "instructions:claude",
+    "AGENTS.md": "instructions:agents",
+    "AGENTS.override.md": "instructions:agents",
+    "GEMINI.md": "instructions:gemini",
+    ".cursorrules": "instructions:cursor",
+}
+_SOURCE_OF_RULES = {".claude": "instructions:claude", ".cursor": "instructions:cursor"}
+_AGENT_FOLDERS = (".claude", ".codex", ".gemini", ".cursor")
+
+
+def instructions_source(path: PurePath) -> str | None:
+    """Letter case counts: a note called claude.md or Agents.md is about them, not for them."""
+    if source := SOURCE_OF_NAME.get(path.name):
+        return source
+    for folder, below in zip(path.parts, path.parts[1:-1], strict=False):
+        if below == "rules" and folder in _SOURCE_OF_RULES and path.suffix in (".md", ".mdc"):
+            return _SOURCE_OF_RULES[folder]
+    return _SOURCE_OF_RULES[".cursor"] if path.suffix == ".mdc" else None
+
+
+def agent_homes() -> list[Path]:
+    """Where Claude Code, Codex and Gemini CLI keep the person's global instructions."""
+    layouts = LAYOUTS["claude-code"], LAYOUTS["codex"], LAYOUTS["gemini"]
+    return [layout.moved_folder() or Path.home() / layout.usual_folder for layout in layouts]
+
+
+def governed_folder(path: Path) -> str | None:
+    """The folder whose project the instructions are for. None for the person's global ones."""
+    if any(path.is_relative_to(os.path.realpath(folder)) for folder in agent_homes()):
+        return None
+    return str(next((folder.parent for folder in path.parents if folder.name in _AGENT_FOLDERS), path.parent))
+
 
 _OTHER_JSON = "JSON that is neither a transcript nor an export of conversations or memories"
 _PLAIN_CHAT = "a chat as roles and contents (`remory add-messages` stores it)"
@@ -65,3 +101,6 @@ def _is_agents_own(entry: Entry) -> bool:
     if len(parts) == start + 2 or parts[start + 1] == "rules":
         return instructions_source(entry.path) is None
     return len(entry.below.parts) > 2
+
+
+NOTES = "notes"

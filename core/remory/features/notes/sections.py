@@ -6,17 +6,15 @@ from typing import NamedTuple
 
 from remory.features.capture import ingest
 from remory.features.capture.file_entries import ARCHIVE_MARK
-from remory.features.capture.ingest import ALREADY_STORED, REMOVED_BY_OWNER, Tally
-from remory.features.capture.scopes import scope_of
+from remory.features.capture.ingest import ALREADY_STORED, REMOVED_BY_OWNER, Tally, scope_of
 from remory.features.notes import identity, links
+from remory.features.notes.file_types import NOTES, governed_folder
 from remory.features.notes.identity import Matcher, NoteFile, Placed, Stored, keyed, note_files
-from remory.features.notes.instructions import governed_folder
 from remory.features.notes.parser import Note, Section
 from remory.store.database import scalar
 from remory.store.journal import Batch, new_id
 from remory.store.records import MemoryRecord, as_json, pack
 
-NOTES = "notes"
 DELETED = "deleted"
 ERASED_PLACE = "section in the place of one that was erased (to store new text, give it another heading)"
 UNKNOWN_VERSION = b""

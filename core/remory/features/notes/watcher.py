@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from remory.errors import NotFound, RemoryError
 from remory.operations.imports import WatchedFolder
 from remory.operations.vault import Notice
-from remory.vault.services import Service
 from remory.vault.vault import Vault
+from remory.vault.workers import Service
 
 if TYPE_CHECKING:
     from remory.features.capture.live.folder_watch import FolderWatch

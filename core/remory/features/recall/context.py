@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from remory.features.recall.context_block import Block
-from remory.features.recall.disputed import arrange_found, arrange_memories
-from remory.features.recall.handlers import log_read, searcher
+from remory.features.recall.handlers import arrange_found, arrange_memories, log_read, searcher
 from remory.features.recall.key_memories import (
     EPISODE,
     included_instructions,

@@ -1,18 +1,127 @@
 """evidence and anchor_timeline."""
 
+import contextlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
 from remory.base.clock import to_datetime
+from remory.errors import ModelError
 from remory.features.memories.views import memory_views
-from remory.features.recall.disputed import arrange_found
-from remory.features.recall.evidence_sentences import SOURCE_TOKENS, gather
-from remory.features.recall.handlers import log_read, search_filter, searcher
+from remory.features.recall.handlers import arrange_found, log_read, search_filter, searcher
+from remory.models.base import Embedder
 from remory.operations.memories import Filters, MemoryPage
 from remory.operations.recall import Recall
 from remory.operations.working import AnchorTimeline, Evidence, Gathered, Testimony
+from remory.search.passages import passage
+from remory.search.searcher import Found, Outcome
 from remory.store.database import scalar
-from remory.store.records import MemoryRecord, select
+from remory.store.origins import is_own_output
+from remory.store.records import MemoryRecord, select, wording_of
+from remory.store.vectors import Space
+from remory.text.terms import analyse
 from remory.text.tokens import estimate_tokens
 from remory.vault.call import Call
 from remory.vault.feature import handles
+
+SOURCE_TOKENS = 12
+"""What naming a sentence's source costs of the budget."""
+
+_SENTENCE = re.compile(
+    r"\S.*?(?:(?<!\b[A-Za-z])(?<!\b(?:Dr|Mr|Ms|St|vs))[.!?][\"'”’)]?(?=\s+[^a-z\s])|[。！？]+[”」]?|$)", re.MULTILINE
+)
+_READ_TOKENS = 400  # of a long text, around its best match
+_SHORTEST_CUT = 12
+_MOST_SOURCES, _MOST_EMBEDDED = 12, 64
+_OF_THE_BEST_SOURCE, _OF_THE_BEST_SENTENCE = 0.4, 0.65
+_LEAST_SCORE = 0.05  # a search by meaning always finds something
+_GOES_ON = re.compile(r"(?:It|They|This|That|Because|The reason)\b|因为|由于|原因是|它|这是因为|这样")
+_OF_THE_SENTENCE_BEFORE = 0.7
+
+
+@dataclass
+class Sentence:
+    found: Found
+    text: str
+    start: int
+    fit: float = 0
+    """To the question, as a share of the best sentence's in its memory."""
+    is_cut: bool = False
+
+
+def can_testify(memory: MemoryRecord) -> bool:
+    return not is_own_output(memory) and (memory.role or "").lower() != "assistant"
+
+
+def gather(
+    question: str, outcome: Outcome, embedder: Embedder | None, space: Space, max_tokens: int
+) -> tuple[list[Sentence], bool]:
+    """By source, the best first, and whether the budget left any out."""
+    sources = [found for found in outcome.found if can_testify(found.memory)][:_MOST_SOURCES]
+    sources = [found for found in sources if found.score >= max(_OF_THE_BEST_SOURCE * sources[0].score, _LEAST_SCORE)]
+    groups = [_sentences(outcome, found) for found in sources]
+    _weigh(question, outcome, groups, embedder, space)
+    candidates = [each for group in groups for each in group if each.fit >= _OF_THE_BEST_SENTENCE]
+    chosen: dict[str, Sentence] = {}
+    room, is_short = max_tokens, False
+    for sentence in sorted(candidates, key=lambda each: -each.found.score * each.fit):
+        if (wording := wording_of(sentence.text)) in chosen:
+            continue
+        if estimate_tokens(sentence.text) + SOURCE_TOKENS > room:
+            is_short = True
+            # A part of a sentence can lose its "not", so only the best is cut, rather than give nothing.
+            if chosen or room - SOURCE_TOKENS < _SHORTEST_CUT:
+                continue
+            part = passage(sentence.text, room - SOURCE_TOKENS, outcome.term_weights, None)
+            sentence = Sentence(sentence.found, part, sentence.start + sentence.text.find(part), sentence.fit, True)
+        chosen[wording] = sentence
+        room -= estimate_tokens(sentence.text) + SOURCE_TOKENS
+    places = {found.memory.n: place for place, found in enumerate(sources)}
+    return sorted(chosen.values(), key=lambda each: (places[each.found.memory.n], each.start)), is_short
+
+
+def _sentences(outcome: Outcome, found: Found) -> list[Sentence]:
+    """Those that its best passage touches, whole. A question says nothing."""
+    text = found.memory.text
+    start = max(text.find(best := outcome.passage(found, _READ_TOKENS)), 0)
+    return [
+        Sentence(found, words, match.start())
+        for match in _SENTENCE.finditer(text, text.rfind("\n", 0, start) + 1)
+        if match.end() > start and match.start() < start + len(best)
+        if not (words := match[0].rstrip()).endswith(("?", "？")) and any(map(str.isalnum, words))
+    ]
+
+
+def _weigh(
+    question: str, outcome: Outcome, groups: Sequence[list[Sentence]], embedder: Embedder | None, space: Space
+) -> None:
+    weights = outcome.term_weights
+    for group in groups:
+        for sentence in group:
+            held = weights.keys() & analyse(sentence.text).terms.split()
+            sentence.fit = sum(weights[term] for term in held) / (sum(weights.values()) or 1)
+    rivals: list[Sentence] = []
+    for group in groups:
+        if len(group) > 1 and len(rivals) + len(group) <= _MOST_EMBEDDED:
+            rivals += group
+    if embedder and rivals:
+        with contextlib.suppress(ModelError):  # keywords decide
+            asked = embedder.embed_query(question)
+            for sentence, chunks in zip(
+                rivals, embedder.embed_texts([each.text[:1000] for each in rivals]), strict=True
+            ):
+                sentence.fit += max([0, *(space.likeness(float(np.dot(asked, chunk.vector))) for chunk in chunks)])
+    for group in groups:
+        best = max((sentence.fit for sentence in group), default=0)
+        for place, sentence in enumerate(group):
+            # A memory that was found by its title or cue is stood for by its first sentence.
+            sentence.fit = sentence.fit / best if best else float(place == 0)
+            # "It needs no server" answers why, and has none of the question's words.
+            if place and _GOES_ON.match(sentence.text):
+                sentence.fit = max(sentence.fit, _OF_THE_SENTENCE_BEFORE * group[place - 1].fit)
+
 
 _SEARCHED = 60  # many may be an assistant's turns
 

@@ -8,10 +8,9 @@ from remory.errors import Conflict
 from remory.store import editing
 from remory.store.citing import follow_source
 from remory.store.database import Connection
-from remory.store.editing import MaySee, sees_all
+from remory.store.editing import MaySee, make_room, sees_all
 from remory.store.journal import Batch, new_id
 from remory.store.records import LinkRecord, MemoryRecord, pack, select_one
-from remory.store.rules import make_room
 
 NEW = 0
 """Stands for the memory that the last `Create` or `Merge` before it made."""

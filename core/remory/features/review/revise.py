@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from remory.features.review import changes
 from remory.language.note_taking import notes_in
 from remory.language.statements.verdict import Verdict
-from remory.models.reader_output import Turn
+from remory.models.base import Turn
 from remory.store import extracted_facts
 from remory.store.database import Connection
 from remory.store.journal import Batch

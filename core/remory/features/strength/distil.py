@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from remory.errors import ModelError
-from remory.models.schemas import list_of, object_of, string
+from remory.models.json_answers import list_of, object_of, string
 from remory.store.database import Connection, column
 from remory.store.origins import DISTILLATION, DREAM
 from remory.store.records import MemoryRecord, as_json

@@ -1,14 +1,130 @@
 """Reading Chinese clauses: a subject, perhaps some adverbs, and a verb that the rules know."""
 
 import re
+from functools import cache
 
 from remory.language.relations.attributes import ALIAS, ATTRIBUTES, attribute_named
-from remory.language.relations.chinese_verbs import ANY, VERB, rules
-from remory.language.relations.chinese_words import KIN, LATIN, PERSON, PHRASE, as_name, kind_of_shape
+from remory.language.relations.english_words import kind_by_shape, tidy
 from remory.language.relations.findings import WHICHEVER, Change
-from remory.language.relations.names import OWNER
+from remory.language.relations.names import OWNER, EntityKind
 from remory.language.relations.sentence import Sentence
 from remory.text.patterns import regex
+
+_SURNAMES = (
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许韩冯邓曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石"
+    "金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔向常汤康易乔赖文張劉陳楊黃趙吳孫馬"
+)
+_FUNCTION_CHARACTERS = "的了是在我你您他她它们吗呢吧啊么什这那哪个和与及或也都就还把被给让不没很要想说从跟已又再"
+LETTER = rf"(?:(?![{_FUNCTION_CHARACTERS}])[一-鿿]|(?<=[成京首])都|(?<=[协共])和)"
+LATIN = r"[A-Za-z][A-Za-z\d+#&_-]*+(?:\.[A-Za-z\d]+)*+(?: [A-Z][A-Za-z\d]*+)*+"
+PHRASE = rf"(?:{LETTER}|[A-Za-z\d+#.&_ ·-])"
+PERSON = (
+    rf"(?:[小老阿]{LETTER}|(?:欧阳|司马|诸葛|上官|[{_SURNAMES}])(?:老师|经理|医生|教授|先生|女士|{LETTER}{{1,2}}?))"
+)
+TEAM = rf"{PHRASE}{{1,12}}?(?:团队|團隊|小组|部门|事业部|中心|组|(?<![总全内外])部)"
+PROJECT = rf"(?:{PHRASE}{{1,16}}?(?:项目|服务|系统|平台|应用|模块|网站|网关|集群)|项目 ?{LATIN})"
+JOB = (
+    rf"{PHRASE}{{0,8}}?(?:工程师|设计师|架构师|分析师|经理|总监|主管|负责人|老师|教师|教授|医生|护士|律师|会计师?|程序员|研究员"
+    r"|顾问|实习生|学生|厨师|记者|编辑|总裁|组长|专员|司机|飞行员|科学家|C[ETFO]O)"
+)
+KIN = "经理|上司|老板|主管|领导|导师|同事|好朋友|朋友|女朋友|男朋友|妻子|丈夫|老婆|老公"
+KIN += "|姐姐|妹妹|哥哥|弟弟|妈妈|爸爸|母亲|父亲|儿子|女儿"
+STATUS = "暂停|上线|完成|取消|延期|下线|搁置|进行中|开发中|测试中|废弃|归档"
+
+_WORDS = """
+公司 大家 有人 别人 自己 今天 明天 现在 目前 项目 团队 系统 服务 文件 代码 数据 配置 会议 东西 问题 任务 方法
+方案 方式 方向 方便 程序 周末 周报 周会 高兴 高级 高度 马上 金额 文档 文章 文本 常用 常常 向量 白天 白色 黄色
+何时 许多 余额 石头 段落 付款 严重 万一 小心 小时 小组 小说 小孩 老板 老师 老家 老婆 老公 老是 阿姨 家里 家
+学校 医院 外面 楼上 楼下 附近 酒店 宿舍 一起 里面 后台 本地 线上 同事 朋友 孩子 客户 新家 房间 办公室 会议室
+会场 现场 然后 但是 因为 所以 可以 需要 应该 建议 主要 直接 默认 禁止 推荐 必须 如何 任何 于是 曾经 周一 周二
+周三 周四 周五 周六 周日 正常 努力 认真 市区 郊区 乡下 国外 国内 新公司 群聊 购物车 接口 脚本 测试 统一 尽量
+优先 避免 讨论 对话
+"""
+_ORDINARY = frozenset(_WORDS.split())
+_PERSON, _TEAM, _PROJECT, _LATIN = map(re.compile, (PERSON, TEAM, PROJECT, LATIN))
+_ORGANISATION = regex(
+    r"..(?:公司|集团|科技|银行|大学|学院|医院|研究院|研究所|中学|小学)$|^(?:阿里|腾讯|百度|华为|字节|美团|京东|小米)"
+)
+_VAGUE = regex(r"^(?:一[家个名位些下台]|[该此某每各本新]|其|整|所有|另)(?!加坡|疆|浪|西兰|东方)")
+
+
+def kind_of_shape(name: str) -> EntityKind:
+    if name.isascii():
+        return kind_by_shape(name)
+    if _ORGANISATION.search(name):
+        return "organisation"
+    if _TEAM.fullmatch(name):
+        return "team"
+    if _PROJECT.fullmatch(name):
+        return "project"
+    return "person" if _PERSON.fullmatch(name) and name[:2] not in _ORDINARY else "other"
+
+
+def as_name(words: str) -> str | None:
+    """The words, if they could be a name."""
+    name = words.strip()
+    if name.isascii():
+        return tidy(name) if _LATIN.fullmatch(name) else None
+    if len(name) < 2 or name in _ORDINARY or _VAGUE.match(name) or not re.fullmatch(f"{PHRASE}+", name):
+        return None
+    return name
+
+
+ANY = rf"{PHRASE}{{2,20}}?"
+_END = r" ?(?=$|了|啦|担任|做|当|任职|工作|上班|生活|定居|居住|[和与、的])"
+_AS = rf"(?:了? ?(?:担任|做|当|任)(?P<role>{JOB}))?"
+_SPACED_LATIN = rf" ?{LATIN}"
+_MOVED = "(?:转|调|换|转岗|调动|轮岗)(?:到|去|入|至)了?"
+_RULES: list[tuple[Change, str]] = [
+    ("begins", rf"(?:从(?P<old_team>{TEAM}))?(?:{_MOVED}|加入了?|进入?了|去了)(?P<team>{TEAM}){_END}{_AS}"),
+    ("begins", rf"(?:加入|参与|参加)了?(?P<works_on>{PROJECT}){_END}"),
+    ("begins", rf"加入了?(?P<member_of>{ANY}(?:俱乐部|协会|委员会|乐队|社))$"),
+    ("begins", rf"(?:加入|入职)了?(?P<employer>{ANY})的(?P<team>{TEAM}){_END}{_AS}"),
+    ("begins", rf"(?:从(?P<old_employer>{ANY}))?(?:加入|入职|跳槽[到去至]|跳槽)了?(?P<employer>{ANY}){_END}{_AS}"),
+    ("ends", rf"(?:离开|退出|调离)了?(?:(?P<team>{TEAM})|(?P<works_on>{PROJECT})|(?P<member_of>{ANY}))了?$"),
+    ("ends", rf"从(?P<employer>{ANY})(?:离职|辞职|退休)"),
+    ("ends", r"(?:离职|辞职|退休)了?$(?P<any_employer>)"),
+    ("holds", rf"是(?P<leads>{TEAM}|{PROJECT})的?负责人$"),
+    ("ends", rf"(?:从|毕业于)(?P<school>{ANY})(?:毕业|(?<=大学)$|(?<=学院)$)"),
+    ("begins", rf"(?:从(?P<old_home>{ANY}))?(?:搬家?[到去回至来]|移居到?|定居在?)了?(?P<home>{ANY}){_END}"),
+    ("holds", rf"(?:居?住在|生活在|家住在?|家在|住(?!院|宿|房|址))(?P<home>{ANY}){_END}"),
+    ("holds", rf"在(?P<home>{ANY})(?:生活|居住|定居|住)过?了?$"),
+    ("holds", rf"(?:在|属于|是)(?P<team>{TEAM})(?:的?(?:成员|一员)|工作|上班|了?$|(?:的|担任|做|当)(?P<role>{JOB})$)"),
+    ("holds", rf"在(?P<employer>{ANY})(?:的(?P<team>{TEAM}))?(?:工作|上班|任职|任教|(?:担任|做|当)(?P<role>{JOB}))"),
+    ("holds", rf"(?:就职|任职|供职)于?(?P<employer>{ANY}){_END}{_AS}"),
+    ("holds", rf"(?:在(?=.+(?:读|上学))|就读于)(?P<school>{ANY}(?:大学|学院|中学|小学))"),
+    ("holds", rf"(?:是|担任)(?:一[名位个])?(?:(?P<employer>{ANY})的)?(?:一[名位个])?(?P<role>{JOB})了?$"),
+    ("begins", rf"(?:晋升|升职|提拔|升任|升|成|转岗|当上)[为成]?了?(?:一[名位])?(?P<role>{JOB})了?$"),
+    ("holds", rf"(?:向(?=.+汇报)|汇报给)(?P<manager>{ANY})(?:汇报(?:工作)?)?了?$"),
+    ("holds", rf"(?:来自|老家[在是]|出生[在于])(?P<hometown>{ANY}){_END}"),
+    ("begins", rf"[和跟与](?P<partner>{ANY})结婚"),
+    ("ends", rf"[和跟与](?P<partner>{ANY})(?:离婚|分手)"),
+    ("holds", rf"[和跟与](?P<works_with>{ANY})是同事"),
+    ("holds", rf"(?:负责|带领|领导|管理|接手了?)(?P<leads>{TEAM}|{PROJECT}|{_SPACED_LATIN}){_END}"),
+    ("holds", rf"(?:负责)?维护(?P<maintains>{PROJECT}|{_SPACED_LATIN}){_END}"),
+    ("holds", rf"(?:在做|从事)(?P<works_on>{PROJECT}){_END}"),
+    ("holds", rf"由(?P<by_leads>{ANY})(?:负责|带领|管理)$|由(?P<by_maintains>{ANY})(?:负责)?(?:维护|开发)$"),
+    ("begins", rf"(?:创办|创立)了(?P<founded>{ANY})$"),
+    ("begins", rf"(?:从(?P<old_uses>{_SPACED_LATIN}) ?)?(?:改用|换成|迁移到|切换到)了?(?P<uses>{_SPACED_LATIN})"),
+    ("holds", rf"(?:使用|采用|用|基于)了?(?:的是)?(?P<uses>{_SPACED_LATIN})"),
+    ("holds", rf"依赖于?(?P<depends_on>{PROJECT}|{_SPACED_LATIN})"),
+    ("holds", rf"(?:部署|运行|托管)[在到](?P<runs_on>{ANY})上?了?$"),
+    ("holds", rf"(?:的?总部(?:设?在|位于)|位于)(?P<location>{ANY}){_END}"),
+    ("begins", r"(?:升级|更新|回滚)[到至]了? ?(?P<version>v?\d+(?:\.\d+)*)"),
+    ("holds", rf"(?:处于)?(?P<status>{STATUS})(?:了|状态|(?<=延期)[到至].*)?$"),
+    ("holds", rf"(?:又叫|也叫|又名|又称|简称|人称|(?<=我)叫|小名叫?)做?(?P<alias>{ANY})$"),
+]
+VERB = regex(
+    "[辞从转调换轮加进去参入跳离退毕搬移定居住生家在属是就任供担晋升提成当向汇来老出和跟与负带领管接维由创改迁切使采用基依部运托总位更回处又也简人叫小的"
+    f"{''.join(word[0] for word in STATUS.split('|'))}]"
+)
+"""The characters with which a rule can start."""
+
+
+@cache
+def rules() -> list[tuple[Change, re.Pattern[str]]]:
+    return [(change, regex(pattern)) for change, pattern in _RULES]
+
 
 _ADVERBS = (
     "现在|目前|如今|已经|已|刚刚|刚|最近|正式|后来|随后|之后|然后|接着|一直|长期|常年|仍然|还|也|又(?![叫名称])|就|正在|主要|同时|不再|不|没有|没"

@@ -2,15 +2,305 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
 
-from remory.language.relations import english_verbs as verbs
-from remory.language.relations.attributes import ATTRIBUTES, MEMBER_OF
-from remory.language.relations.english_phrases import last_met, read_attributes, without_asides
-from remory.language.relations.english_words import END, NAME, PROJECT, TEAM, THING, TOOL, kind_by_shape, tidy
+from remory.language.relations.attributes import ALIAS, ATTRIBUTES, MEMBER_OF, attribute_named
+from remory.language.relations.english_words import (
+    ANY_JOB,
+    END,
+    JOB,
+    KIN,
+    NAME,
+    PLACE,
+    PROJECT,
+    STATUS,
+    TEAM,
+    THING,
+    TOOL,
+    VERSION,
+    WORD,
+    kind_by_shape,
+    tidy,
+)
 from remory.language.relations.findings import WHICHEVER, Change
 from remory.language.relations.names import OWNER
 from remory.language.relations.sentence import Sentence
 from remory.text.patterns import regex
+
+
+class Rule(NamedTuple):
+    verbs: str
+    change: Change
+    pattern: str
+
+
+# What verbs say of their subjects. A pattern matches what follows the verb. Each named group is an attribute, and
+# `old_` marks a value that has ended. The group `about` names another subject. An empty group takes its value from
+# elsewhere: `any_` is whichever the subject had, `verb_` for the verb, and `subject_` for the subject.
+_A = "(?:an? |the |our |its |their )?(?:new )?"
+_FIRM = rf"(?:the )?{NAME}(?:{END}|(?=['’]s {TEAM}))"
+_CLUB = rf"the (?:{WORD} ){{1,3}}(?:club|committee|board|band|choir|guild|council)\b"
+_FROM = rf"(?:over |back )?(?:from (?:(?P<old_team>{TEAM})|{WORD}(?: {WORD})?) )?"
+_WORK = "work works working worked"
+_BE = "am is are was were been"
+_MOVE = "moved moves relocated relocates"
+_SWITCH = "switched switches migrated migrates moved moves"
+
+RULES = [
+    Rule(_WORK, "holds", rf"(?:on|in|with|for) (?P<team>{TEAM})"),
+    Rule(_WORK, "holds", rf"(?:remotely |full-time |part-time )?(?:at|for) (?P<employer>{_FIRM})"),
+    Rule(_WORK, "holds", rf"as {_A}(?P<role>{ANY_JOB})"),
+    Rule(_WORK, "holds", rf"on (?P<works_on>{THING})"),
+    Rule(_WORK, "holds", rf"(?:closely )?with (?P<works_with>{NAME}){END}"),
+    Rule("teach teaches", "holds", rf"(?:{WORD} )?at (?P<employer>{_FIRM})"),
+    Rule("joined joins rejoined", "begins", rf"(?P<team>{TEAM})"),
+    Rule("joined joins rejoined", "begins", rf"(?P<works_on>{PROJECT}){END}|(?P<member_of>{_CLUB})"),
+    Rule("joined joins rejoined", "begins", rf"(?P<employer>{_FIRM})(?! (?:for|at|to|with) )"),
+    Rule(
+        f"{_MOVE} transferred transfers switched reassigned assigned", "begins", rf"{_FROM}(?:in)?to (?P<team>{TEAM})"
+    ),
+    Rule("transferred transfers", "begins", rf"{_FROM}to (?:the )?(?P<location>{NAME}) office"),
+    Rule("transferred transfers", "begins", rf"{_FROM}to (?P<team>{WORD}(?: {WORD})?){END}"),
+    Rule(_MOVE, "begins", rf"(?:back |house )?(?:from (?P<old_home>{PLACE}) )?to (?P<home>{PLACE})"),
+    Rule("returned", "begins", rf"to (?P<team>{TEAM})"),
+    Rule(_SWITCH, "begins", rf"(?:from (?P<old_uses>{TOOL}) )?to (?P<uses>{TOOL})"),
+    Rule("replaced", "begins", rf"(?P<old_uses>{TOOL}) with (?P<uses>{TOOL})"),
+    Rule("adopted chose", "begins", rf"(?P<uses>{TOOL})(?= for| as| over)"),
+    Rule("dropped", "ends", rf"(?P<uses>{TOOL})(?! at| in| off)"),
+    Rule("left leaves quit quits resigned retired", "ends", rf"(?:from )?(?P<team>{TEAM})"),
+    Rule("left", "begins", rf"(?P<old_member_of>{NAME}) (?:for|to join) (?P<employer>{_FIRM})"),
+    Rule("left leaves", "ends", rf"(?P<works_on>{PROJECT}){END}|(?P<member_of>{_CLUB}|{_FIRM}(?! an?\b| the\b))"),
+    Rule("quit quits left resigned retired", "ends", rf"(?:from |\w+ job at )?(?P<employer>{_FIRM})(?! an?\b| the\b)"),
+    Rule("left quit resigned retired", "ends", rf"(?:the company|(?:my|his|her) job|$){END}(?P<any_employer>)"),
+    Rule("left", "ends", rf"the team{END}(?P<any_team>)"),
+    Rule("stepped resigned", "ends", rf"(?:down )?as {_A}(?P<role>{ANY_JOB})"),
+    Rule("hired", "begins", rf"(?P<about>{NAME})(?: as {_A}(?P<role>{ANY_JOB}))?{END}(?P<subject_employer>)"),
+    Rule("fired laid", "ends", rf"(?:off )?(?:from|by) (?P<employer>{_FIRM})"),
+    Rule("hired", "begins", rf"(?:by|at) (?P<employer>{_FIRM})"),
+    Rule("employed", "holds", rf"(?:by|at) (?P<employer>{_FIRM})"),
+    Rule(
+        "started starts got took accepted",
+        "begins",
+        rf"(?:an? (?:new )?(?:job|position|role|offer) )?at (?P<employer>{_FIRM})",
+    ),
+    Rule("started starts got took accepted", "begins", rf"(?:a (?:new )?job )?as {_A}(?P<role>{JOB})"),
+    Rule("promoted", "begins", rf"(?:from (?P<old_role>{ANY_JOB}) )?to {_A}(?P<role>{ANY_JOB})"),
+    Rule("became becomes made appointed named", "begins", rf"{_A}(?P<role>{JOB})"),
+    Rule("live lives living lived settled resides", "holds", rf"in (?P<home>{PLACE})"),
+    Rule("based located headquartered", "holds", rf"in (?P<location>{PLACE})"),
+    Rule("born grew", "holds", rf"(?:up )?in (?P<hometown>{PLACE})"),
+    Rule("study studies studying studied", "holds", rf"(?:{WORD} ){{0,2}}at (?P<school>{_FIRM})"),
+    Rule("graduated", "ends", rf"from (?P<school>{_FIRM})"),
+    Rule("report reports reporting reported", "holds", rf"(?:directly )?to (?P<manager>{NAME}){END}"),
+    Rule("married marries", "begins", rf"(?:to )?(?P<partner>{NAME}){END}"),
+    Rule("divorced", "ends", rf"(?:from )?(?P<partner>{NAME}){END}"),
+    Rule("manage manages managing", "holds", rf"(?P<manages>{NAME}){END}"),
+    Rule("changed switched", "begins", rf"teams?,? {_FROM}to (?P<team>{TEAM})"),
+    Rule("launched shipped", "begins", r"(?P<verb_status>)$"),
+    Rule("upgraded updated bumped", "begins", rf"(?P<about>{THING}) (?:from {VERSION} )?to (?P<version>{VERSION})"),
+    Rule("decided", "begins", rf"(?:to use|on) (?P<uses>{TOOL})"),
+    Rule("run runs running hosted deployed", "holds", rf"(?:on|to) (?P<runs_on>{TOOL})"),
+    Rule("lead leads leading led runs manage manages managing heads", "holds", rf"(?:up )?(?P<leads>{TEAM}|{THING})"),
+    Rule("took", "begins", rf"over (?P<leads>{TEAM}|{THING})"),
+    Rule("maintain maintains maintaining", "holds", rf"(?P<maintains>{THING})"),
+    Rule("own owns owned", "holds", rf"(?:an? )?(?P<owns>{THING})"),
+    Rule("bought acquired", "begins", rf"(?:an? )?(?P<owns>{THING})(?! an?\b| the\b| some\b)"),
+    Rule("sold", "ends", rf"(?:my |his |her )?(?P<owns>{THING})"),
+    Rule("founded co-founded", "begins", rf"(?P<founded>{THING})"),
+    Rule("use uses using", "holds", rf"(?P<uses>{TOOL})"),
+    Rule("written built", "holds", rf"(?:in|with|on) (?P<uses>{TOOL})"),
+    Rule("depend depends rely relies", "holds", rf"on (?P<depends_on>{THING}|{TOOL})"),
+    Rule("belongs", "holds", rf"to (?P<team>{TEAM})"),
+    Rule(
+        "upgraded updated bumped downgraded", "begins", rf"(?:from {VERSION} )?to (?:version )?(?P<version>{VERSION})"
+    ),
+    Rule(_BE, "holds", rf"(?:at|on) (?:version |(?=v\d))(?P<version>{VERSION})"),
+    Rule(_BE, "holds", rf"(?:back )?(?:on|in|with|part of|a member of) (?P<team>{TEAM})"),
+    Rule(_BE, "holds", rf"part of (?P<part_of>{THING})|a member of (?P<member_of>{_CLUB}|{THING})"),
+    Rule(_BE, "holds", rf"(?:in charge of|the (?:tech )?(?:lead|head) (?:of|for|on)) (?P<leads>{TEAM}|{THING})"),
+    Rule(_BE, "holds", rf"responsible for (?P<maintains>{THING})"),
+    Rule(_BE, "holds", rf"(?:originally )?from (?P<hometown>{PLACE})"),
+    Rule(_BE, "holds", rf"{_A}(?P<role>{JOB})"),
+    Rule(_BE, "holds", rf"(?P<status>{STATUS})"),
+    Rule("known called goes go", "holds", rf"(?:as|by) (?P<alias>{NAME}){END}"),
+]
+
+PASSIVES = {
+    "led": "leads",
+    "run": "leads",
+    "managed": "leads",
+    "maintained": "maintains",
+    "owned": "owns",
+    "acquired": "owns",
+    "founded": "founded",
+    "used": "uses",
+}
+OVER = frozenset(("worked", "lived", "studied", "reported", "led", "owned", "was", "were"))
+"""Without "has", these say that something is no longer so."""
+PLURAL = frozenset(("use", "run", "live", "depend", "rely", "work", "own", "lead", "manage", "report", "are", "were"))
+VERBS = frozenset(verb for rule in RULES for verb in rule.verbs.split()) | PASSIVES.keys()
+
+JOB_ATTRIBUTES = frozenset(("team", "employer", "role"))
+MORE_OF_A_JOB = (
+    rf",? as {_A}(?P<role>{ANY_JOB})|(?: on| in| of|['’]s) (?P<team>{TEAM})| (?:at|for|of|with) (?P<employer>{_FIRM})"
+)
+
+
+@cache
+def rules_for(verb: str) -> list[tuple[re.Pattern[str], Change]]:
+    """Compiled on first use, which spares every command that reads no memory."""
+    return [(regex(rule.pattern), rule.change) for rule in RULES if verb in rule.verbs.split()]
+
+
+_WHOSE = rf"(?P<whose>\b(?:[Mm]y|[Oo]ur|[Hh]is|[Hh]er|[Ii]ts)|(?:(?:[Tt]he )?[Uu]ser|{PROJECT}|\b{NAME})['’]s)"
+_ALSO_CALLED = r"(?:(?:also|better|formerly) (?:known as|called)|known as|a\.?k\.?a\.?|nicknamed|(?:who )?goes by)"
+_ALIAS = regex(
+    rf"\b(?P<name>{NAME})(?:(?:,| \(| is)? ?{_ALSO_CALLED} [\"“]?(?P<told>{NAME}|[a-z]+\d\w*)[\"”]?[,)]?"
+    rf"| \([\"“]?(?P<aside>{NAME}|[a-z]+\d\w*)[\"”]?\))"
+)
+_CALL_ME = regex(rf"(?:^|[Pp]lease |can |[Jj]ust |[Ff]riends )[Cc]all me ({NAME}){END}")
+_COUPLE = regex(rf"\b({NAME}) and ({NAME}) (?:got|are|were) married")
+_KIN = regex(rf"{_WHOSE} (?:new |older |younger |little |big )?(?P<kin>{KIN}),? (?P<name>{NAME})(?:,(?= [a-z]))?")
+_KIN_AFTER = regex(rf"\b(?P<name>{NAME})(?P<link>,| is(?: now)?) {_WHOSE} (?:new )?(?P<kin>{KIN}){END},?")
+_JOB_AFTER = regex(rf"\b(?P<name>{NAME}), (?:an?|our|the) (?:new )?(?P<job>{JOB})(?: at (?P<firm>{NAME}))?,")
+_IS = (
+    r" (?P<verb>is no longer|is not|isn['’]t|is|(?:has )?(?:changed|moved) (?:from \S+ )?to)"
+    r"(?: now| still| currently)?(?: called| named)? (?P<value>.+?)(?=$|[;(]|,(?! ?\d)| (?:and|but|because|so|now)\b)"
+)
+_ATTRIBUTE = rf"(?P<attribute>{WORD}(?: {WORD}){{0,2}})"
+_START = r"(?:^|(?<=[,;:] )|(?<=and )|(?<=but )|(?<=that )|(?<=Now ))"
+_POSSESSED = regex(rf"{_START}{_WHOSE} {_ATTRIBUTE}{_IS}")
+_OF = regex(rf"{_START}[Tt]he {_ATTRIBUTE} (?:of|for) (?P<whose>{PROJECT}|{TEAM}|{NAME}){_IS}")
+_BARE = regex(rf"^(?P<whose>{PROJECT}|{NAME}) (?P<attribute>version|status|deadline|budget|port){_IS}")
+_ENTITY_VALUE = regex(rf"(?:in )?({TEAM}|(?:the )?{NAME})(?![\w'’])")
+_NOT_A_VALUE = regex(r"(?:not|that|to|very|really|so|too|going|\w+ing (?:an?|the|to|in|on|at|for))\b")
+_LASTING = regex(r"favou?rite_|birthday$")
+_NAMES = regex(rf"(?<![\w/\\.@#`-])(?:(?:[Tt]he |[Oo]ur ){TEAM}|{NAME})(?![\w/\\=(`])")
+_MET = regex(r"\b(?:met(?: with)?|[Aa]sk(?:ed)?|told|(?:talked|spoke|lunch|dinner|coffee|call) (?:to|with)) $", re.I)
+
+
+def _holder(sentence: Sentence, whose: str) -> str | None:
+    whose = re.sub(r"['’]s$", "", whose)
+    match whose.lower():
+        case "my" | "our":
+            return OWNER
+        case "user" | "the user":
+            return None if sentence.is_chat else OWNER
+        case "his" | "her":
+            return sentence.thread.person
+        case "its":
+            return sentence.thread.thing
+    return tidy(whose)
+
+
+def _is_short_for(short: str, name: str) -> bool:
+    """ "Robert (Bob)" and "Amazon Web Services (AWS)", but not "Ann (Acme)" or "Paris (France)"."""
+    first, lower = name.split()[0].lower(), short.lower()
+    if short.isupper() or not short.isalpha():
+        letters = iter(name.lower())
+        return lower[0] == first[0] and all(letter in letters for letter in lower if letter.isalpha())
+    if " " in short or len(short) > len(first):
+        return False
+    return lower[:3] in first or lower[:2] == first[:2] or lower in _NICKNAMES.get(first, "").split()
+
+
+_NICKNAMES = {
+    "robert": "bob bobby",
+    "william": "bill billy",
+    "richard": "dick",
+    "margaret": "peggy meg",
+    "edward": "ted ned",
+    "theodore": "ted teddy",
+    "james": "jim jimmy",
+    "john": "jack",
+    "henry": "hank harry",
+    "anthony": "tony",
+    "thomas": "tom tommy",
+    "elizabeth": "betty betsy",
+    "rebecca": "becky",
+    "alexander": "sasha",
+}
+
+
+def without_asides(sentence: Sentence) -> str:
+    """Notes what is said in passing about a name, and leaves the name alone in its place."""
+
+    def alias(match: re.Match[str]) -> str:
+        name, other = tidy(match["name"]), match["told"] or match["aside"]
+        if name and (match["told"] or _is_short_for(other, name)):
+            sentence.claim(name, ALIAS, other)
+        return match["name"]
+
+    def kin(match: re.Match[str]) -> str:
+        holder, name = _holder(sentence, match["whose"]), tidy(match["name"])
+        if not (holder and name):
+            return match[0]
+        _relate(sentence, holder, match["kin"], name)
+        return match["name"]
+
+    def job(match: re.Match[str]) -> str:
+        if name := tidy(match["name"]):
+            sentence.claim(name, "role", match["job"])
+            sentence.claim(name, "employer", match["firm"] or "")
+        return match["name"]
+
+    text = sentence.text
+    if re.search(r"\(|known as|called|a\.?k\.?a|nicknamed|goes by", text):
+        text = _ALIAS.sub(alias, text)
+    if " married" in text:
+        text = _COUPLE.sub(r"\1 married \2", text)
+    if "all me " in text and (called := _CALL_ME.search(text)) and (name := tidy(called[1])):
+        sentence.claim(OWNER, ALIAS, name)
+    if re.search(KIN, text):
+        text = _KIN_AFTER.sub(kin, _KIN.sub(kin, text))
+    return _JOB_AFTER.sub(job, text) if text.count(",") > 1 else text
+
+
+def _relate(sentence: Sentence, holder: str, kin: str, name: str) -> None:
+    sentence.findings.name(name, "other" if kin in ("dog", "cat") else "person")
+    sentence.findings.claim(holder, attribute_named(kin), name, sentence.quote, to_entity=True)
+    sentence.thread.person = name
+
+
+def read_attributes(sentence: Sentence) -> None:
+    if " is" not in sentence.text and "ed " not in sentence.text:
+        return
+    for pattern in (_POSSESSED, _OF, _BARE):
+        for match in pattern.finditer(sentence.text):
+            if holder := _holder(sentence, match["whose"]):
+                _read_attribute(sentence, holder, match)
+
+
+def _read_attribute(sentence: Sentence, holder: str, match: re.Match[str]) -> None:
+    attribute, value = attribute_named(match["attribute"]), match["value"].strip('"“” ')
+    known, named = ATTRIBUTES.get(attribute), _ENTITY_VALUE.match(value)
+    is_negated = "no" in match["verb"] or "n'" in match["verb"].replace("’", "'")
+    if attribute in ("lead", "tech_lead", "owner", "maintainer") and named and (who := tidy(named[1])):
+        role = {"owner": "owns", "maintainer": "maintains"}.get(attribute, "leads")
+        sentence.claim(who, role, holder, "ends" if is_negated else "holds")
+        return
+    if known and known.target:
+        is_team = known.target == "team" and re.fullmatch(WORD, value) and not sentence.is_chat
+        value = (tidy(named[1]) or "") if named else value if is_team else ""
+    elif re.fullmatch(KIN, match["attribute"]):
+        if named and not is_negated and (name := tidy(named[1])):
+            _relate(sentence, holder, attribute, name)
+        return
+    elif _NOT_A_VALUE.match(value) or len(value.split()) > 8 or (sentence.is_chat and not _LASTING.match(attribute)):
+        return
+    if value:
+        if (kind := kind_by_shape(holder)) != "other":
+            sentence.findings.name(holder, kind)
+        change: Change = "holds" if match["verb"].startswith("is") else "begins"
+        sentence.claim(holder, attribute, re.sub(r"^an? ", "", value), "ends" if is_negated else change)
+
+
+def last_met(text: str) -> str | None:
+    """ "Ravi", in "talked to Ravi"."""
+    met = [name[0] for name in _NAMES.finditer(text) if _MET.search(text, 0, name.start())]
+    return tidy(met[-1]) if met else None
+
 
 _UNREAL = regex(
     r"\b(?:if|whether|unless|maybe|perhaps|suppose|imagine|pretend|assume|assuming|wish|hope|dreamt?|dreamed|doubt"
@@ -35,7 +325,7 @@ _OVER = regex(r"\b(?:used to|previously|formerly|once|had)\b")
 _PERFECT = regex(r"\b(?:has|have)\b|['’](?:ve|s)")
 _NEXT_WORD = regex(r" ([a-z-]+) ?")
 _BY = regex(rf"by ({TEAM}|{THING})")
-_MORE_OF_A_JOB = regex(verbs.MORE_OF_A_JOB)
+_MORE_OF_A_JOB = regex(MORE_OF_A_JOB)
 _MORE_OF_A_LIST = regex(rf"(?:,? and|,) ({TOOL}|{PROJECT}{END})")
 _VERSIONED = regex(r"(.+) v?\d[\d.]*")
 _UNCAPITALISED = regex(r"[a-z]+ (?:joined|transferred|works at|reports to|(?:moved|left|is on) .+ team)\b")
@@ -51,7 +341,7 @@ def read_english(sentence: Sentence) -> None:
             sentence.text = sentence.text[0].upper() + sentence.text[1:]
         sentence.text = without_asides(sentence)
         read_attributes(sentence)
-        if "'" in sentence.text or "’" in sentence.text or not verbs.VERBS.isdisjoint(_GATE.findall(sentence.text)):
+        if "'" in sentence.text or "’" in sentence.text or not VERBS.isdisjoint(_GATE.findall(sentence.text)):
             sentence.set_dates_aside()
             _read_clauses(sentence)
 
@@ -68,7 +358,7 @@ def _read_clauses(sentence: Sentence) -> None:
         clause = range(first, heads[number + 1].start() + 1 if number + 1 < len(heads) else len(text) + 1)
         # In "Tests use pytest", the capital is the sentence's.
         word = _NEXT_WORD.match(head["rest"])
-        is_plural = word and word[1] in verbs.PLURAL and not re.search(r"does|did|used to", head["helpers"])
+        is_plural = word and word[1] in PLURAL and not re.search(r"does|did|used to", head["helpers"])
         if (is_plural or " are" in head["helpers"]) and len(subjects) == 1 and subjects != [OWNER]:
             continue
         for subject in subjects:
@@ -77,7 +367,7 @@ def _read_clauses(sentence: Sentence) -> None:
 
 def _is_head(head: re.Match[str]) -> bool:
     word = _NEXT_WORD.match(head["rest"])
-    if head["helpers"].strip() or (word and word[1] in verbs.VERBS):
+    if head["helpers"].strip() or (word and word[1] in VERBS):
         return True
     if head["subject"] and head["rest"].startswith((" who ", " which ")):
         return True
@@ -114,17 +404,17 @@ def _subjects(sentence: Sentence, head: re.Match[str]) -> list[str]:
 def _read_predicate(sentence: Sentence, subject: str, head: re.Match[str], clause: range) -> None:
     helpers, rest = head["helpers"], head["rest"]
     word, being = _NEXT_WORD.match(rest), _BEING.search(helpers)
-    readings = [(word[1], rest[word.end() :])] if word and word[1] in verbs.VERBS else []
+    readings = [(word[1], rest[word.end() :])] if word and word[1] in VERBS else []
     if helpers.endswith((" got", " started")):
         readings.append((helpers.split()[-1], rest[1:]))
     if being and not (helpers.startswith(("'s", "’s")) and not rest.startswith((" a ", " an ", " the ", " on "))):
         readings.append(("was" if re.search(r"\bw(?:as|ere)", helpers) else "is", rest[1:]))
     for verb, words in readings:
-        if being and verb in verbs.PASSIVES and (by := _BY.match(words)) and (agent := tidy(by[1])):
+        if being and verb in PASSIVES and (by := _BY.match(words)) and (agent := tidy(by[1])):
             if not _NEGATION.search(helpers):
-                _note(sentence, agent, verbs.PASSIVES[verb], subject, "holds", clause, False)
+                _note(sentence, agent, PASSIVES[verb], subject, "holds", clause, False)
             return
-        for pattern, change in verbs.rules_for(verb):
+        for pattern, change in rules_for(verb):
             if not (match := pattern.match(words)):
                 continue
             if "never" in helpers or (change != "holds" and _NEGATION.search(helpers)):
@@ -150,13 +440,13 @@ def _read_predicate(sentence: Sentence, subject: str, head: re.Match[str], claus
 def _is_past(verb: str, helpers: str) -> bool:
     if _OVER.search(helpers) or (re.search(r"\bw(?:as|ere)\b", helpers) and verb.endswith(("ing", "based"))):
         return True
-    return verb in verbs.OVER and not _PERFECT.search(helpers)
+    return verb in OVER and not _PERFECT.search(helpers)
 
 
 def _values(match: re.Match[str]) -> Iterator[tuple[str, str]]:
     found = {attribute: value for attribute, value in match.groupdict().items() if value is not None}
     end = match.end()
-    while found.keys() & (verbs.JOB_ATTRIBUTES | {MEMBER_OF}) and (more := _MORE_OF_A_JOB.match(match.string, end)):
+    while found.keys() & (JOB_ATTRIBUTES | {MEMBER_OF}) and (more := _MORE_OF_A_JOB.match(match.string, end)):
         found = {attribute: value for attribute, value in more.groupdict().items() if value} | found
         end = more.end()
     yield from found.items()

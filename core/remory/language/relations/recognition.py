@@ -1,16 +1,167 @@
 """Reading memories with the reader: the names in them, and who is in charge of what."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, pairwise, takewhile
+from typing import NamedTuple
 
-from remory.language.relations.findings import Findings, Names
-from remory.language.relations.names import key_of
-from remory.language.relations.ownership import may_tell_of_a_charge, read_charges
-from remory.language.relations.passages import opening_passages, without_markup
+from remory.language.relations.attributes import OWNS
+from remory.language.relations.findings import WHICHEVER, Findings, Names
+from remory.language.relations.names import OWNER, EntityKind, is_team, key_of, kind_of
 from remory.language.relations.rules import prose_of, read_relations
-from remory.language.relations.tagging import Tag, tags_in
+from remory.language.relations.sentence import Sentence, Thread
+from remory.models.base import Tokens, Turn
 from remory.models.local import LocalReader
-from remory.models.reader_output import Turn
+from remory.models.reader_format import CHARGE_LABELS, NAME_LABELS
 from remory.store.records import MemoryRecord
+from remory.text.patterns import regex
+from remory.text.sentences import clause_spans, sentence_spans
+from remory.text.terms import UNSPACED
+
+_LONGEST_PASSAGE = 400
+_USUAL_PASSAGE = 200
+_BLOCK_BREAK = regex(r"\n\s*\n|\n(?= *(?:[-*+•#|]|\d+[.)] ))|(?<=[.!?:。！？：])\n")
+_HEADING = regex(r"(?m)^(#+ .*)$")
+_INDENTED_CODE = regex(r"(?: {4}|\t)\s*(?![-*+•] |\d+[.)] )\S")
+_MARKUP = regex(r"!\[[^\[\]]*\]|(?<=\])\([^()\s]*\)?|<[a-zA-Z/!][^<>]*>?|^(?:[-*+•#]+|\d+[.)]) +|\*\*|[\[\]]")
+_A_WORD = regex(r"[^\W\d_]{2}")
+
+
+def opening_passages(prose: str, characters: int) -> list[str]:
+    """Those that begin within so many characters of prose."""
+    left = characters
+
+    def fits(passage: str) -> bool:
+        nonlocal left
+        left -= len(passage)
+        return left + len(passage) > 0
+
+    return list(takewhile(fits, _passages(prose)))
+
+
+def without_markup(passage: str) -> str:
+    return " ".join(_MARKUP.sub("", passage).split())
+
+
+def _passages(prose: str) -> Iterator[str]:
+    """Whole sentences of one paragraph, list item or heading."""
+    for block in _BLOCK_BREAK.split(_HEADING.sub(r"\1\n", prose)):
+        if _INDENTED_CODE.match(block):
+            continue
+        text, cuts = " ".join(block.split()), list[tuple[int, int]]()
+        for start, end in sentence_spans(text):
+            if cuts and end - cuts[-1][0] <= _USUAL_PASSAGE:
+                start = cuts.pop()[0]
+            cuts.append((start, end))
+        for start, end in cuts:
+            if end - start > _LONGEST_PASSAGE:
+                end = max(text.rfind(" ", start, start + _LONGEST_PASSAGE), start + _USUAL_PASSAGE)
+            if _A_WORD.search(without_markup(text[start:end])):
+                yield text[start:end]
+
+
+_EVEN_ODDS = 0.5
+_SURE_OF_A_BREAK = 0.9
+_WORD = regex(rf"(?:[^\W{UNSPACED}]|[-.'’&](?!s\b)(?=[^\W{UNSPACED}]))+")
+_NAME = regex(r"(?:(?i:the|our) )?(\.?\w(?:.*?[\w+#])??)(?:['’]s)?[^\w+#]*$")
+
+
+class Tag(NamedTuple):
+    start: int
+    end: int
+    name: str
+    kind: EntityKind
+    probability: float
+    charge: str
+    """One of `CHARGE_LABELS`."""
+
+
+def tags_in(text: str, tokens: Tokens) -> list[Tag]:
+    """Every likely name, in order. None begins or ends inside a word."""
+    is_name, is_first = 1 - tokens.probability("name", "none"), tokens.probability("name_start", "yes")
+    runs: list[slice] = []
+    for word in _words(text, tokens.starts):
+        if is_name[word].mean() < _EVEN_ODDS:
+            continue
+        if runs and runs[-1].stop == word.start and is_first[word.start] < _SURE_OF_A_BREAK:
+            runs[-1] = slice(runs[-1].start, word.stop)
+        else:
+            runs.append(word)
+    return [tag for run in runs if (tag := _tag(text, tokens, run))]
+
+
+def _words(text: str, starts: list[int]) -> Iterator[slice]:
+    """Runs of tokens. One that holds only part of a character has no length."""
+    inside = {place for word in _WORD.finditer(text) for place in range(word.start() + 1, word.end())}
+    firsts = [n for n, (start, end) in enumerate(pairwise(starts)) if start not in inside and end > start]
+    return (slice(first, stop) for first, stop in pairwise([*firsts, len(starts) - 1]))
+
+
+def _tag(text: str, tokens: Tokens, run: slice) -> Tag | None:
+    match = _NAME.search(text, tokens.starts[run.start], tokens.starts[run.stop])
+    if not match or not any(map(str.isalpha, name := match[1])) or key_of(name) == OWNER:
+        return None
+    if len(name) == 1 and not name.isupper():
+        return None
+    kinds, charges = (tokens.heads[head][run].mean(0) for head in ("name", "charge"))
+    kind = kind_of(NAME_LABELS[1 + int(kinds[1:].argmax())])
+    charge = CHARGE_LABELS[1 + int(charges[1:].argmax())] if charges[0] < _EVEN_ODDS else "none"
+    kind = "team" if kind == "organisation" and is_team(name) else kind
+    return Tag(*match.span(1), name, kind, float(1 - kinds[0]), charge)
+
+
+_LONGEST_REMARK = 200
+_CUE = regex(
+    r"(?i)\b(?:owns|owner|in charge|(?:took|taken|takes|taking) over|handed|has \w+(?: \w+)? now)\b"
+    r"|负责|接手|交给|归.{1,4}管"
+)
+
+
+def may_tell_of_a_charge(message: str) -> bool:
+    """Only chooses the few messages that are worth the reader's time. A handover is often said in passing."""
+    return len(message) <= _LONGEST_REMARK and bool(_CUE.search(message))
+
+
+def read_charges(findings: Findings, quote: str, text: str, tags: Sequence[Tag], said: int) -> None:
+    """The tags point into `text`, which is `quote` without its markup."""
+    if not (marked := [tag for tag in tags if tag.charge != "none"]):
+        return
+    clauses = {span: [tag for tag in marked if span[0] <= tag.start < span[1]] for span in clause_spans(text)}
+    stated = {span: own for span, own in clauses.items() if own and text[span[1] - 1] not in "?？吗"}
+    for statement in _completed(stated.values()):
+        runs = [list(run) for _, run in groupby(statement, _is_thing)]
+        for group in _completed(list(chain(*runs[n : n + 2])) for n in range(0, len(runs), 2)):
+            sentence = Sentence(quote, findings, Thread(), said, is_chat=False)
+            sentence.text = " ".join(text[slice(*span)] for span, own in stated.items() if set(own) & set(group))
+            _claim(sentence, group)
+
+
+def _is_thing(tag: Tag) -> bool:
+    return tag.charge == "owned"
+
+
+def _completed(parts: Iterable[list[Tag]]) -> list[list[Tag]]:
+    """A part that lacks a holder or a thing joins its neighbour, as in "Ann left, Bob has billing"."""
+    groups: list[list[Tag]] = []
+    for part in parts:
+        if groups and any(len(set(map(_is_thing, each))) < 2 for each in (groups[-1], part)):
+            groups[-1] = groups[-1] + part
+        else:
+            groups.append(part)
+    return groups
+
+
+def _claim(sentence: Sentence, group: list[Tag]) -> None:
+    everywhere = range(len(sentence.text) + 1)
+    sentence.set_dates_aside()
+    things = [tag.name for tag in group if _is_thing(tag)]
+    for tag in group:
+        if tag.charge == "owner":
+            for thing in things:
+                sentence.claim(tag.name, OWNS, thing, "begins", everywhere)
+        elif tag.charge == "former":
+            for thing in things or [WHICHEVER]:
+                sentence.claim(tag.name, OWNS, thing, "ends", everywhere)
+
 
 CHARACTERS_READ = 1000
 _MOST_QUOTES = 20

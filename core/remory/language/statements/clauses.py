@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from remory.language.statements.frames import Frame
 from remory.language.statements.lexicon.entries import VERBS
-from remory.language.statements.parser import frame_of
-from remory.language.statements.verbs import find_verb
+from remory.language.statements.parser import find_verb, frame_of
 from remory.language.statements.words import Word, words_of
 from remory.text.patterns import regex
 from remory.text.terms import fold

@@ -1,7 +1,6 @@
 """Whether two values in one place shut each other out: one lives in one city, but speaks several languages."""
 
-from remory.language.statements.contrast import Contrast
-from remory.language.statements.difference import Embed, likeness, text_of, unmatched, whole_phrase
+from remory.language.statements.difference import Contrast, Embed, likeness, text_of, unmatched, whole_phrase
 from remory.language.statements.frames import Frame
 from remory.language.statements.lexicon.entries import (
     CHOICES,

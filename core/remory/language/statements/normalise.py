@@ -5,8 +5,7 @@ from itertools import pairwise
 from remory.language.statements.frames import Frame, is_a_name
 from remory.language.statements.lexicon.entries import LIGHT_WORDS, ONE_VALUE_ATTRIBUTES
 from remory.language.statements.quantities import CALENDAR, TIMES
-from remory.language.statements.verbs import is_past
-from remory.language.statements.words import Word
+from remory.language.statements.words import Word, is_past
 
 _UNITS_OF_WORK = frozenset({"team", "department", "project", "group"})
 _PLACES = frozenset({"", "city", "country"})

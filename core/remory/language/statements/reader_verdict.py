@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 from remory.language import spans
 from remory.language.statements.clauses import Reading
 from remory.language.statements.verdict import COMPATIBLE, Verdict
+from remory.models.base import Relation, Turn
 from remory.models.local import LocalReader
 from remory.models.reader_format import NOTE_LABELS
-from remory.models.reader_output import Relation, Turn
 from remory.text.sentences import Span
 from remory.text.tokens import estimate_tokens
 from remory.text.words import content_terms

@@ -1,7 +1,6 @@
 """Conflicts in which two frames give one thing different values, where it can have only one."""
 
-from remory.language.statements.contrast import SCHEDULE, Contrast, are_opposites
-from remory.language.statements.difference import Embed, unmatched, without_asides
+from remory.language.statements.difference import SCHEDULE, Contrast, Embed, are_opposites, unmatched, without_asides
 from remory.language.statements.exclusivity import Rivalry
 from remory.language.statements.frames import Frame
 from remory.language.statements.lexicon.entries import (

@@ -9,6 +9,7 @@ from remory.language.statements.lexicon.entries import (
     CHINESE_NOUNS,
     KIND_OF,
     LONGEST,
+    PAST_FORMS,
     SPELT,
     STEMMED,
     VERBS,
@@ -147,3 +148,8 @@ def _is_common_noun(atoms: list[str]) -> bool:
 
 def _is_code(atom: str) -> bool:
     return atom.isascii() and len(atom) > 1 and not atom.isalpha()
+
+
+def is_past(word: Word) -> bool:
+    head = word.text.partition(" ")[0]
+    return head in PAST_FORMS or (head.endswith("ed") and not head.endswith("eed"))

@@ -1,10 +1,9 @@
 """What a dialect is: tools declared as functions, and the caller through which they reach operations."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from types import ModuleType
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, ConfigDict, Field, create_model
@@ -105,8 +104,8 @@ def tool(effect: Effect) -> Callable[[_Function], _Function]:
     return mark
 
 
-def tools_in(*modules: ModuleType) -> dict[str, Tool]:
-    functions = (value for module in modules for value in vars(module).values() if hasattr(value, "effect"))
+def tools_in(namespace: Mapping[str, Any]) -> dict[str, Tool]:
+    functions = (value for value in namespace.values() if hasattr(value, "effect"))
     return {function.__name__: Tool(function, function.effect) for function in functions}
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from remory.base.limits import MAX_TEXT_BYTES
 from remory.features.capture import transcripts
-from remory.features.capture.formats import records
+from remory.features.capture.formats import lines as records
 from remory.features.capture.ingest import Tally
 from tests.features.capture.formats.support import (
     PI_HEADER,

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 import zstandard
 
-from remory.features.capture.live import checkpoints
+from remory.features.capture.live import tailer
 from remory.features.capture.live.tailer import Follower
 from tests.features.capture.formats.support import (
     GEMINI_HEADER,
@@ -73,7 +73,7 @@ def test_erasing_leaves_no_word_in_the_bookmark(engine, add, path):
 
 def test_a_bookmark_is_committed_with_its_turns_or_not_at_all(engine, add, path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(checkpoints, "keep", lambda *_: 1 / 0)
+        patch.setattr(tailer, "keep", lambda *_: 1 / 0)
         add("claude-code", claude("a", "one"))
     assert said(engine) == []
     follow(engine, "claude-code", path)

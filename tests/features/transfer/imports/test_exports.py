@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from remory.features.transfer.imports import json_array
+from remory.features.transfer.imports import chat_exports
 from tests.features.transfer.imports.files import (
     SAMPLES,
     chatgpt_conversation,
@@ -57,7 +57,7 @@ def test_a_broken_conversation_costs_only_itself(damage, reason, engine, tmp_pat
 
 def test_a_download_that_was_cut_short_keeps_what_came_before(engine, tmp_path):
     text = json.dumps([chatgpt_conversation("a", "one"), chatgpt_conversation("b", "two")])
-    assert skips(import_text(engine, tmp_path, text[:-60])) == {json_array.CUT_SHORT: 1}
+    assert skips(import_text(engine, tmp_path, text[:-60])) == {chat_exports.CUT_SHORT: 1}
     assert engine.listed() == ["one"]
 
 
@@ -66,10 +66,12 @@ def test_any_block_size_gives_the_same_conversations(monkeypatch):
     texts = ["".join(chance.choices('{}[]"\\ ,:杭é🎉\n', k=chance.randrange(40))) for _ in range(60)]
     conversations = [chatgpt_conversation(str(number), text) for number, text in enumerate(texts)]
     for _ in range(20):
-        monkeypatch.setattr(json_array, "_BLOCK", chance.randrange(4, 300))
+        monkeypatch.setattr(chat_exports, "_BLOCK", chance.randrange(4, 300))
         raw = json.dumps(conversations, ensure_ascii=False).encode(chance.choice(["utf-8", "utf-16"]))
         skipped = Counter()
-        assert list(json_array.Conversations(io.BytesIO(raw), lambda: None).having("mapping", skipped)) == conversations
+        assert (
+            list(chat_exports.Conversations(io.BytesIO(raw), lambda: None).having("mapping", skipped)) == conversations
+        )
         assert not skipped
 
 

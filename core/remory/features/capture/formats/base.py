@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, ClassVar, NamedTuple
 
 from remory.base.clock import to_micros
-from remory.features.capture.formats.records import Record
+from remory.features.capture.formats.lines import Record
 from remory.features.capture.ingest import Turn
 
 _LONGEST_NAME = 200

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from remory.features.capture.formats.base import name_of, text_of, time_of
-from remory.features.capture.formats.records import Record
+from remory.features.capture.formats.lines import Record
 from remory.features.capture.ingest import Turn
 
 SOURCE = "claude-ai"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from remory.features.capture.formats.base import Reader, name_of, object_in, text_of
-from remory.features.capture.formats.records import Record
+from remory.features.capture.formats.lines import Record
 from remory.features.capture.ingest import Turn
 from remory.text.tagged_spans import Spans
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from remory.features.capture.formats.base import Reader, Undone, object_in, text_of, time_of
-from remory.features.capture.formats.records import Record
+from remory.features.capture.formats.lines import Record
 from remory.features.capture.ingest import Turn
 from remory.store.projects import remote_alias
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from remory.features.capture.formats.base import Draft, Reader, Undone, name_of, object_in, text_of
-from remory.features.capture.formats.records import Record, parse
+from remory.features.capture.formats.lines import Record, parse
 from remory.features.capture.ingest import Turn
 from remory.text.tagged_spans import Spans
 

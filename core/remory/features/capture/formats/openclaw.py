@@ -3,8 +3,8 @@
 import re
 
 from remory.features.capture.formats.base import name_of, object_in, text_of
+from remory.features.capture.formats.lines import Record, parse
 from remory.features.capture.formats.pi import PiReader
-from remory.features.capture.formats.records import Record, parse
 from remory.features.capture.ingest import Turn
 from remory.masking import mask
 from remory.text.tagged_spans import Spans

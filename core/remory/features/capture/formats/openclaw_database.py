@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from remory.features.capture.formats.lines import Unreadable, unpack_start
-from remory.features.capture.formats.records import MAX_RECORD_BYTES, TOO_LONG, Record, parse
+from remory.features.capture.formats.lines import MAX_RECORD_BYTES, TOO_LONG, Record, Unreadable, parse, unpack_start
 
 SQLITE_MARK = b"SQLite format 3\0"
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from remory.features.capture.formats.base import Reader, Undone, name_of, object_in, text_of
-from remory.features.capture.formats.records import Record
+from remory.features.capture.formats.lines import Record
 from remory.features.capture.ingest import Turn
 
 _ROOT = hash(None)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from remory.features.capture.formats.openclaw_database import write_ahead_log
-from remory.features.capture.live import checkpoints
+from remory.features.capture.live import tailer
 from remory.features.capture.live.folder_watch import FolderWatch
 from remory.features.capture.live.sources import LAYOUTS, is_folder
 from remory.operations.capture import Source
@@ -80,7 +80,7 @@ class SourceWatch:
         self._recent.pop(path, None)
         if seen is None:
             self._databases.pop(path, None)
-        elif checkpoints.is_database(path):
+        elif tailer.is_database(path):
             self._databases.setdefault(path, (None, None))
         elif time.time() - seen[0] / 1e9 < _RECENT_SECONDS:
             self._recent[path] = seen
@@ -89,7 +89,7 @@ class SourceWatch:
 
     def _scan(self) -> list[Path]:
         with self._vault.database.read() as connection:
-            known = checkpoints.signatures(connection, self.source, self.since)
+            known = tailer.signatures(connection, self.source, self.since)
         errors: list[OSError] = []
         found = [path for watch in self._watches for path in self._layout.find(watch.folder, watch.folder, errors)]
         self.scan_errors = [error for error in errors if not isinstance(error, FileNotFoundError)]
@@ -99,13 +99,13 @@ class SourceWatch:
             self.about_to_read(path)
             signature = known.pop(path, None)
             with contextlib.suppress(OSError):
-                if signature and signature == checkpoints.signature_of(path):
+                if signature and signature == tailer.signature_of(path):
                     continue
             stale.append(path)
         # Those that are left are gone. Their turns stay: clients delete their own copies.
         with self._vault.database.write() if known else contextlib.nullcontext() as connection:
             for path in known:
-                checkpoints.drop(connection, self.source, path, checkpoints.of_file(connection, self.source, path))
+                tailer.drop(connection, self.source, path, tailer.of_file(connection, self.source, path))
         return stale
 
     def _on_file(self, subfolder: Path, path: Path) -> None:

@@ -14,8 +14,8 @@ from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.live.sources import LAYOUTS
 from remory.operations.capture import Source
 from remory.operations.vault import Notice
-from remory.vault.services import Service
 from remory.vault.vault import Vault
+from remory.vault.workers import Service
 
 if TYPE_CHECKING:  # the watchers and the formats are imported when a source is first turned on
     from remory.features.capture.live.source_watch import SourceWatch

@@ -8,7 +8,7 @@ from remory.base.settings import Settings
 from remory.features.capture.file_entries import printable
 from remory.features.capture.live.sources import LAYOUTS
 from remory.features.capture.settings import folder_of
-from remory.features.notes.instructions import SOURCE_OF_NAME, agent_homes, instructions_source
+from remory.features.notes.file_types import SOURCE_OF_NAME, agent_homes, instructions_source
 from remory.operations.imports import Offer
 from remory.store.projects import place_of
 

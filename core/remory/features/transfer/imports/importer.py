@@ -18,7 +18,7 @@ from remory.features.capture.formats import openclaw_database
 from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.formats.openclaw import OpenClawReader
 from remory.features.capture.ingest import NOTHING_TO_KEEP
-from remory.features.capture.transcript_ingest import Reading
+from remory.features.capture.transcripts import Reading
 from remory.features.notes.file_types import note_source
 from remory.features.notes.importer import ACTOR, NoteWriter, read_note
 from remory.features.transfer.imports import file_types

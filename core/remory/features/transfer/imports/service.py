@@ -10,8 +10,8 @@ from remory.features.transfer.imports.progress import Outcome, Stopped
 from remory.operations.imports import ImportReport
 from remory.store.database import column
 from remory.store.journal import new_id
-from remory.vault.services import Service
 from remory.vault.vault import Vault
+from remory.vault.workers import Service
 
 _RECENT = 20
 _WAITING_SECONDS = 0.2

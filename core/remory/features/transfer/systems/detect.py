@@ -10,12 +10,12 @@ from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.formats.openclaw_database import SQLITE_MARK
 from remory.features.transfer.export.lines import MARK
 from remory.features.transfer.systems import (
+    json_source,
     lore,
     mcp_memory,
     memory_engine,
     own_export,
     pi_loom,
-    sqlite_source,
     vecrecall,
 )
 from remory.features.transfer.systems.records import Arrival
@@ -58,7 +58,7 @@ def system_of_database(entry: Entry, head: bytes) -> str | None:
         return None
     with (
         contextlib.suppress(*() if may_be_ours else (sqlite3.Error,)),
-        sqlite_source.opened(entry.location) as connection,
+        json_source.opened(entry.location) as connection,
     ):
         if memory_engine.is_its_database(connection):
             return MEMORY_ENGINE

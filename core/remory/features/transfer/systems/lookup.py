@@ -1,10 +1,22 @@
 """What this vault already has, or once had, of what arrives."""
 
-from remory.features.transfer.systems.notes import twin_section
-from remory.store.database import Connection, scalar
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from remory.features.notes.identity import keyed
+from remory.features.notes.parser import parse_note
+from remory.features.transfer.systems.records import Story, Version
+from remory.store.database import Connection, column, get_meta, scalar
 from remory.store.erase import erasure_digests
+from remory.store.journal import JOURNAL_KEY
 from remory.store.origins import EXTRACTION
-from remory.store.records import MemoryRecord, select_one
+from remory.store.records import (
+    MemoryRecord,
+    as_json,
+    from_state,
+    select_one,
+)
 
 
 def number_of(connection: Connection, id: str) -> int | None:
@@ -49,3 +61,106 @@ def removed_links(connection: Connection) -> set[tuple[int, int, str]]:
             "AND (SELECT operation FROM batch AS undone WHERE undone.n = batch.undoes) IS NOT 'import'"
         )
     )
+
+
+_ALIASES = "project_alias JOIN project ON project.n = project"
+_REMOTE = "remote:"
+
+
+def adopt_project(connection: Connection, scope: str, aliases: Sequence[str], given_out: set[str]) -> str:
+    """A shared alias makes two projects one, and so does a shared name, unless their git remotes differ.
+
+    `given_out` has the scopes of the same export's other projects, which must stay apart.
+    """
+    sql = (
+        f"SELECT scope FROM {_ALIASES} WHERE alias IN (SELECT value FROM json_each(?)) ORDER BY scope != ?, alias DESC"
+    )
+    if not (here := scalar(connection, sql, as_json(aliases), scope)):
+        names = itertools.chain([scope], (f"{scope}-{number}" for number in itertools.count(2)))
+        here = next(name for name in names if name not in given_out and not _is_another(connection, name, aliases))
+    connection.execute("INSERT OR IGNORE INTO project (scope) VALUES (?)", (here,))
+    sql = "INSERT OR IGNORE INTO project_alias SELECT ?, n FROM project WHERE scope = ?"
+    connection.executemany(sql, [(alias, here) for alias in aliases])
+    return str(here)
+
+
+def _is_another(connection: Connection, scope: str, aliases: Sequence[str]) -> bool:
+    ours = column(connection, f"SELECT alias FROM {_ALIASES} WHERE scope = ?", scope)
+    return all(any(alias.startswith(_REMOTE) for alias in side) for side in (ours, aliases))
+
+
+_ENTRIES = (
+    "SELECT before, (SELECT operation FROM batch AS undone WHERE undone.n = batch.undoes) IS 'import', "
+    "EXISTS (SELECT 1 FROM imported_change WHERE entry = journal.n) FROM journal JOIN batch ON batch.n = journal.batch "
+    "WHERE entity = 'memory' AND subject = ? ORDER BY journal.n"
+)
+
+
+class Verdict(NamedTuple):
+    new: list[Version]
+    theirs_stands: bool = True
+    both_changed: bool = False
+
+
+def reconcile(connection: Connection, ours: MemoryRecord, story: Story) -> Verdict:
+    is_twin = ours.id != story.latest.id
+    versions = [each._replace(memory=_as_ours(each.memory, ours, story)) for each in story.versions]
+
+    def essence(memory: MemoryRecord) -> MemoryRecord:
+        timeless = is_twin or not story.is_dated
+        memory = memory._replace(updated=0, retired=None) if timeless else memory
+        return memory._replace(successor=None, scope=memory.scope if story.is_placed and not is_twin else "")
+
+    theirs = [essence(each.memory) for each in versions]
+    if theirs == [essence(ours)]:
+        return Verdict([])
+    entries = connection.execute(_ENTRIES, (ours.n,)).fetchall()
+    *_, (_, import_was_undone, is_as_imported) = entries
+    # A state that only an undone import gave it does not count as seen.
+    seen = [essence(from_state(MemoryRecord, before)) for before, undone, _ in entries if before and not undone]
+    seen.append(essence(ours))
+    if theirs[: len(seen)] == seen:
+        return Verdict(versions[len(seen) :])
+    if import_was_undone and ours.reason == "undone":
+        return Verdict(versions[-1:])
+    known = set(seen)
+    if theirs[-1] in known:
+        return Verdict([])
+    new = [version for version, state in zip(versions, theirs, strict=True) if state not in known]
+    is_older = story.latest.updated < ours.updated
+    if seen[-1] in theirs or ((is_as_imported or import_was_undone) and not is_older):
+        return Verdict(new)
+    return Verdict(new, theirs_stands=not is_older and ours.reason != "forgotten", both_changed=True)
+
+
+def _as_ours(memory: MemoryRecord, ours: MemoryRecord, story: Story) -> MemoryRecord:
+    return memory._replace(
+        n=ours.n,
+        id=ours.id,
+        origin=ours.origin,
+        created=ours.created,
+        time=memory.time if story.is_dated else ours.time,
+        scope=memory.scope if story.is_placed else ours.scope,
+        source=ours.source,
+        conversation=ours.conversation,
+        source_id=ours.source_id,
+    )
+
+
+def body_digest(key: bytes, text: str) -> bytes:
+    """Made anew, since each vault has its own key."""
+    sections = parse_note(text, "").sections
+    return keyed(key, sections[0].body if len(sections) == 1 else text)
+
+
+def twin_section(connection: Connection, memory: MemoryRecord) -> MemoryRecord | None:
+    """The same section, if this vault has read its file itself."""
+    if memory.kind != "note" or not scalar(connection, "SELECT 1 FROM note_section LIMIT 1"):
+        return None
+    where = (
+        "n IN (SELECT memory FROM note_section WHERE body = ?) "
+        "AND (+source, +scope, title, topic) = (?, ?, ?, ?) AND conversation != ?"
+    )
+    body = body_digest(get_meta(connection, JOURNAL_KEY), memory.text)
+    same = (memory.source, memory.scope, memory.title, memory.topic)
+    return select_one(connection, MemoryRecord, where, body, *same, memory.conversation)

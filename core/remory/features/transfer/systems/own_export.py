@@ -14,7 +14,7 @@ from remory.features.capture.ingest import REMOVED_BY_OWNER
 from remory.features.transfer.export import lines
 from remory.features.transfer.export.tables import CARRIED, Sort
 from remory.features.transfer.systems import lookup
-from remory.features.transfer.systems.projects import adopt_project
+from remory.features.transfer.systems.lookup import adopt_project
 from remory.features.transfer.systems.records import Arrival, Change, Link, Row, Story, Version
 from remory.features.transfer.systems.values import Source
 from remory.store.database import Connection, get_meta, scalar

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from remory.features.capture.scopes import scope_of
-from remory.features.transfer.systems import sqlite_source
+from remory.features.capture.ingest import scope_of
+from remory.features.transfer.systems import json_source
 from remory.features.transfer.systems.records import Arrival
 from remory.features.transfer.systems.values import Source, label, list_in, share, text_of, time_of, word, words
 
@@ -20,19 +20,19 @@ _Record = dict[str, Any]
 
 
 def is_its_database(connection: sqlite3.Connection) -> bool:
-    return {"id", "content", "entity_id", "valid_at", "expire_at"} <= sqlite_source.columns(connection, "memories")
+    return {"id", "content", "entity_id", "valid_at", "expire_at"} <= json_source.columns(connection, "memories")
 
 
 def read(source: Source) -> Iterator[Arrival]:
     scope = source.scope or _project_around(source)
-    with sqlite_source.opened(source.entry.location) as connection:
-        for record in sqlite_source.rows(connection, "memories"):
+    with json_source.opened(source.entry.location) as connection:
+        for record in json_source.rows(connection, "memories"):
             yield from source.story(source.id_of("memory", record["id"]), _common(source, record, scope) | _own(record))
-        for record in sqlite_source.rows(connection, "insights"):
+        for record in json_source.rows(connection, "insights"):
             fields = {"kind": "insight", "confidence": share(record.get("confidence"), otherwise=_OTHERWISE_CONFIDENT)}
             id = source.id_of("insight", record.get("id"), record.get("created_at"))
             yield from source.story(id, _common(source, record, scope) | fields)
-        if edges := sum(1 for _ in sqlite_source.rows(connection, "memory_edges")):
+        if edges := sum(1 for _ in json_source.rows(connection, "memory_edges")):
             source.skipped[UNREAD_EDGE] += edges
 
 

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from remory.features.transfer.systems import json_source, sqlite_source
+from remory.features.transfer.systems import json_source
 from remory.features.transfer.systems.records import Arrival, Link, Story
 from remory.features.transfer.systems.values import (
     UNEXPECTED,
@@ -35,7 +35,7 @@ def session_tag(session_id: str) -> str:
 
 
 def is_its_database(connection: sqlite3.Connection) -> bool:
-    return {"id", "wing", "topic", "content", "timestamp"} <= sqlite_source.columns(connection, "memories")
+    return {"id", "wing", "topic", "content", "timestamp"} <= json_source.columns(connection, "memories")
 
 
 def read_export(source: Source) -> Iterator[Arrival]:
@@ -43,9 +43,9 @@ def read_export(source: Source) -> Iterator[Arrival]:
 
 
 def read_database(source: Source) -> Iterator[Arrival]:
-    with sqlite_source.opened(source.entry.location) as connection:
-        yield from _arrivals(source, lambda _: sqlite_source.rows(connection, "memories"))
-        for link in sqlite_source.rows(connection, "cross_links"):
+    with json_source.opened(source.entry.location) as connection:
+        yield from _arrivals(source, lambda _: json_source.rows(connection, "memories"))
+        for link in json_source.rows(connection, "cross_links"):
             one, other = source.id_of(link.get("source_id")), source.id_of(link.get("target_id"))
             yield Link(one, other, word(link.get("link_type")) or "related", share(link.get("weight")))
 

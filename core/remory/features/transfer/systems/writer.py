@@ -1,23 +1,74 @@
 """Storing what arrives, a few hundred to a transaction. A memory comes whole, with all its versions, or not at all."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from remory.errors import Conflict
-from remory.features.capture.ingest import ALREADY_STORED, REMOVED_BY_OWNER
+from remory.features.capture.ingest import ALREADY_STORED, REMOVED_BY_OWNER, earlier_states
+from remory.features.dream.plans import WRITTEN
+from remory.features.notes.identity import keyed
 from remory.features.notes.importer import ACTOR
-from remory.features.transfer.export.tables import CARRIED
+from remory.features.notes.sections import UNKNOWN_VERSION
+from remory.features.transfer.export.tables import CARRIED, IMPORTED
 from remory.features.transfer.imports.progress import Outcome
 from remory.features.transfer.systems import lookup
-from remory.features.transfer.systems.answers import take_answer
-from remory.features.transfer.systems.notes import place_section
-from remory.features.transfer.systems.reconcile import reconcile
+from remory.features.transfer.systems.lookup import body_digest, reconcile
 from remory.features.transfer.systems.records import Arrival, Change, Link, Row, Story, Version
-from remory.store.database import column, scalar
-from remory.store.editing import find_link
+from remory.store.database import Connection, column, scalar
+from remory.store.editing import find_link, make_room
 from remory.store.journal import Batch
-from remory.store.records import ORDINARY_PRIORITY, RECORD_TYPES, LinkRecord, MemoryRecord, as_json
-from remory.store.rules import make_room
+from remory.store.records import ORDINARY_PRIORITY, RECORD_TYPES, LinkRecord, MemoryRecord, as_json, select_one
 from remory.vault.vault import Vault
+
+# No dream of this vault has the number 0.
+_PROPOSAL = (
+    "INSERT INTO dream_proposal (dream, kind, item, last_answer) SELECT 0, :kind, :id, :answer "
+    "WHERE NOT EXISTS (SELECT 1 FROM dream_proposal WHERE item = :id)",
+    "INSERT OR IGNORE INTO dream_source SELECT n, :memory FROM dream_proposal WHERE item = :id",
+)
+_QUESTION = (
+    "INSERT OR IGNORE INTO review_item (id, key, kind, scope, rank, created, answer, template, parameters, options) "
+    "SELECT :id, :id, :kind, scope, 0, 0, :answer, :kind, '{}', '[]' FROM memory WHERE n = :memory",
+    "INSERT OR IGNORE INTO review_source SELECT n, :memory, 0, coalesce(:wording, '') FROM review_item WHERE id = :id",
+    # This vault may have raised the same question meanwhile, or before.
+    """DELETE FROM review_item WHERE n IN (SELECT item FROM review_source WHERE memory = :memory)
+    AND +template = :kind AND +answer IS NULL AND NOT EXISTS (
+        SELECT memory, substr(state, -16) FROM review_source WHERE item = review_item.n EXCEPT
+        SELECT memory, state FROM review_source WHERE item = (SELECT n FROM review_item WHERE id = :id)
+    )""",
+)
+
+
+def take_answer(connection: Connection, fields: dict[str, Any]) -> None:
+    """`fields` names one of the memories that the question was about."""
+    known = "SELECT 1 FROM review_item WHERE id = ?1 UNION ALL SELECT 1 FROM dream_proposal WHERE item = ?1"
+    # A question that is here by its own id has its own standing: the owner may have undone the answer.
+    if scalar(connection, known, fields["question"]):
+        return
+    for sql in _PROPOSAL if fields["kind"] in WRITTEN else _QUESTION:
+        connection.execute(sql, fields | {"id": IMPORTED + fields["question"]})
+
+
+def place_section(batch: Batch, fields: dict[str, Any]) -> None:
+    connection, location = batch.connection, fields["location"]
+    where = "n = ?1 AND conversation NOT NULL AND source NOT NULL AND n NOT IN (SELECT memory FROM note_section)"
+    if not (memory := select_one(connection, MemoryRecord, where, fields["memory"])):
+        return
+    # Where this vault has a file of its own at that place, the other vault's stays apart from it.
+    for place in (keyed(batch.key, location or str(memory.conversation)), keyed(batch.key, str(memory.conversation))):
+        connection.execute(
+            "INSERT OR IGNORE INTO note_file (key, source, scope, place, location) VALUES (?, ?, ?, ?, ?)",
+            (memory.conversation, memory.source, memory.scope, place, location),
+        )
+        if file := scalar(
+            connection, "SELECT n FROM note_file WHERE place = ? AND key = ?", place, memory.conversation
+        ):
+            as_in_the_file = next(iter(earlier_states(batch, memory, "update")), memory)
+            row = (memory.n, file, fields["position"], body_digest(batch.key, as_in_the_file.text), UNKNOWN_VERSION)
+            connection.execute("INSERT INTO note_section VALUES (?, ?, ?, ?, ?, 0)", row)
+            return
+        location = None
+
 
 BOTH_CHANGED = "version of a memory that was also changed here (the later is current, and the other in its history)"
 PATH_TAKEN = "path that another memory has here (the memory is stored without it)"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from remory.language.statements.lexicon import concepts, grammar, kinds, valence
+from remory.language.statements.lexicon import concepts, grammar, kinds
 from remory.text.patterns import regex
 from remory.text.terms import stem
 
@@ -82,7 +82,7 @@ def _load_words() -> None:
     for meaning, forms in _lines(concepts.VERBS + concepts.NOUNS.lstrip()):
         for form in forms:
             _add(STEMMED, _roots(form), form, meaning)
-    for word in (concepts.CHINESE_WORDS + valence.ONE_VALUE_ATTRIBUTES + valence.LABELS + valence.PEOPLE).split():
+    for word in (concepts.CHINESE_WORDS + concepts.ONE_VALUE_ATTRIBUTES + concepts.LABELS + concepts.PEOPLE).split():
         if not word.isascii():
             _add(STEMMED, _roots(word), word, [word])
 
@@ -104,16 +104,16 @@ VERBS = (
     | {key for keys, _ in _lines(concepts.VERBS) for key in keys if key[0] != "~"}
 )
 CHINESE_NOUNS = frozenset(form for _, forms in _lines(concepts.NOUNS) for form in forms if not form.isascii())
-LIGHT_VERBS = _concepts(valence.LIGHT_VERBS)
-LIGHT_WORDS = _concepts(valence.LIGHT_WORDS)
+LIGHT_VERBS = _concepts(concepts.LIGHT_VERBS)
+LIGHT_WORDS = _concepts(concepts.LIGHT_WORDS)
 SETTLED = frozenset(kinds.SETTLED.split())
-ONE_VALUE_VERBS = _concepts(valence.ONE_VALUE_VERBS)
-DIRECT_VALUE_VERBS = _concepts(valence.DIRECT_VALUE_VERBS)
-MANY_VALUE_VERBS = _concepts(valence.MANY_VALUE_VERBS)
-ONCE_VERBS = _concepts(valence.ONCE_VERBS)
-ATTITUDES = _concepts(valence.ATTITUDES)
-LABELS = _concepts(valence.LABELS)
-ONE_VALUE_ATTRIBUTES = _concepts(valence.ONE_VALUE_ATTRIBUTES) | LABELS
-PEOPLE = _concepts(valence.PEOPLE)
-SURNAMES = frozenset(valence.SURNAMES)
+ONE_VALUE_VERBS = _concepts(concepts.ONE_VALUE_VERBS)
+DIRECT_VALUE_VERBS = _concepts(concepts.DIRECT_VALUE_VERBS)
+MANY_VALUE_VERBS = _concepts(concepts.MANY_VALUE_VERBS)
+ONCE_VERBS = _concepts(concepts.ONCE_VERBS)
+ATTITUDES = _concepts(concepts.ATTITUDES)
+LABELS = _concepts(concepts.LABELS)
+ONE_VALUE_ATTRIBUTES = _concepts(concepts.ONE_VALUE_ATTRIBUTES) | LABELS
+PEOPLE = _concepts(concepts.PEOPLE)
+SURNAMES = frozenset(concepts.SURNAMES)
 PAST_FORMS = frozenset(grammar.PAST_FORMS.split())
