@@ -2,10 +2,15 @@
 
 import json
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+from sqlcipher3 import dbapi2 as sqlcipher
 
+from remory.store.database import connect
+from remory.store.keys import Custody
+from remory.store.schema.migrations import MIGRATIONS
 from tests.formats.making import PASSPHRASE, make, rows_of
 from tests.support.engine import InProcess
 
@@ -37,3 +42,17 @@ def test_the_vault_and_its_backup_open_whole(fixture, home, tmp_path, monkeypatc
     with InProcess() as engine:
         engine.call("restore", path=str(fixture / "vault.backup"), secret=contents["recovery_key"])
         assert_holds(engine, contents["tables"])
+
+
+@pytest.mark.parametrize("fixture", RELEASED, ids=lambda path: path.name)
+def test_the_sql_of_a_released_format_is_unchanged(fixture, home):
+    listing = (
+        "SELECT name, sql FROM sqlite_schema "
+        "WHERE tbl_name NOT GLOB 'keyword*' AND tbl_name NOT IN ('trait', 'vocabulary') ORDER BY name"
+    )
+    shutil.copytree(fixture, home.folder)
+    with closing(sqlcipher.connect(":memory:", isolation_level=None)) as made:
+        for migration in MIGRATIONS[: int(fixture.name)]:
+            migration(made)
+        with closing(connect(home.vault, Custody(home).key_from_secret(PASSPHRASE))) as released:
+            assert made.execute(listing).fetchall() == released.execute(listing).fetchall()

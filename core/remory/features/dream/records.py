@@ -12,7 +12,7 @@ from remory.features.review.items import Item
 from remory.store.database import Connection, column, scalar
 from remory.store.disputes import OPEN
 from remory.store.records import MemoryRecord, as_json, from_state, memories_by_number
-from remory.store.schema.review import SOURCE_STATE
+from remory.store.schema.v1 import SOURCE_STATE
 
 Cause = Literal["schedule", "request"]
 State = Literal["running", "done", "interrupted", "failed"]

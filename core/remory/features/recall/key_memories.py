@@ -16,7 +16,7 @@ from remory.store.database import Connection, column
 from remory.store.kept_secrets import keeps_secret
 from remory.store.origins import EXTRACTION
 from remory.store.records import LIVE, ORDINARY_PRIORITY, MemoryRecord, as_json, memories_by_number, select_one
-from remory.store.schema.review import UNSURE
+from remory.store.schema.v1 import UNSURE
 
 EPISODE = "episode"
 """The origin and the source of the handoffs that Remory makes."""

@@ -14,7 +14,7 @@ from remory.store.disputes import OPEN
 from remory.store.editing import MaySee, sees_all
 from remory.store.journal import Batch, new_id
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, memories_by_number, wording_of
-from remory.store.schema.review import SOURCE_STATE
+from remory.store.schema.v1 import SOURCE_STATE
 
 
 class Item(NamedTuple):

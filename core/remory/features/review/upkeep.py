@@ -12,7 +12,7 @@ from remory.search import strength
 from remory.store.database import Connection, column, get_meta, scalar, set_meta
 from remory.store.origins import OWN_OUTPUT
 from remory.store.records import LIVE, MemoryRecord, memories_by_number
-from remory.store.schema.review import IMPORTANT, UNSURE
+from remory.store.schema.v1 import IMPORTANT, UNSURE
 from remory.text.terms import pieces
 from remory.vault.vault import Vault
 

@@ -1,1 +1,1 @@
-"""The statements that make the first format of the vault, by area."""
+"""The vault's formats, one module to each, and the migrations between them."""

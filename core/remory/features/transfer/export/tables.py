@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from remory.store.schema.review import SOURCE_STATE
+from remory.store.schema.v1 import SOURCE_STATE
 
 IMPORTED = "imported:"
 """Before the id of a question that was answered in another vault, so that nothing here looks it up."""
