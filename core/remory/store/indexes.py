@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 
-from remory.store import descriptions, jobs, keywords, vectors
+from remory.store import descriptions, keywords, vectors
 from remory.store.database import Connection, Database, get_meta, set_meta
 from remory.store.descriptions import NO_DESCRIPTION, Description
+from remory.store.queue import EMBEDDING
 from remory.store.records import MemoryRecord
 from remory.text import terms
 
@@ -19,7 +20,7 @@ _REBUILD_CHARACTERS = 200_000
 
 def add(connection: Connection, memories: Sequence[MemoryRecord]) -> None:
     _index(connection, memories, {})
-    jobs.enqueue(connection, jobs.EMBED, [memory.n for memory in memories])
+    EMBEDDING.add(connection, [memory.n for memory in memories])
 
 
 def change(connection: Connection, before: MemoryRecord, after: MemoryRecord) -> None:
@@ -31,7 +32,7 @@ def change(connection: Connection, before: MemoryRecord, after: MemoryRecord) ->
         _index(connection, [after], {after.n: description})
     if vectors.passages(before) != vectors.passages(after):
         vectors.drop(connection, before.n)
-        jobs.enqueue(connection, jobs.EMBED, [after.n])
+        EMBEDDING.add(connection, [after.n])
 
 
 def describe(connection: Connection, memory: MemoryRecord, description: Description) -> None:
@@ -42,7 +43,7 @@ def describe(connection: Connection, memory: MemoryRecord, description: Descript
         _unindex(connection, memory, earlier)
         _index(connection, [memory], {memory.n: description})
     if earlier.views != description.views:
-        jobs.enqueue(connection, jobs.EMBED, [memory.n])
+        EMBEDDING.add(connection, [memory.n])
 
 
 def remove(connection: Connection, memory: MemoryRecord) -> None:

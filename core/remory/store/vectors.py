@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from remory.store import jobs
 from remory.store.database import Connection, get_meta, set_meta
 from remory.store.descriptions import NO_DESCRIPTION, Description
+from remory.store.queue import EMBEDDING
 from remory.store.records import MemoryRecord, unpack
 from remory.text.chunks import Chunk, Vector
 
@@ -46,7 +46,7 @@ def enter_space(connection: Connection, fingerprint: str) -> Space:
     old = space(connection)
     if old.fingerprint is not None:
         connection.execute("DELETE FROM vector")
-        jobs.enqueue_all(connection, jobs.EMBED)
+        EMBEDDING.add_from(connection, "FROM memory ORDER BY n")
     describe_space(connection, new := Space(fingerprint, old.number + 1))
     return new
 

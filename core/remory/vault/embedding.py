@@ -13,9 +13,10 @@ from remory.base.settings import Settings
 from remory.errors import ModelError, RemoryError
 from remory.models.base import Embedder, ModelUnavailable, Reranker
 from remory.models.local import LocalReader, open_embedder, open_reader, open_reranker
-from remory.store import descriptions, jobs, vectors
-from remory.store.database import Database
+from remory.store import descriptions, vectors
+from remory.store.database import Connection, Database
 from remory.store.descriptions import NO_DESCRIPTION
+from remory.store.queue import EMBEDDING, Job
 from remory.store.records import memories_by_number
 from remory.vault.settings import EMBEDDING_FILE, EMBEDDING_KEY, EMBEDDING_MODEL, EMBEDDING_URL
 
@@ -70,6 +71,10 @@ class Embedding:
     def can_run(self) -> bool:
         """One failure may be a worker that is restarted at once."""
         return self.embedder is not None and self._failures < 2
+
+    def is_busy(self, connection: Connection) -> bool:
+        """True while vectors are still to come. Work that can wait for them does."""
+        return self.can_run and bool(EMBEDDING.count_waiting(connection, at_most=1))
 
     def choose_models(self, settings: Settings) -> None:
         """Cheap unless the settings or the installed files name another model than the one in use."""
@@ -177,13 +182,13 @@ class Embedding:
             raise
         except ModelError as error:
             with self._database.write() as connection:
-                jobs.fail(connection, taken, error.message)
+                EMBEDDING.fail(connection, taken, error.message)
             return True
         with self._database.write() as connection:
             if vectors.space(connection).fingerprint == embedder.fingerprint:
                 for job, own in taken.items():
                     chunks = [next(embedded) for _ in own]
-                    if jobs.finish(connection, job):
+                    if EMBEDDING.finish(connection, [job]):
                         vectors.save(connection, job.memory, chunks)
         # About a second's work at a time: few commits, and a new memory never waits long.
         per_second = sum(len(own[0]) for own in taken.values()) / max(time.monotonic() - started, 0.1)
@@ -207,13 +212,13 @@ class Embedding:
                 vectors.describe_space(connection, space._replace(floor=min(max(typical, 0), 0.95), landmark=landmark))
         self._surveyed = embedder
 
-    def _take_jobs(self) -> dict[jobs.Job, list[str]]:
+    def _take_jobs(self) -> dict[Job, list[str]]:
         """With their passages. A job that has failed before runs alone, so that one bad text costs only itself."""
         with self._database.read() as connection:
-            waiting = jobs.newest(connection, jobs.EMBED, self._characters_at_once // _SHORT_TEXT)
+            waiting = EMBEDDING.peek(connection, self._characters_at_once // _SHORT_TEXT)
             memories = memories_by_number(connection, [job.memory for job in waiting])
             described = descriptions.load(connection, memories)
-        taken: dict[jobs.Job, list[str]] = {}
+        taken: dict[Job, list[str]] = {}
         characters = 0
         for job in waiting:
             characters += _MOST_CHARACTERS if job.attempts else len(memories[job.memory].text)

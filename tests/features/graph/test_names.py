@@ -4,7 +4,7 @@ import pytest
 
 from remory.errors import ModelError
 from remory.features.graph import name_worker
-from remory.store import jobs
+from remory.store.queue import MAX_ATTEMPTS
 from tests.support.engine import HIDDEN, MINE, InProcess
 
 JANUARY, JUNE = "2025-01-15T12:00:00Z", "2025-06-15T12:00:00Z"
@@ -155,7 +155,7 @@ def test_a_text_that_the_reader_fails_on_is_set_aside_and_said_to_be(reader, eng
     reader.names, reader.failure = {"ines": "person"}, ModelError("It broke.", "Try again.")
     engine.remember("ask ines")
     assert kinds(engine) == {}
-    assert engine.sql("SELECT attempts FROM extraction_job WHERE reader = 'names'") == [(jobs.MAX_ATTEMPTS,)]
+    assert engine.sql("SELECT attempts FROM extraction_job WHERE reader = 'names'") == [(MAX_ATTEMPTS,)]
     assert "names_set_aside" in str(engine.call("status")["notices"])
     reader.failure = None
     engine.call("retry_jobs")

@@ -1,8 +1,8 @@
 """What is derived from a memory helps to find it, and never changes it."""
 
-from remory.features.learning import queue
 from remory.features.learning.description_workers import RuleExtraction
 from remory.store import indexes
+from remory.store.queue import RULE_DESCRIPTIONS
 from tests.support.engine import InProcess
 
 ANSWERS = {
@@ -117,4 +117,4 @@ def test_a_remembered_memory_goes_before_an_import_and_both_wait_for_embedding(m
         assert [worker.step(), worker.step()] == [True, False]
         assert engine.texts("car") == ["I drive a Corolla."]
         with engine.database.read() as connection:
-            assert queue.backlog(connection, "rules").waiting == worker.pending() == 600
+            assert RULE_DESCRIPTIONS.backlog(connection).waiting == worker.pending() == 600

@@ -5,8 +5,9 @@ from remory.features.graph import verify
 from remory.features.graph import worker as graph
 from remory.features.learning.requeue import queue_again
 from remory.operations.reindex import Reindex, Reindexed
-from remory.store import indexes, jobs
+from remory.store import indexes
 from remory.store.database import Connection, scalar
+from remory.store.queue import EMBEDDING
 from remory.store.records import as_json
 from remory.store.verify.indexes import ABOUT_A_MEMORY, LAST_NUMBER, MALFORMED_VECTOR
 from remory.vault.call import Call
@@ -35,7 +36,7 @@ class Reindexing(Worker):
             return False
         with self.vault.database.write() as connection:
             numbers = indexes.rebuild_some(connection)
-            jobs.enqueue(connection, jobs.EMBED, numbers)  # each old vector serves until its new one is ready
+            EMBEDDING.add(connection, numbers)  # each old vector serves until its new one is ready
         if not numbers:
             self.vault.index.read_afresh()
             self.vault.embedding.wake()

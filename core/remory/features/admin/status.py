@@ -20,9 +20,9 @@ from remory.operations.vault import (
     Status,
     VaultStatus,
 )
-from remory.store import jobs
 from remory.store.database import Connection, column, get_meta, scalar, set_meta
 from remory.store.keys import RECOVERY_KEY, RECOVERY_KEY_SAVED
+from remory.store.queue import EMBEDDING, Backlog, retry_failed
 from remory.store.records import LIVE
 from remory.vault.call import Call
 from remory.vault.feature import handles
@@ -49,7 +49,7 @@ def status(call: Call, request: Status) -> VaultStatus:
     pending = _pending_jobs(call.vault)
     live, parameters = _live(call)
     with call.read() as connection:
-        backlog = jobs.backlog(connection)
+        backlog = EMBEDDING.backlog(connection)
         project = call.project(connection)
         return VaultStatus(
             memories=scalar(connection, f"SELECT count(*) FROM memory WHERE {live}", *parameters),
@@ -72,13 +72,13 @@ def _pending_jobs(vault: Vault) -> int:
         if not worker.has_reviewer(vault):
             pending += worker.catch_up(vault, _REVIEW_SECONDS, waits_for_vectors=False)
         with vault.database.read() as connection:
-            pending += jobs.backlog(connection).waiting if vault.embedding.can_run else 0
+            pending += EMBEDDING.backlog(connection).waiting if vault.embedding.can_run else 0
         if pending:
             return pending
     return 0
 
 
-def _notices(call: Call, connection: Connection, backlog: jobs.Backlog) -> Iterator[Notice]:
+def _notices(call: Call, connection: Connection, backlog: Backlog) -> Iterator[Notice]:
     embedding = call.vault.embedding
     install = "Run `remory models install`."
     for code, trouble in (("embedder_failing", embedding.trouble), ("reader_failing", embedding.reader_trouble)):
@@ -195,7 +195,7 @@ def recovery_key(call: Call, request: ShowRecoveryKey) -> RecoveryKey:
 def retry_jobs(call: Call, request: RetryJobs) -> Retried:
     call.vault.look_for_models()
     with call.vault.database.write() as connection:
-        retried = jobs.retry_failed(connection)
+        retried = retry_failed(connection)
     call.vault.embedding.retry_now()
     call.vault.announce()
     return Retried(retried=retried)

@@ -15,8 +15,9 @@ from remory.features.dream.preflight import preflight
 from remory.features.dream.reflection import Reflection
 from remory.features.dream.run import Night
 from remory.features.dream.similarity import Likeness
-from remory.store import jobs, vectors
+from remory.store import vectors
 from remory.store.database import Connection, scalar
+from remory.store.queue import EMBEDDING
 from remory.store.records import MemoryRecord
 
 BY_RULES, BY_MODEL = "rules", "model"
@@ -66,10 +67,9 @@ def dream(night: Night) -> Outcome:
 def _wait_for_vectors(night: Night) -> bool:
     """What was stored a moment ago should have its vector. A whole import is not waited for."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
-    sql = f"SELECT count(*) FROM (SELECT 1 FROM job WHERE +attempts < {jobs.MAX_ATTEMPTS} LIMIT ?)"
     while night.vault.embedding.can_run and time.monotonic() < deadline:
         with night.vault.database.read() as connection:
-            waiting = scalar(connection, sql, _VECTORS_WORTH_WAITING_FOR)
+            waiting = EMBEDDING.count_waiting(connection, _VECTORS_WORTH_WAITING_FOR)
         if waiting in (0, _VECTORS_WORTH_WAITING_FOR):
             return not waiting
         night.vault.closing.wait(_POLL_SECONDS)

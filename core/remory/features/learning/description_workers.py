@@ -1,29 +1,25 @@
 """Describing memories in the background: one worker for the rules, and one for the chat model."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import ClassVar, NamedTuple
 
-from remory.errors import ModelError
 from remory.features.chat import Chat
 from remory.features.graph.rows import store_model_claims
-from remory.features.learning import chat_descriptions, queue
+from remory.features.learning import chat_descriptions, enqueue
 from remory.features.learning import settings as table
-from remory.features.learning.queue import Job
 from remory.language.describe import describe
 from remory.models.base import ModelUnavailable
-from remory.operations.vault import Notice
-from remory.store import indexes, jobs
+from remory.store import indexes
 from remory.store.database import Connection
-from remory.store.descriptions import Description, Reader
+from remory.store.descriptions import Description
 from remory.store.journal_cursor import Bookmark
 from remory.store.kept_secrets import keeps_secret
+from remory.store.queue import EMBEDDING, LANES, MODEL_DESCRIPTIONS, REMEMBERED, RULE_DESCRIPTIONS, Job
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.text.words import is_chatter
+from remory.vault.queue_worker import QueueWorker
 from remory.vault.vault import Vault
-from remory.vault.workers import Worker
 
-_BOOKMARK = Bookmark("extraction")
-_JOBS_AT_ONCE = 250
 _CHARACTERS_AT_ONCE = 200_000
 
 
@@ -32,18 +28,19 @@ class _Reading(NamedTuple):
     is_for_model: bool = False
 
 
-class _Extractor(Worker):
-    reader: ClassVar[Reader]
+class _Extractor(QueueWorker[dict[Job, MemoryRecord]]):
+    jobs_at_once: ClassVar[int]
 
-    def _take(self, limit: int) -> dict[Job, MemoryRecord]:
+    def take(self) -> dict[Job, MemoryRecord]:
         """Bulk work waits until all is embedded, and a remembered text until it is itself."""
         if self.vault.is_learning_paused:
             return {}
         with self.vault.database.read() as connection:
-            is_embedding = self.vault.embedding.can_run and jobs.any_waiting(connection)
-            for lane in (queue.REMEMBERED,) if is_embedding else (queue.REMEMBERED, queue.CAPTURED, queue.IN_BULK):
-                waiting = queue.next_in_lane(connection, self.reader, lane, limit)
-                if ready := [job for job in waiting if not (is_embedding and jobs.is_waiting(connection, job.memory))]:
+            is_embedding = self.vault.embedding.is_busy(connection)
+            for lane in (REMEMBERED,) if is_embedding else LANES:
+                waiting = self.queue.peek(connection, self.jobs_at_once, lane)
+                ready = [job for job in waiting if not (is_embedding and EMBEDDING.is_waiting(connection, job.memory))]
+                if ready:
                     memories = memories_by_number(connection, [job.memory for job in ready])
                     return {job: memories[job.memory] for job in ready}
         return {}
@@ -57,19 +54,14 @@ def _unchanged(connection: Connection, taken: dict[Job, MemoryRecord]) -> dict[J
 
 class RuleExtraction(_Extractor):
     name = "extraction"
-    reader = "rules"
+    queue = RULE_DESCRIPTIONS
+    cursor = Bookmark("extraction")
+    jobs_at_once = 250
 
-    def pending(self) -> int:
-        if self.is_stuck:
-            return 0
-        with self.vault.database.read() as connection:
-            return _BOOKMARK.behind(connection) + queue.backlog(connection, self.reader).waiting
+    def add_changed(self, connection: Connection, after: int, until: int) -> None:
+        enqueue.add_changed(connection, after, until)
 
-    def step(self) -> bool:
-        if queue.follow_journal(self.vault.database, _BOOKMARK, queue.add_changed):
-            return True
-        if not (taken := self._take(_JOBS_AT_ONCE)):
-            return False
+    def work(self, taken: dict[Job, MemoryRecord]) -> None:
         readings = dict(self._read(taken))
         with self.vault.database.write() as connection:
             unchanged = _unchanged(connection, {job: taken[job] for job in readings})
@@ -77,12 +69,13 @@ class RuleExtraction(_Extractor):
                 if description := readings[job].description:
                     indexes.describe(connection, memory, description)
             for_model = [job for job in unchanged if readings[job].is_for_model]
-            queue.add_for_model(connection, for_model, self.vault.settings[table.MODEL_BACKLOG])
-            queue.finish(connection, readings)
+            for job in for_model:
+                MODEL_DESCRIPTIONS.add(connection, [job.memory], job.lane)
+            MODEL_DESCRIPTIONS.trim(connection, self.vault.settings[table.MODEL_BACKLOG])
+            self.queue.finish(connection, readings)
         self.vault.embedding.wake()
         if for_model:
             self.vault.service(ModelExtraction).vault_changed()
-        return True
 
     def _read(self, taken: dict[Job, MemoryRecord]) -> Iterator[tuple[Job, _Reading]]:
         characters = 0
@@ -101,48 +94,29 @@ def _by_rules(memory: MemoryRecord) -> _Reading:
 
 class ModelExtraction(_Extractor):
     name = "model_extraction"
-    reader = "model"
+    queue = MODEL_DESCRIPTIONS
+    set_aside = ("extraction_set_aside", "The chat model failed on {} texts, which rules alone have read.")
+    jobs_at_once = 1
 
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)
         self._chat = vault.service(Chat)
 
     @property
-    def can_run(self) -> bool:
+    def has_model(self) -> bool:
         return bool(self.vault.settings[table.MODEL_BACKLOG]) and self._chat.available
 
-    def pending(self) -> int:
-        if self.is_stuck or not self.can_run:
-            return 0
-        with self.vault.database.read() as connection:
-            return queue.backlog(connection, self.reader).waiting
-
-    def notices(self) -> Iterable[Notice]:
-        yield from super().notices()
-        with self.vault.database.read() as connection:
-            backlog = queue.backlog(connection, self.reader)
-        if backlog.failed:
-            message = (
-                f"The chat model failed on {backlog.failed} texts, which rules alone have read. {backlog.last_error}"
-            )
-            yield Notice(code="extraction_set_aside", message=message, hint="Run `remory retry-jobs`.")
-
     def step(self) -> bool:
-        if not self.can_run or not (taken := self._take(1)):
-            return False
-        ((job, memory),) = taken.items()
         try:
-            self._ask(job, memory)
-        except ModelUnavailable:
+            return super().step()
+        except ModelUnavailable:  # `Chat` reports that, and says when the model is back
             return False
-        except ModelError as error:
-            if not self.closing.is_set():
-                with self.vault.database.write() as connection:
-                    queue.fail(connection, job, error.message)
-            return True
+
+    def work(self, taken: dict[Job, MemoryRecord]) -> None:
+        ((job, memory),) = taken.items()
+        self._ask(job, memory)
         with self.vault.database.write() as connection:
-            queue.finish(connection, [job])
-        return True
+            self.queue.finish(connection, taken)
 
     def _ask(self, job: Job, memory: MemoryRecord) -> None:
         if not memory.is_live(self.vault.clock()) or memory.kind == "message" or keeps_secret(memory):

@@ -2,7 +2,7 @@
 
 from remory.features.chat import Chat
 from remory.features.graph.rows import Mention, Relation, claims_of
-from remory.features.learning import queue, requeue
+from remory.features.learning import requeue
 from remory.features.memories.views import glimpse, status_of
 from remory.language.describe import describe
 from remory.operations.extraction import (
@@ -23,6 +23,7 @@ from remory.store import descriptions, keywords
 from remory.store.database import Connection, column
 from remory.store.descriptions import Aspect
 from remory.store.kept_secrets import keeps_secret
+from remory.store.queue import MODEL_DESCRIPTIONS
 from remory.store.records import LIVE, MemoryRecord, memories_by_number
 from remory.vault.call import Call
 from remory.vault.feature import handles
@@ -52,7 +53,7 @@ def extracted(call: Call, request: Extracted) -> Extraction:
             questions=derived("question"),
             facts=_cited(call, connection, "fact", "message", memory),
             sources=_cited(call, connection, "message", "fact", memory),
-            awaits_model=has_model and queue.is_waiting(connection, "model", memory.n),
+            awaits_model=has_model and MODEL_DESCRIPTIONS.is_waiting(connection, memory.n),
         )
         for claim in claims_of(connection, memory.n):
             if isinstance(claim, Mention):

@@ -1,11 +1,13 @@
 """Having memories read again."""
 
 from remory.errors import Locked
-from remory.features.learning import queue
+from remory.features.learning import enqueue
 from remory.features.learning.description_workers import ModelExtraction, RuleExtraction
 from remory.features.learning.note_worker import Learning
 from remory.store.database import scalar
+from remory.store.queue import IN_BULK, REMEMBERED
 from remory.vault.vault import Vault
+from remory.vault.workers import Worker
 
 _MEMORIES_AT_ONCE = 5000
 _POLL_SECONDS = 0.05
@@ -19,8 +21,8 @@ def queue_again(vault: Vault, only: int | None = None) -> int:
     queued = 0
     for first, end in [(only, only)] if only else stretches:
         with vault.database.write() as connection:
-            lane = queue.REMEMBERED if only else queue.IN_BULK
-            queued += queue.add_again(connection, first, end, lane, vault.settings)
+            lane = REMEMBERED if only else IN_BULK
+            queued += enqueue.add_again(connection, first, end, lane, vault.settings)
         vault.give_way()
     vault.announce()
     return queued
@@ -29,7 +31,7 @@ def queue_again(vault: Vault, only: int | None = None) -> int:
 def wait_until_read(vault: Vault) -> None:
     """Starts the workers in an engine that lives for one command."""
     vault.look_for_models()
-    workers = [vault.service(Learning), vault.service(RuleExtraction), vault.service(ModelExtraction)]
+    workers: list[Worker] = [vault.service(Learning), vault.service(RuleExtraction), vault.service(ModelExtraction)]
     # Each hands work to the next, so they are looked at in that order.
     while any(worker.pending() for worker in workers):
         if vault.closing.wait(_POLL_SECONDS):

@@ -16,10 +16,10 @@ from remory.features.review.revise import revise
 from remory.features.review.rivals import have_one_subject, is_statement, rivals
 from remory.language.statements.clauses import Reading
 from remory.language.statements.verdict import compare
-from remory.store import jobs
 from remory.store.database import Connection, scalar
 from remory.store.journal_cursor import Bookmark
-from remory.store.records import MemoryRecord, as_json, memories_by_number
+from remory.store.queue import EMBEDDING, REVIEW
+from remory.store.records import MemoryRecord, memories_by_number
 from remory.vault.vault import Vault
 
 _JOURNAL, _VECTORS = Bookmark("review"), Bookmark("review_vectors")
@@ -29,7 +29,6 @@ _MOST_CONFLICTS = 3
 _LARGEST_MERGE = 20
 
 _WORTH_A_LOOK = "kind != 'message' AND status = 'active'"
-_EMBEDDING = f"SELECT 1 FROM job WHERE job.kind = '{jobs.EMBED}' AND attempts < {jobs.MAX_ATTEMPTS}"
 _TELLING = ("wording", "status", "scope", "time", "kind", "priority", "expires", "anchor")
 _DIFFERS = " OR ".join(f"before ->> '{name}' IS NOT {name}" for name in _TELLING)
 
@@ -50,11 +49,11 @@ def _is_behind(connection: Connection) -> bool:
 
 def has_little_to_do(connection: Connection) -> bool:
     is_near = all(end - place < _STRETCH for place, end in _ends(connection))
-    return is_near and not scalar(connection, "SELECT 1 FROM review_queue WHERE waits = 0")
+    return is_near and not REVIEW.peek(connection, 1, lane=0)
 
 
 def backlog(connection: Connection) -> int:
-    return int(scalar(connection, "SELECT count(*) FROM review_queue")) or int(_is_behind(connection))
+    return REVIEW.size(connection) or int(_is_behind(connection))
 
 
 def work(vault: Vault) -> bool:
@@ -65,29 +64,26 @@ def work(vault: Vault) -> bool:
         with vault.database.write() as connection:
             _follow(connection)
     with vault.database.read() as connection:
-        vectors_are_coming = vault.embedding.can_run and scalar(connection, f"{_EMBEDDING} LIMIT 1")
-        ready = connection.execute(
-            "SELECT n, memory FROM review_queue WHERE waits <= ? ORDER BY waits, n DESC LIMIT ?",
-            (not vectors_are_coming, _MOST_AT_ONCE),
-        ).fetchall()
-        memories = memories_by_number(connection, [memory for _, memory in ready])
+        ready = REVIEW.peek(connection, _MOST_AT_ONCE, up_to=0 if vault.embedding.is_busy(connection) else 1)
+        memories = memories_by_number(connection, [job.memory for job in ready])
     if not ready:
         return was_behind
     deadline, done, raised = time.monotonic() + _SECONDS_AT_ONCE, [], []
     read = functools.cache(Reading)  # memories that came together have many of the same candidates
-    for entry, n in ready:
+    for job in ready:
+        n = job.memory
         try:
             raised += _questions(vault, memories[n], read) if n in memories else []
         except RemoryError:
             raise
         except Exception as error:  # one odd text must not hold up every question after it
             log.warning("The memory %s could not be examined: %s", memories[n].id, type(error).__name__)
-        done.append(entry)
+        done.append(job)
         if time.monotonic() > deadline:
             break
     with vault.database.write() as connection:
         ids = [items.propose(connection, proposal, vault.clock()) for proposal in raised]
-        connection.execute("DELETE FROM review_queue WHERE n IN (SELECT value FROM json_each(?))", (as_json(done),))
+        REVIEW.finish(connection, done)
     if any(ids):
         vault.announce()
     return True
@@ -96,18 +92,15 @@ def work(vault: Vault) -> bool:
 def _follow(connection: Connection) -> None:
     (entry, last_entry), (vector, last_vector) = _ends(connection)
     last_entry, last_vector = min(last_entry, entry + _STRETCH), min(last_vector, vector + _STRETCH)
-    connection.execute(
-        "INSERT OR REPLACE INTO review_queue (memory, waits) "
-        f"SELECT subject, EXISTS ({_EMBEDDING} AND memory = subject) "
+    changed = (
         "FROM journal CROSS JOIN memory ON memory.n = subject WHERE journal.n > ? AND journal.n <= ? "
-        f"AND +entity = 'memory' AND {_WORTH_A_LOOK} AND ({_DIFFERS}) ORDER BY journal.n",
-        (entry, last_entry),
+        f"AND +entity = 'memory' AND {_WORTH_A_LOOK} AND ({_DIFFERS}) ORDER BY journal.n"
     )
-    connection.execute(
-        "INSERT OR REPLACE INTO review_queue (memory, waits) SELECT memory, 0 FROM vector "
-        f"CROSS JOIN memory ON memory.n = memory WHERE vector.n > ? AND vector.n <= ? AND {_WORTH_A_LOOK}",
-        (vector, last_vector),
+    REVIEW.add_from(connection, changed, entry, last_entry, lane=EMBEDDING.is_waiting_sql("subject"))
+    embedded = (
+        f"FROM vector CROSS JOIN memory ON memory.n = memory WHERE vector.n > ? AND vector.n <= ? AND {_WORTH_A_LOOK}"
     )
+    REVIEW.add_from(connection, embedded, vector, last_vector)
     _JOURNAL.move(connection, max(entry, last_entry))
     _VECTORS.move(connection, max(vector, last_vector))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from remory.operations.backup import Problem
-from remory.store import descriptions, indexes, jobs, vectors
+from remory.store import descriptions, indexes, vectors
 from remory.store.database import Connection, Proceed, scalar
 from remory.store.records import MemoryRecord
 from remory.store.vectors import SPAN_BYTES
@@ -37,7 +37,7 @@ _COUNTED_AT_ONCE = 200_000
 _LACKING = {
     "has no entry among the search traits": "n NOT IN (SELECT memory FROM trait)",
     "has no vector, and none is being made": "n NOT IN (SELECT memory FROM vector) "
-    f"AND NOT EXISTS (SELECT 1 FROM job WHERE job.memory = memory.n AND job.kind = '{jobs.EMBED}')",
+    "AND NOT EXISTS (SELECT 1 FROM job WHERE job.memory = memory.n)",
     "has a malformed vector": f"n IN (SELECT memory FROM vector WHERE {MALFORMED_VECTOR})",
 }
 _OUT_OF_ORDER = {

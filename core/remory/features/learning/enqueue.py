@@ -1,0 +1,40 @@
+"""Which memories are queued for notes and for descriptions."""
+
+from collections.abc import Iterable
+
+from remory.base.settings import Settings
+from remory.features.learning.store_facts import yields_notes
+from remory.store.database import Connection, column
+from remory.store.origins import OWN_OUTPUT
+from remory.store.queue import LANE_BY_ORIGIN, RULE_DESCRIPTIONS, TURNS
+from remory.store.records import as_json
+
+_DESCRIBED = "EXISTS (SELECT 1 FROM description WHERE description.memory = memory.n)"
+_TO_DESCRIBE = f"(status = 'active' AND kind != 'message' AND NOT {OWN_OUTPUT})"
+_CHANGED = (
+    "FROM journal CROSS JOIN memory ON memory.n = subject WHERE journal.n > ? AND journal.n <= ? AND +entity = 'memory'"
+)
+
+
+def add_changed(connection: Connection, after: int, until: int) -> None:
+    """For a page of the journal. A memory loses its description when its text changes, and only then needs one."""
+    source = f"{_CHANGED} AND {_TO_DESCRIBE} AND NOT {_DESCRIBED} ORDER BY journal.n"
+    RULE_DESCRIPTIONS.add_from(connection, source, after, until, lane=LANE_BY_ORIGIN)
+
+
+def add_changed_turns(connection: Connection, after: int, until: int, settings: Settings) -> None:
+    add_turns(connection, column(connection, f"SELECT subject {_CHANGED}", after, until), settings)
+
+
+def add_turns(connection: Connection, numbers: Iterable[int], settings: Settings) -> int:
+    source = (
+        "FROM memory WHERE n IN (SELECT value FROM json_each(?)) "
+        f"AND +status = 'active' AND {yields_notes(settings)} IS TRUE"
+    )
+    return TURNS.add_from(connection, source, as_json(numbers), lane="-time")
+
+
+def add_again(connection: Connection, first: int, last: int, lane: int, settings: Settings) -> int:
+    source = f"FROM memory WHERE n BETWEEN ? AND ? AND {_TO_DESCRIBE} IS TRUE ORDER BY n"
+    described = RULE_DESCRIPTIONS.add_from(connection, source, first, last, lane=lane)
+    return described + add_turns(connection, range(first, last + 1), settings)
