@@ -5,7 +5,7 @@ import json
 import pytest
 
 from remory.base.limits import MAX_REQUEST_BYTES, MAX_TEXT_BYTES
-from remory.cli.input import decode, file_text, piped_secret, required_text
+from remory.cli.input import file_text, piped_secret, required_text
 from remory.cli.message_files import in_batches, parse_messages
 from remory.errors import InvalidInput, TooLarge
 from remory.operations.memories import AddMessages
@@ -15,7 +15,6 @@ TEXT = "Đà Nẵng 中文 🎉"
 
 @pytest.fixture
 def pipe(monkeypatch):
-    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
     return lambda raw: monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(raw)))
 
 
@@ -25,17 +24,23 @@ def test_a_byte_order_mark_names_the_encoding(encoding, pipe):
     assert required_text(None, "text") == TEXT
 
 
-@pytest.mark.parametrize(("encoding", "text"), [("gbk", "下周去杭州"), ("cp1252", "café – €5")])
-def test_utf8_comes_first_and_then_the_local_encoding(encoding, text, monkeypatch):
-    monkeypatch.setenv("PYTHONIOENCODING", f"{encoding}:replace")
-    assert decode(text.encode(encoding), "It") == decode(text.encode(), "It") == text
+@pytest.mark.parametrize(("encoding", "text"), [("gbk", "下周去杭州"), ("cp1252", "one\ncafé"), ("utf-16-le", "plain")])
+def test_other_encodings_are_detected(encoding, text, pipe):
+    pipe(text.encode(encoding))
+    assert required_text(None, "text") == text
+
+
+def test_the_encoding_of_a_secret_is_not_guessed(pipe):
+    pipe("mot de passe à café".encode("cp1252"))
+    with pytest.raises(InvalidInput, match="not in UTF-8"):
+        piped_secret()
 
 
 @pytest.mark.parametrize(
     ("raw", "cause"),
     [
-        ("one\ncafé".encode("cp1252"), r"not valid UTF-8 \(line 2\)"),
-        ("plain".encode("utf-16-le"), "UTF-16 without a byte order mark"),
+        ("one\n中文很好".encode()[:-1], r"not valid UTF-8 \(line 2\)"),
+        (bytes(range(256)), "The input is a binary file"),
         (codecs.BOM_UTF16_LE + b"a\0b", "not valid UTF-16"),
     ],
 )

@@ -33,7 +33,14 @@ def test_every_built_in_prompt_takes_material(home):
 
 @pytest.mark.parametrize(
     ("encoding", "mark", "newline"),
-    [("utf-8", "", "\n"), ("utf-8", "\ufeff", "\r\n"), ("utf-16-le", "\ufeff", "\r\n"), ("utf-16-be", "\ufeff", "\r")],
+    [
+        ("utf-8", "", "\n"),
+        ("gbk", "", "\n"),
+        ("utf-16-le", "", "\n"),
+        ("utf-8", "\ufeff", "\r\n"),
+        ("utf-16-le", "\ufeff", "\r\n"),
+        ("utf-16-be", "\ufeff", "\r"),
+    ],
 )
 def test_an_override_is_read_as_any_editor_saves_it(city_prompt, home, encoding, mark, newline):
     prompt = override(home, (mark + OWN.replace("\n", newline)).encode(encoding))
@@ -46,11 +53,11 @@ def test_an_override_is_read_as_any_editor_saves_it(city_prompt, home, encoding,
     [
         (b"Text: $txet", "lacks $text"),
         (b" \r\n", "is empty"),
-        (OWN.encode("gbk"), "neither UTF-8 nor UTF-16"),
-        ("$text".encode("utf-16-le"), "neither UTF-8 nor UTF-16"),
+        (b"$text" + bytes(range(256)), "is a binary file"),
+        (OWN.encode() + b"\xff", "is not valid UTF-8"),
         (b"$text " * 20_000, "more than 100,000 bytes"),
     ],
-    ids=["typo", "empty", "gbk", "no mark", "huge"],
+    ids=["typo", "empty", "binary", "damaged", "huge"],
 )
 def test_a_faulty_override_is_named_and_passed_over(city_prompt, home, content, cause):
     prompt = override(home, content)

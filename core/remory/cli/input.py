@@ -1,8 +1,6 @@
 """Text from arguments, standard input and files, in the encodings that people save it in."""
 
-import codecs
 import contextlib
-import locale
 import os
 import re
 import sys
@@ -11,20 +9,12 @@ from pathlib import Path
 from remory.base.limits import MAX_TEXT_BYTES
 from remory.base.unicode import well_formed
 from remory.errors import InvalidInput, NotFound, TooLarge
+from remory.text.decoding import NotText, decode
 
 STDIN = "-"
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKED_ENCODINGS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _WIDEST_CHARACTER = 4
 _FINAL_NEWLINE = re.compile(r"\r?\n\Z")
-_ENCODING_HINT = "Save it as UTF-8, or name its encoding, as in PYTHONIOENCODING=gbk or PYTHONIOENCODING=cp1252."
 
 
 def stdin_is_piped() -> bool:
@@ -49,25 +39,24 @@ def required_text(words: list[str] | None, what: str, *, limit: int = MAX_TEXT_B
 
 
 def text_or_stdin(text: str, *, limit: int = MAX_TEXT_BYTES) -> str:
-    if text != STDIN:
-        return text
-    # The limit is on UTF-8. The operation checks it exactly; this only keeps an endless input from being read.
-    raw = _read_stdin(_WIDEST_CHARACTER * (limit + 3), limit)
-    return _FINAL_NEWLINE.sub("", decode(raw, "The input"))
+    return text if text != STDIN else _FINAL_NEWLINE.sub("", _decode(_piped_text(limit), "The input")[0])
 
 
 def piped_secret() -> str:
     """The first line that is not blank, or "" without one. Its spaces are kept: they may be meant."""
     if not stdin_is_piped():
         return ""
-    return next((line for line in re.split(r"\r\n?|\n", text_or_stdin(STDIN)) if line.strip()), "")
+    text, guessed = _decode(_piped_text(MAX_TEXT_BYTES), "The input")
+    if guessed:  # a wrong guess would set a passphrase that nobody can type
+        raise InvalidInput("The piped secret is not in UTF-8, UTF-16 or UTF-32.", "Pipe it as UTF-8, or type it.")
+    return next((line for line in re.split(r"\r\n?|\n", text) if line.strip()), "")
 
 
 def file_text(path: Path | None, *, limit: int) -> str:
     if path is None and not stdin_is_piped():
         raise InvalidInput("The file is missing.", "Name it, or pipe it in.")
     if path is None or str(path) == STDIN:
-        return decode(_read_stdin(limit, limit), "The input")
+        return _decode(_read_stdin(limit, limit), "The input")[0]
     name = well_formed(str(path))
     try:
         with path.expanduser().open("rb") as file:
@@ -77,26 +66,19 @@ def file_text(path: Path | None, *, limit: int) -> str:
         raise NotFound(f"There is no file {name}.", "Check the path.") from None
     except OSError as error:
         raise InvalidInput(f"Cannot read {name}: {error.strerror}.", "Name a file that you can read.") from None
-    return decode(raw, name)
+    return _decode(raw, name)[0]
 
 
-def decode(raw: bytes, name: str) -> str:
-    marked = next((encoding for mark, encoding in _MARKED_ENCODINGS.items() if raw.startswith(mark)), None)
-    if not marked and b"\0" in raw:
-        raise InvalidInput(f"{name} is binary, or is UTF-16 without a byte order mark.", "Save it as UTF-8 text.")
-    problems = []
-    for encoding in [marked] if marked else dict.fromkeys(["utf-8", _local_encoding()]):
-        try:
-            return raw.decode(encoding)
-        except UnicodeDecodeError as error:
-            line = raw[: error.start].decode(encoding, "replace").count("\n") + 1
-            problems.append(f"{encoding.removesuffix('-sig').upper()} (line {line})")
-    raise InvalidInput(f"{name} is not valid {' or '.join(problems)}.", _ENCODING_HINT)
+def _decode(raw: bytes, name: str) -> tuple[str, str | None]:
+    try:
+        return decode(raw)
+    except NotText as error:
+        raise InvalidInput(f"{name} is {error}.", "Save it as UTF-8 text.") from None
 
 
-def _local_encoding() -> str:
-    named = os.environ.get("PYTHONIOENCODING", "").partition(":")[0]
-    return codecs.lookup(named or locale.getencoding()).name
+def _piped_text(limit: int) -> bytes:
+    # The limit is on UTF-8. The operation checks it exactly; this only keeps an endless input from being read.
+    return _read_stdin(_WIDEST_CHARACTER * (limit + 3), limit)
 
 
 def _read_stdin(most: int, limit: int) -> bytes:

@@ -3,9 +3,8 @@ from datetime import datetime
 import pytest
 
 from remory.base.clock import to_micros
-from remory.features.capture.decoding import decode
-from remory.features.capture.formats.lines import Unreadable
 from remory.features.notes.parser import SECTION_CHARACTERS, Reference, parse_note
+from remory.text.decoding import decode
 
 NOTE = """---
 title: "Orchard: the runbook"
@@ -52,27 +51,6 @@ def test_files_as_people_save_them_give_the_same_note(encoding, line_end):
     assert parse_note(text, "file.md") == parse_note(NOTE, "file.md")
 
 
-@pytest.mark.parametrize("text", ["Un café", "“Größe” – 5 €", "Ação e coração, ¿qué?", "l’été à Besançon"])
-def test_windows_1252_is_read_and_named(text):
-    assert decode(text.encode("cp1252")) == (text, "Windows-1252")
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("Встреча перенесена на пятницу", "cp1251"),
-        ("мама мыла раму", "cp1251"),
-        ("会議は金曜日に変更されました", "shift_jis"),
-        ("회의가 금요일로 변경되었습니다", "euc_kr"),
-        ("會議改到星期五，請準時出席", "big5"),
-        ("Spotkanie zostało przełożone na piątek", "cp1250"),
-    ],
-)
-def test_other_encodings_are_refused_rather_than_garbled(text, encoding):
-    with pytest.raises(Unreadable, match="save it as UTF-8"):
-        decode(text.encode(encoding))
-
-
 @pytest.mark.parametrize("broken", ["title: a: b", "title: [" + "[" * 3000, "aliases: *nowhere", "date: 01/02/2026"])
 def test_a_broken_field_costs_only_itself(broken):
     note = parse_note(f"---\n{broken}\ntags: a, b\n---\nBody.", "file.md")
@@ -80,11 +58,8 @@ def test_a_broken_field_costs_only_itself(broken):
     assert len(note.problems) == 1
 
 
-def test_zero_bytes_are_not_always_utf_16():
+def test_a_stray_zero_byte_is_dropped():
     assert parse_note(decode("Crème.\0\nZoë.\n".encode())[0], "a.txt").sections[0].text == "Crème.\nZoë."
-    assert decode(b"Stray\0\nzeros\0\nin a note.\n")[0].startswith("Stray")
-    chinese = "下周去杭州部署支付服务\n然后回北京开会讨论预算\n"
-    assert decode(chinese.encode("utf-16-le")) == (chinese, None)
 
 
 def test_recalled_context_that_was_pasted_into_a_note_is_left_out():

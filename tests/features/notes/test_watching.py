@@ -102,7 +102,7 @@ def test_removing_the_whole_folder_keeps_its_notes_but_emptying_it_does_not(engi
 
 
 def test_a_file_that_turns_unreadable_keeps_its_notes_and_is_named(engine, folder):
-    write(folder, {"bees.md": "Пчёлы на крыше".encode("cp1251")})
+    write(folder, {"bees.md": "Пчёлы на крыше".encode()[:-1]})
     problem = wait_for(lambda: engine.call("imports")["watched"][0].get("problem"), "the problem")
     assert "bees.md" in problem and "UTF-8" in problem and set(engine.listed()) == TEXTS
 

@@ -12,8 +12,8 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, NamedTuple
 
 from remory.base.home import Home
-from remory.features.capture.decoding import decode
 from remory.features.capture.formats.lines import Unreadable
+from remory.text.decoding import NotText, decode
 
 CANNOT_READ = "cannot be read"
 OWN_DATA = "Remory's own data folder"
@@ -153,16 +153,16 @@ def _unfit_member(member: zipfile.ZipInfo, depth: int) -> str | None:
 
 
 def _names(members: list[zipfile.ZipInfo]) -> list[str]:
-    """Unmarked names are in code page 437 by the standard, but in UTF-8 from macOS and in GBK from Chinese Windows.
-    The guess is made from all of them together."""
+    """Unmarked names are in code page 437 by the standard, but in UTF-8 from macOS, and in a multi-byte encoding from
+    East Asian Windows. The guess is made from all of them together."""
     names = [member.filename for member in members]
     unmarked = [n for n, member in enumerate(members) if not member.flag_bits & _UTF8_NAME and not names[n].isascii()]
-    with contextlib.suppress(Unreadable, UnicodeError):
+    with contextlib.suppress(NotText, UnicodeError):
         raw = [members[n].orig_filename.encode("cp437") for n in unmarked]
-        _, guessed = decode(b"\n".join(raw))
-        if guessed in (None, "GBK"):
+        text, guessed = decode(joined := b"\n".join(raw))
+        if len(text) < len(joined):
             for n, name in zip(unmarked, raw, strict=True):
-                names[n] = name.decode("gb18030" if guessed else "utf-8")
+                names[n] = name.decode(guessed or "utf-8")
     return names
 
 

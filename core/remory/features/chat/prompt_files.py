@@ -1,19 +1,14 @@
 """Prompts are files: the built-in ones, and those of the same name that the owner puts in the data folder."""
 
-import codecs
 from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
+from remory.text.decoding import NotText, decode
+
 BUILT_IN = Path(__file__).parent / "prompts"
 
 _LARGEST_FILE = 100_000
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 
 
 @dataclass(frozen=True)
@@ -56,11 +51,9 @@ def _read_override(path: Path, placeholders: list[str]) -> str:
     if len(content) > _LARGEST_FILE:
         raise ValueError(f"has more than {_LARGEST_FILE:,} bytes")
     try:
-        text = content.decode(next((name for mark, name in _MARKS.items() if content.startswith(mark)), "utf-8-sig"))
-    except UnicodeDecodeError:
-        text = None
-    if text is None or "\0" in text:
-        raise ValueError("is neither UTF-8 nor UTF-16 with a byte-order mark")
+        text, _ = decode(content)
+    except NotText as error:
+        raise ValueError(f"is {error}") from None
     if not text.strip():
         raise ValueError("is empty")
     if missing := [f"${name}" for name in placeholders if name not in Template(text).get_identifiers()]:

@@ -4,10 +4,10 @@ import os
 import re
 from pathlib import Path, PurePath
 
-from remory.features.capture.decoding import BINARY, preview
 from remory.features.capture.file_entries import AGENT_FOLDERS, Entry
 from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.live.sources import LAYOUTS
+from remory.text.decoding import NotText, decode
 
 SOURCE_OF_NAME = {
     "CLAUDE.md": "instructions:claude",
@@ -65,9 +65,17 @@ class NotImportable(Unreadable):
     """Nothing is wrong with the file. It is just not one of those that Remory reads."""
 
 
+def preview(head: bytes) -> str | None:
+    """Returns the start of a file as text, good enough to tell its format by, or None if it is binary."""
+    try:
+        return decode(head, "replace")[0]
+    except NotText:
+        return None
+
+
 def note_source(entry: Entry, head: bytes) -> str:
     if (text := preview(head)) is None:
-        raise NotImportable(BINARY)
+        raise NotImportable("binary file")
     if JSON_START.match(text) or entry.path.suffix.lower().startswith(".json"):
         raise NotImportable(_PLAIN_CHAT if all(field.search(text) for field in _TURN_FIELDS) else _OTHER_JSON)
     if reason := _why_no_note(entry):

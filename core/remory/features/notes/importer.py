@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import IO
 
-from remory.features.capture.decoding import decode
 from remory.features.capture.file_entries import Entry
 from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.ingest import Tally
 from remory.features.notes import links as linking
 from remory.features.notes.parser import Note, parse_note
 from remory.features.notes.sections import Origin, store_note
+from remory.text.decoding import NotText, decode
 from remory.vault.vault import Vault
 
 ACTOR = "import"
@@ -26,7 +26,10 @@ def read_note(entry: Entry, stream: IO[bytes]) -> tuple[Note, str | None]:
     """The note, and its encoding if that had to be guessed."""
     if entry.size > MAX_NOTE_BYTES or len(raw := stream.read(MAX_NOTE_BYTES + 1)) > MAX_NOTE_BYTES:
         raise Unreadable(f"note over {MAX_NOTE_BYTES >> 20} MB")
-    text, guessed = decode(raw)
+    try:
+        text, guessed = decode(raw)
+    except NotText as error:
+        raise Unreadable(f"{error}; save it as UTF-8") from None
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise Unreadable(f"note of over {MAX_LINES:,} lines")
     note = parse_note(text, entry.path.name)

@@ -34,7 +34,7 @@ BEFORE, AFTER = lines(claude("a", "before")), lines(claude("z", "after"))
         (b'{"a":' + b"[" * 100_000, records.TOO_DEEP),
         (b'{"a":[' + b"[]," * 400_000 + b"0]}", records.TOO_MANY_VALUES),
         (b'{"a":"' + b"x" * records.MAX_RECORD_BYTES + b'"}', records.TOO_LONG),
-        ('{"a":"Привет, это проверка"}'.encode("cp1251"), records.UNKNOWN_ENCODING),
+        (b'{"a":"\x01\x02\xff\x03\xfe"}', records.UNKNOWN_ENCODING),
     ],
     ids=range(6),
 )
@@ -64,8 +64,9 @@ def test_a_line_separator_in_a_crlf_file_stays_in_its_record(engine):
     [
         ("Zoë’s café, São João — 5 €", "cp1252"),
         ("Größe", "cp1252"),
+        ("Привет, это проверка", "cp1251"),
         ("部署nginx服务", "gbk"),
-        ("Shipped 🎉", "gb18030"),
+        ("已经发布 🎉", "gb18030"),
         ("Zoë’s café\u2028in São João", "gb18030"),
         ("\u0a15\u0100", "utf-16"),
     ],

@@ -48,7 +48,7 @@ def test_lore(engine):
     report = engine.call("import", path=str(SAMPLES / "lore.json"))
     assert (report["added"], skips(report)) == (3, {lore.DELETED: 1})
     found = by_text(engine)
-    ship, holidays = found["Ship on Tuesdays"], found["Never on a café holiday"]
+    ship, holidays = found["Ship on Tuesdays"], found["Never on a café holiday, 节假日不发布"]
     wanted = {"path": "project/release_day", "cue": "planning a release", "keywords": ["release"], "priority": 1}
     assert ship.items() >= wanted.items()
     history = [(each["memory"]["text"], each["time"][:7]) for each in engine.call("history", id=ship["id"])["versions"]]

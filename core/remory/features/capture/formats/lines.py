@@ -12,6 +12,7 @@ from typing import IO, Any
 from pydantic_core import from_json
 
 from remory.base.unicode import well_formed
+from remory.text.decoding import NotText, decode
 
 Record = dict[str, Any]
 
@@ -23,20 +24,13 @@ UNFINISHED = "unfinished last line"
 TOO_LONG = f"record over {MAX_RECORD_BYTES >> 20} MB"
 TOO_DEEP = "record nested over 200 levels deep"
 TOO_MANY_VALUES = f"record of over {_MAX_VALUES:,} values"
-UNKNOWN_ENCODING = "record that is not UTF-8, UTF-16, GBK or Windows-1252"
+UNKNOWN_ENCODING = "record that is not text"
 
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _RECORD_START = re.compile(r'\{"(?:parentUuid|type|timestamp|id|\$set|\$rewindTo)"')
 _BETWEEN_RECORDS = re.compile(r"[\s\0\x1a\ufeff]*")
 _MOST_SALVAGE_TRIES = 30
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-_UTF8_CHARACTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}")
-# GB2312's characters, its accented letters, and GB18030's four bytes for other letters, signs and emoji.
-_GB_CHARACTER = re.compile(rb"[\xa1-\xa3\xb0-\xf7][\xa1-\xfe]|\xa8[\xa1-\xba]|[\x81-\x84\x94-\x98]\d[\x81-\xfe]\d")
-_WORD_IN_ANOTHER_SCRIPT = re.compile(rb"[\x80-\xff]{4}")
-_PAIR_IN_LATIN_WORD = re.compile(rb"[a-z][\xc0-\xff]{2}[a-z]")
-_ASCII = bytes(range(128))
-_SAMPLE_BYTES = 1 << 16
 _decode = json.JSONDecoder(strict=False).raw_decode
 
 
@@ -66,20 +60,11 @@ def _structure(raw: bytes) -> bytes:
 
 
 def text_of(raw: bytes) -> str | None:
-    """Decided line by line, so that the answer does not depend on where reading began."""
+    """Returns the text, or None if it is binary. Decided line by line, so it is the same wherever reading began."""
     try:
-        return raw.decode()
-    except UnicodeDecodeError as error:
-        sample = raw[max(0, error.start - _SAMPLE_BYTES) : error.start + _SAMPLE_BYTES]
-        ends_inside_character = error.end == len(raw)
-    high_bytes = len(sample.translate(None, _ASCII))
-    if ends_inside_character or sum(map(len, _UTF8_CHARACTER.findall(sample))) >= 0.75 * high_bytes:
-        return raw.decode(errors="replace")
-    chinese = len(_GB_CHARACTER.findall(sample)) - len(_PAIR_IN_LATIN_WORD.findall(sample))
-    if 2 * chinese >= 0.7 * high_bytes:
-        with contextlib.suppress(UnicodeDecodeError):
-            return raw.decode("gb18030")
-    return None if _WORD_IN_ANOTHER_SCRIPT.search(sample) else raw.decode("cp1252", "replace")
+        return decode(raw.replace(b"\0", b""), "replace")[0]  # a crash leaves zeros between records
+    except NotText:
+        return None
 
 
 def _salvage(text: str) -> tuple[list[Record], str | None]:
@@ -155,7 +140,7 @@ def unpack_start(packed: bytes, size: int) -> bytes:
 def wide_encoding(head: bytes) -> str | None:
     """UTF-16 or UTF-32, by the mark or by where the zero bytes of the opening ASCII are."""
     for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        if head.startswith(tuple(first.encode(encoding) for first in "\ufeff{\r\n ")):
+        if head.startswith(tuple(first.encode(encoding) for first in "\ufeff{[\r\n\t ")):
             return encoding
     return None
 

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from typing import IO
 
 from remory.features.capture import ingest
-from remory.features.capture.decoding import wide_form
 from remory.features.capture.formats import chatgpt, claude_ai, lines
 from remory.features.capture.formats.lines import MAX_RECORD_BYTES, Record, Unreadable
 from remory.features.capture.ingest import Tally, Turn
@@ -37,7 +36,7 @@ class Conversations:
     def __init__(self, stream: IO[bytes], pause: Callable[[], None]) -> None:
         self._stream, self._pause = stream, pause
         first = stream.read(_BLOCK)
-        encoding = wide_form(first)
+        encoding = lines.wide_encoding(first)
         self._decoder = codecs.getincrementaldecoder(encoding)("replace") if encoding else None
         self._buffer = bytearray(self._as_utf8(first))
 

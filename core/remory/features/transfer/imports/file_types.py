@@ -4,10 +4,9 @@ import re
 
 from remory.features.backup import archive
 from remory.features.capture import transcripts
-from remory.features.capture.decoding import preview
 from remory.features.capture.file_entries import Entry
 from remory.features.capture.formats import chatgpt, claude_ai
-from remory.features.notes.file_types import JSON_START, NotImportable, note_source
+from remory.features.notes.file_types import JSON_START, NotImportable, note_source, preview
 from remory.features.transfer.systems import detect
 
 HEAD_BYTES = transcripts.HEAD_BYTES

@@ -10,12 +10,11 @@ from typing import IO, Any
 
 import ijson
 
-from remory.features.capture.decoding import wide_form
-from remory.features.capture.formats.lines import Unreadable, text_of
+from remory.features.capture.formats.lines import Unreadable, text_of, wide_encoding
 from remory.features.transfer.systems.values import UNEXPECTED, Source
 
 BROKEN = "JSON that is cut short or broken (export it again)"
-UNKNOWN_ENCODING = "JSON that is not UTF-8, UTF-16, GBK or Windows-1252"
+UNKNOWN_ENCODING = "JSON with binary data in it"
 
 _BLOCK = 1 << 18
 
@@ -27,7 +26,7 @@ class _InUtf8:
         self._stream: IO[bytes] = source.stream
         self._pause = source.pause
         self._stream.seek(0)
-        wide = wide_form(self._stream.read(_BLOCK))
+        wide = wide_encoding(self._stream.read(4))
         self._stream.seek(0)
         self._decoder = codecs.getincrementaldecoder(wide)("replace") if wide else None
         self._is_at_start = True
