@@ -13,7 +13,7 @@ from remory.models.local import LocalReader
 from remory.models.reader_format import LONG_CONTEXT, NOTE_LABELS
 from remory.text.chunks import split
 from remory.text.patterns import regex
-from remory.text.sentences import sentence_spans
+from remory.text.sentences import segment_spans
 from remory.text.tokens import estimate_tokens
 from remory.text.words import is_chatter
 
@@ -46,7 +46,7 @@ def option_named(reply: str, offer: str) -> str | None:
     is_last = place == len(listed) - 1
     words, line_end, _ = offer[listed[place].end() : None if is_last else listed[place + 1].start()].partition("\n")
     if is_last and not line_end:
-        words = words[: next(sentence_spans(words), (0, 0))[1]]
+        words = words[: next(segment_spans(words), (0, 0))[1]]
     return words.strip().rstrip(",;，；") or None
 
 

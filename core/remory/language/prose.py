@@ -3,7 +3,7 @@
 import re
 
 from remory.text.patterns import regex
-from remory.text.sentences import sentence_spans
+from remory.text.sentences import sentences_of
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:
@@ -33,7 +33,7 @@ _NOT_ASSERTED = any_of(
 def sentences(text: str) -> list[str]:
     """All the prose of a text, whoever wrote it."""
     prose = "\n".join(line.strip().lstrip("#>") for line in FENCED.sub("\n", text).splitlines())
-    return [prose[start:end] for start, end in sentence_spans(prose)]
+    return sentences_of(prose, at_semicolons=True)
 
 
 def bare(sentence: str) -> str:

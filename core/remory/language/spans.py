@@ -8,7 +8,7 @@ import numpy as np
 
 from remory.language.prose import bare
 from remory.models.base import Probabilities, Tokens
-from remory.text.sentences import Span, clause_spans, sentence_spans
+from remory.text.sentences import Span, clause_spans, segment_spans
 
 LONGEST = 400
 _JOINS, _LEADS, _HARDLY = 0.3, 0.12, 0.03
@@ -50,7 +50,7 @@ def marked(text: str, tokens: Tokens, labels: Sequence[str]) -> Iterator[Marked]
 
 def likeliest_sentences(text: str, tokens: Tokens, labels: Sequence[str]) -> list[Span]:
     """Likeliest first, without those that hardly can have one of the labels."""
-    sentences = _scored(sentence_spans(text), tokens.starts, tokens.probability("turn", *labels))
+    sentences = _scored(segment_spans(text), tokens.starts, tokens.probability("turn", *labels))
     return [each[:2] for each in sorted(sentences, key=lambda each: -each.probability) if each.probability >= _HARDLY]
 
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping, Set
+from itertools import pairwise
 
+from remory.text.sentences import Span, sentence_spans
 from remory.text.terms import UNSPACED, analyse
 from remory.text.tokens import estimate_tokens, fitting_length
 
-# A sentence, or as much of a long one as ends at a space.
-_SEGMENT = re.compile(r".{1,160}?(?:[.!?]\s+|[。！？；]+|\n+|\Z)|.{1,160}\s|.{1,80}", re.DOTALL)
+_SEGMENT = re.compile(r".{1,160}\Z|.{1,160}\s|.{1,80}", re.DOTALL)
 _WORD = re.compile(rf"[^\W_{UNSPACED}]+")
 _UNSPACED_TERM = re.compile(f"[{UNSPACED}]+")
 
@@ -21,7 +22,7 @@ def passage(text: str, tokens: int, term_weights: Mapping[str, float], closest_s
     closest in meaning counts as a third of them."""
     if fits(text, tokens):
         return text
-    spans = [match.span() for match in _SEGMENT.finditer(text)]
+    spans = _segments(text)
     first, last = closest_span or (0, 0)
     meaning = (sum(term_weights.values()) or 1) / 3
     scores = [
@@ -48,6 +49,12 @@ def matching_words(text: str, terms: Set[str]) -> list[str]:
     words = [word for word in dict.fromkeys(_WORD.findall(text)) if not terms.isdisjoint(analyse(word).terms.split())]
     runs = sorted(term for term in terms if _UNSPACED_TERM.fullmatch(term) and term in text)
     return words + ([run for run in runs if len(run) > 1] or runs)
+
+
+def _segments(text: str) -> list[Span]:
+    """Sentences with the space after them, and long ones in parts that end at a space."""
+    starts = [start for start, _ in sentence_spans(text, at_semicolons=True)]
+    return [part.span() for span in pairwise([0, *starts[1:], len(text)]) for part in _SEGMENT.finditer(text, *span)]
 
 
 def _worth(segment: str, term_weights: Mapping[str, float]) -> float:

@@ -1,6 +1,5 @@
 """Ranking: a weighted sum of signals. Cheap ones are computed for every memory, dear ones for a shortlist."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -23,6 +22,7 @@ from remory.store.database import Connection
 from remory.store.records import DEFAULT_IMPORTANCE, ORDINARY_PRIORITY, as_json
 from remory.text.chunks import Vector
 from remory.text.periods import Period, find_periods
+from remory.text.sentences import sentences_of
 from remory.text.terms import analyse
 
 
@@ -101,7 +101,7 @@ def by_reference(windows: Sequence[Window], index: Index, connection: Connection
 
 
 def _dated_sentences(text: str) -> str:
-    return ". ".join(sentence for sentence in re.split(r"[.!?]\s|[。！？\n]", text) if analyse(sentence).mentions_time)
+    return ". ".join(sentence for sentence in sentences_of(text) if analyse(sentence).mentions_time)
 
 
 _SHORTLIST = 60

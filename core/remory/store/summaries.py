@@ -10,7 +10,7 @@ from remory.store.editing import with_text
 from remory.store.journal import Batch
 from remory.store.origins import DISTILLATION, DREAM
 from remory.store.records import MemoryRecord, memories_by_number, select
-from remory.text.sentences import sentences_of
+from remory.text.sentences import unbulleted_sentences
 from remory.text.stop_words import STOP_WORDS
 from remory.text.terms import phrase_of
 
@@ -64,14 +64,15 @@ def _fragments(connection: Connection, note: MemoryRecord) -> Iterator[tuple[int
 
 def _trimmed(text: str, changed: list[str], standing: list[str]) -> str:
     """A line that a model joined, or the owner reworded, gives way to the standing sentences that it held."""
-    kept = list(dict.fromkeys(sentence for each in standing for sentence in sentences_of(each)))
-    gone = {sentence for each in changed for sentence in sentences_of(each)} - set(kept)
-    telling = _terms(" ".join(gone)) - _terms(" ".join(kept))
+    kept = list(dict.fromkeys(sentence for each in standing for sentence in unbulleted_sentences(each)))
+    gone = {sentence for each in changed for sentence in unbulleted_sentences(each)} - set(kept)
+    all_gone, all_kept = "\n".join(gone), "\n".join(kept)
+    telling = _terms(all_gone) - _terms(all_kept)
     written = text.split("\n")
     lines = []
     for line in written:
         said = line.removeprefix("- ").strip()
-        if said in gone:
+        if said in gone or (said in all_gone and said not in all_kept):  # also a part of a sentence
             continue
         if said in kept or not (terms := _terms(said)) & telling or not _draws_on(terms, gone):
             lines.append(line)

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import sentencex
 
 from remory.text.patterns import regex
 from remory.text.terms import UNSPACED
 
-if TYPE_CHECKING:
-    pass
-
 Span = tuple[int, int]
 
 _LINE = regex(r"[^\n。！？；]*[。！？；]+[”’」』）]*|[^\n]+")
+_SURROGATE = regex(r"[\ud800-\udfff]")
+_LIST_NUMBER = regex(r"\d{1,3}\.")
+_DASH = regex(r"^[-*]\s+")
+_WITHIN_A_WORD = regex(r"[!-~]{2}")
+_END_OF_EMPHASIS = regex(r"(?<=[.!?])[*_]{1,3}(?!\S)")
 # Chinese chat has spaces where commas would be. A Latin word with a space on both sides is merely set off.
 _CLAUSE_END = regex(
     r"[,;:!?…]\s+|\.\.+\s*|\s[-—–]+\s|[，：]|——"
@@ -22,15 +23,39 @@ _CLAUSE_END = regex(
 )
 
 
-def sentence_spans(text: str) -> Iterator[Span]:
-    """Without the space around them. A line's end also ends a sentence."""
-    for line in _LINE.finditer(text):
+def sentences_of(text: str, *, at_semicolons: bool = False) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text, at_semicolons=at_semicolons)]
+
+
+def unbulleted_sentences(text: str) -> list[str]:
+    """The sentences without the dashes of a list."""
+    return [_DASH.sub("", sentence) for sentence in sentences_of(text)]
+
+
+def sentence_spans(text: str, *, at_semicolons: bool = False) -> Iterator[Span]:
+    """Each whole sentence, without the space around it. A line's end ends one, and on request so does "；"."""
+    cuts = [0]
+    for (start, end), (following, _) in pairwise(segment_spans(text)):
+        if closing := _END_OF_EMPHASIS.match(text, end):
+            cuts.append(closing.end())
+        elif "\n" in text[end:following] or not (
+            _WITHIN_A_WORD.match(text, end - 1)
+            or _LIST_NUMBER.fullmatch(text, start, end)
+            or (text[end - 1] == "；" and not at_semicolons)
+        ):
+            cuts.append(end)
+    return _trimmed(text, [*cuts, len(text)])
+
+
+def segment_spans(text: str) -> Iterator[Span]:
+    """sentencex's own cuts, which also fall in "System.Text" and after "1.". The reader was trained on these."""
+    for line in _LINE.finditer(_SURROGATE.sub("\ufffd", text)):
         ends = [each["end_index"] for each in sentencex.get_sentence_boundaries("en", line[0])]
         yield from _trimmed(text, [line.start() + end for end in (0, *ends)])
 
 
 def clause_spans(text: str) -> Iterator[Span]:
-    for start, end in sentence_spans(text):
+    for start, end in segment_spans(text):
         yield from _trimmed(text, [start, *(each.end() for each in _CLAUSE_END.finditer(text, start, end)), end])
 
 
@@ -39,10 +64,3 @@ def _trimmed(text: str, cuts: list[int]) -> Iterator[Span]:
         if words := (part := text[start:end]).strip():
             start += len(part) - len(part.lstrip())
             yield start, start + len(words)
-
-
-_SENTENCE_END = regex(r"(?<=[.!?])(?<!\b[A-Za-z]\.)\s+(?=[^a-z])|(?<=[。！？])|\s*\n\s*(?:[-*]\s+)?")
-
-
-def sentences_of(text: str) -> list[str]:
-    return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip().removeprefix("- "))]

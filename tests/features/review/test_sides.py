@@ -13,12 +13,21 @@ NOTE = "My dog is called Rex. I live in Paris. I work at Acme."
         ("我住在北京。我养了一只猫。", "我搬到了上海", "我养了一只猫。"),
         ("# Shop\n- The API port is 8000.\n- Ask Dr. Roy.\n", "The API port is 9000", "# Shop\n- Ask Dr. Roy."),
         ("Ask Tom. The API port is 8000\nUse v1.2", "The API port is 9000", "Ask Tom. \nUse v1.2"),
+        ("1. The API port is 8000.\n2. Use System.Text.Json.", "The API port is 9000", "2. Use System.Text.Json."),
+        ("Priya lives in Paris. Tag her on payments PRs. Ask Tom.", "Priya moved to Berlin", "Ask Tom."),
+        ("Priya lives in Paris. E.g. tag her on payments PRs.", "Priya moved to Berlin", None),
+        ("Ann is my aunt. I live in Paris. She is a vet.", "I moved to Berlin", "Ann is my aunt. She is a vet."),
         ("I own a Civic. It is red.", "I sold the Civic", None),
         ("I live in Paris.", "I moved to Berlin", None),
     ],
 )
 def test_only_the_disputed_sentences_are_taken_out(older, newer, rest):
     assert [side.rest for side in parted(older, newer)] == [rest, None]
+
+
+def test_a_dispute_within_a_sentence_takes_all_of_it():
+    older, newer = "Priya owns payments, e.g. tag her on payments PRs. Ask Tom.", "Raj owns payments"
+    assert parted(older, newer, ((0, len("Priya owns payments")), (0, len(newer))))[0].rest == "Ask Tom."
 
 
 def test_no_answer_loses_what_else_a_side_says(engine):

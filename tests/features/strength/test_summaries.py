@@ -43,3 +43,13 @@ def test_a_joined_line_gives_way_to_its_other_sentences_and_an_empty_note_goes(e
     for id in (bed, heap):
         engine.call("forget", id=id)
     assert engine.listed() == []
+
+
+def test_a_note_holds_whole_sentences_and_gives_up_parts_of_a_forgotten_one(engine):
+    soil = "Samples of the soil in each bed go to Dr. Chen."
+    forgotten = engine.remember(f"- {soil}", topic="garden")
+    note, _ = distilled(engine)
+    assert lines(engine, note) == [soil, BED, CODE, HEAP]
+    engine.call("update", id=note, text=f"- Samples of the soil in each bed go to Dr.\n- Chen.\n- {BED}")
+    engine.call("forget", id=forgotten)
+    assert lines(engine, note) == [BED]

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from remory.text.sentences import sentences_of
+
 Topic = Literal["decision", "error", "change", "open"]
 HEADINGS: dict[Topic, str] = {"decision": "Decisions", "error": "Errors", "change": "Changes", "open": "Open items"}
 
 
 _CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+|(?<=[。！？；])")
 _LIST_MARK = re.compile(r"(?:[-*•]\s|\d{1,2}(?:[.)]\s|、))\s*")
 _SHORTEST_BYTES = 12
 
@@ -84,16 +85,18 @@ def sentences(text: str) -> Iterator[tuple[str, Topic | None]]:
     for raw in _CODE.sub("\n", text).splitlines():
         if not (line := raw.replace("**", "").strip()):
             continue
-        if mark := _LIST_MARK.match(line):
-            line = line[mark.end() :]
+        mark = _LIST_MARK.match(line)
+        line = line[mark.end() :] if mark else line
+        parts = sentences_of(line, at_semicolons=True)
+        if mark:
             if listed:
                 yield line, listed
                 continue
         else:
-            title = _SENTENCE_END.split(line)[-1].strip("#:： ")
+            title = parts[-1].strip("#:： ")
             listed = next((topic for topic, heading in _HEADINGS.items() if heading.fullmatch(title)), None)
         if not line.startswith(("#", "|")):
-            yield from ((part.strip(), None) for part in _SENTENCE_END.split(line) if part.strip())
+            yield from ((part, None) for part in parts)
 
 
 def is_substantial(sentence: str) -> bool:

@@ -21,6 +21,7 @@ from remory.store.database import scalar
 from remory.store.origins import is_own_output
 from remory.store.records import MemoryRecord, select, wording_of
 from remory.store.vectors import Space
+from remory.text.sentences import sentence_spans
 from remory.text.terms import analyse
 from remory.text.tokens import estimate_tokens
 from remory.vault.call import Call
@@ -29,9 +30,6 @@ from remory.vault.feature import handles
 SOURCE_TOKENS = 12
 """What naming a sentence's source costs of the budget."""
 
-_SENTENCE = re.compile(
-    r"\S.*?(?:(?<!\b[A-Za-z])(?<!\b(?:Dr|Mr|Ms|St|vs))[.!?][\"'”’)]?(?=\s+[^a-z\s])|[。！？]+[”」]?|$)", re.MULTILINE
-)
 _READ_TOKENS = 400  # of a long text, around its best match
 _SHORTEST_CUT = 12
 _MOST_SOURCES, _MOST_EMBEDDED = 12, 64
@@ -86,11 +84,14 @@ def _sentences(outcome: Outcome, found: Found) -> list[Sentence]:
     """Those that its best passage touches, whole. A question says nothing."""
     text = found.memory.text
     start = max(text.find(best := outcome.passage(found, _READ_TOKENS)), 0)
+    end = start + len(best)
+    offset, line_end = text.rfind("\n", 0, start) + 1, text.find("\n", end)
+    lines = text[offset : line_end if line_end >= 0 else None]
     return [
-        Sentence(found, words, match.start())
-        for match in _SENTENCE.finditer(text, text.rfind("\n", 0, start) + 1)
-        if match.end() > start and match.start() < start + len(best)
-        if not (words := match[0].rstrip()).endswith(("?", "？")) and any(map(str.isalnum, words))
+        Sentence(found, words, offset + first)
+        for first, last in sentence_spans(lines)
+        if offset + last > start and offset + first < end
+        if not (words := lines[first:last]).endswith(("?", "？")) and any(map(str.isalnum, words))
     ]
 
 

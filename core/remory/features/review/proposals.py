@@ -15,7 +15,11 @@ from remory.text.sentences import Span, sentence_spans
 from remory.text.terms import phrase_of
 
 _CODE = regex(r"```.*?(?:```|\Z)", re.DOTALL)
-_GOES_ON = regex(r"(?:it|its|that|this)\b|它|这样", re.IGNORECASE)
+_GOES_ON = regex(r"(?:it|its|that|this|for (?:example|instance))\b|e\.g\.|i\.e\.|它|这样|例如|比如", re.IGNORECASE)
+_OF_SOMEONE = regex(
+    r"(?:she|he|they|her|his|their|(?:(?:I|we|always|never|please|so) )?\w+ (?:her|him|them))\b|[他她]", re.IGNORECASE
+)
+_OF_ONESELF = regex(r"I\b|我")
 _MOST_SENTENCES = 60
 
 
@@ -34,18 +38,20 @@ def parted(older: str, newer: str, disputed: tuple[Span, Span] | None = None) ->
 
 def _side(text: str, opposing: str, disputed: Span | None, *, is_older: bool) -> Side:
     prose = _CODE.sub(lambda code: " " * len(code[0]), text[: Reading.MOST_CHARACTERS])
-    sentences = list(sentence_spans(prose))[:_MOST_SENTENCES]
+    sentences = list(sentence_spans(prose, at_semicolons=True))[:_MOST_SENTENCES]
     if len(sentences) < 2 and prose == text:
         return Side()
-    other, cuts, was_cut = Reading(opposing), [], False
-    for start, end in sentences:
+    other, cuts, was_cut = Reading(opposing), list[Span](), False
+    for place, (start, end) in enumerate(sentences):
         own = Reading(text[start:end])
         if disputed:
             is_disputed = start < disputed[1] and disputed[0] < end
         else:
             is_disputed = compare_readings(*((own, other) if is_older else (other, own))).relation == "conflict"
-        # "It is red" means nothing once "I own a Civic" has gone.
-        was_cut = bool(was_cut and _GOES_ON.match(own.text)) or is_disputed
+        if was_cut and not is_disputed:
+            was_cut = _leans_on(text[slice(*cuts[-1])], own.text, is_alone=len(cuts) == place)
+        else:
+            was_cut = is_disputed
         cuts += [(start, end)] * was_cut
     if not cuts:
         return Side()
@@ -56,6 +62,14 @@ def _side(text: str, opposing: str, disputed: Span | None, *, is_older: bool) ->
             after = after.removeprefix("\n")
         rest = before + after
     return Side(cuts[0][0], rest.strip() if any(map(str.isalnum, rest)) else None)
+
+
+def _leans_on(gone: str, sentence: str, *, is_alone: bool) -> bool:
+    """Whether a sentence means nothing once the one before it has gone, as "It is red" after "I own a Civic".
+
+    After a sentence about oneself, "she" is likelier someone from further back, unless nothing is left there.
+    """
+    return bool(_GOES_ON.match(sentence) or (_OF_SOMEONE.match(sentence) and (is_alone or not _OF_ONESELF.match(gone))))
 
 
 CONFLICT, MERGE = "conflict", "merge"

@@ -12,7 +12,7 @@ from remory.store.journal import Batch
 from remory.store.origins import EXTRACTION
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.text.patterns import regex
-from remory.text.sentences import sentence_spans
+from remory.text.sentences import sentences_of
 from remory.text.terms import phrase_of
 from remory.text.words import content_terms
 from remory.vault.vault import Vault
@@ -64,7 +64,7 @@ def _revisable(connection: Connection, pair: Sequence[MemoryRecord], verdict: Ve
 
 def _other_facts(vault: Vault, old: MemoryRecord, new: MemoryRecord) -> list[str]:
     """What else the old note says, that is worth a note by itself and has nothing to do with the new one."""
-    sentences = (old.text[start:end] for start, end in sentence_spans(old.text))
+    sentences = sentences_of(old.text, at_semicolons=True)
     parts = [part for sentence in sentences for part in _NEXT_STATEMENT.split(sentence)]
     terms = content_terms(new.text)
     apart = [part for part in parts if len(own := content_terms(part)) >= _FEWEST_TERMS and own.isdisjoint(terms)]

@@ -16,7 +16,7 @@ from remory.text.terms import phrase_of
 
 if TYPE_CHECKING:
     from remory.vault.vault import Vault
-from remory.text.sentences import sentences_of
+from remory.text.sentences import unbulleted_sentences
 
 LONGEST_FRAGMENT = 600
 MOST_FRAGMENTS = 40
@@ -46,7 +46,7 @@ def already_distilled(connection: Connection, memories: Iterable[MemoryRecord]) 
 def distilled_text(vault: "Vault", memories: Sequence[MemoryRecord], stop: threading.Event | None = None) -> str:
     """One statement a line, oldest first."""
     ordered = sorted(memories, key=lambda memory: (memory.time, memory.n))
-    sentences = _without_repeats([each for memory in ordered for each in sentences_of(memory.text)])
+    sentences = _without_repeats([each for memory in ordered for each in unbulleted_sentences(memory.text)])
     for text, covered in _by_model(vault, sentences, stop):
         if all(each in sentences for each in covered):
             place = sentences.index(covered[0])

@@ -14,7 +14,7 @@ from remory.models.local import LocalReader
 from remory.models.reader_format import CHARGE_LABELS, NAME_LABELS
 from remory.store.records import MemoryRecord
 from remory.text.patterns import regex
-from remory.text.sentences import clause_spans, sentence_spans
+from remory.text.sentences import clause_spans, segment_spans
 from remory.text.terms import UNSPACED
 
 _LONGEST_PASSAGE = 400
@@ -48,7 +48,7 @@ def _passages(prose: str) -> Iterator[str]:
         if _INDENTED_CODE.match(block):
             continue
         text, cuts = " ".join(block.split()), list[tuple[int, int]]()
-        for start, end in sentence_spans(text):
+        for start, end in segment_spans(text):
             if cuts and end - cuts[-1][0] <= _USUAL_PASSAGE:
                 start = cuts.pop()[0]
             cuts.append((start, end))

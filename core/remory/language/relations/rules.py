@@ -9,6 +9,7 @@ from remory.language.relations.names import OWNER, PROPER_KINDS, capitalised, ke
 from remory.language.relations.sentence import Sentence, Thread
 from remory.store.records import MemoryRecord
 from remory.text.patterns import regex
+from remory.text.sentences import sentences_of
 from remory.text.terms import UNSPACED
 
 _WIKILINK = regex(r"`[^`\n]*`|(?<![!\]A-Za-z\d_])\[\[(?:[^\[\]|#\n]*/)?([^\W_][^\[\]|#\\\n]*)[^\[\]\n]*\]\](?!\()")
@@ -44,11 +45,6 @@ _LONGEST_TEXT = 50_000
 _LONGEST_MESSAGE = 4_000
 _LONGEST_SENTENCE = 400
 _NOT_PROSE = regex(r"```.*?(?:```|\Z)|^ {0,3}>[^\n]*|https?://\S+", re.DOTALL | re.MULTILINE)
-_BREAK = regex(
-    r"(?<=[。！？\n])|(?<=[.!?])(?<!\b[DM]r\.)(?<!\bMs\.)(?<!\bMrs\.)(?<!\bSt\.)(?<!\bProf\.)(?<!\.\w\.) +"
-    r"(?!(?<=(?:Inc|Ltd)\. )[a-z])"
-    r"|(?<=\d\.\d\.) +"
-)
 _BULLET = regex(r"^(?:[-*•#]+|\d+[.)]) +")
 _FULL_STOP_OF_A_FIRM = regex(r"(?<=\bInc|\bLtd)\.")
 _MARKUP = regex(r"\*\*|\[\[|(?:[|#][^\[\]]{0,80})?\]\]")
@@ -136,7 +132,7 @@ def _read_sentence(sentence: Sentence) -> None:
 
 
 def _sentences(text: str) -> Iterator[str]:
-    for piece in _BREAK.split(prose_of(text)):
-        sentence = _BULLET.sub("", piece.strip())
+    for piece in sentences_of(prose_of(text)):
+        sentence = _BULLET.sub("", piece)
         if sentence and len(sentence) <= _LONGEST_SENTENCE and not sentence.endswith(("?", "？")):
             yield sentence

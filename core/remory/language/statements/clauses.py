@@ -9,13 +9,13 @@ from remory.language.statements.lexicon.entries import VERBS
 from remory.language.statements.parser import find_verb, frame_of
 from remory.language.statements.words import Word, words_of
 from remory.text.patterns import regex
+from remory.text.sentences import sentences_of
 from remory.text.terms import fold
 
 _MOST_CLAUSES = 60
 _CODE = regex(r"```.*?(?:```|\Z)", re.S)
-_SENTENCE = regex(r"(?:[^.!?。;\n]|[.!?](?=[^\s\u3400-\u9fff])|(?<=\b(?:Dr|Mr|Ms|St))\.|(?<=\bMrs)\.)+[?]?")
 _BULLET = regex(
-    r"^\s*(?:(?:[-*+>]|\d+\))\s+|(?:\w+ )?(?:notes?|reminder|update|fyi|decision|fact|rule): |(?:注意|备注|记住):)",
+    r"^\s*(?:(?:[-*+>]|\d+[.)])\s+|(?:\w+ )?(?:notes?|reminder|update|fyi|decision|fact|rule): |(?:注意|备注|记住):)",
     re.I,
 )
 _BREAKS = frozenset({",", "~and", "~but", "~why", "~instead"})
@@ -34,8 +34,7 @@ class Reading:
         self.frames: list[Frame] = []
         self.is_whole = len(text) <= self.MOST_CHARACTERS and "```" not in text
         """Whether the frames leave nothing of the text out."""
-        plain = fold(unicodedata.normalize("NFKC", _CODE.sub("\n", text[: self.MOST_CHARACTERS])))
-        self.sentences = [sentence for each in _SENTENCE.findall(plain) if (sentence := _BULLET.sub("", each).strip())]
+        self.sentences = list(_sentences(_CODE.sub("\n", text[: self.MOST_CHARACTERS])))
         for sentence in self.sentences:
             is_full = len(self.frames) >= _MOST_CLAUSES
             if is_full or len(sentence) > self.SENTENCE or sentence.endswith(("?", "吗")):
@@ -49,6 +48,14 @@ class Reading:
             frame = frame_of(clause, self.frames[-1] if self.frames else None, continues=position > 0)
             if frame.words:
                 self.frames.append(frame)
+
+
+def _sentences(prose: str) -> Iterator[str]:
+    """Folded, cut at semicolons too, and without list marks and full stops."""
+    for sentence in sentences_of(fold(unicodedata.normalize("NFKC", prose))):
+        for part in sentence.split(";"):
+            if bare := _BULLET.sub("", part).rstrip(".!。 ").strip():
+                yield bare
 
 
 def _spoken_by(speaker: str | None, words: list[Word]) -> list[Word]:
