@@ -11,7 +11,7 @@ from remory.store.records import DEFAULT_IMPORTANCE
 from remory.text.patterns import regex
 from remory.text.stop_words import CHATTER, STOP_CHARACTERS, STOP_WORDS
 from remory.text.terms import analyse
-from remory.text.words import is_chatter
+from remory.text.words import STOP_TERMS, is_chatter
 
 _WHO = r"(?P<who>\bI|\b[Ww]e|\b[Mm]y [a-z]+|\b(?:[Tt]he )?[Uu]ser|\b(?!He|She|It|They|This|That|The\b)[A-Z][a-z]+)"
 _THEN = r"(?:['’](?:m|s|ve|re))?(?: (?:am|is|are|has|have|just|now|recently|also|still|usually|always|finally))* "
@@ -154,7 +154,7 @@ def _candidates(sentence: str) -> Iterator[tuple[str, int]]:
 
 def _gist(terms: dict[str, list[str]]) -> Iterator[Finding]:
     """The sentence that shares most with the others."""
-    telling = {sentence: set(own) - STOP_WORDS - STOP_CHARACTERS for sentence, own in terms.items()}
+    telling = {sentence: set(own) - STOP_TERMS - STOP_CHARACTERS for sentence, own in terms.items()}
     spread = Counter(term for own in telling.values() for term in own)
     best = max(telling, key=lambda each: sum(spread[term] - 1 for term in telling[each]) / (len(telling[each]) + 8))
     yield Finding("gist", best, best)

@@ -4,9 +4,9 @@ import re
 
 from remory.language.prose import any_of, is_asserted, sentences
 from remory.text.patterns import regex
-from remory.text.stop_words import STOP_CHARACTERS, STOP_WORDS
-from remory.text.terms import phrase_of, pieces
-from remory.text.words import is_chatter
+from remory.text.stop_words import STOP_CHARACTERS
+from remory.text.terms import pieces
+from remory.text.words import content_stems, is_chatter
 
 _LONGEST_QUOTE = 400
 _NEGATION = any_of(r"\b(?:not|no|never|none|without|cannot|neither)\b|n['’]t\b", "[不没别无未]")
@@ -69,7 +69,4 @@ def speaks_of_self(text: str) -> bool:
 
 
 def _telling(text: str) -> set[str]:
-    return set(phrase_of(text)) - _COMMON_TERMS
-
-
-_COMMON_TERMS = {*phrase_of(" ".join(STOP_WORDS)), *STOP_CHARACTERS}
+    return content_stems(text) - STOP_CHARACTERS

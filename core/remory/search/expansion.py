@@ -9,8 +9,8 @@ from remory.search.matches import inverse_frequency
 from remory.search.query import Query
 from remory.search.vector_table import Floats, Slots
 from remory.store.database import scalar
-from remory.text.stop_words import STOP_WORDS
 from remory.text.terms import analyse, phrase_of
+from remory.text.words import STOP_TERMS
 
 SEEDS = 5
 _RARE_TERMS = 5
@@ -21,7 +21,7 @@ _CLOSE = 0.5
 
 @lru_cache(maxsize=1)
 def _common_terms(speakers: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(phrase_of(" ".join((*STOP_WORDS, *speakers))))
+    return STOP_TERMS.union(phrase_of(" ".join(speakers)))
 
 
 class Kinship:

@@ -9,8 +9,8 @@ from remory.masking import drop_private, mask
 from remory.store import keywords
 from remory.store.database import Connection, column
 from remory.store.records import MemoryRecord, as_json
-from remory.text.stop_words import STOP_WORDS
-from remory.text.terms import analyse, phrase_of
+from remory.text.terms import analyse
+from remory.text.words import STOP_TERMS
 
 _MOST_WAITING = 10_000
 _QUOTED_CHARACTERS = 200
@@ -114,7 +114,7 @@ class LoggedQueries:
     def erase_vanished_words(self, connection: Connection, erased: Sequence[MemoryRecord]) -> None:
         """After erasing: drop the queries that hold a word which no memory has any more."""
         terms = {term for memory in erased for term in keywords.analyse_memory(memory).terms.split() if len(term) > 1}
-        vanished = terms - keywords.frequencies(connection, terms).keys() - set(phrase_of(" ".join(STOP_WORDS)))
+        vanished = terms - keywords.frequencies(connection, terms).keys() - STOP_TERMS
         holding = (
             reads for query, reads in self._reads.items() if not vanished.isdisjoint(analyse(query).terms.split())
         )

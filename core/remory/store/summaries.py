@@ -11,11 +11,9 @@ from remory.store.journal import Batch
 from remory.store.origins import DISTILLATION, DREAM
 from remory.store.records import MemoryRecord, memories_by_number, select
 from remory.text.sentences import unbulleted_sentences
-from remory.text.stop_words import STOP_WORDS
-from remory.text.terms import phrase_of
+from remory.text.words import content_stems
 
 _STANDING = (None, "pruned", "merged")
-_SMALL_WORDS = frozenset(phrase_of(" ".join(STOP_WORDS)))
 _REWORDED = "SELECT 1 FROM journal WHERE entity = 'memory' AND subject = ? AND before ->> 'text' != ?"
 # Each summary that cites a memory which the batch changed, or cites one that was merged into it.
 _REACHED = f"""
@@ -67,14 +65,14 @@ def _trimmed(text: str, changed: list[str], standing: list[str]) -> str:
     kept = list(dict.fromkeys(sentence for each in standing for sentence in unbulleted_sentences(each)))
     gone = {sentence for each in changed for sentence in unbulleted_sentences(each)} - set(kept)
     all_gone, all_kept = "\n".join(gone), "\n".join(kept)
-    telling = _terms(all_gone) - _terms(all_kept)
+    telling = content_stems(all_gone) - content_stems(all_kept)
     written = text.split("\n")
     lines = []
     for line in written:
         said = line.removeprefix("- ").strip()
         if said in gone or (said in all_gone and said not in all_kept):  # also a part of a sentence
             continue
-        if said in kept or not (terms := _terms(said)) & telling or not _draws_on(terms, gone):
+        if said in kept or not (terms := content_stems(said)) & telling or not _draws_on(terms, gone):
             lines.append(line)
         else:
             lines += [f"- {each}" for each in kept if _draws_on(terms, {each}) and f"- {each}" not in written + lines]
@@ -82,8 +80,4 @@ def _trimmed(text: str, changed: list[str], standing: list[str]) -> str:
 
 
 def _draws_on(terms: set[str], sentences: set[str]) -> bool:
-    return any(2 * len(terms & own) >= len(own) > 0 for own in map(_terms, sentences))
-
-
-def _terms(text: str) -> set[str]:
-    return set(phrase_of(text)) - _SMALL_WORDS
+    return any(2 * len(terms & own) >= len(own) > 0 for own in map(content_stems, sentences))

@@ -5,7 +5,10 @@ import re
 from remory.base.locale import Language
 from remory.text.patterns import regex
 from remory.text.stop_words import CHATTER, STOP_CHARACTERS, STOP_WORDS
-from remory.text.terms import pieces
+from remory.text.terms import phrase_of, pieces
+
+STOP_TERMS = frozenset(phrase_of(" ".join(STOP_WORDS)))
+"""The stop words as the keyword index spells them."""
 
 _READ_CHARACTERS = 2000
 _HAN = regex("[\u3400-\u9fff]")
@@ -13,10 +16,15 @@ _LATIN_WORD = regex("[A-Za-z]+")
 _NEGATION = regex(r"\b(?:no|not|never|none|without|cannot|stop|avoid)\b|n['’]t\b|[不没未别勿]", re.IGNORECASE)
 
 
-def content_terms(text: str) -> frozenset[str]:
-    """Stems, and pairs of characters where a script has no spaces."""
+def content_stems(text: str) -> set[str]:
+    """Stems, and single characters where a script has no spaces: for texts that may word a thing differently."""
+    return set(phrase_of(text)) - STOP_TERMS
+
+
+def content_terms(text: str, length: int = _READ_CHARACTERS) -> frozenset[str]:
+    """Stems, and pairs of characters where a script has no spaces, within the first `length` characters."""
     terms: set[str] = set()
-    for piece in pieces(text[:_READ_CHARACTERS]):
+    for piece in pieces(text[:length]):
         if piece.unspaced:
             terms.update(pair for pair in piece.joined if STOP_CHARACTERS.isdisjoint(pair))
         else:

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from remory.features.hooks.summary_rules import HEADINGS, Topic
 from remory.language.own_words import without_own_output
 from remory.store.records import MemoryRecord
-from remory.text.stop_words import STOP_WORDS
-from remory.text.terms import pieces
+from remory.text.words import content_terms
 
 _ECHO_SHARE = 0.75
 _LONGEST_QUESTION = 120
@@ -25,11 +24,6 @@ _FRAMING = re.compile(
     r"|still|needs?|next steps?|remain\w*|left|pending)\b|上次|之前|昨天|我们|决定|还需要|下一步",
     re.IGNORECASE,
 )
-
-
-def telling_terms(text: str) -> set[str]:
-    telling = (piece for piece in pieces(text) if not STOP_WORDS.issuperset(piece.words))
-    return {term for piece in telling for term in (piece.joined if piece.unspaced else piece.parts)}
 
 
 def without_recaps(turns: Sequence[MemoryRecord]) -> Iterator[MemoryRecord]:
@@ -51,12 +45,12 @@ class HandedOver:
         self._terms: dict[Topic, set[str]] = {topic: set() for topic in HEADINGS}
         for line in text.splitlines():
             named = [topic for topic, heading in HEADINGS.items() if line.startswith(f"{heading}:")]
-            terms = telling_terms(line)
+            terms = content_terms(line, len(line))
             for topic in named or (each for each in HEADINGS if each != "change"):
                 self._terms[topic] |= terms
 
     def has(self, topic: Topic, sentence: str) -> bool:
         if sentence.casefold().rstrip(".。…") in self._text:
             return True
-        terms = telling_terms(_FRAMING.sub(" ", sentence))
+        terms = content_terms(_FRAMING.sub(" ", sentence))
         return bool(terms) and len(terms & self._terms[topic]) >= _ECHO_SHARE * len(terms)

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from remory.features.hooks.cleaning import both_ends
-from remory.features.hooks.echoes import HandedOver, telling_terms, without_recaps
+from remory.features.hooks.echoes import HandedOver, without_recaps
 from remory.features.hooks.summary_rules import HEADINGS, Topic, is_substantial, sentences, statements
 from remory.features.hooks.tool_signals import Signal
 from remory.language.own_words import without_own_output
 from remory.store.records import MemoryRecord
-from remory.text.words import one_line
+from remory.text.words import content_terms, one_line
 
 _ITEMS_IN_A_SECTION, _ITEMS_IN_AN_OUTLINE = 5, 10
 _FILES_NAMED = 8
@@ -123,6 +123,6 @@ def _is_settled(item: Item, items: Sequence[Item]) -> bool:
     """An open item in a turn is closed by a later change that has most of its words."""
     if item.topic != "open" or item.source is None:
         return False
-    wanted = telling_terms(item.text)
+    wanted = content_terms(item.text)
     later = (other for other in items if other.topic == "change" and other.time > item.time)
-    return any(len(wanted & telling_terms(other.text)) >= max(2, _SETTLING_SHARE * len(wanted)) for other in later)
+    return any(len(wanted & content_terms(other.text)) >= max(2, _SETTLING_SHARE * len(wanted)) for other in later)

@@ -14,8 +14,8 @@ from remory.store import keywords
 from remory.store.database import Connection, column, scalar
 from remory.store.journal import Batch
 from remory.store.records import LinkRecord, MemoryRecord, as_json, memories_by_number, select
-from remory.text.stop_words import STOP_WORDS
 from remory.text.terms import analyse
+from remory.text.words import STOP_TERMS
 
 WIKILINK, SHARED_TAGS, SIMILAR = "wikilink", "shares_tags", "similar_to"
 
@@ -184,4 +184,4 @@ def _sharing_words(connection: Connection, memory: MemoryRecord, file: int) -> d
 
 
 def _terms(memory: MemoryRecord) -> set[str]:
-    return set(analyse(memory.text[:_COMPARED_CHARACTERS]).terms.split()) - STOP_WORDS
+    return set(analyse(memory.text[:_COMPARED_CHARACTERS]).terms.split()) - STOP_TERMS

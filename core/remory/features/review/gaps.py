@@ -13,9 +13,7 @@ from remory.search.searcher import Searcher
 from remory.search.selection import Filter
 from remory.store.database import Connection, scalar
 from remory.store.disputes import OPEN
-from remory.text.stop_words import STOP_WORDS
-from remory.text.terms import phrase_of
-from remory.text.words import is_chatter
+from remory.text.words import content_stems, is_chatter
 from remory.vault.vault import Vault
 
 _RECENT = 30 * DAY
@@ -25,7 +23,6 @@ _SHARED_TERMS = 0.6
 _RETRY_WINDOW = DAY // 48
 _TIMES, _TIMES_IN_ONE_SITTING = 3, 5
 _MOST_SEARCHES = 12
-_EMPTY_TERMS = frozenset(phrase_of(" ".join(STOP_WORDS)) + phrase_of("user user's"))
 
 
 class _Miss(NamedTuple):
@@ -83,7 +80,7 @@ def unanswered(vault: Vault, most: int) -> list[Proposal]:
 
 
 def _miss(read: int, time: int, actor: str, scope: str | None, query: str) -> _Miss:
-    return _Miss(read, time, actor, scope, query, frozenset(phrase_of(query)) - _EMPTY_TERMS)
+    return _Miss(read, time, actor, scope, query, frozenset(content_stems(query) - {"user"}))
 
 
 def _needs(connection: Connection, now: int, bar: float) -> list[_Need]:

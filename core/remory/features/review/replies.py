@@ -11,8 +11,8 @@ from remory.features.review.proposals import CONFLICT, MERGE, Option
 from remory.features.review.wording import LABELS
 from remory.store.records import MemoryRecord, unpack
 from remory.text.patterns import regex
-from remory.text.stop_words import STOP_WORDS
 from remory.text.terms import phrase_of
+from remory.text.words import STOP_TERMS
 
 _PHRASES = {
     "yes": "y|yes|yeah|yep|yup|ok|okay|sure|right|correct|true|that's right|that is right|yes please|please|thanks|"
@@ -33,7 +33,6 @@ _HAN = "\u3400-\u9fff"
 _TOKEN = regex(rf"[{_HAN}]|[^\W{_HAN}]+(?:[-.:/'’][^\W{_HAN}]+)*")
 _LONGEST_VALUE = 3
 _RESTATED_SHARE = 0.45
-_SMALL_WORDS = frozenset(phrase_of(" ".join(STOP_WORDS)))
 
 
 def plain(text: str) -> str:
@@ -62,7 +61,7 @@ def restates(text: str, *statements: str) -> bool:
 
 
 def _weight(terms: set[str]) -> float:
-    return len(terms) - len(terms & _SMALL_WORDS) / 2
+    return len(terms) - len(terms & STOP_TERMS) / 2
 
 
 def is_bare_value(text: str) -> bool:

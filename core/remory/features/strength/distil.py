@@ -11,8 +11,8 @@ from remory.store.database import Connection, column
 from remory.store.origins import DISTILLATION, DREAM
 from remory.store.records import MemoryRecord, as_json
 from remory.text.patterns import regex
-from remory.text.stop_words import STOP_WORDS
 from remory.text.terms import phrase_of
+from remory.text.words import content_stems
 
 if TYPE_CHECKING:
     from remory.vault.vault import Vault
@@ -24,7 +24,6 @@ MOST_FRAGMENTS = 40
 _NEGATION = regex(r"\b(?:no|not|never|none|without|cannot)\b|n['’]t\b|[不没未别无勿]", re.IGNORECASE)
 _NUMBER = regex(r"\d+(?:[.:,-]\d+)*")
 _FILLER = frozenset(phrase_of("a an the also just really very"))
-_JOINING = frozenset(phrase_of(" ".join(STOP_WORDS)))
 _SCHEMA = object_of(statements=list_of(object_of(quotes=list_of(string(300), 4), text=string(300)), 12))
 
 
@@ -91,7 +90,7 @@ def _by_model(vault: "Vault", sentences: list[str], stop: threading.Event | None
 def _says_the_same(text: str, sentences: list[str]) -> bool:
     """No new word, and no number or negation lost or gained."""
     together = " ".join(sentences)
-    words, theirs = set(phrase_of(text)) - _JOINING, set(phrase_of(together)) - _JOINING
+    words, theirs = content_stems(text), content_stems(together)
     return (
         words <= theirs
         and 2 * len(words) > len(theirs)
