@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from remory.base.clock import to_datetime, to_micros
 from remory.errors import InvalidInput
+from remory.text.months import MONTH, NUMBER_OF_MONTH
 
 
 class Period(NamedTuple):
@@ -30,7 +31,6 @@ class Period(NamedTuple):
         return Period(_add_months(self.first, months), _add_months(self.last + timedelta(1), months) - timedelta(1))
 
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
 _COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
@@ -63,10 +63,7 @@ _HAN_SIDES = {"前": "before", "后": "after", "来": "since"}
 _SIMPLIFIED = str.maketrans("週這個禮後來號兩幾過", "周这个礼后来号两几过")
 _HAN_UNITS = {"天": "day", "周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year"}
 
-_MONTH = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
-)
+_MONTH = rf"(?P<month>{MONTH})\b"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b"
 _YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d)"
 _COUNT = rf"(?P<count>\d{{1,3}}|a couple of|a couple|a few|few|an?|{'|'.join(_COUNTS)})"
@@ -95,8 +92,8 @@ def _number(word: str) -> int:
         return _VAGUE_COUNTS[word]
     if word in _COUNTS:
         return _COUNTS.index(word) + 1
-    if word[:3] in _MONTHS:
-        return _MONTHS.index(word[:3]) + 1
+    if word[:3] in NUMBER_OF_MONTH:
+        return NUMBER_OF_MONTH[word[:3]]
     tens, ten, ones = word.rpartition("十")
     return (10 * _HAN_DIGITS.index(tens or "一") if ten else 0) + _HAN_DIGITS.index(ones or "零")
 

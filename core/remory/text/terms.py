@@ -10,6 +10,8 @@ from typing import NamedTuple, TypeVar
 
 import Stemmer
 
+from remory.text.months import MONTHS
+
 _IRREGULAR = """
 become became, begin began begun, blow blew blown, break broke broken, bring brought, build built, buy bought,
 catch caught, choose chose chosen, come came, dig dug, draw drew drawn, drink drank drunk, drive drove driven,
@@ -55,7 +57,7 @@ _PLAIN_LETTERS = str.maketrans("đĐøØłŁıħĦ’", "dDoOlLihH'") | {
 _TIME_WORD = re.compile(
     r"\b(?:yesterday|today|tonight|tomorrow|ago|recently|night|days|(?:week|weekend|month|year)s?|(?:19|20)\d\d"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues|wed|thurs|fri|spring|summer|autumn|winter"
-    r"|january|february|march|april|june|july|august|september|october|november|december)\b"
+    rf"|{'|'.join(month for month in MONTHS if month != 'may')})\b"
     r"|[昨今明前后去][天年晚]|[上下本这]个?(?:[周月]|星期)|[\d一二三四五六七八九十][天周年月日号]"
 )
 

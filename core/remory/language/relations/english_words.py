@@ -3,12 +3,13 @@
 import re
 
 from remory.language.relations.names import EntityKind
+from remory.text.months import MONTHS
 from remory.text.patterns import regex
 from remory.text.stop_words import CHATTER, STOP_WORDS
 
 _NOT_NAMES = """
-yesterday today tomorrow tonight monday tuesday wednesday thursday friday saturday sunday january february march july
-august september october november december everyone everything everybody someone something somebody nobody nothing
+yesterday today tomorrow tonight monday tuesday wednesday thursday friday saturday sunday
+everyone everything everybody someone something somebody nobody nothing
 anyone anything one two three many every another several last first since later recently currently finally actually
 however anyway apparently meanwhile still always never sometimes usually often maybe perhaps although though unless
 note update todo fyi btw reminder important warning error decision fact news oh wow well sorry yup haha plus lately
@@ -17,7 +18,7 @@ spoke asked told called saw see remember check prefer avoid people things life w
 configuration state logic test build meeting lunch dinner production staging development documentation deployment
 everywhere team project company service server app system database status version step new old mom mum dad god
 """
-NOT_NAMES = STOP_WORDS | CHATTER | frozenset(_NOT_NAMES.split())
+NOT_NAMES = STOP_WORDS | CHATTER | frozenset(_NOT_NAMES.split()) | (set(MONTHS) - {"april", "may", "june"})
 
 _TOOLS = """
 python rust java javascript typescript kotlin ruby php c++ c# scala elixir golang node node.js nodejs deno react vue

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from remory.language.relations.findings import Change, Findings
+from remory.text.months import MONTH
 from remory.text.patterns import regex
 from remory.text.periods import find_periods
 
@@ -16,10 +17,7 @@ def moments_in(words: str, said: int) -> list[int | None]:
     return [None if start <= said < end else start for start, end in bounds]
 
 
-_MONTH = (
-    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
-    r"|Nov(?:ember)?|Dec(?:ember)?)\b"
-)
+_MONTH = rf"(?:{MONTH.title()})\b"
 _YEAR = r"(?:19|20)\d\d(?![\d]|\.\d)"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b"
 _WEEKDAY = r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from remory.language.statements.lexicon.entries import HAN
+from remory.text.months import MONTH, MONTHS, NUMBER_OF_MONTH
 from remory.text.patterns import regex
 
 CALENDAR = frozenset({"weekday", "month", "day", "year", "quarter", "season", "coming"})
@@ -34,8 +35,6 @@ _CHINESE_NUMBER = regex(
     r"(?:(?<=[一二两三四五六七八九][十百千])|(?=[万亿个只辆台名位条部家份次天周月年日号点岁元块楼层人分秒小公斤米杯口室间倍季星级期]|美元|欧元|$|[,。]))"
 )
 _WEEKDAYS = ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")
-_MONTHS = re.split(" ", "january february march april may june july august september october november december")
-_MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in _MONTHS) + "|sept"
 
 _UNITS_TABLE = """
 duration 0.001 ms millisecond 毫秒; duration 1 s sec second 秒 秒钟; duration 60 min minute 分钟;
@@ -131,7 +130,7 @@ def _clock(half: str | None, hour: str, minute: str | None) -> list[Quantity]:
 
 def _date(year: str | None = None, month: str | None = None, day: str | None = None) -> list[Quantity]:
     if month and not month.isdigit():
-        month = str(1 + [name[:3] for name in _MONTHS].index(month[:3]))
+        month = str(NUMBER_OF_MONTH[month[:3]])
     parts = {"year": year, "month": month, "day": day}
     return [Quantity(kind, str(int(value))) for kind, value in parts.items() if value]
 
@@ -157,12 +156,12 @@ _READERS: list[tuple[str, Callable[..., list[Quantity]]]] = [
     (r"(\d{4}) ?年", _date),
     (r"(\d\d?) ?月份? ?(?:(\d\d?) ?[日号])?", lambda month, day: _date(None, month, day)),
     (r"(\d\d?) ?[日号](?![楼线房会])", lambda day: _date(day=day)),
-    (rf"(\d\d?){_NTH}?(?: of)? ({_MONTH}){_END}", lambda day, month: _date(None, month, day)),
-    (rf"({_MONTH})\.? (?:the )?(\d\d?){_NTH}?{_END}(?!:)", lambda month, day: _date(None, month, day)),
-    (rf"last ({_MONTH}|spring|summer|autumn|fall|winter|weekend|night|quarter){_END}", _identifier("when")),
+    (rf"(\d\d?){_NTH}?(?: of)? ({MONTH}){_END}", lambda day, month: _date(None, month, day)),
+    (rf"({MONTH})\.? (?:the )?(\d\d?){_NTH}?{_END}(?!:)", lambda month, day: _date(None, month, day)),
+    (rf"last ({MONTH}|spring|summer|autumn|fall|winter|weekend|night|quarter){_END}", _identifier("when")),
     (r"((?:\d+|a|an|a few) [a-z]+ ago|\d+ ?个?[天周月年]前)", _identifier("when")),
     (
-        rf"({'|'.join(_MONTHS).replace('may', '(?:(?<=in )|(?<=to )|(?<=is )|(?<=of ))may')}){_END}",
+        rf"({'|'.join(MONTHS).replace('may', '(?:(?<=in )|(?<=to )|(?<=is )|(?<=of ))may')}){_END}",
         lambda m: _date(None, m),
     ),
     (rf"(last )?({'|'.join(_WEEKDAYS)})days?{_END}", _weekday),
