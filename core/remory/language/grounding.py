@@ -6,10 +6,9 @@ from remory.language.prose import any_of, is_asserted, sentences
 from remory.text.patterns import regex
 from remory.text.stop_words import STOP_CHARACTERS
 from remory.text.terms import pieces
-from remory.text.words import content_stems, is_chatter
+from remory.text.words import content_stems, is_chatter, is_negated
 
 _LONGEST_QUOTE = 400
-_NEGATION = any_of(r"\b(?:not|no|never|none|without|cannot|neither)\b|n['’]t\b", "[不没别无未]")
 # Numbers, names within a sentence, and identifiers or addresses.
 _VALUE = regex(r"\d+(?:[.,:]\d+)*|(?<=[^.?!] )[A-Z][A-Za-z]+|\w+(?:[./@:_]+\w+)+", re.ASCII)
 _LATIN_WORD = regex(r"[A-Za-z]{2,}")
@@ -34,7 +33,7 @@ class Source:
 
     def affirms(self, quote: str) -> bool:
         sentence = self.around(quote)
-        return is_asserted(sentence) and not _NEGATION.search(sentence)
+        return is_asserted(sentence) and not is_negated(sentence)
 
     def bears_out(self, wording: str, quote: str, share: float) -> bool:
         """Its values are in the quote, this share of its words are in the text, and it turns nothing round."""
@@ -43,7 +42,7 @@ class Source:
             bool(terms)
             and adds_no_value(wording, quote)
             and len(terms & _telling(self.text)) >= share * len(terms)
-            and bool(_NEGATION.search(wording)) == bool(_NEGATION.search(self.around(quote)))
+            and is_negated(wording) == is_negated(self.around(quote))
         )
 
     def is_asked_by(self, question: str, quote: str) -> bool:

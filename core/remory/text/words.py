@@ -13,7 +13,7 @@ STOP_TERMS = frozenset(phrase_of(" ".join(STOP_WORDS)))
 _READ_CHARACTERS = 2000
 _HAN = regex("[\u3400-\u9fff]")
 _LATIN_WORD = regex("[A-Za-z]+")
-_NEGATION = regex(r"\b(?:no|not|never|none|without|cannot|stop|avoid)\b|n['’]t\b|[不没未别勿]", re.IGNORECASE)
+_NEGATION = regex(r"\b(?:no|not|never|none|neither|without|cannot)\b|n['’]t\b|[不没未别无勿]", re.IGNORECASE)
 
 
 def content_stems(text: str) -> set[str]:
@@ -30,6 +30,10 @@ def content_terms(text: str, length: int = _READ_CHARACTERS) -> frozenset[str]:
         else:
             terms.update(part for part, word in zip(piece.parts, piece.words, strict=True) if word not in STOP_WORDS)
     return frozenset(terms)
+
+
+def count_negations(text: str) -> int:
+    return len(_NEGATION.findall(text))
 
 
 def is_negated(text: str) -> bool:

@@ -31,11 +31,16 @@ _EXACT = regex(
     r"\d+(?:[.:,-]\d+)*|(?<=[a-z,] )[A-Z][A-Za-z]+|[A-Za-z0-9]+(?:[./:@_\\]+[A-Za-z0-9]+)+"
     r"|(?<![\w-])--?[A-Za-z]+|[<>|`$&{}\[\]]"
 )
+_AVOIDING = regex(r"\b(?:stop|avoid)\b", re.IGNORECASE)
 _CHARACTER = regex(f"[{UNSPACED}]")
 
 
 def _plain(text: str) -> str:
     return " ".join(text.casefold().split())
+
+
+def _is_against(text: str) -> bool:
+    return is_negated(text) or bool(_AVOIDING.search(text))
 
 
 def _units(text: str) -> set[str]:
@@ -63,8 +68,8 @@ def is_supported(text: str, sources: Sequence[MemoryRecord], quoted: Mapping[int
     allowed = _OWN_WORDS * (2 if _CHARACTER.search(text) else 1)
     if len(ours) < 2 or len(new) > min(allowed, (1 - _FROM_SOURCES) * len(ours)):
         return False
-    negations = [is_negated(source.text) for source in sources]
-    if is_negated(text) not in negations:
+    negations = [_is_against(source.text) for source in sources]
+    if _is_against(text) not in negations:
         return False
     if not is_claim:
         return True

@@ -1,6 +1,5 @@
 """Condensing a topic's fragments into one text. Every line of it rests on the fragments' own words."""
 
-import re
 import threading
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -12,7 +11,7 @@ from remory.store.origins import DISTILLATION, DREAM
 from remory.store.records import MemoryRecord, as_json
 from remory.text.patterns import regex
 from remory.text.terms import phrase_of
-from remory.text.words import content_stems
+from remory.text.words import content_stems, count_negations, is_negated
 
 if TYPE_CHECKING:
     from remory.vault.vault import Vault
@@ -21,7 +20,6 @@ from remory.text.sentences import unbulleted_sentences
 LONGEST_FRAGMENT = 600
 MOST_FRAGMENTS = 40
 
-_NEGATION = regex(r"\b(?:no|not|never|none|without|cannot)\b|n['’]t\b|[不没未别无勿]", re.IGNORECASE)
 _NUMBER = regex(r"\d+(?:[.:,-]\d+)*")
 _FILLER = frozenset(phrase_of("a an the also just really very"))
 _SCHEMA = object_of(statements=list_of(object_of(quotes=list_of(string(300), 4), text=string(300)), 12))
@@ -58,7 +56,7 @@ def _without_repeats(sentences: list[str]) -> list[str]:
     by_words = {}
     for sentence in sentences:
         words = tuple(word for word in phrase_of(sentence) if word not in _FILLER) or (sentence,)
-        by_words[words, len(_NEGATION.findall(sentence))] = sentence
+        by_words[words, count_negations(sentence)] = sentence
     return list(by_words.values())
 
 
@@ -95,5 +93,5 @@ def _says_the_same(text: str, sentences: list[str]) -> bool:
         words <= theirs
         and 2 * len(words) > len(theirs)
         and set(_NUMBER.findall(text)) == set(_NUMBER.findall(together))
-        and {bool(_NEGATION.search(each)) for each in sentences} == {bool(_NEGATION.search(text))}
+        and {is_negated(each) for each in sentences} == {is_negated(text)}
     )
