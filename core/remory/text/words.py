@@ -44,14 +44,15 @@ def language_of(text: str) -> Language:
     return "zh" if len(_HAN.findall(text)) > len(_LATIN_WORD.findall(text)) else "en"
 
 
-def excerpt(text: str, length: int) -> str:
-    line = " ".join(text[: 4 * length].split())
-    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+def shortened(text: str, length: int) -> str:
+    """Its first `length` characters, and "…" if it has more."""
+    return text if len(text) <= length else text[:length].rstrip() + "…"
 
 
 def one_line(text: str, length: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+    """With single spaces, and at most `length` characters, the "…" included."""
+    line = " ".join(text.split(maxsplit=length))
+    return line if len(line) <= length else shortened(line, length - 1)
 
 
 def is_chatter(text: str) -> bool:

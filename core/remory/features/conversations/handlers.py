@@ -33,6 +33,7 @@ from remory.store.records import LIVE, MemoryRecord, as_json, memories_by_number
 from remory.text.periods import parse_bounds
 from remory.text.stop_words import STOP_CHARACTERS, STOP_WORDS
 from remory.text.terms import UNSPACED, Piece, pieces, stem
+from remory.text.words import shortened
 from remory.vault.call import Call
 from remory.vault.feature import handles
 
@@ -116,7 +117,7 @@ def describe(connection: Connection, messages: Messages, span: Span) -> Conversa
         messages=span.messages,
         first=to_datetime(span.first),
         last=to_datetime(span.last),
-        opening=opening if len(opening) <= _OPENING_CHARACTERS else opening[:_OPENING_CHARACTERS] + "…",
+        opening=shortened(opening, _OPENING_CHARACTERS),
     )
 
 

@@ -20,7 +20,7 @@ from remory.store.database import scalar
 from remory.store.origins import EXTRACTION
 from remory.store.records import MemoryRecord
 from remory.text.patterns import regex
-from remory.text.words import content_terms, excerpt, language_of
+from remory.text.words import content_terms, language_of, one_line
 
 _EN_THEN = r"(?:and\s+)?(?:then|after that|afterwards|finally|lastly)\b,?"
 _NEXT_STEP = regex(
@@ -209,7 +209,7 @@ def _procedure(family: Sequence[MemoryRecord], kin: Sequence[MemoryRecord]) -> P
         return None
     fixes = [each for each in family if tells_of_fix(each.text)]
     if (times := _times(fixes)) >= _RECURS:
-        return _plan(PROCEDURE, "fix", fixes, times, excerpt(fixes[-1].text, LONGEST_OCCASION))
+        return _plan(PROCEDURE, "fix", fixes, times, one_line(fixes[-1].text, LONGEST_OCCASION))
     stepwise = [each for each in family if steps_of(each.text)]
     if (times := _times(stepwise)) >= _RECURS:
         return _plan(PROCEDURE, "steps", stepwise, times, numbered(stepwise[-1].text))
@@ -226,7 +226,7 @@ def _instruction(family: Sequence[MemoryRecord], kin: Sequence[MemoryRecord]) ->
     # A fork repeats its turns under another conversation's name.
     times = min(len({each.conversation for each in agreeing}), len({each.time for each in agreeing}))
     return (
-        _plan(INSIGHT, "instruction", agreeing, times, excerpt(turns[-1].text, _QUOTED)) if times >= _RECURS else None
+        _plan(INSIGHT, "instruction", agreeing, times, one_line(turns[-1].text, _QUOTED)) if times >= _RECURS else None
     )
 
 
@@ -234,7 +234,7 @@ def _trouble(family: Sequence[MemoryRecord]) -> Plan | None:
     troubles = [each for each in family if tells_of_trouble(each.text) and not is_instruction(each.text)]
     if (times := _times(troubles)) < _RECURS:
         return None
-    return _plan(INSIGHT, "trouble", troubles, times, excerpt(troubles[-1].text, _QUOTED))
+    return _plan(INSIGHT, "trouble", troubles, times, one_line(troubles[-1].text, _QUOTED))
 
 
 def _habit(family: Sequence[MemoryRecord]) -> Plan | None:
@@ -246,5 +246,5 @@ def _habit(family: Sequence[MemoryRecord]) -> Plan | None:
         if times >= max(fewest, _REGULAR_SHARE * len(days)):
             regular = [each for each in events if part(_day(each)) == usual]
             day = _WEEKDAYS[language_of(regular[-1].text)][usual] if name == "weekly" else usual
-            return _plan(INSIGHT, name, regular, times, excerpt(regular[-1].text, _QUOTED), day=day)
+            return _plan(INSIGHT, name, regular, times, one_line(regular[-1].text, _QUOTED), day=day)
     return None

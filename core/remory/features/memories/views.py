@@ -8,6 +8,7 @@ from remory.operations.memories import Glimpse, Memory
 from remory.store.database import Connection
 from remory.store.disputes import disputes
 from remory.store.records import MemoryRecord, unpack
+from remory.text.words import shortened
 from remory.vault.call import Call
 
 _GLIMPSE_CHARACTERS = 200
@@ -45,5 +46,5 @@ def memory_views(
 
 
 def glimpse(memory: MemoryRecord) -> Glimpse:
-    text = memory.text if len(memory.text) <= _GLIMPSE_CHARACTERS else memory.text[:_GLIMPSE_CHARACTERS] + "…"
+    text = shortened(memory.text, _GLIMPSE_CHARACTERS)
     return Glimpse.model_validate({"id": memory.id, "kind": memory.kind, "text": text})

@@ -8,6 +8,7 @@ from remory.base.locale import Language
 from remory.masking import mask
 from remory.store.kept_secrets import keeps_secret
 from remory.store.records import MemoryRecord
+from remory.text.words import shortened
 
 QUESTIONS = {
     "conflict": (
@@ -93,7 +94,7 @@ def _words(memory: MemoryRecord, start: int = 0) -> str:
 def _quoted(text: str) -> str:
     line = " ".join(text[: 4 * _QUOTED_CHARACTERS].split())
     line = "".join(filter(str.isprintable, line))
-    return f"“{line[:_QUOTED_CHARACTERS].rstrip()}…”" if len(line) > _QUOTED_CHARACTERS else f"“{line}”"
+    return f"“{shortened(line, _QUOTED_CHARACTERS)}”"
 
 
 def _date(memory: MemoryRecord, language: Language) -> str:

@@ -28,7 +28,7 @@ from remory.store.kept_secrets import keeps_secret
 from remory.store.origins import OWN_OUTPUT
 from remory.store.records import LIVE, MemoryRecord, as_json, select
 from remory.store.settings import PRIORITY_BUDGET
-from remory.text.words import excerpt
+from remory.text.words import one_line
 from remory.vault.call import GLOBAL, Call
 from remory.vault.feature import handles
 
@@ -82,9 +82,9 @@ class Draft(NamedTuple):
 
 def draft(chat: Chat, subject: Subject, own_notes: str, memories: Sequence[MemoryRecord]) -> Draft:
     notes: dict[str, MemoryRecord | None] = {
-        excerpt(line, _NOTE_CHARACTERS): None for line in own_notes.splitlines() if line.strip()
+        one_line(line, _NOTE_CHARACTERS): None for line in own_notes.splitlines() if line.strip()
     }
-    notes |= {excerpt(memory.text, _NOTE_CHARACTERS): memory for memory in memories}
+    notes |= {one_line(memory.text, _NOTE_CHARACTERS): memory for memory in memories}
     try:
         material = {"subject": subject.purpose, "notes": "\n".join(notes)}
         answer = chat.ask("boot_draft", material, _SCHEMA, max_tokens=900)

@@ -11,6 +11,7 @@ from remory.masking import mask
 from remory.store.database import Connection, scalar
 from remory.store.kept_secrets import keeps_secret
 from remory.store.records import LIVE, MemoryRecord, as_json, unpack
+from remory.text.words import shortened
 from remory.vault.access import Caller
 
 OWN_START = "---\ngenerator: remory\n"
@@ -41,7 +42,7 @@ def _inline(text: str) -> str:
 def _heading(memory: MemoryRecord) -> str:
     words = memory.title or memory.text.strip().partition("\n")[0]
     words = mask(words) if keeps_secret(memory) else words
-    return _inline(words if len(words) <= _HEADING_CHARACTERS else words[:_HEADING_CHARACTERS] + "…")
+    return _inline(shortened(words, _HEADING_CHARACTERS))
 
 
 def _quoted(text: str) -> str:
