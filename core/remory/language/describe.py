@@ -10,12 +10,12 @@ from remory.store.descriptions import Description, Finding
 from remory.store.records import DEFAULT_IMPORTANCE
 from remory.text.patterns import regex
 from remory.text.stop_words import CHATTER, STOP_CHARACTERS, STOP_WORDS
-from remory.text.terms import analyse
+from remory.text.terms import HAN, analyse
 from remory.text.words import STOP_TERMS, is_chatter
 
 _WHO = r"(?P<who>\bI|\b[Ww]e|\b[Mm]y [a-z]+|\b(?:[Tt]he )?[Uu]ser|\b(?!He|She|It|They|This|That|The\b)[A-Z][a-z]+)"
 _THEN = r"(?:['’](?:m|s|ve|re))?(?: (?:am|is|are|has|have|just|now|recently|also|still|usually|always|finally))* "
-_CHINESE_WHO = r"^(?P<who>[一-鿿]{1,4}?|[A-Z][a-z]+ ?)(?:现在|目前|已经|最近|刚刚?|平时|一直|去年|上个月|每天)*"
+_CHINESE_WHO = rf"^(?P<who>[{HAN}]{{1,4}}?|[A-Z][a-z]+ ?)(?:现在|目前|已经|最近|刚刚?|平时|一直|去年|上个月|每天)*"
 _TRADES = "developer|engineer|designer|nurse|teacher|lawyer|scientist|chef|pilot"
 
 _ENGLISH = {
@@ -84,7 +84,7 @@ _TRIVIAL = any_of(r"\b(?:for now|temporar\w+|not important|just testing|scratch)
 _CLAUSE_END = regex(r"[,;:]\s|\s[—–-]\s|\s\(|[，；：（]| (?:because|since|so that|which) ")
 _WORD = regex(r"[A-Za-z][\w+#]*(?:[./-]\w+)*", re.ASCII)
 _CHINESE_GLUE = regex(
-    f"[^一-鿿]+|喜欢|决定|使用|以后|现在|已经|因为|所以|但是|可以|需要|一[个只名]|[{''.join(sorted(STOP_CHARACTERS))}对去到用不很有要从]"
+    f"[^{HAN}]+|喜欢|决定|使用|以后|现在|已经|因为|所以|但是|可以|需要|一[个只名]|[{''.join(sorted(STOP_CHARACTERS))}对去到用不很有要从]"
 )
 _COMMON = (
     STOP_WORDS | CHATTER | {"use", "uses", "used", "like", "get", "got", "make", "want", "need", "always", "never"}

@@ -14,6 +14,7 @@ from remory.models.reader_format import LONG_CONTEXT, NOTE_LABELS
 from remory.text.chunks import split
 from remory.text.patterns import regex
 from remory.text.sentences import segment_spans
+from remory.text.terms import HAN
 from remory.text.tokens import estimate_tokens
 from remory.text.words import is_chatter
 
@@ -26,7 +27,7 @@ _POINTER = regex(
 )
 _MARK = regex(
     r"(?:^|(?<=[\s：:；;。，]))[*(（]*(?:(?:[Oo]ption |方案 ?)([1-5A-E一二三四五])[.):：、，]?"
-    r"|([1-5A-Ea-e])(?:[)）、：]|[.:](?!\w)|\.(?=[一-鿿])))\**\s*"
+    rf"|([1-5A-Ea-e])(?:[)）、：]|[.:](?!\w)|\.(?=[{HAN}])))\**\s*"
 )
 
 

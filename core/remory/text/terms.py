@@ -32,10 +32,12 @@ IRREGULAR_FORMS = {form: base for base, *forms in map(str.split, _IRREGULAR.spli
 FINGERPRINT = f"2 {unicodedata.unidata_version} {Stemmer.version()}"
 """Changes whenever a text's terms might. Raise the first number along with any rule here."""
 
+HAN = "\u3400-\u4dbf\u4e00-\u9fff"
+"""Chinese characters, for a class in a pattern."""
 # Scripts in which a word cannot be told by spaces: Thai, Lao, Myanmar, Khmer, kana, Han and Hangul.
 UNSPACED = (
     "\u0e01-\u0e4e\u0e81-\u0edf\u1000-\u103f\u1780-\u17d3\u3005\u3041-\u3096\u30a1-\u30fa\u30fc"
-    "\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U000323af"
+    f"{HAN}\uac00-\ud7a3\uf900-\ufaff\U00020000-\U000323af"
 )
 # Python's \w leaves out the vowel signs of Indic scripts.
 _WORD = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0981-\u0dff])+"

@@ -5,13 +5,13 @@ import re
 from remory.base.locale import Language
 from remory.text.patterns import regex
 from remory.text.stop_words import CHATTER, STOP_CHARACTERS, STOP_WORDS
-from remory.text.terms import phrase_of, pieces
+from remory.text.terms import HAN, phrase_of, pieces
 
 STOP_TERMS = frozenset(phrase_of(" ".join(STOP_WORDS)))
 """The stop words as the keyword index spells them."""
 
 _READ_CHARACTERS = 2000
-_HAN = regex("[\u3400-\u9fff]")
+_HAN = regex(f"[{HAN}]")
 _LATIN_WORD = regex("[A-Za-z]+")
 _NEGATION = regex(r"\b(?:no|not|never|none|neither|without|cannot)\b|n['’]t\b|[不没未别无勿]", re.IGNORECASE)
 
@@ -40,8 +40,16 @@ def is_negated(text: str) -> bool:
     return bool(_NEGATION.search(text))
 
 
+def count_han(text: str) -> int:
+    return len(_HAN.findall(text))
+
+
+def has_han(text: str) -> bool:
+    return not text.isascii() and bool(_HAN.search(text))
+
+
 def language_of(text: str) -> Language:
-    return "zh" if len(_HAN.findall(text)) > len(_LATIN_WORD.findall(text)) else "en"
+    return "zh" if count_han(text) > len(_LATIN_WORD.findall(text)) else "en"
 
 
 def shortened(text: str, length: int) -> str:

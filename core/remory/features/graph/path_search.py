@@ -12,9 +12,9 @@ from remory.language.relations.names import OWNER, key_of
 from remory.store.records import as_json, memories_by_number
 from remory.text.patterns import regex
 from remory.text.stop_words import STOP_CHARACTERS, STOP_WORDS
-from remory.text.terms import stem
+from remory.text.terms import HAN, stem
 
-_TOKEN = regex(r"[一-鿿]|[^\W一-鿿](?:[^\W一-鿿]|[+#&]|[.-](?=\w))*")
+_TOKEN = regex(rf"[{HAN}]|[^\W{HAN}](?:[^\W{HAN}]|[+#&]|[.-](?=\w))*")
 _LONGEST_QUESTION = 120
 _LONGEST_NAME = 10
 _BEAM = 20

@@ -14,6 +14,7 @@ from remory.base.unicode import well_formed
 from remory.masking import drop_private, mask
 from remory.text.front_matter import day_in, split_front_matter, time_in
 from remory.text.tagged_spans import Spans
+from remory.text.terms import HAN
 
 SECTION_CHARACTERS = 20_000
 _LABEL_CHARACTERS = 200
@@ -27,7 +28,7 @@ _CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`).{1,2000}?(?<!`)\1(?!`)", re.DOTALL
 _HTML_OR_ADDRESS = re.compile(r"<[a-zA-Z/!][^<>\n]{0,500}>|\]\([^()\n]{0,500}\)|://\S+")
 _WIKILINK = re.compile(r"\[\[([^\[\]|\n]{1,300}?)(?:\\?\|[^\[\]\n]{0,300})?\]\]")
 # Chinese has no spaces, so a tag may follow a Chinese character or its punctuation.
-_TAG = re.compile(r"(?<![^\s(,\u3000-\u30ff\u3400-\u9fff\uff00-\uffef])#(\w[\w/-]{0,99})")
+_TAG = re.compile(rf"(?<![^\s(,\u3000-\u30ff{HAN}\uff00-\uffef])#(\w[\w/-]{{0,99}})")
 _NOT_A_TAG = re.compile(r"[\d_/-]+|(?=[a-f]*\d)(?:[0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})|fff|ffffff", re.IGNORECASE)
 _LINK_IN_TITLE = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|\[([^\[\]]*)\]\([^()]*\)")
 _NOTE_SUFFIX = re.compile(r"\.(?:md|markdown|txt)$")

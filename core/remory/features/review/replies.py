@@ -11,8 +11,8 @@ from remory.features.review.proposals import CONFLICT, MERGE, Option
 from remory.features.review.wording import LABELS
 from remory.store.records import MemoryRecord, unpack
 from remory.text.patterns import regex
-from remory.text.terms import phrase_of
-from remory.text.words import STOP_TERMS
+from remory.text.terms import HAN, phrase_of
+from remory.text.words import STOP_TERMS, count_han
 
 _PHRASES = {
     "yes": "y|yes|yeah|yep|yup|ok|okay|sure|right|correct|true|that's right|that is right|yes please|please|thanks|"
@@ -29,8 +29,7 @@ _PHRASES = {
 }
 _MEANINGS = {phrase: meaning for meaning, phrases in _PHRASES.items() for phrase in phrases.split("|")}
 _OPENING = regex(r"(.{1,20}?)(?:[,:;!.]\s+|[，。：；！]\s*)(?=\S)", re.DOTALL)
-_HAN = "\u3400-\u9fff"
-_TOKEN = regex(rf"[{_HAN}]|[^\W{_HAN}]+(?:[-.:/'’][^\W{_HAN}]+)*")
+_TOKEN = regex(rf"[{HAN}]|[^\W{HAN}]+(?:[-.:/'’][^\W{HAN}]+)*")
 _LONGEST_VALUE = 3
 _RESTATED_SHARE = 0.45
 
@@ -66,7 +65,7 @@ def _weight(terms: set[str]) -> float:
 
 def is_bare_value(text: str) -> bool:
     tokens = _TOKEN.findall(text)
-    chinese = sum(bool(re.match(f"[{_HAN}]", token)) for token in tokens)
+    chinese = count_han(text)
     return len(tokens) - chinese / 2 < _LONGEST_VALUE and not {"i", "we", "我"} & {each.lower() for each in tokens}
 
 

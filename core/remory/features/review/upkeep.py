@@ -14,6 +14,7 @@ from remory.store.origins import OWN_OUTPUT
 from remory.store.records import LIVE, MemoryRecord, memories_by_number
 from remory.store.schema.v1 import IMPORTANT, UNSURE
 from remory.text.terms import pieces
+from remory.text.words import count_han
 from remory.vault.vault import Vault
 
 HOUR = DAY // 24
@@ -140,5 +141,4 @@ def _is_thin(text: str) -> bool:
     """A heading or a name, such as "Redis migration". Most short statements are complete."""
     if text.startswith(("I ", "I'", "I’", "我")):
         return False
-    chinese = sum("\u4e00" <= character <= "\u9fff" for character in text)
-    return chinese <= _THIN_CHINESE_CHARACTERS and len(pieces(text)) <= _THIN_WORDS
+    return count_han(text) <= _THIN_CHINESE_CHARACTERS and len(pieces(text)) <= _THIN_WORDS

@@ -9,13 +9,14 @@ from remory.language.relations.findings import WHICHEVER, Change
 from remory.language.relations.names import OWNER, EntityKind
 from remory.language.relations.sentence import Sentence
 from remory.text.patterns import regex
+from remory.text.terms import HAN
 
 _SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许韩冯邓曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石"
     "金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔向常汤康易乔赖文張劉陳楊黃趙吳孫馬"
 )
 _FUNCTION_CHARACTERS = "的了是在我你您他她它们吗呢吧啊么什这那哪个和与及或也都就还把被给让不没很要想说从跟已又再"
-LETTER = rf"(?:(?![{_FUNCTION_CHARACTERS}])[一-鿿]|(?<=[成京首])都|(?<=[协共])和)"
+LETTER = rf"(?:(?![{_FUNCTION_CHARACTERS}])[{HAN}]|(?<=[成京首])都|(?<=[协共])和)"
 LATIN = r"[A-Za-z][A-Za-z\d+#&_-]*+(?:\.[A-Za-z\d]+)*+(?: [A-Z][A-Za-z\d]*+)*+"
 PHRASE = rf"(?:{LETTER}|[A-Za-z\d+#.&_ ·-])"
 PERSON = (

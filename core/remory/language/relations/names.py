@@ -7,6 +7,7 @@ from typing import get_args
 from remory.operations.fields import LONGEST_ENTITY_NAME
 from remory.operations.fields import EntityKind as EntityKind
 from remory.text.patterns import regex
+from remory.text.terms import HAN
 
 KINDS: tuple[EntityKind, ...] = get_args(EntityKind)
 PROPER_KINDS = ("person", "place", "organisation")
@@ -24,7 +25,7 @@ _TRIMMINGS = regex(
 _PLAIN_WORDS = regex(r"(?:[^\W\d_]|[ '’-])+")
 _TEAM_FIRST = regex(r"^team (.+)")
 _HAN_TEAM = regex(r"(?<=..)(?:小组|组|團隊)$")
-_SPACE_BY_HAN = regex(r" (?=[一-鿿])|(?<=[一-鿿]) ")
+_SPACE_BY_HAN = regex(rf" (?=[{HAN}])|(?<=[{HAN}]) ")
 _TEAM_WORD = regex(r"\b(?:team|squad|group|department)\b|(?:团队|團隊|组|部|部门|中心)$", re.IGNORECASE)
 _OTHER_WORDS_FOR_KINDS: dict[str, EntityKind] = {
     "org": "organisation",

@@ -6,6 +6,7 @@ from remory.language.relations.findings import Change, Findings
 from remory.text.months import MONTH
 from remory.text.patterns import regex
 from remory.text.periods import find_periods
+from remory.text.words import has_han
 
 
 def moments_in(words: str, said: int) -> list[int | None]:
@@ -37,7 +38,6 @@ _HAN_DATE = regex(
     rf"|(?:{_YEAR} ?年|(?<![以之目])[去前今]年)(?: ?{_HAN_MONTH})?|{_HAN_COUNT}个?(?:天|周|月|年)前|{_HAN_MONTH}"
     rf"|(?:上上|上|这|本|下)个?(?:(?:周|星期)[一二三四五六日]?|月)|[前昨今]天)(?:[初底]|起|开始|以来|期?间|的时候)? ?"
 )
-_HAN = regex("[一-鿿]")
 _UP_TO = ("until", "till", "直到")
 
 
@@ -62,7 +62,7 @@ class Sentence:
 
     @property
     def is_chinese(self) -> bool:
-        return bool(_HAN.search(self.text))
+        return has_han(self.text)
 
     def set_dates_aside(self) -> None:
         kept, last = "", 0

@@ -3,11 +3,12 @@
 import re
 
 from remory.language.statements.clauses import Reading
-from remory.language.statements.lexicon.entries import HAN
 from remory.language.statements.quantities import TIMES
 from remory.language.statements.words import Word
 from remory.masking.findings import MARKER
 from remory.text.patterns import regex
+from remory.text.terms import HAN
+from remory.text.words import has_han
 
 _SYMBOL = regex(r"[<>≤≥≠!]=|[<>≤≥≠]|(?<![\w-])--?[a-z][\w-]*|[\u2600-\u27bf\U0001f300-\U0001faff]", re.I)
 _COMPOUND = regex(r"\b[a-z\d]++(?:[-_][a-z\d]++)+")
@@ -92,7 +93,7 @@ def _changes_hands(old: Reading, new: Reading) -> bool:
     texts = [each.text.casefold() for each in (old, new)]
     owners = [{match[match.lastindex or 0] for match in _OWNER.finditer(text)} - _NOT_OWNERS for text in texts]
     return all(
-        any(_SPEAKER.get(owner, owner[0] if owner[0] >= "\u3400" else owner) in words for owner in own - others)
+        any(_SPEAKER.get(owner, owner[0] if has_han(owner[0]) else owner) in words for owner in own - others)
         for own, others, words in zip(owners, owners[::-1], (_RAW.findall(text) for text in texts[::-1]), strict=True)
     )
 

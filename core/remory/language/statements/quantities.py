@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from remory.language.statements.lexicon.entries import HAN
 from remory.text.months import MONTH, MONTHS, NUMBER_OF_MONTH
 from remory.text.patterns import regex
+from remory.text.terms import HAN
 
 CALENDAR = frozenset({"weekday", "month", "day", "year", "quarter", "season", "coming"})
 TIMES = CALENDAR | {"clock", "daypart", "frequency", "when"}

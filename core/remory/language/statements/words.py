@@ -17,6 +17,7 @@ from remory.language.statements.lexicon.entries import (
     root,
 )
 from remory.text.patterns import regex
+from remory.text.words import has_han
 
 _CONTRACTIONS = [
     (regex(pattern, re.I), full)
@@ -67,7 +68,7 @@ class Word:
 
     @property
     def is_chinese(self) -> bool:
-        return self.text[0] >= "\u3400"
+        return has_han(self.text[0])
 
 
 def words_of(sentence: str) -> list[Word]:
@@ -94,11 +95,11 @@ def _look_up(atoms: list[str], words: list[Word]) -> None:
     start = 0
     while start < len(atoms):
         end, meaning = _longest(written, lowered, roots, start, is_first=not (words or start))
-        if end - start == 2 and atoms[start] >= "\u3400" and _is_better_cut_later(lowered, start):
+        if end - start == 2 and has_han(atoms[start]) and _is_better_cut_later(lowered, start):
             end, meaning = start + 1, SPELT[lowered[start : start + 1]]
         if meaning and meaning[0][0] == "~" and end - start == 1 and _is_name_in_disguise(atoms, start, bool(words)):
             meaning = ()
-        text = ("" if atoms[start][0] >= "\u3400" else " ").join(lowered[start:end])
+        text = ("" if has_han(atoms[start]) else " ").join(lowered[start:end])
         first = atoms[start]
         is_name = (
             not first.islower() and first.lower() != first and (bool(words) or not (meaning or _is_common_noun(atoms)))

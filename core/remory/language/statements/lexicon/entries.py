@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from remory.language.statements.lexicon import concepts, grammar, kinds
 from remory.text.patterns import regex
-from remory.text.terms import stem
+from remory.text.terms import HAN, stem
 
-HAN = "\u3400-\u4dbf\u4e00-\u9fff"
 ATOM = regex(rf"[{HAN}]|'s\b|[^\W{HAN}]+(?:\.[^\W{HAN}]+)*(?:\+\+|#)?|[,;:&=、()]")
 Phrase = tuple[str, ...]
 
