@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from remory.features.dream import records, settings
 from remory.features.dream.gather import is_evidence
-from remory.features.dream.grounding import is_supported
 from remory.features.dream.plans import DISTILLATION, INSIGHT, KEYWORDS, OUTDATED, PROCEDURE, WRITTEN, Plan
 from remory.features.dream.run import Night
 from remory.features.review import items
 from remory.features.review.proposals import CONFLICT, MERGE
+from remory.language import grounding
 from remory.store.boot import is_boot
 from remory.store.database import Connection, scalar
 from remory.store.records import ORDINARY_PRIORITY, memories_by_number, wording_of
@@ -99,6 +99,9 @@ def _objection(connection: Connection, plan: Plan, now: int) -> str | None:
         return None
     if not all(map(is_evidence, stored.values())):
         return "unsupported"
-    if plan.quotes and not is_supported(plan.text, sources, plan.quotes, is_claim=plan.kind == INSIGHT):
+    if plan.quotes and not (
+        all(grounding.quotes(each.text, plan.quotes.get(each.n, "")) for each in sources)
+        and grounding.supports([each.text for each in sources], plan.text, is_claim=plan.kind == INSIGHT)
+    ):
         return "unsupported"
     return None

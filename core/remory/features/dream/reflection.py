@@ -6,12 +6,12 @@ from typing import Any
 from remory.base.clock import to_datetime
 from remory.errors import ModelError
 from remory.features.chat import Chat
-from remory.features.dream import grounding
 from remory.features.dream.gather import is_evidence
 from remory.features.dream.patterns import LONGEST_OCCASION
 from remory.features.dream.plans import INSIGHT, PROCEDURE, Plan, writing
 from remory.features.dream.run import Night
 from remory.features.dream.similarity import RELATED, Likeness
+from remory.language import grounding
 from remory.models.json_answers import list_of, object_of, string
 from remory.store.origins import EXTRACTION
 from remory.store.records import MemoryRecord
@@ -97,7 +97,7 @@ class Reflection:
         quotes: dict[int, str] = {}
         for each in evidence:
             named = [memory for number, memory in enumerate(group, 1) if number == each["note"]]
-            holders = (memory for memory in (*named, *group) if grounding.quotes(memory, each["quote"]))
+            holders = (memory for memory in (*named, *group) if grounding.quotes(memory.text, each["quote"]))
             if (holder := next(holders, None)) is None:
                 quotes = {}
                 break

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from remory.errors import ModelError
+from remory.language.grounding import says_the_same
 from remory.models.json_answers import list_of, object_of, string
 from remory.store.database import Connection, column
 from remory.store.origins import DISTILLATION, DREAM
 from remory.store.records import MemoryRecord, as_json
-from remory.text.patterns import regex
 from remory.text.terms import phrase_of
-from remory.text.words import content_stems, count_negations, is_negated
+from remory.text.words import count_negations
 
 if TYPE_CHECKING:
     from remory.vault.vault import Vault
@@ -20,7 +20,6 @@ from remory.text.sentences import unbulleted_sentences
 LONGEST_FRAGMENT = 600
 MOST_FRAGMENTS = 40
 
-_NUMBER = regex(r"\d+(?:[.:,-]\d+)*")
 _FILLER = frozenset(phrase_of("a an the also just really very"))
 _SCHEMA = object_of(statements=list_of(object_of(quotes=list_of(string(300), 4), text=string(300)), 12))
 
@@ -76,22 +75,6 @@ def _by_model(vault: "Vault", sentences: list[str], stop: threading.Event | None
         covered = [
             sentence for sentence in sentences if any(2 * len(q) >= len(sentence) and q in sentence for q in quotes)
         ]
-        if (
-            covered
-            and all(any(quote in each for each in covered) for quote in quotes)
-            and _says_the_same(text, covered)
-        ):
+        if covered and all(any(quote in each for each in covered) for quote in quotes) and says_the_same(text, covered):
             found.append((text, covered))
     return found
-
-
-def _says_the_same(text: str, sentences: list[str]) -> bool:
-    """No new word, and no number or negation lost or gained."""
-    together = " ".join(sentences)
-    words, theirs = content_stems(text), content_stems(together)
-    return (
-        words <= theirs
-        and 2 * len(words) > len(theirs)
-        and set(_NUMBER.findall(text)) == set(_NUMBER.findall(together))
-        and {is_negated(each) for each in sentences} == {is_negated(text)}
-    )
