@@ -66,7 +66,7 @@ def with_models(home, models, monkeypatch):
 def reader(monkeypatch):
     """Engines inside the test process get this scripted reader."""
     scripted = ScriptedReader()
-    monkeypatch.setattr("remory.vault.embedding.open_reader", lambda models: scripted)
+    monkeypatch.setattr("remory.vault.models.open_reader", lambda models: scripted)
     return scripted
 
 

@@ -100,9 +100,7 @@ def embedder():
 
 
 def test_a_limited_agent_cannot_tell_whether_another_scope_exists(home, embedder, monkeypatch):
-    monkeypatch.setattr(
-        "remory.vault.vault._UPKEEP_DELAY_SECONDS", 600
-    )  # or it would count recalls at a moment of its own
+    monkeypatch.setattr("remory.vault.upkeep._DELAY_SECONDS", 600)  # or it would count recalls at a moment of its own
     now, twin = system_clock(), elsewhere(home)
     with InProcess() as engine:
         stop_clock(engine, now)

@@ -61,9 +61,9 @@ class ScriptedReader:
 
 def give_reader(engine, marks):
     """For an engine that is open, where the `reader` fixture is not to hand. It has the reader until it closes."""
-    embedding = engine.engine._vault.embedding
-    embedding.reader, embedding._choose_reader = ScriptedReader(), lambda: None
-    embedding.reader.marks = marks
+    models = engine.engine._vault.models
+    models.reader, models._choose_reader = ScriptedReader(), lambda: None
+    models.reader.marks = marks
 
 
 OUTDATES, PERHAPS_OUTDATES = Relation(0.01, 0.98, 0.01), Relation(0.3, 0.7, 0)

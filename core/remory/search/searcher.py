@@ -92,13 +92,13 @@ class SearchModels(Protocol):
 @dataclass(frozen=True)
 class Searcher:
     index: Index
-    embedding: SearchModels
+    models: SearchModels
     settings: Settings
     now: int
 
     def search(self, text: str, wanted: Filter, limit: int, *, deep: bool = False) -> Outcome:
         text = without_pasted_lines(text)
-        reranks = deep and self.embedding.reranker is not None and reads_as_english(text)
+        reranks = deep and self.models.reranker is not None and reads_as_english(text)
         count = max(limit, DEPTH if reranks else calibration.LEADERS)
         # The model works on the query while the keywords are looked up.
         embedded = _QUERY_THREADS.submit(self._embed, text)
@@ -107,7 +107,7 @@ class Searcher:
         outcome.notice = notice = embedded.result().notice
         if reranks:
             self._rerank(text, outcome)
-        elif deep and self.embedding.reranker is None:
+        elif deep and self.models.reranker is None:
             outcome.notice = notice or "`deep` needs the reranker: run `remory models install --reranker`."
         scores = calibration.in_rank_order([found.score for found in outcome.found])
         outcome.found = [replace(found, score=score) for found, score in zip(outcome.found, scores, strict=True)][
@@ -116,8 +116,8 @@ class Searcher:
         return outcome
 
     def _embed(self, text: str) -> _Embedded:
-        if (embedder := self.embedding.embedder) is None:
-            cause = self.embedding.trouble or "No embedder is installed; run `remory models install`."
+        if (embedder := self.models.embedder) is None:
+            cause = self.models.trouble or "No embedder is installed; run `remory models install`."
             return _Embedded(notice=f"Searched by keywords alone. {cause}")
         try:
             return _Embedded(embedder.embed_query(text), embedder.fingerprint)
@@ -179,7 +179,7 @@ class Searcher:
         return Outcome(results, dict(zip((term.text for term in query.terms), matches.weights.tolist(), strict=True)))
 
     def _rerank(self, text: str, outcome: Outcome) -> None:
-        leaders, reranker = outcome.found[:DEPTH], self.embedding.reranker
+        leaders, reranker = outcome.found[:DEPTH], self.models.reranker
         passages = []
         for found in leaders:
             speaker = f"{found.memory.speaker}: " if found.memory.speaker else ""

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from typing import cast
 
 from remory.base.clock import Clock
-from remory.base.heap import trim_heap
 from remory.base.home import Home, write_private
 from remory.errors import Locked, RemoryError
 from remory.search.index import Index
@@ -22,10 +21,10 @@ from remory.text.terms import forget_cached_words
 from remory.vault.embedding import Embedding
 from remory.vault.feature import Features
 from remory.vault.foreground import Traffic
+from remory.vault.models import Models
 from remory.vault.settings import LOG_DAYS, LOG_ENTRIES
+from remory.vault.upkeep import Upkeep
 from remory.vault.workers import Service, ServiceT
-
-_UPKEEP_DELAY_SECONDS = 2
 
 log = logging.getLogger(__name__)
 
@@ -61,13 +60,11 @@ class Vault:
             self.database.close()
             raise
         self.index = Index(self.database)
-        self.embedding = Embedding(self.database, home.models, self.announce)
         self._reads = ReadLog()
         self.closing = threading.Event()
-        self._untidy = threading.Event()
-        self._untidy.set()
-        self._upkeep = threading.Thread(target=self._keep_up, name="upkeep", daemon=True)
-        self._upkeep.start()
+        self.models = Models(self.database, home.models, self.announce, lambda: self.embedding.start_over())
+        self.embedding: Embedding = self.service(Embedding)
+        self._upkeep = self.service(Upkeep)
         self.look_for_models()
 
     @contextmanager
@@ -86,8 +83,6 @@ class Vault:
                 self.look_for_models()
                 for service in self.services:
                     service.settings_changed()
-        if "memory" in batch.tables:
-            self.embedding.wake()
         self.announce()
 
     def service(self, wanted: type[ServiceT]) -> ServiceT:
@@ -118,16 +113,22 @@ class Vault:
         self.give_way()
 
     def look_for_models(self) -> None:
-        self.embedding.choose_models(self.settings)
+        self.models.choose(self.settings)
 
     def note_read(self, read: Read) -> None:
         self._reads.note(read)
-        self._untidy.set()
+        self._upkeep.wake()
 
     def write_reads(self) -> None:
         """Before reading the log of use, which is otherwise a moment behind."""
         with self.database.write() as connection:
             self.flush_reads(connection)
+
+    def write_reads_if_possible(self) -> None:
+        try:
+            self.write_reads()
+        except RemoryError as error:
+            log.warning("The recall log could not be written: %s", error)
 
     def flush_reads(self, connection: Connection) -> None:
         days, entries = self.settings[LOG_DAYS], self.settings[LOG_ENTRIES]
@@ -137,22 +138,20 @@ class Vault:
         """Ends model calls, so that the operations still running finish soon."""
         with self._starting_service:
             self.closing.set()
-        self._untidy.set()
-        self.embedding.close()
+        self.embedding.stop()
+        self.models.close()
         while self._services:
             self._services.popitem()[1].close()
 
     def close(self) -> None:
         self.stop_work()
-        self._upkeep.join()
-        self._write_reads_if_possible()
+        self.write_reads_if_possible()
         note_head(self.home, self.database)
         self.database.close()
         forget_cached_words()
 
     def announce(self) -> None:
         """Tell those who follow the engine that something has changed."""
-        self._untidy.set()
         for service in self.services:
             service.vault_changed()
         self._on_change()
@@ -171,29 +170,6 @@ class Vault:
                 write_private(self.home.token_digests, "\n".join(digests).encode())
             except RemoryError as error:
                 log.warning("%s", error)
-
-    def _keep_up(self) -> None:
-        """Does ahead of time what the next recall would otherwise wait for. Sleeps while nothing happens."""
-        while self._untidy.wait() and not self.closing.is_set():
-            self.traffic.wait_for_lull(self.closing)
-            self._untidy.clear()
-            if self.closing.is_set():
-                return
-            try:
-                self.index.catch_up(self.closing)
-            except RemoryError as error:
-                log.warning("The search index could not be loaded: %s", error)
-            if self.closing.wait(_UPKEEP_DELAY_SECONDS):
-                return
-            self._write_reads_if_possible()
-            self.database.shrink()
-            trim_heap()
-
-    def _write_reads_if_possible(self) -> None:
-        try:
-            self.write_reads()
-        except RemoryError as error:
-            log.warning("The recall log could not be written: %s", error)
 
 
 def published_token_digests(home: Home) -> frozenset[str]:

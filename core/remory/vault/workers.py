@@ -50,17 +50,23 @@ class Service:
 ServiceT = TypeVar("ServiceT", bound=Service)
 
 
-_RETRY_SECONDS = (0.5, 2, 10, 60, 300)
 _LOOK_AT_CLOCK_SECONDS = 30
 
 log = logging.getLogger(__name__)
 
 
 class Worker(Service):
-    """Calls `step` until it has nothing to do, then sleeps until the vault changes."""
+    """Calls `step` until it has nothing to do, then sleeps until it is woken. A step that fails is tried again."""
 
     name: ClassVar[str]
-    longest_sleep: ClassVar[float | None] = None
+    wakes_on_change: ClassVar[bool] = True
+    waits_until_idle: ClassVar[bool] = True
+    """False for work that must be prompt even while agents are calling."""
+    gather_seconds: ClassVar[float] = 0
+    """The pause after being woken, so that a burst is taken in one step."""
+    retry_seconds: ClassVar[tuple[float, ...]] = (0.5, 2, 10, 60, 300)
+    longest_sleep: float | None = None
+    """A step may set it, to run again at a certain time."""
 
     def __init__(self, vault: "Vault") -> None:
         super().__init__(vault)
@@ -68,11 +74,15 @@ class Worker(Service):
         self.trouble: RemoryError | None = None
         self._failures = 0
         self._wake = threading.Event()
+        self._retry = threading.Event()
         self._thread = threading.Thread(target=self._run, name=self.name, daemon=True)
 
     def step(self) -> bool:
-        """Do a little work. False if there was none."""
+        """Do a little work. True to be called again at once."""
         raise NotImplementedError
+
+    def between_steps(self) -> None:
+        self.vault.give_way()
 
     @property
     def is_stuck(self) -> bool:
@@ -82,23 +92,40 @@ class Worker(Service):
     def start_thread(self) -> None:
         self._thread.start()
 
-    def vault_changed(self) -> None:
+    def wake(self) -> None:
         self._wake.set()
+
+    def retry_now(self) -> None:
+        """Wakes it even from the wait after a failure."""
+        self._failures = 0
+        self._retry.set()
+        self.wake()
+
+    def vault_changed(self) -> None:
+        if self.wakes_on_change:
+            self.wake()
 
     def notices(self) -> Iterable[Notice]:
         if (trouble := self.trouble) and self.is_stuck:
             yield Notice(code=f"{self.name}_failing", message=trouble.message, hint=trouble.hint)
 
-    def close(self) -> None:
+    def stop(self) -> None:
+        """Tells the thread to end, without waiting for it."""
         self.closing.set()
-        self._wake.set()
+        self._retry.set()
+        self.wake()
+
+    def close(self) -> None:
+        self.stop()
         self._thread.join()
 
     def _run(self) -> None:
         has_worked = False
         while not self.closing.is_set():
-            self.vault.traffic.wait_for_lull(self.closing)
+            if self.waits_until_idle:
+                self.vault.traffic.wait_for_lull(self.closing)
             self._wake.clear()
+            self._retry.clear()
             if self.closing.is_set():
                 return
             try:
@@ -109,13 +136,13 @@ class Worker(Service):
             self.trouble, self._failures = None, 0
             if found_work:
                 has_worked = True
-                self.vault.give_way()
+                self.between_steps()
                 continue
             if has_worked:
                 has_worked = False
                 self.vault.announce()
-            if not self.closing.is_set():
-                self._wake.wait(self.longest_sleep)
+            if not self.closing.is_set() and self._wake.wait(self.longest_sleep):
+                self.closing.wait(self.gather_seconds)
 
     def _back_off(self, error: Exception) -> None:
         if self.closing.is_set():
@@ -125,9 +152,10 @@ class Worker(Service):
             log.warning("%s is held up: %s", self.name, error if is_known else type(error), exc_info=not is_known)
         unknown = RemoryError(f"The background work `{self.name}` failed.", "See the log.")
         self.trouble = error if isinstance(error, RemoryError) else unknown
+        delay = self.retry_seconds[min(self._failures, len(self.retry_seconds) - 1)]
         self._failures += 1
         self.vault.announce()
-        self.closing.wait(_RETRY_SECONDS[min(self._failures, len(_RETRY_SECONDS)) - 1])
+        self._retry.wait(delay)
 
 
 class Scheduled(Worker):
@@ -156,7 +184,7 @@ class Scheduled(Worker):
     def pending(self) -> int:
         if self.is_stuck or not self.is_due():
             return 0
-        self.vault_changed()
+        self.wake()
         return 1
 
     def step(self) -> bool:

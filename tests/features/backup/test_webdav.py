@@ -151,7 +151,7 @@ def test_a_wrong_setting_is_named_and_fails_the_command(server, remory, change, 
 
 
 def test_an_unreachable_server_gets_the_scheduled_backup_later_across_a_restart(server, monkeypatch):
-    monkeypatch.setattr(workers, "_RETRY_SECONDS", (0.05,))
+    monkeypatch.setattr(workers.Worker, "retry_seconds", (0.05,))
     server.stop()
     try:
         with InProcess(serving=True) as engine:

@@ -13,8 +13,8 @@ from remory.features.chat.choice import valid_chat_model
 from remory.operations.settings import ChangeSettings, GetSettings, SettingInfo, SettingsChanged, SettingValues
 from remory.store.settings import store_setting
 from remory.vault.call import Call
-from remory.vault.embedding import embedder_for
 from remory.vault.feature import handles
+from remory.vault.models import embedder_for
 from remory.vault.settings import EMBEDDING_FILE, EMBEDDING_URL
 from remory.vault.vault import Vault
 

@@ -253,12 +253,12 @@ def _describe_use(vault: Vault, model: ModelInfo) -> None:
     model.chosen = model.role != "chat" or vault.settings[table.ENABLED]
     if model.role == "embedder":
         model.in_use = vault.embedding.can_run
-        _describe_problem(model, vault.embedding.trouble)
+        _describe_problem(model, vault.embedding.embedder_error)
     elif model.role == "reader":
-        model.in_use = vault.embedding.reader is not None
-        _describe_problem(model, vault.embedding.reader_trouble)
+        model.in_use = vault.models.reader is not None
+        _describe_problem(model, vault.models.reader_trouble)
     elif model.role == "reranker":
-        model.in_use = vault.embedding.reranker is not None
+        model.in_use = vault.models.reranker is not None
     elif model.chosen:
         chat = vault.service(Chat)
         chat.look_for_model()

@@ -44,8 +44,7 @@ def status(call: Call, request: Status) -> VaultStatus:
     chat = call.vault.service(Chat)
     chat.look_for_model()
     chat_model = chat.model if call.caller.is_owner else None
-    embedding = call.vault.embedding
-    embedder, reranker = embedding.embedder, embedding.reranker
+    embedder, reranker = call.vault.models.embedder, call.vault.models.reranker
     pending = _pending_jobs(call.vault)
     live, parameters = _live(call)
     with call.read() as connection:
@@ -66,26 +65,24 @@ def status(call: Call, request: Status) -> VaultStatus:
 
 
 def _pending_jobs(vault: Vault) -> int:
-    """Services and the embedder hand work to each other, so none is left only if both sides say so twice."""
+    """Services hand work to each other, so none is left only if all say so twice."""
     for _ in range(2):
         pending = sum(service.pending() for service in vault.services)
         if not worker.has_reviewer(vault):
             pending += worker.catch_up(vault, _REVIEW_SECONDS, waits_for_vectors=False)
-        with vault.database.read() as connection:
-            pending += EMBEDDING.backlog(connection).waiting if vault.embedding.can_run else 0
         if pending:
             return pending
     return 0
 
 
 def _notices(call: Call, connection: Connection, backlog: Backlog) -> Iterator[Notice]:
-    embedding = call.vault.embedding
+    models, embedder_error = call.vault.models, call.vault.embedding.embedder_error
     install = "Run `remory models install`."
-    for code, trouble in (("embedder_failing", embedding.trouble), ("reader_failing", embedding.reader_trouble)):
+    for code, trouble in (("embedder_failing", embedder_error), ("reader_failing", models.reader_trouble)):
         if trouble:
             yield Notice(code=code, message=trouble.message, hint=trouble.hint)
-    lacks_reader = not (embedding.reader or embedding.reader_trouble)
-    if not (embedding.embedder or embedding.trouble):
+    lacks_reader = not (models.reader or models.reader_trouble)
+    if not (models.embedder or embedder_error):
         message = "No embedder is installed, so search goes by keywords alone."
         if lacks_reader:
             message = "No model is installed, so search goes by keywords alone and Remory is not learning."

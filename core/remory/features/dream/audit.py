@@ -40,7 +40,7 @@ def audit(night: Night, plans: Sequence[Plan], recalls: Sequence[Recall]) -> tup
     if not replays:
         return list(plans), []
     night.counts["replayed"] = len(replays)
-    models = AskedOnce(night.vault.embedding.embedder)
+    models = AskedOnce(night.vault.models.embedder)
     # Whatever could keep a memory from its place is among what the real vault gives for those queries.
     today = _search(night, models.searcher(night, night.vault.index), replays)
     cast = {n for found in today for n in found}.union(*(plan.cited for plan in plans))

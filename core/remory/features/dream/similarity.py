@@ -61,7 +61,7 @@ class Likeness:
         return closeness >= (_LOOSE if loosely else _CLOSE) and shared_words(first.text, second.text) >= _SOME_WORDS
 
     def bears_on(self, query: str, memory: MemoryRecord) -> bool:
-        embedder, vector = self._vault.embedding.embedder, self.vector(memory)
+        embedder, vector = self._vault.models.embedder, self.vector(memory)
         if embedder is None or vector is None:
             return False
         try:
@@ -98,5 +98,5 @@ class Likeness:
             return list(memories_by_number(connection, close).values())
 
     def _near_in_words(self, memory: MemoryRecord, scopes: tuple[str, ...]) -> list[MemoryRecord]:
-        searcher = Searcher(self._vault.index, self._vault.embedding, self._night.settings, self._night.now)
+        searcher = Searcher(self._vault.index, self._vault.models, self._night.settings, self._night.now)
         return [found.memory for found in searcher.search(memory.text, Filter(scopes=scopes), _MOST_KIN).found]

@@ -23,7 +23,7 @@ class NameReading(QueueWorker[dict[Job, MemoryRecord]]):
 
     @property
     def has_model(self) -> bool:
-        return self.vault.embedding.reader is not None
+        return self.vault.models.reader is not None
 
     def wait(self, seconds: float, *, for_bulk: bool) -> None:
         """Until what can be read now has been. Unless `for_bulk`, a backlog of more than one step is not waited for."""
@@ -34,7 +34,7 @@ class NameReading(QueueWorker[dict[Job, MemoryRecord]]):
                 return
 
     def work(self, taken: dict[Job, MemoryRecord]) -> None:
-        if not (reader := self.vault.embedding.reader):
+        if not (reader := self.vault.models.reader):
             return
         memories = [memory for memory in taken.values() if is_evidence(memory) and not keeps_secret(memory)]
         found = dict(zip(memories, recognise(reader, memories), strict=True))

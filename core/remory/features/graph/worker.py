@@ -82,7 +82,7 @@ def catch_up(vault: Vault) -> int:
     """Before an answer. Gives the number of changes and memories that are left for later."""
     reader = next((service for service in vault.services if isinstance(service, GraphReader)), None)
     behind = _follow(vault, reader)
-    if not vault.embedding.reader:
+    if not vault.models.reader:
         return behind
     # In an engine that lives for one command, this is the only time that the reader gets.
     names = vault.service(NameReading)

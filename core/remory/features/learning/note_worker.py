@@ -25,7 +25,7 @@ class Learning(QueueWorker[list[Job]]):
 
     @property
     def has_model(self) -> bool:
-        return self.vault.embedding.reader is not None
+        return self.vault.models.reader is not None
 
     def add_changed(self, connection: Connection, after: int, until: int) -> None:
         enqueue.add_changed_turns(connection, after, until, self.vault.settings)
@@ -39,7 +39,7 @@ class Learning(QueueWorker[list[Job]]):
             return singly_after_failure(TURNS.peek(connection, _TURNS_AT_ONCE, up_to=last_lane))
 
     def work(self, taken: list[Job]) -> None:
-        if not (reader := self.vault.embedding.reader):
+        if not (reader := self.vault.models.reader):
             return
         exchanges = self._exchanges([job.memory for job in taken])
         notes = notes_in(reader, [_as_turn(each) for each in exchanges])

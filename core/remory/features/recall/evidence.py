@@ -133,7 +133,7 @@ def evidence(call: Call, request: Evidence) -> Gathered:
     wanted = search_filter(call, Recall(query=request.query, **filters))
     outcome = searcher(call, request.deep).search(request.query, wanted, _SEARCHED, deep=request.deep)
     outcome.found, disputed = arrange_found(call, outcome.found, wanted)
-    embedder, space = call.vault.embedding.embedder, call.vault.index.space
+    embedder, space = call.vault.models.embedder, call.vault.index.space
     sentences, truncated = gather(request.query, outcome, embedder, space, request.max_tokens)
     log_read(call, request.query, [each.found for each in sentences])
     testimonies = [

@@ -73,9 +73,9 @@ _SHORTEST_PASSAGE = 20
 
 def searcher(call: Call, deep: bool) -> Searcher:
     vault = call.vault
-    if vault.embedding.embedder is None or (deep and vault.embedding.reranker is None):
+    if vault.models.embedder is None or (deep and vault.models.reranker is None):
         vault.look_for_models()
-    return Searcher(vault.index, vault.embedding, vault.settings, call.now)
+    return Searcher(vault.index, vault.models, vault.settings, call.now)
 
 
 def log_read(

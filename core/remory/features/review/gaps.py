@@ -68,7 +68,7 @@ def unanswered(vault: Vault, most: int) -> list[Proposal]:
             for need in _needs(connection, now, bar)
             if need.recurs and not _was_asked(connection, need, now)
         ]
-    searcher = Searcher(vault.index, vault.embedding, vault.settings, now)
+    searcher = Searcher(vault.index, vault.models, vault.settings, now)
 
     def is_missing(query: str) -> bool:
         """It may have been stored since, or have been hidden by the agent's own filters."""

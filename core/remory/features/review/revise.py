@@ -68,7 +68,7 @@ def _other_facts(vault: Vault, old: MemoryRecord, new: MemoryRecord) -> list[str
     parts = [part for sentence in sentences for part in _NEXT_STATEMENT.split(sentence)]
     terms = content_terms(new.text)
     apart = [part for part in parts if len(own := content_terms(part)) >= _FEWEST_TERMS and own.isdisjoint(terms)]
-    if not (reader := vault.embedding.reader) or not 0 < len(apart) < len(parts):
+    if not (reader := vault.models.reader) or not 0 < len(apart) < len(parts):
         return []
     noted, relations = notes_in(reader, [Turn(part) for part in apart]), reader.compare([(p, new.text) for p in apart])
     return [

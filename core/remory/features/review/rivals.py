@@ -218,7 +218,7 @@ def _by_reader(
     pairs: dict[int, tuple[Reading, Reading, Verdict]],
 ) -> dict[int, Verdict]:
     """It checks what the rules found, and looks at the closest. Without it the rules' verdicts stand."""
-    if not (reader := vault.embedding.reader) or not pairs:
+    if not (reader := vault.models.reader) or not pairs:
         return {}
     pairs = {n: pair for n, pair in pairs.items() if records[n].speaker == memory.speaker}
     suspects = [n for n, (_, _, verdict) in pairs.items() if verdict.relation != "compatible"]
@@ -267,7 +267,7 @@ class _Embedder:
     """Rations the model's time. The rules do without it when it is spent, absent or failing."""
 
     def __init__(self, vault: Vault) -> None:
-        self._embedder = vault.embedding.embedder if vault.embedding.can_run else None
+        self._embedder = vault.models.embedder if vault.embedding.can_run else None
         self._calls_left = _MOST_EMBEDDINGS
         self._index = vault.index
 

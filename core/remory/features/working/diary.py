@@ -57,9 +57,9 @@ class DiarySearch(Service):
         return sorted(found, key=lambda n: -scores.get(n, 0) - likeness.get(n, 0)), notice
 
     def _by_meaning(self, query: str, entries: Mapping[int, Entry]) -> tuple[dict[int, float], str | None]:
-        if self.vault.embedding.embedder is None:
+        if self.vault.models.embedder is None:
             self.vault.look_for_models()
-        if (embedder := self.vault.embedding.embedder) is None or not entries:
+        if (embedder := self.vault.models.embedder) is None or not entries:
             return {}, None
         asked = embedder.embed_query(query)
         known = self._embed(embedder, entries, len(asked))
