@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 
 from remory.base.home import write_private
 from remory.base.hook_events import DEFAULT_TIMEOUT_MS, timeout_seconds
@@ -14,44 +15,43 @@ from remory.features.hooks.injected import GivenLog
 from remory.features.hooks.settings import EVENT_DAYS, IDLE_MINUTES, TIMEOUT_MS
 from remory.store.database import scalar
 from remory.vault.vault import Vault
-from remory.vault.workers import Service
+from remory.vault.workers import Worker
 
 _SECOND = 1_000_000
 _MOST_WAITING = 10_000
 # Capture may store a conversation's last turns after its end, and does not say when it has.
-_AFTER_AN_END_SECONDS, _AFTER_AN_END_LOOKS = 2, 5
+_AFTER_AN_END_SECONDS, _SHORT_SLEEP_SECONDS = 10, 2
 _LONGEST_SLEEP_SECONDS = 60
-_SETTLING_SECONDS = 0.05
 _LAST_TURNS_SECONDS = 1.0
 
 log = logging.getLogger(__name__)
 
 
-class Episodes(Service):
+class Episodes(Worker):
+    name = "episodes"
+    wakes_on_change = waits_until_idle = False
+    gather_seconds = 0.05  # the hook that woke it gets its answer first
+    retry_seconds = (2, _LONGEST_SLEEP_SECONDS)
+
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)
         self.given = GivenLog(vault.database)
         self._waiting: list[Activity] = []
         self._waiting_lock = threading.Lock()
         self._summarising = threading.Lock()
-        self._early_looks = _AFTER_AN_END_LOOKS
-        self._is_stuck = False
-        self._wake = threading.Event()
-        self._closing = threading.Event()
+        self._last_end = time.monotonic()
         self._publish_timeout()
-        self._thread = threading.Thread(target=self._run, name="episodes", daemon=True)
-        self._thread.start()
 
     def note(self, activity: Activity) -> None:
         """Returns at once, so that a tool call never waits for the writer."""
         with self._waiting_lock:
             if len(self._waiting) < _MOST_WAITING:
                 self._waiting.append(activity)
-        self.wake()
+        self.retry_now()
 
     def end(self, activity: Activity) -> None:
         """The handoff is stored when this returns, as the next conversation may start straight away."""
-        self._early_looks = _AFTER_AN_END_LOOKS
+        self._last_end = time.monotonic()
         with self._summarising:
             if capture := self._capture():
                 capture.finish_conversation(activity.client, activity.conversation, _LAST_TURNS_SECONDS)
@@ -84,9 +84,6 @@ class Episodes(Service):
     def _capture(self) -> Capture | None:
         return next((each for each in self.vault.services if isinstance(each, Capture)), None)
 
-    def wake(self) -> None:
-        self._wake.set()
-
     def flush(self) -> None:
         with self.vault.database.write() as connection:
             with self._waiting_lock:
@@ -98,19 +95,22 @@ class Episodes(Service):
 
     def settings_changed(self) -> None:
         self._publish_timeout()
-        self.wake()
+        self.retry_now()
 
     def pending(self) -> int:
-        if self._is_stuck:
+        if self.is_stuck:
             return 0
         if due := len(self._due()):
             self.wake()
         return due
 
     def close(self) -> None:
-        self._closing.set()
-        self.wake()
-        self._thread.join()
+        super().close()
+        try:
+            self.flush()
+        except Exception as error:  # the vault must still close
+            cause = error if isinstance(error, RemoryError) else type(error).__name__
+            log.warning("Tool events could not be written: %s", cause)
 
     def _publish_timeout(self) -> None:
         home, milliseconds = self.vault.home, self.vault.settings[TIMEOUT_MS]
@@ -122,28 +122,16 @@ class Episodes(Service):
         except (RemoryError, OSError) as error:
             log.warning("%s", error)
 
-    def _run(self) -> None:
-        while True:
-            is_last = self._closing.is_set()
-            self._wake.clear()
-            try:
-                self.vault.give_way()
-                self.flush()
-                self._hand_over_all()
-                seconds, self._is_stuck = self._seconds_to_sleep(), False
-            except Exception as error:
-                cause = error if isinstance(error, RemoryError) else type(error).__name__
-                log.warning("Tool events and handoffs could not be written: %s", cause)
-                seconds, self._is_stuck = _LONGEST_SLEEP_SECONDS, True
-            if is_last:
-                return
-            if not self._closing.is_set() and not self._wake.wait(seconds):
-                self._early_looks = max(self._early_looks - 1, 0)
-            self._closing.wait(_SETTLING_SECONDS)  # the hook that woke us gets its answer first
+    def step(self) -> bool:
+        self.vault.give_way()
+        self.flush()
+        self._hand_over_all()
+        self.longest_sleep = self._seconds_to_sleep()
+        return False
 
     def _hand_over_all(self) -> None:
         for episode in self._due():
-            if self._closing.is_set():
+            if self.closing.is_set():
                 return
             self.vault.give_way()
             with self._summarising:
@@ -170,5 +158,6 @@ class Episodes(Service):
     def _seconds_to_sleep(self) -> float:
         with self.vault.database.read() as connection:
             oldest: int | None = scalar(connection, "SELECT min(active) FROM episode WHERE pending > 0")
-        longest = _AFTER_AN_END_SECONDS if self._early_looks else _LONGEST_SLEEP_SECONDS
+        is_after_an_end = time.monotonic() < self._last_end + _AFTER_AN_END_SECONDS
+        longest = _SHORT_SLEEP_SECONDS if is_after_an_end else _LONGEST_SLEEP_SECONDS
         return longest if oldest is None else min(longest, max((oldest - self._idle_since()) / _SECOND, 1))

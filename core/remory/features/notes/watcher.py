@@ -12,7 +12,7 @@ from remory.errors import NotFound, RemoryError
 from remory.operations.imports import WatchedFolder
 from remory.operations.vault import Notice
 from remory.vault.vault import Vault
-from remory.vault.workers import Service
+from remory.vault.workers import Worker
 
 if TYPE_CHECKING:
     from remory.features.capture.live.folder_watch import FolderWatch
@@ -45,14 +45,15 @@ class _Folder:
     events: "FolderWatch | None" = None
 
 
-class WatchedNotes(Service):
+class WatchedNotes(Worker):
+    name = "notes"
+    wakes_on_change = waits_until_idle = False
+
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)
         self._state = threading.Condition()
         self._folders: dict[str, _Folder] = {}
         self._looking_at: _Folder | None = None
-        self._thread: threading.Thread | None = None
-        self._is_closed = False
         self.reload()
 
     def reload(self) -> None:
@@ -66,10 +67,7 @@ class WatchedNotes(Service):
                 self._folders[location] = before.pop(location) if is_same else _Folder(location, scope, inode)
             for folder in before.values():
                 folder.is_dropped = True
-            if self._folders and not self._thread and not self._is_closed:
-                self._thread = threading.Thread(target=self._run, name="notes", daemon=True)
-                self._thread.start()
-            self._state.notify_all()
+            self.wake()
             self._state.wait_for(lambda: not (self._looking_at and self._looking_at.is_dropped))
         for folder in before.values():
             _stop_events(folder)
@@ -82,17 +80,14 @@ class WatchedNotes(Service):
             return sum(each.changed_since is not None or each is self._looking_at for each in self._folders.values())
 
     def notices(self) -> Iterator[Notice]:
+        yield from super().notices()
         for location, problem in self.problems().items():
             if problem:
                 message = f"The watched folder {location} is not in step. {problem}"
                 yield Notice(code="notes_folder", message=message, hint="Mend that, or `remory imports unwatch` it.")
 
     def close(self) -> None:
-        with self._state:
-            self._is_closed = True
-            self._state.notify_all()
-        if self._thread:
-            self._thread.join()
+        super().close()
         for folder in self._folders.values():
             _stop_events(folder)
 
@@ -102,36 +97,38 @@ class WatchedNotes(Service):
             if folder.changed_since is None:
                 folder.changed_since = now
             folder.due = min(now + _QUIET_SECONDS, folder.changed_since + _LONGEST_WAIT_SECONDS)
-            self._state.notify_all()
+        self.wake()
 
-    def _run(self) -> None:
-        while folder := self._next_due():
-            try:
-                folder.problem = self._look(folder)
-            except _Stopped:
-                pass
-            except RemoryError as error:
-                folder.problem = error.message
-            except Exception as error:
-                log.error("Following a folder of notes failed with %s", type(error).__name__)
-                folder.problem = f"There was a fault in Remory ({type(error).__name__})."
-            with self._state:
-                if folder.changed_since is None:
-                    is_told = folder.events is not None and folder.events.is_active and not folder.problem
-                    folder.due = time.monotonic() + (_RESCAN_SECONDS if is_told else _WITHOUT_EVENTS_SECONDS)
-                self._looking_at = None
-                self._state.notify_all()
-            self.vault.announce()
-
-    def _next_due(self) -> _Folder | None:
+    def step(self) -> bool:
+        if not (folder := self._take_due()):
+            return False
+        try:
+            folder.problem = self._look(folder)
+        except _Stopped:
+            pass
+        except RemoryError as error:
+            folder.problem = error.message
+        except Exception as error:
+            log.error("Following a folder of notes failed with %s", type(error).__name__)
+            folder.problem = f"There was a fault in Remory ({type(error).__name__})."
         with self._state:
-            while not self._is_closed:
-                folder = min(self._folders.values(), key=lambda each: each.due, default=None)
-                if folder and folder.due <= time.monotonic():
-                    self._looking_at, folder.changed_since = folder, None
-                    return folder
-                self._state.wait(folder.due - time.monotonic() if folder else None)
-        return None
+            if folder.changed_since is None:
+                is_told = folder.events is not None and folder.events.is_active and not folder.problem
+                folder.due = time.monotonic() + (_RESCAN_SECONDS if is_told else _WITHOUT_EVENTS_SECONDS)
+            self._looking_at = None
+            self._state.notify_all()
+        self.vault.announce()
+        return True
+
+    def _take_due(self) -> _Folder | None:
+        """A folder that is due now. With none, the worker sleeps until the next is."""
+        with self._state:
+            folder = min(self._folders.values(), key=lambda each: each.due, default=None)
+            if folder and folder.due <= time.monotonic():
+                self._looking_at, folder.changed_since = folder, None
+                return folder
+            self.longest_sleep = folder.due - time.monotonic() if folder else None
+            return None
 
     def _look(self, folder: _Folder) -> str | None:
         # Slow to import, and unused until a folder is watched.
@@ -139,7 +136,7 @@ class WatchedNotes(Service):
         from remory.features.notes.folder_sync import FolderSync
 
         def pause() -> None:
-            if self._is_closed or folder.is_dropped:
+            if self.closing.is_set() or folder.is_dropped:
                 raise _Stopped
             self.vault.give_way()
 

@@ -1,4 +1,4 @@
-"""The thread that keeps the vault up with the sources that are on."""
+"""The worker that keeps the vault up with the sources that are on."""
 
 import functools
 import logging
@@ -15,7 +15,7 @@ from remory.features.capture.live.sources import LAYOUTS
 from remory.operations.capture import Source
 from remory.operations.vault import Notice
 from remory.vault.vault import Vault
-from remory.vault.workers import Service
+from remory.vault.workers import Worker
 
 if TYPE_CHECKING:  # the watchers and the formats are imported when a source is first turned on
     from remory.features.capture.live.source_watch import SourceWatch
@@ -42,9 +42,13 @@ class Failure(NamedTuple):
     retry_at: float = 0
 
 
-class Capture(Service):
+class Capture(Worker):
     """Files that have just changed take turns, step by step, with each other and with one file of the backlog. So
     neither a long transcript nor years of history holds up a new turn."""
+
+    name = "capture"
+    wakes_on_change = waits_until_idle = False
+    gather_seconds = _GATHER_SECONDS
 
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)
@@ -55,20 +59,19 @@ class Capture(Service):
         self._backlog: dict[Transcript, None] = {}
         self._running: dict[Transcript, Generator[None, None, None]] = {}
         self._from_backlog: Transcript | None = None
-        self._failures: dict[Transcript, Failure] = {}
+        self._read_failures: dict[Transcript, Failure] = {}
         self._watch_failures: dict[Source, Failure] = {}
         self._settings_asked, self._settings_followed = 1, 0
         self._awaited_until = 0.0
-        self._wake = threading.Event()
-        self._closing = False
-        self._thread = threading.Thread(target=self._run, name="capture", daemon=True)
-        self._thread.start()
+        self._next_tick = 0.0
 
     def settings_changed(self) -> None:
         self._settings_asked += 1
-        self._wake.set()
+        self.wake()
 
     def pending(self, source: Source | None = None) -> int:
+        if self.is_stuck:
+            return 0
         is_starting = self._settings_asked != self._settings_followed
         with self._lock:
             waiting = {*self._changed, *self._backlog, *self._running}
@@ -102,12 +105,13 @@ class Capture(Service):
             time.sleep(_LOOK_SECONDS)
 
     def failure(self, source: Source) -> Failure | None:
-        failures = [failure for each, failure in list(self._failures.items()) if each.source == source]
+        failures = [failure for each, failure in list(self._read_failures.items()) if each.source == source]
         watch = self.watches.get(source)
         failures += [_described(error, watch.folder) for error in watch.scan_errors] if watch else []
         return self._watch_failures.get(source) or next(iter(failures), None)
 
     def notices(self) -> Iterable[Notice]:
+        yield from super().notices()
         sources = self.vault.settings[rules.SOURCES]
         if self.vault.settings[rules.PAUSED] and sources:
             yield Notice(code="capture_paused", message="Capture is paused.", hint="`remory capture resume` ends that.")
@@ -118,42 +122,36 @@ class Capture(Service):
             yield Notice(code="capture_failing", message=failure.message, hint=failure.hint)
 
     def close(self) -> None:
-        self._closing = True
-        self._wake.set()
-        self._thread.join()
+        super().close()
+        for source in list(self.watches):
+            self._stop_watching(source)
 
     def _note_change(self, source: Source, path: Path) -> None:
         transcript = Transcript(source, path)
         with self._lock:
             # A file that is still to be caught up with also holds what was said before the pause.
-            is_behind = transcript in self._backlog or transcript == self._from_backlog or transcript in self._failures
+            is_behind = (
+                transcript in self._backlog or transcript == self._from_backlog or transcript in self._read_failures
+            )
             self._changed[transcript] = self.vault.settings[rules.PAUSED] and not is_behind
-        self._wake.set()
+        self.wake()
 
-    def _run(self) -> None:
-        next_tick, was_busy = 0.0, False
-        while not self._closing:
-            self._wake.clear()
-            asked = self._settings_asked
-            if asked != self._settings_followed or time.monotonic() >= next_tick:
-                self._tick()
-                self._settings_followed, next_tick = asked, time.monotonic() + _TICK_SECONDS
-            self._start_readings()
-            if self._running:
-                was_busy = True
-                for transcript in list(self._running):
-                    self._step(transcript)
-                    if time.monotonic() > self._awaited_until:  # or it would give way to the call that waits for it
-                        self.vault.give_way()
-                continue
-            if was_busy:
-                self.vault.announce()
-            was_busy = False
-            is_on = self.watches or self._watch_failures
-            if not self._closing and self._wake.wait(max(0, next_tick - time.monotonic()) if is_on else None):
-                time.sleep(_GATHER_SECONDS if self._changed else 0)
-        for source in list(self.watches):
-            self._stop_watching(source)
+    def step(self) -> bool:
+        asked = self._settings_asked
+        if asked != self._settings_followed or time.monotonic() >= self._next_tick:
+            self._tick()
+            self._settings_followed, self._next_tick = asked, time.monotonic() + _TICK_SECONDS
+        self._start_readings()
+        running = list(self._running)
+        for transcript in running:
+            self._advance(transcript)
+            if time.monotonic() > self._awaited_until:  # or it would yield to the call that waits for it
+                self.vault.give_way()
+        self.longest_sleep = self._next_tick - time.monotonic() if self.watches or self._watch_failures else None
+        return bool(running)
+
+    def between_steps(self) -> None:
+        """Nothing: a step yields after each transcript."""
 
     def _tick(self) -> None:
         for source in LAYOUTS:
@@ -164,7 +162,7 @@ class Capture(Service):
                 self._watch_failures[source] = _described(error, rules.folder_of(self.vault.settings, source))
                 self._stop_watching(source)
         with self._lock:
-            due = [each for each, failure in self._failures.items() if failure.retry_at <= time.monotonic()]
+            due = [each for each, failure in self._read_failures.items() if failure.retry_at <= time.monotonic()]
             self._backlog |= dict.fromkeys(each for each in due if each not in self._running)
 
     def _keep_watching(self, source: Source) -> None:
@@ -190,7 +188,7 @@ class Capture(Service):
         with self._lock:
             for each in [each for each in self._running if each.source == source]:
                 self._running.pop(each).close()
-            for queue in (self._changed, self._backlog, self._failures):
+            for queue in (self._changed, self._backlog, self._read_failures):
                 for each in [each for each in queue if each.source == source]:
                     del queue[each]
 
@@ -213,17 +211,17 @@ class Capture(Service):
         self.watches[transcript.source].about_to_read(transcript.path)
         yield from Follower(self.vault, *transcript, said_while_paused).steps()
 
-    def _step(self, transcript: Transcript) -> None:
+    def _advance(self, transcript: Transcript) -> None:
         try:
             next(self._running[transcript])
             return
         except (StopIteration, FileNotFoundError):
-            self._failures.pop(transcript, None)
+            self._read_failures.pop(transcript, None)
         except Exception as error:
-            earlier = self._failures.get(transcript)
+            earlier = self._read_failures.get(transcript)
             delay = min(2 * earlier.delay, _LAST_RETRY_SECONDS) if earlier else _FIRST_RETRY_SECONDS
             failure = _described(error, transcript.path)._replace(delay=delay, retry_at=time.monotonic() + delay)
-            self._failures[transcript] = failure
+            self._read_failures[transcript] = failure
             if not earlier:
                 log.warning("%s", failure.message)
         with self._lock:
