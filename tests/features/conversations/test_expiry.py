@@ -126,3 +126,21 @@ def test_the_engine_notices_a_new_setting_and_a_jump_of_the_clock(monkeypatch, s
         if not set_first:
             set_ttl(engine, 7)
         wait_for(lambda: engine.listed(status="archived") == ["Old"], "expiry", 20)
+
+
+def test_the_worker_reports_an_unexpected_error_and_goes_on(monkeypatch):
+    def fail(vault):
+        raise KeyError("unexpected")
+
+    def is_reported():
+        return "expiry_failing" in [notice["code"] for notice in engine.call("status").get("notices", [])]
+
+    monkeypatch.setattr(expiry.Expiry, "retry_seconds", (0.05,))
+    with InProcess(serving=True) as engine:
+        capture(engine, "Old")
+        engine.pass_days(8)
+        with monkeypatch.context() as patch:
+            patch.setattr(expiry, "expired", fail)
+            set_ttl(engine, 7)
+            wait_for(is_reported, "the notice", 20)
+        wait_for(lambda: engine.listed(status="archived") == ["Old"] and not is_reported(), "expiry", 20)

@@ -1,19 +1,16 @@
 """`sessions.ttl_days`: archiving, and on request erasing, the captured messages that nothing has needed."""
 
-import logging
-import threading
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from remory.base.clock import DAY
-from remory.errors import RemoryError
 from remory.features.conversations.settings import TTL_DAYS
 from remory.store import erase as erasing
 from remory.store.database import Connection, column
 from remory.store.reads import LoggedQueries
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, select
 from remory.vault.vault import Vault
-from remory.vault.workers import Service
+from remory.vault.workers import Worker
 
 _BATCH = 250
 # A wait does not count the time that the machine sleeps, so one long wait for the next message due would overshoot.
@@ -35,8 +32,6 @@ _DUE = f"""
     )
 """
 _ARCHIVED = f"{_CAPTURED} AND status = 'archived' AND reason = 'expired' AND {_UNCITED}"
-
-log = logging.getLogger(__name__)
 
 
 class Step(NamedTuple):
@@ -95,47 +90,31 @@ def _still(vault: Vault, connection: Connection, numbers: Sequence[int], conditi
     return select(connection, MemoryRecord, where, as_json(numbers), _cutoff(vault))
 
 
-class Expiry(Service):
+class Expiry(Worker):
+    name = "expiry"
+    wakes_on_change = False
+
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)
-        self._changed = threading.Condition()
-        self._asked = self._working = self._closing = False
-        self._thread = threading.Thread(target=self._run, name="expiry", daemon=True)
-        self.settings_changed()
-        self._thread.start()
+        self._asked = 0
+        self._answered: int | None = None
 
     def settings_changed(self) -> None:
-        with self._changed:
-            self._asked = bool(self.vault.settings[TTL_DAYS])
-            self._changed.notify()
+        self._asked += 1
+        self.retry_now()
 
     def pending(self) -> int:
-        return int(self._asked or self._working)
+        return int(bool(self.vault.settings[TTL_DAYS]) and self._answered != self._asked and not self.is_stuck)
 
-    def close(self) -> None:
-        with self._changed:
-            self._closing = True
-            self._changed.notify()
-        self._thread.join()
-
-    def _run(self) -> None:
-        while self._wait_for_turn():
-            try:
-                for _ in archive(self.vault, expired(self.vault), "expiry", "expire"):
-                    if self._closing:
-                        break
-                    self.vault.give_way()
-            except RemoryError as error:
-                log.warning("Expired messages could not be archived: %s", error)
-            finally:
-                self._working = False
-            self.vault.announce()
-
-    def _wait_for_turn(self) -> bool:
-        with self._changed:
-            while not self._closing:
-                is_on = bool(self.vault.settings[TTL_DAYS])
-                if self._asked or not self._changed.wait(_LOOK_AGAIN_SECONDS if is_on else None):
-                    self._working, self._asked = True, False
-                    return True
+    def step(self) -> bool:
+        asked, self._answered = self._asked, None
+        if not self.vault.settings[TTL_DAYS]:
+            self.longest_sleep = None
             return False
+        for _ in archive(self.vault, expired(self.vault), "expiry", "expire"):
+            if self.closing.is_set():
+                break
+            self.vault.give_way()
+        self._answered, self.longest_sleep = asked, _LOOK_AGAIN_SECONDS
+        self.vault.announce()
+        return False
