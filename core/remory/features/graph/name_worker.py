@@ -1,14 +1,16 @@
 """The worker that has the reader find the names in memories, after the rules have read them."""
 
 import time
+from collections.abc import Iterable
 
 from remory.features.graph.rows import BY_READER, BY_RULES, store
 from remory.language.relations.findings import is_evidence
 from remory.language.relations.recognition import CHARACTERS_READ, recognise
 from remory.language.relations.rules import read_memory
+from remory.store.database import Connection
 from remory.store.kept_secrets import keeps_secret
-from remory.store.queue import LANES, NAMES, REMEMBERED, TURNS, Job, singly_after_failure
-from remory.store.records import MemoryRecord, memories_by_number
+from remory.store.queue import CAPTURED, LANE_BY_ORIGIN, LANES, NAMES, REMEMBERED, TURNS, Job, singly_after_failure
+from remory.store.records import MemoryRecord, as_json, memories_by_number
 from remory.vault.queue_worker import QueueWorker
 
 _JOBS_AT_ONCE = 50
@@ -68,3 +70,10 @@ class NameReading(QueueWorker[dict[Job, MemoryRecord]]):
                 if waiting := NAMES.peek(connection, _JOBS_AT_ONCE, lane):
                     return singly_after_failure(waiting)
         return []
+
+
+def queue_for_names(connection: Connection, numbers: Iterable[int]) -> None:
+    """Remory's notes go with what was captured, ahead of imports."""
+    lane = f"CASE WHEN origin = 'extraction' THEN {CAPTURED} ELSE {LANE_BY_ORIGIN} END"
+    source = "FROM memory WHERE n IN (SELECT value FROM json_each(?)) ORDER BY time, n"
+    NAMES.add_from(connection, source, as_json(numbers), lane=lane)

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from remory.features.graph.name_worker import NameReading
+from remory.features.graph.name_worker import NameReading, queue_for_names
 from remory.features.graph.rows import BY_READER, BY_RULES, drop, readers_names, store
-from remory.features.learning import queue
 from remory.language.relations.findings import Findings, Names, is_evidence
 from remory.language.relations.recognition import may_tell_of_a_charge
 from remory.language.relations.rules import read_memory
@@ -106,7 +105,7 @@ def rebuild(vault: Vault) -> None:
     """Reads every memory again. The graph stays usable meanwhile, and keeps what the owner or a chat model added."""
     with vault.database.write() as connection:
         _BOOKMARK.move(connection, 0)
-        queue.add_for_names(connection, column(connection, "SELECT memory FROM mention WHERE entity = ''"))
+        queue_for_names(connection, column(connection, "SELECT memory FROM mention WHERE entity = ''"))
     vault.announce()
     catch_up(vault)
 
@@ -176,7 +175,7 @@ def _store_unless_changed(connection: Connection, found: dict[int, _Reading], re
     kept = {n: each for n, each in found.items() if n not in changed and each.names == names.get(n)}
     store(connection, {n: each.findings for n, each in kept.items()}, BY_RULES)
     drop(connection, [n for n in kept.keys() & names.keys() if not is_evidence(kept[n].memory)], BY_READER)
-    queue.add_for_names(connection, [n for n, each in kept.items() if each.names is None and _is_for_the_reader(each)])
+    queue_for_names(connection, [n for n, each in kept.items() if each.names is None and _is_for_the_reader(each)])
 
 
 def _is_for_the_reader(reading: _Reading) -> bool:
