@@ -2,7 +2,7 @@ import threading
 
 from remory.operations import OPERATIONS
 from remory.vault import foreground
-from remory.vault.foreground import Traffic
+from remory.vault.foreground import Foreground
 
 
 class Stop:
@@ -16,9 +16,9 @@ class Stop:
 
 
 def waits_during(operation):
-    calls, stop = Traffic(), Stop()
+    calls, stop = Foreground(), Stop()
     with calls.call(is_urgent=OPERATIONS[operation].is_urgent):
-        calls.wait_for_lull(stop)
+        calls.wait_until_idle(stop)
     return stop.waits
 
 
@@ -31,10 +31,10 @@ def test_background_work_waits_for_short_calls_alone_and_not_for_ever(monkeypatc
 
 def test_background_work_gives_way_to_a_read_until_it_ends_but_a_read_not_to_itself(monkeypatch):
     monkeypatch.setattr(foreground, "_GIVE_WAY_SECONDS", 1000)
-    calls = Traffic()
-    background = threading.Thread(target=calls.give_way)
+    calls = Foreground()
+    background = threading.Thread(target=calls.yield_to_reads)
     with calls.call(is_urgent=False, is_read=True):
-        calls.give_way()
+        calls.yield_to_reads()
         background.start()
         background.join(0.05)
         assert background.is_alive()

@@ -9,7 +9,7 @@ from typing import Any, Literal, cast
 from remory import __version__
 from remory.base.clock import Clock, system_clock
 from remory.base.home import Home, write_private
-from remory.engine.vault_handle import Holder
+from remory.engine.vault_handle import VaultHandle
 from remory.errors import Conflict, Locked, NeedsPassphrase, NotFound, RemoryError, StorageError
 from remory.features.backup import catalogue, offline, swap
 from remory.features.backup.key_rotation import Rotation
@@ -51,7 +51,7 @@ class Engine:
         self.on_shutdown: Callable[[], None] = lambda: None
         self._clock = clock
         self._passphrase = passphrase or os.environ.get("REMORY_PASSPHRASE") or None
-        self._holder = Holder(home, clock, lambda: self.on_change(), serving=serving)
+        self._handle = VaultHandle(home, clock, lambda: self.on_change(), serving=serving)
         self._opening = threading.RLock()
         self._is_creating = False
 
@@ -63,11 +63,11 @@ class Engine:
                 if not self.home.vault.exists():
                     self._create_and_open(self._passphrase, may_prompt=False)
                 elif self.home.locked_marker.exists():
-                    self._holder.problem = _locked_by_owner()
+                    self._handle.problem = _locked_by_owner()
                 else:
-                    self._holder.open(self._unaided_key(may_prompt=False))
+                    self._handle.open(self._unaided_key(may_prompt=False))
             except RemoryError as error:
-                self._holder.problem = error
+                self._handle.problem = error
                 return None if isinstance(error, NeedsPassphrase) else error
         return None
 
@@ -77,7 +77,7 @@ class Engine:
 
     def close(self) -> None:
         # Not under `_opening`: an unlock may be waiting for ever on the keyring's prompt.
-        self._holder.stop()
+        self._handle.stop()
 
     def run(self, request: Operation[ResultT], credentials: Credentials = _OWNER) -> ResultT:
         if manage := _LIFECYCLE.get(type(request)):
@@ -89,11 +89,11 @@ class Engine:
             with self._opening:
                 if not self._vault:
                     return cast(ResultT, offline.run(request, self.home, self._key_while_closed, self._clock()))
-        with self._holder.use() as vault:
+        with self._handle.use() as vault:
             caller = identify(vault, credentials)
             caller.require(request.operation, request.access)
             call = Call(vault, caller, request.operation, vault.clock(), credentials.directory, self.notices)
-            with vault.traffic.call(is_urgent=request.is_urgent, is_read=request.access is Access.READ):
+            with vault.foreground.call(is_urgent=request.is_urgent, is_read=request.access is Access.READ):
                 return cast(ResultT, vault.features.handlers[type(request)](call, request))
 
     def knows_token(self, digest: str) -> bool:
@@ -114,36 +114,36 @@ class Engine:
             version=__version__,
             locked_by_owner=phase == "locked" and self.home.locked_marker.exists(),
             has_passphrase=phase != "new" and custody.has_passphrase(self.home),
-            code=None if phase == "open" else self._holder.problem.code,
-            problem=None if phase == "open" else self._holder.problem.message,
-            hint=None if phase == "open" else self._holder.problem.hint,
+            code=None if phase == "open" else self._handle.problem.code,
+            problem=None if phase == "open" else self._handle.problem.message,
+            hint=None if phase == "open" else self._handle.problem.hint,
         )
 
     def event(self) -> Event:
         try:
-            with self._holder.use() as vault:
-                revision = (self._holder.times_opened << 32) + vault.revision
+            with self._handle.use() as vault:
+                revision = (self._handle.times_opened << 32) + vault.revision
                 return Event(engine=self.state(), status=self.run(Status()), revision=revision)
         except RemoryError:
             return Event(engine=self.state(), revision=0)
 
     @property
     def _vault(self) -> Vault | None:
-        return self._holder.vault
+        return self._handle.vault
 
     def _open_if_disk_allows(self) -> None:
         """A vault that a full disk kept from opening opens once there is room, with nobody to unlock it."""
-        is_waiting = not self._vault and isinstance(self._holder.problem, StorageError)
+        is_waiting = not self._vault and isinstance(self._handle.problem, StorageError)
         if not is_waiting or not self._opening.acquire(blocking=False):
             return
         try:
-            if not (self._vault or self._holder.is_stopping):
+            if not (self._vault or self._handle.is_stopping):
                 self.start()
         finally:
             self._opening.release()
 
     def _unaided_key(self, *, may_prompt: bool) -> bytes:
-        keys = self._holder.custody
+        keys = self._handle.custody
         if self._passphrase and (custody.has_passphrase(self.home) or as_recovery_key(self._passphrase)):
             return keys.key_from_secret(self._passphrase)
         return keys.key_from_keyring(may_prompt=may_prompt)
@@ -154,12 +154,12 @@ class Engine:
             return self._unaided_key(may_prompt=False)
         except NeedsPassphrase as error:
             # A running engine cannot see the caller's REMORY_PASSPHRASE.
-            raise Locked(error.message, "Run `remory unlock`." if self._holder.is_serving else error.hint) from error
+            raise Locked(error.message, "Run `remory unlock`." if self._handle.is_serving else error.hint) from error
 
     def _create_and_open(self, passphrase: str | None, *, may_prompt: bool) -> None:
         self._is_creating = True
         try:
-            self._holder.open(custody.create_vault(self.home, passphrase, may_prompt=may_prompt))
+            self._handle.open(custody.create_vault(self.home, passphrase, may_prompt=may_prompt))
         finally:
             self._is_creating = False
 
@@ -175,12 +175,12 @@ class Engine:
             self._require_vault()
             if request.secret is None:
                 if not self._vault:
-                    self._holder.open(self._unaided_key(may_prompt=True))
+                    self._handle.open(self._unaided_key(may_prompt=True))
                 return self.state()
-            keys = self._holder.custody
+            keys = self._handle.custody
             key = keys.key_from_secret(request.secret)
             if not self._vault:
-                self._holder.open(key)
+                self._handle.open(key)
             if as_recovery_key(request.secret):
                 keys.restore_keyring_entry(key)
         return self.state()
@@ -191,12 +191,12 @@ class Engine:
             try:
                 write_private(self.home.locked_marker, b"")
             finally:
-                self._holder.close(_locked_by_owner())
+                self._handle.close(_locked_by_owner())
         return self.state()
 
     def _set_passphrase(self, request: SetPassphrase) -> EngineState:
-        with self._opening, self._holder.use() as vault:
-            self._holder.custody.set_passphrase(vault.key, request.passphrase)
+        with self._opening, self._handle.use() as vault:
+            self._handle.custody.set_passphrase(vault.key, request.passphrase)
             self._passphrase = None  # the one from the environment no longer opens it
         self.on_change()
         return self.state()
@@ -210,16 +210,16 @@ class Engine:
                 key = restoration.settle_keys(self._passphrase, result)
                 kept = swap.place_to_keep(self.home, self._clock())
                 swap_in = partial(swap.swap_in, self.home, ready, kept)
-                self._holder.swap("A backup is being restored.", swap_in, key)
+                self._handle.swap("A backup is being restored.", swap_in, key)
                 result.kept = str(kept) if kept else None
         return result
 
     def _rotate_key(self, request: RotateKey) -> Rotated:
         with self._opening:
-            with self._holder.use() as vault:
+            with self._handle.use() as vault:
                 passphrase = request.passphrase or self._passphrase
                 rotation = Rotation(self.home, vault.key, passphrase, renew_recovery_key=request.new_recovery_key)
-            self._holder.swap("The vault's key is being changed.", rotation.carry_out, rotation.key)
+            self._handle.swap("The vault's key is being changed.", rotation.carry_out, rotation.key)
         return Rotated(recovery_key=rotation.recovery_key)
 
     def _shut_down(self, request: Shutdown) -> Stopping:

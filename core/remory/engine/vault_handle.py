@@ -16,7 +16,7 @@ from remory.vault.vault import Vault
 _SWAP_WAIT_SECONDS = 10
 
 
-class Holder:
+class VaultHandle:
     """One thread at a time may open, close or swap. Any may `use` and `stop`."""
 
     def __init__(self, home: Home, clock: Clock, on_change: Callable[[], None], *, serving: bool) -> None:

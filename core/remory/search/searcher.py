@@ -86,7 +86,7 @@ class SearchModels(Protocol):
 
     embedder: Embedder | None
     reranker: Reranker | None
-    trouble: RemoryError | None
+    error: RemoryError | None
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class Searcher:
 
     def _embed(self, text: str) -> _Embedded:
         if (embedder := self.models.embedder) is None:
-            cause = self.models.trouble or "No embedder is installed; run `remory models install`."
+            cause = self.models.error or "No embedder is installed; run `remory models install`."
             return _Embedded(notice=f"Searched by keywords alone. {cause}")
         try:
             return _Embedded(embedder.embed_query(text), embedder.fingerprint)

@@ -13,7 +13,7 @@ from remory.base.home import write_private
 from remory.errors import Damaged, RemoryError, StorageError
 
 Connection: TypeAlias = Any  # sqlcipher3 ships no type information
-Proceed: TypeAlias = Callable[[], None]
+Checkpoint: TypeAlias = Callable[[], None]
 """Long work calls this often. It may pause, or raise to end the work."""
 
 _IDLE_READERS = 3
@@ -72,17 +72,17 @@ def _translate(error: Exception, path: Path) -> RemoryError | None:
     return None
 
 
-def regardless() -> None:
-    """The `Proceed` of work that nothing interrupts."""
+def no_checkpoint() -> None:
+    """The `Checkpoint` of work that nothing interrupts."""
 
 
 @contextmanager
-def interruptible(connection: Connection, proceed: Proceed) -> Iterator[None]:
+def interruptible(connection: Connection, checkpoint: Checkpoint) -> Iterator[None]:
     raised: list[BaseException] = []
 
     def ends_here() -> bool:
         try:
-            proceed()
+            checkpoint()
         except BaseException as reason:  # the driver would swallow it
             raised.append(reason)
         return bool(raised)
@@ -103,12 +103,14 @@ def id_of(connection: Connection) -> str:
     return str(scalar(connection, "PRAGMA cipher_salt")).lower()
 
 
-def copy_pages(source: Connection, path: Path, key: bytes, vault_id: str, proceed: Proceed = regardless) -> None:
+def copy_pages(
+    source: Connection, path: Path, key: bytes, vault_id: str, checkpoint: Checkpoint = no_checkpoint
+) -> None:
     """Write what the source's transaction sees to a new file, under any key."""
     write_private(path, b"")
     with closing(connect(path, key, bytes.fromhex(vault_id))) as copy:
         try:
-            source.backup(copy, pages=_PAGES_AT_ONCE, progress=lambda *_: proceed())
+            source.backup(copy, pages=_PAGES_AT_ONCE, progress=lambda *_: checkpoint())
         except sqlcipher.OperationalError as error:  # here the driver gives no error code to translate
             raise StorageError(
                 f"The vault could not be copied: {error}. Nothing was changed.",

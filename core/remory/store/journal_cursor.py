@@ -5,13 +5,13 @@ from typing import NamedTuple
 from remory.store.database import Connection, get_meta, scalar, set_meta
 
 
-class Stretch(NamedTuple):
+class Page(NamedTuple):
     memories: list[int]
     """Those added, changed or erased, oldest first."""
     end: int
 
 
-class Bookmark(NamedTuple):
+class JournalCursor(NamedTuple):
     name: str
 
     def place(self, connection: Connection) -> int:
@@ -20,12 +20,12 @@ class Bookmark(NamedTuple):
     def behind(self, connection: Connection) -> int:
         return max(int(scalar(connection, "SELECT max(n) FROM journal") or 0) - self.place(connection), 0)
 
-    def read_on(self, connection: Connection, entries: int) -> Stretch | None:
+    def next_page(self, connection: Connection, entries: int) -> Page | None:
         sql = "SELECT n, entity, subject FROM journal WHERE n > ? ORDER BY n LIMIT ?"
         if not (rows := connection.execute(sql, (self.place(connection), entries)).fetchall()):
             return None
-        return Stretch(list(dict.fromkeys(subject for _, entity, subject in rows if entity == "memory")), rows[-1][0])
+        return Page(list(dict.fromkeys(subject for _, entity, subject in rows if entity == "memory")), rows[-1][0])
 
     def move(self, connection: Connection, end: int) -> None:
-        """Call in the transaction that stores the work on that stretch."""
+        """Call in the transaction that stores the work on that page."""
         set_meta(connection, f"followed:{self.name}", end)

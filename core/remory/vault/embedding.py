@@ -52,7 +52,7 @@ class Embedding(QueueWorker[dict[Job, list[str]]]):
     @property
     def embedder_error(self) -> RemoryError | None:
         """Why the embedder could not be opened, or failed at its last call."""
-        return self.vault.models.trouble or self.trouble
+        return self.vault.models.error or self.error
 
     def is_busy(self, connection: Connection) -> bool:
         """True while vectors are still to come. Work that can wait for them does."""
@@ -60,7 +60,7 @@ class Embedding(QueueWorker[dict[Job, list[str]]]):
 
     def start_over(self) -> None:
         """Forgets the failures of the embedder before this one."""
-        self.trouble = None
+        self.error = None
         self.retry_now()
 
     def notices(self) -> Iterable[Notice]:

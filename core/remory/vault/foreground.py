@@ -6,12 +6,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_LULL_SECONDS = 0.04
+_IDLE_SECONDS = 0.04
 _LONGEST_WAIT_SECONDS = 1.0
-_GIVE_WAY_SECONDS = 0.1
+_YIELD_SECONDS = 0.1
 
 
-class Traffic:
+class Foreground:
     def __init__(self) -> None:
         self._urgent_calls = 0
         self._last_urgent_end = 0.0
@@ -35,16 +35,16 @@ class Traffic:
                     self._last_urgent_end = time.monotonic()
                 self._changed.notify_all()
 
-    def wait_for_lull(self, stop: threading.Event) -> None:
-        """Before a step of work. Under unbroken traffic the work still takes a step each second."""
+    def wait_until_idle(self, stop: threading.Event) -> None:
+        """Before a step of work. Under unbroken calls the work still takes a step each second."""
         deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
         while (now := time.monotonic()) < deadline:
-            left = _LULL_SECONDS if self._urgent_calls else self._last_urgent_end + _LULL_SECONDS - now
+            left = _IDLE_SECONDS if self._urgent_calls else self._last_urgent_end + _IDLE_SECONDS - now
             if left <= 0 or stop.wait(left):
                 return
 
-    def give_way(self) -> None:
+    def yield_to_reads(self) -> None:
         """Within a step: a short wait for the reads that are running, unless the work is part of one."""
         if self._reading_threads and threading.get_ident() not in self._reading_threads:
             with self._changed:
-                self._changed.wait_for(lambda: not self._reading_threads, _GIVE_WAY_SECONDS)
+                self._changed.wait_for(lambda: not self._reading_threads, _YIELD_SECONDS)

@@ -36,9 +36,9 @@ class Models:
         self.embedder: Embedder | None = None
         self.reranker: Reranker | None = None
         self.reader: LocalReader | None = None
-        self.trouble: RemoryError | None = None
+        self.error: RemoryError | None = None
         """Why the embedder or the reranker could not be opened."""
-        self.reader_trouble: RemoryError | None = None
+        self.reader_error: RemoryError | None = None
         self._chosen: tuple[str, str] | None = None
         self._choosing = threading.Lock()
         self._closed = False
@@ -52,9 +52,9 @@ class Models:
             try:
                 self._choose_embedder(settings)
                 self.reranker = self.reranker or open_reranker(self._folder)
-                self.trouble = None
+                self.error = None
             except RemoryError as error:
-                self.trouble = error
+                self.error = error
 
     def close(self) -> None:
         with self._choosing:
@@ -65,9 +65,9 @@ class Models:
 
     def _choose_reader(self) -> None:
         try:
-            candidate, self.reader_trouble = open_reader(self._folder), None
+            candidate, self.reader_error = open_reader(self._folder), None
         except ModelError as error:
-            candidate, self.reader_trouble = None, error
+            candidate, self.reader_error = None, error
         if (candidate and candidate.fingerprint) != (self.reader and self.reader.fingerprint):
             previous, self.reader = self.reader, candidate
             if previous:

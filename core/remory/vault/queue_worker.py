@@ -7,7 +7,7 @@ from remory.errors import ModelError
 from remory.models.base import ModelUnavailable
 from remory.operations.vault import Notice
 from remory.store.database import Connection
-from remory.store.journal_cursor import Bookmark
+from remory.store.journal_cursor import JournalCursor
 from remory.store.queue import Job, Queue
 from remory.vault.workers import Worker
 
@@ -20,7 +20,7 @@ class QueueWorker(Worker, Generic[JobsT]):
     """Takes jobs and works on them. A `ModelError` counts against the jobs; any other error holds up the worker."""
 
     queue: ClassVar[Queue]
-    cursor: ClassVar[Bookmark | None] = None
+    cursor: ClassVar[JournalCursor | None] = None
     """For one that fills its queue from the journal, in `add_changed`."""
     set_aside: ClassVar[tuple[str, str] | None] = None
     """The code and message of the notice about jobs that were set aside. `{}` stands for their number."""
@@ -80,7 +80,7 @@ class QueueWorker(Worker, Generic[JobsT]):
                     self.queue.fail(connection, taken, error.message)
         return True
 
-    def _follow_journal(self, cursor: Bookmark) -> bool:
+    def _follow_journal(self, cursor: JournalCursor) -> bool:
         """Queues the journal's next page. True if that was a full one, so that more may wait."""
         with self.vault.database.read() as connection:
             start, entries = cursor.place(connection), min(cursor.behind(connection), _ENTRIES_AT_ONCE)

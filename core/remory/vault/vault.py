@@ -20,7 +20,7 @@ from remory.store.verify.journal_head import note_head
 from remory.text.terms import forget_cached_words
 from remory.vault.embedding import Embedding
 from remory.vault.feature import Features
-from remory.vault.foreground import Traffic
+from remory.vault.foreground import Foreground
 from remory.vault.models import Models
 from remory.vault.settings import LOG_DAYS, LOG_ENTRIES
 from remory.vault.upkeep import Upkeep
@@ -49,7 +49,7 @@ class Vault:
         self._changing = threading.Lock()
         self._services: dict[type, Service] = {}
         self._starting_service = threading.RLock()
-        self.traffic = Traffic()
+        self.foreground = Foreground()
         self.database = Database(home.vault, key)
         try:
             migrate(self.database, lambda: back_up(self.database))
@@ -102,15 +102,15 @@ class Vault:
     def is_learning_paused(self) -> bool:
         return any(service.pauses_learning for service in self.services)
 
-    def give_way(self) -> None:
+    def yield_to_reads(self) -> None:
         """Background work calls this often, outside any transaction."""
-        self.traffic.give_way()
+        self.foreground.yield_to_reads()
 
-    def proceed(self) -> None:
-        """Long work calls this often: it gives way, and ends the work when the vault is closing."""
+    def checkpoint(self) -> None:
+        """Long work calls this often: it yields to reads, and ends the work when the vault is closing."""
         if self.closing.is_set():
             raise Locked("The vault is closing.", "Try again once it is open.")
-        self.give_way()
+        self.yield_to_reads()
 
     def look_for_models(self) -> None:
         self.models.choose(self.settings)

@@ -71,7 +71,7 @@ class Worker(Service):
     def __init__(self, vault: "Vault") -> None:
         super().__init__(vault)
         self.closing = threading.Event()
-        self.trouble: RemoryError | None = None
+        self.error: RemoryError | None = None
         self._failures = 0
         self._wake = threading.Event()
         self._retry = threading.Event()
@@ -82,7 +82,7 @@ class Worker(Service):
         raise NotImplementedError
 
     def between_steps(self) -> None:
-        self.vault.give_way()
+        self.vault.yield_to_reads()
 
     @property
     def is_stuck(self) -> bool:
@@ -106,8 +106,8 @@ class Worker(Service):
             self.wake()
 
     def notices(self) -> Iterable[Notice]:
-        if (trouble := self.trouble) and self.is_stuck:
-            yield Notice(code=f"{self.name}_failing", message=trouble.message, hint=trouble.hint)
+        if (error := self.error) and self.is_stuck:
+            yield Notice(code=f"{self.name}_failing", message=error.message, hint=error.hint)
 
     def stop(self) -> None:
         """Tells the thread to end, without waiting for it."""
@@ -123,7 +123,7 @@ class Worker(Service):
         has_worked = False
         while not self.closing.is_set():
             if self.waits_until_idle:
-                self.vault.traffic.wait_for_lull(self.closing)
+                self.vault.foreground.wait_until_idle(self.closing)
             self._wake.clear()
             self._retry.clear()
             if self.closing.is_set():
@@ -133,7 +133,7 @@ class Worker(Service):
             except Exception as error:
                 self._back_off(error)
                 continue
-            self.trouble, self._failures = None, 0
+            self.error, self._failures = None, 0
             if found_work:
                 has_worked = True
                 self.between_steps()
@@ -151,7 +151,7 @@ class Worker(Service):
         if not self._failures:
             log.warning("%s is held up: %s", self.name, error if is_known else type(error), exc_info=not is_known)
         unknown = RemoryError(f"The background work `{self.name}` failed.", "See the log.")
-        self.trouble = error if isinstance(error, RemoryError) else unknown
+        self.error = error if isinstance(error, RemoryError) else unknown
         delay = self.retry_seconds[min(self._failures, len(self.retry_seconds) - 1)]
         self._failures += 1
         self.vault.announce()

@@ -29,7 +29,7 @@ def test_a_backup_is_one_moment_while_agents_write_and_erase(engine, home, file,
     engine.say("long", *(f"turn {n} " + "padding " * 400 for n in range(400)))
     doomed, copy_pages, erasures = engine.remember("soon erased"), create.copy_pages, []
 
-    def copy_amid_writes(connection, path, key, vault_id, proceed):
+    def copy_amid_writes(connection, path, key, vault_id, checkpoint):
         erasures.append(pool.submit(engine.call, "erase", id=doomed))
         wait_for(lambda: engine.call("status")["memories"] == 400, "the erasure")
         copy_pages(connection, path, key, vault_id, lambda: engine.agent().remember("meanwhile", dedup=False))

@@ -187,7 +187,7 @@ def check_chat_model(call: Call, request: CheckChatModel) -> ModelList:
     chat = call.vault.service(Chat)
     chat.look_for_model()
     if chat.model is None:
-        raise chat.trouble or _no_chat_model()
+        raise chat.error or _no_chat_model()
     call.vault.service(ChatCheck).start()
     return ModelList(models=_models(call.vault))
 
@@ -256,7 +256,7 @@ def _describe_use(vault: Vault, model: ModelInfo) -> None:
         _describe_problem(model, vault.embedding.embedder_error)
     elif model.role == "reader":
         model.in_use = vault.models.reader is not None
-        _describe_problem(model, vault.models.reader_trouble)
+        _describe_problem(model, vault.models.reader_error)
     elif model.role == "reranker":
         model.in_use = vault.models.reranker is not None
     elif model.chosen:
@@ -266,7 +266,7 @@ def _describe_use(vault: Vault, model: ModelInfo) -> None:
         check = next((each for each in vault.services if isinstance(each, ChatCheck)), None)
         model.activity = check.activity() if check else None
         model.in_use, model.check, model.insisted = chat.available, chat.standing.check, chat.standing.insisted
-        _describe_problem(model, chat.trouble or (check.trouble if check else None))
+        _describe_problem(model, chat.error or (check.error if check else None))
 
 
 def _describe_problem(model: ModelInfo, problem: RemoryError | None) -> None:

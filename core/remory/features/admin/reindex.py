@@ -46,16 +46,16 @@ class Reindexing(Worker):
 
     def wait(self) -> None:
         while self._left():
-            if self.is_stuck and (trouble := self.trouble):
-                raise trouble
+            if self.is_stuck and (error := self.error):
+                raise error
             if self.closing.wait(_POLL_SECONDS):
                 raise Locked("The vault was closed before all was indexed.", "The rest is done when Remory next runs.")
 
 
 def rebuild(vault: Vault, *, wait: bool) -> None:
     with vault.database.read() as connection:
-        misdescribed = [memory.n for memory in verify.misdescribed(connection, vault.proceed)]
-        misread = [memory.n for memory in verify.misread_by_model(connection, vault.proceed)]
+        misdescribed = [memory.n for memory in verify.misdescribed(connection, vault.checkpoint)]
+        misread = [memory.n for memory in verify.misread_by_model(connection, vault.checkpoint)]
     with vault.database.write() as connection:
         _drop_unusable(connection, misdescribed, misread)
         indexes.begin_rebuilding(connection)

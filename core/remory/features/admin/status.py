@@ -78,10 +78,10 @@ def _pending_jobs(vault: Vault) -> int:
 def _notices(call: Call, connection: Connection, backlog: Backlog) -> Iterator[Notice]:
     models, embedder_error = call.vault.models, call.vault.embedding.embedder_error
     install = "Run `remory models install`."
-    for code, trouble in (("embedder_failing", embedder_error), ("reader_failing", models.reader_trouble)):
-        if trouble:
-            yield Notice(code=code, message=trouble.message, hint=trouble.hint)
-    lacks_reader = not (models.reader or models.reader_trouble)
+    for code, error in (("embedder_failing", embedder_error), ("reader_failing", models.reader_error)):
+        if error:
+            yield Notice(code=code, message=error.message, hint=error.hint)
+    lacks_reader = not (models.reader or models.reader_error)
     if not (models.embedder or embedder_error):
         message = "No embedder is installed, so search goes by keywords alone."
         if lacks_reader:

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, ValidationError
 from remory.base.home import move_durably, writing_to
 from remory.errors import Damaged, InvalidInput, NewerVault, NotFound
 from remory.operations.backup import Reason
-from remory.store.database import Proceed, regardless
+from remory.store.database import Checkpoint, no_checkpoint
 from remory.store.keyfile import KeyFile
 
 MARK = b"Remory backup "
@@ -36,7 +36,7 @@ class Heading(BaseModel):
     key_file: KeyFile
 
 
-def write(path: Path, heading: Heading, vault: Path, key: bytes, proceed: Proceed) -> None:
+def write(path: Path, heading: Heading, vault: Path, key: bytes, checkpoint: Checkpoint) -> None:
     """The file takes its name only once it is on the disk and has been read back."""
     partial, described = path.with_name(f".{path.name[:50]}.part"), heading.model_dump_json().encode()
     start = b"%s%d\n%s\n%s\n" % (MARK, _VERSION, described, _checksum(described))
@@ -47,12 +47,12 @@ def write(path: Path, heading: Heading, vault: Path, key: bytes, proceed: Procee
                 sealer = _sealer(key, start)
                 file.write(start)
                 while block := pages.read(_BLOCK_BYTES):
-                    proceed()
+                    checkpoint()
                     sealer.update(block)
                     file.write(block)
                 file.write(sealer.digest())
             for _ in _pages(partial, key):
-                proceed()
+                checkpoint()
             move_durably(partial, path)
         finally:
             partial.unlink(missing_ok=True)
@@ -63,10 +63,10 @@ def read_heading(path: Path) -> Heading:
         return _heading(path, file)
 
 
-def unpack(path: Path, key: bytes, vault: Path, proceed: Proceed = regardless) -> None:
+def unpack(path: Path, key: bytes, vault: Path, checkpoint: Checkpoint = no_checkpoint) -> None:
     with writing_to(vault), _created(vault) as file:
         for block in _pages(path, key):
-            proceed()
+            checkpoint()
             file.write(block)
 
 

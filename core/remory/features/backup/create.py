@@ -17,14 +17,14 @@ from remory.operations.backup import BackedUp, Reason
 from remory.operations.vault import Notice
 from remory.store import keys
 from remory.store.database import (
+    Checkpoint,
     Connection,
     Database,
-    Proceed,
     connect,
     copy_pages,
     get_meta,
     id_of,
-    regardless,
+    no_checkpoint,
     scalar,
     set_meta,
     translated_errors,
@@ -49,7 +49,7 @@ class Source:
     database: Database
     key: bytes
     now: int
-    proceed: Proceed = regardless
+    checkpoint: Checkpoint = no_checkpoint
 
     def new_name(self, ending: str = "") -> str:
         with self.database.read() as connection:
@@ -62,11 +62,11 @@ def back_up(source: Source, path: Path, reason: Reason) -> BackedUp:
             key_file = keys.proven_key_file(source.home, connection, source.key)
             can_be_opened = key_file.passphrase or get_meta(connection, keys.RECOVERY_KEY_SAVED)
             memories, settings = active_memories(connection, source.now), stored_settings(connection)
-            copy_pages(connection, copy.vault, source.key, key_file.vault_id, source.proceed)
+            copy_pages(connection, copy.vault, source.key, key_file.vault_id, source.checkpoint)
         if not settings[RECALL_EVENTS]:
             with translated_errors(source.home.vault), closing(connect(copy.vault, source.key)) as connection:
                 connection.executescript("DELETE FROM read_result; DELETE FROM read")
-        if damage := damage_in(copy.vault, source.key, source.proceed):
+        if damage := damage_in(copy.vault, source.key, source.checkpoint):
             raise Damaged(f"No backup was made, and the older ones stay. {damage}", "Run `remory verify`.")
         heading = archive.Heading(
             created=source.now,
@@ -75,7 +75,7 @@ def back_up(source: Source, path: Path, reason: Reason) -> BackedUp:
             vault_bytes=copy.vault.stat().st_size,
             key_file=key_file,
         )
-        archive.write(path, heading, copy.vault, source.key, source.proceed)
+        archive.write(path, heading, copy.vault, source.key, source.checkpoint)
     note_head(source.home, source.database)
     return BackedUp(**dict(catalogue.describe(path)), notices=[] if can_be_opened else [_KEY_NOT_SAVED])
 

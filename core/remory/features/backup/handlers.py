@@ -40,4 +40,4 @@ def list_backups(call: Call, request: ListBackups) -> BackupList:
 
 @handles(Verify)
 def verify(call: Call, request: Verify) -> Verified:
-    return vault.verify(call.vault.home, call.vault.database, finding_problems, call.vault.proceed)
+    return vault.verify(call.vault.home, call.vault.database, finding_problems, call.vault.checkpoint)

@@ -18,7 +18,7 @@ from remory.errors import Forbidden, InvalidInput, RemoryError, StorageError, Un
 from remory.features.backup import catalogue
 from remory.features.backup import settings as table
 from remory.models.network import http_client
-from remory.store.database import Proceed
+from remory.store.database import Checkpoint
 
 RETRY_SECONDS = (0.5, 2)
 _ANSWER_SECONDS = 60
@@ -29,40 +29,40 @@ _NAMES_ONLY = b'<?xml version="1.0"?><propfind xmlns="DAV:"><prop><resourcetype/
 _CHECK_ADDRESS = "Check `backup.webdav.url`."
 
 
-def upload(path: Path, settings: Settings, proceed: Proceed, pause: Callable[[float], object]) -> str:
+def upload(path: Path, settings: Settings, checkpoint: Checkpoint, pause: Callable[[float], object]) -> str:
     """Returns the copy's address. Only trouble that may pass is tried again."""
     if not settings[table.WEBDAV_URL]:
         raise InvalidInput("No WebDAV address is set.", "Set `backup.webdav.url`.")
     for seconds in RETRY_SECONDS:
         with contextlib.suppress(Unreachable):
-            return _attempt_aside(path, settings, proceed)
+            return _attempt_aside(path, settings, checkpoint)
         pause(seconds)
-        proceed()
-    return _attempt_aside(path, settings, proceed)
+        checkpoint()
+    return _attempt_aside(path, settings, checkpoint)
 
 
-def _attempt_aside(path: Path, settings: Settings, proceed: Proceed) -> str:
+def _attempt_aside(path: Path, settings: Settings, checkpoint: Checkpoint) -> str:
     """On a thread that can be left behind, so that a silent server does not keep the vault from closing."""
     address: Future[str] = Future()
 
     def attempt() -> None:
         try:
-            address.set_result(_attempt(path, settings, proceed))
+            address.set_result(_attempt(path, settings, checkpoint))
         except Exception as error:
             address.set_exception(error)
 
     threading.Thread(target=attempt, name="webdav", daemon=True).start()
     while not wait([address], _LOOK_UP_SECONDS).done:
-        proceed()
+        checkpoint()
     return address.result()
 
 
-def _attempt(path: Path, settings: Settings, proceed: Proceed) -> str:
+def _attempt(path: Path, settings: Settings, checkpoint: Checkpoint) -> str:
     address = settings[table.WEBDAV_URL].rstrip("/") + "/"
     try:
         url = httpx2.URL(address)
         with http_client(url, _ANSWER_SECONDS) as client:
-            folder = _Folder(client, url, proceed)
+            folder = _Folder(client, url, checkpoint)
             names = folder.enter(settings[table.WEBDAV_USER], settings[table.WEBDAV_PASSWORD])
             interrupted = (name.removesuffix(_PARTIAL) for name in names if name.endswith(_PARTIAL))
             for name in catalogue.surplus(interrupted, path.name, 1):
@@ -87,12 +87,12 @@ class _Blocks:
     """Can be read again, which a renewed Digest challenge needs."""
 
     path: Path
-    proceed: Proceed
+    checkpoint: Checkpoint
 
     def __iter__(self) -> Iterator[bytes]:
         with self.path.open("rb") as file:
             while block := file.read(_BLOCK_BYTES):
-                self.proceed()
+                self.checkpoint()
                 yield block
 
 
@@ -100,7 +100,7 @@ class _Blocks:
 class _Folder:
     client: httpx2.Client
     url: httpx2.URL
-    proceed: Proceed
+    checkpoint: Checkpoint
 
     def enter(self, user: str, password: str) -> list[str]:
         """Logs in, makes the folder if need be, and gives the names in it."""
@@ -122,7 +122,7 @@ class _Folder:
         return [unquote((link.text or "").strip().rpartition("/")[2]) for link in found.iter("{DAV:}href")]
 
     def put(self, path: Path) -> None:
-        partial, blocks = path.name + _PARTIAL, _Blocks(path, self.proceed)
+        partial, blocks = path.name + _PARTIAL, _Blocks(path, self.checkpoint)
         try:
             self._send("PUT", partial, content=blocks, headers={"Content-Length": str(path.stat().st_size)})
             # Some servers hand a download on to another host, which is sent no password.
@@ -150,7 +150,7 @@ class _Folder:
     def _digest(self, blocks: Iterator[bytes]) -> bytes:
         digest = hashlib.sha256()
         for block in blocks:
-            self.proceed()
+            self.checkpoint()
             digest.update(block)
         return digest.digest()
 

@@ -23,7 +23,7 @@ class Backups(Service):
         super().__init__(vault)
         self._making = threading.Lock()
         self._uploading = threading.Lock()
-        self._upload_trouble: RemoryError | None = None
+        self._upload_error: RemoryError | None = None
         self._last_address: str | None = None
         with vault.database.read() as connection:
             self._waiting: bytes | None = get_meta(connection, WAITING)
@@ -50,11 +50,11 @@ class Backups(Service):
                 return False
             path = Path(os.fsdecode(waiting))
             try:
-                address = webdav.upload(path, self.vault.settings, self.vault.proceed, self.vault.closing.wait)
+                address = webdav.upload(path, self.vault.settings, self.vault.checkpoint, self.vault.closing.wait)
             except RemoryError as error:
-                self._upload_trouble = error
+                self._upload_error = error
                 raise
-            self._upload_trouble, self._last_address = None, address
+            self._upload_error, self._last_address = None, address
             with self._making:
                 with self.vault.database.write() as connection:
                     set_meta(connection, UPLOADED, self.vault.clock())
@@ -67,16 +67,16 @@ class Backups(Service):
         return address if (address := self._last_address) and address.endswith(Path(path).name) else None
 
     def notices(self) -> Iterable[Notice]:
-        if (trouble := self._upload_trouble) and self.upload_is_waiting:
-            message = f"The newest backup has not been uploaded. {trouble.message}"
-            yield Notice(code="upload_failed", message=message, hint=trouble.hint)
+        if (error := self._upload_error) and self.upload_is_waiting:
+            message = f"The newest backup has not been uploaded. {error.message}"
+            yield Notice(code="upload_failed", message=message, hint=error.hint)
 
     def _source(self) -> create.Source:
         vault = self.vault
         if vault.settings[table.RECALL_EVENTS]:
             with vault.database.write() as connection:
                 vault.flush_reads(connection)
-        return create.Source(vault.home, vault.database, vault.key, vault.clock(), vault.proceed)
+        return create.Source(vault.home, vault.database, vault.key, vault.clock(), vault.checkpoint)
 
 
 class BackupSchedule(Scheduled):

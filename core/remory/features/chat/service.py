@@ -33,7 +33,7 @@ class Chat(Service):
         super().__init__(vault)
         self.model: ChatModel | None = None
         self.standing = Standing()
-        self.trouble: ModelError | None = None
+        self.error: ModelError | None = None
         self._lock = threading.RLock()
         self._turn = threading.Lock()
         self._opened_as: object = None
@@ -73,7 +73,7 @@ class Chat(Service):
         is `available`, which is announced. Any other ModelError may be the fault of this material."""
         with self._lock:
             if self.model is None or not self.available:
-                reason = self.trouble or ModelError("No chat model is in use.", "See `remory models list`.")
+                reason = self.error or ModelError("No chat model is in use.", "See `remory models list`.")
                 raise ModelUnavailable(reason.message, reason.hint)
             model = self.model
         template = load_prompt(prompt, self.vault.home.folder).template
@@ -112,7 +112,7 @@ class Chat(Service):
                     with self.vault.database.read() as connection:
                         self.model, self.standing = model, Standing.load(connection, model.fingerprint)
             except ModelError as error:
-                self.trouble = error
+                self.error = error
             self._opened_as = wanted
 
     def change_standing(self, model: ChatModel, **changes: Any) -> None:
@@ -135,9 +135,9 @@ class Chat(Service):
 
     def notices(self) -> Iterator[Notice]:
         with self._lock:
-            name, standing, trouble = self.name, self.standing, self.trouble
-        if trouble:
-            yield Notice(code="chat_failing", message=trouble.message, hint=trouble.hint)
+            name, standing, error = self.name, self.standing, self.error
+        if error:
+            yield Notice(code="chat_failing", message=error.message, hint=error.hint)
         elif name and not standing.is_approved:
             yield unapproved(name, standing)
         for prompt in all_prompts(self.vault.home.folder) if name else ():
@@ -152,7 +152,7 @@ class Chat(Service):
     def _drop_model(self) -> None:
         if self.model:
             self.model.close()
-        self.model, self.standing, self.trouble = None, Standing(), None
+        self.model, self.standing, self.error = None, Standing(), None
         self._mishaps = self._rests = 0
         self.end_rest()
 
@@ -182,18 +182,18 @@ class Chat(Service):
         with self._lock:
             if model is not self.model:
                 return
-            before = self.trouble
+            before = self.error
             self._mishaps = self._mishaps + 1 if failure else 0
             if failure is None:
-                self.trouble, self._rests = None, 0
+                self.error, self._rests = None, 0
             elif isinstance(failure, ModelUnavailable) or self._mishaps >= _MISHAPS_IN_A_ROW:
                 self.end_rest()
-                self.trouble = ModelError(failure.message, failure.hint)  # without the frames that hold material
+                self.error = ModelError(failure.message, failure.hint)  # without the frames that hold material
                 self._rest = threading.Timer(_REST_SECONDS[min(self._rests, len(_REST_SECONDS) - 1)], self._wake_up)
                 self._rest.daemon = True
                 self._rest.start()
                 self._rests += 1
-        if self.trouble is not before:
+        if self.error is not before:
             self.vault.announce()
 
     def _wake_up(self) -> None:

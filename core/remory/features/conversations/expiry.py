@@ -114,7 +114,7 @@ class Expiry(Worker):
         for _ in archive(self.vault, expired(self.vault), "expiry", "expire"):
             if self.closing.is_set():
                 break
-            self.vault.give_way()
+            self.vault.yield_to_reads()
         self._answered, self.longest_sleep = asked, _LOOK_AGAIN_SECONDS
         self.vault.announce()
         return False

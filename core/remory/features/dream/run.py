@@ -17,4 +17,4 @@ class Night:
 
     def pause(self) -> None:
         """Between any two pieces of work, outside transactions. Raises Locked once the vault is closing."""
-        self.vault.proceed()
+        self.vault.checkpoint()

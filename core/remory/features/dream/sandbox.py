@@ -24,7 +24,7 @@ class AskedOnce:
     """Stands in for the vault's models, and embeds each query once however often it is replayed."""
 
     reranker = None
-    trouble = None
+    error = None
 
     def __init__(self, embedder: Embedder | None) -> None:
         self.real = embedder

@@ -11,7 +11,7 @@ from remory.language.relations.names import OWNER
 from remory.language.relations.rules import read_memory
 from remory.operations.backup import Problem
 from remory.store import descriptions
-from remory.store.database import Connection, Proceed, scalar
+from remory.store.database import Checkpoint, Connection, scalar
 from remory.store.descriptions import Finding
 from remory.store.records import MemoryRecord
 from remory.store.verify.indexes import out_of_step
@@ -24,10 +24,10 @@ _CLAIMS = "SELECT subject, attribute, value, object, change, quote FROM claim WH
 _UNREAD = "EXISTS (SELECT 1 FROM journal WHERE entity = 'memory' AND subject = memory.n AND journal.n > ?)"
 
 
-def finding_problems(connection: Connection, proceed: Proceed) -> Iterator[Problem]:
-    for memory in misdescribed(connection, proceed):
+def finding_problems(connection: Connection, checkpoint: Checkpoint) -> Iterator[Problem]:
+    for memory in misdescribed(connection, checkpoint):
         yield out_of_step(memory.id, "has a description that its text does not bear out")
-    for memory in misread_by_model(connection, proceed):
+    for memory in misread_by_model(connection, checkpoint):
         yield out_of_step(memory.id, "has a model's facts in the graph that its text does not bear out")
     try:
         read_up_to = worker.read_up_to(connection)
@@ -36,14 +36,14 @@ def finding_problems(connection: Connection, proceed: Proceed) -> Iterator[Probl
     if read_up_to is None or read_up_to > (scalar(connection, "SELECT max(n) FROM journal") or 0):
         yield Problem(check="indexes", kind="out_of_step", message="The graph has lost its place in the journal.")
         return
-    for memory in _memories(connection, proceed, f"NOT {_UNREAD}", read_up_to):
+    for memory in _memories(connection, checkpoint, f"NOT {_UNREAD}", read_up_to):
         if not _is_as_the_rules_read_it(connection, memory):
             yield out_of_step(memory.id, "is not in the graph with the names and facts that it has")
 
 
-def misdescribed(connection: Connection, proceed: Proceed) -> Iterator[MemoryRecord]:
+def misdescribed(connection: Connection, checkpoint: Checkpoint) -> Iterator[MemoryRecord]:
     """Descriptions outlive the rules that made them, so they are held to their quotes, and not made again."""
-    for memory in _memories(connection, proceed, "n IN (SELECT memory FROM description)"):
+    for memory in _memories(connection, checkpoint, "n IN (SELECT memory FROM description)"):
         stored = connection.execute("SELECT topic, importance FROM description WHERE memory = ?", (memory.n,))
         try:
             found, text = descriptions.load_one(connection, memory.n), _plain(memory.text)
@@ -68,11 +68,11 @@ def _follows(finding: Finding, memory: MemoryRecord, text: str) -> bool:
     )
 
 
-def misread_by_model(connection: Connection, proceed: Proceed) -> Iterator[MemoryRecord]:
+def misread_by_model(connection: Connection, checkpoint: Checkpoint) -> Iterator[MemoryRecord]:
     by_model = (
         "n IN (SELECT memory FROM mention WHERE by_model != 0 UNION SELECT memory FROM claim WHERE by_model != 0)"
     )
-    for memory in _memories(connection, proceed, by_model):
+    for memory in _memories(connection, checkpoint, by_model):
         names, claims = (connection.execute(sql, (memory.n, True)).fetchall() for sql in (_MENTIONS, _CLAIMS))
         keys = {None, *(key for key, _, _ in names)}
         try:
@@ -100,10 +100,12 @@ def _is_as_the_rules_read_it(connection: Connection, memory: MemoryRecord) -> bo
     return [names, claims] == [set(connection.execute(sql, (memory.n, False))) for sql in (_MENTIONS, _CLAIMS)]
 
 
-def _memories(connection: Connection, proceed: Proceed, where: str, *parameters: object) -> Iterator[MemoryRecord]:
+def _memories(
+    connection: Connection, checkpoint: Checkpoint, where: str, *parameters: object
+) -> Iterator[MemoryRecord]:
     sql = f"SELECT {', '.join(MemoryRecord._fields)} FROM memory WHERE {where} ORDER BY n"
     for row in connection.execute(sql, parameters):
-        proceed()
+        checkpoint()
         yield MemoryRecord(*row)
 
 

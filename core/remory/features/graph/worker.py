@@ -9,12 +9,12 @@ from remory.language.relations.findings import Findings, Names, is_evidence
 from remory.language.relations.recognition import may_tell_of_a_charge
 from remory.language.relations.rules import read_memory
 from remory.store.database import Connection, column, scalar
-from remory.store.journal_cursor import Bookmark, Stretch
+from remory.store.journal_cursor import JournalCursor, Page
 from remory.store.records import MemoryRecord, as_json, select
 from remory.vault.vault import Vault
 from remory.vault.workers import Worker
 
-_BOOKMARK = Bookmark("graph-3")  # a new number, for new rules, has every vault read again
+_CURSOR = JournalCursor("graph-3")  # a new number, for new rules, has every vault read again
 _ENTRIES_A_STEP = 250
 _FEWER_ENTRIES = (25, 3)
 _CHARACTERS_A_STEP = 200_000
@@ -44,15 +44,15 @@ class GraphReader(Worker):
 
     def pending(self) -> int:
         with self.vault.database.read() as connection:
-            return 0 if self.is_stuck else _BOOKMARK.behind(connection)
+            return 0 if self.is_stuck else _CURSOR.behind(connection)
 
     def step(self) -> bool:
         if not (behind := _behind(self.vault)):
             return False
         if behind < _ENTRIES_A_STEP and self.closing.wait(_GATHER_SECONDS):
             return False
-        if _read_on(self.vault, self.vault.give_way):
-            self.read_single_writes(self.vault.give_way)
+        if _read_page(self.vault, self.vault.yield_to_reads):
+            self.read_single_writes(self.vault.yield_to_reads)
         return True
 
     def read_single_writes(self, pause: Callable[[], None]) -> None:
@@ -66,7 +66,7 @@ class GraphReader(Worker):
                 "AND entity = 'memory' ORDER BY batch.n DESC LIMIT ?",
                 max(self._served_up_to, last_batch - _BATCHES_LOOKED_BACK),
                 _SINGLE_WRITES,
-                _BOOKMARK.place(connection),
+                _CURSOR.place(connection),
                 _ENTRIES_A_STEP,
             )
             memories = select(connection, MemoryRecord, _WORTH_READING, as_json(numbers))
@@ -91,11 +91,11 @@ def catch_up(vault: Vault) -> int:
 
 def _follow(vault: Vault, reader: GraphReader | None) -> int:
     if reader is None:
-        while _read_on(vault, _go_on):
+        while _read_page(vault, _go_on):
             pass
         return 0
     for _ in range(_STEPS_BEFORE_AN_ANSWER if _behind(vault) <= _ENTRIES_A_STEP else 0):
-        if not _read_on(vault, _go_on):
+        if not _read_page(vault, _go_on):
             return 0
     reader.read_single_writes(_go_on)
     return _behind(vault)
@@ -104,7 +104,7 @@ def _follow(vault: Vault, reader: GraphReader | None) -> int:
 def rebuild(vault: Vault) -> None:
     """Reads every memory again. The graph stays usable meanwhile, and keeps what the owner or a chat model added."""
     with vault.database.write() as connection:
-        _BOOKMARK.move(connection, 0)
+        _CURSOR.move(connection, 0)
         queue_for_names(connection, column(connection, "SELECT memory FROM mention WHERE entity = ''"))
     vault.announce()
     catch_up(vault)
@@ -112,7 +112,7 @@ def rebuild(vault: Vault) -> None:
 
 def read_up_to(connection: Connection) -> int:
     """The last journal entry that the graph reflects."""
-    return _BOOKMARK.place(connection)
+    return _CURSOR.place(connection)
 
 
 def _go_on() -> None:
@@ -121,36 +121,36 @@ def _go_on() -> None:
 
 def _behind(vault: Vault) -> int:
     with vault.database.read() as connection:
-        return _BOOKMARK.behind(connection)
+        return _CURSOR.behind(connection)
 
 
 def _latest(connection: Connection) -> int:
     return int(scalar(connection, "SELECT max(n) FROM journal") or 0)
 
 
-def _read_on(vault: Vault, pause: Callable[[], None]) -> bool:
+def _read_page(vault: Vault, pause: Callable[[], None]) -> bool:
     """Reads one stretch. True if more was waiting."""
     with vault.database.read() as connection:
-        place, latest = _BOOKMARK.place(connection), _latest(connection)
-        if (stretch := _next_stretch(connection)) is None:
+        place, latest = _CURSOR.place(connection), _latest(connection)
+        if (page := _next_page(connection)) is None:
             return False
-        memories = select(connection, MemoryRecord, _WORTH_READING, as_json(stretch.memories))
+        memories = select(connection, MemoryRecord, _WORTH_READING, as_json(page.memories))
     found = _read(vault, memories, pause)
     with vault.database.write() as connection:
         _store_unless_changed(connection, found, latest)
-        if place <= _BOOKMARK.place(connection) < stretch.end:  # another thread may have moved it, either way
-            _BOOKMARK.move(connection, stretch.end)
-    return stretch.end < latest
+        if place <= _CURSOR.place(connection) < page.end:  # another thread may have moved it, either way
+            _CURSOR.move(connection, page.end)
+    return page.end < latest
 
 
-def _next_stretch(connection: Connection) -> Stretch | None:
+def _next_page(connection: Connection) -> Page | None:
     """Shorter where the texts are long."""
     sql = f"SELECT total(length(text)) FROM memory WHERE {_WORTH_READING}"
     for entries in (_ENTRIES_A_STEP, *_FEWER_ENTRIES):
-        stretch = _BOOKMARK.read_on(connection, entries)
-        if stretch is None or scalar(connection, sql, as_json(stretch.memories)) <= _CHARACTERS_A_STEP:
+        page = _CURSOR.next_page(connection, entries)
+        if page is None or scalar(connection, sql, as_json(page.memories)) <= _CHARACTERS_A_STEP:
             break
-    return stretch
+    return page
 
 
 def _read(vault: Vault, memories: Sequence[MemoryRecord], pause: Callable[[], None]) -> dict[int, _Reading]:

@@ -123,7 +123,7 @@ class Episodes(Worker):
             log.warning("%s", error)
 
     def step(self) -> bool:
-        self.vault.give_way()
+        self.vault.yield_to_reads()
         self.flush()
         self._hand_over_all()
         self.longest_sleep = self._seconds_to_sleep()
@@ -133,7 +133,7 @@ class Episodes(Worker):
         for episode in self._due():
             if self.closing.is_set():
                 return
-            self.vault.give_way()
+            self.vault.yield_to_reads()
             with self._summarising:
                 self._hand_over(episode)
 

@@ -12,7 +12,7 @@ from remory.models.base import ModelUnavailable
 from remory.store import indexes
 from remory.store.database import Connection
 from remory.store.descriptions import Description
-from remory.store.journal_cursor import Bookmark
+from remory.store.journal_cursor import JournalCursor
 from remory.store.kept_secrets import keeps_secret
 from remory.store.queue import EMBEDDING, LANES, MODEL_DESCRIPTIONS, REMEMBERED, RULE_DESCRIPTIONS, Job
 from remory.store.records import MemoryRecord, memories_by_number
@@ -55,7 +55,7 @@ def _unchanged(connection: Connection, taken: dict[Job, MemoryRecord]) -> dict[J
 class RuleExtraction(_Extractor):
     name = "extraction"
     queue = RULE_DESCRIPTIONS
-    cursor = Bookmark("extraction")
+    cursor = JournalCursor("extraction")
     jobs_at_once = 250
 
     def add_changed(self, connection: Connection, after: int, until: int) -> None:
@@ -80,7 +80,7 @@ class RuleExtraction(_Extractor):
     def _read(self, taken: dict[Job, MemoryRecord]) -> Iterator[tuple[Job, _Reading]]:
         characters = 0
         for job, memory in taken.items():
-            self.vault.give_way()
+            self.vault.yield_to_reads()
             yield job, _by_rules(memory)
             if (characters := characters + len(memory.text)) > _CHARACTERS_AT_ONCE:
                 return

@@ -7,7 +7,7 @@ from remory.language.note_taking import Note, notes_in
 from remory.models.base import Turn
 from remory.store.database import Connection
 from remory.store.extracted_facts import is_assistants
-from remory.store.journal_cursor import Bookmark
+from remory.store.journal_cursor import JournalCursor
 from remory.store.kept_secrets import keeps_secret
 from remory.store.origins import EXTRACTION
 from remory.store.queue import TURNS, Job, singly_after_failure
@@ -20,7 +20,7 @@ _TURNS_AT_ONCE = 32
 class Learning(QueueWorker[list[Job]]):
     name = "learning"
     queue = TURNS
-    cursor = Bookmark("learning")
+    cursor = JournalCursor("learning")
     set_aside = ("learning_set_aside", "The reader failed on {} turns, so they gave no notes.")
 
     @property

@@ -23,7 +23,7 @@ def queue_again(vault: Vault, only: int | None = None) -> int:
         with vault.database.write() as connection:
             lane = REMEMBERED if only else IN_BULK
             queued += enqueue.add_again(connection, first, end, lane, vault.settings)
-        vault.give_way()
+        vault.yield_to_reads()
     vault.announce()
     return queued
 
@@ -37,5 +37,5 @@ def wait_until_read(vault: Vault) -> None:
         if vault.closing.wait(_POLL_SECONDS):
             raise Locked("The vault was closed before all was read.", "The rest is read when Remory next runs.")
     for worker in workers:
-        if worker.trouble:
-            raise worker.trouble
+        if worker.error:
+            raise worker.error

@@ -138,7 +138,7 @@ class WatchedNotes(Worker):
         def pause() -> None:
             if self.closing.is_set() or folder.is_dropped:
                 raise _Stopped
-            self.vault.give_way()
+            self.vault.yield_to_reads()
 
         root, data_folder = Path(folder.location), self.vault.home.folder.resolve()
 

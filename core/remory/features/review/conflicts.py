@@ -17,13 +17,13 @@ from remory.features.review.rivals import have_one_subject, is_statement, rivals
 from remory.language.statements.clauses import Reading
 from remory.language.statements.verdict import compare
 from remory.store.database import Connection, scalar
-from remory.store.journal_cursor import Bookmark
+from remory.store.journal_cursor import JournalCursor
 from remory.store.queue import EMBEDDING, REVIEW
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.vault.vault import Vault
 
-_JOURNAL, _VECTORS = Bookmark("review"), Bookmark("review_vectors")
-_STRETCH = 2000
+_JOURNAL, _VECTORS = JournalCursor("review"), JournalCursor("review_vectors")
+_PAGE = 2000
 _MOST_AT_ONCE, _SECONDS_AT_ONCE = 50, 0.25
 _MOST_CONFLICTS = 3
 _LARGEST_MERGE = 20
@@ -38,8 +38,8 @@ log = logging.getLogger(__name__)
 def _ends(connection: Connection) -> list[tuple[int, int]]:
     """How far the journal and the vectors have been followed, and where they end."""
     return [
-        (bookmark.place(connection), scalar(connection, f"SELECT max(n) FROM {table}") or 0)
-        for bookmark, table in ((_JOURNAL, "journal"), (_VECTORS, "vector"))
+        (cursor.place(connection), scalar(connection, f"SELECT max(n) FROM {table}") or 0)
+        for cursor, table in ((_JOURNAL, "journal"), (_VECTORS, "vector"))
     ]
 
 
@@ -48,7 +48,7 @@ def _is_behind(connection: Connection) -> bool:
 
 
 def has_little_to_do(connection: Connection) -> bool:
-    is_near = all(end - place < _STRETCH for place, end in _ends(connection))
+    is_near = all(end - place < _PAGE for place, end in _ends(connection))
     return is_near and not REVIEW.peek(connection, 1, lane=0)
 
 
@@ -91,7 +91,7 @@ def work(vault: Vault) -> bool:
 
 def _follow(connection: Connection) -> None:
     (entry, last_entry), (vector, last_vector) = _ends(connection)
-    last_entry, last_vector = min(last_entry, entry + _STRETCH), min(last_vector, vector + _STRETCH)
+    last_entry, last_vector = min(last_entry, entry + _PAGE), min(last_vector, vector + _PAGE)
     changed = (
         "FROM journal CROSS JOIN memory ON memory.n = subject WHERE journal.n > ? AND journal.n <= ? "
         f"AND +entity = 'memory' AND {_WORTH_A_LOOK} AND ({_DIFFERS}) ORDER BY journal.n"

@@ -196,7 +196,7 @@ def rivals(
     for other in others:
         if budget <= 0 and len(other.text) > Reading.SENTENCE:
             continue
-        vault.give_way()
+        vault.yield_to_reads()
         budget -= min(len(other.text), Reading.MOST_CHARACTERS)
         are_notes = memory.origin == other.origin == EXTRACTION
         ordered = sorted((memory, other), key=lambda each: (said[each.n] if are_notes else each.time, each.n))
@@ -228,7 +228,7 @@ def _by_reader(
     try:
         return dict(zip(close, judge(reader, [Case(*pairs[n], close[n]) for n in close]), strict=True))
     except ModelError:
-        vault.proceed()  # if the vault is closing, the work is left for next time
+        vault.checkpoint()  # if the vault is closing, the work is left for next time
         return {}
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from remory.operations.backup import Problem
 from remory.store import descriptions, indexes, vectors
-from remory.store.database import Connection, Proceed, scalar
+from remory.store.database import Checkpoint, Connection, scalar
 from remory.store.records import MemoryRecord
 from remory.store.vectors import SPAN_BYTES
 from remory.text.terms import Analysis, count_words
@@ -50,8 +50,8 @@ _OUT_OF_ORDER = {
 }
 
 
-def index_problems(connection: Connection, proceed: Proceed) -> Iterator[Problem]:
-    yield from _keyword_problems(connection, proceed)
+def index_problems(connection: Connection, checkpoint: Checkpoint) -> Iterator[Problem]:
+    yield from _keyword_problems(connection, checkpoint)
     for fault, condition in _LACKING.items():
         for (id,) in connection.execute(f"SELECT id FROM memory WHERE {condition}"):
             yield out_of_step(id, fault)
@@ -71,14 +71,14 @@ def out_of_step(id: object, fault: str) -> Problem:
     return Problem(check="indexes", kind="out_of_step", message=f"The memory {id} {fault}.", memory_id=str(id))
 
 
-def _keyword_problems(connection: Connection, proceed: Proceed) -> Iterator[Problem]:
+def _keyword_problems(connection: Connection, checkpoint: Checkpoint) -> Iterator[Problem]:
     """The index is in the order of terms and the texts are not, so each memory gets a sum of its terms' hashes."""
     count = scalar(connection, "SELECT count(*) FROM memory")
     # The place after the last memory takes the postings of those that do not exist.
     numbers, sums = np.full(count + 1, np.iinfo(np.int64).max), np.zeros(count + 1, np.uint64)
     words = _WordCounts()
     for place, (memory, analysis, traits) in enumerate(_analysed(connection)):
-        proceed()
+        checkpoint()
         numbers[place] = memory.n
         if analysis:
             sums[place] = sum(map(hash, _TOKEN.findall(analysis.terms.encode().lower()))) & _SUM_BITS

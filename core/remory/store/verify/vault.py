@@ -12,15 +12,15 @@ from remory.errors import Damaged
 from remory.operations.backup import Problem, Verified
 from remory.store import indexes
 from remory.store.database import (
+    Checkpoint,
     Connection,
     Database,
-    Proceed,
     column,
     connect,
     get_meta,
     id_of,
     interruptible,
-    regardless,
+    no_checkpoint,
     scalar,
     translated_errors,
 )
@@ -32,7 +32,7 @@ from remory.store.verify.journal_head import noted_head
 from remory.store.verify.references import tie_problems
 from remory.store.verify.schema import schema_problems
 
-Check = Callable[[Connection, Proceed], Iterable[Problem]]
+Check = Callable[[Connection, Checkpoint], Iterable[Problem]]
 
 _MOST_LISTED = 100
 _RESTORE = "`remory backups` lists your backups, and `remory restore FILE` puts one back."
@@ -50,16 +50,16 @@ _REMEDIES = {
 }
 
 
-def verify(home: Home, database: Database, findings: Check, proceed: Proceed = regardless) -> Verified:
+def verify(home: Home, database: Database, findings: Check, checkpoint: Checkpoint = no_checkpoint) -> Verified:
     """`findings` checks what has been drawn from the memories by rules that the store does not know."""
     report = Verified(ok=True, checks=[], problems=[], problem_count=0)
     head = noted_head(home)  # before the snapshot, so that it cannot be ahead of it
     try:
-        with database.read_at_length() as connection, interruptible(connection, proceed):
+        with database.read_at_length() as connection, interruptible(connection, checkpoint):
             connection.text_factory = lambda raw: raw.decode(errors="replace")
             _check_file(report, database, connection)
             if report.ok:
-                _check_contents(report, connection, head, findings, proceed)
+                _check_contents(report, connection, head, findings, checkpoint)
                 _check_keys(report, home, connection)
     except Damaged as error:
         _add(report, "pages", [_damage(error.message)])
@@ -78,15 +78,15 @@ def _check_file(report: Verified, database: Database, connection: Connection) ->
 
 
 def _check_contents(
-    report: Verified, connection: Connection, head: tuple[int, bytes] | None, findings: Check, proceed: Proceed
+    report: Verified, connection: Connection, head: tuple[int, bytes] | None, findings: Check, checkpoint: Checkpoint
 ) -> None:
     report.memories = scalar(connection, "SELECT count(*) FROM memory")
     report.journal_entries = scalar(connection, "SELECT count(*) FROM journal")
     _add(report, "journal", journal.chain_problems(connection, head))
     _add(report, "records", chain(journal.record_problems(connection), tie_problems(connection)))
     if indexes.is_current(connection):
-        _add(report, "indexes", verifying_indexes.index_problems(connection, proceed))
-    _add(report, "indexes", findings(connection, proceed))
+        _add(report, "indexes", verifying_indexes.index_problems(connection, checkpoint))
+    _add(report, "indexes", findings(connection, checkpoint))
 
 
 def _add(report: Verified, check: str, problems: Iterable[Problem]) -> None:
@@ -111,10 +111,10 @@ def unreadable(error: Damaged) -> Verified:
     return Verified(ok=False, checks=["pages"], problems=[_damage(error.message)], problem_count=1, hint=error.hint)
 
 
-def damage_in(path: Path, key: bytes, proceed: Proceed = regardless) -> str | None:
+def damage_in(path: Path, key: bytes, checkpoint: Checkpoint = no_checkpoint) -> str | None:
     """The first fault in the pages or the structure of a copy, which may be of any format."""
     try:
-        with translated_errors(path), closing(connect(path, key)) as connection, interruptible(connection, proceed):
+        with translated_errors(path), closing(connect(path, key)) as connection, interruptible(connection, checkpoint):
             problem = next(chain(_page_problems(connection), _structure_problems(connection)), None)
     except Damaged:
         return "It cannot be decrypted."

@@ -49,7 +49,7 @@ def test_counts_match_after_each_interruption(home, file, tmp_path, monkeypatch)
                 raise Locked("The vault is closing.", "Try again.")
 
         with monkeypatch.context() as patch, pytest.raises(Locked):
-            patch.setattr(Vault, "proceed", close_midway)
+            patch.setattr(Vault, "checkpoint", close_midway)
             engine.call("export", path=str(out))
         assert [path.read_bytes() for path in out.parent.iterdir()] == [earlier]
         assert engine.call("export", path=str(out))["memories"] == COUNT == out.read_text().count('"type":"memory"')

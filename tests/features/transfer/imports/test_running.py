@@ -34,7 +34,7 @@ def held(monkeypatch):
             is_holding.set()
             wait_for(lambda: outcome.stop_as, "the import to be stopped")
 
-    monkeypatch.setattr(Vault, "give_way", hold)
+    monkeypatch.setattr(Vault, "yield_to_reads", hold)
     return is_holding
 
 

@@ -146,7 +146,7 @@ class Capture(Worker):
         for transcript in running:
             self._advance(transcript)
             if time.monotonic() > self._awaited_until:  # or it would yield to the call that waits for it
-                self.vault.give_way()
+                self.vault.yield_to_reads()
         self.longest_sleep = self._next_tick - time.monotonic() if self.watches or self._watch_failures else None
         return bool(running)
 

@@ -58,7 +58,7 @@ def export(call: Call, request: Export) -> Exported:
     with contextlib.suppress(StorageError), call.vault.database.write() as connection:
         call.vault.flush_reads(connection)
     with call.vault.database.read_at_length() as connection:
-        snapshot = jsonl.Snapshot(connection, scope, call.vault.proceed)
+        snapshot = jsonl.Snapshot(connection, scope, call.vault.checkpoint)
         size = files.write_whole(path, snapshot.lines(call.now))
     return Exported(
         path=str(path),
@@ -88,7 +88,7 @@ def export_views(call: Call, request: ExportViews) -> ViewsExported:
 
     def encoded(pieces: Iterator[str]) -> Iterator[bytes]:
         for piece in pieces:
-            call.vault.proceed()
+            call.vault.checkpoint()
             yield piece.encode()
 
     with call.vault.database.read_at_length() as connection:

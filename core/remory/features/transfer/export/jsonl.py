@@ -7,7 +7,7 @@ from typing import Any
 from remory import __version__
 from remory.features.transfer.export.lines import MARK, TIMES, VERSION, encoded, in_utc
 from remory.features.transfer.export.tables import CARRIED, Sort
-from remory.store.database import Connection, Proceed, column, scalar
+from remory.store.database import Checkpoint, Connection, column, scalar
 from remory.store.journal import MAKER, WITH_MAKERS
 from remory.store.kept_secrets import keeps_secret
 from remory.store.records import MemoryRecord, from_state, select, unpack
@@ -20,8 +20,8 @@ _IN_SCOPE = "coalesce(scope = ?, TRUE)"
 
 
 class Snapshot:
-    def __init__(self, connection: Connection, scope: str | None, proceed: Proceed) -> None:
-        self._connection, self._scope, self._proceed = connection, scope, proceed
+    def __init__(self, connection: Connection, scope: str | None, checkpoint: Checkpoint) -> None:
+        self._connection, self._scope, self._proceed = connection, scope, checkpoint
         self.counts: Counter[str] = Counter()
         """Of the lines so far, by type."""
         self.with_secrets: set[int] = set()

@@ -121,7 +121,7 @@ def _take_back(call: Call, importing: Importing, id: str) -> ImportUndone:
     for n in batches:
         if importing.is_closing:
             raise Locked("The vault was closed before all of the import was undone.", "Undo it again for the rest.")
-        call.vault.give_way()
+        call.vault.yield_to_reads()
         with call.change() as batch:
             for entry in _whole_changes(batch.connection, n):
                 try:

@@ -82,7 +82,7 @@ class Importer:
     def _pause(self) -> None:
         if self._outcome.stop_as:
             raise Stopped
-        self._vault.give_way()
+        self._vault.yield_to_reads()
 
     def _progress(self, done: int) -> None:
         start, scale = self._share
