@@ -2,25 +2,31 @@
 
 from typing import Any
 
+from remory.phrase import Phrase, templates_of
+
 
 class RemoryError(Exception):
+    """The message and the hint are templates for the keyword arguments: see `Phrase`."""
+
     code = "failed"
     http_status = 500
 
-    def __init__(self, message: str, hint: str = "") -> None:
-        super().__init__(message)
-        self.message = message
-        self.hint = hint
+    def __init__(self, message: str, hint: str = "", **parameters: object) -> None:
+        self.message: str = Phrase(message, **parameters)
+        self.hint: str = Phrase(hint, **parameters)
+        super().__init__(self.message)
 
     def __str__(self) -> str:
-        return f"{self.message} {self.hint}".strip()
+        return Phrase("{cause} {remedy}", cause=self.message, remedy=self.hint) if self.hint else self.message
 
-    def to_json(self) -> dict[str, Any]:
-        return {"error": {"code": self.code, "message": self.message, "hint": self.hint}}
+    def to_json(self, *, templates: bool = False) -> dict[str, Any]:
+        fields = {"code": self.code, "message": self.message, "hint": self.hint}
+        return {"error": fields | templates_of(fields) if templates else fields}
 
     @staticmethod
     def from_json(body: dict[str, Any]) -> "RemoryError":
         error = body["error"]
+        error = error | {name: Phrase.from_json(each) for name, each in error.get("templates", {}).items()}
         families = {family.code: family for family in RemoryError.__subclasses__()}
         return families.get(error["code"], RemoryError)(error["message"], error["hint"])
 

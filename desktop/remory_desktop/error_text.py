@@ -1,25 +1,24 @@
 """What the engine says, as the windows show it: in the owner's language, and with no command to type."""
 
-import re
-from functools import cache
-
 from PySide6.QtCore import QCoreApplication
 
 from remory.errors import RemoryError
-from remory_desktop.engine_sentences import REWORDED, SENTENCES
+from remory.phrase import Phrase, fill
+from remory_desktop.engine_sentences import WORDINGS
 from remory_desktop.language import spoken
 
 translate = QCoreApplication.translate
 
-_SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z`/~])")
-_FOR_A_TERMINAL = re.compile(r"`remory\b|(?<![\w-])--[a-z]{2}")
-_LONGEST_MATCHED = 1000
+
+def plain_words(*texts: str | None) -> str:
+    """Returns the engine's texts in the app's wording, looked up by id, as one paragraph."""
+    return " ".join(filter(None, (_reworded(Phrase(text)) for text in texts if text))).replace("。 ", "。")
 
 
-def plain_words(text: str) -> str:
-    """A sentence that is not known stays in English, unless it is about a command, when it is left out."""
-    sentences = filter(None, map(_plain_sentence, _SENTENCE_END.split(text)))
-    return " ".join(sentences).replace("。 ", "。")
+def without_commands(text: str) -> str:
+    """Returns the text without its sentences about the command line."""
+    sentences = text.replace(". ", ".\0").split("\0")
+    return " ".join(each for each in sentences if "`remory" not in each and " --" not in f" {each}".replace("`", " "))
 
 
 def cause_and_remedy(error: RemoryError) -> tuple[str, str]:
@@ -33,26 +32,11 @@ def explained(error: RemoryError) -> str:
     return "\n\n".join(filter(None, cause_and_remedy(error)))
 
 
-def _plain_sentence(sentence: str) -> str:
-    for pattern, wording in _known() if len(sentence) <= _LONGEST_MATCHED else ():
-        if match := pattern.fullmatch(sentence):
-            # A part, such as the reason why a keyring failed, may be a known phrase itself.
-            parts = {name: _plain_phrase(part) for name, part in match.groupdict().items()}
-            return translate("engine", wording).format(**parts)
-    return "" if _FOR_A_TERMINAL.search(sentence) else sentence
-
-
-def _plain_phrase(phrase: str) -> str:
-    return translate("engine", phrase) if phrase in SENTENCES else phrase
-
-
-@cache
-def _known() -> list[tuple[re.Pattern[str], str]]:
-    wordings = REWORDED | {sentence: sentence for sentence in SENTENCES}
-    return [
-        (re.compile(re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.+?)", re.escape(said))), wording)
-        for said, wording in wordings.items()
-    ]
+def _reworded(phrase: Phrase) -> str:
+    """One that the app does not know stays in English."""
+    wording = translate("engine", WORDINGS[phrase.id]) if phrase.id in WORDINGS else without_commands(phrase.id)
+    given = phrase.parameters.items()
+    return fill(wording, {name: _reworded(each) if isinstance(each, Phrase) else each for name, each in given}).strip()
 
 
 def _headline(code: str) -> str:

@@ -1,5 +1,4 @@
 import ast
-import re
 from pathlib import Path
 from string import Formatter
 
@@ -7,8 +6,9 @@ import pytest
 from PySide6.QtWidgets import QDialogButtonBox
 
 import remory
-from remory.errors import Conflict, NeedsPassphrase
-from remory_desktop.engine_sentences import REWORDED, SENTENCES
+from remory.errors import Conflict, InvalidInput, NeedsPassphrase, RemoryError
+from remory.store.os_keyring import KeyringUnusable
+from remory_desktop.engine_sentences import WORDINGS
 from remory_desktop.error_text import cause_and_remedy
 from remory_desktop.language import speak
 from tests.desktop.driving import text_in_any_widget, until
@@ -27,20 +27,26 @@ def test_every_text_has_its_chinese_and_none_is_left_over(area):
         assert context.startswith("setting ") or placeholders(text) == placeholders(source), source
 
 
-def test_the_engine_still_says_each_sentence_that_the_windows_know():
-    said = []
-    for path in Path(remory.__file__).parent.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            parts = node.values if isinstance(node, ast.JoinedStr) else [node] if isinstance(node, ast.Constant) else []
-            said.append("".join(str(part.value) if isinstance(part, ast.Constant) else "{}" for part in parts))
-    everything = "\n".join(filter(None, said))
-    assert [each for each in (*SENTENCES, *REWORDED) if re.sub(r"\{\w+\}", "{}", each) not in everything] == []
+def test_the_engine_still_has_each_id_that_the_windows_know():
+    modules = [ast.parse(path.read_text(encoding="utf-8")) for path in Path(remory.__file__).parent.rglob("*.py")]
+    literals = {node.value for module in modules for node in ast.walk(module) if isinstance(node, ast.Constant)}
+    assert WORDINGS.keys() - literals == set()
+    assert [key for key, wording in WORDINGS.items() if not set(placeholders(wording)) <= set(placeholders(key))] == []
+
+
+def test_a_parameter_is_shown_as_it_is(qapp):
+    path = "/a/{b}. Run `remory verify`. Wrong passphrase."
+    sent = InvalidInput("{path} is not a Remory backup.", path=path).to_json(templates=True)
+    speak("zh")
+    cause, _ = cause_and_remedy(RemoryError.from_json(sent))
+    assert path in cause and "备份" in cause
 
 
 def test_an_error_never_sends_the_owner_to_a_terminal(qapp):
     locked = NeedsPassphrase(
-        "The vault is locked: the keyring is locked.",
+        "The vault is locked: {reason}.",
         "Run `remory unlock`; without the keyring it takes the recovery key.",
+        reason=KeyringUnusable("the keyring is locked"),
     )
     unknown = Conflict("The {gears} are jammed.", "Oil them. Then run `remory spin --hard`.")
     assert cause_and_remedy(locked) == (locked.message, "Try the keyring again, or type your recovery key.")

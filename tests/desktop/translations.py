@@ -17,7 +17,7 @@ from xml.etree import ElementTree
 import remory_desktop
 from remory.engine.features import FEATURES
 from remory.operations.settings import SettingInfo
-from remory_desktop.engine_sentences import REWORDED, SENTENCES
+from remory_desktop.engine_sentences import WORDINGS
 from remory_desktop.language import CHINESE_FOLDER, read_catalogue
 from remory_desktop.settings.names import english_texts
 
@@ -49,7 +49,7 @@ def texts_in(area):
         settings = [SettingInfo.model_validate(each, from_attributes=True) for each in FEATURES.settings.values()]
         texts |= {("setting texts", text) for setting in settings for text in english_texts(setting)}
     if area == "engine":
-        texts |= {("engine", text) for text in (*SENTENCES, *REWORDED.values())}
+        texts |= {("engine", text) for text in WORDINGS.values()}
     return texts
 
 

@@ -28,7 +28,12 @@ def run_bridge(home: Home, *, tools: str, agent: str | None, directory: Path | N
 
 def _path_of(tools: str) -> str:
     if tools not in TOOL_SET_NAMES:
-        raise InvalidInput(f"There is no tool set named {tools!r}.", f"The sets are {', '.join(TOOL_SET_NAMES)}.")
+        raise InvalidInput(
+            "There is no tool set named {tools!r}.",
+            "The sets are {tool_set_names}.",
+            tools=tools,
+            tool_set_names=", ".join(TOOL_SET_NAMES),
+        )
     return "/mcp" if tools == "default" else f"/{tools}/mcp"
 
 
@@ -36,7 +41,9 @@ def _checked(agent: str) -> str:
     try:
         return check_agent_name(agent)
     except ValueError as error:
-        raise InvalidInput(f"Cannot act as {agent!r}: {error}.", "Try a name such as claude-code.") from None
+        raise InvalidInput(
+            "Cannot act as {agent!r}: {error}.", "Try a name such as claude-code.", agent=agent, error=error
+        ) from None
 
 
 class _Bridge:
@@ -59,7 +66,9 @@ class _Bridge:
 
     def _refuse_oversized(self, line: OversizedLine) -> None:
         error = TooLarge(
-            f"The request is over the limit of {MAX_REQUEST_BYTES >> 20} MB.", "Split it into smaller parts."
+            "The request is over the limit of {max_request_bytes} MB.",
+            "Split it into smaller parts.",
+            max_request_bytes=MAX_REQUEST_BYTES >> 20,
         )
         self._wire.send(refusal(request_id(line.head, line.tail), INVALID_REQUEST, error))
 
@@ -68,7 +77,12 @@ class _Bridge:
             message = json.loads(line.decode("utf-8", "surrogatepass"))
         except (ValueError, RecursionError) as problem:
             form = "UTF-8" if isinstance(problem, UnicodeError) else "JSON"
-            error = InvalidInput(f"The request is not valid {form} ({problem}).", "Send one JSON object a line.")
+            error = InvalidInput(
+                "The request is not valid {form} ({problem}).",
+                "Send one JSON object a line.",
+                form=form,
+                problem=problem,
+            )
             self._wire.send(refusal(request_id(line[:ENVELOPE_BYTES], line[-ENVELOPE_BYTES:]), PARSE_ERROR, error))
             return
         self._slots.acquire()

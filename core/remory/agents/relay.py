@@ -61,7 +61,7 @@ class Upstream:
                 deadline = deadline or time.monotonic() + _RECONNECT_SECONDS
                 if time.monotonic() > deadline:
                     raise Unreachable(
-                        f"Remory's engine takes no requests ({error}).", "Ask the user to restart Remory."
+                        "Remory's engine takes no requests ({error}).", "Ask the user to restart Remory.", error=error
                     ) from error
             except _NotAnswered as error:
                 deliveries += 1
@@ -72,7 +72,7 @@ class Upstream:
                     ) from error
                 if deliveries == _MAX_DELIVERIES:
                     raise Unreachable(
-                        "Remory's engine keeps stopping before it answers.", f"The log is {self._home.log}."
+                        "Remory's engine keeps stopping before it answers.", "The log is {log}.", log=self._home.log
                     ) from error
             time.sleep(_PAUSE_SECONDS)
 
@@ -89,8 +89,9 @@ class Upstream:
                     answer = Answer(response.status, response.read())
             except TimeoutError as error:
                 raise Unreachable(
-                    f"Remory's engine gave no answer in {_ANSWER_SECONDS} seconds, and may still carry this out.",
+                    "Remory's engine gave no answer in {answer_seconds} seconds, and may still carry this out.",
                     "Ask the user to restart Remory.",
+                    answer_seconds=_ANSWER_SECONDS,
                 ) from error
             except _NETWORK_ERRORS as error:
                 raise _NotAnswered from error
@@ -148,7 +149,9 @@ class Relay:
             return refusal(request_id, INTERNAL_ERROR, error)
         except Exception as error:  # the client would otherwise wait for ever
             traceback.print_exc()
-            failure = RemoryError(f"Remory's bridge failed ({type(error).__name__}).", "See its standard error.")
+            failure = RemoryError(
+                "Remory's bridge failed ({kind}).", "See its standard error.", kind=type(error).__name__
+            )
             return refusal(request_id, INTERNAL_ERROR, failure)
         # The engine leaves the id out of some refusals, and mends one that is not valid Unicode.
         return reply | {"id": request_id}
@@ -200,5 +203,7 @@ def _reply_in(answer: Answer) -> Reply:
             return body
         error = RemoryError.from_json(body)
     except (ValueError, KeyError, TypeError):
-        error = RemoryError(f"Remory answered with HTTP status {answer.status}.", "Ask the user to restart it.")
+        error = RemoryError(
+            "Remory answered with HTTP status {status}.", "Ask the user to restart it.", status=answer.status
+        )
     raise error

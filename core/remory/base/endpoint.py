@@ -52,7 +52,10 @@ def claim_home(home: Home) -> BaseFileLock | None:
         return None
     except OSError as error:
         raise StorageError(
-            f"Cannot write in {home.folder}: {error.strerror}.", "Check its permissions, or set REMORY_HOME."
+            "Cannot write in {folder}: {reason}.",
+            "Check its permissions, or set REMORY_HOME.",
+            folder=home.folder,
+            reason=error.strerror,
         ) from error
     return lock
 

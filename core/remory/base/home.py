@@ -10,6 +10,7 @@ from pathlib import Path
 
 from remory.base import locations
 from remory.errors import InvalidInput, StorageError
+from remory.phrase import Phrase
 
 _FAULTS_OF_A_PATH = (errno.EEXIST, errno.EISDIR, errno.ENAMETOOLONG, errno.EILSEQ)
 
@@ -29,8 +30,10 @@ class Home:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise StorageError(
-                f"Cannot use {self.folder} as the data folder: {error.strerror}.",
+                "Cannot use {folder} as the data folder: {reason}.",
                 "Set REMORY_HOME to a folder that you can write to.",
+                folder=self.folder,
+                reason=error.strerror,
             ) from error
 
     @property
@@ -102,7 +105,7 @@ def writing_to(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        message = f"Cannot write {path}: {error.strerror}."
+        message = Phrase("Cannot write {path}: {reason}.", path=path, reason=error.strerror)
         if error.errno in _FAULTS_OF_A_PATH:
             raise InvalidInput(message, "Choose another path, or move away what is there.") from error
         raise StorageError(message, "Check the folder's free space and permissions.") from error

@@ -48,10 +48,16 @@ class Setting(Generic[ValueT]):
     def check(self, value: Any) -> None:
         if not self.is_usable(value) or any(len(text) > _LONGEST_TEXT for text in _texts_in(value)):
             bounds = f" from {self.minimum:,} to {self.maximum:,}" if self.minimum is not None else ""
-            raise InvalidInput(f"`{self.key}` must be {_EXPECTED[self.type]}{bounds}.", "No setting was changed.")
+            raise InvalidInput(
+                "`{key}` must be {expected}{bounds}.",
+                "No setting was changed.",
+                key=self.key,
+                expected=_EXPECTED[self.type],
+                bounds=bounds,
+            )
         wanted = f"one of {', '.join(self.choices)}" if self.choices and value not in self.choices else None
         if wanted := wanted or (self.problem and self.problem(value)):
-            raise InvalidInput(f"`{self.key}` must be {wanted}.", "No setting was changed.")
+            raise InvalidInput("`{key}` must be {wanted}.", "No setting was changed.", key=self.key, wanted=wanted)
 
     def is_usable(self, value: Any) -> bool:
         if self.type in ("integer", "number"):

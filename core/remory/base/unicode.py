@@ -13,7 +13,8 @@ ENVELOPE_BYTES = 1024
 
 def well_formed(text: str) -> str:
     """Replace each lone surrogate, such as half of a cut emoji, with U+FFFD."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    mended = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text if mended == text else mended  # a `Phrase` stays one
 
 
 def well_formed_json(body: bytes) -> bytes:

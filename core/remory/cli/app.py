@@ -40,6 +40,7 @@ from remory.cli.commands import (
 from remory.cli.section import Group, examples_section
 from remory.errors import InvalidInput
 from remory.operations import OPERATIONS
+from remory.phrase import Phrase
 
 
 class _Root(Group):
@@ -52,7 +53,9 @@ class _Root(Group):
             if not as_json:
                 raise
             command = f"remory {ctx.invoked_subcommand or ''}".strip()
-            output.show_error(InvalidInput(error.format_message(), f"See `{command} --help`."), as_json=True)
+            output.show_error(
+                InvalidInput(error.format_message(), Phrase("See `{command} --help`.", command=command)), as_json=True
+            )
             raise typer.Exit(error.exit_code) from None
 
 

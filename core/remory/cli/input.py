@@ -34,7 +34,7 @@ def required_text(words: list[str] | None, what: str, *, limit: int = MAX_TEXT_B
     if words:
         return text_or_stdin(" ".join(words), limit=limit)
     if not stdin_is_piped():
-        raise InvalidInput(f"The {what} is missing.", "Give it as an argument, or pipe it in.")
+        raise InvalidInput("The {what} is missing.", "Give it as an argument, or pipe it in.", what=what)
     return text_or_stdin(STDIN, limit=limit)
 
 
@@ -63,9 +63,11 @@ def file_text(path: Path | None, *, limit: int) -> str:
             if os.fstat(file.fileno()).st_size > limit or len(raw := file.read(limit + 1)) > limit:
                 raise _too_large(name, limit)
     except FileNotFoundError:
-        raise NotFound(f"There is no file {name}.", "Check the path.") from None
+        raise NotFound("There is no file {name}.", "Check the path.", name=name) from None
     except OSError as error:
-        raise InvalidInput(f"Cannot read {name}: {error.strerror}.", "Name a file that you can read.") from None
+        raise InvalidInput(
+            "Cannot read {name}: {reason}.", "Name a file that you can read.", name=name, reason=error.strerror
+        ) from None
     return _decode(raw, name)[0]
 
 
@@ -73,7 +75,7 @@ def _decode(raw: bytes, name: str) -> tuple[str, str | None]:
     try:
         return decode(raw)
     except NotText as error:
-        raise InvalidInput(f"{name} is {error}.", "Save it as UTF-8 text.") from None
+        raise InvalidInput("{name} is {error}.", "Save it as UTF-8 text.", name=name, error=error) from None
 
 
 def _piped_text(limit: int) -> bytes:
@@ -89,4 +91,6 @@ def _read_stdin(most: int, limit: int) -> bytes:
 
 
 def _too_large(name: str, limit: int) -> TooLarge:
-    return TooLarge(f"{name} is over the limit of {limit >> 20} MB.", "Split it into smaller parts.")
+    return TooLarge(
+        "{name} is over the limit of {limit} MB.", "Split it into smaller parts.", name=name, limit=limit >> 20
+    )

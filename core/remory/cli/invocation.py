@@ -80,7 +80,7 @@ class Invocation(contextlib.ExitStack):
         try:
             return operation.parse(arguments)
         except InvalidInput as error:
-            raise InvalidInput(error.message, f"See `{self._command} --help`.") from None
+            raise InvalidInput(error.message, "See `{command} --help`.", command=self._command) from None
 
     def run(self, request: Operation[ResultT]) -> ResultT:
         """At a terminal, asks for what a new or locked vault needs, and goes on."""

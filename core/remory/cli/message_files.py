@@ -13,6 +13,7 @@ from remory.base.unicode import well_formed
 from remory.errors import InvalidInput, RemoryError
 from remory.features.capture.formats.base import chat_content, time_of
 from remory.operations.memories import AddMessages, Message
+from remory.phrase import Phrase
 
 _MAX_MESSAGES = 1000
 _ROOM_FOR_OTHER_ARGUMENTS = 1 << 16
@@ -71,9 +72,11 @@ def _loads(text: str, *, first_line: int) -> object:
         return json.loads(text)
     except json.JSONDecodeError as error:
         place = f"Line {first_line + error.lineno - 1}, column {error.colno}"
-        raise InvalidInput(f"{place}: this is not valid JSON ({error.msg}).", _FORMATS) from None
+        raise InvalidInput("{place}: this is not valid JSON ({msg}).", _FORMATS, place=place, msg=error.msg) from None
     except (ValueError, RecursionError):
-        raise InvalidInput(f"From line {first_line}: a number is too long, or nesting too deep.", _FORMATS) from None
+        raise InvalidInput(
+            "From line {first_line}: a number is too long, or nesting too deep.", _FORMATS, first_line=first_line
+        ) from None
 
 
 def _listed(items: list[object]) -> list[Message]:
@@ -96,7 +99,7 @@ def _from_chat(turns: list[tuple[str, dict[str, Any]]]) -> list[Message]:
     messages = []
     for number, ((place, turn), words) in enumerate(zip(turns, said, strict=True), 1):
         if turn.keys().isdisjoint({"content", "tool_calls"}):
-            raise InvalidInput(f"{place}: it has no `content`, as the others have.", "Nothing was stored.")
+            raise InvalidInput("{place}: it has no `content`, as the others have.", "Nothing was stored.", place=place)
         if isinstance(text := words["content"], str) and not text.strip():
             continue  # it only called a tool
         stamp = turn.get("timestamp") or turn.get("time")
@@ -112,14 +115,14 @@ def _from_chat(turns: list[tuple[str, dict[str, Any]]]) -> list[Message]:
 
 def _message(item: object, place: str) -> Message:
     if not isinstance(item, dict):
-        raise InvalidInput(f"{place}: it must be a JSON object.", _SHAPE)
+        raise InvalidInput("{place}: it must be a JSON object.", _SHAPE, place=place)
     fields = {well_formed(name): _mended(name, value) for name, value in item.items()}
     try:
         return AddMessages.parse({"messages": [fields]}).messages[0]
     except RemoryError as error:
         problem = error.message.replace("messages[0].", "").replace("an argument", "a field of a message")
         hint = _SHAPE if isinstance(error, InvalidInput) else f"{error.hint} Nothing was stored."
-        raise type(error)(f"{place}: {problem}", hint) from None
+        raise type(error)(Phrase("{place}: {problem}", place=place, problem=problem), hint) from None
 
 
 def _mended(name: str, value: object) -> object:

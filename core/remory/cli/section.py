@@ -129,10 +129,14 @@ def _callback(handler: Handler, derived: set[str]) -> Handler:
 
 def _unexpected(error: Exception) -> RemoryError:
     if isinstance(error, OSError):
-        return StorageError(f"Reading or writing failed: {error}.", "Check the free space and permissions.")
+        return StorageError("Reading or writing failed: {error}.", "Check the free space and permissions.", error=error)
     place = traceback.extract_tb(error.__traceback__)[-1]
     return RemoryError(
-        f"Remory failed with {error!r:.200}.", f"This is a bug, at line {place.lineno} of {place.filename}."
+        "Remory failed with {error!r:.200}.",
+        "This is a bug, at line {lineno} of {filename}.",
+        error=error,
+        lineno=place.lineno,
+        filename=place.filename,
     )
 
 

@@ -84,7 +84,10 @@ def _writing_in(home: Home) -> Iterator[None]:
         yield
     except OSError as error:
         raise StorageError(
-            f"Cannot write in {home.folder}: {error.strerror}.", "Check its permissions, or set REMORY_HOME."
+            "Cannot write in {folder}: {reason}.",
+            "Check its permissions, or set REMORY_HOME.",
+            folder=home.folder,
+            reason=error.strerror,
         ) from error
 
 

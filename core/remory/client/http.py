@@ -78,9 +78,11 @@ def _raise_if_refused(response: http.client.HTTPResponse) -> None:
     try:
         refusal = RemoryError.from_json(json.loads(response.read()))
     except (ValueError, KeyError, TypeError):
-        refusal = RemoryError(f"Remory answered with HTTP status {response.status}.", "Restart it and try again.")
+        refusal = RemoryError(
+            "Remory answered with HTTP status {status}.", "Restart it and try again.", status=response.status
+        )
     raise refusal
 
 
 def _gone(error: Exception) -> Unreachable:
-    return Unreachable(f"Remory's engine stopped answering ({error}).", "Start it again with `remory`.")
+    return Unreachable("Remory's engine stopped answering ({error}).", "Start it again with `remory`.", error=error)

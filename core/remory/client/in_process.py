@@ -41,7 +41,7 @@ def join_or_claim(home: Home) -> Endpoint | BaseFileLock:
         if found := find_engine(home) or claim_home(home):
             return found
         time.sleep(0.05)
-    raise Conflict(f"Another Remory command is using {home.folder}.", "Let it finish, then try again.")
+    raise Conflict("Another Remory command is using {folder}.", "Let it finish, then try again.", folder=home.folder)
 
 
 @contextmanager

@@ -53,18 +53,24 @@ def _start(home: Home, tied: bool) -> Launched:
             _release(process)
             if endpoint := find_engine(home):
                 return Launched(endpoint, None)
-            raise Unreachable(f"Remory did not start. {_last_words(home, log_start)}", f"The log is {home.log}.")
+            raise Unreachable(
+                "Remory did not start. {home}", "The log is {log}.", home=_last_words(home, log_start), log=home.log
+            )
         time.sleep(0.03)
     process.kill()
     _release(process)
-    raise Unreachable(f"Remory did not start within {_START_SECONDS} seconds.", "Run `remory serve` to see why.")
+    raise Unreachable(
+        "Remory did not start within {seconds} seconds.", "Run `remory serve` to see why.", seconds=_START_SECONDS
+    )
 
 
 def _spawn(home: Home, tied: bool) -> "subprocess.Popen[bytes]":
     try:
         log = os.open(home.log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
     except OSError as error:
-        raise StorageError(f"Cannot write {home.log}: {error.strerror}.", "Check its permissions.") from error
+        raise StorageError(
+            "Cannot write {path}: {reason}.", "Check its permissions.", path=home.log, reason=error.strerror
+        ) from error
     try:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "remory.server", *([TIED_FLAG] if tied else [])],

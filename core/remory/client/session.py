@@ -108,13 +108,15 @@ def open(
     try:
         agent = None if agent is None else check_agent_name(agent)
     except ValueError as error:
-        raise InvalidInput(f"Cannot act as {agent!r}: {error}.", "Try a name such as my-script.") from None
+        raise InvalidInput(
+            "Cannot act as {agent!r}: {error}.", "Try a name such as my-script.", agent=agent, error=error
+        ) from None
     return Remory(_home(folder), passphrase, agent, None if directory is None else _folder(directory), share)
 
 
 def _folder(given: StrPath) -> Path:
     if not isinstance(path := full_paths(given), str) or not path or "\0" in path:
-        raise InvalidInput(f"{given!r} is not a folder's path.", "Name a folder, or leave it out.")
+        raise InvalidInput("{path!r} is not a folder's path.", "Name a folder, or leave it out.", path=given)
     return Path(path).resolve()
 
 

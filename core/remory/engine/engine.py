@@ -166,7 +166,11 @@ class Engine:
     def _create(self, request: CreateVault) -> EngineState:
         with self._opening:
             if self.phase != "new":
-                raise Conflict(f"There is already a vault in {self.home.folder}.", "Set REMORY_HOME to start another.")
+                raise Conflict(
+                    "There is already a vault in {folder}.",
+                    "Set REMORY_HOME to start another.",
+                    folder=self.home.folder,
+                )
             self._create_and_open(request.passphrase or self._passphrase, may_prompt=True)
         return self.state()
 
@@ -228,7 +232,9 @@ class Engine:
 
     def _require_vault(self) -> None:
         if self.phase == "new":
-            raise NotFound(f"There is no vault in {self.home.folder} yet.", "Create one with `remory init`.")
+            raise NotFound(
+                "There is no vault in {folder} yet.", "Create one with `remory init`.", folder=self.home.folder
+            )
 
 
 def _locked_by_owner() -> Locked:

@@ -19,8 +19,10 @@ class ModelUnavailable(ModelError):
 class BadAnswer(ModelError):
     """The chat model works, but this answer of its is of no use."""
 
-    def __init__(self, message: str, hint: str = "If that happens often, choose a stronger model.") -> None:
-        super().__init__(message, hint)
+    def __init__(
+        self, message: str, hint: str = "If that happens often, choose a stronger model.", **parameters: object
+    ) -> None:
+        super().__init__(message, hint, **parameters)
 
 
 class Embedder(Protocol):

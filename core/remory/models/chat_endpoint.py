@@ -18,6 +18,7 @@ from remory.models.base import BadAnswer, ModelUnavailable, cut_off
 from remory.models.json_answers import parse_answer
 from remory.models.network import endpoint_url, remote_host, without_secrets
 from remory.models.prompt import Question, defused
+from remory.phrase import Phrase
 from remory.text.chunks import readable
 from remory.text.tokens import estimate_tokens
 
@@ -216,7 +217,9 @@ class EndpointChat:
                 self._conceded = conceded
                 return _unwrapped(self._read(reply)) if is_wrapped else self._read(reply)
             # The complaint stays out of every message, since it may quote the text.
-            message = f"The chat endpoint {self.location} answered with status {status}."
+            message = Phrase(
+                "The chat endpoint {location} answered with status {status}.", location=self.location, status=status
+            )
             if status in _STATUS_HINTS:
                 raise ModelUnavailable(message, _STATUS_HINTS[status])
             complaint = reply.decode(errors="replace").lower()
@@ -226,7 +229,9 @@ class EndpointChat:
             elif fitting := [each for each in left if any(word in complaint for word in each.words)]:
                 conceded.add(fitting[0])
             else:
-                raise ModelError(message, f"Its log may say why. {_CHECK_SETTINGS}")
+                raise ModelError(
+                    message, Phrase("Its log may say why. {check_settings}", check_settings=Phrase(_CHECK_SETTINGS))
+                )
 
     def _body(self, exchange: Exchange, temperature: float, conceded: set[Concession]) -> Body:
         body = {"model": self._model, "temperature": temperature} | self._protocol.request(exchange)
@@ -248,7 +253,9 @@ class EndpointChat:
                     if len(received) > _LARGEST_REPLY:
                         raise BadAnswer("The chat endpoint's reply is far too long.")
         except (httpx2.HTTPError, ImportError, OSError, ValueError) as error:  # the last three: proxies, certificates
-            message = f"Cannot reach the chat endpoint {self.location}: {type(error).__name__}."
+            message = Phrase(
+                "Cannot reach the chat endpoint {location}: {kind}.", location=self.location, kind=type(error).__name__
+            )
             raise ModelUnavailable(message, _CHECK_SETTINGS) from None
         return response.status_code, bytes(received)
 
@@ -270,7 +277,9 @@ class EndpointChat:
         try:
             return self._protocol.read(json.loads(reply))
         except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
-            raise ModelUnavailable(f"{self.location} did not answer as a chat model does.", _CHECK_SETTINGS) from None
+            raise ModelUnavailable(
+                "{location} did not answer as a chat model does.", _CHECK_SETTINGS, location=self.location
+            ) from None
 
 
 def count_tokens(text: str) -> int:

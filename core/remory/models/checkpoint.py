@@ -43,8 +43,9 @@ class Checkpoint:
 
 def unsupported(reason: str) -> ModelError:
     return ModelError(
-        f"Cannot convert this model: {reason}.",
+        "Cannot convert this model: {reason}.",
         "Remory converts BERT, XLM-RoBERTa and ModernBERT models. For any other, give a GGUF file.",
+        reason=reason,
     )
 
 
@@ -59,7 +60,9 @@ def read_checkpoint(folder: Path, role: Role) -> Checkpoint:
     is_classifier = "ForSequenceClassification" in str(config.get("architectures"))
     if is_classifier != (role == "reranker"):
         found, remedy = ("a reranker", "with") if is_classifier else ("an embedder", "without")
-        raise ModelError(f"{folder} holds {found}.", f"Install it {remedy} --reranker.")
+        raise ModelError(
+            "{folder} holds {found}.", "Install it {remedy} --reranker.", folder=folder, found=found, remedy=remedy
+        )
     modern = _modern_layout(config, role) if family == "modernbert" else None
     first_position = _number(config, "pad_token_id", least=0) + 1 if family == "xlm-roberta" else 0
     positions = _number(config, "max_position_embeddings") - first_position
@@ -142,8 +145,10 @@ def _number(settings: dict[str, Any], key: str, least: int = 1) -> int:
 def _required(path: Path) -> Path:
     if not path.is_file():
         raise ModelError(
-            f"{path.parent} has no {path.name}.",
+            "{parent} has no {name}.",
             "Give a GGUF file, or a whole model folder with config.json, tokenizer.json and model.safetensors.",
+            parent=path.parent,
+            name=path.name,
         )
     return path
 
@@ -152,11 +157,13 @@ def _read_json(path: Path) -> Any:
     try:
         return json.loads(_required(path).read_bytes())
     except ValueError as error:
-        raise ModelError(f"{path} is not valid JSON: {error}.", "Download the model again.") from error
+        raise ModelError(
+            "{path} is not valid JSON: {error}.", "Download the model again.", path=path, error=error
+        ) from error
 
 
 def _read_object(path: Path) -> dict[str, Any]:
     content = _read_json(path)
     if not isinstance(content, dict):
-        raise ModelError(f"{path} does not hold a JSON object.", "Download the model again.")
+        raise ModelError("{path} does not hold a JSON object.", "Download the model again.", path=path)
     return content

@@ -47,7 +47,9 @@ def convert(folder: Path, role: Role, target: Path, progress: Callable[[int, int
             checkpoint = replace(checkpoint, layers=1 + max(int(name.split(".")[1]) for name in adapter))
         _write(checkpoint, weights, heads, target, progress)
     except SafetensorError as error:
-        raise ModelError(f"The weights in {folder} are damaged: {error}.", "Download the model again.") from error
+        raise ModelError(
+            "The weights in {folder} are damaged: {error}.", "Download the model again.", folder=folder, error=error
+        ) from error
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise unsupported(f"its files are not laid out as expected ({error!r})") from error
 
@@ -57,7 +59,9 @@ def _read_adapter() -> tuple[dict[str, Tensor], str]:
     try:
         tensors = safetensors.numpy.load(catalogue.ADAPTER.read_bytes())
     except SafetensorError as error:
-        raise ModelError(f"{catalogue.ADAPTER} is damaged: {error}.", "Install Remory again.") from error
+        raise ModelError(
+            "{adapter} is damaged: {error}.", "Install Remory again.", adapter=catalogue.ADAPTER, error=error
+        ) from error
     heads = {name: tensors.pop(name) for name in sorted(tensors) if name.startswith("head.")}
     return tensors, base64.b64encode(safetensors.numpy.save(heads)).decode()
 

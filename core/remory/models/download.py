@@ -10,6 +10,7 @@ import httpx2
 from remory.errors import ModelError
 from remory.models.catalogue import PublishedFile, PublishedModel
 from remory.models.network import http_client
+from remory.phrase import Phrase
 
 _FRUITLESS_ATTEMPTS = 3  # attempts that got further than any before are not counted
 _HASHED_AT_ONCE = 16 << 20
@@ -23,7 +24,9 @@ def download(model: PublishedModel, folder: Path, progress: Callable[[int, int],
         client = http_client(httpx2.URL(hub), float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 60))
     except (httpx2.InvalidURL, ImportError, OSError, ValueError) as error:
         raise ModelError(
-            f"Cannot set up the download: {error}.", "Check HF_ENDPOINT, SSL_CERT_FILE and the proxy variables."
+            "Cannot set up the download: {error}.",
+            "Check HF_ENDPOINT, SSL_CERT_FILE and the proxy variables.",
+            error=error,
         ) from error
     finished = 0
 
@@ -56,8 +59,10 @@ def _fetch_checked(
             return
         target.unlink()
     raise ModelError(
-        f"The download of {file.name} does not match its checksum, and was deleted.",
-        f"Try again, and check whether a proxy or a sign-in page is in the way. {_ELSEWHERE}",
+        "The download of {name} does not match its checksum, and was deleted.",
+        "Try again, and check whether a proxy or a sign-in page is in the way. {elsewhere}",
+        name=file.name,
+        elsewhere=Phrase(_ELSEWHERE),
     )
 
 
@@ -73,8 +78,12 @@ def _fetch(client: httpx2.Client, url: str, file: PublishedFile, target: Path, r
             furthest, fruitless = max(furthest, size), fruitless + (size <= furthest)
             if fruitless == _FRUITLESS_ATTEMPTS:
                 raise ModelError(
-                    f"Cannot download {file.name} from {httpx2.URL(url).host}: {_cause(error)}.",
-                    f"Check the network and try again: the download resumes. {_ELSEWHERE}",
+                    "Cannot download {name} from {host}: {error}.",
+                    "Check the network and try again: the download resumes. {elsewhere}",
+                    name=file.name,
+                    host=httpx2.URL(url).host,
+                    error=_cause(error),
+                    elsewhere=Phrase(_ELSEWHERE),
                 ) from error
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from remory.errors import ModelError
 from remory.models.base import ModelUnavailable, unit_length
 from remory.models.network import endpoint_url, http_client, without_secrets
+from remory.phrase import Phrase
 from remory.text.chunks import Chunk, Vector, readable, split
 
 # The model's tokenizer is unknown. This many bytes of prose in any language fit 256 tokens, and of base64, 512.
@@ -72,7 +73,11 @@ class EndpointEmbedder:
         if response.is_success:
             return self._vectors(response, len(texts))
         # The body stays out of the message, since it may quote the text.
-        message = f"The embedding endpoint {self._address} answered with status {response.status_code}."
+        message = Phrase(
+            "The embedding endpoint {address} answered with status {status_code}.",
+            address=self._address,
+            status_code=response.status_code,
+        )
         # Servers disagree on which status blames the input, so see whether a harmless one gets through.
         if response.status_code not in _STATUS_HINTS and self._post(["hello"], timeout).is_success:
             raise ModelError(message, "It accepts other texts. Its log may say what is wrong with this one.")
@@ -87,7 +92,11 @@ class EndpointEmbedder:
             try:
                 reply.set_result(self._connect().post(self._url, json=body, headers=self._headers, timeout=timeout))
             except Exception as error:
-                message = f"Cannot reach the embedding endpoint {self._address}: {type(error).__name__}."
+                message = Phrase(
+                    "Cannot reach the embedding endpoint {address}: {kind}.",
+                    address=self._address,
+                    kind=type(error).__name__,
+                )
                 reply.set_exception(ModelUnavailable(message, _CHECK_SETTINGS))
 
         threading.Thread(target=send, name="remory-endpoint", daemon=True).start()
@@ -108,12 +117,17 @@ class EndpointEmbedder:
         except (AttributeError, LookupError, TypeError, ValueError):
             vectors = np.empty(0, dtype=np.float32)
         if vectors.ndim != 2 or len(vectors) != count or not vectors.size:
-            raise ModelUnavailable(f"{self._address} did not answer with one embedding for each text.", _CHECK_SETTINGS)
+            raise ModelUnavailable(
+                "{address} did not answer with one embedding for each text.", _CHECK_SETTINGS, address=self._address
+            )
         self._dimension = self._dimension or vectors.shape[1]
         if vectors.shape[1] != self._dimension:
             raise ModelUnavailable(
-                f"{self._address} now gives {vectors.shape[1]} dimensions where it gave {self._dimension}.",
+                "{address} now gives {shape} dimensions where it gave {dimension}.",
                 "Its model has changed. Put the new model's name in the setting embedding.model.",
+                address=self._address,
+                shape=vectors.shape[1],
+                dimension=self._dimension,
             )
         return [unit_length(vector) for vector in vectors]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from remory.errors import ModelError
 from remory.models.catalogue import DEFAULTS, FORMER_EMBEDDER, Role, default_name
+from remory.phrase import Phrase
 
 # In a reranker that Remory converted: what to add to a token's id to place it in the passage's segment.
 SECOND_SEGMENT_KEY = "remory.second_segment_offset"
@@ -92,16 +93,18 @@ def fingerprint(path: Path) -> str:
     hint = "Give the path of a GGUF file, or run `remory models install`."
     try:
         if path.exists() and not path.is_file():
-            raise ModelError(f"{path} is not a file.", hint)
+            raise ModelError(Phrase("{path} is not a file.", path=path), hint)
         with path.open("rb", buffering=0) as file:
             size = os.fstat(file.fileno()).st_size
             head = file.read(_HEAD_BYTES)
             if not head.startswith(b"GGUF"):
-                raise ModelError(f"{path} is not a GGUF file.", hint)
+                raise ModelError(Phrase("{path} is not a GGUF file.", path=path), hint)
             digest = hashlib.sha256(size.to_bytes(8, "little") + head)
             for sample in range(1, _SAMPLES + 1):
                 file.seek(max(0, size * sample // _SAMPLES - _SAMPLE_BYTES))
                 digest.update(file.read(_SAMPLE_BYTES))
     except OSError as error:
-        raise ModelError(f"Cannot read the model {path}: {error.strerror}.", hint) from error
+        raise ModelError(
+            Phrase("Cannot read the model {path}: {reason}.", path=path, reason=error.strerror), hint
+        ) from error
     return f"gguf:{digest.hexdigest()[:32]}"

@@ -53,7 +53,7 @@ def install(
         if source is None and (present := find_current(role, models)):
             return present
         if source is not None and not source.exists():
-            raise ModelError(f"There is nothing at {source}.", "Give a model's folder or a GGUF file.")
+            raise ModelError("There is nothing at {source}.", "Give a model's folder or a GGUF file.", source=source)
         with _exclusively(role, models, progress):
             if source is None and (present := find_current(role, models)):
                 return present
@@ -61,8 +61,12 @@ def install(
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
         raise StorageError(
-            f"Cannot install the {title(role)} in {models}: {error.strerror or error}{place}.",
+            "Cannot install the {role} in {models}: {reason}{place}.",
             "Check the free space and permissions, or set REMORY_MODELS to another folder.",
+            role=title(role),
+            models=models,
+            reason=error.strerror or error,
+            place=place,
         ) from error
 
 
@@ -124,14 +128,17 @@ def _stage_default(role: Role, models: Path, staged: Path, progress: Progress) -
 def _stage_own(role: Role, source: Path, staged: Path, progress: Progress) -> str:
     if role == "reader":
         raise ModelError(
-            f"The reader cannot be made from {source}.", f"Give the folder of {DEFAULTS[role].repository}."
+            "The reader cannot be made from {source}.",
+            "Give the folder of {repository}.",
+            source=source,
+            repository=DEFAULTS[role].repository,
         )
     if not source.is_dir():
         _check(role, source, progress, is_foreign=True)
         _copy(source, staged, progress)
         return source.stem
     if role == "chat":
-        raise ModelError(f"{source} is a folder.", "Give the chat model as a GGUF file.")
+        raise ModelError("{source} is a folder.", "Give the chat model as a GGUF file.", source=source)
     _convert(role, source, staged, progress)
     return source.resolve().name
 
@@ -164,8 +171,12 @@ def _download(role: Role, models: Path, progress: Progress) -> None:
     needed, free = missing + model.installed_size, shutil.disk_usage(models).free
     if free < needed:
         raise StorageError(
-            f"Installing the {title(role)} takes {needed / 1e6:.0f} MB, and {models} has {free / 1e6:.0f} MB free.",
+            "Installing the {role} takes {needed:.0f} MB, and {models} has {free:.0f} MB free.",
             "Free some space, or set REMORY_MODELS to a folder on another disk.",
+            role=title(role),
+            needed=needed / 1000000.0,
+            models=models,
+            free=free / 1000000.0,
         )
     download(model, download_folder(role, models), partial(progress, "Downloading" if missing else "Checking"))
 
@@ -213,9 +224,9 @@ def _require_ranking_head(file: Path) -> None:
     try:
         reader = GGUFReader(file)
     except (LookupError, ValueError) as error:
-        raise ModelError(f"{file} is damaged: {error}.", "Download it again.") from error
+        raise ModelError("{file} is damaged: {error}.", "Download it again.", file=file, error=error) from error
     outputs = {tensor.name: tensor.n_elements // tensor.shape[0] for tensor in reader.tensors}
     if outputs.get("cls.output.weight", outputs.get("cls.weight")) != 1:
         raise ModelError(
-            f"{file} is not a reranker that gives one score.", "Give a cross-encoder, such as bge-reranker."
+            "{file} is not a reranker that gives one score.", "Give a cross-encoder, such as bge-reranker.", file=file
         )

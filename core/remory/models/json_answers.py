@@ -48,7 +48,9 @@ def conforming_answer(text: str, schema: dict[str, Any]) -> Any:
     answer = parse_answer(text)
     if fault := next(Draft202012Validator(schema).iter_errors(answer), None):
         # The fault's own message would quote the answer.
-        raise BadAnswer(f"The chat model's answer breaks the rule `{fault.validator}` of its schema.")
+        raise BadAnswer(
+            "The chat model's answer breaks the rule `{validator}` of its schema.", validator=fault.validator
+        )
     return answer
 
 

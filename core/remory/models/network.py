@@ -32,7 +32,9 @@ def web_address(base_url: str, setting: str) -> httpx2.URL:
     except (httpx2.InvalidURL, UnicodeError):
         url = httpx2.URL()
     if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65_535:
-        raise ModelError(f"The setting {setting} is not a web address.", "Give one such as http://localhost:11434.")
+        raise ModelError(
+            "The setting {setting} is not a web address.", "Give one such as http://localhost:11434.", setting=setting
+        )
     return url
 
 

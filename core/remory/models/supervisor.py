@@ -21,6 +21,7 @@ from remory.errors import ModelError
 from remory.models.base import ModelUnavailable
 from remory.models.catalogue import INSTALL_COMMANDS, Role, title
 from remory.models.protocol import GREETING, LOADING, Reply, Request, Task
+from remory.phrase import Phrase
 
 _WORKER_ENVIRONMENT = {
     "GGML_NO_BACKTRACE": "1",  # a failed assertion would start a debugger
@@ -102,14 +103,16 @@ class Child:
         while wait([ticket.future], remaining).not_done:
             remaining = self._progress_at.get(ticket.task, 0) + patience - time.monotonic()
             if remaining <= 0:
-                self.end(ModelError(f"The {self._title} stopped answering.", "Try again: it restarts by itself."))
+                self.end(
+                    ModelError("The {title} stopped answering.", "Try again: it restarts by itself.", title=self._title)
+                )
                 break
         return ticket.future.result()
 
     def abandon(self) -> None:
         """Stop work that is no longer wanted. The process is not to blame, so the next may start at once."""
         self.has_answered = True
-        self.end(ModelUnavailable(f"The {self._title} was stopped.", "Try again."))
+        self.end(ModelUnavailable("The {title} was stopped.", "Try again.", title=self._title))
 
     def end(self, failure: ModelError, *, only_if_idle: bool = False) -> None:
         """Kill the process, which has nothing to save, and fail whatever waits for it."""
@@ -133,7 +136,9 @@ class Child:
                 try:
                     request = self._outbox.get(timeout=self._idle_seconds)
                 except queue.Empty:
-                    self.end(ModelUnavailable(f"The {self._title} was idle.", "Try again."), only_if_idle=True)
+                    self.end(
+                        ModelUnavailable("The {title} was idle.", "Try again.", title=self._title), only_if_idle=True
+                    )
                     continue
                 if request is None:
                     return
@@ -169,17 +174,20 @@ class Child:
             self.has_answered = True
             ticket.future.set_result(reply.value)
         elif reply.state == "failed":
-            message = f"The {self._title} failed on a text: {reply.value}."
+            message = Phrase("The {title} failed on a text: {value}.", title=self._title, value=reply.value)
             ticket.future.set_exception(ModelError(message, "If other texts fail too, install the model again."))
 
     def _crashed(self) -> ModelError:
-        return ModelError(f"The {self._title}'s process died.", "Try again: it restarts by itself.")
+        return ModelError("The {title}'s process died.", "Try again: it restarts by itself.", title=self._title)
 
     def _cannot_load(self, reason: str) -> ModelUnavailable:
         return ModelUnavailable(
-            f"Cannot load {self._file} as the {self._title}: {reason}.",
-            "Choose another file or, if Remory installed this one, delete it and run "
-            f"`{INSTALL_COMMANDS[self._role]}`.",
+            "Cannot load {file} as the {title}: {reason}.",
+            "Choose another file or, if Remory installed this one, delete it and run `{install_commands}`.",
+            file=self._file,
+            title=self._title,
+            reason=reason,
+            install_commands=INSTALL_COMMANDS[self._role],
         )
 
 
@@ -258,4 +266,4 @@ class Supervisor:
             self._child.end(self._closed_error())
 
     def _closed_error(self) -> ModelUnavailable:
-        return ModelUnavailable(f"The {title(self._role)} was closed.", "Try again.")
+        return ModelUnavailable("The {role} was closed.", "Try again.", role=title(self._role))

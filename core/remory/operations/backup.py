@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from remory.operations.base import Operation, Result
+from remory.operations.base import Explained, Operation, Result
 from remory.operations.fields import Secret
 from remory.operations.imports import FullPath
 from remory.operations.vault import Notice
@@ -13,7 +13,7 @@ from remory.operations.vault import Notice
 Reason = Literal["scheduled", "asked", "migration", "replaced"]
 
 
-class BackupFile(Result):
+class BackupFile(Explained):
     path: str
     created: datetime
     size: int = Field(description="In bytes")
@@ -72,14 +72,14 @@ class Restore(Operation[Restored], name="restore"):
     preview: bool = Field(False, description="Check it and say what would change, but change nothing")
 
 
-class Problem(Result):
+class Problem(Explained):
     check: Literal["pages", "journal", "records", "indexes"]
     kind: Literal["damaged", "edited", "inserted", "removed", "rolled_back", "out_of_step"]
     message: str
     memory_id: str | None = None
 
 
-class Verified(Result):
+class Verified(Explained):
     ok: bool
     checks: list[str] = Field(description="Those that ran, of pages, journal, records and indexes")
     memories: int | None = Field(None, description="Of every status")

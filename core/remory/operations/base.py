@@ -6,10 +6,22 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    SerializationInfo,
+    SerializerFunctionWrapHandler,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from remory.errors import InvalidInput, RemoryError, TooLarge
+from remory.phrase import Phrase, templates_of
 
 _PROBLEMS_SHOWN = 5
 
@@ -23,9 +35,41 @@ class Access(Enum):
 class Result(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, *, templates: bool = False) -> dict[str, Any]:
         """Optional fields are left out while empty, which spares an agent's context."""
-        return self.model_dump(mode="json", exclude_defaults=True)
+        return self.model_dump(mode="json", exclude_defaults=True, context={"templates": templates})
+
+
+class Template(Result):
+    id: str = Field(description="The English text, with a {name} for each parameter")
+    parameters: dict[str, "str | Template"]
+
+
+class Explained(Result):
+    """A result with sentences for people, each of which stays a `Phrase` on its way through JSON."""
+
+    templates: dict[str, Template] = Field(
+        default={}, repr=False, description="By field, for each sentence that has parameters. Only over REST"
+    )
+
+    @field_validator("message", "hint", "problem", "notice", mode="wrap", check_fields=False)
+    @classmethod
+    def _keep_phrase(cls, given: object, validate: ValidatorFunctionWrapHandler) -> object:
+        valid = validate(given)
+        return given if isinstance(given, Phrase) else valid
+
+    @model_validator(mode="after")
+    def _read_templates(self) -> Self:
+        while self.templates:
+            name, template = self.templates.popitem()
+            setattr(self, name, Phrase.from_json(template.model_dump()))
+        return self
+
+    # A return type would take the place of the fields in the OpenAPI document.
+    @model_serializer(mode="wrap")
+    def _write_templates(self, dump: SerializerFunctionWrapHandler, info: SerializationInfo):  # type: ignore[no-untyped-def]
+        is_wanted = info.context is None or info.context["templates"]
+        return dump(self) | (templates_of(vars(self)) if is_wanted else {})
 
 
 class Written(Result):
@@ -67,7 +111,9 @@ class Operation(Arguments, Generic[ResultT]):
     def parse(cls, arguments: object) -> Self:
         """Check arguments from outside. Null stands for an argument that was left out."""
         if not isinstance(arguments, Mapping):
-            raise InvalidInput(f"The arguments of {cls.operation} must be a JSON object.", cls._usage())
+            raise InvalidInput(
+                Phrase("The arguments of {operation} must be a JSON object.", operation=cls.operation), cls._usage()
+            )
         try:
             return cls.model_validate({key: value for key, value in arguments.items() if value is not None})
         except ValidationError as error:

@@ -5,14 +5,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from remory.operations.base import Operation, Result, Written
+from remory.operations.base import Explained, Operation, Result, Written
 
 Source = Literal["claude-code", "codex", "gemini", "openclaw", "pi"]
 
 _Place = Annotated[str, Field(min_length=1, max_length=4000, pattern=r"^[^\x00-\x1f]+$")]
 
 
-class CaptureSource(Result):
+class CaptureSource(Explained):
     name: Source
     state: Literal["off", "stopped", "waiting", "watching", "polling", "failing"] = Field(
         description="stopped: no engine is serving; waiting: its folder does not exist yet; "

@@ -5,12 +5,12 @@ from typing import Annotated
 from pydantic import Field
 
 from remory.operations.agents import Scopes
-from remory.operations.base import Operation, Result
+from remory.operations.base import Explained, Operation, Result
 
 ClientName = Annotated[str, Field(min_length=1, max_length=100, description="As `clients` names it")]
 
 
-class ClientProblem(Result):
+class ClientProblem(Explained):
     message: str
     hint: str
     is_fault: bool = Field(description="false for what may well be meant")

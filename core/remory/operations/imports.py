@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from remory.operations.base import Operation, Result
+from remory.operations.base import Explained, Operation, Result
 from remory.operations.fields import Id, Scope
 
 
@@ -25,7 +25,7 @@ class Skip(Result):
     examples: list[str] = Field(default=[], description="The first few files. They are not kept after a restart")
 
 
-class ImportReport(Result):
+class ImportReport(Explained):
     id: str
     state: Literal["waiting", "running", "done", "cancelled", "interrupted", "failed", "undone"]
     started: datetime
@@ -57,7 +57,7 @@ class Import(Operation[ImportReport], name="import"):
     wait: bool = Field(True, description="false returns at once; follow it with imports")
 
 
-class WatchedFolder(Result):
+class WatchedFolder(Explained):
     path: str
     scope: str | None = None
     problem: str | None = None

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from remory.operations.base import Operation, Result
+from remory.operations.base import Explained, Operation, Result
 
 ModelRole = Literal["embedder", "reader", "reranker", "chat"]
 SettingText = Annotated[str, Field(min_length=1, max_length=10_000)]
@@ -39,7 +39,7 @@ class Successor(Result):
     size: int = Field(description="Bytes to download")
 
 
-class ModelInfo(Result):
+class ModelInfo(Explained):
     role: ModelRole
     name: str
     source: Literal["catalogue", "installed", "file", "endpoint"] = Field(

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from remory.operations.base import Access, Operation, Result
+from remory.operations.base import Access, Explained, Operation, Result
 from remory.operations.fields import AgentName, Id, Kind, MemoryStatus, Offset, Query, RequiredQuery, Scope, Word
 from remory.operations.memories import Filters, Peek
 
@@ -33,7 +33,7 @@ class Hit(Result):
     matched: list[str] = Field(default=[], description="With `explain`: its words that the query's words match")
 
 
-class Recalled(Result):
+class Recalled(Explained):
     results: list[Hit]
     notice: str | None = Field(None, description="Why this search was weaker than it could be")
 

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from remory.operations.base import Access, Operation, Result
+from remory.operations.base import Access, Explained, Operation, Result
 from remory.operations.fields import Scope, Secret
 
 NewPassphrase = Annotated[str, Field(min_length=8, max_length=1000)]
 
 
-class EngineState(Result):
+class EngineState(Explained):
     state: Literal["new", "locked", "open"]
     version: str
     locked_by_owner: bool
@@ -67,7 +67,7 @@ class Shutdown(Operation[Stopping], name="shutdown"):
     """Stop the engine."""
 
 
-class Notice(Result):
+class Notice(Explained):
     code: str = Field(description="Such as recovery_key, no_embedder, embedder_failing, failed_jobs, port")
     message: str
     hint: str

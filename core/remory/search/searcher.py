@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 from remory.base.settings import Settings
 from remory.errors import ModelError, RemoryError
 from remory.models.base import Embedder, Reranker
+from remory.phrase import Phrase
 from remory.search import calibration
 from remory.search.collapse import folded, held_then
 from remory.search.corpus import corpus_for
@@ -117,12 +118,12 @@ class Searcher:
 
     def _embed(self, text: str) -> _Embedded:
         if (embedder := self.models.embedder) is None:
-            cause = self.models.error or "No embedder is installed; run `remory models install`."
-            return _Embedded(notice=f"Searched by keywords alone. {cause}")
+            cause = self.models.error or Phrase("No embedder is installed; run `remory models install`.")
+            return _Embedded(notice=Phrase("Searched by keywords alone. {cause}", cause=cause))
         try:
             return _Embedded(embedder.embed_query(text), embedder.fingerprint)
         except ModelError as error:
-            return _Embedded(notice=f"Searched by keywords alone. {error}")
+            return _Embedded(notice=Phrase("Searched by keywords alone. {error}", error=error))
 
     def _rank(
         self, text: str, embedded: Future[_Embedded], wanted: Filter, count: int, reranks: bool
@@ -187,7 +188,7 @@ class Searcher:
         try:
             gains = _reranker_gains(reranker, text, passages) if reranker else []
         except ModelError as error:
-            outcome.notice = f"Not reranked. {error}"
+            outcome.notice = Phrase("Not reranked. {error}", error=error)
             return
         for found, gain in zip(leaders, gains, strict=False):
             found.parts["reranker"] = self.settings[WEIGHTS["reranker"]] * gain

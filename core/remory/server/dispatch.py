@@ -18,11 +18,16 @@ _Value = TypeVar("_Value")
 
 
 async def perform(
-    engine: Engine, operation: type[Operation[Any]], arguments: Callable[[], object], credentials: Credentials
+    engine: Engine,
+    operation: type[Operation[Any]],
+    arguments: Callable[[], object],
+    credentials: Credentials,
+    *,
+    templates: bool = False,
 ) -> dict[str, Any]:
     def run() -> dict[str, Any]:
         result: Result = engine.run(operation.parse(arguments()), credentials)
-        return result.to_json()
+        return result.to_json(templates=templates)
 
     return await off_the_loop(operation.operation, run)
 
@@ -40,8 +45,10 @@ async def off_the_loop(name: str, work: Callable[[], _Value]) -> _Value:
             frames = "".join(traceback.format_tb(error.__traceback__))
             log.error("%s failed with %s\n%s", name, type(error).__name__, frames)
             raise RemoryError(
-                f"{name} failed because of a fault in Remory ({type(error).__name__}).",
+                "{name} failed because of a fault in Remory ({kind}).",
                 "Please report it, with the end of Remory's log.",
+                name=name,
+                kind=type(error).__name__,
             ) from None
 
     return await to_thread.run_sync(run)

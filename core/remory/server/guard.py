@@ -32,7 +32,7 @@ _DRAIN_PAUSE_SECONDS = 1
 def error_response(error: RemoryError, path: str, status: int | None = None) -> JSONResponse:
     headers = {"WWW-Authenticate": "Bearer"} if isinstance(error, Unauthorized) else None
     is_vecrecall = path.startswith(VECRECALL_REST) and not path.endswith(("/mcp", "/sse", "/messages/"))
-    body = {"error": str(error)} if is_vecrecall else error.to_json()
+    body = {"error": str(error)} if is_vecrecall else error.to_json(templates=path.startswith("/api/"))
     return JSONResponse(body, status or error.http_status, headers)
 
 
@@ -92,13 +92,22 @@ def _agent(headers: Headers) -> str | None:
     try:
         return check_agent_name(unquote(headers[AGENT_HEADER])) if AGENT_HEADER in headers else None
     except ValueError as error:
-        raise InvalidInput(f"{AGENT_HEADER} is wrong: {error}.", "Use a name such as claude-code.") from None
+        raise InvalidInput(
+            "{agent_header} is wrong: {error}.",
+            "Use a name such as claude-code.",
+            agent_header=AGENT_HEADER,
+            error=error,
+        ) from None
 
 
 def _directory(headers: Headers) -> Path | None:
     path = unquote_to_bytes(headers.get(DIRECTORY_HEADER, "").encode("latin-1"))
     if b"\0" in path or len(path) > 4096:
-        raise InvalidInput(f"{DIRECTORY_HEADER} is not a folder's path.", "Send a full path, percent-encoded.")
+        raise InvalidInput(
+            "{directory_header} is not a folder's path.",
+            "Send a full path, percent-encoded.",
+            directory_header=DIRECTORY_HEADER,
+        )
     return Path(os.fsdecode(path)) if path else None
 
 

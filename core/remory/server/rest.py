@@ -18,8 +18,9 @@ from remory import __version__
 from remory.engine.engine import Engine
 from remory.errors import InvalidInput, NotFound, RemoryError
 from remory.operations import OPERATIONS
-from remory.operations.base import Operation
+from remory.operations.base import Operation, Template
 from remory.operations.settings import ChangeSettings, GetSettings
+from remory.phrase import Phrase
 from remory.server.dispatch import perform
 from remory.server.guard import CREDENTIALS, VECRECALL_REST, error_response
 from remory.vault.access import owners_only
@@ -35,6 +36,7 @@ class ErrorDetail(BaseModel):
     code: str
     message: str
     hint: str
+    templates: dict[str, Template] = {}
 
 
 class ErrorBody(BaseModel):
@@ -60,7 +62,8 @@ def add_rest(app: FastAPI, engine: Engine) -> None:
 def _endpoint(engine: Engine, operation: type[Operation[Any]]) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         body = await request.body()
-        return JSONResponse(await perform(engine, operation, lambda: decode(body), request.scope[CREDENTIALS]))
+        credentials = request.scope[CREDENTIALS]
+        return JSONResponse(await perform(engine, operation, lambda: decode(body), credentials, templates=True))
 
     return endpoint
 
@@ -70,7 +73,9 @@ def decode(body: bytes) -> object:
         return json.loads(body) if body.strip() else {}
     except (ValueError, RecursionError) as error:
         reason = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
-        raise InvalidInput(f"The body is not valid JSON: {reason}.", "Send one JSON object, in UTF-8.") from None
+        raise InvalidInput(
+            "The body is not valid JSON: {reason}.", "Send one JSON object, in UTF-8.", reason=reason
+        ) from None
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
@@ -80,12 +85,14 @@ async def _refuse(request: Request, error: Exception) -> Response:
     dialect_hint = "The manual's page on dialects lists the routes." if path.startswith(VECRECALL_REST) else ""
     if isinstance(error, HTTPException) and error.status_code == 405:
         hint = dialect_hint or "Operations are called with POST."
-        response = error_response(InvalidInput(f"{path} does not take {request.method}.", hint), path, 405)
+        response = error_response(
+            InvalidInput(Phrase("{path} does not take {method}.", path=path, method=request.method), hint), path, 405
+        )
         response.headers.update(error.headers or {})
         return response
     close = difflib.get_close_matches(path, [known for _, known, _ in _ROUTES], n=1, cutoff=0.8)
     hint = f"Did you mean {close[0]}?" if close else "/openapi.json lists the operations."
-    return error_response(NotFound(f"There is nothing at {path}.", dialect_hint or hint), path)
+    return error_response(NotFound(Phrase("There is nothing at {path}.", path=path), dialect_hint or hint), path)
 
 
 @cache
@@ -152,7 +159,7 @@ class Events:
                 changed.clear()
                 started = loop.time()
                 event = await to_thread.run_sync(self._engine.event)
-                yield f"data: {json.dumps(event.to_json())}\n\n"
+                yield f"data: {json.dumps(event.to_json(templates=True))}\n\n"
                 # Counting a large vault takes a while; it gets a twentieth of the time at most.
                 await asyncio.sleep(min(max(_PAUSE_SECONDS, 20 * (loop.time() - started)), 2))
                 await changed.wait()

@@ -19,6 +19,7 @@ from remory.client.in_process import LocalClient, join_or_claim
 from remory.engine.engine import Engine
 from remory.errors import Conflict, InvalidInput
 from remory.operations.vault import Notice
+from remory.phrase import Phrase
 from remory.server import logs
 
 
@@ -39,7 +40,10 @@ def serve(
         found = join_or_claim(home)
         if isinstance(found, Endpoint):
             raise Conflict(
-                f"Remory is already running at {found.url}, as process {found.pid}.", "Stop it with `remory stop`."
+                "Remory is already running at {url}, as process {pid}.",
+                "Stop it with `remory stop`.",
+                url=found.url,
+                pid=found.pid,
             )
         stack.callback(found.release)
         stack.enter_context(_stopping_on_signals(stop))
@@ -85,7 +89,9 @@ def _stopping_on_signals(stop: threading.Event) -> Iterator[None]:
 def chosen_port(port: int | None) -> int:
     given = str(port) if port is not None else os.environ.get("REMORY_PORT", "").strip() or str(DEFAULT_PORT)
     if not (given.isdecimal() and int(given) <= 65535):
-        raise InvalidInput(f"{given!r} is not a port.", "Give --port or REMORY_PORT a number from 0 to 65535.")
+        raise InvalidInput(
+            "{path!r} is not a port.", "Give --port or REMORY_PORT a number from 0 to 65535.", path=given
+        )
     return int(given)
 
 
@@ -94,11 +100,14 @@ def _listen(port: int, notices: list[Notice] | None) -> socket.socket:
         listener = socket.create_server(("127.0.0.1", port), backlog=512)
     except OSError as error:
         cause = "another program is using it" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0)
-        message = f"Remory cannot listen on port {port}: {cause}."
+        message = Phrase("Remory cannot listen on port {port}: {cause}.", port=port, cause=cause)
         if notices is None or port == 0:
             raise Conflict(message, "Choose another with --port; 0 picks a free one.") from error
         listener = _listen(0, None)
-        hint = f"It took port {listener.getsockname()[1]}. Bridges follow; agents set up with a URL need it changed."
+        hint = Phrase(
+            "It took port {getsockname}. Bridges follow; agents set up with a URL need it changed.",
+            getsockname=listener.getsockname()[1],
+        )
         notices.append(Notice(code="port", message=message, hint=hint))
     # Inherited by each connection. Without it, a reply's body waits 40 ms for the acknowledgement of its header.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -102,7 +102,12 @@ class _Operations:
     async def call(self, name: str, arguments: object, credentials: Credentials) -> types.CallToolResult:
         try:
             if name not in TOOL_SETS[self._name]:
-                raise NotFound(f"There is no tool {name[:100]}.", f"The tools are {', '.join(TOOL_SETS[self._name])}.")
+                raise NotFound(
+                    "There is no tool {name}.",
+                    "The tools are {tool_sets}.",
+                    name=name[:100],
+                    tool_sets=", ".join(TOOL_SETS[self._name]),
+                )
             result = await perform(self._engine, OPERATIONS[name], lambda: arguments, credentials)
         except RemoryError as error:
             return types.CallToolResult(content=_content(str(error)), is_error=True)

@@ -35,12 +35,15 @@ def protect(actor: str, before: MemoryRecord, after: MemoryRecord) -> None:
     if before.status != "active" or not is_boot(before):
         return
     if actor == _DREAM:
-        raise Forbidden(f"Dream may not change the boot memory {before.path}.", "Edit it yourself, with update.")
+        raise Forbidden(
+            "Dream may not change the boot memory {path}.", "Edit it yourself, with update.", path=before.path
+        )
     stays = (after.status, after.scope, after.path) == (before.status, before.scope, before.path)
     if actor.startswith("agent:") and not (stays and after.expires in (None, before.expires)):
         raise Forbidden(
-            f"{before.path} is a boot memory, which only the owner may move, replace or forget. Nothing was changed.",
+            "{path} is a boot memory, which only the owner may move, replace or forget. Nothing was changed.",
             "Change its text with update, or ask the owner.",
+            path=before.path,
         )
 
 

@@ -59,15 +59,18 @@ def _translate(error: Exception, path: Path) -> RemoryError | None:
     name: str = getattr(error, "sqlite_errorname", "")
     if name.startswith(_STORAGE_FAULTS):
         return StorageError(
-            f"The vault could not be written or read: {error}. Nothing was changed.",
-            f"Check that the disk holding {path.parent} is not full or read-only, then try again.",
+            "The vault could not be written or read: {error}. Nothing was changed.",
+            "Check that the disk holding {parent} is not full or read-only, then try again.",
+            error=error,
+            parent=path.parent,
         )
     if name.startswith("SQLITE_BUSY"):
-        return StorageError("Another program is holding the vault.", f"Close whatever has {path} open.")
+        return StorageError("Another program is holding the vault.", "Close whatever has {path} open.", path=path)
     if name.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
         return Damaged(
-            f"{path} cannot be decrypted: it is damaged, or the key is not its own.",
+            "{path} cannot be decrypted: it is damaged, or the key is not its own.",
             "`remory backups` lists your backups, and `remory restore FILE` puts one back.",
+            path=path,
         )
     return None
 
@@ -113,8 +116,10 @@ def copy_pages(
             source.backup(copy, pages=_PAGES_AT_ONCE, progress=lambda *_: checkpoint())
         except sqlcipher.OperationalError as error:  # here the driver gives no error code to translate
             raise StorageError(
-                f"The vault could not be copied: {error}. Nothing was changed.",
-                f"Check that the disk holding {path.parent.parent} has room for a second copy of it.",
+                "The vault could not be copied: {error}. Nothing was changed.",
+                "Check that the disk holding {parent} has room for a second copy of it.",
+                error=error,
+                parent=path.parent.parent,
             ) from error
 
 

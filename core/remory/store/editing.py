@@ -40,10 +40,12 @@ def save(batch: Batch, before: MemoryRecord, after: MemoryRecord) -> MemoryRecor
 def require_current(memory: MemoryRecord) -> None:
     if memory.status == "archived":
         raise Conflict(
-            f"The memory {memory.id} has been forgotten.", "Remember it afresh; the owner can bring it back."
+            "The memory {id} has been forgotten.", "Remember it afresh; the owner can bring it back.", id=memory.id
         )
     if memory.status == "superseded":
-        raise Conflict(f"The memory {memory.id} has been superseded.", "Use the one that get names as `superseded_by`.")
+        raise Conflict(
+            "The memory {id} has been superseded.", "Use the one that get names as `superseded_by`.", id=memory.id
+        )
 
 
 def find_link(connection: Connection, link: LinkRecord) -> LinkRecord | None:
@@ -133,8 +135,11 @@ def make_room(batch: Batch, memory: MemoryRecord) -> None:
     if memory.path and (holder := at_path(batch, memory.scope, memory.path)) and holder.n != memory.n:
         if holder.is_live(batch.now):
             raise Conflict(
-                f"The path {memory.path} in {memory.scope} belongs to the memory {holder.id}.",
+                "The path {path} in {scope} belongs to the memory {id}.",
                 "Choose another path, or move or forget that memory first.",
+                path=memory.path,
+                scope=memory.scope,
+                id=holder.id,
             )
         batch.edit(holder, holder.retire("expired", holder.expires or batch.now))
     if (limit := PIN_LIMITS.get(memory.priority)) and memory.is_live(batch.now) and not is_boot(memory):
@@ -143,6 +148,9 @@ def make_room(batch: Batch, memory: MemoryRecord) -> None:
         # One that has its place keeps it, also where the budget was exceeded while it was off.
         if memory.n not in held and len(held) >= limit:
             raise Conflict(
-                f"{memory.scope} already has its {limit} memories of priority {memory.priority}.",
+                "{scope} already has its {limit} memories of priority {priority}.",
                 "Use a higher priority number, or unpin another with update; priorities lists them.",
+                scope=memory.scope,
+                limit=limit,
+                priority=memory.priority,
             )

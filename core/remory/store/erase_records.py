@@ -29,5 +29,7 @@ def erase(batch: Batch, record_type: Erasable, field: str, where: str, *paramete
 
 def erase_by_id(batch: Batch, record_type: Erasable, prefix: str) -> int:
     if (erased := erase(batch, record_type, "id", "id >= ? AND id < ?", prefix, prefix + "g")) > 1:
-        raise InvalidInput(f"Several ids start with {prefix}. Nothing was erased.", "Give more of the id.")
+        raise InvalidInput(
+            "Several ids start with {prefix}. Nothing was erased.", "Give more of the id.", prefix=prefix
+        )
     return erased

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from remory.base.home import write_private
 from remory.errors import Damaged, NewerVault
+from remory.phrase import Phrase
 
 _VERSION = 1
 VAULT_ID = r"^[0-9a-f]{32}$"
@@ -86,12 +87,16 @@ class KeyFile(_Versioned):
         try:
             content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
             if _Versioned.model_validate_json(content).version > _VERSION:
-                raise NewerVault(f"{path} was written by a newer Remory.", "Upgrade Remory. Nothing was changed.")
+                raise NewerVault(
+                    "{path} was written by a newer Remory.", "Upgrade Remory. Nothing was changed.", path=path
+                )
             return cls.model_validate_json(content)
         except OSError as error:
-            raise Damaged(f"Cannot read the key file {path}: {error.strerror}.", hint) from error
+            raise Damaged(
+                Phrase("Cannot read the key file {path}: {reason}.", path=path, reason=error.strerror), hint
+            ) from error
         except ValidationError:
-            raise Damaged(f"The key file {path} is damaged.", hint) from None
+            raise Damaged(Phrase("The key file {path} is damaged.", path=path), hint) from None
 
     def save(self, path: Path) -> None:
         write_private(path, self.model_dump_json(indent=1).encode())

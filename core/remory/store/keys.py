@@ -39,8 +39,9 @@ def create_vault(home: Home, passphrase: str | None, *, may_prompt: bool) -> byt
             os_keyring.store_key(key_file.vault_id, key, may_prompt=may_prompt)
         except KeyringUnusable as reason:
             raise NeedsPassphrase(
-                f"There is no vault yet, and nowhere to keep its key: {reason}.",
+                "There is no vault yet, and nowhere to keep its key: {reason}.",
                 "Choose a passphrase with `remory init`, or set REMORY_PASSPHRASE.",
+                reason=reason,
             ) from reason
     draft = home.folder / "draft.db"
     _write_empty_vault(draft, key, salt, recovery_key)
@@ -77,10 +78,14 @@ def vault_id(home: Home) -> str:
         with home.vault.open("rb") as file:
             salt = file.read(_ID_BYTES)
     except OSError as error:
-        raise StorageError(f"Cannot read {home.vault}: {error.strerror}.", "Check its permissions.") from error
+        raise StorageError(
+            "Cannot read {path}: {reason}.", "Check its permissions.", path=home.vault, reason=error.strerror
+        ) from error
     if len(salt) < _ID_BYTES or salt.startswith(b"SQLite format"):
         raise Damaged(
-            f"{home.vault} is not a Remory vault.", "Run `remory restore FILE`, or move it away to start afresh."
+            "{path} is not a Remory vault.",
+            "Run `remory restore FILE`, or move it away to start afresh.",
+            path=home.vault,
         )
     return salt.hex()
 
@@ -107,7 +112,9 @@ class Custody:
             return os_keyring.read_key(self._vault_id, may_prompt=may_prompt)
         except KeyringUnusable as reason:
             raise unreadable or NeedsPassphrase(
-                f"The vault is locked: {reason}.", "Run `remory unlock`; without the keyring it takes the recovery key."
+                "The vault is locked: {reason}.",
+                "Run `remory unlock`; without the keyring it takes the recovery key.",
+                reason=reason,
             ) from reason
 
     def key_from_secret(self, secret: str) -> bytes:
@@ -149,8 +156,10 @@ class Custody:
         key_file = KeyFile.load(self._home.key_file)
         if key_file.vault_id != self._vault_id:
             raise Damaged(
-                f"{self._home.key_file} belongs to another vault, or the start of {self._home.vault} is damaged.",
+                "{key_file} belongs to another vault, or the start of {vault} is damaged.",
                 "Run `remory restore FILE`, or put back both files from one copy of the data folder.",
+                key_file=self._home.key_file,
+                vault=self._home.vault,
             )
         return key_file
 

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import quote
 
+from remory.phrase import Phrase
+
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
 
@@ -23,6 +25,9 @@ _Answer = TypeVar("_Answer")
 
 class KeyringUnusable(Exception):
     """Its text completes a sentence, such as "the keyring is locked"."""
+
+    def __str__(self) -> str:
+        return Phrase(self.args[0])
 
 
 def read_key(vault_id: str, *, may_prompt: bool) -> bytes:

@@ -235,6 +235,8 @@ def parse_bounds(argument: str, value: str, now: int) -> tuple[int, int]:
         return period.bounds()
     except (ValueError, OverflowError, OSError):
         raise InvalidInput(
-            f"`{argument}`: {value!r} is not a time that Remory understands.",
+            "`{argument}`: {value!r} is not a time that Remory understands.",
             "Use ISO 8601, such as 2026-03-31, or words such as yesterday, last week, March 2026, 上周.",
+            argument=argument,
+            value=value,
         ) from None

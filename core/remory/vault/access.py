@@ -48,8 +48,10 @@ class Caller:
             raise owners_only(operation)
         if access is Access.WRITE and self.read_only:
             raise Forbidden(
-                f"The agent {self.agent} is read-only, so it cannot call {operation}.",
+                "The agent {agent} is read-only, so it cannot call {operation}.",
                 "The owner can change that with `remory agents limit`.",
+                agent=self.agent,
+                operation=operation,
             )
 
     def may_see(self, scope: str) -> bool:
@@ -58,7 +60,11 @@ class Caller:
     def require_scope(self, scope: str) -> None:
         if not self.may_see(scope):
             raise Forbidden(
-                f"The agent {self.agent} has no access to {scope}.", f"Its scopes are {', '.join(self.scopes)}."
+                "The agent {agent} has no access to {scope}.",
+                "Its scopes are {scopes}.",
+                agent=self.agent,
+                scope=scope,
+                scopes=", ".join(self.scopes),
             )
 
     def visible(self) -> tuple[str, tuple[str, ...]]:
@@ -67,4 +73,8 @@ class Caller:
 
 
 def owners_only(operation: str) -> Forbidden:
-    return Forbidden(f"Only the owner may call {operation}.", "Ask them to do it in Remory's window or command line.")
+    return Forbidden(
+        "Only the owner may call {operation}.",
+        "Ask them to do it in Remory's window or command line.",
+        operation=operation,
+    )

@@ -9,6 +9,7 @@ from pathlib import Path
 from remory.errors import Forbidden, InvalidInput, NotFound
 from remory.operations.fields import is_id_prefix
 from remory.operations.vault import Notice
+from remory.phrase import Phrase
 from remory.store import projects
 from remory.store.database import Connection
 from remory.store.journal import Batch
@@ -49,10 +50,12 @@ class Call:
             connection, MemoryRecord, f"id >= ? AND id < ? AND {visible} LIMIT 5", prefix, prefix + "g", *scopes
         )
         if not found:
-            raise NotFound(f"There is no memory with the id {given}.", "recall and list give the ids of memories.")
+            raise NotFound(
+                "There is no memory with the id {id}.", "recall and list give the ids of memories.", id=given
+            )
         if len(found) > 1:
             ids = ", ".join(memory.id for memory in found)
-            raise InvalidInput(f"Several ids start with {given}: {ids}.", "Give more of the id.")
+            raise InvalidInput("Several ids start with {given}: {ids}.", "Give more of the id.", given=given, ids=ids)
         return found[0]
 
     @cached_property
@@ -93,5 +96,10 @@ class Call:
 def id_prefix(given: str, what: str, hint: str) -> str:
     prefix = given.lower().removeprefix("#")
     if not is_id_prefix(prefix):
-        raise NotFound(f"There is no {what} with the id {given!r}: an id is 4 to 16 hexadecimal digits.", hint)
+        raise NotFound(
+            Phrase(
+                "There is no {what} with the id {given!r}: an id is 4 to 16 hexadecimal digits.", what=what, given=given
+            ),
+            hint,
+        )
     return prefix

@@ -6,6 +6,7 @@ from typing import ClassVar, Generic, TypeVar
 from remory.errors import ModelError
 from remory.models.base import ModelUnavailable
 from remory.operations.vault import Notice
+from remory.phrase import Phrase
 from remory.store.database import Connection
 from remory.store.journal_cursor import JournalCursor
 from remory.store.queue import Job, Queue
@@ -23,7 +24,7 @@ class QueueWorker(Worker, Generic[JobsT]):
     cursor: ClassVar[JournalCursor | None] = None
     """For one that fills its queue from the journal, in `add_changed`."""
     set_aside: ClassVar[tuple[str, str] | None] = None
-    """The code and message of the notice about jobs that were set aside. `{}` stands for their number."""
+    """The code and message of the notice about jobs that were set aside. `{count}` stands for their number."""
 
     def add_changed(self, connection: Connection, after: int, until: int) -> None:
         """Queues what those entries of the journal call for."""
@@ -59,8 +60,12 @@ class QueueWorker(Worker, Generic[JobsT]):
         with self.vault.database.read() as connection:
             backlog = self.queue.backlog(connection)
         if backlog.failed:
-            code, message = self.set_aside
-            message = f"{message.format(backlog.failed)} {backlog.last_error}"
+            code, template = self.set_aside
+            message = Phrase(
+                "{failures} {cause}",
+                failures=Phrase(template, count=backlog.failed),
+                cause=Phrase(backlog.last_error or ""),
+            )
             yield Notice(code=code, message=message, hint="Run `remory retry-jobs`.")
 
     def step(self) -> bool:

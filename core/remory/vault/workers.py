@@ -150,7 +150,7 @@ class Worker(Service):
         is_known = isinstance(error, RemoryError)
         if not self._failures:
             log.warning("%s is held up: %s", self.name, error if is_known else type(error), exc_info=not is_known)
-        unknown = RemoryError(f"The background work `{self.name}` failed.", "See the log.")
+        unknown = RemoryError("The background work `{name}` failed.", "See the log.", name=self.name)
         self.error = error if isinstance(error, RemoryError) else unknown
         delay = self.retry_seconds[min(self._failures, len(self.retry_seconds) - 1)]
         self._failures += 1

@@ -55,7 +55,7 @@ class SourceRow(Row):
             facts += [words.format(count=f"{count:,}")] if count else []
         if source.last_read:
             facts.append(self.tr("Last read: {time}").format(time=brief_time(source.last_read)))
-        trouble = plain_words(" ".join(filter(None, [source.problem, source.hint])))
+        trouble = plain_words(source.problem, source.hint)
         self.set_note("\n".join(filter(None, [" · ".join(facts), trouble])))
 
 

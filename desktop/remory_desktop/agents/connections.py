@@ -28,7 +28,7 @@ class AgentRow(Row):
 
     def show_client(self, client: Connection, agent: Agent | None, next_steps: str) -> None:
         is_broken = any(problem.is_fault for problem in client.problems)
-        problems = [plain_words(f"{problem.message} {problem.hint}") for problem in client.problems]
+        problems = [plain_words(problem.message, problem.hint) for problem in client.problems]
         if is_broken:
             self.chip.say(self.tr("Needs mending"), "error")
         elif client.connected:
@@ -139,7 +139,7 @@ class Connections(Page):
         dialog.open()
 
     def _connected(self, change: ClientChanged) -> None:
-        self._next_steps[change.client] = plain_words(" ".join(change.next))
+        self._next_steps[change.client] = plain_words(*change.next)
         self.refresh()
 
     def _limit(self, name: str, title: str) -> None:

@@ -50,7 +50,7 @@ class ReportRow(Row):
         counts = self.tr("Added: {added:,} · Already known: {known:,} · Skipped: {skipped:,}").format(
             added=report.added, known=report.known, skipped=sum(skip.count for skip in report.skipped)
         )
-        self.set_note(plain_words(f"{report.problem} {report.hint or ''}") if report.problem else counts)
+        self.set_note(plain_words(report.problem, report.hint) if report.problem else counts)
         self.progress.show_share(report.bytes_read, report.bytes_total)
         self.progress.setVisible(not report.is_over)
         self.cancel.setVisible(not report.is_over)
@@ -115,7 +115,7 @@ class ImportOffers(Page):
         self._watched.keep_rows(self.watched_rows, (folder.path for folder in listed.watched), self._watched_row)
         for folder in listed.watched:
             self.watched_rows[folder.path].set_note(
-                plain_words(folder.problem or "") or self.tr("Its notes are kept in step.")
+                plain_words(folder.problem) or self.tr("Its notes are kept in step.")
             )
         if not all(report.is_over for report in reports.values()):
             self._follow_up.start()

@@ -123,9 +123,9 @@ class Backups(Page):
         if isinstance(outcome, RemoryError):
             self.outcome.report(outcome)
         elif isinstance(outcome, BackedUp):
-            warnings = [f"{each.message} {each.hint}" for each in outcome.notices if each.code != "recovery_key"]
+            warnings = [plain_words(each.message, each.hint) for each in outcome.notices if each.code != "recovery_key"]
             saved = self.tr("Backed up to {path}").format(path=short_path(outcome.path))
-            self.outcome.say(saved, plain_words(" ".join(warnings)), tone="warning" if warnings else "info")
+            self.outcome.say(saved, " ".join(warnings), tone="warning" if warnings else "info")
         elif outcome.ok:
             self.outcome.say(self.tr("The vault is sound."))
         else:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPlainTextEdit
 from remory.base.unicode import well_formed
 from remory.errors import InvalidInput, RemoryError
 from remory.operations.settings import SettingInfo, SettingValues
-from remory_desktop.error_text import plain_words
+from remory_desktop.error_text import without_commands
 from remory_desktop.settings.names import english_choice, english_name, translated
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.cards import Row
@@ -27,7 +27,7 @@ class SettingRow(Row):
     def __init__(self, setting: SettingInfo) -> None:
         self.setting = setting
         self.name = translated(english_name(setting.key))
-        super().__init__(self.name, plain_words(translated(setting.help)).replace("`", ""))
+        super().__init__(self.name, without_commands(translated(setting.help)).replace("`", ""))
         set_tip(self.title, setting.key)
         self.problem = Banner()
         self.reset = Button(role="flat", icon="reset")

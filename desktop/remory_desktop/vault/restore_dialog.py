@@ -110,4 +110,4 @@ class RestoreDialog(Dialog):
 def _about_keys(restored: Restored) -> list[str]:
     """And whatever else the result has no field for."""
     counted = ("changes_lost", "erased_return", "agents_regain")
-    return [plain_words(f"{each.message} {each.hint}") for each in restored.notices if each.code not in counted]
+    return [plain_words(each.message, each.hint) for each in restored.notices if each.code not in counted]

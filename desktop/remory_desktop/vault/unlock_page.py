@@ -37,7 +37,7 @@ class UnlockPage(Poster):
         if state.locked_by_owner:
             self.explanation.setText(self.tr("Agents can neither recall nor remember until you unlock it."))
         else:
-            self.explanation.setText(plain_words(" ".join(filter(None, [state.problem, state.hint]))))
+            self.explanation.setText(plain_words(state.problem, state.hint))
         self.restore.setVisible(not state.locked_by_owner)
         if state.has_passphrase:
             name = self.tr("Passphrase or recovery key")

@@ -26,10 +26,6 @@
   <context>
     <name>engine</name>
     <message>
-      <source>/mcp there should list remory.</source>
-      <translation>其中的 /mcp 应当列出 remory。</translation>
-    </message>
-    <message>
       <source>A deep search needs the reranker. Install it in Settings, under Models.</source>
       <translation>深度搜索需要重排模型。请在“设置”的“模型”中安装。</translation>
     </message>
@@ -54,12 +50,24 @@
       <translation>两者都在“设置”的“备份与密钥”中。</translation>
     </message>
     <message>
-      <source>Cannot download {file} from {host}: {reason}.</source>
-      <translation>无法从 {host} 下载 {file}：{reason}。</translation>
+      <source>Cannot download {name} from {host}: {error}.</source>
+      <translation>无法从 {host} 下载 {name}：{error}。</translation>
+    </message>
+    <message>
+      <source>Cannot read the key file {path}: {reason}.</source>
+      <translation>无法读取密钥文件 {path}：{reason}。</translation>
+    </message>
+    <message>
+      <source>Cannot read the model {path}: {reason}.</source>
+      <translation>无法读取模型 {path}：{reason}。</translation>
     </message>
     <message>
       <source>Cannot read {path}: {reason}.</source>
       <translation>无法读取 {path}：{reason}。</translation>
+    </message>
+    <message>
+      <source>Cannot write in {folder}: {reason}.</source>
+      <translation>无法写入 {folder}：{reason}。</translation>
     </message>
     <message>
       <source>Cannot write {path}: {reason}.</source>
@@ -78,16 +86,16 @@
       <translation>请检查它的权限。</translation>
     </message>
     <message>
+      <source>Check its permissions. Remory will try again.</source>
+      <translation>请检查它的权限。Remory 会重试。</translation>
+    </message>
+    <message>
       <source>Check the folder's free space and permissions.</source>
       <translation>请检查文件夹的剩余空间和权限。</translation>
     </message>
     <message>
-      <source>Check the folder's permissions and free space.</source>
-      <translation>请检查文件夹的权限和剩余空间。</translation>
-    </message>
-    <message>
-      <source>Check the network and try again: the download resumes.</source>
-      <translation>请检查网络后重试，下载会从中断处继续。</translation>
+      <source>Check the network and try again: the download resumes. {elsewhere}</source>
+      <translation>请检查网络后重试，下载会从中断处继续。{elsewhere}</translation>
     </message>
     <message>
       <source>Check the path and its permissions.</source>
@@ -110,16 +118,12 @@
       <translation>请换一个更强的模型，或选择仍然使用。</translation>
     </message>
     <message>
-      <source>Choose another name.</source>
-      <translation>请换一个名称。</translation>
-    </message>
-    <message>
       <source>Connecting it again mends that.</source>
       <translation>重新连接即可修复。</translation>
     </message>
     <message>
-      <source>Diary entries and references that you erased come back: {count}.</source>
-      <translation>你已抹除的日记条目和引用会恢复：{count}。</translation>
+      <source>Diary entries and references that you erased come back: {count:,}.</source>
+      <translation>你已抹除的日记条目和引用会恢复：{count:,}。</translation>
     </message>
     <message>
       <source>Erase or revoke them again.</source>
@@ -150,28 +154,36 @@
       <translation>这是另一个记忆库的备份，它会取代当前的记忆库，两者不会合并。</translation>
     </message>
     <message>
-      <source>It must be {wanted}.</source>
-      <translation>取值必须是：{wanted}。</translation>
+      <source>It must be {expected}{bounds}.</source>
+      <translation>取值必须是：{expected}{bounds}。</translation>
     </message>
     <message>
-      <source>It runs servers only in folders that you have trusted.</source>
-      <translation>它只在你信任的文件夹中运行服务器。</translation>
+      <source>It must be {wanted}.</source>
+      <translation>取值必须是：{wanted}。</translation>
     </message>
     <message>
       <source>It runs {program}, which is missing or cannot be run.</source>
       <translation>它要运行 {program}，但该程序不存在或无法运行。</translation>
     </message>
     <message>
-      <source>It was left alone.</source>
-      <translation>它没有被改动。</translation>
+      <source>It was left alone. Choose another name.</source>
+      <translation>它没有被改动。请换一个名称。</translation>
+    </message>
+    <message>
+      <source>It was left alone. Choose another name. To get its memories back, import it.</source>
+      <translation>它没有被改动。请换一个名称。要找回其中的记忆，请导入它。</translation>
+    </message>
+    <message>
+      <source>It was left alone. Choose another name. To get its memories back, restore it.</source>
+      <translation>它没有被改动。请换一个名称。要找回其中的记忆，请恢复它。</translation>
     </message>
     <message>
       <source>Its extension is missing or out of date.</source>
       <translation>它的扩展缺失或已过时。</translation>
     </message>
     <message>
-      <source>Its hooks for {events} are missing.</source>
-      <translation>缺少 {events} 的钩子。</translation>
+      <source>Its hooks for {missing} are missing.</source>
+      <translation>缺少 {missing} 的钩子。</translation>
     </message>
     <message>
       <source>Its rule is missing.</source>
@@ -184,10 +196,6 @@
     <message>
       <source>Let it finish, or cancel it.</source>
       <translation>请等它完成，或将其取消。</translation>
-    </message>
-    <message>
-      <source>Make it writable, then try again.</source>
-      <translation>请将它设为可写，然后重试。</translation>
     </message>
     <message>
       <source>Memories that were erased after the backup was made come back, and tokens that were revoked after it work again.</source>
@@ -210,6 +218,34 @@
       <translation>没有做任何改动。</translation>
     </message>
     <message>
+      <source>Nothing was changed. Check the folder's permissions and free space.</source>
+      <translation>没有做任何改动。请检查文件夹的权限和剩余空间。</translation>
+    </message>
+    <message>
+      <source>Nothing was changed. Give each server a [table] of its own, then try again.</source>
+      <translation>没有做任何改动。请为每个服务器单独写一个 [table]，然后重试。</translation>
+    </message>
+    <message>
+      <source>Nothing was changed. Make it writable, then try again.</source>
+      <translation>没有做任何改动。请将它设为可写，然后重试。</translation>
+    </message>
+    <message>
+      <source>Nothing was changed. Mend the file, then try again.</source>
+      <translation>没有做任何改动。请修复该文件后重试。</translation>
+    </message>
+    <message>
+      <source>Nothing was changed. Rename or remove that entry, then try again.</source>
+      <translation>没有做任何改动。请重命名或删除该条目，然后重试。</translation>
+    </message>
+    <message>
+      <source>Nothing was changed. Save it as UTF-8, which its client expects too, then try again.</source>
+      <translation>没有做任何改动。请将它存为 UTF-8（其客户端也需要这种编码），然后重试。</translation>
+    </message>
+    <message>
+      <source>Nothing was changed. Take another backup.</source>
+      <translation>没有做任何改动。请换一份备份。</translation>
+    </message>
+    <message>
       <source>Or fetch the model some other way, and install it from the file.</source>
       <translation>也可以通过其他途径获取模型，再从文件安装。</translation>
     </message>
@@ -218,8 +254,8 @@
       <translation>请从菜单退出 Claude Desktop，然后重新启动。</translation>
     </message>
     <message>
-      <source>Remory changed nothing.</source>
-      <translation>Remory 没有做任何改动。</translation>
+      <source>Remory changed nothing. Try again.</source>
+      <translation>Remory 没有做任何改动。请重试。</translation>
     </message>
     <message>
       <source>Remory checks it while running.</source>
@@ -238,12 +274,12 @@
       <translation>Remory 在 {path} 中已被关闭。</translation>
     </message>
     <message>
-      <source>Remory's engine stopped answering ({error}).</source>
-      <translation>Remory 的引擎不再响应（{error}）。</translation>
+      <source>Remory learns nothing from conversations until the reader is installed.</source>
+      <translation>安装阅读模型之前，Remory 不会从对话中学习。</translation>
     </message>
     <message>
-      <source>Rename or remove that entry, then try again.</source>
-      <translation>请重命名或删除该条目，然后重试。</translation>
+      <source>Remory's engine stopped answering ({error}).</source>
+      <translation>Remory 的引擎不再响应（{error}）。</translation>
     </message>
     <message>
       <source>Restart Cursor.</source>
@@ -266,16 +302,12 @@
       <translation>安装搜索模型之前，只能按关键词搜索。</translation>
     </message>
     <message>
-      <source>Until the models are installed, search goes by keywords alone and Remory learns nothing.</source>
-      <translation>安装模型之前，只能按关键词搜索，Remory 也不会学习。</translation>
+      <source>Searched by keywords alone. {cause}</source>
+      <translation>本次只按关键词搜索。{cause}</translation>
     </message>
     <message>
-      <source>Remory learns nothing from conversations until the reader is installed.</source>
-      <translation>安装阅读模型之前，Remory 不会从对话中学习。</translation>
-    </message>
-    <message>
-      <source>Searched by keywords alone.</source>
-      <translation>本次只按关键词搜索。</translation>
+      <source>Searched by keywords alone. {error}</source>
+      <translation>本次只按关键词搜索。{error}</translation>
     </message>
     <message>
       <source>See the log.</source>
@@ -294,8 +326,8 @@
       <translation>请把它拆成几个较小的部分。</translation>
     </message>
     <message>
-      <source>Start a new Claude Code session.</source>
-      <translation>请新开一个 Claude Code 会话。</translation>
+      <source>Start a new Claude Code session. /mcp there should list remory.</source>
+      <translation>请新开一个 Claude Code 会话。其中的 /mcp 应当列出 remory。</translation>
     </message>
     <message>
       <source>Start a new Cline task.</source>
@@ -306,20 +338,20 @@
       <translation>请新开一个 Codex 会话，并在 /hooks 中信任 Remory 的钩子，否则 Codex 会跳过它们。</translation>
     </message>
     <message>
-      <source>Start a new Gemini CLI session.</source>
-      <translation>请新开一个 Gemini CLI 会话。</translation>
+      <source>Start a new Gemini CLI session. It runs servers only in folders that you have trusted.</source>
+      <translation>请新开一个 Gemini CLI 会话。它只在你信任的文件夹中运行服务器。</translation>
     </message>
     <message>
       <source>Start a new pi session.</source>
       <translation>请新建一个 pi 会话。</translation>
     </message>
     <message>
-      <source>Take another backup.</source>
-      <translation>请换一份备份。</translation>
-    </message>
-    <message>
       <source>The agent {name} is revoked.</source>
       <translation>智能体 {name} 已被吊销。</translation>
+    </message>
+    <message>
+      <source>The backup {path} is damaged: it does not match its seal.</source>
+      <translation>备份 {path} 已损坏：内容与校验值不符。</translation>
     </message>
     <message>
       <source>The backup {path} is damaged: {cause}.</source>
@@ -346,8 +378,8 @@
       <translation>恢复密钥共 8 组，每组 4 个字母或数字。</translation>
     </message>
     <message>
-      <source>The key was not changed.</source>
-      <translation>密钥没有更换。</translation>
+      <source>The key was not changed. {damage}</source>
+      <translation>密钥没有更换。{damage}</translation>
     </message>
     <message>
       <source>The new key is kept under the passphrase, so that is needed.</source>
@@ -362,8 +394,16 @@
       <translation>尚未安装搜索模型。</translation>
     </message>
     <message>
-      <source>The setting {key} is not a web address.</source>
-      <translation>设置 {key} 不是网址。</translation>
+      <source>The setting {setting} is not a web address.</source>
+      <translation>设置 {setting} 不是网址。</translation>
+    </message>
+    <message>
+      <source>The vault could not be copied: {error}. Nothing was changed.</source>
+      <translation>无法复制记忆库：{error}。没有做任何改动。</translation>
+    </message>
+    <message>
+      <source>The vault could not be written or read: {error}. Nothing was changed.</source>
+      <translation>无法读写记忆库：{error}。没有做任何改动。</translation>
     </message>
     <message>
       <source>The vault is locked with a passphrase.</source>
@@ -398,16 +438,12 @@
       <translation>若要保留两边的记忆，请导出其中一个记忆库，再导入另一个。</translation>
     </message>
     <message>
-      <source>Try again.</source>
-      <translation>请重试。</translation>
-    </message>
-    <message>
       <source>Try the keyring again, or type your recovery key.</source>
       <translation>请重试系统密钥环，或输入恢复密钥。</translation>
     </message>
     <message>
-      <source>Turn it on in {client}.</source>
-      <translation>请在 {client} 中将它打开。</translation>
+      <source>Turn it on in {title}.</source>
+      <translation>请在 {title} 中将它打开。</translation>
     </message>
     <message>
       <source>Turn on remory among the integrations of an LM Studio chat.</source>
@@ -426,8 +462,16 @@
       <translation>请解锁密钥环，或设置口令。</translation>
     </message>
     <message>
-      <source>Upgrade Remory.</source>
-      <translation>请升级 Remory。</translation>
+      <source>Until the models are installed, search goes by keywords alone and Remory learns nothing.</source>
+      <translation>安装模型之前，只能按关键词搜索，Remory 也不会学习。</translation>
+    </message>
+    <message>
+      <source>Upgrade Remory. Nothing was changed.</source>
+      <translation>请升级 Remory。没有做任何改动。</translation>
+    </message>
+    <message>
+      <source>Upgrade Remory. The vault was not changed.</source>
+      <translation>请升级 Remory。记忆库未被更改。</translation>
     </message>
     <message>
       <source>Verify the vault in Settings, under Backup and keys.</source>
@@ -438,16 +482,16 @@
       <translation>请等它重新启动。</translation>
     </message>
     <message>
-      <source>Wrong passphrase or recovery key for {path}.</source>
-      <translation>{path} 的口令或恢复密钥不正确。</translation>
+      <source>Wrong passphrase or recovery key for {path}. Nothing was changed.</source>
+      <translation>{path} 的口令或恢复密钥不正确。没有做任何改动。</translation>
     </message>
     <message>
       <source>Wrong passphrase or recovery key.</source>
       <translation>口令或恢复密钥不正确。</translation>
     </message>
     <message>
-      <source>Wrong passphrase.</source>
-      <translation>口令不正确。</translation>
+      <source>Wrong passphrase. The key was not changed.</source>
+      <translation>口令不正确。密钥没有更换。</translation>
     </message>
     <message>
       <source>Wrong recovery key; this vault has no passphrase.</source>
@@ -474,12 +518,16 @@
       <translation>此系统没有可用的密钥环</translation>
     </message>
     <message>
-      <source>{count} memories could not be embedded, and are found by keyword only.</source>
-      <translation>有 {count} 条记忆无法生成向量，只能按关键词找到。</translation>
+      <source>{cause} No setting was changed.</source>
+      <translation>{cause} 设置没有改动。</translation>
     </message>
     <message>
-      <source>{path} cannot be restored.</source>
-      <translation>无法恢复 {path}。</translation>
+      <source>{failed} memories could not be embedded, and are found by keyword only. {last_error}</source>
+      <translation>有 {failed} 条记忆无法生成向量，只能按关键词找到。{last_error}</translation>
+    </message>
+    <message>
+      <source>{path} cannot be restored. {damage}</source>
+      <translation>无法恢复 {path}。{damage}</translation>
     </message>
     <message>
       <source>{path} exists, and is not a backup.</source>
@@ -492,6 +540,10 @@
     <message>
       <source>{path} has no entry for Remory.</source>
       <translation>{path} 中没有 Remory 的条目。</translation>
+    </message>
+    <message>
+      <source>{path} is a boot memory, which only the owner may move, replace or forget. Nothing was changed.</source>
+      <translation>{path} 是启动记忆，只有所有者可以移动、替换或遗忘它。没有做任何改动。</translation>
     </message>
     <message>
       <source>{path} is not a GGUF file.</source>
@@ -520,6 +572,10 @@
     <message>
       <source>{path} was written by a newer Remory.</source>
       <translation>{path} 由更新版本的 Remory 写入。</translation>
+    </message>
+    <message>
+      <source>{remedy} Then disconnect it again.</source>
+      <translation>{remedy} 然后再断开一次。</translation>
     </message>
   </context>
 </TS>

@@ -81,7 +81,12 @@ def include(cli: Invocation, places: Places) -> None:
 
 def _known(names: list[str]) -> list[Source]:
     if unknown := [name for name in names if name not in LAYOUTS]:
-        raise InvalidInput(f"There is no source {unknown[0]}.", f"The sources are {', '.join(LAYOUTS)}.")
+        raise InvalidInput(
+            "There is no source {unknown}.",
+            "The sources are {layouts}.",
+            unknown=unknown[0],
+            layouts=", ".join(LAYOUTS),
+        )
     return [source for source in LAYOUTS if source in names]
 
 

@@ -62,7 +62,7 @@ def connect(
 
     if client is None:
         if preview or (http, read_only, scopes) != (None, None, None):
-            raise InvalidInput("No client was named.", f"Give one of {_CLIENT_HELP}")
+            raise InvalidInput("No client was named.", "Give one of {client_help}", client_help=_CLIENT_HELP)
         _show_survey(cli, survey(cli.home))
         return
     chosen = find_client(client)

@@ -71,7 +71,12 @@ def stop_engine(home: Home) -> Stopping | None:
     deadline = time.monotonic() + _STOP_SECONDS
     while not _has_stopped(home, endpoint):
         if time.monotonic() > deadline:
-            raise Unreachable(f"The engine did not stop in {_STOP_SECONDS} seconds.", f"End process {endpoint.pid}.")
+            raise Unreachable(
+                "The engine did not stop in {stop_seconds} seconds.",
+                "End process {pid}.",
+                stop_seconds=_STOP_SECONDS,
+                pid=endpoint.pid,
+            )
         time.sleep(0.05)
     return stopping
 

@@ -67,7 +67,7 @@ def import_(
     """
     paths = [full_path(each) for each in path or ()]
     if missing := next((each for each in paths if not os.path.lexists(each)), None):
-        raise NotFound(f"There is no file or folder {missing}.", "Check the path.")
+        raise NotFound("There is no file or folder {missing}.", "Check the path.", missing=missing)
     if not paths and watch:
         raise InvalidInput("The folder to watch is missing.", "Name it, as in `remory import ~/notes --watch`.")
     if not (paths := paths or _chosen_offers(cli)):

@@ -128,7 +128,7 @@ def _reply(item: Question, typed: str) -> dict[str, str | None]:
         return {"option": option.id, "text": _read_line("Your answer: ") or None if option.needs_text else None}
     # A slip of the finger must not become a memory.
     if len(typed) <= 2 and typed.isascii() and typed.lower() not in ("y", "n", "no", "ok"):
-        raise InvalidInput(f"{typed} is not one of the choices.")
+        raise InvalidInput("{typed} is not one of the choices.", typed=typed)
     return {"text": typed}
 
 

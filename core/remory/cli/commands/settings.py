@@ -26,6 +26,7 @@ from remory.operations.settings import (
     SettingsChanged,
     SettingValues,
 )
+from remory.phrase import Phrase
 
 section = Section("Set-up", group="settings", summary="List, read and change settings.")
 
@@ -84,7 +85,7 @@ def set_value(
     if setting.secret and value in (None, STDIN):
         value = (piped_secret() or (prompts.ask_secret(key) if prompts.can_ask_secret() else "")).strip() or None
     if value is None:
-        raise InvalidInput(f"No value was given for {key}.", f"Give one, or run `remory settings reset {key}`.")
+        raise InvalidInput("No value was given for {key}.", "Give one, or run `remory settings reset {key}`.", key=key)
     _change(cli, {key: _parsed(setting, text_or_stdin(value))})
 
 
@@ -124,7 +125,7 @@ def _find(current: SettingValues, key: str) -> SettingInfo:
     if key not in settings:
         close = difflib.get_close_matches(key, settings, n=1)
         hint = f"Did you mean `{close[0]}`?" if close else "`remory settings list` shows them all."
-        raise InvalidInput(f"There is no setting `{key}`.", instead_of(key) or hint)
+        raise InvalidInput(Phrase("There is no setting `{key}`.", key=key), instead_of(key) or hint)
     return settings[key]
 
 
@@ -143,7 +144,13 @@ def _parsed(setting: SettingInfo, text: str) -> object:
                 return items
             case "texts" if isinstance(texts := json.loads(well_formed_json(text.encode())), dict):
                 return texts
-    raise InvalidInput(f"{setting.key} cannot be {text[:80]!r}.", f"It takes {_EXPECTED[setting.type]}.")
+    raise InvalidInput(
+        "{key} cannot be {text!r}.",
+        "It takes {expected}.",
+        key=setting.key,
+        text=text[:80],
+        expected=_EXPECTED[setting.type],
+    )
 
 
 def _written(current: SettingValues, key: str) -> str:

@@ -44,7 +44,11 @@ def init(
     """
     existed = cli.home.vault.exists()
     if existed and passphrase:
-        raise Conflict(f"There is already a vault in {cli.home.folder}.", "`remory passphrase` gives it a passphrase.")
+        raise Conflict(
+            "There is already a vault in {folder}.",
+            "`remory passphrase` gives it a passphrase.",
+            folder=cli.home.folder,
+        )
     state = _create(cli, prompts.new_passphrase() if passphrase else None)
     summary = f"{'There is already a' if existed else 'Created the'} vault in {cli.home.folder}."
     cli.show(state, lambda _: say(summary))
@@ -99,8 +103,9 @@ def _unlock_by_hand(cli: Invocation) -> EngineState:
         return prompts.unlock_with(cli.client, secret)
     if not prompts.can_ask_secret():
         raise NeedsPassphrase(
-            f"The vault needs its {'passphrase or ' if state.has_passphrase else ''}recovery key.",
+            "The vault needs its {value}recovery key.",
             "Run `remory unlock` in a terminal, or pipe it in.",
+            value="passphrase or " if state.has_passphrase else "",
         )
     return prompts.ask_to_open(cli.client, state)
 

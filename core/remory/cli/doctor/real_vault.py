@@ -109,8 +109,10 @@ def _require_answer(endpoint: Endpoint) -> None:
             connection.getresponse().close()
         except OSError as error:
             raise Unreachable(
-                f"The engine is running, but does not answer ({error}).",
-                f"End process {endpoint.pid}, then start Remory again.",
+                "The engine is running, but does not answer ({error}).",
+                "End process {pid}, then start Remory again.",
+                error=error,
+                pid=endpoint.pid,
             ) from error
 
 

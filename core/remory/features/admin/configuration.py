@@ -11,6 +11,7 @@ from remory.errors import InvalidInput, ModelError
 from remory.features.chat import settings as chat
 from remory.features.chat.choice import valid_chat_model
 from remory.operations.settings import ChangeSettings, GetSettings, SettingInfo, SettingsChanged, SettingValues
+from remory.phrase import Phrase
 from remory.store.settings import store_setting
 from remory.vault.call import Call
 from remory.vault.feature import handles
@@ -81,12 +82,12 @@ def _try_embedder(models: Path, settings: Settings) -> None:
             with contextlib.closing(embedder):
                 embedder.embed_query("Remory")
     except ModelError as error:
-        raise InvalidInput(f"{error.message} No setting was changed.", error.hint) from error
+        raise InvalidInput("{cause} No setting was changed.", error.hint, cause=error.message) from error
 
 
 def _find(declared: Mapping[str, Setting[Any]], key: str) -> Setting[Any]:
     if key not in declared:
         close = difflib.get_close_matches(key[:100], declared, n=1)
         hint = f"Did you mean `{close[0]}`?" if close else "`remory settings list` shows them all."
-        raise InvalidInput(f"There is no setting `{key[:100]}`.", instead_of(key) or hint)
+        raise InvalidInput(Phrase("There is no setting `{key}`.", key=key[:100]), instead_of(key) or hint)
     return declared[key]

@@ -79,7 +79,7 @@ class Installs(Service):
         with self._lock:
             if (running := self._installs.get(role)) and running.activity:
                 if running.source != source:
-                    raise Conflict(f"Another {title(role)} is being installed.", "Wait for it, or cancel it.")
+                    raise Conflict("Another {role} is being installed.", "Wait for it, or cancel it.", role=title(role))
                 return
             job = self._installs[role] = Install(role, source)
             thread = threading.Thread(target=self._run, args=(job,), name="install", daemon=True)
@@ -116,7 +116,7 @@ class Installs(Service):
             problem = error
         except Exception:
             log.exception("Installing the %s failed", title(job.role))
-            problem = RemoryError(f"Installing the {title(job.role)} failed.", "See the log.")
+            problem = RemoryError("Installing the {role} failed.", "See the log.", role=title(job.role))
         with self._lock:
             if self._installs.get(job.role) is not job:
                 return

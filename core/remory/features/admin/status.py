@@ -20,6 +20,7 @@ from remory.operations.vault import (
     Status,
     VaultStatus,
 )
+from remory.phrase import Phrase
 from remory.store.database import Connection, column, get_meta, scalar, set_meta
 from remory.store.keys import RECOVERY_KEY, RECOVERY_KEY_SAVED
 from remory.store.queue import EMBEDDING, Backlog, retry_failed
@@ -91,8 +92,10 @@ def _notices(call: Call, connection: Connection, backlog: Backlog) -> Iterator[N
         message = "The reader is not installed, so Remory is not learning from conversations."
         yield Notice(code="no_reader", message=message, hint=install)
     if backlog.failed:
-        message = (
-            f"{backlog.failed} memories could not be embedded, and are found by keyword only. {backlog.last_error}"
+        message = Phrase(
+            "{failed} memories could not be embedded, and are found by keyword only. {last_error}",
+            failed=backlog.failed,
+            last_error=Phrase(backlog.last_error or ""),
         )
         yield Notice(code="failed_jobs", message=message, hint="Run `remory retry-jobs`.")
     if call.caller.is_owner:

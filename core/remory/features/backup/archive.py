@@ -87,28 +87,36 @@ def _pages(path: Path, key: bytes) -> Iterator[bytes]:
             sealer.update(block)
             yield block
         if not hmac.compare_digest(file.read(_SEAL_BYTES), sealer.digest()):
-            raise Damaged(f"The backup {path} is damaged: it does not match its seal.", _TRY_ANOTHER)
+            raise Damaged("The backup {path} is damaged: it does not match its seal.", _TRY_ANOTHER, path=path)
 
 
 def _heading(path: Path, file: BinaryIO) -> Heading:
     first, described, checksum = (file.readline(_LONGEST_LINE).removesuffix(b"\n") for _ in range(3))
     if not first.startswith(MARK):
         raise InvalidInput(
-            f"{path} is not a Remory backup.",
+            "{path} is not a Remory backup.",
             "Name a file that `remory backup` wrote, unpacked if it was zipped. `remory import` reads exports.",
+            path=path,
         )
     version = first.removeprefix(MARK)
     if version.isdigit() and int(version[:9]) > _VERSION:
-        raise NewerVault(f"{path} was written by a newer Remory.", "Upgrade Remory. Nothing was changed.")
+        raise NewerVault("{path} was written by a newer Remory.", "Upgrade Remory. Nothing was changed.", path=path)
     try:
         heading = Heading.model_validate_json(described if checksum == _checksum(described) else b"")
     except ValidationError:
         cause = "it was copied as text" if version.endswith(b"\r") else "its heading cannot be read"
-        raise Damaged(f"The backup {path} is damaged: {cause}.", _TRY_ANOTHER) from None
+        raise Damaged("The backup {path} is damaged: {cause}.", _TRY_ANOTHER, path=path, cause=cause) from None
     size, whole = os.fstat(file.fileno()).st_size, file.tell() + heading.vault_bytes + _SEAL_BYTES
     if size != whole:
         fault = "cut short" if size < whole else "damaged"
-        raise Damaged(f"The backup {path} is {fault}: it has {size:,} bytes instead of {whole:,}.", _TRY_ANOTHER)
+        raise Damaged(
+            "The backup {path} is {fault}: it has {size:,} bytes instead of {whole:,}.",
+            _TRY_ANOTHER,
+            path=path,
+            fault=fault,
+            size=size,
+            whole=whole,
+        )
     return heading
 
 
@@ -133,10 +141,14 @@ def _created(path: Path) -> Iterator[BinaryIO]:
 def _opened(path: Path) -> Iterator[BinaryIO]:
     try:
         if not stat.S_ISREG(path.stat().st_mode):
-            raise InvalidInput(f"{path} is not an ordinary file.", "Name a file.")
+            raise InvalidInput("{path} is not an ordinary file.", "Name a file.", path=path)
         with path.open("rb") as file:
             yield file
     except FileNotFoundError:
-        raise NotFound(f"There is no file {path}.", "Check the path. `remory backups` lists your backups.") from None
+        raise NotFound(
+            "There is no file {path}.", "Check the path. `remory backups` lists your backups.", path=path
+        ) from None
     except OSError as error:
-        raise InvalidInput(f"Cannot read {path}: {error.strerror}.", "Name a file that you can read.") from None
+        raise InvalidInput(
+            "Cannot read {path}: {reason}.", "Name a file that you can read.", path=path, reason=error.strerror
+        ) from None

@@ -67,7 +67,9 @@ def back_up(source: Source, path: Path, reason: Reason) -> BackedUp:
             with translated_errors(source.home.vault), closing(connect(copy.vault, source.key)) as connection:
                 connection.executescript("DELETE FROM read_result; DELETE FROM read")
         if damage := damage_in(copy.vault, source.key, source.checkpoint):
-            raise Damaged(f"No backup was made, and the older ones stay. {damage}", "Run `remory verify`.")
+            raise Damaged(
+                "No backup was made, and the older ones stay. {damage}", "Run `remory verify`.", damage=damage
+            )
         heading = archive.Heading(
             created=source.now,
             reason=reason,
@@ -87,9 +89,9 @@ def back_up_to(source: Source, given: str) -> BackedUp:
         path = Path(os.path.realpath(path / source.new_name() if names_folder else path))
         refuse_own_file(source.home, path)
         if not path.parent.is_dir():
-            raise NotFound(f"There is no folder {path.parent}.", "Make it, or name another.")
+            raise NotFound("There is no folder {parent}.", "Make it, or name another.", parent=path.parent)
         if path.exists() and not (path.is_file() and (not path.stat().st_size or archive.looks_like_backup(path))):
-            raise Conflict(f"{path} exists, and is not a backup.", "It was left alone. Choose another name.")
+            raise Conflict("{path} exists, and is not a backup.", "It was left alone. Choose another name.", path=path)
     _refuse_other_vaults_backup(source, path)
     return back_up(source, path, "asked")
 
@@ -105,8 +107,9 @@ def _refuse_other_vaults_backup(source: Source, path: Path) -> None:
     with source.database.read() as connection:
         if theirs not in (id_of(connection), *keys.former_keys(connection)):
             raise Conflict(
-                f"{path} is a backup of another vault.",
+                "{path} is a backup of another vault.",
                 "It was left alone. Choose another name. To get its memories back, restore it.",
+                path=path,
             )
 
 
@@ -119,7 +122,7 @@ def back_up_before_migration(source: Source) -> None:
         back_up(source, path, "migration")
     except RemoryError as error:
         raise type(error)(
-            f"The vault was not upgraded, as it could not be backed up first. {error.message}", error.hint
+            "The vault was not upgraded, as it could not be backed up first. {cause}", error.hint, cause=error.message
         ) from error
     # An upgrade that keeps failing must not fill the disk.
     for earlier in set(path.parent.glob(f"{series}-*{ending}.backup")) - {path}:
@@ -133,7 +136,9 @@ def refuse_own_file(home: Home, path: Path) -> None:
     real, folder = Path(os.path.realpath(path)), home.folder.resolve()
     is_log = real.name.startswith(f"{home.vault.name}-")
     if real == folder or (real.parent == folder and (real.name in names or is_log)):
-        raise InvalidInput(f"{path} is in use by Remory itself.", "Name a backup. `remory backups` lists them.")
+        raise InvalidInput(
+            "{path} is in use by Remory itself.", "Name a backup. `remory backups` lists them.", path=path
+        )
 
 
 def active_memories(connection: Connection, now: int) -> int:

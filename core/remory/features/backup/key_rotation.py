@@ -37,8 +37,9 @@ class Rotation:
             except KeyringUnusable as reason:
                 if not self._passphrase:
                     raise NeedsPassphrase(
-                        f"The key was not changed, as there is nowhere to keep a new one: {reason}.",
+                        "The key was not changed, as there is nowhere to keep a new one: {reason}.",
                         "Unlock the keyring, or set a passphrase with `remory passphrase`.",
+                        reason=reason,
                     ) from reason
 
     def carry_out(self) -> None:
@@ -63,7 +64,7 @@ class Rotation:
                 set_meta(connection, keys.RECOVERY_KEY_SAVED, 0)
             recovery_key = get_meta(connection, keys.RECOVERY_KEY)
         if damage := damage_in(ready.vault, self.key):
-            raise Damaged(f"The key was not changed. {damage}", "Run `remory verify`.")
+            raise Damaged("The key was not changed. {damage}", "Run `remory verify`.", damage=damage)
         key_file = KeyFile.create(self._id, self.key, recovery_key, in_keyring=self._old.in_keyring)
         if self._passphrase:
             key_file.set_passphrase(self.key, self._passphrase)

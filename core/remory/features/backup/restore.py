@@ -16,6 +16,7 @@ from remory.features.backup import archive, catalogue, restore_diff
 from remory.features.backup.create import active_memories, refuse_own_file
 from remory.operations.backup import Restored
 from remory.operations.vault import Notice
+from remory.phrase import Phrase
 from remory.store import keys as custody
 from remory.store import os_keyring
 from remory.store.database import Connection, Database, connect, copy_pages, get_meta, set_meta, translated_errors
@@ -54,7 +55,12 @@ class Restoration:
         self._keys = self._keys_of(path)
         self._unpack(path)
         if damage := damage_in(self._ready.vault, self._keys.key):
-            raise Damaged(f"{path} cannot be restored. {damage}", "Nothing was changed. Take another backup.")
+            raise Damaged(
+                "{path} cannot be restored. {damage}",
+                "Nothing was changed. Take another backup.",
+                path=path,
+                damage=damage,
+            )
         if self._keeps_keys and self._present:
             self._take_keys(self._present)
         with closing(Database(self._ready.vault, self._keys.key)) as database:
@@ -109,21 +115,28 @@ class Restoration:
 
     def _keys_of(self, path: Path) -> Keys:
         if path.name == self._home.vault.name and os.path.isfile(path) and not archive.looks_like_backup(path):  # noqa: PTH113
-            raise InvalidInput(f"{path} is not a Remory backup.", "To restore a vault, name the folder that it is in.")
+            raise InvalidInput(
+                "{path} is not a Remory backup.", "To restore a vault, name the folder that it is in.", path=path
+            )
         if not os.path.isdir(path):  # noqa: PTH112 (it raises nothing)
             key_file = archive.read_heading(path).key_file
         elif (copy := Home(path, self._home.models)).vault.is_file():
             key_file = KeyFile.load(copy.key_file)
         else:
-            raise InvalidInput(f"{path} is a folder, with no vault in it.", "Name one of the backups in it.")
+            raise InvalidInput("{path} is a folder, with no vault in it.", "Name one of the backups in it.", path=path)
         if key := self._known_key(key_file.vault_id):
             self._keeps_keys = True
         elif not (key := self._unwrap(key_file)):
             wanted = "the recovery key" + (", or the passphrase," if key_file.passphrase else "")
-            hint = f"Give {wanted} that the vault had then: type it, pipe it in, or set REMORY_PASSPHRASE to it."
+            hint = Phrase(
+                "Give {wanted} that the vault had then: type it, pipe it in, or set REMORY_PASSPHRASE to it.",
+                wanted=wanted,
+            )
             if self._secrets:
-                raise WrongKey(f"Wrong passphrase or recovery key for {path}. Nothing was changed.", hint)
-            raise NeedsPassphrase(f"The key of {path} is not on this computer.", hint)
+                raise WrongKey(
+                    Phrase("Wrong passphrase or recovery key for {path}. Nothing was changed.", path=path), hint
+                )
+            raise NeedsPassphrase(Phrase("The key of {path} is not on this computer.", path=path), hint)
         return Keys(key, key_file)
 
     def _known_key(self, vault_id: str) -> bytes | None:
@@ -167,13 +180,13 @@ class Restoration:
     def _present_vault(self) -> Iterator[Connection]:
         path = self._home.vault
         if not (self._present and path.exists() and path.stat().st_size):
-            raise Damaged(f"{path} cannot be read.")
+            raise Damaged("{path} cannot be read.", path=path)
         try:
             with closing(connect(path, self._present.key)) as connection:
                 connection.execute("BEGIN")
                 yield connection
         except (sqlcipher.Error, ValueError, TypeError) as error:  # it may be damaged in any way
-            raise Damaged(f"{path} cannot be read.") from error
+            raise Damaged("{path} cannot be read.", path=path) from error
 
 
 def _put_in_keyring(keys: Keys) -> bool:
@@ -188,6 +201,6 @@ def _needs_passphrase(key_file: KeyFile) -> Notice:
     others = ", or a passphrase that was not given," if key_file.passphrase else ""
     return Notice(
         code="needs_passphrase",
-        message=f"Only the recovery key{others} opens the restored vault.",
+        message=Phrase("Only the recovery key{others} opens the restored vault.", others=others),
         hint="Set a passphrase with `remory passphrase`.",
     )

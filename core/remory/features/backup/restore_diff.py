@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from remory.operations.backup import Restored
 from remory.operations.vault import Notice
+from remory.phrase import Phrase
 from remory.store.database import Connection, get_meta, scalar
 from remory.store.journal import JOURNAL_KEY
 from remory.store.records import AgentRecord, select
@@ -78,31 +79,46 @@ def in_words(result: Restored) -> Iterator[Notice]:
     if result.changes_lost:
         yield Notice(
             code="changes_lost",
-            message=f"Changes that are not in the backup: {result.changes_lost:,}. A token issued since stops working.",
+            message=Phrase(
+                "Changes that are not in the backup: {changes_lost:,}. A token issued since stops working.",
+                changes_lost=result.changes_lost,
+            ),
             hint="The replaced vault keeps them, and `remory restore` takes its folder.",
         )
     if result.settings_changed:
         yield Notice(
             code="settings_changed",
-            message=f"These settings go back to the values that they had then: {', '.join(result.settings_changed)}.",
+            message=Phrase(
+                "These settings go back to the values that they had then: {keys}.",
+                keys=", ".join(result.settings_changed),
+            ),
             hint="Set them again if you still want the later ones.",
         )
     if result.erased_return:
         ids = ", ".join(result.erased_ids[:_IDS_IN_WORDS]) + (", ..." if result.erased_return > _IDS_IN_WORDS else "")
         yield Notice(
             code="erased_return",
-            message=f"Memories that you erased come back: {result.erased_return:,} ({ids}).",
+            message=Phrase(
+                "Memories that you erased come back: {erased_return:,} ({ids}).",
+                erased_return=result.erased_return,
+                ids=ids,
+            ),
             hint="Erase them again with `remory erase ID`.",
         )
     if result.erased_entries_return:
         yield Notice(
             code="erased_entries_return",
-            message=f"Diary entries and references that you erased come back: {result.erased_entries_return:,}.",
+            message=Phrase(
+                "Diary entries and references that you erased come back: {count:,}.", count=result.erased_entries_return
+            ),
             hint="Erase them again with `remory erase-diary` and `remory erase-references`.",
         )
     if result.agents_regain:
         yield Notice(
             code="agents_regain",
-            message=f"These agents get back a revoked token or wider rights: {', '.join(result.agents_regain)}.",
+            message=Phrase(
+                "These agents get back a revoked token or wider rights: {agents_regain}.",
+                agents_regain=", ".join(result.agents_regain),
+            ),
             hint="Run `remory agents revoke NAME` or `remory agents limit NAME` again.",
         )

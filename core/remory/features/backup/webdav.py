@@ -72,14 +72,20 @@ def _attempt(path: Path, settings: Settings, checkpoint: Checkpoint) -> str:
                 folder.delete(name)
             return str(url.join(path.name))
     except (httpx2.InvalidURL, UnicodeError) as error:
-        raise InvalidInput(f"{address} is not a usable address ({error}).", _CHECK_ADDRESS) from error
+        raise InvalidInput(
+            "{address} is not a usable address ({error}).", _CHECK_ADDRESS, address=address, error=error
+        ) from error
     except httpx2.HTTPError as error:
         raise Unreachable(
-            f"The WebDAV server at {address} cannot be reached ({str(error) or type(error).__name__}).",
+            "The WebDAV server at {address} cannot be reached ({error}).",
             "Check the connection, and `backup.webdav.url`.",
+            address=address,
+            error=str(error) or type(error).__name__,
         ) from error
     except OSError as error:
-        raise StorageError(f"Cannot upload {path}: {error.strerror}.", "Run `remory backup`.") from error
+        raise StorageError(
+            "Cannot upload {path}: {reason}.", "Run `remory backup`.", path=path, reason=error.strerror
+        ) from error
 
 
 @dataclass(frozen=True)
@@ -118,7 +124,7 @@ class _Folder:
         except ElementTree.ParseError:
             found = None
         if found is None or found.tag != "{DAV:}multistatus":
-            raise InvalidInput(f"{self.url} does not answer as a WebDAV folder.", _CHECK_ADDRESS)
+            raise InvalidInput("{url} does not answer as a WebDAV folder.", _CHECK_ADDRESS, url=self.url)
         return [unquote((link.text or "").strip().rpartition("/")[2]) for link in found.iter("{DAV:}href")]
 
     def put(self, path: Path) -> None:
@@ -160,17 +166,30 @@ class _Folder:
             return
         if status in (401, 403):
             raise Forbidden(
-                f"{server} refused access (HTTP {status}).",
+                "{server} refused access (HTTP {status}).",
                 "Check `backup.webdav.username` and `backup.webdav.password`, and that they may write there.",
+                server=server,
+                status=status,
             )
         if status in (413, 507):
             raise StorageError(
-                f"{server} has no room for the backup (HTTP {status}).",
+                "{server} has no room for the backup (HTTP {status}).",
                 "Free some space there, or lower `backup.retention_count` and delete the oldest.",
+                server=server,
+                status=status,
             )
         if status >= 500 or status in (408, 423, 429):
-            raise Unreachable(f"{server} failed (HTTP {status}).", "Check its free space and its log.")
+            raise Unreachable(
+                "{server} failed (HTTP {status}).", "Check its free space and its log.", server=server, status=status
+            )
         if response.request.method == "MKCOL" and status == 409:
-            raise InvalidInput(f"The folder that should hold {self.url} does not exist.", _CHECK_ADDRESS)
+            raise InvalidInput("The folder that should hold {url} does not exist.", _CHECK_ADDRESS, url=self.url)
         moved = f", and points to {response.headers['location'][:200]}" if response.has_redirect_location else ""
-        raise InvalidInput(f"{server} answered {response.request.method} with HTTP {status}{moved}.", _CHECK_ADDRESS)
+        raise InvalidInput(
+            "{server} answered {method} with HTTP {status}{moved}.",
+            _CHECK_ADDRESS,
+            server=server,
+            method=response.request.method,
+            status=status,
+            moved=moved,
+        )

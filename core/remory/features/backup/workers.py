@@ -11,6 +11,7 @@ from remory.features.backup import settings as table
 from remory.features.backup.catalogue import UPLOADED, WAITING
 from remory.operations.backup import BackedUp, Reason
 from remory.operations.vault import Notice
+from remory.phrase import Phrase
 from remory.store.database import get_meta, set_meta
 from remory.vault.vault import Vault
 from remory.vault.workers import Scheduled, Service, Worker
@@ -68,7 +69,7 @@ class Backups(Service):
 
     def notices(self) -> Iterable[Notice]:
         if (error := self._upload_error) and self.upload_is_waiting:
-            message = f"The newest backup has not been uploaded. {error.message}"
+            message = Phrase("The newest backup has not been uploaded. {cause}", cause=error.message)
             yield Notice(code="upload_failed", message=message, hint=error.hint)
 
     def _source(self) -> create.Source:
@@ -94,7 +95,9 @@ class BackupSchedule(Scheduled):
 
     def notices(self) -> Iterable[Notice]:
         for notice in super().notices():
-            yield notice.model_copy(update={"message": f"The scheduled backup failed. {notice.message}"})
+            yield notice.model_copy(
+                update={"message": Phrase("The scheduled backup failed. {cause}", cause=notice.message)}
+            )
 
 
 class BackupUploads(Worker):

@@ -15,6 +15,7 @@ from remory.features.capture.live.sources import LAYOUTS, is_folder
 from remory.features.capture.live.worker import Capture
 from remory.operations.capture import CaptureChanged, CaptureSource, CaptureState, CaptureStatus, ChangeCapture, Source
 from remory.operations.memories import AddMessages, Message, MessagesAdded
+from remory.phrase import Phrase
 from remory.store.database import Connection
 from remory.store.settings import store_setting
 from remory.vault.call import Call
@@ -78,7 +79,9 @@ def _health(call: Call, connection: Connection, source: Source) -> CaptureSource
         health.state = "watching"
     else:
         health.state = "waiting"
-        health.hint = f"If it keeps its data elsewhere, run `remory capture on {source} --folder PATH`."
+        health.hint = Phrase(
+            "If it keeps its data elsewhere, run `remory capture on {source} --folder PATH`.", source=source
+        )
     return health
 
 
@@ -102,13 +105,19 @@ def _check(request: ChangeCapture) -> None:
         raise InvalidInput("`folder` is the full path of one source's data folder.", "Turn on one source at a time.")
     for exclusion in request.exclude:
         if exclusion.isspace() or exclusion.startswith(("!", "#")):
-            raise InvalidInput(f"{exclusion!r} would exclude nothing.", "Give a folder, or a pattern such as client-*.")
+            raise InvalidInput(
+                "{exclusion!r} would exclude nothing.",
+                "Give a folder, or a pattern such as client-*.",
+                exclusion=exclusion,
+            )
 
 
 def _changed_settings(settings: Settings, request: ChangeCapture, now: int) -> dict[Setting[Any], object]:
     sources, exclusions = settings[rules.SOURCES], settings[rules.EXCLUDE]
     if unknown := [each for each in request.include if each not in exclusions]:
-        raise NotFound(f"{unknown[0]} is not among the exclusions.", "`remory capture status` lists them.")
+        raise NotFound(
+            "{unknown} is not among the exclusions.", "`remory capture status` lists them.", unknown=unknown[0]
+        )
     since = dict(settings[rules.SINCE])  # it outlasts off and on, or those would let in what the owner declined
     if request.from_now:
         since |= dict.fromkeys(request.on, to_datetime(now).isoformat())

@@ -105,7 +105,7 @@ def store_prepared(
     for identity, turn in latest.items():
         if before := stored.get(identity):
             if not may_see(before.scope):
-                raise Forbidden(f"The message {turn.id} is stored in another scope.", "Give another `source`.")
+                raise Forbidden("The message {id} is stored in another scope.", "Give another `source`.", id=turn.id)
             _store_again(batch, before, turn, scope, tally)
         elif any_erased and _was_erased(batch, source, turn):
             tally.skipped[REMOVED_BY_OWNER] += 1

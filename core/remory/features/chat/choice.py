@@ -49,7 +49,9 @@ def open_chat_model(models: Path, settings: Settings) -> ChatModel | None:
         from remory.models.local import LocalChat
 
         if not file.is_absolute() or "\0" in str(file):
-            raise ModelError(f"{file} is not a full path.", "Give the whole path in the setting view_llm.file.")
+            raise ModelError(
+                "{file} is not a full path.", "Give the whole path in the setting view_llm.file.", file=file
+            )
         return LocalChat(
             file,
             context_tokens=settings[table.CONTEXT_TOKENS],
@@ -75,4 +77,4 @@ def valid_chat_model(models: Path, settings: Settings) -> ChatModel | None:
     try:
         return open_chat_model(models, settings)
     except ModelError as error:
-        raise InvalidInput(f"{error.message} No setting was changed.", error.hint) from error
+        raise InvalidInput("{cause} No setting was changed.", error.hint, cause=error.message) from error

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
+from remory.phrase import Phrase
 from remory.text.decoding import NotText, decode
 
 BUILT_IN = Path(__file__).parent / "prompts"
@@ -34,7 +35,9 @@ def load_prompt(name: str, data_folder: Path) -> Prompt:
         return Prompt(name, template, placeholders, built_in, override)
     except (OSError, ValueError) as error:
         reason = f"cannot be read ({error.strerror})" if isinstance(error, OSError) else error
-        problem = f"The prompt {override} {reason}, so the built-in one is used."
+        problem = Phrase(
+            "The prompt {override} {reason}, so the built-in one is used.", override=override, reason=reason
+        )
         return Prompt(name, template, placeholders, built_in, override, problem=problem)
     return Prompt(name, own, placeholders, built_in, override, is_overridden=True)
 

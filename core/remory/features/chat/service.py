@@ -15,6 +15,7 @@ from remory.models.base import BadAnswer, ChatModel, ModelUnavailable
 from remory.models.json_answers import conforming_answer
 from remory.models.prompt import Question
 from remory.operations.vault import Notice
+from remory.phrase import Phrase
 from remory.vault.vault import Vault
 from remory.vault.workers import Service
 
@@ -89,8 +90,9 @@ class Chat(Service):
                 raise Cancelled
             if time.monotonic() > deadline:
                 raise ModelError(
-                    f"The chat model gave no answer in {seconds:g} seconds.",
+                    "The chat model gave no answer in {seconds:g} seconds.",
                     "Raise the setting view_llm.timeout_ms, or choose a smaller model.",
+                    seconds=seconds,
                 )
 
         with self._taking_turn(stop), self._noting_health(model):
@@ -142,7 +144,11 @@ class Chat(Service):
             yield unapproved(name, standing)
         for prompt in all_prompts(self.vault.home.folder) if name else ():
             if prompt.problem:
-                yield Notice(code="prompt", message=prompt.problem, hint=f"Compare it with {prompt.built_in}.")
+                yield Notice(
+                    code="prompt",
+                    message=prompt.problem,
+                    hint=Phrase("Compare it with {built_in}.", built_in=prompt.built_in),
+                )
 
     def close(self) -> None:
         with self._lock:
@@ -206,11 +212,16 @@ def unapproved(name: str, standing: Standing) -> Notice:
     if check := standing.check:
         return Notice(
             code="chat_failed_check",
-            message=f"The chat model {name} is not used: it got {check.right} of {check.total} right in the check.",
+            message=Phrase(
+                "The chat model {name} is not used: it got {right} of {total} right in the check.",
+                name=name,
+                right=check.right,
+                total=check.total,
+            ),
             hint="Choose a stronger one, or run `remory models chat --insist`.",
         )
     return Notice(
         code="chat_unchecked",
-        message=f"The chat model {name} is not used until it has passed the check.",
+        message=Phrase("The chat model {name} is not used until it has passed the check.", name=name),
         hint="Remory checks it while running; `remory models check` shows the result.",
     )

@@ -106,7 +106,7 @@ def limit_agent(call: Call, request: LimitAgent) -> AgentChanged:
 def revoke_agent(call: Call, request: RevokeAgent) -> AgentChanged:
     with call.change() as batch:
         if (agent := _named(batch.connection, request.name)) is None:
-            raise NotFound(f"There is no agent named {request.name}.", "`remory agents list` shows them.")
+            raise NotFound("There is no agent named {name}.", "`remory agents list` shows them.", name=request.name)
         revoked = agent._replace(revoked=1, token_digest=None)
         batch.update(agent, revoked)
     return AgentChanged(batch=batch.id, agent=agent_view(revoked))

@@ -52,8 +52,12 @@ def disconnect(plan: Plan, run: Run) -> tuple[list[Path], bool]:
             run(plan.request)
     except RemoryError as error:
         raise type(error)(
-            f"Remory is out of {plan.client.title}'s settings, but the agent is not revoked yet. {error.message}",
-            f"{error.hint} Then run `remory disconnect {plan.client.name}` again.",
+            "Remory is out of {title}'s settings, but the agent is not revoked yet. {cause}",
+            "{remedy} Then run `remory disconnect {name}` again.",
+            title=plan.client.title,
+            cause=error.message,
+            remedy=error.hint,
+            name=plan.client.name,
         ) from error
     return backups, is_live
 

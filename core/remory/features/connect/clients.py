@@ -9,6 +9,7 @@ from typing import Literal
 
 from remory.errors import InvalidInput
 from remory.features.connect.commands import Shell
+from remory.phrase import Phrase
 
 _MANIFEST = {"name": "remory", "description": "Has the agent use the user's Remory memory."}
 _RULE = """\
@@ -237,7 +238,7 @@ def find_client(name: str) -> Client:
     close = difflib.get_close_matches(name.lower(), CLIENTS, n=1)
     raise InvalidInput(
         f"Remory knows no client named {name!r}" + (f"; did you mean {close[0]}?" if close else "."),
-        f"The clients are {', '.join(CLIENTS)}. Any other can run `remory mcp --agent NAME`.",
+        Phrase("The clients are {clients}. Any other can run `remory mcp --agent NAME`.", clients=", ".join(CLIENTS)),
     )
 
 

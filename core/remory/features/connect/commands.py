@@ -48,7 +48,9 @@ class Command:
         command = cls(launcher, arguments, _environment(home))
         for word in (*launcher, *command.environment.values()):
             if re.search(r"[\ud800-\udfff]", word):
-                raise InvalidInput(f"The path {word!a} is not UTF-8, so no settings file can hold it.", "Rename it.")
+                raise InvalidInput(
+                    "The path {word!a} is not UTF-8, so no settings file can hold it.", "Rename it.", word=word
+                )
         return command
 
     @classmethod

@@ -67,7 +67,13 @@ class Document(ABC):
     def _require(self, value: object, keys: Keys, expected: type) -> None:
         if value is not None and not isinstance(value, expected):
             form = "a list" if expected is list else "an object"
-            raise InvalidInput(f"In {self.path}, {dotted(keys)} should be {form}, and is not.", LEFT_ALONE)
+            raise InvalidInput(
+                "In {path}, {keys} should be {form}, and is not.",
+                LEFT_ALONE,
+                path=self.path,
+                keys=dotted(keys),
+                form=form,
+            )
 
 
 def origin_key(keys: Keys) -> str:

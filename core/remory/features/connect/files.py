@@ -33,14 +33,21 @@ def read_file(path: Path) -> bytes | None:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise InvalidInput(f"{path} is not a file.", "Move it away, then try again.")
+            raise InvalidInput("{path} is not a file.", "Move it away, then try again.", path=path)
         if status.st_size > MAX_FILE_BYTES:
-            raise TooLarge(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MB.", "Check what has filled it.")
+            raise TooLarge(
+                "{path} is over the limit of {max_file_bytes} MB.",
+                "Check what has filled it.",
+                path=path,
+                max_file_bytes=MAX_FILE_BYTES >> 20,
+            )
         return path.read_bytes()
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise StorageError(f"Cannot read {path}: {error.strerror}.", "Check the path and its permissions.") from error
+        raise StorageError(
+            "Cannot read {path}: {reason}.", "Check the path and its permissions.", path=path, reason=error.strerror
+        ) from error
 
 
 def decode(path: Path, content: bytes | None) -> str:
@@ -48,8 +55,9 @@ def decode(path: Path, content: bytes | None) -> str:
     content = content or b""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in content:
         raise InvalidInput(
-            f"{path} is not UTF-8: it is in UTF-16 or UTF-32, or damaged.",
+            "{path} is not UTF-8: it is in UTF-16 or UTF-32, or damaged.",
             "Nothing was changed. Save it as UTF-8, which its client expects too, then try again.",
+            path=path,
         )
     return content.removeprefix(_BOM).decode(errors="surrogateescape")
 
@@ -67,8 +75,9 @@ def require_replaceable(changes: list[FileChange]) -> None:
         _require_unchanged(change)
         if change.before is not None and not (change.path.stat().st_mode & 0o200 and os.access(change.path, os.W_OK)):
             raise StorageError(
-                f"{change.path} is read-only.",
+                "{path} is read-only.",
                 "Nothing was changed. Make it writable, or edit it yourself: --print shows how.",
+                path=change.path,
             )
 
 
@@ -89,8 +98,10 @@ def replace_files(changes: list[FileChange]) -> list[Path]:
                 _put(change.path, draft)
         except OSError as error:
             raise StorageError(
-                f"Cannot write {change.path}: {error.strerror}.",
+                "Cannot write {path}: {reason}.",
                 "Nothing was changed. Check the folder's permissions and free space.",
+                path=change.path,
+                reason=error.strerror,
             ) from error
         undo.pop_all()
     return backups
@@ -99,7 +110,9 @@ def replace_files(changes: list[FileChange]) -> list[Path]:
 def _require_unchanged(change: FileChange) -> None:
     if read_file(change.path) != change.before:
         raise Conflict(
-            f"{change.path} was changed by another program just now.", "Remory changed nothing. Run the command again."
+            "{path} was changed by another program just now.",
+            "Remory changed nothing. Run the command again.",
+            path=change.path,
         )
 
 

@@ -186,7 +186,13 @@ class JsonDocument(Document):
         return {str(item.key): item.value for item in self._root.items} if self._root else {}
 
     def _malformed(self, reason: str) -> InvalidInput:
-        return InvalidInput(f"{self.path} is not valid {'JSON5' if self._json5 else 'JSON'}: {reason}.", LEFT_ALONE)
+        return InvalidInput(
+            "{path} is not valid {value}: {reason}.",
+            LEFT_ALONE,
+            path=self.path,
+            value="JSON5" if self._json5 else "JSON",
+            reason=reason,
+        )
 
     def _container(self, keys: Keys) -> Container:
         container = self._root or self._add_root()
@@ -200,7 +206,9 @@ class JsonDocument(Document):
         found = [item for item in container.items if item.key == keys[-1]]
         if len(found) > 1:
             lines = " and ".join(str(self.text.count("\n", 0, item.start) + 1) for item in found[:2])
-            raise InvalidInput(f"{self.path} has {dotted(keys)} twice, at lines {lines}.", LEFT_ALONE)
+            raise InvalidInput(
+                "{path} has {keys} twice, at lines {lines}.", LEFT_ALONE, path=self.path, keys=dotted(keys), lines=lines
+            )
         return found[0] if found else None
 
     def _add_root(self) -> Container:

@@ -103,18 +103,21 @@ def choose_transport(settings: ClientSettings, asked: Transport | None) -> Trans
         entry, path = server.entry, server.document.path
         if entry.fields and entry.transport is None:
             raise Conflict(
-                f"{path} has a server named {SERVER_NAME} that does not run `remory mcp`.",
+                "{path} has a server named {name} that does not run `remory mcp`.",
                 "Nothing was changed. Rename or remove that entry, then try again.",
+                path=path,
+                name=SERVER_NAME,
             )
         if entry.transport == "http" and asked is None:
             if not (client.http and entry.has_token(client, server.kind, settings.home, settings.token)):
                 raise Conflict(
-                    f"{path} reaches Remory over HTTP with a token that `remory connect` did not put there.",
+                    "{path} reaches Remory over HTTP with a token that `remory connect` did not put there.",
                     "Nothing was changed. To replace it, give --stdio or --http, and any limits that it should have.",
+                    path=path,
                 )
             asked = "http"
     if asked == "http" and client.http is None:
-        raise InvalidInput(f"{client.title} cannot reach a local server over HTTP.", "Leave out --http.")
+        raise InvalidInput("{title} cannot reach a local server over HTTP.", "Leave out --http.", title=client.title)
     return asked or "stdio"
 
 
@@ -151,7 +154,9 @@ def _address(home: Home, present_url: str | None) -> str:
     if present_url or not port:
         return f"http://127.0.0.1:{urlsplit(present_url or '').port or DEFAULT_PORT}"
     raise InvalidInput(
-        f"REMORY_PORT is {port!r}, and HTTP needs a fixed port.", "Set it to one from 1 to 65535, or leave out --http."
+        "REMORY_PORT is {port!r}, and HTTP needs a fixed port.",
+        "Set it to one from 1 to 65535, or leave out --http.",
+        port=port,
     )
 
 

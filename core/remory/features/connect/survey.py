@@ -17,6 +17,7 @@ from remory.features.connect.plan import token_is_current
 from remory.features.connect.server_entry import token_variable
 from remory.operations.agents import Agent
 from remory.operations.clients import ClientProblem, Connection
+from remory.phrase import Phrase
 
 
 def survey(home: Home, agents: list[Agent] | None = None) -> list[Connection]:
@@ -42,36 +43,39 @@ def _connection(client: Client, home: Home, agents: list[Agent]) -> Connection:
             connection.problems = list({each.message: each for each in _problems(settings, agents)}.values())
     except RemoryError as error:
         was_connected = any(agent.name == client.name and not agent.revoked for agent in agents)
-        hint = error.hint.removeprefix("Nothing was changed. ")
+        hint = Phrase(error.hint).without("Nothing was changed. ")
         connection.problems = [ClientProblem(message=error.message, hint=hint, is_fault=was_connected)]
     return connection
 
 
 def _problems(settings: ClientSettings, agents: list[Agent]) -> Iterator[ClientProblem]:
     client, home = settings.client, settings.home
-    again = f"Run `remory connect {client.name}`."
+    again = Phrase("Run `remory connect {name}`.", name=client.name)
     names = {client.name} if not settings.entries else {entry.agent or client.name for entry in settings.entries}
     commands = [command for entry in settings.entries if (command := entry.command)]
     for server in settings.servers:
         if not server.entry.transport:
-            yield _fault(f"{server.document.path} has no entry for Remory.", again)
+            yield _fault(Phrase("{path} has no entry for Remory.", path=server.document.path), again)
         elif server.entry.is_switched_off:
-            yield _doubt(f"Remory is switched off in {server.document.path}.", f"Turn it on in {client.title}.")
+            yield _doubt(
+                Phrase("Remory is switched off in {path}.", path=server.document.path),
+                Phrase("Turn it on in {title}.", title=client.title),
+            )
         if server.entry.url and client.http:
             if server.entry.has_token(client, server.kind, home, settings.token):
                 yield from _token_problems(settings, again)
             if (running := find_engine(home)) is None:
                 yield _doubt("It uses HTTP, and Remory is not running.", "Start it with `remory` or `remory serve`.")
             elif (port := urlsplit(server.entry.url).port) != urlsplit(running.url).port:
-                yield _fault(f"It calls port {port}, but Remory is at {running.url}.", again)
+                yield _fault(Phrase("It calls port {port}, but Remory is at {url}.", port=port, url=running.url), again)
     if settings.hooks:
         commands += [hook.command for hook in settings.hooks.installed()]
         if missing := settings.hooks.missing_events():
-            yield _fault(f"Its hooks for {', '.join(missing)} are missing.", again)
+            yield _fault(Phrase("Its hooks for {missing} are missing.", missing=", ".join(missing)), again)
         if switch := settings.hooks.switched_off_by():
-            yield _doubt(f"Its hooks are switched off by {switch}.", "Remove that setting.")
+            yield _doubt(Phrase("Its hooks are switched off by {switch}.", switch=switch), "Remove that setting.")
     for command in commands:
-        yield from _command_problems(command, home, again)
+        yield from _command_problems(client, command, home, again)
     if client.plugin and client.plugin.is_program:
         if any(files.read_file(path) != text.encode() for path, text in settings.plugin_files.items()):
             yield _fault("Its extension is missing or out of date.", again)
@@ -79,7 +83,7 @@ def _problems(settings: ClientSettings, agents: list[Agent]) -> Iterator[ClientP
         yield _fault("Its rule is missing.", again)
     for agent in agents:
         if agent.name in names and agent.revoked:
-            yield _fault(f"The agent {agent.name} is revoked.", again)
+            yield _fault(Phrase("The agent {name} is revoked.", name=agent.name), again)
 
 
 def _token_problems(settings: ClientSettings, again: str) -> Iterator[ClientProblem]:
@@ -88,19 +92,24 @@ def _token_problems(settings: ClientSettings, again: str) -> Iterator[ClientProb
         yield _fault("Its token has been replaced, revoked or lost.", again)
     elif client.http and client.http.token.startswith("variable") and os.getenv(token_variable(client)) != token:
         yield _doubt(
-            f"{token_variable(client)} does not hold its token in this shell.",
-            f"{client.title} needs that. `remory connect {client.name}` shows how to set it.",
+            Phrase("{client} does not hold its token in this shell.", client=token_variable(client)),
+            Phrase(
+                "{title} needs that. `remory connect {name}` shows how to set it.", title=client.title, name=client.name
+            ),
         )
 
 
-def _command_problems(command: Command, home: Home, again: str) -> Iterator[ClientProblem]:
+def _command_problems(client: Client, command: Command, home: Home, again: str) -> Iterator[ClientProblem]:
     if not shutil.which(program := command.launcher[0]):
-        yield _fault(f"It runs {program}, which is missing or cannot be run.", again)
+        yield _fault(Phrase("It runs {program}, which is missing or cannot be run.", program=program), again)
     folder = command.environment.get("REMORY_HOME")
     is_other = Path(str(folder)).expanduser().resolve() != home.folder.resolve() if folder else os.getenv("REMORY_HOME")
     if is_other:
         where = f"the vault in {folder}" if folder else "the default vault"
-        yield _doubt(f"It uses {where}, not the one in {home.folder}.", f"{again[:-1]} to move it to this one.")
+        yield _doubt(
+            Phrase("It uses {where}, not the one in {folder}.", where=where, folder=home.folder),
+            Phrase("Run `remory connect {name}` to move it to this one.", name=client.name),
+        )
 
 
 def _fault(message: str, hint: str) -> ClientProblem:

@@ -55,7 +55,7 @@ class TomlDocument(Document):
         try:
             return tomllib.loads(self.text)
         except (ValueError, RecursionError) as error:
-            raise InvalidInput(f"{self.path} is not valid TOML: {error}.", LEFT_ALONE) from None
+            raise InvalidInput("{path} is not valid TOML: {error}.", LEFT_ALONE, path=self.path, error=error) from None
 
     def _become(self, wanted: dict[str, Any], keys: Keys, as_text: str | None, edit: Callable[[Any], None]) -> None:
         for text in itertools.chain([] if as_text is None else [as_text], self._edited(keys, edit)):
@@ -64,8 +64,10 @@ class TomlDocument(Document):
                 self.data = self._read()
                 return
         raise InvalidInput(
-            f"{self.path} writes {dotted(keys[:_TABLE_DEPTH])} in a form that Remory cannot edit safely.",
+            "{path} writes {keys} in a form that Remory cannot edit safely.",
             "Nothing was changed. Give each server a [table] of its own, then try again.",
+            path=self.path,
+            keys=dotted(keys[:_TABLE_DEPTH]),
         )
 
     def _edited(self, keys: Keys, edit: Callable[[Any], None]) -> Iterator[str]:

@@ -296,12 +296,18 @@ def _the_one(connection: Connection, messages: Messages, given: str) -> Span:
     found = found or spans(connection, messages.id_starts(given), _CANDIDATES_SHOWN)[0]
     if not found:
         raise NotFound(
-            f"There is no conversation with the id {given}.",
+            "There is no conversation with the id {given}.",
             "list_conversations, or `remory conversations list`, gives their ids.",
+            given=given,
         )
     if len(found) > 1:
         names = ", ".join(f"{span.conversation} ({span.source})" for span in found)
-        raise InvalidInput(f"Several conversations match {given}: {names}.", "Give more of the id, or the source.")
+        raise InvalidInput(
+            "Several conversations match {given}: {names}.",
+            "Give more of the id, or the source.",
+            given=given,
+            names=names,
+        )
     return found[0]
 
 

@@ -54,8 +54,9 @@ _ABOUT = """(anchor = ? OR EXISTS (
 def dream(call: Call, request: Dream) -> Night:
     if call.caller.scopes:
         raise Forbidden(
-            f"A dream covers every scope, and the agent {call.caller.agent} is limited to some.",
+            "A dream covers every scope, and the agent {agent} is limited to some.",
             "The owner can start one with `remory dream`.",
+            agent=call.caller.agent,
         )
     run = call.vault.service(Dreams).request()
     if request.wait:
@@ -155,9 +156,9 @@ def _find(call: Call, connection: Connection, given: str | None) -> DreamRecord:
     else:
         prefix = id_prefix(given, "dream", _HINT)
         if not (found := records.dreams(connection, "id >= ? AND id < ? LIMIT 2", prefix, prefix + "g")):
-            raise NotFound(f"There is no dream with the batch {given}.", _HINT)
+            raise NotFound("There is no dream with the batch {given}.", _HINT, given=given)
         if len(found) > 1:
-            raise InvalidInput(f"Several dreams start with {given}.", "Give more of the batch.")
+            raise InvalidInput("Several dreams start with {given}.", "Give more of the batch.", given=given)
     return _as_it_is(call, found[0])
 
 

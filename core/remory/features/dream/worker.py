@@ -103,8 +103,12 @@ class Dreams(Scheduled):
         except Exception as error:
             is_known = isinstance(error, RemoryError)
             log.warning("A dream failed: %s", error if is_known else type(error), exc_info=not is_known)
-            message, hint = (error.message, error.hint) if isinstance(error, RemoryError) else ("", "See the log.")
-            self._failure = RemoryError(f"The last dream failed, and proposed nothing. {message}".strip(), hint)
+            if isinstance(error, RemoryError):
+                self._failure = RemoryError(
+                    "The last dream failed, and proposed nothing. {cause}", error.hint, cause=error.message
+                )
+            else:
+                self._failure = RemoryError("The last dream failed, and proposed nothing.", "See the log.")
             self._give_up(run, "failed", self._failure)
         finally:
             with self._starting:

@@ -37,6 +37,7 @@ from remory.operations.entities import (
     Traced,
     Viewpoint,
 )
+from remory.phrase import Phrase
 from remory.search.selection import Filter
 from remory.store.records import memories_by_number
 from remory.text.periods import parse_bounds
@@ -66,7 +67,7 @@ def _named(directory: Directory, name: str) -> Known:
         return entity
     close = [each.name for each in map(directory.entity, entity_keys(directory, name, None)[:5]) if each]
     hint = f"Did you mean {' or '.join(close)}?" if close else "entities lists the names; recall searches every word."
-    raise NotFound(f"No memory names an entity called {name!r}.", hint)
+    raise NotFound(Phrase("No memory names an entity called {name!r}.", name=name), hint)
 
 
 def entity_view(entity: Known) -> Entity:
@@ -216,6 +217,8 @@ def remove_alias(call: Call, request: RemoveAlias) -> Entity:
             key = key_of(request.name)
         if key == entity.key or key not in entity.keys:
             aliases = f"Its aliases are {', '.join(entity.aliases)}." if entity.aliases else "It has no aliases."
-            raise NotFound(f"{request.alias!r} is not an alias of {entity.name}.", aliases)
+            raise NotFound(
+                Phrase("{alias!r} is not an alias of {name}.", alias=request.alias, name=entity.name), aliases
+            )
         owner_aliases.part(directory, entity, key)
         return entity_view(_named(Directory(directory.sight), entity.name))

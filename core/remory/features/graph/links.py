@@ -62,8 +62,10 @@ def unlink(call: Call, request: Unlink) -> Unlinked:
         links = [each for each in links_of(batch.connection, {ends[0]}, request.relation) if each[1:3] == ends]
         if not (links or is_automatic):
             raise NotFound(
-                f"There is no such link from {request.from_id} to {request.to_id}.",
+                "There is no such link from {from_id} to {to_id}.",
                 "Links have a direction; graph shows those of a memory.",
+                from_id=request.from_id,
+                to_id=request.to_id,
             )
         for each in links:
             batch.delete(each)
@@ -84,8 +86,9 @@ def graph(call: Call, request: Graph) -> Neighbourhood:
             if is_id_prefix(request.id.lower().removeprefix("#")):
                 raise
             raise NotFound(
-                f"{request.id!r} is neither a memory's id nor a name that a memory holds.",
+                "{id!r} is neither a memory's id nor a name that a memory holds.",
                 "recall searches every word, and gives the ids of memories.",
+                id=request.id,
             ) from None
         return _around_memory(call, network.sight.connection, start, request)
 

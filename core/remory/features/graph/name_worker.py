@@ -21,7 +21,7 @@ _POLL_SECONDS = 0.02
 class NameReading(QueueWorker[dict[Job, MemoryRecord]]):
     name = "names"
     queue = NAMES
-    set_aside = ("names_set_aside", "The reader failed on {} texts, so the graph lacks names.")
+    set_aside = ("names_set_aside", "The reader failed on {count} texts, so the graph lacks names.")
 
     @property
     def has_model(self) -> bool:

@@ -112,8 +112,9 @@ def _require_unanswered_since(connection: Connection, batch: int) -> None:
     sql = "SELECT id FROM review_turn CROSS JOIN review_item ON n = item WHERE batch = ? AND answer IS NOT after"
     if question := scalar(connection, sql, batch):
         raise Conflict(
-            f"The question {question} has been answered again since. Nothing was undone.",
+            "The question {question} has been answered again since. Nothing was undone.",
             "Undo that answer first; changes lists it.",
+            question=question,
         )
 
 
@@ -200,16 +201,18 @@ def _undoable(call: Call, batch: Batch, given: str) -> int:
         (prefix, prefix + "g", batch.n),
     ).fetchall()
     if not found:
-        raise NotFound(f"There is no batch with the id {given}.", _BATCH_HINT)
+        raise NotFound("There is no batch with the id {given}.", _BATCH_HINT, given=given)
     if len(found) > 1:
-        raise InvalidInput(f"Several batches start with {given}.", "Give more of the id.")
+        raise InvalidInput("Several batches start with {given}.", "Give more of the id.", given=given)
     n, actor, operation = found[0]
     if not call.caller.is_owner and actor != call.caller.actor:
         raise Forbidden("That batch is another's change.", "Only the owner can undo it.")
     if operation == "erase":
         raise Conflict("Erasing cannot be undone.", "What was erased is gone from the vault.")
     if is_undone(batch.connection, n):
-        raise Conflict(f"The batch {given} has already been undone.", "To put it back, undo the batch that undid it.")
+        raise Conflict(
+            "The batch {given} has already been undone.", "To put it back, undo the batch that undid it.", given=given
+        )
     return int(n)
 
 
@@ -257,6 +260,7 @@ def _is_taken(connection: Connection, record: Record) -> bool:
 def _later_edit(record: Record | None) -> Conflict:
     what = f"The memory {record.id}" if isinstance(record, MemoryRecord) else "Something in that batch"
     return Conflict(
-        f"{what} has been changed since, and undoing would overwrite that. Nothing was undone.",
+        "{what} has been changed since, and undoing would overwrite that. Nothing was undone.",
         "Undo the later batches first; history and changes list them.",
+        what=what,
     )

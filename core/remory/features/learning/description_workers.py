@@ -95,7 +95,7 @@ def _by_rules(memory: MemoryRecord) -> _Reading:
 class ModelExtraction(_Extractor):
     name = "model_extraction"
     queue = MODEL_DESCRIPTIONS
-    set_aside = ("extraction_set_aside", "The chat model failed on {} texts, which rules alone have read.")
+    set_aside = ("extraction_set_aside", "The chat model failed on {count} texts, which rules alone have read.")
     jobs_at_once = 1
 
     def __init__(self, vault: Vault) -> None:

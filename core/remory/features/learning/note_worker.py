@@ -21,7 +21,7 @@ class Learning(QueueWorker[list[Job]]):
     name = "learning"
     queue = TURNS
     cursor = JournalCursor("learning")
-    set_aside = ("learning_set_aside", "The reader failed on {} turns, so they gave no notes.")
+    set_aside = ("learning_set_aside", "The reader failed on {count} turns, so they gave no notes.")
 
     @property
     def has_model(self) -> bool:

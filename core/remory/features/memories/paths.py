@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from remory.errors import InvalidInput, NotFound
 from remory.features.memories.views import glimpse
 from remory.operations.paths import Branch, Branches, Filed, ForgetPath, MovePath, PathForgotten, PathMoved, Tree
+from remory.phrase import Phrase
 from remory.store.boot import is_boot, pinned_if_boot
 from remory.store.citing import follow_source
 from remory.store.database import Connection, column
@@ -59,12 +60,18 @@ def grow(parent: str, filed: Iterable[tuple[str, int]], depth: int) -> tuple[Nod
 
 def move(batch: Batch, subtree: Iterable[MemoryRecord], source: str, target: str) -> None:
     if target == source or target.startswith(f"{source}/"):
-        raise InvalidInput(f"{source} cannot be moved to itself, or below itself.", "Choose a path outside it.")
+        raise InvalidInput(
+            "{source} cannot be moved to itself, or below itself.", "Choose a path outside it.", source=source
+        )
     # Shortest first: moving up, a memory may need the path that one above it is leaving.
     for memory in sorted(subtree, key=lambda memory: len(memory.path or "")):
         path = target + (memory.path or "")[len(source) :]
         if len(path) > LONGEST_PATH:
-            raise InvalidInput(f"A new path would have over {LONGEST_PATH} characters.", "Choose a shorter one.")
+            raise InvalidInput(
+                "A new path would have over {longest_path} characters.",
+                "Choose a shorter one.",
+                longest_path=LONGEST_PATH,
+            )
         save(batch, memory, pinned_if_boot(memory._replace(path=path)))
 
 
@@ -109,11 +116,17 @@ def _subtree(call: Call, connection: Connection, path: str, scope: str | None) -
             where = f"n IN (SELECT n FROM {_FILED} AND {below} AND scope = ?) ORDER BY path"
             return select(connection, MemoryRecord, where, call.now, *bounds, chosen)
         case []:
-            hint = f"It is in {', '.join(holders[:5])}: give that as `scope`." if holders else "tree lists the paths."
+            hint = (
+                Phrase("It is in {holders}: give that as `scope`.", holders=", ".join(holders[:5]))
+                if holders
+                else "tree lists the paths."
+            )
             where = ", ".join(dict.fromkeys(filter(None, near)))
-            raise NotFound(f"There is no memory at or below {path} in {where}.", hint)
+            raise NotFound(Phrase("There is no memory at or below {path} in {where}.", path=path, where=where), hint)
         case several:
-            raise InvalidInput(f"The path {path} is in {' and '.join(several)}.", "Name one as `scope`.")
+            raise InvalidInput(
+                "The path {path} is in {several}.", "Name one as `scope`.", path=path, several=" and ".join(several)
+            )
 
 
 @handles(MovePath)

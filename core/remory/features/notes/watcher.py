@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from remory.errors import NotFound, RemoryError
 from remory.operations.imports import WatchedFolder
 from remory.operations.vault import Notice
+from remory.phrase import Phrase
 from remory.vault.vault import Vault
 from remory.vault.workers import Worker
 
@@ -83,7 +84,9 @@ class WatchedNotes(Worker):
         yield from super().notices()
         for location, problem in self.problems().items():
             if problem:
-                message = f"The watched folder {location} is not in step. {problem}"
+                message = Phrase(
+                    "The watched folder {location} is not in step. {problem}", location=location, problem=problem
+                )
                 yield Notice(code="notes_folder", message=message, hint="Mend that, or `remory imports unwatch` it.")
 
     def close(self) -> None:
@@ -110,7 +113,7 @@ class WatchedNotes(Worker):
             folder.problem = error.message
         except Exception as error:
             log.error("Following a folder of notes failed with %s", type(error).__name__)
-            folder.problem = f"There was a fault in Remory ({type(error).__name__})."
+            folder.problem = Phrase("There was a fault in Remory ({kind}).", kind=type(error).__name__)
         with self._state:
             if folder.changed_since is None:
                 is_told = folder.events is not None and folder.events.is_active and not folder.problem
@@ -180,7 +183,9 @@ def unwatch(vault: Vault, spellings: list[str]) -> WatchedFolder:
         if folder.path in spellings:
             _change(vault, "DELETE FROM note_folder WHERE location = ?", (folder.path,))
             return WatchedFolder(path=folder.path, scope=folder.scope)
-    raise NotFound(f"{spellings[0]} is not watched.", "`remory imports list` shows the folders that are.")
+    raise NotFound(
+        "{spellings} is not watched.", "`remory imports list` shows the folders that are.", spellings=spellings[0]
+    )
 
 
 def unwatch_those_of(vault: Vault, import_id: str) -> None:

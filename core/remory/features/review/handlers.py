@@ -111,9 +111,9 @@ def _item(call: Call, connection: Connection, given: str) -> Item:
         connection, f"id >= ? AND id < ? AND {visible} LIMIT 2", prefix, prefix + "g", *parameters
     )
     if not found:
-        raise NotFound(f"There is no question with the id {given}.", _HINT)
+        raise NotFound("There is no question with the id {given}.", _HINT, given=given)
     if len(found) > 1:
-        raise InvalidInput(f"Several questions start with {given}.", "Give more of the id.")
+        raise InvalidInput("Several questions start with {given}.", "Give more of the id.", given=given)
     return found[0]
 
 
@@ -141,7 +141,7 @@ def _put_off(call: Call, id: str, column: str, time: int) -> str:
     with call.vault.database.write() as connection:
         item = _item(call, connection, id)
         if (status := item.status(call.now)) != "pending":
-            raise Conflict(f"That question has been {status}.", "review lists the open ones.")
+            raise Conflict("That question has been {status}.", "review lists the open ones.", status=status)
         connection.execute(f"UPDATE review_item SET {column} = ? WHERE n = ?", (time, item.n))
     call.vault.announce()
     return item.id

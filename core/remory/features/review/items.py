@@ -188,8 +188,10 @@ def answer_item(
     current = item_by_id(connection, item.id)
     if current and current.answer is not None:
         raise Conflict(
-            f"That question has been answered already, with {current.answer}.",
-            f"To answer differently, first undo the batch {answer_batch(connection, current)}.",
+            "That question has been answered already, with {answer}.",
+            "To answer differently, first undo the batch {connection}.",
+            answer=current.answer,
+            connection=answer_batch(connection, current),
         )
     if current is None or current.status(batch.now) == "withdrawn":
         raise Conflict(

@@ -9,6 +9,7 @@ from remory.errors import InvalidInput
 from remory.features.review.changes import NEW, Archive, Change, Create, Edit, Link, Merge, Supersede
 from remory.features.review.proposals import CONFLICT, MERGE, Option
 from remory.features.review.wording import LABELS
+from remory.phrase import Phrase
 from remory.store.records import MemoryRecord, unpack
 from remory.text.patterns import regex
 from remory.text.terms import HAN, phrase_of
@@ -104,13 +105,15 @@ def interpret(
     by_id = {each.id: each for each in options}
     choices = f"Its options are {', '.join(by_id)}; or give the right statement, in full, as `text`."
     if option is not None and option not in by_id:
-        raise InvalidInput(f"That question has no option {option[:60]!r}.", choices)
+        raise InvalidInput(Phrase("That question has no option {option!r}.", option=option[:60]), choices)
     if option == "tell" and text:  # "No" may be the very answer to what agents searched for
         return _in_own_words(kind, options[0], sources, text.strip())
     is_reply, meant = _read_reply(kind, list(by_id), sources, text.strip()) if text else (True, None)
     if is_reply:
         if option and meant and option != meant:
-            raise InvalidInput(f"The option says {option}, but the text says {meant}.", "Give one of them.")
+            raise InvalidInput(
+                "The option says {option}, but the text says {meant}.", "Give one of them.", option=option, meant=meant
+            )
         if (chosen := option or meant) is None:
             raise InvalidInput("That does not say what to do, so nothing was changed.", choices)
         if chosen == "tell":
@@ -118,7 +121,9 @@ def interpret(
         return by_id[chosen]
     assert text
     if option in _REFUSALS:
-        raise InvalidInput(f"The option {option} stores no text.", "Give the option alone, or the text alone.")
+        raise InvalidInput(
+            "The option {option} stores no text.", "Give the option alone, or the text alone.", option=option
+        )
     if options[0].id == "tell" or kind == "keywords":
         return _in_own_words(kind, options[0], sources, text.strip())
     opening, said = without_opening(text.strip())

@@ -63,7 +63,7 @@ def rehearse(call: Call, request: Rehearse) -> Strength:
     with call.vault.database.write() as connection:
         memory = call.memory(connection, request.id)
         if not memory.is_live(call.now):
-            raise Conflict(f"The memory {memory.id} is not active.", "The owner can bring it back.")
+            raise Conflict("The memory {id} is not active.", "The owner can bring it back.", id=memory.id)
         call.vault.flush_reads(connection)
         count_use(connection, [memory.n], call.now)
         result = _strength(call, connection, memory)

@@ -20,6 +20,7 @@ from remory.operations.paths import (
     PriorityBudget,
     PriorityBudgets,
 )
+from remory.phrase import Phrase
 from remory.store import boot
 from remory.store.database import column
 from remory.store.disputes import disputes
@@ -95,7 +96,7 @@ def draft(chat: Chat, subject: Subject, own_notes: str, memories: Sequence[Memor
             return Draft(kept, chat.name)
         cause = "The chat model wrote nothing that the memories bear out."
     listed = dict(list(notes.items())[:_MOST_STATEMENTS])
-    return Draft(listed, notice=f"{cause} So this draft only lists what is known.")
+    return Draft(listed, notice=Phrase("{cause} So this draft only lists what is known.", cause=cause))
 
 
 def _borne_out(
@@ -136,11 +137,18 @@ def boot_slots(call: Call, request: Boot) -> BootSlots:
 @handles(DraftBoot)
 def draft_boot(call: Call, request: DraftBoot) -> BootDraft:
     if not boot.is_boot_path(path := request.path):
-        raise InvalidInput(f"{path} is no boot memory.", f"Name {', '.join(boot.SHARED_PATHS)} or boot/agent/NAME.")
+        raise InvalidInput(
+            "{path} is no boot memory.",
+            "Name {shared_paths} or boot/agent/NAME.",
+            path=path,
+            shared_paths=", ".join(boot.SHARED_PATHS),
+        )
     call.caller.require_scope(boot.BOOT_SCOPE)
     memories, notes = _draft_sources(call, path), mask(request.notes or "")
     if not memories and not notes:
-        raise NotFound(f"There is nothing yet to draft {path} from.", "Give `notes`, or remember some preferences.")
+        raise NotFound(
+            "There is nothing yet to draft {path} from.", "Give `notes`, or remember some preferences.", path=path
+        )
     made = draft(call.vault.service(Chat), subject_of(path), notes, memories)
     sources = list(dict.fromkeys(filter(None, made.statements.values())))
     log_read(call, None, [], sources)

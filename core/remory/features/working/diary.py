@@ -13,6 +13,7 @@ from remory.errors import Forbidden, InvalidInput, ModelError, NotFound
 from remory.features.memories.erase import drop_remnants
 from remory.models.base import Embedder
 from remory.operations.working import Destroyed, DiaryEntry, DiaryPage, DiaryWritten, EraseDiary, ReadDiary, WriteDiary
+from remory.phrase import Phrase
 from remory.store import erase_records, vectors
 from remory.store.journal import new_id
 from remory.store.kept_secrets import masked_arguments
@@ -52,7 +53,7 @@ class DiarySearch(Service):
         try:
             likeness, notice = self._by_meaning(query, entries)
         except ModelError as error:
-            likeness, notice = {}, f"Searched by keywords alone. {error}"
+            likeness, notice = {}, Phrase("Searched by keywords alone. {error}", error=error)
         found = [n for n in entries if n in scores or likeness.get(n, 0) >= _NEAR]
         return sorted(found, key=lambda n: -scores.get(n, 0) - likeness.get(n, 0)), notice
 
@@ -105,7 +106,9 @@ def _keeper(call: Call, named: str | None) -> str | None:
     if call.caller.is_owner:
         return named
     if named not in (None, call.caller.agent):
-        raise Forbidden(f"The agent {call.caller.agent} can reach only its own diary.", "Leave out `agent`.")
+        raise Forbidden(
+            "The agent {agent} can reach only its own diary.", "Leave out `agent`.", agent=call.caller.agent
+        )
     return call.caller.agent
 
 

@@ -146,9 +146,9 @@ def _reference(call: Call, connection: Connection, given: str) -> ReferenceRecor
     where = f"id >= ? AND id < ? AND expires > ? AND {visible} LIMIT 2"
     found = select(connection, ReferenceRecord, where, prefix, prefix + "g", call.now, *scopes)
     if not found:
-        raise NotFound(f"There is no reference with the id {prefix}.", _HINT)
+        raise NotFound("There is no reference with the id {prefix}.", _HINT, prefix=prefix)
     if len(found) > 1:
-        raise InvalidInput(f"Several references start with {prefix}.", "Give more of the id.")
+        raise InvalidInput("Several references start with {prefix}.", "Give more of the id.", prefix=prefix)
     return found[0]
 
 
@@ -220,7 +220,7 @@ def list_references(call: Call, request: References) -> ReferencePage:
 def task_diagram(call: Call, request: TaskDiagram) -> Diagram:
     found, total = _latest(call, References(task=request.task, scope=request.scope, limit=_MOST_DRAWN))
     if not found:
-        raise NotFound(f"The task {request.task} has no references.", _HINT)
+        raise NotFound("The task {task} has no references.", _HINT, task=request.task)
     steps = [Step(each.id, each.title, unpack(each.follows) or None) for each in reversed(found)]
     return Diagram(mermaid=flowchart(steps), references=len(steps), truncated=total > len(steps))
 

@@ -117,7 +117,9 @@ class Dialect:
 
     def call(self, name: str, caller: Caller, arguments: object) -> object:
         if name not in self.tools:
-            raise NotFound(f"There is no tool {name[:100]}.", f"The tools are {', '.join(self.tools)}.")
+            raise NotFound(
+                "There is no tool {name}.", "The tools are {tools}.", name=name[:100], tools=", ".join(self.tools)
+            )
         try:
             return self.tools[name](caller, arguments)
         except NotFound as error:

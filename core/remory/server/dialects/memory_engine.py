@@ -84,7 +84,7 @@ def find(caller: Caller, atom_id: str) -> Memory:
         return by_id
     if retired := _at(caller, atom_id, any_status=True):
         return retired
-    raise NotFound(f"Atom '{atom_id}' not found.", "recall and list_atoms give the ids of atoms.")
+    raise NotFound("Atom '{atom_id}' not found.", "recall and list_atoms give the ids of atoms.", atom_id=atom_id)
 
 
 def _at(caller: Caller, path: str, *, any_status: bool = False) -> Memory | None:
@@ -119,7 +119,12 @@ def body_of(memory: Memory) -> str:
 
 def require_active(memory: Memory, atom_id: str) -> Memory:
     if memory.status != "active":
-        raise InvalidInput(f"Atom '{atom_id}' is {status_name(memory)}.", "list_atoms gives the active ones.")
+        raise InvalidInput(
+            "Atom '{atom_id}' is {memory}.",
+            "list_atoms gives the active ones.",
+            atom_id=atom_id,
+            memory=status_name(memory),
+        )
     return memory
 
 

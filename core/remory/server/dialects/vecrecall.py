@@ -69,7 +69,7 @@ def id_here(caller: Caller, given: str) -> str:
 def current(memory: Memory) -> Memory:
     """To VecRecall's clients, what was deleted is gone."""
     if memory.status == "archived":
-        raise NotFound(f"The memory {memory.id} has been deleted.", "The owner can bring it back.")
+        raise NotFound("The memory {id} has been deleted.", "The owner can bring it back.", id=memory.id)
     return memory
 
 

@@ -15,9 +15,12 @@ def migrate(database: Database, back_up: Callable[[], object] = lambda: None) ->
         version = scalar(connection, "PRAGMA user_version")
     if version > len(MIGRATIONS):
         raise NewerVault(
-            f"This vault was written by a newer Remory: its format is {version}, and Remory {__version__} reads up "
-            f"to {len(MIGRATIONS)}.",
+            "This vault was written by a newer Remory: its format is {version}, and Remory {other_version} reads "
+            "up to {count}.",
             "Upgrade Remory. The vault was not changed.",
+            version=version,
+            other_version=__version__,
+            count=len(MIGRATIONS),
         )
     for number, migration in enumerate(MIGRATIONS[version:], version + 1):
         if number > 1:

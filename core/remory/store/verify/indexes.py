@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from remory.operations.backup import Problem
+from remory.phrase import Phrase
 from remory.store import descriptions, indexes, vectors
 from remory.store.database import Checkpoint, Connection, scalar
 from remory.store.records import MemoryRecord
@@ -68,7 +69,12 @@ def index_problems(connection: Connection, checkpoint: Checkpoint) -> Iterator[P
 
 
 def out_of_step(id: object, fault: str) -> Problem:
-    return Problem(check="indexes", kind="out_of_step", message=f"The memory {id} {fault}.", memory_id=str(id))
+    return Problem(
+        check="indexes",
+        kind="out_of_step",
+        message=Phrase("The memory {id} {fault}.", id=id, fault=fault),
+        memory_id=str(id),
+    )
 
 
 def _keyword_problems(connection: Connection, checkpoint: Checkpoint) -> Iterator[Problem]:

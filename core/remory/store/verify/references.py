@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from remory.operations.backup import Problem
+from remory.phrase import Phrase
 from remory.store.database import Connection
 
 # An import stores a memory's ties after the memory, and leaves out those to another scope.
@@ -50,5 +51,5 @@ _FAULTS: list[tuple[Literal["edited", "inserted", "removed"], str, str]] = [
 def tie_problems(connection: Connection) -> Iterator[Problem]:
     for kind, fault, condition in _FAULTS:
         for (id,) in connection.execute(f"SELECT id FROM memory WHERE {condition}"):
-            message = f"{fault.format(id)} behind Remory's back."
+            message = Phrase("{fault} behind Remory's back.", fault=fault.format(id))
             yield Problem(check="records", kind=kind, message=message, memory_id=str(id))

@@ -7,6 +7,7 @@ from typing import Any
 from sqlcipher3 import dbapi2 as sqlcipher
 
 from remory.operations.backup import Problem
+from remory.phrase import Phrase
 from remory.store import indexes
 from remory.store.database import Connection
 from remory.store.schema import migrations
@@ -38,4 +39,8 @@ def _definitions(connection: Connection) -> dict[str, list[str]]:
 
 
 def _problem(kind: Any, name: str, fate: str) -> Problem:
-    return Problem(check="pages", kind=kind, message=f"The {name[:100]} was {fate} behind Remory's back.")
+    return Problem(
+        check="pages",
+        kind=kind,
+        message=Phrase("The {name} was {fate} behind Remory's back.", name=name[:100], fate=fate),
+    )

@@ -10,6 +10,7 @@ from sqlcipher3 import dbapi2 as sqlcipher
 from remory.base.home import Home
 from remory.errors import Damaged
 from remory.operations.backup import Problem, Verified
+from remory.phrase import Phrase
 from remory.store import indexes
 from remory.store.database import (
     Checkpoint,
@@ -129,7 +130,9 @@ def _page_problems(connection: Connection) -> Iterator[Problem]:
 def _structure_problems(connection: Connection) -> Iterator[Problem]:
     for fault in column(connection, "PRAGMA integrity_check"):
         if "fts5" in fault.lower():  # it holds nothing that cannot be built again
-            yield Problem(check="pages", kind="out_of_step", message=f"The keyword index is damaged: {fault}.")
+            yield Problem(
+                check="pages", kind="out_of_step", message=Phrase("The keyword index is damaged: {fault}.", fault=fault)
+            )
         elif fault != "ok":
             yield _damage(f"The file's structure is damaged: {fault}.")
 
@@ -143,7 +146,10 @@ def _check_keys(report: Verified, home: Home, connection: Connection) -> None:
     else:
         if wrapping.open(str(get_meta(connection, RECOVERY_KEY)).replace("-", ""), id_of(connection)):
             return
-        message = f"The vault's recovery key does not open {home.key_file}: one of the two was damaged or changed."
+        message = Phrase(
+            "The vault's recovery key does not open {key_file}: one of the two was damaged or changed.",
+            key_file=home.key_file,
+        )
         remedy = _NEW_KEYS
     report.hint = report.hint or remedy
     _add(report, "records", [Problem(check="records", kind="damaged", message=message)])

@@ -14,6 +14,7 @@ from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.live.sources import LAYOUTS
 from remory.operations.capture import Source
 from remory.operations.vault import Notice
+from remory.phrase import Phrase
 from remory.vault.vault import Vault
 from remory.vault.workers import Worker
 
@@ -116,8 +117,16 @@ class Capture(Worker):
         if self.vault.settings[rules.PAUSED] and sources:
             yield Notice(code="capture_paused", message="Capture is paused.", hint="`remory capture resume` ends that.")
         if unknown := sorted(set(sources) - LAYOUTS.keys()):
-            message = f"`{rules.SOURCES.key}` names {', '.join(unknown)[:200]}, which Remory cannot capture."
-            yield Notice(code="capture_failing", message=message, hint=f"The sources are {', '.join(LAYOUTS)}.")
+            message = Phrase(
+                "`{key}` names {unknown}, which Remory cannot capture.",
+                key=rules.SOURCES.key,
+                unknown=", ".join(unknown)[:200],
+            )
+            yield Notice(
+                code="capture_failing",
+                message=message,
+                hint=Phrase("The sources are {layouts}.", layouts=", ".join(LAYOUTS)),
+            )
         for failure in filter(None, map(self.failure, LAYOUTS)):
             yield Notice(code="capture_failing", message=failure.message, hint=failure.hint)
 
@@ -238,4 +247,7 @@ def _described(error: Exception, path: Path) -> Failure:
         reason, hint = str(error), "Remory will try again. If the file is damaged, move it away."
     else:
         reason, hint = type(error).__name__, "This is a bug in Remory. The other transcripts are still captured."
-    return Failure(f"Cannot capture {str(path).encode(errors='replace').decode()}: {reason}.", hint)
+    return Failure(
+        Phrase("Cannot capture {path}: {reason}.", path=str(path).encode(errors="replace").decode(), reason=reason),
+        hint,
+    )

@@ -16,7 +16,9 @@ _writing = threading.Lock()
 def outside_the_vault(home: Home, given: str) -> Path:
     path = Path(os.path.realpath(os.path.expanduser(given)))  # noqa: PTH111 (`Path.expanduser` raises for an unknown user)
     if path.is_relative_to(home.folder.resolve()):
-        raise InvalidInput(f"{given} is in Remory's own data folder.", "An export is not encrypted: put it elsewhere.")
+        raise InvalidInput(
+            "{path} is in Remory's own data folder.", "An export is not encrypted: put it elsewhere.", path=given
+        )
     return path
 
 
@@ -29,7 +31,9 @@ def require_replaceable(path: Path, own_start: bytes) -> None:
                 # Git on Windows may have changed a view's line ends.
                 if (start := file.read(2 * len(own_start)).replace(b"\r", b"")).startswith(own_start) or not start:
                     return
-    raise Conflict(f"{path} exists, and Remory did not write it.", "Move it away, or export to another place.")
+    raise Conflict(
+        "{path} exists, and Remory did not write it.", "Move it away, or export to another place.", path=path
+    )
 
 
 def has_lines(path: Path, *, more_than: int) -> bool:

@@ -29,7 +29,7 @@ def _scope(call: Call, given: str | None) -> str | None:
     with call.read() as connection:
         scope = call.named_scope(connection, given)
         if not scalar(connection, _ANYTHING_IN_SCOPE, scope):
-            raise NotFound(f"There are no memories in {scope}.", "`remory stats` lists the scopes.")
+            raise NotFound("There are no memories in {scope}.", "`remory stats` lists the scopes.", scope=scope)
     return scope
 
 
@@ -39,8 +39,9 @@ def _refuse_emptying(call: Call, path: Path) -> None:
         is_unused = not scalar(connection, _EVER_STORED)
     if is_unused and files.has_lines(path, more_than=_LINES_OF_AN_EMPTY_EXPORT):
         raise Conflict(
-            f"{path} is an earlier export, and this vault is empty.",
+            "{path} is an earlier export, and this vault is empty.",
             "It was left alone. Choose another name. To get its memories back, import it.",
+            path=path,
         )
 
 
@@ -51,7 +52,7 @@ def export(call: Call, request: Export) -> Exported:
         if path.is_dir() or request.path.endswith(("/", os.sep)):
             path /= f"remory-{to_datetime(call.now):%Y-%m-%d-%H%M%S}.jsonl"
         if not path.parent.is_dir():
-            raise NotFound(f"There is no folder {path.parent}.", "Make it, or name another.")
+            raise NotFound("There is no folder {parent}.", "Make it, or name another.", parent=path.parent)
     files.require_replaceable(path, jsonl.OWN_START)
     _refuse_emptying(call, path)
     # For the latest uses. A vault on a full disk must still be able to leave it.

@@ -55,15 +55,19 @@ def _checked(call: Call, given: str, *, must_be_folder: bool) -> Path:
     try:
         mode = path.stat().st_mode
     except FileNotFoundError:
-        raise NotFound(f"There is no file or folder {given}.", "Check the path.") from None
+        raise NotFound("There is no file or folder {given}.", "Check the path.", given=given) from None
     except OSError as error:
-        raise InvalidInput(f"Cannot read {given}: {error.strerror}.", "Name something that you can read.") from None
+        raise InvalidInput(
+            "Cannot read {path}: {reason}.", "Name something that you can read.", path=given, reason=error.strerror
+        ) from None
     if not (stat.S_ISDIR(mode) or stat.S_ISREG(mode)):
-        raise InvalidInput(f"{given} is a device, pipe or socket.", "Save it as a file, and import that.")
+        raise InvalidInput("{path} is a device, pipe or socket.", "Save it as a file, and import that.", path=given)
     if must_be_folder and not stat.S_ISDIR(mode):
-        raise InvalidInput(f"{given} is not a folder, so it cannot be watched.", "Name the folder that it is in.")
+        raise InvalidInput(
+            "{path} is not a folder, so it cannot be watched.", "Name the folder that it is in.", path=given
+        )
     if path.resolve().is_relative_to(call.vault.home.folder.resolve()):
-        raise InvalidInput(f"{given} is in Remory's own data folder.", "Import from somewhere else.")
+        raise InvalidInput("{path} is in Remory's own data folder.", "Import from somewhere else.", path=given)
     # A file keeps its own name: CLAUDE.md is often a link to a file with another.
     return path.resolve() if stat.S_ISDIR(mode) else path.parent.resolve() / path.name
 
@@ -71,9 +75,9 @@ def _checked(call: Call, given: str, *, must_be_folder: bool) -> Path:
 def _report(call: Call, given: str) -> ImportReport:
     found = call.vault.service(Importing).reports(id_prefix(given, "import", _ID_HINT))
     if not found:
-        raise NotFound(f"There is no import with the id {given}.", _ID_HINT)
+        raise NotFound("There is no import with the id {given}.", _ID_HINT, given=given)
     if len(found) > 1:
-        raise InvalidInput(f"Several imports start with {given}.", "Give more of the id.")
+        raise InvalidInput("Several imports start with {given}.", "Give more of the id.", given=given)
     return found[0]
 
 
@@ -96,7 +100,7 @@ def undo_import(call: Call, request: UndoImport) -> ImportUndone:
     importing = call.vault.service(Importing)
     report = _report(call, request.id)
     if report.state == "undone":
-        raise Conflict(f"The import {request.id} has already been undone.", "To have it back, import again.")
+        raise Conflict("The import {id} has already been undone.", "To have it back, import again.", id=request.id)
     if report.is_over and (outcome := importing.outcome(report.id)):
         outcome.is_over.wait()
     if not report.is_over or not importing.turn.acquire(blocking=False):

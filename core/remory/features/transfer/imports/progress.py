@@ -76,7 +76,9 @@ class Outcome:
         skips = sorted(self.report().skipped, key=lambda skip: skip.reason != first)[:_CAUSES_SHOWN]
         causes = "; ".join(skip.reason + (f" ({skip.count:,} times)" if skip.count > 1 else "") for skip in skips)
         return InvalidInput(
-            f"Nothing could be imported from {where}: {causes or 'it is empty'}.",
+            "Nothing could be imported from {where}: {causes}.",
             "Remory reads its own exports, agents' transcripts, ChatGPT and Claude.ai exports, Markdown or text notes, "
             "and the data of Memory Engine, VecRecall, Lore, pi-loom and the MCP memory server.",
+            where=where,
+            causes=causes or "it is empty",
         )

@@ -8,6 +8,7 @@ from remory.errors import RemoryError
 from remory.features.notes import watcher
 from remory.features.transfer.imports.progress import Outcome, Stopped
 from remory.operations.imports import ImportReport
+from remory.phrase import Phrase
 from remory.store.database import column
 from remory.store.journal import new_id
 from remory.vault.vault import Vault
@@ -107,6 +108,6 @@ class Importing(Service):
         except Exception as error:
             log.error("An import failed with %s", type(error).__name__)
             hint = "What it stored is kept. Run it again; if that fails too, please report it."
-            outcome.error = RemoryError(f"The import failed with {type(error).__name__}.", hint)
+            outcome.error = RemoryError(Phrase("The import failed with {kind}.", kind=type(error).__name__), hint)
             outcome.state = "failed"
         self.keep(outcome.report())
