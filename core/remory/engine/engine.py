@@ -9,6 +9,7 @@ from typing import Any, Literal, cast
 from remory import __version__
 from remory.base.clock import Clock, system_clock
 from remory.base.home import Home, write_private
+from remory.engine.features import FEATURES
 from remory.engine.vault_handle import VaultHandle
 from remory.errors import Conflict, Locked, NeedsPassphrase, NotFound, RemoryError, StorageError
 from remory.features.backup import catalogue, offline, swap
@@ -88,7 +89,8 @@ class Engine:
         if isinstance(request, offline.OPERATIONS) and credentials.is_owner and not self._vault:
             with self._opening:
                 if not self._vault:
-                    return cast(ResultT, offline.run(request, self.home, self._key_while_closed, self._clock()))
+                    result = offline.run(request, self.home, FEATURES.tables, self._key_while_closed, self._clock())
+                    return cast(ResultT, result)
         with self._handle.use() as vault:
             caller = identify(vault, credentials)
             caller.require(request.operation, request.access)

@@ -1,4 +1,4 @@
-"""What a feature gives the engine: its handlers, settings and workers."""
+"""What a feature gives the engine: its handlers, settings, workers and tables."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from remory.base.settings import Setting
 from remory.operations.base import Operation, Result
+from remory.store import tables as store_tables
+from remory.store.table import Lines, Table
 from remory.vault.workers import Service
 
 if TYPE_CHECKING:
@@ -34,6 +36,7 @@ class Feature:
     """Modules that declare `Setting`s."""
     workers: tuple[type[Service], ...] = ()
     """Started with the vault by a serving engine, and not by one that lives for a single command."""
+    tables: tuple[Table, ...] = ()
 
 
 class Features:
@@ -53,6 +56,10 @@ class Features:
             if isinstance(value, Setting)
         }
         self.workers = [worker for feature in features for worker in feature.workers]
+        self.tables = [*store_tables.TABLES, *(table for feature in features for table in feature.tables)]
+        exported = (table.export for table in self.tables if isinstance(table.export, Lines))
+        self.lines = {lines.type: lines for lines in sorted(exported, key=lambda lines: lines.position)}
+        """What the tables add to an export, by type and in order."""
 
 
 def _values_in(modules: tuple[ModuleType, ...]) -> Iterator[Any]:

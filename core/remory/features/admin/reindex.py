@@ -9,7 +9,8 @@ from remory.store import indexes
 from remory.store.database import Connection, scalar
 from remory.store.queue import EMBEDDING
 from remory.store.records import as_json
-from remory.store.verify.indexes import ABOUT_A_MEMORY, LAST_NUMBER, MALFORMED_VECTOR
+from remory.store.table import Table
+from remory.store.verify.indexes import LAST_NUMBER, MALFORMED_VECTOR
 from remory.vault.call import Call
 from remory.vault.feature import handles
 from remory.vault.vault import Vault
@@ -57,7 +58,7 @@ def rebuild(vault: Vault, *, wait: bool) -> None:
         misdescribed = [memory.n for memory in verify.misdescribed(connection, vault.checkpoint)]
         misread = [memory.n for memory in verify.misread_by_model(connection, vault.checkpoint)]
     with vault.database.write() as connection:
-        _drop_unusable(connection, misdescribed, misread)
+        _drop_unusable(connection, vault.features.tables, misdescribed, misread)
         indexes.begin_rebuilding(connection)
     vault.index.read_afresh()
     reindexing = vault.service(Reindexing)
@@ -68,13 +69,13 @@ def rebuild(vault: Vault, *, wait: bool) -> None:
         reindexing.wait()
 
 
-def _drop_unusable(connection: Connection, misdescribed: list[int], misread: list[int]) -> None:
+def _drop_unusable(connection: Connection, tables: list[Table], misdescribed: list[int], misread: list[int]) -> None:
     """What reading the memories again would not replace, or would stumble over."""
     strays = "SELECT item FROM review_source WHERE memory NOT IN (SELECT n FROM memory)"
     connection.execute(f"DELETE FROM review_item WHERE n IN ({strays})")
-    for table, columns in (ABOUT_A_MEMORY | {"review_queue": ("memory",)}).items():
-        for name in columns:
-            connection.execute(f"DELETE FROM {table} WHERE {name} NOT IN (SELECT n FROM memory)")
+    for each in tables:
+        for name in each.memory_columns:
+            connection.execute(f"DELETE FROM {each.name} WHERE {name} NOT IN (SELECT n FROM memory)")
     connection.execute(f"DELETE FROM vector WHERE {MALFORMED_VECTOR}")
     connection.execute(f"DELETE FROM description WHERE {_AMONG}", (as_json(misdescribed),))
     for table in ("mention", "claim"):

@@ -40,4 +40,5 @@ def list_backups(call: Call, request: ListBackups) -> BackupList:
 
 @handles(Verify)
 def verify(call: Call, request: Verify) -> Verified:
-    return vault.verify(call.vault.home, call.vault.database, finding_problems, call.vault.checkpoint)
+    tables = call.vault.features.tables
+    return vault.verify(call.vault.home, call.vault.database, tables, finding_problems, call.vault.checkpoint)

@@ -1,6 +1,6 @@
 """Backing up, listing and verifying a vault that is locked, or too damaged to open. It stays closed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from remory.base.home import Home
@@ -13,6 +13,7 @@ from remory.operations.vault import Notice
 from remory.store.database import Connection, Database
 from remory.store.schema.migrations import migrate
 from remory.store.settings import stored_settings
+from remory.store.table import Table
 from remory.store.verify import vault
 
 OPERATIONS = (Backup, ListBackups, Verify)
@@ -23,7 +24,9 @@ _NOT_UPLOADED = Notice(
 )
 
 
-def run(request: object, home: Home, find_key: Callable[[], bytes], now: int) -> BackedUp | BackupList | Verified:
+def run(
+    request: object, home: Home, tables: Sequence[Table], find_key: Callable[[], bytes], now: int
+) -> BackedUp | BackupList | Verified:
     if isinstance(request, ListBackups):
         return catalogue.overview(home, lambda: _reading(home, find_key))
     try:
@@ -33,7 +36,7 @@ def run(request: object, home: Home, find_key: Callable[[], bytes], now: int) ->
             if isinstance(request, Backup):
                 return create.back_up_to(source, request.path) if request.path else _keep_one(source)
             migrate(database, lambda: create.back_up_before_migration(source))
-            return vault.verify(home, database, finding_problems)
+            return vault.verify(home, database, tables, finding_problems)
     except Damaged as error:
         if isinstance(request, Verify):
             return vault.unreadable(error)

@@ -1,7 +1,8 @@
 """What `dream` gives the engine."""
 
 from remory.features.dream import handlers, settings
+from remory.features.dream.tables import TABLES
 from remory.features.dream.worker import Dreams
 from remory.vault.feature import Feature
 
-DREAM = Feature(handlers=(handlers,), settings=(settings,), workers=(Dreams,))
+DREAM = Feature(handlers=(handlers,), settings=(settings,), workers=(Dreams,), tables=TABLES)

@@ -1,7 +1,8 @@
 """What `hooks` gives the engine."""
 
 from remory.features.hooks import constraints, handlers, settings, tool_events
+from remory.features.hooks.tables import TABLES
 from remory.features.hooks.worker import Episodes
 from remory.vault.feature import Feature
 
-HOOKS = Feature(handlers=(constraints, handlers, tool_events), settings=(settings,), workers=(Episodes,))
+HOOKS = Feature(handlers=(constraints, handlers, tool_events), settings=(settings,), workers=(Episodes,), tables=TABLES)

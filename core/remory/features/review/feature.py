@@ -1,7 +1,8 @@
 """What `review` gives the engine."""
 
 from remory.features.review import handlers, settings
+from remory.features.review.tables import TABLES
 from remory.features.review.worker import Reviewer
 from remory.vault.feature import Feature
 
-REVIEW = Feature(handlers=(handlers,), settings=(settings,), workers=(Reviewer,))
+REVIEW = Feature(handlers=(handlers,), settings=(settings,), workers=(Reviewer,), tables=TABLES)

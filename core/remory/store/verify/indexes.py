@@ -10,16 +10,10 @@ from remory.phrase import Phrase
 from remory.store import descriptions, indexes, vectors
 from remory.store.database import Checkpoint, Connection, scalar
 from remory.store.records import MemoryRecord
+from remory.store.table import Table
 from remory.store.vectors import SPAN_BYTES
 from remory.text.terms import Analysis, count_words
 
-ABOUT_A_MEMORY = {
-    **dict.fromkeys(("vector", "job", "description", "extraction_job", "mention", "claim"), ("memory",)),
-    **dict.fromkeys(("mute", "constraint_rule", "review_source"), ("memory",)),
-    "provenance": ("derived", "source"),
-    "lifted": ("fact", "message"),
-}
-"""Tables whose rows mean nothing without their memories, with the columns that number those."""
 _WIDTH = f"length(data) * 1.0 / (length(spans) / {SPAN_BYTES})"
 MALFORMED_VECTOR = (
     f"data = zeroblob(length(data)) OR typeof(data) != 'blob' "
@@ -51,12 +45,13 @@ _OUT_OF_ORDER = {
 }
 
 
-def index_problems(connection: Connection, checkpoint: Checkpoint) -> Iterator[Problem]:
+def index_problems(connection: Connection, tables: Iterable[Table], checkpoint: Checkpoint) -> Iterator[Problem]:
     yield from _keyword_problems(connection, checkpoint)
     for fault, condition in _LACKING.items():
         for (id,) in connection.execute(f"SELECT id FROM memory WHERE {condition}"):
             yield out_of_step(id, fault)
-    for table, columns in {"trait": ("memory",), **ABOUT_A_MEMORY}.items():
+    reported = {table.name: table.memory_columns for table in tables if table.reports_strays}
+    for table, columns in {"trait": ("memory",), **reported}.items():
         for name in columns:
             sql = f"SELECT DISTINCT {name} FROM {table} WHERE {name} NOT IN (SELECT n FROM memory)"
             for (n,) in connection.execute(sql):

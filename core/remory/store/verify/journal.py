@@ -9,9 +9,11 @@ from operator import itemgetter
 from typing import Any
 
 from remory.operations.backup import Problem
+from remory.phrase import Phrase
 from remory.store.database import Connection, get_meta, scalar
 from remory.store.journal import JOURNAL_KEY, Entry, digest, sealed_part
 from remory.store.records import RECORD_TYPES, AgentRecord, Record, state_of
+from remory.store.table import Table
 from remory.store.verify.journal_head import holds
 
 _NAME_FIELDS = {"memory": "id", "setting": "key", "agent": "name"}
@@ -78,6 +80,14 @@ def record_problems(connection: Connection) -> Iterator[Problem]:
         for n, story in groupby(merged, itemgetter(0)):
             if problem := _judge(connection, table, n, map(itemgetter(1), story)):
                 yield problem
+
+
+def table_problems(connection: Connection, tables: Iterable[Table]) -> Iterator[Problem]:
+    """Rows that are not journalled, against what the journal and the memories imply of them."""
+    for fault in (fault for table in tables for fault in table.faults):
+        for (id,) in connection.execute(f"SELECT id FROM memory WHERE {fault.memories}"):
+            message = Phrase("{fault} behind Remory's back.", fault=fault.message.format(id))
+            yield Problem(check="records", kind=fault.kind, message=message, memory_id=str(id))
 
 
 def _judge(connection: Connection, table: str, n: int, story: Iterable[Entry | Record]) -> Problem | None:

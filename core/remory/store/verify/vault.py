@@ -1,6 +1,6 @@
 """Checking a vault from its pages up. Nothing is changed, and agents go on writing meanwhile."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
@@ -27,10 +27,10 @@ from remory.store.database import (
 )
 from remory.store.keyfile import KeyFile
 from remory.store.keys import RECOVERY_KEY
+from remory.store.table import Table
 from remory.store.verify import indexes as verifying_indexes
 from remory.store.verify import journal
 from remory.store.verify.journal_head import noted_head
-from remory.store.verify.references import tie_problems
 from remory.store.verify.schema import schema_problems
 
 Check = Callable[[Connection, Checkpoint], Iterable[Problem]]
@@ -51,7 +51,9 @@ _REMEDIES = {
 }
 
 
-def verify(home: Home, database: Database, findings: Check, checkpoint: Checkpoint = no_checkpoint) -> Verified:
+def verify(
+    home: Home, database: Database, tables: Sequence[Table], findings: Check, checkpoint: Checkpoint = no_checkpoint
+) -> Verified:
     """`findings` checks what has been drawn from the memories by rules that the store does not know."""
     report = Verified(ok=True, checks=[], problems=[], problem_count=0)
     head = noted_head(home)  # before the snapshot, so that it cannot be ahead of it
@@ -60,7 +62,7 @@ def verify(home: Home, database: Database, findings: Check, checkpoint: Checkpoi
             connection.text_factory = lambda raw: raw.decode(errors="replace")
             _check_file(report, database, connection)
             if report.ok:
-                _check_contents(report, connection, head, findings, checkpoint)
+                _check_contents(report, connection, tables, head, findings, checkpoint)
                 _check_keys(report, home, connection)
     except Damaged as error:
         _add(report, "pages", [_damage(error.message)])
@@ -79,14 +81,19 @@ def _check_file(report: Verified, database: Database, connection: Connection) ->
 
 
 def _check_contents(
-    report: Verified, connection: Connection, head: tuple[int, bytes] | None, findings: Check, checkpoint: Checkpoint
+    report: Verified,
+    connection: Connection,
+    tables: Sequence[Table],
+    head: tuple[int, bytes] | None,
+    findings: Check,
+    checkpoint: Checkpoint,
 ) -> None:
     report.memories = scalar(connection, "SELECT count(*) FROM memory")
     report.journal_entries = scalar(connection, "SELECT count(*) FROM journal")
     _add(report, "journal", journal.chain_problems(connection, head))
-    _add(report, "records", chain(journal.record_problems(connection), tie_problems(connection)))
+    _add(report, "records", chain(journal.record_problems(connection), journal.table_problems(connection, tables)))
     if indexes.is_current(connection):
-        _add(report, "indexes", verifying_indexes.index_problems(connection, checkpoint))
+        _add(report, "indexes", verifying_indexes.index_problems(connection, tables, checkpoint))
     _add(report, "indexes", findings(connection, checkpoint))
 
 

@@ -2,10 +2,12 @@ import json
 import stat
 from pathlib import Path
 
-from remory.features.transfer.export import lines, tables
+from remory.engine.features import FEATURES
+from remory.features.transfer.export import lines
 from remory.features.transfer.systems.own_export import LINES_MISSING
 from remory.features.transfer.systems.writer import LOOSE_LINK
 from remory.store.records import RECORD_TYPES, MemoryRecord
+from remory.store.table import Lines
 from tests.features.transfer.export.scene import ODD_TEXT, SHOP, carry, exported, fill, lines_of, skips, versions
 
 FIRST_FORMAT = Path(__file__).with_name("format-1.jsonl")
@@ -14,7 +16,7 @@ FIRST_FORMAT = Path(__file__).with_name("format-1.jsonl")
 def test_all_comes_back_and_only_once(engine, other, file, tmp_path):
     ids = fill(engine)
     written = exported(engine, file)
-    assert {line["type"] for line in written} == {"project", "memory", "version", "link", "end", *tables.CARRIED}
+    assert {line["type"] for line in written} == {"project", "memory", "version", "link", "end", *FEATURES.lines}
     report = other.call("import", path=str(file))
     assert (report["files"], report["links"], report["skipped"]) == ({"remory": 1}, 2, [])
     for memory in engine.call("list", status="any")["memories"]:
@@ -46,10 +48,13 @@ def test_the_first_format_is_read_whole(engine, file):
     assert len(kept) > 30
 
 
-def test_every_table_and_column_is_exported_or_declared(engine):
-    present = {name for (name,) in engine.sql("SELECT name FROM sqlite_schema WHERE type = 'table'")}
-    carried = {each.table: each for each in tables.CARRIED.values()}
-    assert present - {*carried, *tables.WRITTEN_OUT, *tables.DERIVED, *tables.LOCAL, "sqlite_sequence"} == set()
+def test_the_types_of_line_keep_the_order_of_the_first_format():
+    first = list(dict.fromkeys(line["type"] for line in lines_of(FIRST_FORMAT)[1:-1]))
+    assert [name for name in FEATURES.lines if name in first] == first[first.index("link") + 1 :] != []
+
+
+def test_every_column_is_exported_or_declared(engine):
+    carried = {table.name: table.export for table in FEATURES.tables if isinstance(table.export, Lines)}
     assert set(MemoryRecord._fields) - set(lines.MemoryLine.model_fields) == {"n", "successor", "wording"}
     assert set(RECORD_TYPES["link"]._fields) - set(lines.LinkLine.model_fields) == {"n", "source", "target"}
     left_out = {"note_section": {"file", "body", "version", "unlinked"}}

@@ -59,7 +59,7 @@ def export(call: Call, request: Export) -> Exported:
     with contextlib.suppress(StorageError), call.vault.database.write() as connection:
         call.vault.flush_reads(connection)
     with call.vault.database.read_at_length() as connection:
-        snapshot = jsonl.Snapshot(connection, scope, call.vault.checkpoint)
+        snapshot = jsonl.Snapshot(connection, call.vault.features.lines.values(), scope, call.vault.checkpoint)
         size = files.write_whole(path, snapshot.lines(call.now))
     return Exported(
         path=str(path),

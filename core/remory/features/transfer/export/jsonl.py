@@ -1,16 +1,16 @@
 """One snapshot of the vault as the lines of an export."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from remory import __version__
 from remory.features.transfer.export.lines import MARK, TIMES, VERSION, encoded, in_utc
-from remory.features.transfer.export.tables import CARRIED, Sort
 from remory.store.database import Checkpoint, Connection, column, scalar
 from remory.store.journal import MAKER, WITH_MAKERS
 from remory.store.kept_secrets import keeps_secret
 from remory.store.records import MemoryRecord, from_state, select, unpack
+from remory.store.table import FieldType, Lines
 
 OWN_START = f'{{"{MARK}":'.encode()
 
@@ -20,7 +20,10 @@ _IN_SCOPE = "coalesce(scope = ?, TRUE)"
 
 
 class Snapshot:
-    def __init__(self, connection: Connection, scope: str | None, checkpoint: Checkpoint) -> None:
+    def __init__(
+        self, connection: Connection, table_lines: Iterable[Lines], scope: str | None, checkpoint: Checkpoint
+    ) -> None:
+        self._table_lines = table_lines
         self._connection, self._scope, self._proceed = connection, scope, checkpoint
         self.counts: Counter[str] = Counter()
         """Of the lines so far, by type."""
@@ -28,7 +31,7 @@ class Snapshot:
 
     def lines(self, now: int) -> Iterator[bytes]:
         yield encoded({MARK: VERSION, "remory": __version__, "exported": in_utc(now), "scope": self._scope})
-        for part in (self._projects(), self._memories(), self._links(), self._carried()):
+        for part in (self._projects(), self._memories(), self._links(), self._rows()):
             for fields in part:
                 self._proceed()
                 self.counts[fields["type"]] += 1
@@ -106,13 +109,13 @@ class Snapshot:
         ):
             yield {"type": "link", **dict(zip(("from_id", "to_id", "relation", "weight", "note"), row, strict=True))}
 
-    def _carried(self) -> Iterator[_Fields]:
-        for line_type, carried in CARRIED.items():
-            for row in self._connection.execute(carried.select, (self._scope,)):
-                values = zip(carried.fields.items(), row, strict=True)
-                yield {"type": line_type, **{name: self._written(sort, value) for (name, sort), value in values}}
+    def _rows(self) -> Iterator[_Fields]:
+        for lines in self._table_lines:
+            for row in self._connection.execute(lines.select, (self._scope,)):
+                values = zip(lines.fields.items(), row, strict=True)
+                yield {"type": lines.type, **{name: self._written(sort, value) for (name, sort), value in values}}
 
-    def _written(self, sort: Sort, value: Any) -> Any:
+    def _written(self, sort: FieldType, value: Any) -> Any:
         if value is not None and sort.startswith("time"):
             return in_utc(value)
         if value is not None and sort.startswith("list"):

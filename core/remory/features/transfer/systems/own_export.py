@@ -3,7 +3,7 @@
 import functools
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import IO, Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, TypeAdapter, ValidationError
 
@@ -12,11 +12,11 @@ from remory.base.clock import to_micros
 from remory.features.capture.formats.lines import Lines, Unreadable
 from remory.features.capture.ingest import REMOVED_BY_OWNER
 from remory.features.transfer.export import lines
-from remory.features.transfer.export.tables import CARRIED, Sort
 from remory.features.transfer.systems import lookup
 from remory.features.transfer.systems.lookup import adopt_project
 from remory.features.transfer.systems.records import Arrival, Change, Link, Row, Story, Version
 from remory.features.transfer.systems.values import Source
+from remory.store import table
 from remory.store.database import Connection, get_meta, scalar
 from remory.store.editing import with_text
 from remory.store.journal import JOURNAL_KEY
@@ -51,7 +51,7 @@ def read(source: Source) -> Iterator[Arrival]:
     def scope_here(scope: str) -> str:
         return source.scope or scopes.get(scope, scope)
 
-    for item in _items(source.stream):
+    for item in _items(source):
         match item:
             case lines.ProjectLine() if source.scope is None:
                 with source.vault.database.write() as connection:
@@ -86,7 +86,7 @@ def _check(source: Source) -> set[str]:
     made_from: dict[str, list[str]] = defaultdict(list)
     with source.vault.database.read() as connection:
         key, any_erased = get_meta(connection, JOURNAL_KEY), scalar(connection, "SELECT 1 FROM erased_memory LIMIT 1")
-    for number, item in enumerate(_items(source.stream)):
+    for number, item in enumerate(_items(source)):
         if number % _LINES_BETWEEN_PAUSES == 0:
             source.pause()
         if not any_erased:
@@ -117,12 +117,12 @@ def _origin_of(connection: Connection, row: Row) -> tuple[str, str] | None:
     return row.fields[names[0]], row.fields[names[1]]
 
 
-def _items(stream: IO[bytes]) -> Iterator[Arrival | lines.ProjectLine | _End]:
+def _items(source: Source) -> Iterator[Arrival | lines.ProjectLine | _End]:
     """Exports that were joined into one file are read in turn."""
     broken: Counter[str] = Counter()
     versions: list[Version] = []
     count, is_open = 0, False
-    for number, records in enumerate(Lines(stream).records(0, None, broken), 1):
+    for number, records in enumerate(Lines(source.stream).records(0, None, broken), 1):
         if broken:
             raise _bad_line(number, f"it is a {next(iter(broken))}")
         for record in records:
@@ -136,7 +136,7 @@ def _items(stream: IO[bytes]) -> Iterator[Arrival | lines.ProjectLine | _End]:
                 yield _End(max(stated - count, 0) if isinstance(stated, int) else 0)
             else:
                 count += 1
-                item = _parsed(record, number)
+                item = _parsed(record, number, source.vault.features.lines)
                 if not isinstance(item, Version):
                     yield item
                     continue
@@ -164,7 +164,9 @@ def _bad_line(number: int, fault: str) -> Unreadable:
     return Unreadable(f"Remory export with a fault in line {number:,}: {fault} (mend or delete that line)")
 
 
-def _parsed(record: dict[str, Any], number: int) -> Version | Link | Row | lines.ProjectLine:
+def _parsed(
+    record: dict[str, Any], number: int, table_lines: dict[str, table.Lines]
+) -> Version | Link | Row | lines.ProjectLine:
     name = ""
     try:
         match line_type := record.get("type"):
@@ -175,9 +177,9 @@ def _parsed(record: dict[str, Any], number: int) -> Version | Link | Row | lines
                 return Link(link.from_id, link.to_id, link.relation, link.weight, link.note)
             case "project":
                 return lines.ProjectLine.model_validate(record)
-            case str() if line_type in CARRIED:
+            case str() if line_type in table_lines:
                 fields = {}
-                for name, sort in CARRIED[line_type].fields.items():
+                for name, sort in table_lines[line_type].fields.items():
                     value = _checker(sort).validate_python(record.get(name))
                     fields[name] = to_micros(value) if value is not None and sort.startswith("time") else value
                 return Row(line_type, fields)
@@ -188,7 +190,7 @@ def _parsed(record: dict[str, Any], number: int) -> Version | Link | Row | lines
 
 
 @functools.cache
-def _checker(sort: Sort) -> TypeAdapter[Any]:
+def _checker(sort: table.FieldType) -> TypeAdapter[Any]:
     wanted = _TYPES[sort.removesuffix("?")]
     return TypeAdapter(wanted | None if sort.endswith("?") else wanted)
 

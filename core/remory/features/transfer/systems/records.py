@@ -41,7 +41,7 @@ class Link(NamedTuple):
 
 class Row(NamedTuple):
     line_type: str
-    """A key of `export.tables.CARRIED`."""
+    """A key of `vault.features.lines`."""
     fields: dict[str, Any]
 
 

@@ -9,15 +9,16 @@ from remory.features.dream.plans import WRITTEN
 from remory.features.notes.identity import keyed
 from remory.features.notes.importer import ACTOR
 from remory.features.notes.sections import UNKNOWN_VERSION
-from remory.features.transfer.export.tables import CARRIED, IMPORTED
 from remory.features.transfer.imports.progress import Outcome
 from remory.features.transfer.systems import lookup
 from remory.features.transfer.systems.lookup import body_digest, reconcile
 from remory.features.transfer.systems.records import Arrival, Change, Link, Row, Story, Version
+from remory.features.transfer.tables import IMPORTED
 from remory.store.database import Connection, column, scalar
 from remory.store.editing import find_link, make_room
 from remory.store.journal import Batch
 from remory.store.records import ORDINARY_PRIORITY, RECORD_TYPES, LinkRecord, MemoryRecord, as_json, select_one
+from remory.store.table import Lines
 from remory.vault.vault import Vault
 
 # No dream of this vault has the number 0.
@@ -89,7 +90,7 @@ def take_in(vault: Vault, arrivals: Iterable[Arrival], outcome: Outcome, pause: 
 
     def store() -> None:
         with vault.change(ACTOR, ACTOR) as batch:
-            intake = _Intake(batch, outcome)
+            intake = _Intake(batch, vault.features.lines, outcome)
             intake.store(waiting, removed_links)
         # Counted only now: a full disk takes the whole transaction back.
         outcome.tally.added += intake.added
@@ -114,7 +115,8 @@ def take_in(vault: Vault, arrivals: Iterable[Arrival], outcome: Outcome, pause: 
 
 
 class _Intake:
-    def __init__(self, batch: Batch, outcome: Outcome) -> None:
+    def __init__(self, batch: Batch, table_lines: dict[str, Lines], outcome: Outcome) -> None:
+        self._table_lines = table_lines
         self._batch, self._connection, self._skipped = batch, batch.connection, outcome.tally.skipped
         self._numbers: dict[str, int] = {}
         self._new: list[list[Version]] = []
@@ -238,20 +240,20 @@ class _Intake:
             self.links += 1
 
     def _row(self, row: Row) -> None:
-        carried, fields = CARRIED[row.line_type], dict(row.fields)
-        for name, sort in carried.fields.items():
+        lines, fields = self._table_lines[row.line_type], dict(row.fields)
+        for name, sort in lines.fields.items():
             if sort.startswith("memory") and fields[name] is not None:
                 fields[name] = self._number(fields[name])
                 if fields[name] is None:
                     return
-        if carried.insert:
-            self._connection.execute(carried.insert, fields)
-        elif carried.table == "note_section":
+        if lines.insert:
+            self._connection.execute(lines.insert, fields)
+        elif lines.type == "note_section":
             place_section(self._batch, fields)
-        elif carried.table == "review_item":
+        elif lines.type == "answer":
             take_answer(self._connection, fields)
         elif not (
-            scalar(self._connection, f"SELECT 1 FROM {carried.table} WHERE id = ?", fields["id"])
+            scalar(self._connection, f"SELECT 1 FROM {lines.type} WHERE id = ?", fields["id"])
             or lookup.is_erased_id(self._connection, fields["id"])
         ):
-            self._batch.insert(RECORD_TYPES[carried.table](n=0, **fields))
+            self._batch.insert(RECORD_TYPES[lines.type](n=0, **fields))
