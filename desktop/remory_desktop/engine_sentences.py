@@ -1,6 +1,9 @@
 """The app's wording of the engine's texts, by id: the English template. A test holds each to the engine's source."""
 
 _REWORDED = {
+    "Choose another file or, if Remory installed this one, delete it and run `{install_commands}`.": (
+        "Choose a model in Settings, under Models."
+    ),
     "`{key}` must be {expected}{bounds}.": "It must be {expected}{bounds}.",
     "`{key}` must be {wanted}.": "It must be {wanted}.",
     "Start it again with `remory`.": "Wait for it to start again.",
