@@ -30,7 +30,7 @@ def test_background_work_waits_for_short_calls_alone_and_not_for_ever(monkeypatc
 
 
 def test_background_work_gives_way_to_a_read_until_it_ends_but_a_read_not_to_itself(monkeypatch):
-    monkeypatch.setattr(foreground, "_GIVE_WAY_SECONDS", 1000)
+    monkeypatch.setattr(foreground, "_YIELD_SECONDS", 1000)
     calls = Foreground()
     background = threading.Thread(target=calls.yield_to_reads)
     with calls.call(is_urgent=False, is_read=True):
