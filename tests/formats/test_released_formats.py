@@ -8,8 +8,12 @@ from pathlib import Path
 import pytest
 from sqlcipher3 import dbapi2 as sqlcipher
 
+from remory.engine.features import FEATURES
+from remory.features.backup import create, offline
+from remory.operations.backup import Verify
 from remory.store.database import connect
 from remory.store.keys import Custody
+from remory.store.schema import migrations
 from remory.store.schema.migrations import MIGRATIONS
 from tests.formats.making import PASSPHRASE, make, rows_of
 from tests.support.engine import InProcess
@@ -56,3 +60,30 @@ def test_the_sql_of_a_released_format_is_unchanged(fixture, home):
             migration(made)
         with closing(connect(home.vault, Custody(home).key_from_secret(PASSPHRASE))) as released:
             assert made.execute(listing).fetchall() == released.execute(listing).fetchall()
+
+
+@pytest.mark.parametrize("fixture", [*RELEASED, None], ids=lambda path: path.name if path else "new")
+def test_only_an_earlier_format_is_backed_up_and_only_once(fixture, home, monkeypatch):
+    monkeypatch.setenv("REMORY_PASSPHRASE", PASSPHRASE)
+    monkeypatch.setattr(migrations, "MIGRATIONS", [*MIGRATIONS, lambda connection: None])
+    made = []
+    back_up = create.back_up
+    monkeypatch.setattr(create, "back_up", lambda *arguments: made.append(back_up(*arguments)) or made[-1])
+    if fixture:
+        shutil.copytree(fixture, home.folder)
+    for _ in range(2):
+        with InProcess() as engine:
+            assert engine.sql("PRAGMA user_version") == [(len(MIGRATIONS) + 1,)]
+    assert len(made) == (1 if fixture else 0)
+
+
+@pytest.mark.parametrize("fixture", RELEASED, ids=lambda path: path.name)
+def test_it_is_verified_while_closed_and_can_then_be_erased(fixture, home, monkeypatch):
+    monkeypatch.setenv("REMORY_PASSPHRASE", PASSPHRASE)
+    shutil.copytree(fixture, home.folder)
+    key = Custody(home).key_from_secret(PASSPHRASE)
+    assert offline.run(Verify(), home, FEATURES.tables, lambda: key, 0).problems == []
+    with InProcess() as engine:
+        engine.call("erase", id=engine.hits("heron")[0]["id"])
+        assert "nests" not in engine.everything_stored()
+        assert engine.call("verify")["problems"] == []

@@ -1,28 +1,38 @@
-"""Erasing: finding all that holds a memory's words, and destroying it."""
+"""Erasing: finding all that holds the words of a memory, a diary entry or a reference, and destroying it."""
 
 import hmac
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from remory.store.database import Connection, column, scalar
+from remory.errors import InvalidInput, StorageError
+from remory.store.database import Connection, Database, column, scalar
 from remory.store.journal import Batch
-from remory.store.records import LinkRecord, MemoryRecord, as_json, memories_by_number, select
-
-_AMONG = "IN (SELECT value FROM json_each(?1))"
-_UNIQUE_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?:#part\d+)?", re.IGNORECASE)
-# A conversation's handoff also quotes its tool events, which may repeat any of its turns.
-_MADE_FROM = (
-    f"SELECT derived FROM provenance WHERE source {_AMONG} UNION "
-    f"SELECT handoff FROM memory CROSS JOIN episode USING (conversation) WHERE memory.n {_AMONG} AND handoff NOT NULL"
+from remory.store.reads import LoggedQueries
+from remory.store.records import (
+    TABLES,
+    DiaryRecord,
+    LinkRecord,
+    MemoryRecord,
+    ReferenceRecord,
+    as_json,
+    memories_by_number,
+    select,
 )
+from remory.store.table import ERASED, Table
+from remory.text.terms import forget_cached_words
+
+_AMONG = f"IN {ERASED}"
+_UNIQUE_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?:#part\d+)?", re.IGNORECASE)
+
+Erasable = type[DiaryRecord] | type[ReferenceRecord]
 
 
 @dataclass(frozen=True)
 class Erasure:
     memories: list[MemoryRecord]
     spared_sources: list[MemoryRecord]
-    links: list[LinkRecord]
+    links: int
     versions: int
 
 
@@ -37,20 +47,21 @@ def erasure_digests(key: bytes, source: str | None, conversation: str, source_id
     return [message_digest(key, source, each, source_id) for each in conversations]
 
 
-def plan(connection: Connection, memory: MemoryRecord, *, with_sources: bool) -> Erasure:
+def plan(connection: Connection, tables: Sequence[Table], memory: MemoryRecord, *, with_sources: bool) -> Erasure:
     # What was merged into a memory is an earlier version of it.
     merged_in = f"SELECT n FROM memory WHERE reason = 'merged' AND successor {_AMONG}"
     sources_of = f"SELECT source FROM provenance WHERE derived {_AMONG}"
     chosen = _closure(
         connection, [memory.n, *_copies_in_forks(connection, memory)], sources_of if with_sources else merged_in
     )
-    doomed = _closure(connection, chosen, _MADE_FROM)
+    made_from = " UNION ".join(table.made_from_erased for table in tables if table.made_from_erased)
+    doomed = _closure(connection, chosen, made_from)
     spared = set(column(connection, sources_of, as_json(chosen))) - doomed
     records, numbers = memories_by_number(connection, doomed | spared), as_json(doomed)
     return Erasure(
         memories=[memory, *(records[n] for n in sorted(doomed - {memory.n}))],
         spared_sources=[records[n] for n in sorted(spared)],
-        links=select(connection, LinkRecord, f"source {_AMONG} OR target {_AMONG}", numbers),
+        links=len(_links(connection, numbers)),
         versions=scalar(
             connection, f"SELECT count(*) FROM journal WHERE entity = 'memory' AND subject {_AMONG}", numbers
         ),
@@ -71,11 +82,15 @@ def _closure(connection: Connection, start: Iterable[int], step: str) -> set[int
     return reached
 
 
-def carry_out(batch: Batch, erasure: Erasure) -> None:
+def erase_memories(
+    batch: Batch, tables: Sequence[Table], memories: Sequence[MemoryRecord], queries: LoggedQueries
+) -> None:
+    """Destroys them and their links, history, logged recalls and rows in every table. Then call `drop_remnants`."""
     connection = batch.connection
-    doomed = {memory.n: memory for memory in erasure.memories}
+    doomed = {memory.n: memory for memory in memories}
     numbers = as_json(doomed)
-    for link in erasure.links:
+    queries.erase_mentions(connection, memories)
+    for link in _links(connection, numbers):
         batch.delete(link)
     every_link_it_had = column(
         connection,
@@ -84,15 +99,26 @@ def carry_out(batch: Batch, erasure: Erasure) -> None:
         numbers,
     )
     batch.destroy_history(LinkRecord, every_link_it_had)
-    for memory in erasure.memories:
+    for sql in (sql for table in tables for sql in table.before_erasing):
+        connection.execute(sql, (numbers,))
+    for memory in memories:
         batch.delete(memory)
         if memory.conversation is not None:
             for digest in erasure_digests(batch.key, memory.source, memory.conversation, memory.source_id):
                 connection.execute("INSERT OR IGNORE INTO erased_message VALUES (?)", (digest,))
     batch.destroy_history(MemoryRecord, doomed)
-    connection.execute(f"DELETE FROM provenance WHERE derived {_AMONG} OR source {_AMONG}", (numbers,))
+    for table in tables:
+        for name in table.memory_columns:
+            connection.execute(f"DELETE FROM {table.name} WHERE {name} {_AMONG}", (numbers,))
+    for sql in (sql for table in tables for sql in table.after_erasing):
+        connection.execute(sql)
     for orphan in select(connection, MemoryRecord, f"successor {_AMONG}", numbers):
         batch.edit(orphan, _without_successor(connection, orphan, doomed, batch.now))
+    queries.erase_vanished_words(connection, memories)
+
+
+def _links(connection: Connection, numbers: str) -> list[LinkRecord]:
+    return select(connection, LinkRecord, f"source {_AMONG} OR target {_AMONG}", numbers)
 
 
 def _without_successor(
@@ -106,3 +132,41 @@ def _without_successor(
         return orphan._replace(successor=None)
     sql = "SELECT 1 FROM memory WHERE scope = ? AND path = ? AND status = 'active'"
     return orphan.revive()._replace(path=None if scalar(connection, sql, orphan.scope, orphan.path) else orphan.path)
+
+
+def stored_or_undone(record_type: Erasable, field: str) -> str:
+    """SQL for a table of `n` and this field."""
+    table = TABLES[record_type]
+    return (
+        f"(SELECT n, {field} FROM {table} UNION ALL "
+        f"SELECT subject, before ->> '{field}' FROM journal WHERE entity = '{table}' AND before NOT NULL)"
+    )
+
+
+def erase_records(batch: Batch, record_type: Erasable, field: str, where: str, *parameters: object) -> int:
+    """Erases diary entries or references, also those that an undo has left only in the journal. Counts them."""
+    sql = f"SELECT DISTINCT n FROM {stored_or_undone(record_type, field)} WHERE {where}"
+    numbers = column(batch.connection, sql, *parameters)
+    for n in numbers:  # one at a time, as each may hold a megabyte
+        for record in select(batch.connection, record_type, "n = ?", n):
+            batch.delete(record)
+        batch.destroy_history(record_type, [n])
+    return len(numbers)
+
+
+def erase_record_by_id(batch: Batch, record_type: Erasable, prefix: str) -> int:
+    if (erased := erase_records(batch, record_type, "id", "id >= ? AND id < ?", prefix, prefix + "g")) > 1:
+        raise InvalidInput(
+            "Several ids start with {prefix}. Nothing was erased.", "Give more of the id.", prefix=prefix
+        )
+    return erased
+
+
+def drop_remnants(database: Database) -> None:
+    """Drops cached words and old pages. The last step of erasing, after its transaction."""
+    forget_cached_words()
+    if not database.empty_write_ahead_log():
+        raise StorageError(
+            "It is erased, but a long read kept its encrypted pages in the write-ahead log.",
+            "Lock the vault or quit Remory to drop them.",
+        )

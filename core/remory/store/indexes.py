@@ -47,9 +47,8 @@ def describe(connection: Connection, memory: MemoryRecord, description: Descript
 
 
 def remove(connection: Connection, memory: MemoryRecord) -> None:
+    """Takes it out of the keyword index, for which its description must still be stored."""
     _unindex(connection, memory, descriptions.load_one(connection, memory.n))
-    for table in ("vector", "job", "use", "description"):
-        connection.execute(f"DELETE FROM {table} WHERE memory = ?", (memory.n,))
 
 
 def _indexed_fields(memory: MemoryRecord) -> tuple[object, ...]:

@@ -92,17 +92,26 @@ def _fit_to_log(query: str) -> str:
 
 
 class LoggedQueries:
-    """The log's queries, read once, so that thousands of memories can be erased from it."""
+    """The log's queries, each read once, so that thousands of memories can be erased from it in many batches."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self) -> None:
         self._reads: dict[str, list[int]] = {}
-        for n, query in connection.execute("SELECT n, query FROM read WHERE query IS NOT NULL").fetchall():
-            self._reads.setdefault(query.lower(), []).append(n)
-        self._all = "\0".join(self._reads)
-        self._words = {word for query in self._reads for word in query.split()}
+        self._terms: dict[str, list[str]] = {}
+        self._words: set[str] = set()
+        self._all = ""
+        self._last = 0
+
+    def _read_on(self, connection: Connection) -> None:
+        sql = "SELECT n, query FROM read WHERE n > ? AND query IS NOT NULL ORDER BY n"
+        if rows := connection.execute(sql, (self._last,)).fetchall():
+            for n, query in rows:
+                self._reads.setdefault(query.lower(), []).append(n)
+                self._words.update(query.lower().split())
+            self._all, self._last = "\0".join(self._reads), rows[-1][0]
 
     def erase_mentions(self, connection: Connection, memories: Sequence[MemoryRecord]) -> None:
         """Drop the reads that returned one of them, and those whose query quotes one."""
+        self._read_on(connection)
         sql = "SELECT DISTINCT read FROM read_result WHERE memory IN (SELECT value FROM json_each(?))"
         reads = column(connection, sql, as_json(memory.n for memory in memories))
         # A secret that a memory keeps is masked in a query.
@@ -115,10 +124,13 @@ class LoggedQueries:
         """After erasing: drop the queries that hold a word which no memory has any more."""
         terms = {term for memory in erased for term in keywords.analyse_memory(memory).terms.split() if len(term) > 1}
         vanished = terms - keywords.frequencies(connection, terms).keys() - STOP_TERMS
-        holding = (
-            reads for query, reads in self._reads.items() if not vanished.isdisjoint(analyse(query).terms.split())
-        )
+        holding = (reads for query, reads in self._reads.items() if not vanished.isdisjoint(self._terms_of(query)))
         _delete(connection, [n for reads in holding for n in reads] if vanished else [])
+
+    def _terms_of(self, query: str) -> list[str]:
+        if query not in self._terms:
+            self._terms[query] = analyse(query).terms.split()
+        return self._terms[query]
 
     def _quoting(self, quote: str) -> list[int]:
         if len(quote) < _SHORTEST_QUOTE:  # "yes" and "ok" would take most of the log with them

@@ -6,6 +6,9 @@ The store's tables are in `store/tables.py`, and a feature's in its `tables.py`.
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+ERASED = "(SELECT value FROM json_each(?1))"
+"""SQL for the numbers of the memories that are being erased."""
+
 FieldType = Literal["memory", "memory?", "scope", "text", "text?", "time", "number", "number?", "id", "list?"]
 """A memory is its number in the vault, and its id in the file. A list is JSON in the vault. `?` allows null."""
 
@@ -40,9 +43,15 @@ class Table:
     """`records`: in the `project`, `memory`, `version` and `link` lines. `derived`: made again from the memories.
     `local`: only a backup has it."""
     memory_columns: tuple[str, ...] = ()
-    """Columns that number a memory without which the row means nothing. `reindex` drops such stray rows."""
+    """Columns that number a memory without which the row means nothing. Erasing that memory deletes the row."""
+    made_from_erased: str | None = None
+    """SQL that selects the memories which were made from those in `ERASED`, and so go with them."""
+    before_erasing: tuple[str, ...] = ()
+    """SQL that runs while every table still has its rows about the memories in `ERASED`."""
+    after_erasing: tuple[str, ...] = ()
+    """SQL, without parameters, that runs once those rows are deleted."""
     reports_strays: bool = False
-    """Whether `verify` reports them."""
+    """Whether `verify` reports a row whose memory does not exist. `reindex` drops it either way."""
     faults: tuple[Fault, ...] = ()
     """What else `verify` looks for."""
 

@@ -1,6 +1,6 @@
 """The store's own tables."""
 
-from remory.store.table import Fault, Table, in_exported_scope, plain_lines
+from remory.store.table import ERASED, Fault, Table, in_exported_scope, plain_lines
 
 # An import stores a memory's sources after the memory, and leaves out those in another scope.
 _MADE_HERE = (
@@ -35,6 +35,7 @@ TABLES = (
         "provenance",
         plain_lines("provenance", 1, in_exported_scope("provenance.derived"), derived="memory", source="memory"),
         memory_columns=("derived", "source"),
+        made_from_erased=f"SELECT derived FROM provenance WHERE source IN {ERASED}",
         reports_strays=True,
         faults=(_SOURCE_REMOVED,),
     ),

@@ -80,7 +80,7 @@ def test_each_change_behind_its_back_is_named(home, remory, monkeypatch):
             (f"DELETE FROM journal WHERE n = {LAST}", "cut off the end"),
             (f"DELETE FROM journal WHERE n = {LAST}; DELETE FROM sqlite_sequence", "no longer has entry"),
             ("DELETE FROM meta WHERE key = 'journal_key'", "key is missing"),
-            ("DROP TRIGGER note_erased", "trigger note_erased was removed"),
+            ("DROP TRIGGER note_file_erased", "trigger note_file_erased was removed"),
             ("ALTER TABLE link DROP COLUMN note", "table link was changed"),
             ("DROP TABLE trait", "table trait was removed"),
             ("INSERT INTO keyword (keyword) VALUES ('delete-all')", f"{second} is not in the keyword index"),

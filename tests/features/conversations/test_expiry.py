@@ -92,6 +92,29 @@ def test_erasing_is_final_and_takes_only_the_expired(engine):
     assert [read["query"] for read in engine.call("recall_log")["reads"]] == ["Something else"]
 
 
+def test_erasing_drops_the_logged_queries_for_words_that_only_the_erased_had(engine):
+    set_ttl(engine, 1)
+    capture(engine, "The quokka was seen by the ferry")
+    engine.remember("The ferry leaves at noon")
+    engine.pass_days(2)
+    assert engine.hits("Where is the quokka?", kind="event") == engine.hits("Which ferry?", kind="event") == []
+    assert purge(engine, erase=True) == 1
+    assert [read["query"] for read in engine.call("recall_log")["reads"]] == ["Which ferry?"]
+    assert "quokka" not in engine.everything_stored()
+
+
+def test_erasing_also_drops_a_query_that_was_logged_between_its_batches(engine):
+    set_ttl(engine, 1)
+    capture(engine, *(f"Quokka number {number} was seen today" for number in range(300)))
+    engine.pass_days(2)
+    vault = engine.engine._vault
+    steps = expiry.erase(vault, expiry.expired(vault), "owner")
+    next(steps)
+    engine.hits("Where is the quokka?", kind="event")
+    assert len(list(steps)) == 1
+    assert engine.call("recall_log")["reads"] == []
+
+
 def test_a_message_recalled_after_it_was_chosen_is_spared(engine):
     set_ttl(engine, 1)
     (id,) = capture(engine, "Wanted after all")

@@ -60,14 +60,12 @@ def archive(vault: Vault, numbers: Sequence[int], actor: str, operation: str) ->
 
 
 def erase(vault: Vault, numbers: Sequence[int], actor: str) -> Iterator[Step]:
-    with vault.database.read() as connection:
-        queries = LoggedQueries(connection)
+    queries = LoggedQueries()
     for some in _in_batches(numbers):
         with vault.change(actor, "erase") as batch:
             messages = _still(vault, batch.connection, some, f"{_DUE} OR {_ARCHIVED}")
-            queries.erase_mentions(batch.connection, messages)
             # None of them is cited, so nothing else goes with them and there is nothing to plan.
-            erasing.carry_out(batch, erasing.Erasure(messages, spared_sources=[], links=[], versions=0))
+            erasing.erase_memories(batch, vault.features.tables, messages, queries)
         if messages:
             yield Step(batch.id, messages)
 

@@ -13,7 +13,6 @@ from remory.features.conversations import expiry
 from remory.features.conversations.settings import TTL_DAYS
 from remory.features.hooks.event_log import events_since
 from remory.features.hooks.summary import outline
-from remory.features.memories.erase import drop_remnants
 from remory.features.memories.views import memory_view
 from remory.masking.findings import MARKER, looks_random
 from remory.operations.conversations import (
@@ -29,6 +28,7 @@ from remory.operations.conversations import (
 from remory.operations.memories import MemoryPage
 from remory.store import keywords
 from remory.store.database import Connection, column, scalar
+from remory.store.erase import drop_remnants
 from remory.store.records import LIVE, MemoryRecord, as_json, memories_by_number
 from remory.text.periods import parse_bounds
 from remory.text.stop_words import STOP_CHARACTERS, STOP_WORDS
@@ -329,7 +329,7 @@ def purge_conversations(call: Call, request: PurgeConversations) -> Purged:
         messages += len(step.messages)
         conversations |= {(message.source, message.conversation) for message in step.messages}
     if request.erase and batches:
-        drop_remnants(vault)
+        drop_remnants(vault.database)
     return Purged(
         batch=batches[-1] if batches else None,
         batches=batches,

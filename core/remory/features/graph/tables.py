@@ -33,10 +33,14 @@ _NAMINGS = Lines(
     "INSERT OR IGNORE INTO naming SELECT :entity, :other, :name, :is_same, :was_entity "
     "WHERE NOT EXISTS (SELECT 1 FROM naming WHERE entity = :other AND other = :entity)",
 )
+_DROP_UNMENTIONED_NAMINGS = (
+    "DELETE FROM naming WHERE NOT EXISTS (SELECT 1 FROM mention WHERE mention.entity = naming.entity) "
+    "OR was_entity AND NOT EXISTS (SELECT 1 FROM mention WHERE mention.entity = naming.other)"
+)
 
 TABLES = (
     Table("mention", "derived", memory_columns=("memory",), reports_strays=True),
     Table("claim", "derived", memory_columns=("memory",), reports_strays=True),
     Table("dismissed_link", _DISMISSED_LINKS, memory_columns=("low", "high")),
-    Table("naming", _NAMINGS),
+    Table("naming", _NAMINGS, after_erasing=(_DROP_UNMENTIONED_NAMINGS,)),
 )

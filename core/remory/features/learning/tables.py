@@ -1,6 +1,6 @@
 """The tables of `learning`."""
 
-from remory.store.table import Fault, Table, in_exported_scope, plain_lines
+from remory.store.table import ERASED, Fault, Table, in_exported_scope, plain_lines
 
 _QUOTE_EDITED = Fault(
     "edited",
@@ -32,6 +32,8 @@ TABLES = (
         "spent_message",
         plain_lines("spent_message", 3, in_exported_scope("spent_message.message"), message="memory"),
         memory_columns=("message",),
+        # So that an erased note is not taken from its messages again.
+        before_erasing=(f"INSERT OR IGNORE INTO spent_message SELECT message FROM lifted WHERE fact IN {ERASED}",),
     ),
     Table("extraction_job", "derived", memory_columns=("memory",), reports_strays=True),
 )

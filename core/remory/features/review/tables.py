@@ -1,7 +1,7 @@
 """The tables of `review`."""
 
 from remory.store.schema.v1 import SOURCE_STATE
-from remory.store.table import Lines, Table, in_exported_scope
+from remory.store.table import ERASED, Lines, Table, in_exported_scope
 
 # A line for each memory of a question, or of a dream's proposal, that would otherwise be asked again. The digest of an
 # earlier wording stays behind: that answer no longer counts.
@@ -19,9 +19,18 @@ _ANSWERS = Lines(
     f"AND {in_exported_scope('dream_source.memory')} ORDER BY 1, 4",
     insert=None,
 )
+_ABOUT_ERASED = f"n IN (SELECT item FROM review_source WHERE memory IN {ERASED})"
 
 TABLES = (
-    Table("review_item", _ANSWERS),
+    Table(
+        "review_item",
+        _ANSWERS,
+        # Going stale first has the question's other memories examined again.
+        before_erasing=(
+            f"UPDATE review_item SET stale = 1 WHERE {_ABOUT_ERASED}",
+            f"DELETE FROM review_item WHERE {_ABOUT_ERASED}",
+        ),
+    ),
     Table("review_source", "local", memory_columns=("memory",), reports_strays=True),
     Table("review_turn", "local"),
     Table("review_queue", "derived", memory_columns=("memory",)),

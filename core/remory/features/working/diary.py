@@ -10,11 +10,11 @@ import numpy as np
 
 from remory.base.clock import to_datetime
 from remory.errors import Forbidden, InvalidInput, ModelError, NotFound
-from remory.features.memories.erase import drop_remnants
 from remory.models.base import Embedder
 from remory.operations.working import Destroyed, DiaryEntry, DiaryPage, DiaryWritten, EraseDiary, ReadDiary, WriteDiary
 from remory.phrase import Phrase
-from remory.store import erase_records, vectors
+from remory.store import vectors
+from remory.store.erase import drop_remnants, erase_record_by_id, erase_records
 from remory.store.journal import new_id
 from remory.store.kept_secrets import masked_arguments
 from remory.store.records import DiaryRecord, as_json, select
@@ -148,11 +148,11 @@ def erase_diary(call: Call, request: EraseDiary) -> Destroyed:
         raise InvalidInput("It is not clear what to erase.", "Give either `id` or `agent`.")
     with call.change() as batch:
         if request.id:
-            erased = erase_records.erase_by_id(batch, DiaryRecord, id_prefix(request.id, "diary entry", _HINT))
+            erased = erase_record_by_id(batch, DiaryRecord, id_prefix(request.id, "diary entry", _HINT))
         else:
-            erased = erase_records.erase(batch, DiaryRecord, "agent", "agent = ?", request.agent)
+            erased = erase_records(batch, DiaryRecord, "agent", "agent = ?", request.agent)
         if not erased:
             raise NotFound("There is no such diary entry.", _HINT)
     call.vault.service(DiarySearch).drop_vectors()
-    drop_remnants(call.vault)
+    drop_remnants(call.vault.database)
     return Destroyed(batch=batch.id, erased=erased)

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from remory.base.clock import DAY, to_datetime, to_micros
 from remory.errors import InvalidInput, NotFound
-from remory.features.memories.erase import drop_remnants
 from remory.features.working.settings import REFERENCE_DAYS
 from remory.operations.working import (
     Destroyed,
@@ -22,8 +21,8 @@ from remory.operations.working import (
     References,
     TaskDiagram,
 )
-from remory.store import erase_records
 from remory.store.database import Connection, scalar
+from remory.store.erase import drop_remnants, erase_record_by_id, erase_records, stored_or_undone
 from remory.store.journal import new_id
 from remory.store.kept_secrets import masked_arguments
 from remory.store.records import ReferenceRecord, pack, select, unpack
@@ -82,12 +81,12 @@ def _start_of_line(text: str, line: int) -> int:
 
 def sweep(vault: Vault) -> bool:
     """Whether any had expired."""
-    now, every = vault.clock(), erase_records.stored_or_undone(ReferenceRecord, "expires")
+    now, every = vault.clock(), stored_or_undone(ReferenceRecord, "expires")
     with vault.database.read() as connection:
         if not scalar(connection, f"SELECT 1 FROM {every} WHERE expires <= ?", now):
             return False
     with vault.change(_ACTOR, "erase") as batch:
-        erase_records.erase(batch, ReferenceRecord, "expires", "expires <= ?", now)
+        erase_records(batch, ReferenceRecord, "expires", "expires <= ?", now)
     return True
 
 
@@ -232,10 +231,10 @@ def erase_references(call: Call, request: EraseReferences) -> Destroyed:
     with call.change() as batch:
         if request.id:
             prefix = id_prefix(id_in(request.id), "reference", _HINT)
-            erased = erase_records.erase_by_id(batch, ReferenceRecord, prefix)
+            erased = erase_record_by_id(batch, ReferenceRecord, prefix)
         else:
-            erased = erase_records.erase(batch, ReferenceRecord, "task", "task = ?", request.task)
+            erased = erase_records(batch, ReferenceRecord, "task", "task = ?", request.task)
         if not erased:
             raise NotFound("There is no such reference.", _HINT)
-    drop_remnants(call.vault)
+    drop_remnants(call.vault.database)
     return Destroyed(batch=batch.id, erased=erased)

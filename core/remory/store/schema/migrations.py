@@ -5,12 +5,13 @@ from collections.abc import Callable
 from remory import __version__
 from remory.errors import NewerVault
 from remory.store.database import Connection, Database, scalar
-from remory.store.schema import v1
+from remory.store.schema import v1, v2
 
-MIGRATIONS: list[Callable[[Connection], None]] = [v1.apply]
+MIGRATIONS: list[Callable[[Connection], None]] = [v1.apply, v2.apply]
 
 
 def migrate(database: Database, back_up: Callable[[], object] = lambda: None) -> None:
+    """Brings a vault to the latest format. Unless it is new, `back_up` is called once before."""
     with database.read() as connection:
         version = scalar(connection, "PRAGMA user_version")
     if version > len(MIGRATIONS):
@@ -22,9 +23,9 @@ def migrate(database: Database, back_up: Callable[[], object] = lambda: None) ->
             other_version=__version__,
             count=len(MIGRATIONS),
         )
+    if 0 < version < len(MIGRATIONS):
+        back_up()
     for number, migration in enumerate(MIGRATIONS[version:], version + 1):
-        if number > 1:
-            back_up()
         with database.write() as connection:
             migration(connection)
             connection.execute(f"PRAGMA user_version = {number}")
