@@ -7,9 +7,20 @@ from remory.base.limits import MAX_TEXT_BYTES
 from remory.errors import Conflict, InvalidInput, TooLarge
 from remory.store.boot import is_boot
 from remory.store.database import Connection, column, scalar
-from remory.store.journal import Batch, new_id
+from remory.store.journal import Batch
 from remory.store.kept_secrets import keeps_secret, tagged_by_secrets
-from remory.store.records import LIVE, LinkRecord, MemoryRecord, as_json, pack, select, select_one, unpack, wording_of
+from remory.store.records import (
+    LIVE,
+    LinkRecord,
+    MemoryRecord,
+    as_json,
+    new_id,
+    pack,
+    select,
+    select_one,
+    unpack,
+    wording_of,
+)
 from remory.store.settings import PRIORITY_BUDGET
 
 MaySee = Callable[[str], bool]
@@ -21,10 +32,6 @@ def sees_all(scope: str) -> bool:
 
 def blank(origin: str, now: int, scope: str, text: str) -> MemoryRecord:
     return MemoryRecord(0, new_id(), "fact", scope, origin, now, now, now, text, wording=wording_of(text))
-
-
-def with_text(memory: MemoryRecord, text: str) -> MemoryRecord:
-    return memory._replace(text=text, wording=wording_of(text) if memory.conversation is None else None)
 
 
 def tagged(memory: MemoryRecord, *earlier: MemoryRecord, on_purpose: bool = False) -> MemoryRecord:

@@ -99,19 +99,11 @@ def erase_memories(
         numbers,
     )
     batch.destroy_history(LinkRecord, every_link_it_had)
-    for sql in (sql for table in tables for sql in table.before_erasing):
-        connection.execute(sql, (numbers,))
+    batch.erase(memories, tables)
     for memory in memories:
-        batch.delete(memory)
         if memory.conversation is not None:
             for digest in erasure_digests(batch.key, memory.source, memory.conversation, memory.source_id):
                 connection.execute("INSERT OR IGNORE INTO erased_message VALUES (?)", (digest,))
-    batch.destroy_history(MemoryRecord, doomed)
-    for table in tables:
-        for name in table.memory_columns:
-            connection.execute(f"DELETE FROM {table.name} WHERE {name} {_AMONG}", (numbers,))
-    for sql in (sql for table in tables for sql in table.after_erasing):
-        connection.execute(sql)
     for orphan in select(connection, MemoryRecord, f"successor {_AMONG}", numbers):
         batch.edit(orphan, _without_successor(connection, orphan, doomed, batch.now))
     queries.erase_vanished_words(connection, memories)

@@ -1,11 +1,23 @@
 """Notes taken from messages, which the tables call facts. One is active only while an active message still says it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from remory.store.database import Connection, column, scalar
-from remory.store.journal import Batch, new_id
-from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, memories_by_number, select, wording_of
+from remory.store.records import (
+    ORDINARY_PRIORITY,
+    MemoryRecord,
+    as_json,
+    memories_by_number,
+    new_id,
+    select,
+    wording_of,
+)
+
+if TYPE_CHECKING:
+    from remory.store.journal import Batch
 
 WITHDRAWN = "rolled_back"
 REVISE = "revise"

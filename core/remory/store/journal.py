@@ -12,9 +12,10 @@ from typing import NamedTuple, cast
 
 from cryptography.hazmat.primitives import hashes, hmac
 
-from remory.store import boot, indexes
+from remory.store import boot, effects
 from remory.store.database import Connection, get_meta, insert_rows, scalar
-from remory.store.records import TABLES, MemoryRecord, Record, RecordT, as_json, state_of
+from remory.store.records import TABLES, MemoryRecord, Record, RecordT, as_json, new_id, state_of
+from remory.store.table import Table
 
 JOURNAL_KEY = "journal_key"
 _SALT_BYTES = 16
@@ -45,10 +46,6 @@ def sealed_part(heading: str, table: str, subject: int, before: bytes | None, af
 def entries(connection: Connection, where: str, *parameters: object) -> list[Entry]:
     sql = f"SELECT {', '.join(Entry._fields)} FROM journal WHERE {where}"
     return [Entry(*row) for row in connection.execute(sql, parameters).fetchall()]
-
-
-def new_id() -> str:
-    return os.urandom(8).hex()
 
 
 class Batch:
@@ -85,7 +82,7 @@ class Batch:
         table, fields = TABLES[type(records[0])], records[0]._fields
         insert_rows(self.connection, table, fields, records)
         if table == "memory":
-            indexes.add(self.connection, cast(Sequence[MemoryRecord], records))
+            effects.on_insert(self.connection, cast(Sequence[MemoryRecord], records))
         self._append(table, [(record.n, None, state_of(record)) for record in records])
 
     def update(self, before: RecordT, after: RecordT) -> None:
@@ -100,13 +97,13 @@ class Batch:
         assignments = ", ".join(f"{field} = ?" for field in after._fields[1:])
         self.connection.execute(f"UPDATE {table} SET {assignments} WHERE n = ?", (*after[1:], after.n))
         if isinstance(before, MemoryRecord) and isinstance(after, MemoryRecord):
-            indexes.change(self.connection, before, after)
+            effects.on_update(self.connection, before, after)
 
     def insert_with_past(self, stories: Sequence[Sequence[MemoryRecord]]) -> None:
         """Each story is a numbered memory's versions, oldest first. Only the last is stored; the journal gets all."""
         if stories:
             insert_rows(self.connection, "memory", MemoryRecord._fields, latest := [story[-1] for story in stories])
-            indexes.add(self.connection, latest)
+            effects.on_insert(self.connection, latest)
             steps = [(story[0].n, *pair) for story in stories for pair in pairwise((None, *map(state_of, story)))]
             self._append("memory", steps)
 
@@ -122,11 +119,21 @@ class Batch:
             self.update(before, after)
         return after
 
+    def erase(self, memories: Sequence[MemoryRecord], tables: Sequence[Table]) -> None:
+        """The only way to delete memories. `store/erase.py` does the rest of erasing."""
+        effects.on_erase(self.connection, tables, memories)
+        for memory in memories:
+            self._delete_row(memory)
+        self.destroy_history(MemoryRecord, (memory.n for memory in memories))
+
     def delete(self, record: Record) -> None:
+        if isinstance(record, MemoryRecord):
+            raise TypeError("a memory is archived or erased, never just deleted")
+        self._delete_row(record)
+
+    def _delete_row(self, record: Record) -> None:
         table = TABLES[type(record)]
         self.connection.execute(f"DELETE FROM {table} WHERE n = ?", (record.n,))
-        if isinstance(record, MemoryRecord):
-            indexes.remove(self.connection, record)
         self._append(table, [(record.n, state_of(record), None)])
 
     def destroy_history(self, record_type: type[Record], numbers: Iterable[int]) -> None:

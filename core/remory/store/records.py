@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
@@ -172,3 +173,11 @@ def wording_of(text: str) -> str:
     """Equal for texts that differ only in case, spacing or Unicode form."""
     plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
     return hashlib.sha256(plain.encode()).hexdigest()[:32]
+
+
+def new_id() -> str:
+    return os.urandom(8).hex()
+
+
+def with_text(memory: MemoryRecord, text: str) -> MemoryRecord:
+    return memory._replace(text=text, wording=wording_of(text) if memory.conversation is None else None)

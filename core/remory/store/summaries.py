@@ -3,15 +3,19 @@
 It keeps those of one that is pruned or merged: that is what it is for.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from remory.store.database import Connection, column, scalar
-from remory.store.editing import with_text
-from remory.store.journal import Batch
 from remory.store.origins import DISTILLATION, DREAM
-from remory.store.records import MemoryRecord, memories_by_number, select
+from remory.store.records import MemoryRecord, memories_by_number, select, with_text
 from remory.text.sentences import unbulleted_sentences
 from remory.text.words import content_stems
+
+if TYPE_CHECKING:
+    from remory.store.journal import Batch
 
 _STANDING = (None, "pruned", "merged")
 _REWORDED = "SELECT 1 FROM journal WHERE entity = 'memory' AND subject = ? AND before ->> 'text' != ?"

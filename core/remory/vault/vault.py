@@ -10,7 +10,7 @@ from remory.base.clock import Clock
 from remory.base.home import Home, write_private
 from remory.errors import Locked, RemoryError
 from remory.search.index import Index
-from remory.store import extracted_facts, indexes, summaries
+from remory.store import effects, indexes
 from remory.store.database import Connection, Database, column
 from remory.store.journal import Batch
 from remory.store.reads import Read, ReadLog
@@ -73,8 +73,7 @@ class Vault:
             with self.database.write() as connection:
                 batch = Batch(connection, actor, operation, self.clock())
                 yield batch
-                extracted_facts.follow_messages(batch)
-                summaries.follow_fragments(batch)
+                effects.at_end_of_batch(batch)
             self.revision += bool(batch.tables)
             if "agent" in batch.tables:
                 self._publish_token_digests()

@@ -1,8 +1,7 @@
 import pytest
 
 from remory.base.hook_events import EVENTS
-from remory.store.journal import new_id
-from remory.store.records import MemoryRecord
+from remory.store.records import MemoryRecord, new_id
 from tests.features.hooks.clients import Conversation, context_of, repository
 from tests.support.engine import InProcess
 

@@ -16,15 +16,15 @@ from remory.masking import drop_private, mask
 from remory.store import projects
 from remory.store.database import Connection, column, scalar
 from remory.store.editing import make_room
+from remory.store.effects import ROLLED_BACK, derived_from, take_back
 from remory.store.erase import erasure_digests
-from remory.store.journal import Batch, entries, new_id
-from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, from_state, select
+from remory.store.journal import Batch, entries
+from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, from_state, new_id, select
 from remory.text.tagged_spans import Spans
 
 CAPTURE = "capture"
 """The actor of live capture."""
 
-ROLLED_BACK = "rolled_back"
 
 ALREADY_STORED = "already stored"
 REMOVED_BY_OWNER = "forgotten, expired or erased"
@@ -134,8 +134,7 @@ def roll_back(batch: Batch, source: str, conversation: str, ids: Iterable[str], 
     )
     for memory in select(batch.connection, MemoryRecord, where, as_json(ids), conversation, source):
         if memory.status == "active" and not earlier_states(batch, memory, "bring_back"):
-            batch.edit(memory, memory.retire(ROLLED_BACK, batch.now))
-            archive_derived(batch, memory)
+            take_back(batch, memory, memory.retire(ROLLED_BACK, batch.now))
             tally.rolled_back += 1
 
 
@@ -164,9 +163,10 @@ def _store_again(batch: Batch, before: MemoryRecord, turn: Turn, scope: str, tal
     elif before.status != "active":
         tally.skipped[REMOVED_BY_OWNER] += 1
     elif _is_new_text(batch, before, turn.text):
-        batch.edit(before, _revised(before, turn))
-        if not turn.text.startswith(before.text):
-            archive_derived(batch, before)
+        if turn.text.startswith(before.text):
+            batch.edit(before, _revised(before, turn))
+        else:
+            take_back(batch, before, _revised(before, turn))
         if len(turn.text) < _PART_CHARACTERS // 2 < len(before.text):
             _archive_later_parts(batch, before)
         tally.updated += 1
@@ -182,8 +182,7 @@ def _archive_later_parts(batch: Batch, shortened: MemoryRecord) -> None:
     for part in select(batch.connection, MemoryRecord, where, *identity):
         later = str(part.source_id).partition(_PART)[2]
         if (len(later), later) > (len(number), number):
-            batch.edit(part, part.retire(ROLLED_BACK, batch.now))
-            archive_derived(batch, part)
+            take_back(batch, part, part.retire(ROLLED_BACK, batch.now))
 
 
 def _is_new_text(batch: Batch, stored: MemoryRecord, text: str) -> bool:
@@ -217,23 +216,9 @@ def revive(batch: Batch, before: MemoryRecord, after: MemoryRecord) -> None:
     batch.edit(before, after)
 
 
-def _derived_from(batch: Batch, memory: MemoryRecord) -> list[MemoryRecord]:
-    where = (
-        "n IN (WITH RECURSIVE reached(n) AS (SELECT derived FROM provenance WHERE source = ? "
-        "UNION SELECT derived FROM provenance JOIN reached ON source = reached.n) SELECT n FROM reached) ORDER BY n"
-    )
-    return select(batch.connection, MemoryRecord, where, memory.n)
-
-
-def archive_derived(batch: Batch, memory: MemoryRecord) -> None:
-    for derived in _derived_from(batch, memory):
-        if derived.status == "active":
-            batch.edit(derived, derived.retire(ROLLED_BACK, batch.now))
-
-
 def revive_derived(batch: Batch, memory: MemoryRecord) -> None:
     reasons = "SELECT reason FROM provenance JOIN memory ON n = provenance.source WHERE derived = ?"
-    for derived in _derived_from(batch, memory):
+    for derived in derived_from(batch, memory):
         if derived.reason == ROLLED_BACK and ROLLED_BACK not in column(batch.connection, reasons, derived.n):
             revive(batch, derived, derived)
 

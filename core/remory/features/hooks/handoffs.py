@@ -9,8 +9,8 @@ from remory.features.hooks.settings import HANDOFF_DAYS
 from remory.features.hooks.summary import Summary, summarise
 from remory.features.recall.key_memories import EPISODE
 from remory.store.database import Connection, column, scalar
-from remory.store.journal import Batch, new_id
-from remory.store.records import LIVE, MemoryRecord, as_json, select, select_one, wording_of
+from remory.store.journal import Batch
+from remory.store.records import LIVE, MemoryRecord, as_json, new_id, select, select_one, wording_of
 from remory.vault.vault import Vault
 
 _KEPT_IN_A_SCOPE = 3

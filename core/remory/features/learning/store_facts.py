@@ -9,9 +9,9 @@ from remory.language.note_taking import SURE, Note
 from remory.store import editing, extracted_facts
 from remory.store.database import Connection, scalar
 from remory.store.extracted_facts import SURE_CONFIDENCE, UNSURE_CONFIDENCE, WITHDRAWN
-from remory.store.journal import Batch, new_id
+from remory.store.journal import Batch
 from remory.store.origins import EXTRACTION
-from remory.store.records import MemoryRecord, select, wording_of
+from remory.store.records import MemoryRecord, new_id, select, wording_of
 
 # For each of the reader's labels: the kind of memory, and its importance. What was remembered on purpose has 0.5.
 _STORED_AS = {

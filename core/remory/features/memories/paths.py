@@ -8,8 +8,8 @@ from remory.errors import InvalidInput, NotFound
 from remory.features.memories.views import glimpse
 from remory.operations.paths import Branch, Branches, Filed, ForgetPath, MovePath, PathForgotten, PathMoved, Tree
 from remory.phrase import Phrase
+from remory.store import effects
 from remory.store.boot import is_boot, pinned_if_boot
-from remory.store.citing import follow_source
 from remory.store.database import Connection, column
 from remory.store.editing import save
 from remory.store.journal import Batch
@@ -145,8 +145,7 @@ def forget_path(call: Call, request: ForgetPath) -> PathForgotten:
             return _forgotten(_subtree(call, connection, request.path, request.scope))
     with call.change() as batch:
         subtree = _subtree(call, batch.connection, request.path, request.scope)
-        for memory in [batch.edit(each, each.retire("forgotten", batch.now)) for each in subtree]:
-            follow_source(batch, memory)
+        effects.forget(batch, *subtree)
     return _forgotten(subtree, batch.id)
 
 

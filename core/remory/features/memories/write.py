@@ -20,9 +20,8 @@ from remory.operations.memories import (
     Remembered,
     Update,
 )
-from remory.store import editing
+from remory.store import editing, effects
 from remory.store.boot import BOOT_SCOPE, is_boot, is_boot_path, pinned_if_boot
-from remory.store.citing import follow_source
 from remory.store.constraints import in_force
 from remory.store.editing import (
     PIN_LIMITS,
@@ -34,11 +33,10 @@ from remory.store.editing import (
     require_current,
     save,
     tagged,
-    with_text,
 )
 from remory.store.journal import Batch
 from remory.store.kept_secrets import keeps_secret, masked_arguments
-from remory.store.records import LIVE, MemoryRecord, pack, select, unpack
+from remory.store.records import LIVE, MemoryRecord, pack, select, unpack, with_text
 from remory.store.settings import PRIORITY_BUDGET
 from remory.text.words import language_of
 from remory.vault.call import Call
@@ -248,7 +246,7 @@ def update(call: Call, request: Update) -> Changed:
         after = pinned_if_boot(with_text(before, request.text or before.text)._replace(**given))
         saved = save(batch, before, tagged(after, before, on_purpose=request.keep_secrets))
         if saved.scope != before.scope:
-            follow_source(batch, saved)
+            effects.after_moving(batch, saved)
         return _changed(batch, saved, masked, _warnings(call, batch, saved, request))
 
 
@@ -257,8 +255,7 @@ def forget(call: Call, request: Forget) -> Changed:
     with call.change() as batch:
         memory = call.memory(batch.connection, request.id)
         if memory.reason != "forgotten":
-            memory = batch.edit(memory, memory.retire("forgotten", memory.retired or batch.now))
-            follow_source(batch, memory)
+            (memory,) = effects.forget(batch, memory)
         return _changed(batch, memory)
 
 

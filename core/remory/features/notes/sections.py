@@ -11,9 +11,10 @@ from remory.features.notes import identity, links
 from remory.features.notes.file_types import NOTES, governed_folder
 from remory.features.notes.identity import Matcher, NoteFile, Placed, Stored, keyed, note_files
 from remory.features.notes.parser import Note, Section
+from remory.store import effects
 from remory.store.database import scalar
-from remory.store.journal import Batch, new_id
-from remory.store.records import MemoryRecord, as_json, pack
+from remory.store.journal import Batch
+from remory.store.records import MemoryRecord, as_json, new_id, pack
 
 DELETED = "deleted"
 ERASED_PLACE = "section in the place of one that was erased (to store new text, give it another heading)"
@@ -62,8 +63,7 @@ def archive_file(batch: Batch, file: NoteFile, tally: Tally) -> None:
 def _archive(batch: Batch, memory: MemoryRecord, tally: Tally) -> bool:
     if memory.status != "active":
         return False
-    batch.edit(memory, memory.retire(DELETED, batch.now))
-    ingest.archive_derived(batch, memory)
+    effects.take_back(batch, memory, memory.retire(DELETED, batch.now))
     tally.rolled_back += 1
     return True
 

@@ -5,12 +5,11 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from remory.errors import Conflict
-from remory.store import editing
-from remory.store.citing import follow_source
+from remory.store import editing, effects
 from remory.store.database import Connection
 from remory.store.editing import MaySee, make_room, sees_all
-from remory.store.journal import Batch, new_id
-from remory.store.records import LinkRecord, MemoryRecord, pack, select_one
+from remory.store.journal import Batch
+from remory.store.records import LinkRecord, MemoryRecord, new_id, pack, select_one, with_text
 
 NEW = 0
 """Stands for the memory that the last `Create` or `Merge` before it made."""
@@ -135,7 +134,7 @@ def apply(batch: Batch, changes: Sequence[Change], may_see: MaySee = sees_all) -
             case Supersede(rest=str(rest)) | Archive(rest=str(rest)) if load(change.memory).conversation:
                 # A section of a note stays the same memory, or it would no longer follow its file.
                 memory = load(change.memory)
-                batch.edit(memory, editing.with_text(memory, rest))
+                batch.edit(memory, with_text(memory, rest))
             case Create():
                 draft = editing.tagged(_draft(change, batch.actor, batch.now))
                 make_room(batch, draft)
@@ -159,7 +158,7 @@ def apply(batch: Batch, changes: Sequence[Change], may_see: MaySee = sees_all) -
                     editing.copy_links(batch, {old.n}, heir.n, may_see)
             case Archive():
                 memory = load(change.memory)
-                follow_source(batch, batch.edit(memory, memory.retire("forgotten", batch.now)))
+                effects.forget(batch, memory)
                 if change.rest:
                     keep(memory, change.rest)
             case Merge():
@@ -222,12 +221,12 @@ def _edited(memory: MemoryRecord, fields: dict[str, Any]) -> MemoryRecord:
     values: dict[str, Any] = {
         name: pack(value) if isinstance(value, list | tuple) else value for name, value in fields.items()
     }
-    return editing.with_text(memory._replace(**values), fields.get("text", memory.text))
+    return with_text(memory._replace(**values), fields.get("text", memory.text))
 
 
 def _remainder(whole: MemoryRecord, rest: str, now: int) -> MemoryRecord:
     kept = whole.revive()._replace(n=NEW, id=new_id(), created=now, updated=now)
-    return editing.tagged(editing.with_text(kept, rest), whole)
+    return editing.tagged(with_text(kept, rest), whole)
 
 
 def _inheriting(heir: MemoryRecord, old: MemoryRecord) -> MemoryRecord:

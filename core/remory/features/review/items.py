@@ -12,8 +12,8 @@ from remory.features.review.proposals import CONFLICT, MERGE, Option, Proposal
 from remory.store.database import Connection, column, scalar
 from remory.store.disputes import OPEN
 from remory.store.editing import MaySee, sees_all
-from remory.store.journal import Batch, new_id
-from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, memories_by_number, wording_of
+from remory.store.journal import Batch
+from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, memories_by_number, new_id, wording_of
 from remory.store.schema.v1 import SOURCE_STATE
 
 

@@ -23,11 +23,11 @@ from remory.operations.strength import (
 )
 from remory.search import strength as curve
 from remory.store.database import Connection, column, scalar
-from remory.store.journal import Batch, new_id
+from remory.store.journal import Batch
 from remory.store.kept_secrets import keeps_secret
 from remory.store.origins import DISTILLATION, OWN_OUTPUT
 from remory.store.reads import count_use
-from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, memories_by_number, select, wording_of
+from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, memories_by_number, new_id, select, wording_of
 from remory.vault.call import Call
 from remory.vault.feature import handles
 

@@ -15,9 +15,8 @@ from remory.operations.working import Destroyed, DiaryEntry, DiaryPage, DiaryWri
 from remory.phrase import Phrase
 from remory.store import vectors
 from remory.store.erase import drop_remnants, erase_record_by_id, erase_records
-from remory.store.journal import new_id
 from remory.store.kept_secrets import masked_arguments
-from remory.store.records import DiaryRecord, as_json, select
+from remory.store.records import DiaryRecord, as_json, new_id, select
 from remory.text.chunks import Vector
 from remory.text.terms import analyse
 from remory.text.words import content_terms

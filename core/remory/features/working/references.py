@@ -23,9 +23,8 @@ from remory.operations.working import (
 )
 from remory.store.database import Connection, scalar
 from remory.store.erase import drop_remnants, erase_record_by_id, erase_records, stored_or_undone
-from remory.store.journal import new_id
 from remory.store.kept_secrets import masked_arguments
-from remory.store.records import ReferenceRecord, pack, select, unpack
+from remory.store.records import ReferenceRecord, new_id, pack, select, unpack
 from remory.text.words import one_line
 from remory.vault.call import Call, id_prefix
 from remory.vault.feature import handles

@@ -10,7 +10,7 @@ from remory.features.transfer.imports.progress import Outcome, Stopped
 from remory.operations.imports import ImportReport
 from remory.phrase import Phrase
 from remory.store.database import column
-from remory.store.journal import new_id
+from remory.store.records import new_id
 from remory.vault.vault import Vault
 from remory.vault.workers import Service
 

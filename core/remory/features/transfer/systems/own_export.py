@@ -18,9 +18,8 @@ from remory.features.transfer.systems.records import Arrival, Change, Link, Row,
 from remory.features.transfer.systems.values import Source
 from remory.store import table
 from remory.store.database import Connection, get_meta, scalar
-from remory.store.editing import with_text
 from remory.store.journal import JOURNAL_KEY
-from remory.store.records import MemoryRecord, as_json, pack
+from remory.store.records import MemoryRecord, as_json, pack, with_text
 
 CUT_SHORT = (
     'Remory export that is cut short (copy or export it again; to import what is there, make {"type":"end"} its last '

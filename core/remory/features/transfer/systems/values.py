@@ -18,8 +18,7 @@ from remory.features.capture.ingest import NOTHING_TO_KEEP
 from remory.features.notes.importer import ACTOR
 from remory.features.transfer.systems.records import Change, Story, Version
 from remory.masking import drop_private, mask
-from remory.store.editing import with_text
-from remory.store.records import MemoryRecord, as_json, pack
+from remory.store.records import MemoryRecord, as_json, pack, with_text
 from remory.text.tagged_spans import Spans
 from remory.vault.vault import Vault
 

@@ -1,0 +1,105 @@
+"""All that follows when a memory changes, in the order in which it happens.
+
+For each row, in the same transaction, SQLite runs these triggers on `memory`:
+
+- `episode_goes_on`: a captured turn opens or prolongs its conversation's episode.
+- `episode_is_revised`: a changed turn has its episode summarised again.
+- `graph_after_edit`: a new text loses the old one's entities and claims.
+- `review_follows_edits`: a question about the memory is withdrawn, or asked again.
+
+`Batch` calls `on_insert`, `on_update` and `on_erase`, and `Vault.change` ends each batch with `at_end_of_batch`.
+
+After the commit, the search index catches up with the journal, and so do the workers with these cursors:
+
+- `extraction`: describes the memory, by rules and then by the chat model.
+- `graph-3`: reads its entities and claims.
+- `learning`: takes notes from a message.
+- `review`: looks for conflicts and duplicates.
+- `review_vectors`: does so again once it has a new vector.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from remory.store import extracted_facts, indexes, summaries
+from remory.store.database import Connection
+from remory.store.origins import DREAM
+from remory.store.records import MemoryRecord, as_json, select
+from remory.store.table import ERASED, Table
+
+if TYPE_CHECKING:
+    from remory.store.journal import Batch
+
+ROLLED_BACK = "rolled_back"
+
+
+def on_insert(connection: Connection, memories: Sequence[MemoryRecord]) -> None:
+    indexes.add(connection, memories)
+
+
+def on_update(connection: Connection, before: MemoryRecord, after: MemoryRecord) -> None:
+    indexes.change(connection, before, after)
+
+
+def on_erase(connection: Connection, tables: Sequence[Table], memories: Sequence[MemoryRecord]) -> None:
+    """Clears every table of the memories, as it declares, just before their own rows are deleted."""
+    numbers = (as_json(memory.n for memory in memories),)
+    for memory in memories:
+        indexes.remove(connection, memory)
+    for sql in (sql for table in tables for sql in table.before_erasing):
+        connection.execute(sql, numbers)
+    for table in tables:
+        for column in table.memory_columns:
+            connection.execute(f"DELETE FROM {table.name} WHERE {column} IN {ERASED}", numbers)
+    for sql in (sql for table in tables for sql in table.after_erasing):
+        connection.execute(sql)
+
+
+def at_end_of_batch(batch: Batch) -> None:
+    """Notes follow their messages, and then summaries their fragments. Undoing the batch takes that back too."""
+    extracted_facts.follow_messages(batch)
+    summaries.follow_fragments(batch)
+
+
+# What follows below depends on why a memory changed, which its row does not say: an undo or an import that leaves the
+# same row must not cause it. So the caller chooses one of these.
+
+
+def forget(batch: Batch, *memories: MemoryRecord) -> list[MemoryRecord]:
+    """Archives them, and the insights that quote them. A procedure outlasts its parts, and a summary is trimmed."""
+    forgotten = [batch.edit(memory, memory.retire("forgotten", memory.retired or batch.now)) for memory in memories]
+    for memory in forgotten:
+        for derived in _dreamt_from(batch, memory):
+            if derived.kind == "insight":
+                batch.edit(derived, derived.retire("forgotten", batch.now))
+    return forgotten
+
+
+def after_moving(batch: Batch, moved: MemoryRecord) -> None:
+    """Archives what a dream wrote from it in another scope, which would go on quoting it there."""
+    for derived in _dreamt_from(batch, moved):
+        if derived.scope != moved.scope and derived.kind != "note":
+            batch.edit(derived, derived.retire("forgotten", batch.now))
+
+
+def take_back(batch: Batch, before: MemoryRecord, after: MemoryRecord) -> None:
+    """Stores that a transcript or a file no longer says `before`, and archives all that was derived from it."""
+    batch.edit(before, after)
+    for derived in derived_from(batch, before):
+        if derived.status == "active":
+            batch.edit(derived, derived.retire(ROLLED_BACK, batch.now))
+
+
+def derived_from(batch: Batch, memory: MemoryRecord) -> list[MemoryRecord]:
+    where = (
+        "n IN (WITH RECURSIVE reached(n) AS (SELECT derived FROM provenance WHERE source = ? "
+        "UNION SELECT derived FROM provenance JOIN reached ON source = reached.n) SELECT n FROM reached) ORDER BY n"
+    )
+    return select(batch.connection, MemoryRecord, where, memory.n)
+
+
+def _dreamt_from(batch: Batch, source: MemoryRecord) -> list[MemoryRecord]:
+    where = f"n IN (SELECT derived FROM provenance WHERE source = ?) AND +origin = '{DREAM}' AND +status = 'active'"
+    return select(batch.connection, MemoryRecord, where, source.n)
