@@ -18,7 +18,7 @@ from sqlcipher3 import dbapi2 as sqlcipher
 from remory.models.local import open_embedder
 from remory.store import vectors
 from remory.store.database import Database
-from remory.store.keys import Custody
+from remory.store.keys import Keys
 from tests.bench.harness import environment, home_in, load_sets, scratch_folder, serve
 from tests.support.desktop import Desktop
 from tests.support.served import REMORY, Api, read_endpoint, wait_for
@@ -98,7 +98,7 @@ def fill(home, small_home, corpus, size, baseline_seconds):
 def store_synthetic_vectors(home):
     """Embedding a million texts would take hours. The scan is exact, so its cost does not depend on the values."""
     chance, span = np.random.default_rng(0), np.array([0, 1], "<i4").tobytes()
-    with contextlib.closing(Database(home.vault, Custody(home).key_from_secret("benchmark"))) as database:
+    with contextlib.closing(Database(home.vault, Keys(home).key_from_secret("benchmark"))) as database:
         with database.write() as connection:
             vectors.enter_space(connection, open_embedder(home.models).fingerprint)
             numbers = [n for (n,) in connection.execute("SELECT n FROM memory ORDER BY n")]

@@ -12,7 +12,7 @@ from remory.engine.features import FEATURES
 from remory.features.backup import create, offline
 from remory.operations.backup import Verify
 from remory.store.database import connect
-from remory.store.keys import Custody
+from remory.store.keys import Keys
 from remory.store.schema import migrations
 from remory.store.schema.migrations import MIGRATIONS
 from tests.formats.making import PASSPHRASE, make, rows_of
@@ -58,7 +58,7 @@ def test_the_sql_of_a_released_format_is_unchanged(fixture, home):
     with closing(sqlcipher.connect(":memory:", isolation_level=None)) as made:
         for migration in MIGRATIONS[: int(fixture.name)]:
             migration(made)
-        with closing(connect(home.vault, Custody(home).key_from_secret(PASSPHRASE))) as released:
+        with closing(connect(home.vault, Keys(home).key_from_secret(PASSPHRASE))) as released:
             assert made.execute(listing).fetchall() == released.execute(listing).fetchall()
 
 
@@ -81,7 +81,7 @@ def test_only_an_earlier_format_is_backed_up_and_only_once(fixture, home, monkey
 def test_it_is_verified_while_closed_and_can_then_be_erased(fixture, home, monkeypatch):
     monkeypatch.setenv("REMORY_PASSPHRASE", PASSPHRASE)
     shutil.copytree(fixture, home.folder)
-    key = Custody(home).key_from_secret(PASSPHRASE)
+    key = Keys(home).key_from_secret(PASSPHRASE)
     assert offline.run(Verify(), home, FEATURES.tables, lambda: key, 0).problems == []
     with InProcess() as engine:
         engine.call("erase", id=engine.hits("heron")[0]["id"])

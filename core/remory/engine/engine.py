@@ -31,7 +31,7 @@ from remory.operations.vault import (
     Stopping,
     Unlock,
 )
-from remory.store import keys as custody
+from remory.store import keys as key_store
 from remory.store.keyfile import as_recovery_key
 from remory.vault.access import Credentials, owners_only
 from remory.vault.call import Call
@@ -115,7 +115,7 @@ class Engine:
             state=phase,
             version=__version__,
             locked_by_owner=phase == "locked" and self.home.locked_marker.exists(),
-            has_passphrase=phase != "new" and custody.has_passphrase(self.home),
+            has_passphrase=phase != "new" and key_store.has_passphrase(self.home),
             code=None if phase == "open" else self._handle.problem.code,
             problem=None if phase == "open" else self._handle.problem.message,
             hint=None if phase == "open" else self._handle.problem.hint,
@@ -145,8 +145,8 @@ class Engine:
             self._opening.release()
 
     def _unaided_key(self, *, may_prompt: bool) -> bytes:
-        keys = self._handle.custody
-        if self._passphrase and (custody.has_passphrase(self.home) or as_recovery_key(self._passphrase)):
+        keys = self._handle.keys
+        if self._passphrase and (key_store.has_passphrase(self.home) or as_recovery_key(self._passphrase)):
             return keys.key_from_secret(self._passphrase)
         return keys.key_from_keyring(may_prompt=may_prompt)
 
@@ -161,7 +161,7 @@ class Engine:
     def _create_and_open(self, passphrase: str | None, *, may_prompt: bool) -> None:
         self._is_creating = True
         try:
-            self._handle.open(custody.create_vault(self.home, passphrase, may_prompt=may_prompt))
+            self._handle.open(key_store.create_vault(self.home, passphrase, may_prompt=may_prompt))
         finally:
             self._is_creating = False
 
@@ -183,7 +183,7 @@ class Engine:
                 if not self._vault:
                     self._handle.open(self._unaided_key(may_prompt=True))
                 return self.state()
-            keys = self._handle.custody
+            keys = self._handle.keys
             key = keys.key_from_secret(request.secret)
             if not self._vault:
                 self._handle.open(key)
@@ -202,7 +202,7 @@ class Engine:
 
     def _set_passphrase(self, request: SetPassphrase) -> EngineState:
         with self._opening, self._handle.use() as vault:
-            self._handle.custody.set_passphrase(vault.key, request.passphrase)
+            self._handle.keys.set_passphrase(vault.key, request.passphrase)
             self._passphrase = None  # the one from the environment no longer opens it
         self.on_change()
         return self.state()

@@ -10,7 +10,7 @@ from remory.engine.features import FEATURES
 from remory.errors import Locked, RemoryError
 from remory.features.backup.create import Source, back_up_before_migration
 from remory.store.database import Database
-from remory.store.keys import Custody
+from remory.store.keys import Keys
 from remory.vault.vault import Vault
 
 _SWAP_WAIT_SECONDS = 10
@@ -47,18 +47,18 @@ class VaultHandle:
                 self._calls_changed.notify_all()
 
     @property
-    def custody(self) -> Custody:
+    def keys(self) -> Keys:
         """A new one can be made only while the vault is closed."""
-        return self._custody if self.vault else Custody(self._home)
+        return self._keys if self.vault else Keys(self._home)
 
     def open(self, key: bytes) -> None:
         def back_up(database: Database) -> None:
             back_up_before_migration(Source(self._home, database, key, self._clock()))
 
-        self._custody = Custody(self._home)
+        self._keys = Keys(self._home)
         vault = Vault(self._home, key, self._clock, FEATURES, self._on_change, back_up)
         try:
-            self._custody.mend_key_file(vault.database, key)
+            self._keys.mend_key_file(vault.database, key)
             self._home.locked_marker.unlink(missing_ok=True)
             for service in FEATURES.workers if self.is_serving else ():
                 vault.service(service)

@@ -40,7 +40,7 @@ def tagged(memory: MemoryRecord, *earlier: MemoryRecord, on_purpose: bool = Fals
 
 
 def save(batch: Batch, before: MemoryRecord, after: MemoryRecord) -> MemoryRecord:
-    make_room(batch, after)
+    check_path_and_pin(batch, after)
     return batch.edit(before, after)
 
 
@@ -88,7 +88,7 @@ def merge(batch: Batch, parts: Sequence[MemoryRecord], text: str | None, may_see
         require_current(part)
         batch.edit(part, part.retire("merged", batch.now, n))
     merged = tagged(joined(batch.actor, batch.now, parts, text))
-    make_room(batch, merged)
+    check_path_and_pin(batch, merged)
     merged = batch.insert(merged)
     cite(batch.connection, merged.n, [part.n for part in parts])
     copy_links(batch, {part.n for part in parts}, merged.n, may_see)
@@ -135,7 +135,7 @@ def at_path(batch: Batch, scope: str, path: str) -> MemoryRecord | None:
     return select_one(batch.connection, MemoryRecord, "scope = ? AND path = ? AND status = 'active'", scope, path)
 
 
-def make_room(batch: Batch, memory: MemoryRecord) -> None:
+def check_path_and_pin(batch: Batch, memory: MemoryRecord) -> None:
     """Call before storing `memory`. An expired memory gives up its path; anything else in the way is an error."""
     if memory.status != "active":
         return

@@ -99,18 +99,22 @@ class Batch:
         if isinstance(before, MemoryRecord) and isinstance(after, MemoryRecord):
             effects.on_update(self.connection, before, after)
 
-    def insert_with_past(self, stories: Sequence[Sequence[MemoryRecord]]) -> None:
-        """Each story is a numbered memory's versions, oldest first. Only the last is stored; the journal gets all."""
-        if stories:
-            insert_rows(self.connection, "memory", MemoryRecord._fields, latest := [story[-1] for story in stories])
+    def insert_with_versions(self, memories: Sequence[Sequence[MemoryRecord]]) -> None:
+        """Each item is a numbered memory's versions, oldest first. Only the last is stored; the journal gets all."""
+        if memories:
+            insert_rows(
+                self.connection, "memory", MemoryRecord._fields, latest := [versions[-1] for versions in memories]
+            )
             effects.on_insert(self.connection, latest)
-            steps = [(story[0].n, *pair) for story in stories for pair in pairwise((None, *map(state_of, story)))]
+            steps = [
+                (versions[0].n, *pair) for versions in memories for pair in pairwise((None, *map(state_of, versions)))
+            ]
             self._append("memory", steps)
 
-    def update_through(self, story: Sequence[MemoryRecord]) -> None:
+    def update_through(self, versions: Sequence[MemoryRecord]) -> None:
         """From the stored version, which comes first, to the last. Those between go only into the journal."""
-        self._replace_row(story[0], story[-1])
-        self._append("memory", [(story[0].n, *pair) for pair in pairwise(map(state_of, story))])
+        self._replace_row(versions[0], versions[-1])
+        self._append("memory", [(versions[0].n, *pair) for pair in pairwise(map(state_of, versions))])
 
     def edit(self, before: MemoryRecord, after: MemoryRecord) -> MemoryRecord:
         """Update a memory, and its time of update if anything differs."""

@@ -90,7 +90,7 @@ def vault_id(home: Home) -> str:
     return salt.hex()
 
 
-class Custody:
+class Keys:
     """The keys of an existing vault. Make one only while the vault is closed: closing any handle on the file would
     release this process's SQLite locks."""
 

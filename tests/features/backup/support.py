@@ -3,7 +3,7 @@ import dataclasses
 
 from remory.store.database import connect
 from remory.store.keyfile import Wrapping
-from remory.store.keys import Custody
+from remory.store.keys import Keys
 from tests.conftest import PASSPHRASE
 
 real_seal = Wrapping.seal
@@ -28,7 +28,7 @@ def flip_byte(path, position):
 
 def tamper(home, script):
     """As another program with the key would, while Remory is closed."""
-    with contextlib.closing(connect(home.vault, Custody(home).key_from_secret(PASSPHRASE))) as connection:
+    with contextlib.closing(connect(home.vault, Keys(home).key_from_secret(PASSPHRASE))) as connection:
         connection.executescript(script)
 
 

@@ -20,7 +20,7 @@ from remory.operations.capture import CaptureSource, CaptureStatus
 from remory.operations.models import ListModels, ModelInfo
 from remory.operations.settings import GetSettings
 from remory.operations.vault import State, Status
-from remory.store import keys as custody
+from remory.store import keys as key_store
 from remory.store.database import connect, get_meta, scalar, translated_errors
 from remory.store.keyfile import KeyFile, as_recovery_key
 from remory.store.records import AgentRecord, select
@@ -117,9 +117,9 @@ def _require_answer(endpoint: Endpoint) -> None:
 
 
 def _read_closed_vault(home: Home, observed: Observed) -> Iterator[Finding]:
-    keys, passphrase = custody.Custody(home), os.environ.get("REMORY_PASSPHRASE")
+    keys, passphrase = key_store.Keys(home), os.environ.get("REMORY_PASSPHRASE")
     try:
-        if passphrase and (custody.has_passphrase(home) or as_recovery_key(passphrase)):
+        if passphrase and (key_store.has_passphrase(home) or as_recovery_key(passphrase)):
             key = keys.key_from_secret(passphrase)
         else:
             key = keys.key_from_keyring(may_prompt=False)
@@ -142,7 +142,7 @@ def _read_closed_vault(home: Home, observed: Observed) -> Iterator[Finding]:
         observed.has_other_embedder = bool(settings[EMBEDDING_FILE] or settings[EMBEDDING_URL])
         observed.chat = stored_choice(home, connection, settings)
         yield ok(_VAULT, f"{home.vault} opens. Remory is not running.")
-        yield _recovery_key(is_saved=bool(get_meta(connection, custody.RECOVERY_KEY_SAVED)))
+        yield _recovery_key(is_saved=bool(get_meta(connection, key_store.RECOVERY_KEY_SAVED)))
         if scalar(connection, "SELECT 1 FROM memory LIMIT 1"):
             yield check_backups(catalogue.overview(home, lambda: contextlib.nullcontext(connection)))
 

@@ -17,7 +17,7 @@ from remory.features.backup.create import active_memories, refuse_own_file
 from remory.operations.backup import Restored
 from remory.operations.vault import Notice
 from remory.phrase import Phrase
-from remory.store import keys as custody
+from remory.store import keys as key_store
 from remory.store import os_keyring
 from remory.store.database import Connection, Database, connect, copy_pages, get_meta, set_meta, translated_errors
 from remory.store.keyfile import KeyFile, as_recovery_key
@@ -25,7 +25,7 @@ from remory.store.os_keyring import KeyringUnusable
 from remory.store.schema.migrations import migrate
 from remory.store.verify.vault import damage_in
 
-_OF_THE_KEYS = (custody.RECOVERY_KEY, custody.RECOVERY_KEY_SAVED, custody.FORMER_KEYS)
+_OF_THE_KEYS = (key_store.RECOVERY_KEY, key_store.RECOVERY_KEY_SAVED, key_store.FORMER_KEYS)
 _MIN_PASSPHRASE = 8
 _OTHER_KEYS = Notice(
     code="other_keys",
@@ -34,7 +34,7 @@ _OTHER_KEYS = Notice(
 )
 
 
-class Keys(NamedTuple):
+class KeyAndFile(NamedTuple):
     key: bytes
     file: KeyFile
 
@@ -96,14 +96,14 @@ class Restoration:
     def _passphrase_is_known(self) -> bool:
         return any(not as_recovery_key(secret) and self._keys.file.open(secret) for secret in self._secrets)
 
-    def _present_keys(self, open_key: bytes | None) -> Keys | None:
+    def _present_keys(self, open_key: bytes | None) -> KeyAndFile | None:
         """From the key file alone, which may have outlived its vault."""
         try:
             key_file = KeyFile.load(self._home.key_file)
         except RemoryError:
             return None
         key = open_key or self._unwrap(key_file)
-        return Keys(key, key_file) if key else None
+        return KeyAndFile(key, key_file) if key else None
 
     def _unwrap(self, key_file: KeyFile) -> bytes | None:
         for secret in self._secrets:
@@ -113,7 +113,7 @@ class Restoration:
             return os_keyring.read_key(key_file.vault_id, may_prompt=False) if key_file.in_keyring else None
         return None
 
-    def _keys_of(self, path: Path) -> Keys:
+    def _keys_of(self, path: Path) -> KeyAndFile:
         if path.name == self._home.vault.name and os.path.isfile(path) and not archive.looks_like_backup(path):  # noqa: PTH113
             raise InvalidInput(
                 "{path} is not a Remory backup.", "To restore a vault, name the folder that it is in.", path=path
@@ -137,13 +137,13 @@ class Restoration:
                     Phrase("Wrong passphrase or recovery key for {path}. Nothing was changed.", path=path), hint
                 )
             raise NeedsPassphrase(Phrase("The key of {path} is not on this computer.", path=path), hint)
-        return Keys(key, key_file)
+        return KeyAndFile(key, key_file)
 
     def _known_key(self, vault_id: str) -> bytes | None:
         if self._present and self._present.file.vault_id == vault_id:
             return self._present.key
         with contextlib.suppress(RemoryError), self._present_vault() as present:
-            return bytes.fromhex(custody.former_keys(present).get(vault_id, ""))
+            return bytes.fromhex(key_store.former_keys(present).get(vault_id, ""))
         return None
 
     def _unpack(self, path: Path) -> None:
@@ -161,7 +161,7 @@ class Restoration:
         with translated_errors(path), closing(connect(self._ready.vault, self._keys.key)) as connection:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def _take_keys(self, present: Keys) -> None:
+    def _take_keys(self, present: KeyAndFile) -> None:
         """A vault's own backup brings back no passphrase, key or recovery key that has been replaced since."""
         if present.file.vault_id != self._keys.file.vault_id:
             rekeyed = self._ready.folder / "rekeyed.db"
@@ -189,7 +189,7 @@ class Restoration:
             raise Damaged("{path} cannot be read.", path=path) from error
 
 
-def _put_in_keyring(keys: Keys) -> bool:
+def _put_in_keyring(keys: KeyAndFile) -> bool:
     if keys.file.in_keyring:
         with contextlib.suppress(KeyringUnusable):
             os_keyring.store_key(keys.file.vault_id, keys.key, may_prompt=True)

@@ -15,7 +15,7 @@ from remory.errors import Conflict, Forbidden
 from remory.masking import drop_private, mask
 from remory.store import projects
 from remory.store.database import Connection, column, scalar
-from remory.store.editing import make_room
+from remory.store.editing import check_path_and_pin
 from remory.store.effects import ROLLED_BACK, derived_from, take_back
 from remory.store.erase import erasure_digests
 from remory.store.journal import Batch, entries
@@ -210,7 +210,7 @@ def _revised(memory: MemoryRecord, turn: Turn) -> MemoryRecord:
 def revive(batch: Batch, before: MemoryRecord, after: MemoryRecord) -> None:
     after = after.revive()
     try:
-        make_room(batch, after)
+        check_path_and_pin(batch, after)
     except Conflict:  # its path or its pin has gone to another memory since
         after = after._replace(path=None, priority=max(after.priority, ORDINARY_PRIORITY))
     batch.edit(before, after)

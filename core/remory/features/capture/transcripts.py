@@ -46,7 +46,7 @@ class Records(Protocol):
     def records(self, start: int, end: int | None, skipped: Counter[str]) -> Iterator[list[Record]]: ...
 
 
-class JournalCursor(NamedTuple):
+class Bookmark(NamedTuple):
     position: int
     state: str
 
@@ -67,7 +67,7 @@ class Reading:
     tally: Tally
     scope: str | None = None
     admit: Callable[[Batch, list[Said]], list[Said]] = lambda batch, said: said
-    keep_bookmark: Callable[[Connection, JournalCursor | None, bool], None] | None = None
+    keep_bookmark: Callable[[Connection, Bookmark | None, bool], None] | None = None
     """Runs in the transaction that stores the turns, and is told whether that is the last. A surveyed reading has no
     bookmark until its end: if it is interrupted, it starts again."""
 
@@ -78,7 +78,7 @@ class Reading:
     _undone: dict[Undone, None] = field(default_factory=dict)
     _characters: int = 0
 
-    def steps(self, bookmark: JournalCursor | None = None) -> Iterator[None]:
+    def steps(self, bookmark: Bookmark | None = None) -> Iterator[None]:
         """Yields often, never inside a transaction. It may be dropped at any step."""
         if bookmark:
             try:
@@ -161,7 +161,7 @@ class Reading:
     def _commit(self, reader: Reader, *, is_last: bool = False, is_mid_line: bool = False) -> None:
         def keep_bookmark(connection: Connection) -> None:
             if self.keep_bookmark and not is_mid_line:
-                bookmark = JournalCursor(self.records.position, json.dumps(reader.state))
+                bookmark = Bookmark(self.records.position, json.dumps(reader.state))
                 self.keep_bookmark(connection, bookmark if is_last or not reader.is_surveyed else None, is_last)
 
         if self._said or self._undone:

@@ -10,7 +10,7 @@ from remory.operations.history import Changes, History, RecentBatch, RecentBatch
 from remory.operations.memories import Memory
 from remory.store import journal
 from remory.store.database import Connection, column, scalar
-from remory.store.editing import find_link, make_room
+from remory.store.editing import check_path_and_pin, find_link
 from remory.store.journal import Batch, Entry
 from remory.store.origins import DREAM
 from remory.store.records import (
@@ -227,7 +227,7 @@ def revert(call: Call, batch: Batch, entry: Entry) -> None:
     if isinstance(current, MemoryRecord):
         # A new memory is archived rather than dropped, so that the owner can still find and erase it.
         restored = before if isinstance(before, MemoryRecord) else current.retire("undone", batch.now)
-        make_room(batch, restored)
+        check_path_and_pin(batch, restored)
         batch.update(current, restored)
     elif current and before:
         batch.update(current, before)

@@ -27,8 +27,8 @@ from remory.store.editing import (
     PIN_LIMITS,
     at_path,
     blank,
+    check_path_and_pin,
     copy_links,
-    make_room,
     pinned,
     require_current,
     save,
@@ -146,7 +146,7 @@ def remember(call: Call, request: Remember) -> Remembered:
             successor = existing.n if existing else batch.next_number(MemoryRecord)
             batch.edit(old, old.retire("replaced", given.get("time", batch.now), successor))
         if existing is None:
-            make_room(batch, draft)
+            check_path_and_pin(batch, draft)
             memory = batch.insert(draft)
         else:
             if outcome == "duplicate":

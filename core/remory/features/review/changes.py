@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from remory.errors import Conflict
 from remory.store import editing, effects
 from remory.store.database import Connection
-from remory.store.editing import MaySee, make_room, sees_all
+from remory.store.editing import MaySee, check_path_and_pin, sees_all
 from remory.store.journal import Batch
 from remory.store.records import LinkRecord, MemoryRecord, new_id, pack, select_one, with_text
 
@@ -137,7 +137,7 @@ def apply(batch: Batch, changes: Sequence[Change], may_see: MaySee = sees_all) -
                 batch.edit(memory, with_text(memory, rest))
             case Create():
                 draft = editing.tagged(_draft(change, batch.actor, batch.now))
-                make_room(batch, draft)
+                check_path_and_pin(batch, draft)
                 sources = [load(n).n for n in change.sources]
                 made.append(batch.insert(draft))
                 editing.cite(batch.connection, made[-1].n, sources)

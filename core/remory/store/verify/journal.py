@@ -77,8 +77,8 @@ def record_problems(connection: Connection) -> Iterator[Problem]:
             ((fields[0], record_type(*fields)) for fields in rows),
             key=itemgetter(0),
         )
-        for n, story in groupby(merged, itemgetter(0)):
-            if problem := _judge(connection, table, n, map(itemgetter(1), story)):
+        for n, versions in groupby(merged, itemgetter(0)):
+            if problem := _judge(connection, table, n, map(itemgetter(1), versions)):
                 yield problem
 
 
@@ -90,11 +90,11 @@ def table_problems(connection: Connection, tables: Iterable[Table]) -> Iterator[
             yield Problem(check="records", kind=fault.kind, message=message, memory_id=str(id))
 
 
-def _judge(connection: Connection, table: str, n: int, story: Iterable[Entry | Record]) -> Problem | None:
+def _judge(connection: Connection, table: str, n: int, versions: Iterable[Entry | Record]) -> Problem | None:
     """Each state, the present one last, must be what the entry before it left. So a later change hides nothing."""
     last: Entry | None = None
     fate = present = latest_state = None
-    for step in story:
+    for step in versions:
         if isinstance(step, Entry):
             if step.salt:
                 fate = fate or _fate(table, last, step.before)

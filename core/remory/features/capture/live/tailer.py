@@ -16,7 +16,7 @@ from remory.features.capture import settings as rules
 from remory.features.capture.formats import openclaw_database
 from remory.features.capture.formats.base import time_of
 from remory.features.capture.formats.lines import UNFINISHED, is_compressed
-from remory.features.capture.transcripts import JournalCursor, Reading, Records, Said
+from remory.features.capture.transcripts import Bookmark, Reading, Records, Said
 from remory.operations.capture import Source
 from remory.store.database import Connection, get_meta, scalar
 from remory.store.erase import message_digest
@@ -162,7 +162,7 @@ class Follower:
         ends: Callable[[int], bytes],
         signature: str,
     ) -> Steps:
-        def keep_bookmark(connection: Connection, bookmark: JournalCursor | None, is_last: bool) -> None:
+        def keep_bookmark(connection: Connection, bookmark: Bookmark | None, is_last: bool) -> None:
             earlier = Counter(json.loads(trail.problems) if trail and not reading.began_at_start else {})
             problems = earlier + reading.problems
             del problems[UNFINISHED]
@@ -175,9 +175,7 @@ class Follower:
         reading = Reading(self.vault, ingest.CAPTURE, records, reader, state, ingest.Tally(), None, self._admit)
         reading.keep_bookmark = keep_bookmark
         can_resume = trail and self._holds(trail, ends)
-        yield from reading.steps(
-            JournalCursor(trail.position or 0, trail.state or "") if trail and can_resume else None
-        )
+        yield from reading.steps(Bookmark(trail.position or 0, trail.state or "") if trail and can_resume else None)
 
     def _admit(self, batch: Batch, offered: list[Said]) -> list[Said]:
         """A turn that is withheld is remembered by digest, so that no later reading of its file lets it in."""

@@ -57,7 +57,7 @@ class Snapshot:
                 continue
             ready = [memory]
             while ready:
-                yield from self._story(written := ready.pop())
+                yield from self._versions(written := ready.pop())
                 for n in reversed(waiting_for.pop(written.n, [])):
                     awaited[n].remove(written.n)
                     if not awaited[n]:
@@ -65,7 +65,7 @@ class Snapshot:
                         ready.append(self._memory(n))
         # What is left superseded each other in turn.
         for n in sorted(awaited, key=lambda n: (self._memory(n).successor is not None, -n)):
-            yield from self._story(self._memory(n))
+            yield from self._versions(self._memory(n))
 
     def _memory(self, n: int) -> MemoryRecord:
         return select(self._connection, MemoryRecord, "n = ?", n)[0]
@@ -77,7 +77,7 @@ class Snapshot:
         )
         return column(self._connection, sql, self._scope, memory.n, memory.successor or 0)
 
-    def _story(self, memory: MemoryRecord) -> Iterator[_Fields]:
+    def _versions(self, memory: MemoryRecord) -> Iterator[_Fields]:
         change = memory.created, memory.origin, "remember"
         for before, *made in self._connection.execute(
             f"SELECT before, {MAKER} {_ENTRIES} ORDER BY journal.n", (memory.n,)

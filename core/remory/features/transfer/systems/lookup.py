@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from remory.features.notes.identity import keyed
 from remory.features.notes.parser import parse_note
-from remory.features.transfer.systems.records import Story, Version
+from remory.features.transfer.systems.records import Version, VersionedMemory
 from remory.store.database import Connection, column, get_meta, scalar
 from remory.store.erase import erasure_digests
 from remory.store.journal import JOURNAL_KEY
@@ -102,14 +102,14 @@ class Verdict(NamedTuple):
     both_changed: bool = False
 
 
-def reconcile(connection: Connection, ours: MemoryRecord, story: Story) -> Verdict:
-    is_twin = ours.id != story.latest.id
-    versions = [each._replace(memory=_as_ours(each.memory, ours, story)) for each in story.versions]
+def reconcile(connection: Connection, ours: MemoryRecord, versioned: VersionedMemory) -> Verdict:
+    is_twin = ours.id != versioned.latest.id
+    versions = [each._replace(memory=_as_ours(each.memory, ours, versioned)) for each in versioned.versions]
 
     def essence(memory: MemoryRecord) -> MemoryRecord:
-        timeless = is_twin or not story.is_dated
+        timeless = is_twin or not versioned.is_dated
         memory = memory._replace(updated=0, retired=None) if timeless else memory
-        return memory._replace(successor=None, scope=memory.scope if story.is_placed and not is_twin else "")
+        return memory._replace(successor=None, scope=memory.scope if versioned.is_placed and not is_twin else "")
 
     theirs = [essence(each.memory) for each in versions]
     if theirs == [essence(ours)]:
@@ -127,20 +127,20 @@ def reconcile(connection: Connection, ours: MemoryRecord, story: Story) -> Verdi
     if theirs[-1] in known:
         return Verdict([])
     new = [version for version, state in zip(versions, theirs, strict=True) if state not in known]
-    is_older = story.latest.updated < ours.updated
+    is_older = versioned.latest.updated < ours.updated
     if seen[-1] in theirs or ((is_as_imported or import_was_undone) and not is_older):
         return Verdict(new)
     return Verdict(new, theirs_stands=not is_older and ours.reason != "forgotten", both_changed=True)
 
 
-def _as_ours(memory: MemoryRecord, ours: MemoryRecord, story: Story) -> MemoryRecord:
+def _as_ours(memory: MemoryRecord, ours: MemoryRecord, versioned: VersionedMemory) -> MemoryRecord:
     return memory._replace(
         n=ours.n,
         id=ours.id,
         origin=ours.origin,
         created=ours.created,
-        time=memory.time if story.is_dated else ours.time,
-        scope=memory.scope if story.is_placed else ours.scope,
+        time=memory.time if versioned.is_dated else ours.time,
+        scope=memory.scope if versioned.is_placed else ours.scope,
         source=ours.source,
         conversation=ours.conversation,
         source_id=ours.source_id,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from remory.features.transfer.systems import json_source
-from remory.features.transfer.systems.records import Arrival, Link, Story
+from remory.features.transfer.systems.records import Arrival, Link, VersionedMemory
 from remory.features.transfer.systems.values import Source, label, text_of, time_of, whole, word, words
 from remory.store import boot
 
@@ -47,7 +47,7 @@ def read(source: Source) -> Iterator[Arrival]:
         if (node := text_of(row.get("node_uuid"))) in places:
             texts[node].append(row)
             if len(texts[node]) == unread[node]:
-                yield from _story(source, node, texts.pop(node), places[node], glossary[node])
+                yield from _versioned(source, node, texts.pop(node), places[node], glossary[node])
     for node, own in places.items():
         for _, edge in own:
             if (parent := text_of(edge.get("parent_uuid"))) in places:
@@ -58,9 +58,9 @@ def _is_history(row: _Record) -> bool:
     return row.get("deprecated") in (True, "true", "t")
 
 
-def _story(
+def _versioned(
     source: Source, node: str, rows: list[_Record], places: list[tuple[str, _Record]], glossary: list[object]
-) -> list[Story]:
+) -> list[VersionedMemory]:
     """A node with several paths is stored at the first. The others become keywords."""
     *earlier, latest = rows = sorted(
         rows,
@@ -83,4 +83,4 @@ def _story(
     if _is_history(latest):
         fields |= {"status": "archived", "reason": "deleted", "retired": fields["updated"]}
     past = [(time_of(row.get("created_at")), {"text": row.get("content")}) for row in earlier]
-    return source.story(source.id_of(node), fields, past)
+    return source.versioned(source.id_of(node), fields, past)

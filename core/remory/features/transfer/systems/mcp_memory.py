@@ -26,7 +26,7 @@ def read(source: Source) -> Iterator[Arrival]:
         # As a sentence too, since recall does not search links.
         sentence = " ".join((_spoken(one), _spoken(relation), _spoken(other)))
         id = source.id_of("relation", one, relation, other)
-        yield from source.story(id, {"text": sentence, "topic": label(one)})
+        yield from source.versioned(id, {"text": sentence, "topic": label(one)})
         yield Link(source.id_of("entity", one), source.id_of("entity", other), word(relation) or "related_to")
 
 
@@ -44,13 +44,13 @@ def _entity(source: Source, record: _Record) -> Iterator[Arrival]:
     name, sort = text_of(record["name"]), word(record.get("entityType"))
     entity, labels = source.id_of("entity", name), {"topic": label(name), "tags": words([sort])}
     described = f"{_spoken(name)} ({sort})" if sort else _spoken(name)
-    yield from source.story(entity, {"kind": "profile", "text": described, "source_id": word(name), **labels})
+    yield from source.versioned(entity, {"kind": "profile", "text": described, "source_id": word(name), **labels})
     observations = record.get("observations") or []
     for observation in observations if isinstance(observations, list) else [observations]:
         if not (said := screened(observation).strip()):
             source.skipped[UNEXPECTED] += not isinstance(observation, str)
             continue
         id = source.id_of("observation", name, said)
-        for story in source.story(id, {"text": f"{_spoken(name)}: {said}", **labels}):
-            yield story
+        for versioned in source.versioned(id, {"text": f"{_spoken(name)}: {said}", **labels}):
+            yield versioned
             yield Link(id, entity, "about")

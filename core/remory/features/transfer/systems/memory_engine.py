@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from remory.features.transfer.systems import json_source
-from remory.features.transfer.systems.records import Arrival, Link, Row, Story
+from remory.features.transfer.systems.records import Arrival, Link, Row, VersionedMemory
 from remory.features.transfer.systems.values import (
     Source,
     label,
@@ -41,7 +41,7 @@ def read(source: Source) -> Iterator[Arrival]:
         # Only the numbers are sorted, which keeps the texts out of memory.
         for (row,) in connection.execute(f"SELECT rowid FROM atoms {_ORDER}"):
             for atom in json_source.rows(connection, "atoms", "WHERE rowid = ?", row):
-                yield from _story(source, connection, atom)
+                yield from _versioned(source, connection, atom)
                 if (count := whole(atom.get("access_count"), 1 << 31)) and (last := time_of(atom.get("accessed_at"))):
                     yield Row("use", {"memory": _id(source, connection, atom["id"]), "count": count, "last": last})
         for bond in json_source.rows(connection, "bonds"):
@@ -62,7 +62,7 @@ def _id(source: Source, connection: sqlite3.Connection, atom_id: object) -> str:
     return source.id_of(atom_id, atom.get("created_at"))
 
 
-def _story(source: Source, connection: sqlite3.Connection, atom: _Record) -> list[Story]:
+def _versioned(source: Source, connection: sqlite3.Connection, atom: _Record) -> list[VersionedMemory]:
     atom_type, domain = text_of(atom["type"]), text_of(atom["domain"])
     updated = time_of(atom["updated_at"])
     fields: _Record = {
@@ -93,7 +93,7 @@ def _story(source: Source, connection: sqlite3.Connection, atom: _Record) -> lis
     made = [fields["created"], *(time_of(row.get("changed_at")) for row in replaced)]
     past = [(time, _wording(row)) for time, row in zip(made, replaced, strict=False)]
     successor = None if primary is None else _id(source, connection, primary)
-    return source.story(_id(source, connection, atom["id"]), fields, past, successor)
+    return source.versioned(_id(source, connection, atom["id"]), fields, past, successor)
 
 
 def _wording(row: _Record) -> _Record:

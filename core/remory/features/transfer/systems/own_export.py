@@ -14,7 +14,7 @@ from remory.features.capture.ingest import REMOVED_BY_OWNER
 from remory.features.transfer.export import lines
 from remory.features.transfer.systems import lookup
 from remory.features.transfer.systems.lookup import adopt_project
-from remory.features.transfer.systems.records import Arrival, Change, Link, Row, Story, Version
+from remory.features.transfer.systems.records import Arrival, Change, Link, Row, Version, VersionedMemory
 from remory.features.transfer.systems.values import Source
 from remory.store import table
 from remory.store.database import Connection, get_meta, scalar
@@ -55,14 +55,14 @@ def read(source: Source) -> Iterator[Arrival]:
             case lines.ProjectLine() if source.scope is None:
                 with source.vault.database.write() as connection:
                     scopes[item.scope] = adopt_project(connection, item.scope, item.aliases, set(scopes.values()))
-            case Story() if item.latest.id in barred:
+            case VersionedMemory() if item.latest.id in barred:
                 source.skipped[REMOVED_BY_OWNER] += 1
-            case Story():
+            case VersionedMemory():
                 versions = [
                     each._replace(memory=each.memory._replace(scope=scope_here(each.memory.scope)))
                     for each in _unmerged(item.versions, barred)
                 ]
-                yield Story(versions, is_placed=source.scope is None)
+                yield VersionedMemory(versions, is_placed=source.scope is None)
             case Row() if "scope" in item.fields:
                 yield item._replace(fields=item.fields | {"scope": scope_here(item.fields["scope"])})
             case Row() | Link():
@@ -91,7 +91,7 @@ def _check(source: Source) -> set[str]:
         if not any_erased:
             continue
         with source.vault.database.read() as connection:
-            if isinstance(item, Story):
+            if isinstance(item, VersionedMemory):
                 if ours := lookup.counterpart(connection, item.latest):
                     if scalar(connection, "SELECT 1 FROM spent_message WHERE message = ?", ours.n):
                         spent.add(item.latest.id)
@@ -141,7 +141,7 @@ def _items(source: Source) -> Iterator[Arrival | lines.ProjectLine | _End]:
                     continue
                 versions = [*(each for each in versions if each.memory.id == item.memory.id), item]
                 if record["type"] == "memory":
-                    yield Story(versions)
+                    yield VersionedMemory(versions)
                     versions = []
     if is_open or broken:
         raise Unreadable(CUT_SHORT)

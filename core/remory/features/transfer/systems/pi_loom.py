@@ -27,11 +27,13 @@ def read(source: Source) -> Iterator[Arrival]:
     scope = source.scope or _project_around(source)
     with json_source.opened(source.entry.location) as connection:
         for record in json_source.rows(connection, "memories"):
-            yield from source.story(source.id_of("memory", record["id"]), _common(source, record, scope) | _own(record))
+            yield from source.versioned(
+                source.id_of("memory", record["id"]), _common(source, record, scope) | _own(record)
+            )
         for record in json_source.rows(connection, "insights"):
             fields = {"kind": "insight", "confidence": share(record.get("confidence"), otherwise=_OTHERWISE_CONFIDENT)}
             id = source.id_of("insight", record.get("id"), record.get("created_at"))
-            yield from source.story(id, _common(source, record, scope) | fields)
+            yield from source.versioned(id, _common(source, record, scope) | fields)
         if edges := sum(1 for _ in json_source.rows(connection, "memory_edges")):
             source.skipped[UNREAD_EDGE] += edges
 

@@ -18,7 +18,7 @@ class Version(NamedTuple):
     successor: str | None = None
 
 
-class Story(NamedTuple):
+class VersionedMemory(NamedTuple):
     versions: list[Version]
     """Oldest first."""
     is_dated: bool = True
@@ -45,4 +45,4 @@ class Row(NamedTuple):
     fields: dict[str, Any]
 
 
-Arrival = Story | Link | Row
+Arrival = VersionedMemory | Link | Row

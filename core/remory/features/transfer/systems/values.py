@@ -16,7 +16,7 @@ from remory.base.unicode import well_formed
 from remory.features.capture.file_entries import Entry
 from remory.features.capture.ingest import NOTHING_TO_KEEP
 from remory.features.notes.importer import ACTOR
-from remory.features.transfer.systems.records import Change, Story, Version
+from remory.features.transfer.systems.records import Change, Version, VersionedMemory
 from remory.masking import drop_private, mask
 from remory.store.records import MemoryRecord, as_json, pack, with_text
 from remory.text.tagged_spans import Spans
@@ -51,13 +51,13 @@ class Source:
             self.skipped[UNREADABLE_TIME] += 1
         return time
 
-    def story(
+    def versioned(
         self,
         id: str,
         fields: dict[str, Any],
         past: Sequence[tuple[int | None, dict[str, Any]]] = (),
         successor: str | None = None,
-    ) -> list[Story]:
+    ) -> list[VersionedMemory]:
         """Empty if nothing of it can be kept. `past` has when each earlier version was made, and how it differed."""
         created = fields.get("created")
         fields = {name: value for name, value in fields.items() if value is not None}
@@ -78,7 +78,7 @@ class Source:
             for number, state in enumerate((*states, latest))
         ]
         versions[-1] = versions[-1]._replace(successor=successor)
-        return [Story(versions, is_dated=created is not None, is_placed=False)]
+        return [VersionedMemory(versions, is_dated=created is not None, is_placed=False)]
 
 
 def imported_id(system: str, *identity: object) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from remory.features.transfer.systems import json_source
-from remory.features.transfer.systems.records import Arrival, Link, Story
+from remory.features.transfer.systems.records import Arrival, Link, VersionedMemory
 from remory.features.transfer.systems.values import (
     UNEXPECTED,
     Source,
@@ -62,9 +62,9 @@ def _arrivals(source: Source, records: Callable[[bool], Iterable[_Record]]) -> I
         ]
     for record in records(True):
         if not object_in(record.get("metadata")).get("superseded_by"):
-            yield from _story(source, record)
+            yield from _versioned(source, record)
     for record in sorted(superseded, key=lambda record: time_of(record.get("timestamp")) or 0, reverse=True):
-        yield from _story(source, record)
+        yield from _versioned(source, record)
     yield from links
 
 
@@ -73,7 +73,7 @@ def _id(source: Source, record: _Record) -> str:
     return source.id_of(*identity)
 
 
-def _story(source: Source, record: _Record) -> list[Story]:
+def _versioned(source: Source, record: _Record) -> list[VersionedMemory]:
     content, summary = text_of(record.get("content")), text_of(record.get("ui_summary"))
     if not content or _is_encrypted(content):
         source.skipped[ENCRYPTED if content else UNEXPECTED] += 1
@@ -95,7 +95,7 @@ def _story(source: Source, record: _Record) -> list[Story]:
     }
     if successor := metadata.get("superseded_by"):
         fields |= {"status": "superseded", "reason": "replaced", "retired": fields["created"]}
-    return source.story(_id(source, record), fields, successor=source.id_of(successor) if successor else None)
+    return source.versioned(_id(source, record), fields, successor=source.id_of(successor) if successor else None)
 
 
 def _is_encrypted(text: str) -> bool:

@@ -12,10 +12,10 @@ from remory.features.notes.sections import UNKNOWN_VERSION
 from remory.features.transfer.imports.progress import Outcome
 from remory.features.transfer.systems import lookup
 from remory.features.transfer.systems.lookup import body_digest, reconcile
-from remory.features.transfer.systems.records import Arrival, Change, Link, Row, Story, Version
+from remory.features.transfer.systems.records import Arrival, Change, Link, Row, Version, VersionedMemory
 from remory.features.transfer.tables import IMPORTED
 from remory.store.database import Connection, column, scalar
-from remory.store.editing import find_link, make_room
+from remory.store.editing import check_path_and_pin, find_link
 from remory.store.journal import Batch
 from remory.store.records import ORDINARY_PRIORITY, RECORD_TYPES, LinkRecord, MemoryRecord, as_json, select_one
 from remory.store.table import Lines
@@ -100,13 +100,13 @@ def take_in(vault: Vault, arrivals: Iterable[Arrival], outcome: Outcome, pause: 
 
     for arrival in arrivals:
         # What was superseded stays with its successor, just before it, which may need its path.
-        room = 2 if isinstance(arrival, Story) and arrival.versions[-1].successor else 1
+        room = 2 if isinstance(arrival, VersionedMemory) and arrival.versions[-1].successor else 1
         if len(waiting) >= room * _AT_ONCE or characters >= room * _CHARACTERS_AT_ONCE:
             store()
             characters = 0
             pause()
         waiting.append(arrival)
-        if isinstance(arrival, Story):
+        if isinstance(arrival, VersionedMemory):
             characters += sum(len(version.memory.text) for version in arrival.versions)
         elif isinstance(arrival, Row):
             characters += len(arrival.fields.get("text", ""))
@@ -124,7 +124,7 @@ class _Intake:
 
     def store(self, arrivals: Sequence[Arrival], removed_links: set[tuple[int, int, str]]) -> None:
         pending = as_json(column(self._connection, _PENDING_EPISODES))
-        self._store_stories([each for each in arrivals if isinstance(each, Story)])
+        self._store_memories([each for each in arrivals if isinstance(each, VersionedMemory)])
         # These turns were summarised where they were said, and are no work in hand.
         sql = "UPDATE episode SET pending = 0 WHERE pending > 0 AND n NOT IN (SELECT value FROM json_each(?))"
         self._connection.execute(sql, (pending,))
@@ -134,34 +134,34 @@ class _Intake:
             elif isinstance(arrival, Row):
                 self._row(arrival)
 
-    def _store_stories(self, stories: Sequence[Story]) -> None:
+    def _store_memories(self, memories: Sequence[VersionedMemory]) -> None:
         """New ones are numbered first, so that any of them can be the successor of another."""
         first = self._batch.next_number(MemoryRecord)
-        new: list[Story] = []
-        known: list[Story] = []
+        new: list[VersionedMemory] = []
+        known: list[VersionedMemory] = []
         turns: set[object] = set()
-        for story in stories:
-            memory = story.latest
+        for versioned in memories:
+            memory = versioned.latest
             turn = (memory.conversation, memory.source, memory.source_id)
             is_repeat = memory.id in self._numbers or (None not in turn and turn in turns)
             if is_repeat or lookup.counterpart(self._connection, memory):
-                known.append(story)
+                known.append(versioned)
             elif lookup.was_erased(self._connection, self._batch.key, memory):
                 self._skipped[REMOVED_BY_OWNER] += 1
             else:
                 self._numbers[memory.id] = first + len(new)
                 turns.add(turn)
-                new.append(story)
+                new.append(versioned)
         # One that is here already may be about to give up its path or its pin to a new one.
-        for story in known:
-            if story.latest.id not in self._numbers and story.latest.status != "active":
-                self._merge(story)
-        for story in new:
-            self._add(story)
+        for versioned in known:
+            if versioned.latest.id not in self._numbers and versioned.latest.status != "active":
+                self._merge(versioned)
+        for versioned in new:
+            self._add(versioned)
         self._insert()
-        for story in known:
-            if story.latest.id in self._numbers or story.latest.status == "active":
-                self._merge(story)
+        for versioned in known:
+            if versioned.latest.id in self._numbers or versioned.latest.status == "active":
+                self._merge(versioned)
 
     def _number(self, id: str | None) -> int | None:
         return None if id is None else self._numbers.get(id) or lookup.number_of(self._connection, id)
@@ -171,9 +171,9 @@ class _Intake:
             each._replace(memory=each.memory._replace(n=n, successor=self._number(each.successor))) for each in versions
         ]
 
-    def _add(self, story: Story) -> None:
-        versions = self._numbered(story.versions, self._numbers[story.latest.id])
-        if story.latest.path or story.latest.priority < ORDINARY_PRIORITY:
+    def _add(self, versioned: VersionedMemory) -> None:
+        versions = self._numbered(versioned.versions, self._numbers[versioned.latest.id])
+        if versioned.latest.path or versioned.latest.priority < ORDINARY_PRIORITY:
             self._insert()
             versions = self._fitted(versions)
         self._new.append(versions)
@@ -181,15 +181,15 @@ class _Intake:
 
     def _insert(self) -> None:
         new, self._new = self._new, []
-        self._batch.insert_with_past([[version.memory for version in versions] for versions in new])
+        self._batch.insert_with_versions([[version.memory for version in versions] for versions in new])
         self._note_changes([version.change for versions in new for version in versions])
 
-    def _merge(self, story: Story) -> None:
-        if (ours := lookup.counterpart(self._connection, story.latest)) is None:
+    def _merge(self, versioned: VersionedMemory) -> None:
+        if (ours := lookup.counterpart(self._connection, versioned.latest)) is None:
             return
-        if ours.id != story.latest.id:
-            self._connection.execute("INSERT OR IGNORE INTO imported_twin VALUES (?, ?)", (story.latest.id, ours.n))
-        verdict = reconcile(self._connection, ours, story)
+        if ours.id != versioned.latest.id:
+            self._connection.execute("INSERT OR IGNORE INTO imported_twin VALUES (?, ?)", (versioned.latest.id, ours.n))
+        verdict = reconcile(self._connection, ours, versioned)
         if not verdict.new:
             self._skipped[ALREADY_STORED] += 1
             return
@@ -211,12 +211,12 @@ class _Intake:
         """With a further version if its path or its pin has no room here, so that its history still has them."""
         fitted = memory = versions[-1].memory
         try:
-            make_room(self._batch, memory._replace(priority=ORDINARY_PRIORITY))
+            check_path_and_pin(self._batch, memory._replace(priority=ORDINARY_PRIORITY))
         except Conflict:
             self._skipped[PATH_TAKEN] += 1
             fitted = fitted._replace(path=None)
         try:
-            make_room(self._batch, memory._replace(path=None))
+            check_path_and_pin(self._batch, memory._replace(path=None))
         except Conflict:
             self._skipped[NO_ROOM_TO_PIN] += 1
             fitted = fitted._replace(priority=ORDINARY_PRIORITY)
