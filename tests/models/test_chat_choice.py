@@ -12,7 +12,7 @@ from remory.features.chat.check import verdict
 from remory.features.chat.check_cases import CASES
 from remory.models import network
 from remory.models.base import BadAnswer, ModelUnavailable
-from remory.models.listing import at_an_endpoint
+from remory.models.listing import endpoint_info
 from tests.support.chat import ScriptedChat
 from tests.support.engine import InProcess
 from tests.support.served import wait_for
@@ -207,7 +207,7 @@ def test_the_owners_prompt_is_used_at_once_and_a_faulty_one_is_reported(engine, 
     ],
 )
 def test_an_endpoint_elsewhere_is_marked(url, host):
-    described = at_an_endpoint("chat", url, "small")
+    described = endpoint_info("chat", url, "small")
     assert described.remote_host == host and "secret" not in described.model_dump_json()
 
 

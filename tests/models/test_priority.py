@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from remory.models.worker.priority import RightOfWay
+from remory.models.worker.priority import QueryPriority
 
 
 class Clock:
@@ -20,7 +20,7 @@ def clock():
 
 @pytest.fixture
 def way(clock):
-    return RightOfWay(lambda: clock.now, clock.sleep)
+    return QueryPriority(lambda: clock.now, clock.sleep)
 
 
 def time_held(way, clock):

@@ -10,7 +10,7 @@ from remory.features.chat.prompt_files import all_prompts, load_prompt
 from remory.models.base import BadAnswer
 from remory.models.chat_endpoint import count_tokens
 from remory.models.json_answers import conforming_answer
-from remory.models.prompt import Question, defused, restored
+from remory.models.prompt import Question, escape_special_tokens, unescape_special_tokens
 
 OWN = "请回答。\nText: $text costs $5, or $$6.\n"
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}, "n": {"maximum": 1}}, "required": ["city"]}
@@ -90,8 +90,8 @@ def test_instructions_that_leave_no_room_are_an_error():
 def test_template_markers_are_defused_and_come_back_in_quotes(marker):
     text = f"Tea {marker} now"
     assert marker not in filled("$text", text=text)
-    assert restored(defused(text)) == text
-    assert conforming_answer(f'{{"city": "{defused(text)}"}}', SCHEMA) == {"city": text}
+    assert unescape_special_tokens(escape_special_tokens(text)) == text
+    assert conforming_answer(f'{{"city": "{escape_special_tokens(text)}"}}', SCHEMA) == {"city": text}
 
 
 def test_ordinary_brackets_are_left_alone():

@@ -14,7 +14,7 @@ from remory.errors import ModelError
 from remory.models.base import ModelUnavailable
 from remory.models.install import install
 from remory.models.local import LocalEmbedder, LocalReranker, open_embedder
-from remory.models.supervisor import Patience
+from remory.models.supervisor import Timeouts
 
 ENDLESS = ["A private sentence that takes its time. " * 25_000] * 4
 
@@ -102,7 +102,7 @@ def test_a_worker_that_died_while_idle_is_replaced_unnoticed(tiny, new_workers):
 
 @pytest.mark.parametrize("method, argument", [("embed_query", "a"), ("embed_texts", ENDLESS)], ids=["query", "texts"])
 def test_a_hung_worker_is_replaced(tiny_file, new_workers, method, argument):
-    with closing(LocalEmbedder(tiny_file, Patience(query=1.5, other=1.5))) as embedder:
+    with closing(LocalEmbedder(tiny_file, Timeouts(query=1.5, other=1.5))) as embedder:
         expected = embedder.embed_query("a")
         (worker,) = new_workers()
         worker.suspend()

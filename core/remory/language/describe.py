@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from remory.language.prose import any_of, bare, is_asserted, sentences
+from remory.language.prose import any_of, is_asserted, sentences, strip_lead_in
 from remory.language.topics import topics_in
 from remory.store.descriptions import Description, Finding
 from remory.store.records import DEFAULT_IMPORTANCE
@@ -103,7 +103,7 @@ def describe(text: str) -> Description:
 
 
 def _title(first: str) -> Finding:
-    title = bare(first) or first
+    title = strip_lead_in(first) or first
     if len(title) > LONGEST_TITLE:
         ends = [end.start() for end in _CLAUSE_END.finditer(title, LONGEST_TITLE // 4, LONGEST_TITLE)]
         title = title[: ends[-1]] if ends else title[: LONGEST_TITLE - 1].rsplit(" ", 1)[0] + "…"

@@ -37,7 +37,7 @@ class Source:
         """The text's own spelling of it, if the text has it and it says anything."""
         if not 0 < len(quote) <= _LONGEST_QUOTE or is_chatter(quote):
             return None
-        return spelt_in(self.text, quote)
+        return find_spelling(self.text, quote)
 
     def around(self, quote: str) -> str:
         """Its whole sentence, since a quote can leave out a "not" or an "if"."""
@@ -49,20 +49,22 @@ class Source:
 
     def bears_out(self, wording: str, quote: str, share: float) -> bool:
         """Its values are in the quote, this share of its words are in the text, and it turns nothing round."""
-        terms = _telling(wording)
+        terms = _content_words(wording)
         return (
             bool(terms)
             and _is_plain_and_from(wording, quote)
-            and len(terms & _telling(self.text)) >= share * len(terms)
+            and len(terms & _content_words(self.text)) >= share * len(terms)
             and is_negated(wording) == is_negated(self.around(quote))
         )
 
     def is_asked_by(self, question: str, quote: str) -> bool:
-        same_subject = _telling(question) & _telling(quote) or (speaks_of_self(question) and speaks_of_self(quote))
+        same_subject = _content_words(question) & _content_words(quote) or (
+            speaks_of_self(question) and speaks_of_self(quote)
+        )
         return question.endswith(("?", "？")) and bool(same_subject) and _is_plain_and_from(question, quote)
 
 
-def spelt_in(text: str, words: str) -> str | None:
+def find_spelling(text: str, words: str) -> str | None:
     """Whole words only, whatever their case and spacing."""
     spaced = r"\s+".join(map(re.escape, words.split()))
     found = re.search(rf"(?<![A-Za-z0-9]){spaced}(?![A-Za-z0-9])", text, re.IGNORECASE) if spaced else None
@@ -76,14 +78,14 @@ def _is_plain_and_from(wording: str, quote: str) -> bool:
 def _adds_no_value(wording: str, quote: str) -> bool:
     is_chinese = any(piece.unspaced for piece in pieces(wording))
     patterns = (*_VALUES, _LATIN_WORD) if is_chinese else _VALUES
-    return all(spelt_in(quote, value) for pattern in patterns for value in pattern.findall(wording))
+    return all(find_spelling(quote, value) for pattern in patterns for value in pattern.findall(wording))
 
 
 def speaks_of_self(text: str) -> bool:
     return bool(_FIRST_PERSON.search(text))
 
 
-def _telling(text: str) -> set[str]:
+def _content_words(text: str) -> set[str]:
     return content_stems(text) - STOP_CHARACTERS
 
 

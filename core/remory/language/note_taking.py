@@ -104,7 +104,7 @@ def _cut(text: str, tokens: int) -> Iterator[str]:
 
 
 def _stated(turn: Turn, labelled: Labelled) -> Iterator[Note]:
-    for span in spans.marked(turn.text, labelled.turn, NOTE_LABELS if turn.speaker == "user" else ("cause",)):
+    for span in spans.labelled_spans(turn.text, labelled.turn, NOTE_LABELS if turn.speaker == "user" else ("cause",)):
         is_change = labelled.turn.probability("change", "yes")[span.tokens].mean() > 0.5
         if span.probability >= (_LOWER_BAR if is_change or span.label in ("personal", "event") else WORTH_A_NOTE):
             yield Note(span.label, turn.text[span.start : span.end], span.probability)
@@ -112,14 +112,14 @@ def _stated(turn: Turn, labelled: Labelled) -> Iterator[Note]:
 
 def _accepted(reader: LocalReader, turn: Turn, labelled: Labelled) -> Iterator[Note]:
     """A turn that seems to agree is read again, with more of the turn before."""
-    if not (turn.before and next(spans.marked(turn.text, labelled.turn, ("accept",)), None)):
+    if not (turn.before and next(spans.labelled_spans(turn.text, labelled.turn, ("accept",)), None)):
         return
     if labelled.before.starts[0]:
         (labelled,) = reader.label([turn._replace(context=LONG_CONTEXT)])
-    accept = next(spans.marked(turn.text, labelled.turn, ("accept",)), None)
+    accept = next(spans.labelled_spans(turn.text, labelled.turn, ("accept",)), None)
     if accept and accept.probability >= _ACCEPTS:
         words = turn.text[accept.start : accept.end]
-        offers = spans.marked(turn.before, labelled.before, ("chosen",))
+        offers = spans.labelled_spans(turn.before, labelled.before, ("chosen",))
         best = max(offers, key=lambda offer: offer.probability, default=None)
         if option := option_named(words, turn.before):
             yield Note("decision", option, accept.probability, words)

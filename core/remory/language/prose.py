@@ -36,7 +36,7 @@ def sentences(text: str) -> list[str]:
     return sentences_of(prose, at_semicolons=True)
 
 
-def bare(sentence: str) -> str:
+def strip_lead_in(sentence: str) -> str:
     """Without a list mark, or words such as "Also," and "Remember that"."""
     sentence = sentence.strip()
     lead_in = _LEAD_IN.match(sentence)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from remory.language.prose import bare
+from remory.language.prose import strip_lead_in
 from remory.models.base import Probabilities, Tokens
 from remory.text.sentences import Span, clause_spans, segment_spans
 
@@ -16,7 +16,7 @@ _FEWEST_TOKENS = 6
 _TELLING_SHARE = 0.6  # of a clause's tokens: a clause without commas may also hold a filler or an order
 
 
-class Marked(NamedTuple):
+class LabelledSpan(NamedTuple):
     start: int
     end: int
     label: str
@@ -31,7 +31,7 @@ class _Clause(NamedTuple):
     probability: float
 
 
-def marked(text: str, tokens: Tokens, labels: Sequence[str]) -> Iterator[Marked]:
+def labelled_spans(text: str, tokens: Tokens, labels: Sequence[str]) -> Iterator[LabelledSpan]:
     """The runs of clauses that may have one of the labels, each with the likeliest."""
     wanted = tokens.probability("turn", *labels)
     run: list[_Clause] = []
@@ -71,7 +71,9 @@ def _starts_anew(tokens: Tokens, run: list[_Clause], clause: _Clause) -> bool:
     return bool(tokens.probability("span_start", "yes")[clause.tokens][0] > 0.5)
 
 
-def _joined(text: str, tokens: Tokens, labels: Sequence[str], run: list[_Clause], before: _Clause | None) -> Marked:
+def _joined(
+    text: str, tokens: Tokens, labels: Sequence[str], run: list[_Clause], before: _Clause | None
+) -> LabelledSpan:
     """The clause `before` comes along if it opens the same sentence, and may hold the note's subject."""
     sizes = [each.tokens.stop - each.tokens.start for each in run]
     probability = float(np.average([each.probability for each in run], weights=sizes))
@@ -82,7 +84,7 @@ def _joined(text: str, tokens: Tokens, labels: Sequence[str], run: list[_Clause]
     label = max(labels, key=lambda each: tokens.probability("turn", each)[own].sum())
     # A lead-in such as "btw" goes, if the reader agrees that it is one.
     words = text[first.start : first.end]
-    lead_in = first.start + words.find(bare(words) or words)
+    lead_in = first.start + words.find(strip_lead_in(words) or words)
     skipped = tokens.probability("turn", *labels)[first.tokens.start : bisect_right(tokens.starts, lead_in) - 1]
     start = lead_in if len(skipped) and skipped.mean() < 0.7 else first.start
-    return Marked(start, start + len(text[start : last.end].rstrip(",;:，；：—–- ")), label, probability, own)
+    return LabelledSpan(start, start + len(text[start : last.end].rstrip(",;:，；：—–- ")), label, probability, own)

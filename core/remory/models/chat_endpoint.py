@@ -17,7 +17,7 @@ from remory.errors import ModelError
 from remory.models.base import BadAnswer, ModelUnavailable, cut_off
 from remory.models.json_answers import parse_answer
 from remory.models.network import endpoint_url, remote_host, without_secrets
-from remory.models.prompt import Question, defused
+from remory.models.prompt import Question, escape_special_tokens
 from remory.phrase import Phrase
 from remory.text.chunks import readable
 from remory.text.tokens import estimate_tokens
@@ -34,7 +34,7 @@ class Exchange:
 
 
 @dataclass(frozen=True)
-class Concession:
+class Fallback:
     """Made when a refusal mentions one of `words`."""
 
     words: tuple[str, ...]
@@ -48,7 +48,7 @@ class ChatProtocol:
     """From the key and the API version."""
     request: Callable[[Exchange], Body]
     read: Callable[[Body], str]
-    concessions: tuple[Concession, ...]
+    fallbacks: tuple[Fallback, ...]
 
 
 def _bearer(key: str, version: str) -> dict[str, str]:
@@ -106,7 +106,7 @@ def _read_message(reply: Body) -> str:
 
 
 _FORMAT_WORDS = ("format", "schema", "grammar")
-_NO_TEMPERATURE = Concession(("temperature",), lambda body: body.pop("temperature"))
+_NO_TEMPERATURE = Fallback(("temperature",), lambda body: body.pop("temperature"))
 
 PROTOCOLS = {
     "openai_compatible": ChatProtocol(
@@ -116,11 +116,11 @@ PROTOCOLS = {
         _read_completion,
         (
             _NO_TEMPERATURE,
-            Concession(
+            Fallback(
                 ("max_completion_tokens",), lambda body: body.update(max_completion_tokens=body.pop("max_tokens"))
             ),
-            Concession(_FORMAT_WORDS, lambda body: body.update(response_format={"type": "json_object"})),
-            Concession(_FORMAT_WORDS, lambda body: body.pop("response_format")),
+            Fallback(_FORMAT_WORDS, lambda body: body.update(response_format={"type": "json_object"})),
+            Fallback(_FORMAT_WORDS, lambda body: body.pop("response_format")),
         ),
     ),
     "openai_responses": ChatProtocol(
@@ -128,14 +128,14 @@ PROTOCOLS = {
         _bearer,
         _response_request,
         _read_response,
-        (_NO_TEMPERATURE, Concession(_FORMAT_WORDS, lambda body: body.pop("text"))),
+        (_NO_TEMPERATURE, Fallback(_FORMAT_WORDS, lambda body: body.pop("text"))),
     ),
     "anthropic": ChatProtocol(
         "/messages",
         lambda key, version: {"x-api-key": key, "anthropic-version": version or "2023-06-01"},
         _message_request,
         _read_message,
-        (_NO_TEMPERATURE, Concession(("tool_choice",), lambda body: body.pop("tool_choice"))),
+        (_NO_TEMPERATURE, Fallback(("tool_choice",), lambda body: body.pop("tool_choice"))),
     ),
 }
 
@@ -171,7 +171,7 @@ class EndpointChat:
         self._headers = {name: value for name, value in headers.items() if value}
         self._model = readable(model)
         self._context_tokens = context_tokens
-        self._conceded: set[Concession] = set()
+        self._applied: set[Fallback] = set()
         self._is_closed = False
         self.name = self._model or self._url.netloc.decode()
         self.location = without_secrets(self._url)
@@ -205,16 +205,16 @@ class EndpointChat:
     async def _ask(self, question: Question) -> str:
         is_wrapped = question.schema.get("type") != "object"  # providers take no other kind at the top
         schema = _wrapped(question.schema) if is_wrapped else question.schema
-        described = defused(readable(json.dumps(schema, ensure_ascii=False)))
+        described = escape_special_tokens(readable(json.dumps(schema, ensure_ascii=False)))
         system = f"Answer with one JSON object that follows this schema, and nothing else: {described}"
         room = self._context_tokens - question.max_tokens - _FRAMING_TOKENS
         room -= min(count_tokens(system), room // 2)
-        conceded = set(self._conceded)
+        applied = set(self._applied)
         while True:
             exchange = Exchange(system, question.fitted(count_tokens, room), schema, question.max_tokens)
-            status, reply = await self._post(self._body(exchange, question.temperature, conceded))
+            status, reply = await self._post(self._body(exchange, question.temperature, applied))
             if status == httpx2.codes.OK:
-                self._conceded = conceded
+                self._applied = applied
                 return _unwrapped(self._read(reply)) if is_wrapped else self._read(reply)
             # The complaint stays out of every message, since it may quote the text.
             message = Phrase(
@@ -223,21 +223,21 @@ class EndpointChat:
             if status in _STATUS_HINTS:
                 raise ModelUnavailable(message, _STATUS_HINTS[status])
             complaint = reply.decode(errors="replace").lower()
-            left = [each for each in self._protocol.concessions if each not in conceded]
+            left = [each for each in self._protocol.fallbacks if each not in applied]
             if (status == httpx2.codes.CONTENT_TOO_LARGE or _TOO_LONG.search(complaint)) and room > _LEAST_ROOM:
                 room //= 2
             elif fitting := [each for each in left if any(word in complaint for word in each.words)]:
-                conceded.add(fitting[0])
+                applied.add(fitting[0])
             else:
                 raise ModelError(
                     message, Phrase("Its log may say why. {check_settings}", check_settings=Phrase(_CHECK_SETTINGS))
                 )
 
-    def _body(self, exchange: Exchange, temperature: float, conceded: set[Concession]) -> Body:
+    def _body(self, exchange: Exchange, temperature: float, applied: set[Fallback]) -> Body:
         body = {"model": self._model, "temperature": temperature} | self._protocol.request(exchange)
-        for concession in self._protocol.concessions:
-            if concession in conceded:
-                concession.apply(body)
+        for fallback in self._protocol.fallbacks:
+            if fallback in applied:
+                fallback.apply(body)
         return body
 
     async def _post(self, body: Body) -> tuple[int, bytes]:

@@ -10,19 +10,19 @@ from remory.models.files import find_installed, is_outdated, missing_bytes, shar
 from remory.operations.models import ModelInfo, Successor
 
 
-def on_the_shelf(role: Role, models: Path) -> ModelInfo:
+def installed_or_default_info(role: Role, models: Path) -> ModelInfo:
     """The installed model, or else the one on offer."""
     size = missing_bytes(role, models) if shares_base(role) else DEFAULTS[role].download_size
     if model := find_installed(role, models):
         successor = Successor(name=default_name(role), size=size) if is_outdated(model) else None
-        shelved = {"source": "installed", "installed": True, "successor": successor}
-        return in_a_file(role, model.path).model_copy(update=shelved)
+        fields = {"source": "installed", "installed": True, "successor": successor}
+        return file_info(role, model.path).model_copy(update=fields)
     return ModelInfo(
         role=role, name=default_name(role), source="catalogue", installed=False, chosen=False, in_use=False, size=size
     )
 
 
-def in_a_file(role: Role, file: Path) -> ModelInfo:
+def file_info(role: Role, file: Path) -> ModelInfo:
     name, path = well_formed(file.stem), well_formed(str(file))
     model = ModelInfo(role=role, name=name, source="file", installed=False, chosen=False, in_use=False, path=path)
     with contextlib.suppress(OSError, RuntimeError, ValueError):
@@ -30,7 +30,7 @@ def in_a_file(role: Role, file: Path) -> ModelInfo:
     return model
 
 
-def at_an_endpoint(role: Role, base_url: str, name: str) -> ModelInfo:
+def endpoint_info(role: Role, base_url: str, name: str) -> ModelInfo:
     from remory.models.network import remote_host, web_address, without_secrets  # its HTTP library is slow to import
 
     model = ModelInfo(role=role, name=name, source="endpoint", installed=False, chosen=False, in_use=False)

@@ -24,20 +24,20 @@ from remory.models.base import (
 from remory.models.files import find_installed, fingerprint
 from remory.models.prompt import CHARACTERS_PER_TOKEN, Question
 from remory.models.protocol import ChatOptions
-from remory.models.supervisor import Patience, Supervisor
+from remory.models.supervisor import Supervisor, Timeouts
 from remory.text.chunks import Chunk, Vector, split
 
 # The most characters in one request, and more than a model takes. Sections of a long text run side by side.
 _SECTION = 8192
-_USUAL_PATIENCE = Patience()
+_DEFAULT_TIMEOUTS = Timeouts()
 _CHECK_IN_SECONDS = 0.05
 
 
 class LocalEmbedder:
-    def __init__(self, file: Path, patience: Patience = _USUAL_PATIENCE) -> None:
+    def __init__(self, file: Path, timeouts: Timeouts = _DEFAULT_TIMEOUTS) -> None:
         self.name = file.stem
         self.fingerprint = fingerprint(file)
-        self._worker = Supervisor("embedder", file.absolute(), self.fingerprint, patience)
+        self._worker = Supervisor("embedder", file.absolute(), self.fingerprint, timeouts)
 
     def warm_up(self) -> None:
         with contextlib.suppress(ModelUnavailable):  # the first real call reports it
@@ -62,7 +62,7 @@ class LocalEmbedder:
 class LocalReranker:
     def __init__(self, file: Path, idle_seconds: float = 300) -> None:
         self.name = file.stem
-        self._worker = Supervisor("reranker", file.absolute(), fingerprint(file), Patience(other=30), idle_seconds)
+        self._worker = Supervisor("reranker", file.absolute(), fingerprint(file), Timeouts(other=30), idle_seconds)
 
     def score(self, query: str, passages: Sequence[str]) -> list[float]:
         return self._worker.run("score", [(_beginning(query), _beginning(passage)) for passage in passages])
@@ -77,7 +77,7 @@ class LocalReader:
     def __init__(self, file: Path, idle_seconds: float = 120) -> None:
         self.name = file.stem
         self.fingerprint = fingerprint(file)
-        self._worker = Supervisor("reader", file.absolute(), self.fingerprint, _USUAL_PATIENCE, idle_seconds)
+        self._worker = Supervisor("reader", file.absolute(), self.fingerprint, _DEFAULT_TIMEOUTS, idle_seconds)
 
     def label(self, turns: Sequence[Turn]) -> list[Labelled]:
         """Reads the first `LONGEST_TURN` tokens of each."""
@@ -109,7 +109,7 @@ class LocalChat:
         self.fingerprint = fingerprint(file)
         self._longest = context_tokens * CHARACTERS_PER_TOKEN
         options = ChatOptions(context_tokens, gpu_layers)
-        self._worker = Supervisor("chat", file.absolute(), self.fingerprint, _USUAL_PATIENCE, idle_seconds, options)
+        self._worker = Supervisor("chat", file.absolute(), self.fingerprint, _DEFAULT_TIMEOUTS, idle_seconds, options)
 
     def answer(self, question: Question, check_in: Callable[[], None]) -> str:
         material = {name: text[: self._longest] for name, text in question.material.items()}
@@ -148,7 +148,7 @@ def open_embedder(
 ) -> Embedder | None:
     """The endpoint, else the GGUF file, else the installed embedder, if there is one."""
     if endpoint:
-        from remory.models.endpoint import EndpointEmbedder  # its HTTP library is slow to import
+        from remory.models.embedding_endpoint import EndpointEmbedder  # its HTTP library is slow to import
 
         return EndpointEmbedder(endpoint, endpoint_model, api_key)
     if file:

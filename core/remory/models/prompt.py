@@ -17,8 +17,8 @@ _MARKER = (
     r"[|｜]|/?(?:s|bos|eos|unk|pad|sop|think|tools?|tool_\w+|\w+_of_(?:turn|image|text)|(?:extra_id|SPECIAL)_\d+)>"
     r"|\w+\|>|</?SYS>>|/?(?:INST|SYSTEM_PROMPT|THINK|TOOL_\w+|AVAILABLE_TOOLS|gMASK)\]"
 )
-_LIVE = re.compile(rf"(?<=[<\[])(?={_MARKER})")
-_DEFUSED = re.compile(rf"(?<=[<\[]){_JOINER}(?={_MARKER})")
+_UNESCAPED = re.compile(rf"(?<=[<\[])(?={_MARKER})")
+_ESCAPED = re.compile(rf"(?<=[<\[]){_JOINER}(?={_MARKER})")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Question:
         spare = room - count(template.safe_substitute(dict.fromkeys(self.material, "")))
         longest = max(room, 0) * CHARACTERS_PER_TOKEN
         used = [name for name in template.get_identifiers() if name in self.material]
-        pieces = {name: defused(readable(self.material[name][:longest])) for name in used}
+        pieces = {name: escape_special_tokens(readable(self.material[name][:longest])) for name in used}
         sizes = {name: count(text) for name, text in pieces.items()}
         while spare > 0:
             left, cut = spare, {}
@@ -62,10 +62,10 @@ def _beginning(text: str, count: Callable[[str], int], tokens: int) -> str:
     return text[:fitting] + _CUT
 
 
-def defused(text: str) -> str:
-    return _LIVE.sub(_JOINER, text)
+def escape_special_tokens(text: str) -> str:
+    return _UNESCAPED.sub(_JOINER, text)
 
 
-def restored(text: str) -> str:
-    """Undoes `defused`, so that a quote matches its source."""
-    return _DEFUSED.sub("", text)
+def unescape_special_tokens(text: str) -> str:
+    """Undoes `escape_special_tokens`, so that a quote matches its source."""
+    return _ESCAPED.sub("", text)

@@ -33,7 +33,7 @@ _WORKER_ENVIRONMENT = {
 
 
 @dataclass(frozen=True)
-class Patience:
+class Timeouts:
     """Seconds without a sign of progress, after which a worker counts as hung."""
 
     load: float = 120
@@ -42,8 +42,8 @@ class Patience:
 
 
 @dataclass(frozen=True)
-class Ticket:
-    child: "Child"
+class PendingRequest:
+    child: "WorkerProcess"
     task: Task
     future: Future[Any] = field(default_factory=Future)
 
@@ -51,24 +51,24 @@ class Ticket:
         return self.child.wait_for(self)
 
 
-class Child:
+class WorkerProcess:
     def __init__(
         self,
         role: Role,
         file: Path,
         fingerprint: str,
-        patience: Patience,
+        timeouts: Timeouts,
         idle_seconds: float | None,
         options: tuple[int, ...] = (),
     ) -> None:
         self._role = role
         self._title = title(role)
         self._file = file
-        self._patience = patience
+        self._timeouts = timeouts
         self._idle_seconds = idle_seconds
         self._lock = threading.Lock()
         self._numbers = itertools.count(LOADING + 1)
-        self._tickets: dict[int, Ticket] = {}
+        self._tickets: dict[int, PendingRequest] = {}
         self._outbox: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
         self._settled = threading.Event()  # loaded, or ended
         self._progress_at: dict[Task, float] = {}
@@ -83,7 +83,7 @@ class Child:
         for job, pipe in ((self._write, self._process.stdin), (self._read, self._process.stdout)):
             threading.Thread(target=job, args=(pipe,), name=f"remory-{role}", daemon=True).start()
 
-    def submit(self, task: Task, texts: tuple[str, ...]) -> Ticket | None:
+    def submit(self, task: Task, texts: tuple[str, ...]) -> PendingRequest | None:
         """Queue a request, unless the process has ended."""
         if self._loaded and self._process.poll() is not None:
             self.end(self._crashed())
@@ -91,17 +91,17 @@ class Child:
             if self.failure:
                 return None
             number = next(self._numbers)
-            ticket = self._tickets[number] = Ticket(self, task)
+            ticket = self._tickets[number] = PendingRequest(self, task)
             self._outbox.put(Request(number, task, texts))
             return ticket
 
-    def wait_for(self, ticket: Ticket) -> Any:
-        if not self._settled.wait(self._patience.load):
-            self.end(self._cannot_load(f"it was not ready after {self._patience.load:g} seconds"))
-        patience = self._patience.query if ticket.task == "query" else self._patience.other
-        remaining = patience
+    def wait_for(self, ticket: PendingRequest) -> Any:
+        if not self._settled.wait(self._timeouts.load):
+            self.end(self._cannot_load(f"it was not ready after {self._timeouts.load:g} seconds"))
+        timeout = self._timeouts.query if ticket.task == "query" else self._timeouts.other
+        remaining = timeout
         while wait([ticket.future], remaining).not_done:
-            remaining = self._progress_at.get(ticket.task, 0) + patience - time.monotonic()
+            remaining = self._progress_at.get(ticket.task, 0) + timeout - time.monotonic()
             if remaining <= 0:
                 self.end(
                     ModelError("The {title} stopped answering.", "Try again: it restarts by itself.", title=self._title)
@@ -218,18 +218,18 @@ class Supervisor:
         role: Role,
         file: Path,
         fingerprint: str,
-        patience: Patience,
+        timeouts: Timeouts,
         idle_seconds: float | None = None,
         options: tuple[int, ...] = (),
     ) -> None:
         self._role = role
-        self._spawn = partial(Child, role, file, fingerprint, patience, idle_seconds, options)
+        self._spawn = partial(WorkerProcess, role, file, fingerprint, timeouts, idle_seconds, options)
         self._lock = threading.Lock()
-        self._child: Child | None = None
+        self._child: WorkerProcess | None = None
         self._fruitless_starts = 0
         self._closed = False
 
-    def start(self) -> Child:
+    def start(self) -> WorkerProcess:
         with self._lock:
             if self._closed:
                 raise self._closed_error()
@@ -244,7 +244,7 @@ class Supervisor:
                 return last
             return self._child
 
-    def submit(self, task: Task, texts: tuple[str, ...]) -> Ticket:
+    def submit(self, task: Task, texts: tuple[str, ...]) -> PendingRequest:
         while (ticket := self.start().submit(task, texts)) is None:
             pass  # it ended just now
         return ticket
@@ -252,7 +252,7 @@ class Supervisor:
     def run(self, task: Task, inputs: Iterable[tuple[str, ...]]) -> list[Any]:
         """The task's result for each input, in order."""
         results = []
-        tickets: deque[Ticket] = deque()
+        tickets: deque[PendingRequest] = deque()
         for texts in inputs:
             if len(tickets) == _IN_FLIGHT:
                 results.append(tickets.popleft().result())

@@ -72,7 +72,7 @@ def _toml_fields(front: FrontMatter) -> dict[str, object]:
         return {}
 
 
-def time_in(written: str) -> int | None:
+def parse_time(written: str) -> int | None:
     """None for a date such as 01/02/2026, which could be either of two. One without a zone is local."""
     with contextlib.suppress(ValueError, OverflowError, OSError):
         if (moment := _moment(written.strip())) and 1000 <= moment.year <= 9000:
@@ -80,10 +80,10 @@ def time_in(written: str) -> int | None:
     return None
 
 
-def day_in(name: str) -> int | None:
+def date_in_name(name: str) -> int | None:
     """The date in the name of a daily note."""
     match = _YEAR_FIRST.search(name)
-    return time_in(match[0]) if match and match[1].startswith(("19", "20")) else None
+    return parse_time(match[0]) if match and match[1].startswith(("19", "20")) else None
 
 
 def _moment(written: str) -> datetime | None:

@@ -3,7 +3,7 @@
 import re
 
 
-class Spans:
+class TaggedSpans:
     """The spans whose tag matches `names`. A tag that is never closed, or follows a backtick, is somebody's words."""
 
     def __init__(self, names: str) -> None:

@@ -127,13 +127,15 @@ def cancel_install(
 @section.command("list", ListModels)
 def list_models(cli: Invocation) -> None:
     """List the models that are in use, installed or on offer."""
-    from remory.models.listing import on_the_shelf
+    from remory.models.listing import installed_or_default_info
 
     found = None
     if cli.home.vault.exists():
         with contextlib.suppress(Locked, NeedsPassphrase):
             found = cli.client.run(ListModels())
-    cli.show(found or ModelList(models=[on_the_shelf(role, cli.home.models) for role in DEFAULTS]), show_models)
+    cli.show(
+        found or ModelList(models=[installed_or_default_info(role, cli.home.models) for role in DEFAULTS]), show_models
+    )
 
 
 @section.command(

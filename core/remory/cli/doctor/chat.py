@@ -13,7 +13,7 @@ from remory.features.chat import settings as table
 from remory.features.chat.choice import Standing, open_chat_model
 from remory.features.chat.prompt_files import all_prompts
 from remory.features.chat.service import unapproved
-from remory.models.listing import at_an_endpoint, in_a_file
+from remory.models.listing import endpoint_info, file_info
 from remory.models.local import try_chat_model
 from remory.operations.models import ModelInfo
 from remory.store.database import Connection
@@ -27,14 +27,14 @@ def stored_choice(home: Home, connection: Connection, settings: Settings) -> lis
     try:
         model = open_chat_model(home.models, settings)
     except ModelError as error:
-        broken = in_a_file("chat", Path(settings[table.FILE]))
+        broken = file_info("chat", Path(settings[table.FILE]))
         return [broken.model_copy(update={"problem": error.message, "hint": error.hint})]
     if model is None:
         return []
     with contextlib.closing(model):
         standing = Standing.load(connection, model.fingerprint)
     url = settings[table.URL]
-    described = at_an_endpoint("chat", url, model.name) if url else in_a_file("chat", Path(model.location))
+    described = endpoint_info("chat", url, model.name) if url else file_info("chat", Path(model.location))
     return [described.model_copy(update={"check": standing.check, "insisted": standing.insisted})]
 
 

@@ -21,7 +21,7 @@ from remory.features.chat.choice import valid_chat_model
 from remory.features.chat.prompt_files import all_prompts
 from remory.models.catalogue import DEFAULTS, Role, title
 from remory.models.install import install_with_reader
-from remory.models.listing import at_an_endpoint, in_a_file, on_the_shelf
+from remory.models.listing import endpoint_info, file_info, installed_or_default_info
 from remory.operations.models import (
     Activity,
     CancelInstall,
@@ -232,7 +232,7 @@ def _models(vault: Vault) -> list[ModelInfo]:
     vault.look_for_models()
     models = []
     for role in DEFAULTS:
-        shelved, named = on_the_shelf(role, vault.home.models), _named(role, vault.settings)
+        shelved, named = installed_or_default_info(role, vault.home.models), _named(role, vault.settings)
         if named or shelved.installed:
             _describe_use(vault, named or shelved)
         if role in installs:
@@ -245,8 +245,8 @@ def _models(vault: Vault) -> list[ModelInfo]:
 def _named(role: Role, settings: Settings) -> ModelInfo | None:
     url, name, file = (settings[each] for each in _NAMED_BY[role]) if role in _NAMED_BY else ("", "", "")
     if url:
-        return at_an_endpoint(role, url, name)
-    return in_a_file(role, Path(file)) if file else None
+        return endpoint_info(role, url, name)
+    return file_info(role, Path(file)) if file else None
 
 
 def _describe_use(vault: Vault, model: ModelInfo) -> None:

@@ -20,7 +20,7 @@ from remory.store.effects import ROLLED_BACK, derived_from, take_back
 from remory.store.erase import erasure_digests
 from remory.store.journal import Batch, entries
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, from_state, new_id, select
-from remory.text.tagged_spans import Spans
+from remory.text.tagged_spans import TaggedSpans
 
 CAPTURE = "capture"
 """The actor of live capture."""
@@ -32,7 +32,7 @@ NOTHING_TO_KEEP = "private or recalled text only"
 
 _PART = "#part"
 _PART_CHARACTERS = MAX_TEXT_BYTES // 4
-_RECALLED = Spans("remory-context")
+_RECALLED = TaggedSpans("remory-context")
 _AMONG_IDENTITIES = (
     "n IN (SELECT memory.n FROM json_each(?) AS sent CROSS JOIN memory "
     "ON conversation = sent.value ->> 0 AND source = ? AND source_id = sent.value ->> 1)"

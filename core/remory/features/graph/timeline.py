@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from remory.base.clock import DAY
 from remory.language.relations.attributes import BELONGING, IN_CHARGE, MEMBER_OF, OWNS, WITH_THE_JOB
-from remory.language.relations.findings import WHICHEVER
+from remory.language.relations.findings import ANY_VALUE
 
 PASSES = "passes"
 """The change by which someone else took a thing over. It says nothing unless the subject had it."""
@@ -79,11 +79,11 @@ def spans_of(subject: str, events: Iterable[Event]) -> list[Span]:
             continue
         if event.change == "ends":
             names = _ENDED_WITH.get(event.attribute, (event.attribute, MEMBER_OF))
-            over = [span for name in names for key, span in running[name].items() if event.key in (key, WHICHEVER)]
+            over = [span for name in names for key, span in running[name].items() if event.key in (key, ANY_VALUE)]
             for span in over:
                 if span.until is None:
                     close(span, event)
-            if not over and event.key not in ended and event.key != WHICHEVER:
+            if not over and event.key not in ended and event.key != ANY_VALUE:
                 spans.append(Span(subject, None, event.time, [event]))
                 ended.add(event.key)
             continue
@@ -124,7 +124,7 @@ def _with_late_news(events: list[Event]) -> list[Event]:
 
 
 def _contradicts(later: Event, event: Event) -> bool:
-    is_same_value = later.key in (event.key, WHICHEVER)
+    is_same_value = later.key in (event.key, ANY_VALUE)
     if event.change == PASSES:
         return is_same_value and later.change == "adds"
     return later.change in (("ends", PASSES) if is_same_value else ("begins",))

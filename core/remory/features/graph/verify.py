@@ -6,7 +6,7 @@ from remory.features.graph import worker
 from remory.features.graph.rows import readers_names
 from remory.language.describe import IMPORTANCES, READ_CHARACTERS
 from remory.language.grounding import Source
-from remory.language.relations.findings import WHICHEVER, Findings
+from remory.language.relations.findings import ANY_VALUE, Findings
 from remory.language.relations.names import OWNER
 from remory.language.relations.rules import read_memory
 from remory.operations.backup import Problem
@@ -87,7 +87,7 @@ def misread_by_model(connection: Connection, checkpoint: Checkpoint) -> Iterator
 def _says(memory: MemoryRecord, words: str) -> bool:
     """The graph spells out who "I" is, and that a team is one."""
     bare = _plain(words).removesuffix(" team").removesuffix("团队")
-    return words in (OWNER, WHICHEVER, memory.speaker) or bare in _plain(memory.text)
+    return words in (OWNER, ANY_VALUE, memory.speaker) or bare in _plain(memory.text)
 
 
 def _is_as_the_rules_read_it(connection: Connection, memory: MemoryRecord) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from remory.features.graph.name_worker import NameReading, queue_for_names
 from remory.features.graph.rows import BY_READER, BY_RULES, drop, readers_names, store
 from remory.language.relations.findings import Findings, Names, is_evidence
-from remory.language.relations.recognition import may_tell_of_a_charge
+from remory.language.relations.recognition import may_state_ownership
 from remory.language.relations.rules import read_memory
 from remory.store.database import Connection, column, scalar
 from remory.store.journal_cursor import JournalCursor, Page
@@ -182,4 +182,4 @@ def _is_for_the_reader(reading: _Reading) -> bool:
     """A message is read only to check the rules, or for a handover. Its notes speak for the rest of it."""
     memory = reading.memory
     is_shown = memory.status != "archived" and is_evidence(memory)
-    return is_shown and (memory.kind != "message" or bool(reading.findings.claims) or may_tell_of_a_charge(memory.text))
+    return is_shown and (memory.kind != "message" or bool(reading.findings.claims) or may_state_ownership(memory.text))

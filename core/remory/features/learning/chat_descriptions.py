@@ -8,7 +8,7 @@ from remory.features.chat import Chat
 from remory.features.graph.rows import Claim, Mention, Relation, State
 from remory.language import describe
 from remory.language.describe import IMPORTANCES, LONGEST_TITLE, MOST_KEYWORDS, MOST_QUESTIONS
-from remory.language.grounding import Source, speaks_of_self, spelt_in
+from remory.language.grounding import Source, find_spelling, speaks_of_self
 from remory.language.relations.names import KINDS, OWNER, key_of
 from remory.language.topics import TOPICS
 from remory.models.json_answers import list_of, object_of, one_of, string
@@ -76,5 +76,5 @@ def _claims(answer: dict[str, Any], source: Source) -> Iterator[Claim]:
         if not ((quote := source.quoted(said)) and source.affirms(quote) and _PROPERTY_NAME.fullmatch(name)):
             continue
         holder = OWNER if key_of(subject) == OWNER and speaks_of_self(quote) else Source(quote).quoted(subject)
-        if holder and (held := spelt_in(quote, value)) and held != holder:
+        if holder and (held := find_spelling(quote, value)) and held != holder:
             yield (Relation if isinstance(claim, Relation) else State)(holder, name, held, quote)

@@ -12,8 +12,8 @@ from markdown_it import MarkdownIt
 
 from remory.base.unicode import well_formed
 from remory.masking import drop_private, mask
-from remory.text.front_matter import day_in, split_front_matter, time_in
-from remory.text.tagged_spans import Spans
+from remory.text.front_matter import date_in_name, parse_time, split_front_matter
+from remory.text.tagged_spans import TaggedSpans
 from remory.text.terms import HAN
 
 SECTION_CHARACTERS = 20_000
@@ -22,7 +22,7 @@ _MOST_LABELS = 100
 
 # Only the blocks are parsed. With HTML on, a heading right after a line such as </details> would be missed.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("inline")
-_RECALLED = Spans("remory-context")
+_RECALLED = TaggedSpans("remory-context")
 _LINE_END = re.compile(r"\r\r?\n|\r")
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`).{1,2000}?(?<!`)\1(?!`)", re.DOTALL)
 _HTML_OR_ADDRESS = re.compile(r"<[a-zA-Z/!][^<>\n]{0,500}>|\]\([^()\n]{0,500}\)|://\S+")
@@ -81,13 +81,13 @@ def parse_note(text: str, file_name: str) -> Note:
     # On the whole text, as a private span or a key can hold what looks like a heading.
     front, body = split_front_matter(mask(drop_private(text)))
     stem = _label(PurePosixPath(file_name).stem)
-    written_time = time_in(front.one("date"))
+    written_time = parse_time(front.one("date"))
     note = Note(
         title=_label(front.one("title")) or stem,
         stem=stem,
         aliases=_labels(front.several("aliases", "[,，]")),
         description=_label(front.one("description")),
-        time=day_in(stem) if written_time is None else written_time,
+        time=date_in_name(stem) if written_time is None else written_time,
         is_remorys_own=front.one("generator").lower() == "remory",
     )
     if front.is_broken:

@@ -14,7 +14,7 @@ from remory.features.review import items, proposals
 from remory.features.review.proposals import MERGE, Proposal, oldest_first
 from remory.features.review.revise import revise
 from remory.features.review.rivals import have_one_subject, is_statement, rivals
-from remory.language.statements.clauses import Reading
+from remory.language.statements.clauses import ParsedText
 from remory.language.statements.verdict import compare
 from remory.store.database import Connection, scalar
 from remory.store.journal_cursor import JournalCursor
@@ -69,7 +69,7 @@ def work(vault: Vault) -> bool:
     if not ready:
         return was_behind
     deadline, done, raised = time.monotonic() + _SECONDS_AT_ONCE, [], []
-    read = functools.cache(Reading)  # memories that came together have many of the same candidates
+    read = functools.cache(ParsedText)  # memories that came together have many of the same candidates
     for job in ready:
         n = job.memory
         try:
@@ -105,7 +105,7 @@ def _follow(connection: Connection) -> None:
     _VECTORS.move(connection, max(vector, last_vector))
 
 
-def _questions(vault: Vault, memory: MemoryRecord, read: Callable[[str], Reading]) -> list[Proposal]:
+def _questions(vault: Vault, memory: MemoryRecord, read: Callable[[str], ParsedText]) -> list[Proposal]:
     if not (memory.is_live(vault.clock()) and is_statement(memory)):
         return []
     found = sorted(rivals(vault, memory, read), key=lambda rival: (rival[1].confidence, rival[0].time), reverse=True)

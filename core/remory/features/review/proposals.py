@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from remory.features.review.changes import Archive, Change, Merge, Supersede
-from remory.language.statements.clauses import Reading
-from remory.language.statements.verdict import Verdict, compare_readings
+from remory.language.statements.clauses import ParsedText
+from remory.language.statements.verdict import Verdict, compare_parsed
 from remory.store.kept_secrets import keeps_secret
 from remory.store.records import MemoryRecord
 from remory.text.patterns import regex
@@ -37,17 +37,17 @@ def parted(older: str, newer: str, disputed: tuple[Span, Span] | None = None) ->
 
 
 def _side(text: str, opposing: str, disputed: Span | None, *, is_older: bool) -> Side:
-    prose = _CODE.sub(lambda code: " " * len(code[0]), text[: Reading.MOST_CHARACTERS])
+    prose = _CODE.sub(lambda code: " " * len(code[0]), text[: ParsedText.MOST_CHARACTERS])
     sentences = list(sentence_spans(prose, at_semicolons=True))[:_MOST_SENTENCES]
     if len(sentences) < 2 and prose == text:
         return Side()
-    other, cuts, was_cut = Reading(opposing), list[Span](), False
+    other, cuts, was_cut = ParsedText(opposing), list[Span](), False
     for place, (start, end) in enumerate(sentences):
-        own = Reading(text[start:end])
+        own = ParsedText(text[start:end])
         if disputed:
             is_disputed = start < disputed[1] and disputed[0] < end
         else:
-            is_disputed = compare_readings(*((own, other) if is_older else (other, own))).relation == "conflict"
+            is_disputed = compare_parsed(*((own, other) if is_older else (other, own))).relation == "conflict"
         if was_cut and not is_disputed:
             was_cut = _leans_on(text[slice(*cuts[-1])], own.text, is_alone=len(cuts) == place)
         else:

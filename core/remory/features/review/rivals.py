@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from remory.base.clock import DAY
 from remory.errors import ModelError
-from remory.language.statements.clauses import Reading
+from remory.language.statements.clauses import ParsedText
 from remory.language.statements.lexicon.entries import EXCLUDED, FORMS, IMPLIED, KIND_OF, LIGHT_VERBS
 from remory.language.statements.reader_verdict import Case, judge
-from remory.language.statements.verdict import Verdict, compare_readings
+from remory.language.statements.verdict import Verdict, compare_parsed
 from remory.language.statements.words import Word
 from remory.models.base import Embedder, unit_length
 from remory.search.matches import inverse_frequency
@@ -23,7 +23,7 @@ from remory.store.origins import EXTRACTION, is_own_output
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.store.vectors import SPAN_BYTES
 from remory.text.chunks import Vector
-from remory.text.front_matter import day_in
+from remory.text.front_matter import date_in_name
 from remory.text.terms import pieces
 from remory.text.words import content_terms
 from remory.vault.vault import Vault
@@ -41,7 +41,7 @@ _SELF = {"~i": ("i", "my", "i'm", "i've", "我"), "~we": ("we", "our", "我们")
 _MEMBERS = {kind: [key for key in KIND_OF if KIND_OF[key] == kind] for kind in IMPLIED}
 
 
-def candidates(vault: Vault, memory: MemoryRecord, reading: Reading) -> list[int]:
+def candidates(vault: Vault, memory: MemoryRecord, reading: ParsedText) -> list[int]:
     with vault.index.current():
         index = vault.index
         eligible = index.among("scope", [memory.scope]) & index.live(vault.clock()) & index.among("kind", KINDS)
@@ -105,7 +105,7 @@ def _stored_vector(connection: Connection, n: int) -> Vector | None:
     return unit_length(np.frombuffer(row[1], np.int8).reshape(row[0] // SPAN_BYTES, -1)[0].astype(np.float32))
 
 
-def _shared_concepts(connection: Connection, reading: Reading, size: int, count: int) -> Floats:
+def _shared_concepts(connection: Connection, reading: ParsedText, size: int, count: int) -> Floats:
     """By slot, the rarity of each concept that the memory holds in any wording."""
     groups = _term_groups(reading)
     frequency = keywords.frequencies(connection, {term for terms in groups for term in terms})
@@ -120,7 +120,7 @@ def _shared_concepts(connection: Connection, reading: Reading, size: int, count:
     return scores
 
 
-def _term_groups(reading: Reading) -> dict[tuple[str, ...], float]:
+def _term_groups(reading: ParsedText) -> dict[tuple[str, ...], float]:
     groups = {_terms([word.text]): _WORDING_WEIGHT * _SUBJECT_WEIGHT for word in reading.words if word.key in _SELF}
     for frame in reading.frames:
         groups |= {terms: _SUBJECT_WEIGHT for sign, terms in _SELF.items() if sign in frame.signs}
@@ -167,7 +167,7 @@ _KNOWN_VECTORS: WeakKeyDictionary[Embedder, dict[int, Vector]] = WeakKeyDictiona
 
 def is_statement(memory: MemoryRecord) -> bool:
     """Messages, logs and a journal's entries record what was said or done, which no later statement makes wrong."""
-    is_journal = memory.conversation and any(day_in(name or "") for name in (memory.topic, memory.title))
+    is_journal = memory.conversation and any(date_in_name(name or "") for name in (memory.topic, memory.title))
     return memory.kind in KINDS and not is_own_output(memory) and not is_journal
 
 
@@ -177,7 +177,7 @@ def have_one_subject(memories: Iterable[MemoryRecord]) -> bool:
 
 
 def rivals(
-    vault: Vault, memory: MemoryRecord, read: Callable[[str], Reading] = Reading
+    vault: Vault, memory: MemoryRecord, read: Callable[[str], ParsedText] = ParsedText
 ) -> list[tuple[MemoryRecord, Verdict]]:
     """The live statements of its scope that oppose or repeat it, best first. Not for use in a transaction."""
     if not is_statement(memory):
@@ -191,17 +191,18 @@ def rivals(
         other for other in filter(None, map(records.get, numbers)) if _are_comparable(memory, other, vault.clock())
     ]
     embed = _Embedder(vault)
-    pairs: dict[int, tuple[Reading, Reading, Verdict]] = {}
+    pairs: dict[int, tuple[ParsedText, ParsedText, Verdict]] = {}
     budget = _MOST_CHARACTERS_READ
     for other in others:
-        if budget <= 0 and len(other.text) > Reading.SENTENCE:
+        if budget <= 0 and len(other.text) > ParsedText.SENTENCE:
             continue
         vault.yield_to_reads()
-        budget -= min(len(other.text), Reading.MOST_CHARACTERS)
+        budget -= min(len(other.text), ParsedText.MOST_CHARACTERS)
         are_notes = memory.origin == other.origin == EXTRACTION
         ordered = sorted((memory, other), key=lambda each: (said[each.n] if are_notes else each.time, each.n))
         old, new = (
-            read(each.text) if memory.speaker == other.speaker else Reading(each.text, each.speaker) for each in ordered
+            read(each.text) if memory.speaker == other.speaker else ParsedText(each.text, each.speaker)
+            for each in ordered
         )
         pairs[other.n] = old, new, embed.judge(old, new)
     verdicts = {n: verdict for n, (_, _, verdict) in pairs.items()} | _by_reader(vault, memory, records, pairs)
@@ -215,7 +216,7 @@ def _by_reader(
     vault: Vault,
     memory: MemoryRecord,
     records: dict[int, MemoryRecord],
-    pairs: dict[int, tuple[Reading, Reading, Verdict]],
+    pairs: dict[int, tuple[ParsedText, ParsedText, Verdict]],
 ) -> dict[int, Verdict]:
     """It checks what the rules found, and looks at the closest. Without it the rules' verdicts stand."""
     if not (reader := vault.models.reader) or not pairs:
@@ -271,13 +272,13 @@ class _Embedder:
         self._calls_left = _MOST_EMBEDDINGS
         self._index = vault.index
 
-    def judge(self, old: Reading, new: Reading) -> Verdict:
+    def judge(self, old: ParsedText, new: ParsedText) -> Verdict:
         if self._embedder and self._calls_left > 0:
             try:
-                return compare_readings(old, new, self._likeness)
+                return compare_parsed(old, new, self._likeness)
             except ModelError:
                 self._calls_left = 0
-        return compare_readings(old, new)
+        return compare_parsed(old, new)
 
     def _likeness(self, first: str, second: str) -> float:
         ours, theirs = self._embed((first, second))

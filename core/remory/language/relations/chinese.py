@@ -4,8 +4,8 @@ import re
 from functools import cache
 
 from remory.language.relations.attributes import ALIAS, ATTRIBUTES, attribute_named
-from remory.language.relations.english_words import kind_by_shape, tidy
-from remory.language.relations.findings import WHICHEVER, Change
+from remory.language.relations.english_words import clean_name, kind_by_shape
+from remory.language.relations.findings import ANY_VALUE, Change
 from remory.language.relations.names import OWNER, EntityKind
 from remory.language.relations.sentence import Sentence
 from remory.text.patterns import regex
@@ -49,7 +49,7 @@ _ORGANISATION = regex(
 _VAGUE = regex(r"^(?:一[家个名位些下台]|[该此某每各本新]|其|整|所有|另)(?!加坡|疆|浪|西兰|东方)")
 
 
-def kind_of_shape(name: str) -> EntityKind:
+def kind_by_chinese_shape(name: str) -> EntityKind:
     if name.isascii():
         return kind_by_shape(name)
     if _ORGANISATION.search(name):
@@ -65,7 +65,7 @@ def as_name(words: str) -> str | None:
     """The words, if they could be a name."""
     name = words.strip()
     if name.isascii():
-        return tidy(name) if _LATIN.fullmatch(name) else None
+        return clean_name(name) if _LATIN.fullmatch(name) else None
     if len(name) < 2 or name in _ORDINARY or _VAGUE.match(name) or not re.fullmatch(f"{PHRASE}+", name):
         return None
     return name
@@ -155,7 +155,7 @@ def read_chinese(sentence: Sentence) -> None:
         sentence.text = _ASIDE.sub(lambda match: _alias(sentence, match), sentence.text)
         taken = [_read_attribute(sentence, clause.strip()) for clause in _CLAUSE.findall(sentence.text)]
         if not all(taken):
-            sentence.set_dates_aside()
+            sentence.extract_dates()
             subject, previous, start = None, 0, 0
             for clause in _CLAUSE.finditer(sentence.text):
                 # A role that follows a new job began with it.
@@ -177,13 +177,15 @@ def _holder(sentence: Sentence, words: str) -> str | None:
     if words in ("我", "我们", "本人") or (words == "用户" and not sentence.is_chat):
         return OWNER
     if words in ("他", "她", "它"):
-        return sentence.thread.thing if words == "它" else sentence.thread.person
+        return sentence.antecedents.thing if words == "它" else sentence.antecedents.person
     return as_name(words.removeprefix("我们的").removeprefix("我们"))
 
 
 def _read_attribute(sentence: Sentence, clause: str) -> bool:
     if (match := _KIN_LAST.match(clause)) and (holder := _holder(sentence, match["whose"])):
-        if (holder == OWNER or holder.isascii() or kind_of_shape(holder) == "person") and as_name(match["name"]):
+        if (holder == OWNER or holder.isascii() or kind_by_chinese_shape(holder) == "person") and as_name(
+            match["name"]
+        ):
             sentence.findings.claim(
                 holder, attribute_named(match["kin"]), match["name"], sentence.quote, to_entity=True
             )
@@ -192,7 +194,7 @@ def _read_attribute(sentence: Sentence, clause: str) -> bool:
     if not (match := _ATTRIBUTE.match(clause)) or not (holder := _holder(sentence, match["whose"].strip())):
         return False
     attribute, value = attribute_named(match["attribute"]), match["value"].strip()
-    known, kind = ATTRIBUTES.get(attribute), kind_of_shape(holder)
+    known, kind = ATTRIBUTES.get(attribute), kind_by_chinese_shape(holder)
     if _KIN_FIRST.fullmatch(clause, 0, match.end("attribute")):  # the clause is about that friend or sister
         return False
     if kind == "other" and not holder.isascii() and not (known and known.target):
@@ -241,7 +243,7 @@ def _read_clause(sentence: Sentence, text: str, earlier: str | None, clause: ran
             elif change != "ends" and "同时" in adverbs:
                 change = "adds"
             values = _values(match)
-            if sum(_note(sentence, subject, *each, change, clause, is_past) for each in values):
+            if sum(_add_claim(sentence, subject, *each, change, clause, is_past) for each in values):
                 if kin and (holder := _holder(sentence, kin["whose"])):
                     sentence.findings.claim(
                         holder, attribute_named(kin["kin"]), subject, sentence.quote, to_entity=True
@@ -251,7 +253,7 @@ def _read_clause(sentence: Sentence, text: str, earlier: str | None, clause: ran
 
 
 def _values(match: re.Match[str]) -> list[tuple[str, str]]:
-    values = [(group, value.strip() or WHICHEVER) for group, value in match.groupdict().items() if value is not None]
+    values = [(group, value.strip() or ANY_VALUE) for group, value in match.groupdict().items() if value is not None]
     end = match.end()
     while values[-1][0] in ("uses", "depends_on") and (more := _MORE_OF_A_LIST.match(match.string, end)):
         values.append((values[-1][0], more[1]))
@@ -259,7 +261,7 @@ def _values(match: re.Match[str]) -> list[tuple[str, str]]:
     return [(group.removeprefix("any_"), value) for group, value in values]
 
 
-def _note(
+def _add_claim(
     sentence: Sentence, subject: str, attribute: str, value: str, change: Change, clause: range, is_past: bool
 ) -> bool:
     if attribute.startswith("old_"):
@@ -268,8 +270,8 @@ def _note(
         if not (agent := _holder(sentence, value)):
             return False
         subject, attribute, value = agent, attribute[3:], subject
-    known, kind = ATTRIBUTES[attribute], "person" if subject == OWNER else kind_of_shape(subject)
-    if (known.target and value != WHICHEVER and not as_name(value)) or (
+    known, kind = ATTRIBUTES[attribute], "person" if subject == OWNER else kind_by_chinese_shape(subject)
+    if (known.target and value != ANY_VALUE and not as_name(value)) or (
         sentence.is_chat and attribute in _LASTING_IN_CHAT
     ):
         return False
@@ -283,17 +285,17 @@ def _note(
         attribute = "location"
     elif needs_a_person and kind not in ("person", "other"):
         return False
-    elif attribute == "employer" and kind_of_shape(value) in ("team", "project"):
-        attribute = "team" if kind_of_shape(value) == "team" else "works_on"
+    elif attribute == "employer" and kind_by_chinese_shape(value) in ("team", "project"):
+        attribute = "team" if kind_by_chinese_shape(value) == "team" else "works_on"
     elif attribute == "employer" and value in _CITIES:
         attribute = "location"
     sentence.findings.name(subject, kind)
     if known.target == "other":
-        sentence.findings.name(value, kind_of_shape(value))
+        sentence.findings.name(value, kind_by_chinese_shape(value))
     if subject != OWNER and kind in ("person", "other"):
-        sentence.thread.person = subject
+        sentence.antecedents.person = subject
     if subject != OWNER and kind != "person":
-        sentence.thread.thing = subject
+        sentence.antecedents.thing = subject
     sentence.claim(subject, attribute, value, change, clause, is_past=is_past)
     return True
 

@@ -20,10 +20,10 @@ from remory.language.relations.english_words import (
     TOOL,
     VERSION,
     WORD,
+    clean_name,
     kind_by_shape,
-    tidy,
 )
-from remory.language.relations.findings import WHICHEVER, Change
+from remory.language.relations.findings import ANY_VALUE, Change
 from remory.language.relations.names import OWNER
 from remory.language.relations.sentence import Sentence
 from remory.text.patterns import regex
@@ -148,7 +148,7 @@ MORE_OF_A_JOB = (
 
 
 @cache
-def rules_for(verb: str) -> list[tuple[re.Pattern[str], Change]]:
+def _rules_for(verb: str) -> list[tuple[re.Pattern[str], Change]]:
     """Compiled on first use, which spares every command that reads no memory."""
     return [(regex(rule.pattern), rule.change) for rule in RULES if verb in rule.verbs.split()]
 
@@ -188,10 +188,10 @@ def _holder(sentence: Sentence, whose: str) -> str | None:
         case "user" | "the user":
             return None if sentence.is_chat else OWNER
         case "his" | "her":
-            return sentence.thread.person
+            return sentence.antecedents.person
         case "its":
-            return sentence.thread.thing
-    return tidy(whose)
+            return sentence.antecedents.thing
+    return clean_name(whose)
 
 
 def _is_short_for(short: str, name: str) -> bool:
@@ -223,24 +223,24 @@ _NICKNAMES = {
 }
 
 
-def without_asides(sentence: Sentence) -> str:
+def _without_asides(sentence: Sentence) -> str:
     """Notes what is said in passing about a name, and leaves the name alone in its place."""
 
     def alias(match: re.Match[str]) -> str:
-        name, other = tidy(match["name"]), match["told"] or match["aside"]
+        name, other = clean_name(match["name"]), match["told"] or match["aside"]
         if name and (match["told"] or _is_short_for(other, name)):
             sentence.claim(name, ALIAS, other)
         return match["name"]
 
     def kin(match: re.Match[str]) -> str:
-        holder, name = _holder(sentence, match["whose"]), tidy(match["name"])
+        holder, name = _holder(sentence, match["whose"]), clean_name(match["name"])
         if not (holder and name):
             return match[0]
         _relate(sentence, holder, match["kin"], name)
         return match["name"]
 
     def job(match: re.Match[str]) -> str:
-        if name := tidy(match["name"]):
+        if name := clean_name(match["name"]):
             sentence.claim(name, "role", match["job"])
             sentence.claim(name, "employer", match["firm"] or "")
         return match["name"]
@@ -250,7 +250,7 @@ def without_asides(sentence: Sentence) -> str:
         text = _ALIAS.sub(alias, text)
     if " married" in text:
         text = _COUPLE.sub(r"\1 married \2", text)
-    if "all me " in text and (called := _CALL_ME.search(text)) and (name := tidy(called[1])):
+    if "all me " in text and (called := _CALL_ME.search(text)) and (name := clean_name(called[1])):
         sentence.claim(OWNER, ALIAS, name)
     if re.search(KIN, text):
         text = _KIN_AFTER.sub(kin, _KIN.sub(kin, text))
@@ -260,10 +260,10 @@ def without_asides(sentence: Sentence) -> str:
 def _relate(sentence: Sentence, holder: str, kin: str, name: str) -> None:
     sentence.findings.name(name, "other" if kin in ("dog", "cat") else "person")
     sentence.findings.claim(holder, attribute_named(kin), name, sentence.quote, to_entity=True)
-    sentence.thread.person = name
+    sentence.antecedents.person = name
 
 
-def read_attributes(sentence: Sentence) -> None:
+def _read_attributes(sentence: Sentence) -> None:
     if " is" not in sentence.text and "ed " not in sentence.text:
         return
     for pattern in (_POSSESSED, _OF, _BARE):
@@ -276,15 +276,15 @@ def _read_attribute(sentence: Sentence, holder: str, match: re.Match[str]) -> No
     attribute, value = attribute_named(match["attribute"]), match["value"].strip('"“” ')
     known, named = ATTRIBUTES.get(attribute), _ENTITY_VALUE.match(value)
     is_negated = "no" in match["verb"] or "n'" in match["verb"].replace("’", "'")
-    if attribute in ("lead", "tech_lead", "owner", "maintainer") and named and (who := tidy(named[1])):
+    if attribute in ("lead", "tech_lead", "owner", "maintainer") and named and (who := clean_name(named[1])):
         role = {"owner": "owns", "maintainer": "maintains"}.get(attribute, "leads")
         sentence.claim(who, role, holder, "ends" if is_negated else "holds")
         return
     if known and known.target:
         is_team = known.target == "team" and re.fullmatch(WORD, value) and not sentence.is_chat
-        value = (tidy(named[1]) or "") if named else value if is_team else ""
+        value = (clean_name(named[1]) or "") if named else value if is_team else ""
     elif re.fullmatch(KIN, match["attribute"]):
-        if named and not is_negated and (name := tidy(named[1])):
+        if named and not is_negated and (name := clean_name(named[1])):
             _relate(sentence, holder, attribute, name)
         return
     elif _NOT_A_VALUE.match(value) or len(value.split()) > 8 or (sentence.is_chat and not _LASTING.match(attribute)):
@@ -296,10 +296,10 @@ def _read_attribute(sentence: Sentence, holder: str, match: re.Match[str]) -> No
         sentence.claim(holder, attribute, re.sub(r"^an? ", "", value), "ends" if is_negated else change)
 
 
-def last_met(text: str) -> str | None:
+def _last_met(text: str) -> str | None:
     """ "Ravi", in "talked to Ravi"."""
     met = [name[0] for name in _NAMES.finditer(text) if _MET.search(text, 0, name.start())]
-    return tidy(met[-1]) if met else None
+    return clean_name(met[-1]) if met else None
 
 
 _UNREAL = regex(
@@ -307,7 +307,7 @@ _UNREAL = regex(
     r"|rumou?r|not true|false that|not sure|for example|e\.g|let's say|translate|act as)\b",
     re.IGNORECASE,
 )
-_HELPERS = (
+_AUXILIARIES = (
     r"(?:['’](?:m|s|ve|re)| (?:am|is|are|was|were|has|have|had|been|does|do|did|got)(?:n['’]t)?| used to| no longer"
     r"| (?:not|never|now|also|still|just|recently|currently|already|finally|officially|then|later|both|actually"
     r"|previously|formerly|once|first|mostly|mainly|originally|stopped|started|began|be)\b)"
@@ -317,7 +317,7 @@ _CLAUSE = regex(
     rf"(?:^|(?P<joint>[,;:](?: and| but| so)?| and| but| so| that| because| then| since| when| after| [-–—]|(?= who ))"
     rf"|(?<=said)|(?<=says)|(?<=told me))(?: ?(?i:now|then|actually|currently),?(?= (?:[A-Z]|s?he |we )))?"
     rf"(?: ?(?P<subject>{_PRONOUN}|{PROJECT}|(?:The|Our) {TEAM}|(?:The )?{NAME}"
-    rf"(?: and (?:I\b|{NAME}))?)(?: and (?:my|his|her) [a-z]+)?,?)?(?P<helpers>{_HELPERS}*+)(?=(?P<rest> .*|$))"
+    rf"(?: and (?:I\b|{NAME}))?)(?: and (?:my|his|her) [a-z]+)?,?)?(?P<helpers>{_AUXILIARIES}*+)(?=(?P<rest> .*|$))"
 )
 _BEING = regex(r"(?:['’](?:m|s|re)|\b(?:am|is|are|was|were|been|be)(?:n['’]t)?)\b")
 _NEGATION = regex(r"n['’]t|\b(?:not|no longer|stopped)\b")
@@ -339,10 +339,10 @@ def read_english(sentence: Sentence) -> None:
     if not _UNREAL.search(sentence.text):
         if not sentence.is_chat and _UNCAPITALISED.match(sentence.text):
             sentence.text = sentence.text[0].upper() + sentence.text[1:]
-        sentence.text = without_asides(sentence)
-        read_attributes(sentence)
+        sentence.text = _without_asides(sentence)
+        _read_attributes(sentence)
         if "'" in sentence.text or "’" in sentence.text or not VERBS.isdisjoint(_GATE.findall(sentence.text)):
-            sentence.set_dates_aside()
+            sentence.extract_dates()
             _read_clauses(sentence)
 
 
@@ -375,29 +375,29 @@ def _is_head(head: re.Match[str]) -> bool:
 
 
 def _subjects(sentence: Sentence, head: re.Match[str]) -> list[str]:
-    written, thread = head["subject"], sentence.thread
+    written, antecedents = head["subject"], sentence.antecedents
     match written.lower():
         case "i" | "we":
             return [OWNER]
         case "user" | "the user":
             return [] if sentence.is_chat else [OWNER]
         case "he" | "she":
-            if met := last_met(sentence.text[: head.start()]):
-                thread.person = met
-            return [thread.person] if thread.person else []
+            if met := _last_met(sentence.text[: head.start()]):
+                antecedents.person = met
+            return [antecedents.person] if antecedents.person else []
         case "it":
-            return [thread.thing] if thread.thing else []
+            return [antecedents.thing] if antecedents.thing else []
         case "who" | "which":
             before = re.search(rf"(?:{TEAM}|{THING}),?$", sentence.text[: head.start()])
-            return [name] if before and (name := tidy(before[0].rstrip(","))) else []
+            return [name] if before and (name := clean_name(before[0].rstrip(","))) else []
     if _ACTIVITY.fullmatch(written):
         return []
-    names = [OWNER if part == "I" else tidy(part) for part in written.split(" and ")]
+    names = [OWNER if part == "I" else clean_name(part) for part in written.split(" and ")]
     for name in names:
         if name and name != OWNER:
             if kind_by_shape(name) == "other":
-                thread.person = name
-            thread.thing = name
+                antecedents.person = name
+            antecedents.thing = name
     return [name for name in names if name]
 
 
@@ -410,11 +410,11 @@ def _read_predicate(sentence: Sentence, subject: str, head: re.Match[str], claus
     if being and not (helpers.startswith(("'s", "’s")) and not rest.startswith((" a ", " an ", " the ", " on "))):
         readings.append(("was" if re.search(r"\bw(?:as|ere)", helpers) else "is", rest[1:]))
     for verb, words in readings:
-        if being and verb in PASSIVES and (by := _BY.match(words)) and (agent := tidy(by[1])):
+        if being and verb in PASSIVES and (by := _BY.match(words)) and (agent := clean_name(by[1])):
             if not _NEGATION.search(helpers):
-                _note(sentence, agent, PASSIVES[verb], subject, "holds", clause, False)
+                _add_claim(sentence, agent, PASSIVES[verb], subject, "holds", clause, False)
             return
-        for pattern, change in rules_for(verb):
+        for pattern, change in _rules_for(verb):
             if not (match := pattern.match(words)):
                 continue
             if "never" in helpers or (change != "holds" and _NEGATION.search(helpers)):
@@ -426,14 +426,14 @@ def _read_predicate(sentence: Sentence, subject: str, head: re.Match[str], claus
                 change = "adds"
             elif change == "holds" and re.search(r"started|began", helpers):
                 change = "begins"
-            about = tidy(other) if (other := match.groupdict().get("about")) else subject
-            elsewhere = {"any": WHICHEVER, "verb": verb, "subject": subject}
+            about = clean_name(other) if (other := match.groupdict().get("about")) else subject
+            elsewhere = {"any": ANY_VALUE, "verb": verb, "subject": subject}
             for group, value in _values(match) if about else ():
                 mark, _, attribute = ("", "", group) if group in ATTRIBUTES else group.rpartition("_")
                 if group.startswith("old_"):
-                    _note(sentence, subject, group[4:], value, "ends", clause, False)
+                    _add_claim(sentence, subject, group[4:], value, "ends", clause, False)
                 elif about and group != "about" and (mark != "subject" or subject != OWNER):
-                    _note(sentence, about, attribute, value or elsewhere[mark], change, clause, is_past)
+                    _add_claim(sentence, about, attribute, value or elsewhere[mark], change, clause, is_past)
             return
 
 
@@ -458,7 +458,7 @@ def _values(match: re.Match[str]) -> Iterator[tuple[str, str]]:
             end = more.end()
 
 
-def _note(
+def _add_claim(
     sentence: Sentence, subject: str, attribute: str, written: str, change: Change, clause: range, is_past: bool
 ) -> None:
     if attribute == "manages":
@@ -466,8 +466,8 @@ def _note(
         if kind_by_shape(subject) != "other":
             subject, attribute, written = written, "leads", subject
     value: str | None = written
-    if ATTRIBUTES[attribute].target and written not in (OWNER, WHICHEVER):
-        value = tidy(versioned[1] if (versioned := _VERSIONED.fullmatch(written)) else written)
+    if ATTRIBUTES[attribute].target and written not in (OWNER, ANY_VALUE):
+        value = clean_name(versioned[1] if (versioned := _VERSIONED.fullmatch(written)) else written)
     if not value or not (fitted := _fitted(attribute, kind_by_shape(subject), kind_by_shape(value))):
         return
     if (sentence.is_chat and fitted in _LASTING_IN_CHAT) or (subject == OWNER and fitted in ("status", "version")):

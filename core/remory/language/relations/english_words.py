@@ -104,7 +104,7 @@ def kind_by_shape(name: str) -> EntityKind:
     return "project" if _PROJECT.search(name) or lower.startswith("project ") else "other"
 
 
-def tidy(name: str) -> str | None:
+def clean_name(name: str) -> str | None:
     """Without the ordinary words that a capital or an article put in front. None if no name is left."""
     words = name.split()
     if len(words) > 1 and words[0] in ("Project", "Team", "New", "Will", "May"):

@@ -11,7 +11,7 @@ from remory.store.records import MemoryRecord
 Change = Literal["holds", "begins", "adds", "ends"]
 """`holds` and `begins` end the attribute's other values, and `adds` leaves them."""
 
-WHICHEVER = "*"
+ANY_VALUE = "*"
 """The value in "Ann resigned", which ends whichever employer she had."""
 
 
@@ -70,7 +70,7 @@ class Findings:
             return
         if not (holder := self.name(subject, known.holder if known else "other")):
             return
-        kind = None if value == WHICHEVER else known.target if known else "other" if to_entity else None
+        kind = None if value == ANY_VALUE else known.target if known else "other" if to_entity else None
         target = self.name(team_name(value) if kind == "team" else value, kind) if kind else None
         if target == holder:
             return

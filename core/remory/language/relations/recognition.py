@@ -5,10 +5,10 @@ from itertools import chain, groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from remory.language.relations.attributes import OWNS
-from remory.language.relations.findings import WHICHEVER, Findings, Names
+from remory.language.relations.findings import ANY_VALUE, Findings, Names
 from remory.language.relations.names import OWNER, EntityKind, is_team, key_of, kind_of
 from remory.language.relations.rules import prose_of, read_relations
-from remory.language.relations.sentence import Sentence, Thread
+from remory.language.relations.sentence import Antecedents, Sentence
 from remory.models.base import Tokens, Turn
 from remory.models.local import LocalReader
 from remory.models.reader_format import CHARGE_LABELS, NAME_LABELS
@@ -116,12 +116,12 @@ _CUE = regex(
 )
 
 
-def may_tell_of_a_charge(message: str) -> bool:
+def may_state_ownership(message: str) -> bool:
     """Only chooses the few messages that are worth the reader's time. A handover is often said in passing."""
     return len(message) <= _LONGEST_REMARK and bool(_CUE.search(message))
 
 
-def read_charges(findings: Findings, quote: str, text: str, tags: Sequence[Tag], said: int) -> None:
+def read_ownership(findings: Findings, quote: str, text: str, tags: Sequence[Tag], said: int) -> None:
     """The tags point into `text`, which is `quote` without its markup."""
     if not (marked := [tag for tag in tags if tag.charge != "none"]):
         return
@@ -130,7 +130,7 @@ def read_charges(findings: Findings, quote: str, text: str, tags: Sequence[Tag],
     for statement in _completed(stated.values()):
         runs = [list(run) for _, run in groupby(statement, _is_thing)]
         for group in _completed(list(chain(*runs[n : n + 2])) for n in range(0, len(runs), 2)):
-            sentence = Sentence(quote, findings, Thread(), said, is_chat=False)
+            sentence = Sentence(quote, findings, Antecedents(), said, is_chat=False)
             sentence.text = " ".join(text[slice(*span)] for span, own in stated.items() if set(own) & set(group))
             _claim(sentence, group)
 
@@ -152,14 +152,14 @@ def _completed(parts: Iterable[list[Tag]]) -> list[list[Tag]]:
 
 def _claim(sentence: Sentence, group: list[Tag]) -> None:
     everywhere = range(len(sentence.text) + 1)
-    sentence.set_dates_aside()
+    sentence.extract_dates()
     things = [tag.name for tag in group if _is_thing(tag)]
     for tag in group:
         if tag.charge == "owner":
             for thing in things:
                 sentence.claim(tag.name, OWNS, thing, "begins", everywhere)
         elif tag.charge == "former":
-            for thing in things or [WHICHEVER]:
+            for thing in things or [ANY_VALUE]:
                 sentence.claim(tag.name, OWNS, thing, "ends", everywhere)
 
 
@@ -182,7 +182,7 @@ def recognise(reader: LocalReader, memories: Sequence[MemoryRecord]) -> list[Fin
 
 def _quotes(memory: MemoryRecord) -> list[str]:
     """The opening, and the further sentences in which the rules see a relation."""
-    is_read = memory.kind != "message" or may_tell_of_a_charge(memory.text)
+    is_read = memory.kind != "message" or may_state_ownership(memory.text)
     opening = opening_passages(prose_of(memory.text), CHARACTERS_READ) if is_read else []
     claimed = dict.fromkeys(" ".join(claim.quote.split()) for claim in read_relations(memory).claims)
     return opening + [quote for quote in claimed if not any(quote in each for each in opening)][:_MOST_QUOTES]
@@ -200,7 +200,7 @@ def _findings(memory: MemoryRecord, tagged: dict[str, list[Tag]]) -> Findings:
         for tag in kept:
             findings.name(tag.name, tag.kind)
         if not any(said in quote for said in careers):
-            read_charges(findings, quote, text, kept, memory.time)
+            read_ownership(findings, quote, text, kept, memory.time)
     return findings
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from remory.language.relations.attributes import IN_CHARGE
 from remory.language.relations.findings import Findings, Names, is_evidence
 from remory.language.relations.names import OWNER, PROPER_KINDS, capitalised, key_of
-from remory.language.relations.sentence import Sentence, Thread
+from remory.language.relations.sentence import Antecedents, Sentence
 from remory.store.records import MemoryRecord
 from remory.text.patterns import regex
 from remory.text.sentences import sentences_of
@@ -88,15 +88,15 @@ def read_relations(memory: MemoryRecord, names: Names | None = None) -> Findings
 def read_text(
     text: str, said: int, *, speaker: str | None = None, is_chat: bool = False, names: Names | None = None
 ) -> Findings:
-    findings, thread = Findings(speaker), Thread()
+    findings, antecedents = Findings(speaker), Antecedents()
     text = text[: _LONGEST_MESSAGE if is_chat else _LONGEST_TEXT]
     if is_chat and not _has_a_cue(text):
         return findings
     for quote in _sentences(text):
         if is_chat and not _has_a_cue(quote):
-            thread = Thread()  # "she" may now be someone else
+            antecedents = Antecedents()  # "she" may now be someone else
             continue
-        sentence = Sentence(quote, findings, thread, said, is_chat=is_chat)
+        sentence = Sentence(quote, findings, antecedents, said, is_chat=is_chat)
         sentence.text = " ".join(_MARKUP.sub("", quote.rstrip(".!。！")).split())
         sentence.text = _capitalised(_FULL_STOP_OF_A_FIRM.sub("", sentence.text), names or {})
         _read_sentence(sentence)

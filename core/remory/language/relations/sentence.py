@@ -42,7 +42,7 @@ _UP_TO = ("until", "till", "直到")
 
 
 @dataclass
-class Thread:
+class Antecedents:
     """Whom a text has been speaking of, for "she" and "it"."""
 
     person: str | None = None
@@ -50,10 +50,10 @@ class Thread:
 
 
 class Sentence:
-    def __init__(self, quote: str, findings: Findings, thread: Thread, said: int, *, is_chat: bool) -> None:
+    def __init__(self, quote: str, findings: Findings, antecedents: Antecedents, said: int, *, is_chat: bool) -> None:
         self.quote = quote
         self.findings = findings
-        self.thread = thread
+        self.antecedents = antecedents
         self.is_chat = is_chat
         """Chat is full of passing remarks, so only the surer rules apply."""
         self.text = quote
@@ -64,7 +64,7 @@ class Sentence:
     def is_chinese(self) -> bool:
         return has_han(self.text)
 
-    def set_dates_aside(self) -> None:
+    def extract_dates(self) -> None:
         kept, last = "", 0
         for match in (_HAN_DATE if self.is_chinese else _ENGLISH_DATE).finditer(self.text):
             kept += self.text[last : match.start()]

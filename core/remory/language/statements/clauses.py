@@ -21,7 +21,7 @@ _BULLET = regex(
 _BREAKS = frozenset({",", "~and", "~but", "~why", "~instead"})
 
 
-class Reading:
+class ParsedText:
     MOST_CHARACTERS = 4000
     SENTENCE = 300
     """A longer sentence is beyond the rules."""

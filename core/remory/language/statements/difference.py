@@ -96,7 +96,7 @@ def whole_phrase(frame: Frame, words: Sequence[Word]) -> list[Word]:
     return [word for word in frame.words if (word.phrase, word.role) in places]
 
 
-def likeness(first: str, second: str, embed: Embed | None) -> float:
+def similarity(first: str, second: str, embed: Embed | None) -> float:
     """0 with no embedder."""
     return embed(first, second) if embed else 0
 

@@ -1,6 +1,6 @@
 """Whether two values in one place shut each other out: one lives in one city, but speaks several languages."""
 
-from remory.language.statements.difference import Contrast, Embed, likeness, text_of, unmatched, whole_phrase
+from remory.language.statements.difference import Contrast, Embed, similarity, text_of, unmatched, whole_phrase
 from remory.language.statements.frames import Frame
 from remory.language.statements.lexicon.entries import (
     CHOICES,
@@ -25,7 +25,7 @@ _LISTING_VERBS = frozenset({"support", "allow", "accept", "include"})
 _PORTABLE = frozenset({"app", "tool", "game", concept_of("library")})
 
 
-class Rivalry:
+class Exclusivity:
     def __init__(self, contrast: Contrast, old: Frame, new: Frame, embed: Embed | None) -> None:
         self._contrast, self._old, self._new, self._embed = contrast, old, new, embed
         self._keys = old.keys | new.keys
@@ -64,7 +64,7 @@ class Rivalry:
         contrast = self._contrast
         if self._old.is_personal or "have" in self._verbs or len(contrast.markers) > 1:
             return False
-        return likeness(text_of(contrast.old), text_of(contrast.new), self._embed) >= _SURELY_ONE_KIND
+        return similarity(text_of(contrast.old), text_of(contrast.new), self._embed) >= _SURELY_ONE_KIND
 
     def _rival_quantities(self) -> bool:
         contrast, old, new = self._contrast, self._old, self._new
@@ -220,7 +220,7 @@ class Rivalry:
         return (has_purpose or self._is_news) and markers == {""} and self._are_of_one_kind()
 
     def _are_of_one_kind(self) -> bool:
-        return likeness(text_of(self._contrast.old), text_of(self._contrast.new), self._embed) >= _ONE_KIND
+        return similarity(text_of(self._contrast.old), text_of(self._contrast.new), self._embed) >= _ONE_KIND
 
 
 def _are_one_series(contrast: Contrast) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from remory.language.statements.clauses import Reading
+from remory.language.statements.clauses import ParsedText
 from remory.language.statements.quantities import TIMES
 from remory.language.statements.words import Word
 from remory.masking.findings import MARKER
@@ -51,7 +51,7 @@ _MOST_WORDS = 40
 _SYMMETRIC = frozenset({"be", "~and", ",", "~the", "~a", "married", "@to", "dating"})
 
 
-def differ_in_detail(old: Reading, new: Reading) -> bool:
+def differ_in_detail(old: ParsedText, new: ParsedText) -> bool:
     if set(_SYMBOL.findall(" ".join(old.sentences))) != set(_SYMBOL.findall(" ".join(new.sentences))):
         return True
     if any(MARKER.search(each.text) for each in (old, new)):
@@ -88,7 +88,7 @@ def _is_turned(one: str, other: str) -> bool:
     return "被" in one and "被" not in other and other.startswith(one.partition("被")[0])
 
 
-def _changes_hands(old: Reading, new: Reading) -> bool:
+def _changes_hands(old: ParsedText, new: ParsedText) -> bool:
     """Each names the other's owner, but not as the owner: "Tom is my boss" and "I am Tom's boss"."""
     texts = [each.text.casefold() for each in (old, new)]
     owners = [{match[match.lastindex or 0] for match in _OWNER.finditer(text)} - _NOT_OWNERS for text in texts]
@@ -98,14 +98,14 @@ def _changes_hands(old: Reading, new: Reading) -> bool:
     )
 
 
-def _names(reading: Reading) -> set[str]:
+def _names(reading: ParsedText) -> set[str]:
     """What something is called counts to the letter: a table named "user" is not one named "users"."""
     words = [word for word in reading.words if word.is_content]
     is_naming = any(word.key == "name" for word in words)
     return {words[-1].text} if is_naming and len(words) > 2 and "name" in (words[-2].key, words[-3].key) else set()
 
 
-def exchanged(old: Reading, new: Reading) -> list[Word] | None:
+def exchanged(old: ParsedText, new: ParsedText) -> list[Word] | None:
     """If two phrases have changed places and all else has stayed, the words between them."""
     first, second = ([word for word in each.words if word.key not in ("~the", "~a")] for each in (old, new))
     before, after = [word.key for word in first], [word.key for word in second]

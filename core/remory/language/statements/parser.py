@@ -19,7 +19,7 @@ from remory.text.terms import stem
 _EDGE = Word(",", ",")
 
 
-def settle_senses(words: list[Word]) -> list[Word]:
+def _disambiguate(words: list[Word]) -> list[Word]:
     padded = [_EDGE, *words, _EDGE, _EDGE]
     settled = [_sense(word, padded[n], padded[n + 2], padded[n + 3], words) or word for n, word in enumerate(words)]
     # "Called" brought a "be" with it.
@@ -175,7 +175,7 @@ _MODALS = frozenset({"can", "must", "maybe"})
 
 def frame_of(clause: list[Word], previous: Frame | None, *, continues: bool) -> Frame:
     words = [word for n, word in enumerate(clause) if word.key not in (",", "~and", "~but", "~why") or n]
-    words = settle_senses(words)
+    words = _disambiguate(words)
     frame = Frame([], {word.key for word in words if word.key[0] == "~"})
     frame.is_definite = bool(words) and words[0].key == "~the"
     verb = find_verb(words)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from remory.language import spans
-from remory.language.statements.clauses import Reading
+from remory.language.statements.clauses import ParsedText
 from remory.language.statements.verdict import COMPATIBLE, Verdict
 from remory.models.base import Relation, Turn
 from remory.models.local import LocalReader
@@ -30,8 +30,8 @@ _STATEMENTS: WeakKeyDictionary[LocalReader, dict[int, list[Span]]] = WeakKeyDict
 
 
 class Case(NamedTuple):
-    old: Reading
-    new: Reading
+    old: ParsedText
+    new: ParsedText
     by_rules: Verdict
     likeness: float
 
@@ -85,7 +85,7 @@ def _announces_change(reader: LocalReader, text: str) -> bool:
 def _by_numbers(relation: Relation, older: str, newer: str) -> Relation:
     """The reader has a poor eye for digits. What says the same with another number is a change."""
     first, second = (
-        {word.key for word in Reading(text).words if any(map(str.isdigit, word.key))} for text in (older, newer)
+        {word.key for word in ParsedText(text).words if any(map(str.isdigit, word.key))} for text in (older, newer)
     )
     if first <= second or second <= first:
         return relation

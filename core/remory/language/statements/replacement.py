@@ -1,7 +1,7 @@
 """Conflicts in which two frames give one thing different values, where it can have only one."""
 
 from remory.language.statements.difference import SCHEDULE, Contrast, Embed, are_opposites, unmatched, without_asides
-from remory.language.statements.exclusivity import Rivalry
+from remory.language.statements.exclusivity import Exclusivity
 from remory.language.statements.frames import Frame
 from remory.language.statements.lexicon.entries import (
     MANY_VALUE_VERBS,
@@ -49,7 +49,7 @@ def replaced_value(old: Frame, new: Frame, embed: Embed | None) -> Contrast | No
         return None
     if any(verbs) and not new.changed and (extras or (new if verbs[0] else old).verbs & _ACTIVITIES):
         return None
-    return contrast if Rivalry(contrast, old, new, embed).holds() else None
+    return contrast if Exclusivity(contrast, old, new, embed).holds() else None
 
 
 def _is_same_subject(old: Frame, new: Frame, old_rest: list[Word], new_rest: list[Word]) -> bool:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from heapq import nlargest
 from itertools import combinations
 
-from remory.language.statements.clauses import Reading
-from remory.language.statements.difference import Embed, likeness, text_of, unmatched, whole_phrase
+from remory.language.statements.clauses import ParsedText
+from remory.language.statements.difference import Embed, similarity, text_of, unmatched, whole_phrase
 from remory.language.statements.frames import Frame
 from remory.language.statements.lexicon.entries import ATTITUDES, LIGHT_VERBS, LIGHT_WORDS, PEOPLE
 from remory.language.statements.quantities import TIMES
@@ -37,7 +37,7 @@ _OPPOSED_MARKERS = [{"from", "to"}, {"from", "in"}, {"since", "until"}, {"from",
 _DISPENSABLE = frozenset({"must", "can", "prefer", "like", "allow"})
 
 
-def say_the_same(old: Reading, new: Reading, embed: Embed | None) -> bool:
+def are_duplicates(old: ParsedText, new: ParsedText, embed: Embed | None) -> bool:
     if not (old.is_whole and new.is_whole and old.frames and new.frames):
         return False
     if len(old.frames) == len(new.frames) == 1:
@@ -171,7 +171,7 @@ def _values_change_partners(old: list[Word], new: list[Word]) -> bool:
     )
 
 
-def _are_paraphrases(old: Reading, new: Reading, embed: Embed | None) -> bool:
+def _are_paraphrases(old: ParsedText, new: ParsedText, embed: Embed | None) -> bool:
     """One plain word for another of the same sense. The embedder puts opposites close too, so values never count."""
     first, second = old.frames[0], new.frames[0]
     if embed is None or not _have_one_stance(first, second) or are_swapped(first, second):
@@ -182,12 +182,12 @@ def _are_paraphrases(old: Reading, new: Reading, embed: Embed | None) -> bool:
     if not all(sides):
         return (
             _is_only_wording(sides[0] or sides[1], first if sides[0] else second)
-            and likeness(old.text, new.text, embed) >= _RESTATEMENTS
+            and similarity(old.text, new.text, embed) >= _RESTATEMENTS
         )
     texts = text_of(sides[0]), text_of(sides[1])
     if _differ_by_prefix(*texts) or min(map(len, texts)) < 2:
         return False
-    return likeness(*texts, embed) >= _SYNONYMS and likeness(old.text, new.text, embed) >= _PARAPHRASES
+    return similarity(*texts, embed) >= _SYNONYMS and similarity(old.text, new.text, embed) >= _PARAPHRASES
 
 
 def _is_plain(word: Word) -> bool:

@@ -4,13 +4,13 @@ from heapq import nlargest
 from itertools import product
 from typing import Literal, NamedTuple
 
-from remory.language.statements.clauses import Reading
+from remory.language.statements.clauses import ParsedText
 from remory.language.statements.denial import completes, denies, excludes, leaves_out
 from remory.language.statements.difference import Embed, unmatched
 from remory.language.statements.frames import Frame
 from remory.language.statements.near_misses import differ_in_detail, exchanged
 from remory.language.statements.replacement import replaced_value
-from remory.language.statements.sameness import agree, are_swapped, say_the_same
+from remory.language.statements.sameness import agree, are_duplicates, are_swapped
 from remory.language.statements.words import Word
 from remory.text.sentences import Span
 
@@ -39,10 +39,10 @@ COMPATIBLE = Verdict("compatible", 0.5, "nothing opposed")
 
 def compare(older: str, newer: str, embed: Embed | None = None) -> Verdict:
     """`embed` gives unit vectors. It is asked only about the few pairs that the rules cannot settle."""
-    return compare_readings(Reading(older), Reading(newer), embed)
+    return compare_parsed(ParsedText(older), ParsedText(newer), embed)
 
 
-def compare_readings(old: Reading, new: Reading, embed: Embed | None = None) -> Verdict:
+def compare_parsed(old: ParsedText, new: ParsedText, embed: Embed | None = None) -> Verdict:
     if old.speaker == new.speaker and _plain(old.text) == _plain(new.text) and not differ_in_detail(old, new):
         return Verdict("duplicate", 1, "same words")
     if _are_about_others(old, new):
@@ -61,12 +61,12 @@ def compare_readings(old: Reading, new: Reading, embed: Embed | None = None) -> 
         return best._replace(confidence=round(best.confidence - 0.1 * is_long, 2))
     if between := exchanged(old, new):
         return Verdict("conflict", 0.8, "reversed") if _is_one_way(between, old) else COMPATIBLE
-    if say_the_same(old, new, embed) and not differ_in_detail(old, new):
+    if are_duplicates(old, new, embed) and not differ_in_detail(old, new):
         return Verdict("duplicate", 0.9, "same statement in other words")
     return COMPATIBLE
 
 
-def _are_about_others(old: Reading, new: Reading) -> bool:
+def _are_about_others(old: ParsedText, new: ParsedText) -> bool:
     """Settles most pairs at once: each has a subject that the other never names."""
     if len(old.frames) != 1 or len(new.frames) != 1:
         return False
@@ -78,7 +78,7 @@ def _are_about_others(old: Reading, new: Reading) -> bool:
     )
 
 
-def _is_one_way(between: list[Word], old: Reading) -> bool:
+def _is_one_way(between: list[Word], old: ParsedText) -> bool:
     """Two people can mentor each other, but neither is taller than the other both ways."""
     if any(frame.past for frame in old.frames):
         return False
@@ -89,7 +89,7 @@ def _plain(text: str) -> list[str]:
     return text.casefold().rstrip(".。!！ \n").split()
 
 
-def _likeliest_pairs(old: Reading, new: Reading) -> list[tuple[Frame, Frame]]:
+def _likeliest_pairs(old: ParsedText, new: ParsedText) -> list[tuple[Frame, Frame]]:
     """The clauses that share a topic. Those that both texts hold are no news."""
     repeated = [[frame.keys for frame in each.frames if not frame.negated] for each in (old, new)]
     news = [frame for frame in new.frames if frame.negated or frame.keys not in repeated[0]]

@@ -74,23 +74,23 @@ def _read_until_orphaned(requests: queue.SimpleQueue[Request]) -> None:
 
 def _load(role: str, file: Path, expected: str, options: list[int]) -> "Service":
     # Imported here, so that a broken native library is reported like any other failure to load.
-    from remory.models.worker.encoders import Embedding, Reranking
+    from remory.models.worker.encoders import EmbedderService, RerankerService
     from remory.models.worker.llama import Model
 
     model = Model(file, gpu_layers=ChatOptions(*options).gpu_layers if role == "chat" else 0)
     if fingerprint(file) != expected:  # its vectors would be stored under the other model's fingerprint
         raise ModelError("another model has taken its place")
     if role == "chat":
-        from remory.models.worker.chat import Chatting
+        from remory.models.worker.chat import ChatService
 
-        return Chatting(model, ChatOptions(*options).context_tokens)
+        return ChatService(model, ChatOptions(*options).context_tokens)
     service: Service
     if role == "reader":
-        from remory.models.worker.reader import Reading
+        from remory.models.worker.reader import ReaderService
 
-        service = Reading(model)
+        service = ReaderService(model)
     else:
-        service = Embedding(model) if role == "embedder" else Reranking(model)
+        service = EmbedderService(model) if role == "embedder" else RerankerService(model)
     system.release_unused_memory(file)
     return service
 

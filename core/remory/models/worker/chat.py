@@ -24,7 +24,7 @@ _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32
 _SLOT = "REMORY-QUESTION"
 
 
-class Chatting:
+class ChatService:
     def __init__(self, model: Model, context_tokens: int) -> None:
         self._model = model
         self._opening, self._closing = _frame(model)

@@ -14,7 +14,7 @@ from remory.models.files import SECOND_SEGMENT_KEY
 from remory.models.protocol import Request, Task
 from remory.models.worker import system
 from remory.models.worker.llama import Context, Model
-from remory.models.worker.priority import RightOfWay
+from remory.models.worker.priority import QueryPriority
 from remory.text.chunks import readable, split
 
 _CHARACTERS_PER_TOKEN = 10  # more than any prose needs; bounds what is tokenised at once
@@ -26,7 +26,7 @@ class Service(Protocol):
     def run(self, request: Request, report_progress: Callable[[], None]) -> Any: ...
 
 
-class Lanes(threading.local):
+class ThreadContexts(threading.local):
     """A context for each thread, made when it is first needed."""
 
     def __init__(self, create: Callable[[], Context]) -> None:
@@ -38,21 +38,21 @@ class Lanes(threading.local):
         return self._context.encode(tokens)
 
 
-def lane_count() -> int:
+def thread_count() -> int:
     """Both cores of a small machine, and half of a large one."""
     cores = system.core_count()
     return min(cores, max(2, cores // 2), 8)
 
 
-class Embedding:
+class EmbedderService:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._room = model.max_tokens - len(model.opening) - len(model.closing)
-        self._right_of_way = RightOfWay()
+        self._priority = QueryPriority()
         self._query_context = Context(model, threads=max(1, min(system.core_count() // 2, 4)))
-        self._lanes = Lanes(lambda: Context(model, between_steps=self._right_of_way.give_way))
+        self._contexts = ThreadContexts(lambda: Context(model, between_steps=self._priority.give_way))
         self._queries = ThreadPoolExecutor(1)
-        self._background = ThreadPoolExecutor(lane_count(), initializer=system.lower_thread_priority)
+        self._background = ThreadPoolExecutor(thread_count(), initializer=system.lower_thread_priority)
 
     def executor(self, task: Task) -> ThreadPoolExecutor:
         return self._queries if task == "query" else self._background
@@ -60,13 +60,13 @@ class Embedding:
     def run(self, request: Request, report_progress: Callable[[], None]) -> bytes | list[tuple[int, int, bytes]]:
         (text,) = request.texts
         if request.task == "query":
-            with self._right_of_way.query():
+            with self._priority.query():
                 return self._query_context.encode(self._input(text))
         chunks: list[tuple[int, int, bytes]] = []
         for start, end in split(text, self._room * _CHARACTERS_PER_TOKEN, self._fits):
             if chunks:
                 report_progress()
-            chunks.append((start, end, self._lanes.encode(self._input(text[start:end]))))
+            chunks.append((start, end, self._contexts.encode(self._input(text[start:end]))))
         return chunks
 
     def _fits(self, text: str) -> bool:
@@ -78,14 +78,14 @@ class Embedding:
         return tokens or model.tokenize(".")  # a model with no framing tokens cannot take an empty text
 
 
-class Reranking:
+class RerankerService:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._second_segment = int(model.metadata(SECOND_SEGMENT_KEY) or 0)
         self._separator = model.closing if model.is_word_piece else model.closing * 2
         self._room = model.max_tokens - len(model.opening) - len(self._separator) - len(model.closing)
-        self._lanes = Lanes(lambda: Context(model, gives="score"))
-        self._executor = ThreadPoolExecutor(lane_count())
+        self._contexts = ThreadContexts(lambda: Context(model, gives="score"))
+        self._executor = ThreadPoolExecutor(thread_count())
 
     def executor(self, task: Task) -> ThreadPoolExecutor:
         return self._executor
@@ -97,5 +97,5 @@ class Reranking:
         query = query[: max(self._room // 2, self._room - len(passage))]
         passage = passage[: self._room - len(query)]
         second = [token + self._second_segment for token in passage + model.closing]
-        (logit,) = struct.unpack("f", self._lanes.encode(model.opening + query + self._separator + second))
+        (logit,) = struct.unpack("f", self._contexts.encode(model.opening + query + self._separator + second))
         return float(logit)

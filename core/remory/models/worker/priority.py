@@ -10,7 +10,7 @@ _AFTER_QUERY = 0.03  # seconds in which the engine is still ranking, on the same
 _TURN = 0.25  # under a steady stream of queries, one lane waits this long and then works this long
 
 
-class RightOfWay:
+class QueryPriority:
     def __init__(
         self, clock: Callable[[], float] = time.monotonic, sleep: Callable[[float], None] = time.sleep
     ) -> None:

@@ -13,22 +13,22 @@ from safetensors.numpy import load
 from remory.models.files import HEADS_KEY
 from remory.models.protocol import Request, Task
 from remory.models.reader_format import TOKEN_HEADS, Framing, Speaker, pair_features
-from remory.models.worker.encoders import Lanes, lane_count
+from remory.models.worker.encoders import ThreadContexts, thread_count
 from remory.models.worker.llama import Context, LlamaFailure, Model
 
 _Floats = NDArray[np.float32]
 _Labels = tuple[list[int], dict[str, _Floats]]
 
 
-class Reading:
+class ReaderService:
     def __init__(self, model: Model) -> None:
         if not (heads := model.metadata(HEADS_KEY)):
             raise LlamaFailure("it is not a reader")
         self._model = model
         self._heads = {name: each.astype(np.float32) for name, each in load(base64.b64decode(heads)).items()}
         self._framing = Framing(model.tokenize, *model.opening, *model.closing)
-        self._lanes = Lanes(lambda: Context(model, gives="states"))
-        self._executor = ThreadPoolExecutor(lane_count())
+        self._contexts = ThreadContexts(lambda: Context(model, gives="states"))
+        self._executor = ThreadPoolExecutor(thread_count())
 
     def executor(self, task: Task) -> ThreadPoolExecutor:
         return self._executor
@@ -54,7 +54,7 @@ class Reading:
         )
 
     def _states(self, tokens: list[int]) -> _Floats:
-        return np.frombuffer(self._lanes.encode(tokens), np.float32).reshape(len(tokens), -1)
+        return np.frombuffer(self._contexts.encode(tokens), np.float32).reshape(len(tokens), -1)
 
     def _linear(self, name: str, states: _Floats) -> _Floats:
         return states @ self._heads[f"head.{name}.weight"].T + self._heads[f"head.{name}.bias"]

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from remory.features.capture.formats.base import Reader, name_of, object_in, text_of
 from remory.features.capture.formats.lines import Record
 from remory.features.capture.ingest import Turn
-from remory.text.tagged_spans import Spans
+from remory.text.tagged_spans import TaggedSpans
 
 _NOT_SAID = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage", "isVisibleInTranscriptOnly")
-_INJECTED = Spans(
+_INJECTED = TaggedSpans(
     r"system-reminder|(?:local-)?command-[a-z-]{1,30}|bash-[a-z-]{1,30}|ide_[a-z_]{1,30}|task-notification"
     r"|user-prompt-submit-hook|session-start-hook"
 )

@@ -9,9 +9,9 @@ from typing import Any
 from remory.features.capture.formats.base import Draft, Reader, Undone, name_of, object_in, text_of
 from remory.features.capture.formats.lines import Record, parse
 from remory.features.capture.ingest import Turn
-from remory.text.tagged_spans import Spans
+from remory.text.tagged_spans import TaggedSpans
 
-_INJECTED = Spans("session_context|hook_context|state_snapshot")
+_INJECTED = TaggedSpans("session_context|hook_context|state_snapshot")
 _EXPANDED_FILES = "--- Content from referenced files ---"
 _SLASH_COMMAND = re.compile(r"/[A-Za-z?][\w:-]*(?:\s|\Z)")
 _SUMMARY_ACKNOWLEDGED = "Got it. Thanks for the additional context!"

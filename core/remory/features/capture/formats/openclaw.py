@@ -7,14 +7,14 @@ from remory.features.capture.formats.lines import Record, parse
 from remory.features.capture.formats.pi import PiReader
 from remory.features.capture.ingest import Turn
 from remory.masking import mask
-from remory.text.tagged_spans import Spans
+from remory.text.tagged_spans import TaggedSpans
 
 PARTICIPANT = "participant"
 """The role of whoever writes in a group chat, who need not be the owner."""
 
 _INTERNAL = re.compile(r"<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>.*?(?:<<<END_OPENCLAW_INTERNAL_CONTEXT>>>|\Z)", re.DOTALL)
 _RECALLED_HEADING = re.compile(r"^(?:Context|Untrusted context[^\n]{0,100}):\s{0,4}(?=<active_memory_plugin>)", re.M)
-_RECALLED = Spans("active_memory_plugin|relevant-memories")
+_RECALLED = TaggedSpans("active_memory_plugin|relevant-memories")
 _METADATA = re.compile(
     r"^(?P<heading>[^\n]{0,200}(?:\(untrusted(?: metadata|, for context)\):|⟦openclaw:ctx⟧))[ \t]*(?:\n|\Z)"
     r"(?:\s{0,4}```[a-z]*\n(?P<json>.*?)(?:\n```|\Z)|.*?(?:\n\n|\Z))",
