@@ -3,7 +3,7 @@ import pytest
 
 from remory.base.clock import DAY
 from remory.features.dream.gather import draw
-from remory.features.dream.patterns import agree, is_instruction, numbered, steps_of
+from remory.features.dream.phrasing import agree, is_instruction, numbered, steps_of
 from tests.features.dream.dreaming import dream, happened, kinds, written
 
 

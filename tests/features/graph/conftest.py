@@ -14,6 +14,6 @@ def serving(home):
 def graph_reader(engine):
     """Not started, so that a test takes its steps."""
     vault = engine.engine._vault
-    vault._services[worker.GraphReader] = idle = worker.GraphReader(vault)
+    vault._services[worker.GraphWorker] = idle = worker.GraphWorker(vault)
     yield idle
-    del vault._services[worker.GraphReader]
+    del vault._services[worker.GraphWorker]

@@ -1,7 +1,7 @@
 import pytest
 
-from remory.features.learning.description_workers import ModelExtraction, RuleExtraction
-from remory.features.learning.note_worker import Learning
+from remory.features.learning.description_workers import ModelDescriptionWorker, RuleDescriptionWorker
+from remory.features.learning.note_worker import NoteWorker
 from tests.support.engine import InProcess
 
 
@@ -9,6 +9,6 @@ from tests.support.engine import InProcess
 def engine(home, reader):
     """With extraction at work, and no other background part."""
     with InProcess() as running:
-        for worker in (Learning, RuleExtraction, ModelExtraction):
+        for worker in (NoteWorker, RuleDescriptionWorker, ModelDescriptionWorker):
             running.engine._vault.service(worker)
         yield running

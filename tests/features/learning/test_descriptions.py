@@ -1,6 +1,6 @@
 """What is derived from a memory helps to find it, and never changes it."""
 
-from remory.features.learning.description_workers import RuleExtraction
+from remory.features.learning.description_workers import RuleDescriptionWorker
 from remory.store import indexes
 from remory.store.queue import RULE_DESCRIPTIONS
 from tests.support.engine import InProcess
@@ -110,7 +110,7 @@ def test_a_remembered_memory_goes_before_an_import_and_both_wait_for_embedding(m
         engine.call("import", path=str(notes))
         id = engine.remember("I drive a Corolla.")
         vault = engine.engine._vault
-        worker = RuleExtraction(vault)
+        worker = RuleDescriptionWorker(vault)
         monkeypatch.setattr(type(vault.embedding), "can_run", True)
         assert not worker.step()
         engine.sql("DELETE FROM job WHERE memory = (SELECT n FROM memory WHERE id = ?)", id)

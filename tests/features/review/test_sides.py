@@ -1,6 +1,6 @@
 import pytest
 
-from remory.features.review.proposals import parted
+from remory.features.review.sides import split_sides
 from tests.features.review.asking import NEW, OLD, conflict, only, questions
 
 NOTE = "My dog is called Rex. I live in Paris. I work at Acme."
@@ -22,12 +22,12 @@ NOTE = "My dog is called Rex. I live in Paris. I work at Acme."
     ],
 )
 def test_only_the_disputed_sentences_are_taken_out(older, newer, rest):
-    assert [side.rest for side in parted(older, newer)] == [rest, None]
+    assert [side.rest for side in split_sides(older, newer)] == [rest, None]
 
 
 def test_a_dispute_within_a_sentence_takes_all_of_it():
     older, newer = "Priya owns payments, e.g. tag her on payments PRs. Ask Tom.", "Raj owns payments"
-    assert parted(older, newer, ((0, len("Priya owns payments")), (0, len(newer))))[0].rest == "Ask Tom."
+    assert split_sides(older, newer, ((0, len("Priya owns payments")), (0, len(newer))))[0].rest == "Ask Tom."
 
 
 def test_no_answer_loses_what_else_a_side_says(engine):

@@ -10,9 +10,9 @@ from remory.base.settings import Settings
 from remory.cli.doctor.findings import Finding, failed, ok, warning
 from remory.errors import ModelError
 from remory.features.chat import settings as table
-from remory.features.chat.choice import Standing, open_chat_model
+from remory.features.chat.choice import Approval, open_chat_model
 from remory.features.chat.prompt_files import all_prompts
-from remory.features.chat.service import unapproved
+from remory.features.chat.service import unapproved_notice
 from remory.models.listing import endpoint_info, file_info
 from remory.models.local import try_chat_model
 from remory.operations.models import ModelInfo
@@ -32,10 +32,10 @@ def stored_choice(home: Home, connection: Connection, settings: Settings) -> lis
     if model is None:
         return []
     with contextlib.closing(model):
-        standing = Standing.load(connection, model.fingerprint)
+        approval = Approval.load(connection, model.fingerprint)
     url = settings[table.URL]
     described = endpoint_info("chat", url, model.name) if url else file_info("chat", Path(model.location))
-    return [described.model_copy(update={"check": standing.check, "insisted": standing.insisted})]
+    return [described.model_copy(update={"check": approval.check, "insisted": approval.insisted})]
 
 
 def check_chat(home: Home, chosen: list[ModelInfo] | None) -> Iterator[Finding]:
@@ -55,9 +55,9 @@ def _finding(model: ModelInfo) -> Finding:
         return failed(_CHECK, model.problem, model.hint or "See `remory models list`.")
     if model.path:
         _run_once(Path(model.path))
-    standing = Standing(model.check, model.insisted)
-    if not standing.is_approved:
-        notice = unapproved(model.name, standing)
+    approval = Approval(model.check, model.insisted)
+    if not approval.is_approved:
+        notice = unapproved_notice(model.name, approval)
         return warning(_CHECK, notice.message, notice.hint)
     why = "passed the check" if model.check and model.check.passed else "is used because you insisted"
     if model.remote_host:

@@ -175,7 +175,7 @@ def choose_chat_model(call: Call, request: ChooseChatModel) -> ChatChosen:
         if (model := valid_chat_model(vault.home.models, vault.settings.patched(patch))) is None:
             raise _no_chat_model()
         with contextlib.closing(model):
-            chat.change_standing(model, insisted=request.insist)  # first, or its check would begin meanwhile
+            chat.change_approval(model, insisted=request.insist)  # first, or its check would begin meanwhile
     batch = change_settings(call, ChangeSettings(patch=patch)).batch
     chat.end_rest()
     vault.service(ChatCheck).vault_changed()
@@ -265,7 +265,7 @@ def _describe_use(vault: Vault, model: ModelInfo) -> None:
         # Listing starts no check in an engine that lives for one command.
         check = next((each for each in vault.services if isinstance(each, ChatCheck)), None)
         model.activity = check.activity() if check else None
-        model.in_use, model.check, model.insisted = chat.available, chat.standing.check, chat.standing.insisted
+        model.in_use, model.check, model.insisted = chat.available, chat.approval.check, chat.approval.insisted
         _describe_problem(model, chat.error or (check.error if check else None))
 
 

@@ -69,7 +69,7 @@ def _pending_jobs(vault: Vault) -> int:
     """Services hand work to each other, so none is left only if all say so twice."""
     for _ in range(2):
         pending = sum(service.pending() for service in vault.services)
-        if not worker.has_reviewer(vault):
+        if not worker.has_worker(vault):
             pending += worker.catch_up(vault, _REVIEW_SECONDS, waits_for_vectors=False)
         if pending:
             return pending

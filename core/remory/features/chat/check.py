@@ -20,7 +20,7 @@ _SHARE_OF_A_PART = 0.75
 
 
 @dataclass
-class _Sitting:
+class _Attempt:
     model: ChatModel
     marks: list[bool] = field(default_factory=list)
     seconds: float = 0
@@ -35,59 +35,59 @@ class ChatCheck(Worker):
         super().__init__(vault)
         self._chat = vault.service(Chat)
         self._lock = threading.Lock()
-        self._sitting: _Sitting | None = None
+        self._attempt: _Attempt | None = None
 
     def start(self) -> None:
         """Even if the model has been checked before."""
         with self._lock:
-            if (model := self._chat.model) and not (self._sitting and self._sitting.model is model):
-                self._sitting = _Sitting(model)
+            if (model := self._chat.model) and not (self._attempt and self._attempt.model is model):
+                self._attempt = _Attempt(model)
         self._chat.end_rest()
         self.vault.announce()
 
     def activity(self) -> Activity | None:
-        sitting = self._current()
-        if sitting is None or self._chat.is_resting or self.is_stuck:
+        attempt = self._current()
+        if attempt is None or self._chat.is_resting or self.is_stuck:
             return None
-        return Activity(stage="Checking", done=len(sitting.marks), total=len(CASES))
+        return Activity(stage="Checking", done=len(attempt.marks), total=len(CASES))
 
     def pending(self) -> int:
         return int(self.activity() is not None)
 
     def step(self) -> bool:
         self._chat.look_for_model()
-        if (sitting := self._current()) is None or self._chat.is_resting:
+        if (attempt := self._current()) is None or self._chat.is_resting:
             return False
-        if len(sitting.marks) < len(CASES):
-            self._ask_next(sitting)
+        if len(attempt.marks) < len(CASES):
+            self._ask_next(attempt)
             self.vault.announce()
             return True
-        result = verdict(sitting.marks, sitting.seconds, self.vault.clock())
-        self._chat.change_standing(sitting.model, check=result)
+        result = verdict(attempt.marks, attempt.seconds, self.vault.clock())
+        self._chat.change_approval(attempt.model, check=result)
         with self._lock:
-            if self._sitting is sitting:
-                self._sitting = None
+            if self._attempt is attempt:
+                self._attempt = None
         return True
 
-    def _current(self) -> _Sitting | None:
+    def _current(self) -> _Attempt | None:
         with self._lock:
-            model, standing = self._chat.chosen()
-            if self._sitting and self._sitting.model is not model:
-                self._sitting = None
-            if model and not (self._sitting or standing.check or standing.insisted):
-                self._sitting = _Sitting(model)
-            return self._sitting
+            model, approval = self._chat.chosen()
+            if self._attempt and self._attempt.model is not model:
+                self._attempt = None
+            if model and not (self._attempt or approval.check or approval.insisted):
+                self._attempt = _Attempt(model)
+            return self._attempt
 
-    def _ask_next(self, sitting: _Sitting) -> None:
-        case, began = CASES[len(sitting.marks)], time.monotonic()
+    def _ask_next(self, attempt: _Attempt) -> None:
+        case, began = CASES[len(attempt.marks)], time.monotonic()
         try:
-            is_right = case.accepts(self._chat.put(sitting.model, case.question, self.closing))
+            is_right = case.accepts(self._chat.ask_model(attempt.model, case.question, self.closing))
         except BadAnswer:
             is_right = False
         except ModelError:  # Chat has noted it, and rests the model if it goes on
             return
-        sitting.seconds += time.monotonic() - began
-        sitting.marks.append(is_right)
+        attempt.seconds += time.monotonic() - began
+        attempt.marks.append(is_right)
 
 
 def verdict(marks: Sequence[bool], seconds: float, now: int) -> CheckResult:

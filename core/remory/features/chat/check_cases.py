@@ -107,14 +107,14 @@ def _is_quoted(text: str, value: str | None, decoy: str, answer: dict[str, Any])
 
 
 CASES = [
-    *(_choice("noticing", tongue, _NOTICING, {"text": text}, "lasting", label) for tongue, text, label in _LASTING),
+    *(_choice("noticing", language, _NOTICING, {"text": text}, "lasting", label) for language, text, label in _LASTING),
     *(_quoting(*row) for row in _QUOTED),
     *(
-        _choice("comparing", tongue, _COMPARING, {"first": first, "second": second}, "relation", label)
-        for tongue, first, second, label in _COMPARED
+        _choice("comparing", language, _COMPARING, {"first": first, "second": second}, "relation", label)
+        for language, first, second, label in _COMPARED
     ),
     *(
-        _choice("grounding", tongue, _GROUNDING, {"source": source, "claim": claim}, "supported", label)
-        for tongue, source, claim, label in _GROUNDED
+        _choice("grounding", language, _GROUNDING, {"source": source, "claim": claim}, "supported", label)
+        for language, source, claim, label in _GROUNDED
     ),
 ]

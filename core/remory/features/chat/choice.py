@@ -5,7 +5,18 @@ from pathlib import Path
 
 from remory.base.settings import Settings
 from remory.errors import InvalidInput, ModelError
-from remory.features.chat import settings as table
+from remory.features.chat.settings import (
+    API_VERSION,
+    CONTEXT_TOKENS,
+    ENABLED,
+    FILE,
+    GPU_LAYERS,
+    IDLE_SECONDS,
+    KEY,
+    MODEL,
+    PROVIDER,
+    URL,
+)
 from remory.models.base import ChatModel
 from remory.models.files import find_installed
 from remory.operations.models import CheckResult
@@ -13,7 +24,7 @@ from remory.store.database import Connection, get_meta, set_meta
 
 
 @dataclasses.dataclass(frozen=True)
-class Standing:
+class Approval:
     """Kept for each model, so that going back to one needs no second check."""
 
     check: CheckResult | None = None
@@ -24,7 +35,7 @@ class Standing:
         return self.insisted or bool(self.check and self.check.passed)
 
     @classmethod
-    def load(cls, connection: Connection, fingerprint: str) -> "Standing":
+    def load(cls, connection: Connection, fingerprint: str) -> "Approval":
         check = get_meta(connection, f"chat_check:{fingerprint}")
         insisted = bool(get_meta(connection, f"chat_insisted:{fingerprint}"))
         return cls(CheckResult.model_validate_json(check) if check else None, insisted)
@@ -35,9 +46,9 @@ class Standing:
 
 
 def chosen_file(models: Path, settings: Settings) -> Path | None:
-    if not settings[table.ENABLED] or settings[table.URL]:
+    if not settings[ENABLED] or settings[URL]:
         return None
-    if name := settings[table.FILE]:
+    if name := settings[FILE]:
         return Path(name)
     installed = find_installed("chat", models)
     return installed.path if installed else None
@@ -54,20 +65,20 @@ def open_chat_model(models: Path, settings: Settings) -> ChatModel | None:
             )
         return LocalChat(
             file,
-            context_tokens=settings[table.CONTEXT_TOKENS],
-            gpu_layers=settings[table.GPU_LAYERS],
-            idle_seconds=settings[table.IDLE_SECONDS],
+            context_tokens=settings[CONTEXT_TOKENS],
+            gpu_layers=settings[GPU_LAYERS],
+            idle_seconds=settings[IDLE_SECONDS],
         )
-    if settings[table.ENABLED] and settings[table.URL]:
+    if settings[ENABLED] and settings[URL]:
         from remory.models.chat_endpoint import EndpointChat  # its HTTP library is slow to import
 
         return EndpointChat(
-            settings[table.URL],
-            settings[table.MODEL],
-            provider=settings[table.PROVIDER],
-            api_key=settings[table.KEY],
-            api_version=settings[table.API_VERSION],
-            context_tokens=settings[table.CONTEXT_TOKENS],
+            settings[URL],
+            settings[MODEL],
+            provider=settings[PROVIDER],
+            api_key=settings[KEY],
+            api_version=settings[API_VERSION],
+            context_tokens=settings[CONTEXT_TOKENS],
         )
     return None
 

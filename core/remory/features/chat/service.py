@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from remory.errors import ModelError
-from remory.features.chat import settings as table
-from remory.features.chat.choice import Standing, chosen_file, open_chat_model
+from remory.features.chat.choice import Approval, chosen_file, open_chat_model
 from remory.features.chat.prompt_files import all_prompts, load_prompt
+from remory.features.chat.settings import MODEL_SETTINGS, TEMPERATURE, TIMEOUT
 from remory.models.base import BadAnswer, ChatModel, ModelUnavailable
 from remory.models.json_answers import conforming_answer
 from remory.models.prompt import Question
@@ -20,7 +20,7 @@ from remory.vault.vault import Vault
 from remory.vault.workers import Service
 
 _REST_SECONDS = (5, 30, 120, 600)
-_MISHAPS_IN_A_ROW = 3  # a crash or a time-out may be one text's fault; this many are the model's
+_FAILURES_IN_A_ROW = 3  # a crash or a time-out may be one text's fault; this many are the model's
 _TURN_POLL_SECONDS = 0.05
 
 
@@ -33,13 +33,13 @@ class Chat(Service):
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)
         self.model: ChatModel | None = None
-        self.standing = Standing()
+        self.approval = Approval()
         self.error: ModelError | None = None
         self._lock = threading.RLock()
         self._turn = threading.Lock()
         self._opened_as: object = None
         self._is_closed = False
-        self._mishaps = self._rests = 0
+        self._failures = self._rests = 0
         self._rest: threading.Timer | None = None
         self.look_for_model()
 
@@ -51,15 +51,15 @@ class Chat(Service):
     @property
     def available(self) -> bool:
         with self._lock:
-            return self.model is not None and self.standing.is_approved and not self.is_resting
+            return self.model is not None and self.approval.is_approved and not self.is_resting
 
     @property
     def is_resting(self) -> bool:
         return self._rest is not None
 
-    def chosen(self) -> tuple[ChatModel | None, Standing]:
+    def chosen(self) -> tuple[ChatModel | None, Approval]:
         with self._lock:
-            return self.model, self.standing
+            return self.model, self.approval
 
     def ask(
         self,
@@ -78,12 +78,12 @@ class Chat(Service):
                 raise ModelUnavailable(reason.message, reason.hint)
             model = self.model
         template = load_prompt(prompt, self.vault.home.folder).template
-        return self.put(model, Question(template, material, schema, max_tokens), stop)
+        return self.ask_model(model, Question(template, material, schema, max_tokens), stop)
 
-    def put(self, model: ChatModel, question: Question, stop: threading.Event | None) -> Any:
+    def ask_model(self, model: ChatModel, question: Question, stop: threading.Event | None) -> Any:
         """Ask a model whatever its standing."""
-        seconds = self.vault.settings[table.TIMEOUT] / 1000
-        question = dataclasses.replace(question, temperature=self.vault.settings[table.TEMPERATURE])
+        seconds = self.vault.settings[TIMEOUT] / 1000
+        question = dataclasses.replace(question, temperature=self.vault.settings[TEMPERATURE])
 
         def check_in() -> None:
             if stop and stop.is_set():
@@ -95,13 +95,13 @@ class Chat(Service):
                     seconds=seconds,
                 )
 
-        with self._taking_turn(stop), self._noting_health(model):
+        with self._taking_turn(stop), self._tracking_health(model):
             deadline = time.monotonic() + seconds
             return conforming_answer(model.answer(question, check_in), question.schema)
 
     def look_for_model(self) -> None:
         settings, models = self.vault.settings, self.vault.home.models
-        wanted: list[object] = [settings[each] for each in table.OF_THE_MODEL]
+        wanted: list[object] = [settings[each] for each in MODEL_SETTINGS]
         with contextlib.suppress(OSError, ValueError):
             if file := chosen_file(models, settings):
                 wanted += [file, (status := file.stat()).st_size, status.st_mtime_ns]
@@ -112,18 +112,18 @@ class Chat(Service):
             try:
                 if model := open_chat_model(models, settings):
                     with self.vault.database.read() as connection:
-                        self.model, self.standing = model, Standing.load(connection, model.fingerprint)
+                        self.model, self.approval = model, Approval.load(connection, model.fingerprint)
             except ModelError as error:
                 self.error = error
             self._opened_as = wanted
 
-    def change_standing(self, model: ChatModel, **changes: Any) -> None:
+    def change_approval(self, model: ChatModel, **changes: Any) -> None:
         with self.vault.database.write() as connection:
-            standing = dataclasses.replace(Standing.load(connection, model.fingerprint), **changes)
-            standing.save(connection, model.fingerprint)
+            approval = dataclasses.replace(Approval.load(connection, model.fingerprint), **changes)
+            approval.save(connection, model.fingerprint)
         with self._lock:
             if self.model and self.model.fingerprint == model.fingerprint:
-                self.standing = standing
+                self.approval = approval
         self.vault.announce()
 
     def end_rest(self) -> None:
@@ -137,11 +137,11 @@ class Chat(Service):
 
     def notices(self) -> Iterator[Notice]:
         with self._lock:
-            name, standing, error = self.name, self.standing, self.error
+            name, approval, error = self.name, self.approval, self.error
         if error:
             yield Notice(code="chat_failing", message=error.message, hint=error.hint)
-        elif name and not standing.is_approved:
-            yield unapproved(name, standing)
+        elif name and not approval.is_approved:
+            yield unapproved_notice(name, approval)
         for prompt in all_prompts(self.vault.home.folder) if name else ():
             if prompt.problem:
                 yield Notice(
@@ -158,8 +158,8 @@ class Chat(Service):
     def _drop_model(self) -> None:
         if self.model:
             self.model.close()
-        self.model, self.standing, self.error = None, Standing(), None
-        self._mishaps = self._rests = 0
+        self.model, self.approval, self.error = None, Approval(), None
+        self._failures = self._rests = 0
         self.end_rest()
 
     @contextlib.contextmanager
@@ -174,25 +174,25 @@ class Chat(Service):
         raise Cancelled
 
     @contextlib.contextmanager
-    def _noting_health(self, model: ChatModel) -> Iterator[None]:
+    def _tracking_health(self, model: ChatModel) -> Iterator[None]:
         try:
             yield
         except Cancelled:
             raise
         except ModelError as error:
-            self._note(model, None if isinstance(error, BadAnswer) else error)
+            self._record_outcome(model, None if isinstance(error, BadAnswer) else error)
             raise
-        self._note(model, None)
+        self._record_outcome(model, None)
 
-    def _note(self, model: ChatModel, failure: ModelError | None) -> None:
+    def _record_outcome(self, model: ChatModel, failure: ModelError | None) -> None:
         with self._lock:
             if model is not self.model:
                 return
             before = self.error
-            self._mishaps = self._mishaps + 1 if failure else 0
+            self._failures = self._failures + 1 if failure else 0
             if failure is None:
                 self.error, self._rests = None, 0
-            elif isinstance(failure, ModelUnavailable) or self._mishaps >= _MISHAPS_IN_A_ROW:
+            elif isinstance(failure, ModelUnavailable) or self._failures >= _FAILURES_IN_A_ROW:
                 self.end_rest()
                 self.error = ModelError(failure.message, failure.hint)  # without the frames that hold material
                 self._rest = threading.Timer(_REST_SECONDS[min(self._rests, len(_REST_SECONDS) - 1)], self._wake_up)
@@ -208,8 +208,8 @@ class Chat(Service):
             self.vault.announce()
 
 
-def unapproved(name: str, standing: Standing) -> Notice:
-    if check := standing.check:
+def unapproved_notice(name: str, approval: Approval) -> Notice:
+    if check := approval.check:
         return Notice(
             code="chat_failed_check",
             message=Phrase(

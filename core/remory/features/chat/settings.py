@@ -23,7 +23,7 @@ CONTEXT_TOKENS = Setting("view_llm.context_tokens", 4096, "The most tokens of a 
 GPU_LAYERS = Setting("view_llm.gpu_layers", -1, "Layers on the GPU, if llama.cpp was built for one; -1 is all", -1, 999)
 IDLE_SECONDS = Setting("view_llm.idle_seconds", 120, "How long an unused chat model stays in memory", 1, 86_400)
 
-OF_THE_MODEL: tuple[Setting[Any], ...] = (
+MODEL_SETTINGS: tuple[Setting[Any], ...] = (
     ENABLED,
     FILE,
     URL,

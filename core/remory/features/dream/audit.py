@@ -7,8 +7,8 @@ from typing import NamedTuple
 from remory.errors import Conflict, InvalidInput, TooLarge
 from remory.features.dream.gather import Recall
 from remory.features.dream.plans import Plan
-from remory.features.dream.run import Night
-from remory.features.dream.sandbox import AskedOnce, Rehearsal
+from remory.features.dream.run import DreamRun
+from remory.features.dream.sandbox import CachedModels, Sandbox
 from remory.features.recall.settings import MAX_DISPLAY_ITEMS, MIN_DISPLAY_SCORE
 from remory.search.searcher import Searcher
 from remory.search.selection import Filter
@@ -34,23 +34,23 @@ class _Useless(Exception):
     """The search that it is meant to mend would miss as before."""
 
 
-def audit(night: Night, plans: Sequence[Plan], recalls: Sequence[Recall]) -> tuple[list[Plan], list[Plan]]:
+def audit(run: DreamRun, plans: Sequence[Plan], recalls: Sequence[Recall]) -> tuple[list[Plan], list[Plan]]:
     """The plans that pass, each tried on top of those before it, and the plans that would lose a memory."""
-    replays = _replays(night, plans, recalls) if plans else []
+    replays = _replays(run, plans, recalls) if plans else []
     if not replays:
         return list(plans), []
-    night.counts["replayed"] = len(replays)
-    models = AskedOnce(night.vault.models.embedder)
+    run.counts["replayed"] = len(replays)
+    models = CachedModels(run.vault.models.embedder)
     # Whatever could keep a memory from its place is among what the real vault gives for those queries.
-    today = _search(night, models.searcher(night, night.vault.index), replays)
-    cast = {n for found in today for n in found}.union(*(plan.cited for plan in plans))
+    today = _search(run, models.searcher(run, run.vault.index), replays)
+    involved = {n for found in today for n in found}.union(*(plan.cited for plan in plans))
     passed: list[Plan] = []
     withdrawn: list[Plan] = []
-    with closing(Rehearsal(night, models, cast)) as rehearsal:
-        trial = _Trial(night, rehearsal, replays)
+    with closing(Sandbox(run, models, involved)) as sandbox:
+        trial = _Trial(run, sandbox, replays)
         for plan in plans:
             try:
-                with savepoint(rehearsal.database.connection):
+                with savepoint(sandbox.database.connection):
                     trial.make(plan)
                 passed.append(plan)
             except _Loses:
@@ -58,14 +58,14 @@ def audit(night: Night, plans: Sequence[Plan], recalls: Sequence[Recall]) -> tup
             except _Useless:
                 continue
             except (Conflict, InvalidInput, TooLarge):
-                night.counts["changed"] += 1
+                run.counts["changed"] += 1
     return passed, withdrawn
 
 
-def _replays(night: Night, plans: Sequence[Plan], recalls: Sequence[Recall]) -> list[_Replay]:
+def _replays(run: DreamRun, plans: Sequence[Plan], recalls: Sequence[Recall]) -> list[_Replay]:
     """The searches that a plan is to mend, then those that used one of the plans' sources, then the latest."""
-    bar, cited = night.settings[MIN_DISPLAY_SCORE], set[int]().union(*(plan.cited for plan in plans))
-    with night.vault.database.read() as connection:
+    bar, cited = run.settings[MIN_DISPLAY_SCORE], set[int]().union(*(plan.cited for plan in plans))
+    with run.vault.database.read() as connection:
         memories = memories_by_number(connection, {n for recall in recalls for n in recall.used(bar)})
     replays = {plan.query: _Replay(plan.query, Filter(), set()) for plan in plans if plan.query}
     for recall in sorted(recalls, key=lambda recall: (cited.isdisjoint(recall.used(bar)), -recall.n)):
@@ -78,44 +78,44 @@ def _replays(night: Night, plans: Sequence[Plan], recalls: Sequence[Recall]) -> 
     return list(replays.values())
 
 
-def _search(night: Night, searcher: Searcher, replays: Sequence[_Replay]) -> list[dict[int, float]]:
+def _search(run: DreamRun, searcher: Searcher, replays: Sequence[_Replay]) -> list[dict[int, float]]:
     """For each, the memories in order with their scores."""
     results = []
     for replay in replays:
-        night.pause()
+        run.checkpoint()
         found = searcher.search(replay.query, replay.wanted, _PAGE).found
         results.append({each.memory.n: each.score for each in found})
     return results
 
 
 class _Trial:
-    def __init__(self, night: Night, rehearsal: Rehearsal, replays: Sequence[_Replay]) -> None:
-        self._night = night
-        self._rehearsal = rehearsal
+    def __init__(self, run: DreamRun, sandbox: Sandbox, replays: Sequence[_Replay]) -> None:
+        self._run = run
+        self._sandbox = sandbox
         self._replays = replays
-        self._shown = max(night.settings[MAX_DISPLAY_ITEMS], 1)
-        self._before = _search(night, rehearsal.searcher(), replays)
+        self._shown = max(run.settings[MAX_DISPLAY_ITEMS], 1)
+        self._before = _search(run, sandbox.searcher(), replays)
         self._stands_for: dict[int, set[int]] = {}
 
     def make(self, plan: Plan) -> None:
-        made = {memory.n for memory in self._rehearsal.apply(plan.changes)}
+        made = {memory.n for memory in self._sandbox.apply(plan.changes)}
         stands_for = self._stands_for | dict.fromkeys(made, plan.cited | plan.family)
-        after = _search(self._night, self._rehearsal.searcher(), self._replays)
+        after = _search(self._run, self._sandbox.searcher(), self._replays)
         for replay, old, new in zip(self._replays, self._before, after, strict=True):
-            if replay.query == plan.query and not self._mends(plan, old, new):
+            if replay.query == plan.query and not self._fixes_search(plan, old, new):
                 raise _Useless
             for n in replay.used & old.keys():
                 # What was good enough for a context must stay so; what was further down must stay on the page.
                 window = self._shown if n in list(old)[: self._shown] else _PAGE
                 was, given = list(old)[:window], set(list(new)[:window])
-                if self._rehearsal.line_of(n) & given or any(n in stands_for.get(each, ()) for each in given):
+                if self._sandbox.with_successors(n) & given or any(n in stands_for.get(each, ()) for each in given):
                     continue
                 # Any change shifts every score a little, and near-ties that swap places are not its doing.
-                newcomers = given.difference(*map(self._rehearsal.line_of, was))
+                newcomers = given.difference(*map(self._sandbox.with_successors, was))
                 if n in plan.altered or newcomers & (made | plan.altered):
                     raise _Loses
         self._stands_for = stands_for
 
-    def _mends(self, plan: Plan, old: dict[int, float], new: dict[int, float]) -> bool:
+    def _fixes_search(self, plan: Plan, old: dict[int, float], new: dict[int, float]) -> bool:
         (n,) = plan.cited
         return n in list(new)[: self._shown] and new[n] > old.get(n, 0)

@@ -2,7 +2,7 @@
 
 from remory.features.dream import handlers, settings
 from remory.features.dream.tables import TABLES
-from remory.features.dream.worker import Dreams
+from remory.features.dream.worker import DreamWorker
 from remory.vault.feature import Feature
 
-DREAM = Feature(handlers=(handlers,), settings=(settings,), workers=(Dreams,), tables=TABLES)
+DREAM = Feature(handlers=(handlers,), settings=(settings,), workers=(DreamWorker,), tables=TABLES)

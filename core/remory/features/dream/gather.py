@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from remory.base.clock import DAY
 from remory.features.dream import settings
-from remory.features.dream.run import Night
+from remory.features.dream.run import DreamRun
 from remory.features.recall.settings import MIN_DISPLAY_SCORE
 from remory.store.database import Connection
 from remory.store.kept_secrets import keeps_secret
@@ -74,43 +74,43 @@ def draw(
     return np.concatenate((important, np.argpartition(-freshness, size - share)[: size - share]))
 
 
-def sample(night: Night, seen: Collection[int], recalls: list[Recall]) -> list[MemoryRecord]:
+def sample(run: DreamRun, seen: Collection[int], recalls: list[Recall]) -> list[MemoryRecord]:
     """Shuffled. What an earlier dream has `seen` is drawn less often, so that the nights cover the vault."""
-    index, size, rng = night.vault.index, night.settings[settings.SAMPLE_SIZE], np.random.default_rng()
+    index, size, rng = run.vault.index, run.settings[settings.SAMPLE_SIZE], np.random.default_rng()
     with index.current():
         columns = index.columns
-        eligible = index.live(night.now) & ~columns.by_assistant & ~index.among("kind", ("insight", "handoff"))
+        eligible = index.live(run.now) & ~columns.by_assistant & ~index.among("kind", ("insight", "handoff"))
         is_turn, importance, age = (
             index.among("kind", ("message",)),
             columns.importance.copy(),
-            night.now - columns.known,
+            run.now - columns.known,
         )
     odds = np.ones(len(eligible))
     odds[[n for n in seen if n < len(odds)]] = _SEEN_WEIGHT
     stated, turns = np.flatnonzero(eligible & ~is_turn), np.flatnonzero(eligible & is_turn)
     # A thousand turns for each fact would otherwise leave the facts no place.
     for_turns = min(len(turns), max(size // 2, size - len(stated)))
-    bar = night.settings[MIN_DISPLAY_SCORE]
+    bar = run.settings[MIN_DISPLAY_SCORE]
     numbers = list(dict.fromkeys(n for recall in reversed(recalls) for n in recall.used(bar)))[: size // 2]
     for slots, places in ((stated, size - for_turns), (turns, for_turns)):
-        night.pause()
+        run.checkpoint()
         numbers += slots[draw(importance[slots], age[slots], odds[slots], places, rng)].tolist()
-    with night.vault.database.read() as connection:
+    with run.vault.database.read() as connection:
         memories = list(memories_by_number(connection, numbers).values())
     shuffled = (memories[place] for place in rng.permutation(len(memories)))
-    return [memory for memory in shuffled if memory.is_live(night.now) and is_evidence(memory)]
+    return [memory for memory in shuffled if memory.is_live(run.now) and is_evidence(memory)]
 
 
-def recent_recalls(night: Night) -> list[Recall]:
+def recent_recalls(run: DreamRun) -> list[Recall]:
     """Of the last week, oldest first."""
-    night.vault.write_reads()
-    with night.vault.database.read() as connection:
+    run.vault.write_reads()
+    with run.vault.database.read() as connection:
         reads = connection.execute(
             "SELECT n, time, actor, operation, coalesce(query, ''), conversation FROM read "
             "WHERE time BETWEEN ? AND ? AND (query NOT NULL OR operation = 'get') ORDER BY n DESC LIMIT ?",
-            (night.now - _RECENT, night.now, _MOST_READS),
+            (run.now - _RECENT, run.now, _MOST_READS),
         ).fetchall()
-        excluded = _excluded(connection, reads, night.settings[settings.EXCLUDED])
+        excluded = _excluded(connection, reads, run.settings[settings.EXCLUDED])
         recalls = {n: Recall(n, *fields, []) for n, *fields, _ in reversed(reads) if n not in excluded}  # type: ignore[call-arg]
         for read, memory, score, opened in connection.execute(
             "SELECT read, memory, coalesce(score, 0), opened FROM read_result "
@@ -118,8 +118,8 @@ def recent_recalls(night: Night) -> list[Recall]:
             (as_json(recalls),),
         ).fetchall():
             recalls[read].results.append(Result(memory, score, bool(opened)))
-    night.counts["recalls"] = sum(bool(recall.query) for recall in recalls.values())
-    night.counts["recalls_excluded"] = len(excluded)
+    run.counts["recalls"] = sum(bool(recall.query) for recall in recalls.values())
+    run.counts["recalls_excluded"] = len(excluded)
     return list(recalls.values())
 
 

@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from remory.base import settings as table
 from remory.base.clock import to_datetime
 from remory.base.cron import next_after
 from remory.base.locale import Language, chosen_language
+from remory.base.settings import LANGUAGE
 from remory.errors import Conflict, Forbidden, InvalidInput, NotFound
 from remory.features.dream import diary, records, settings
-from remory.features.dream import proposals as proposing
+from remory.features.dream.proposals import answer_proposal
 from remory.features.dream.records import DreamRecord, ProposalRecord
-from remory.features.dream.worker import Dreams, running_service
-from remory.features.graph.aliases import Directory
-from remory.features.graph.visibility import Sight
+from remory.features.dream.worker import DreamWorker, running_service
+from remory.features.graph.aliases import EntityResolver
+from remory.features.graph.visibility import Visibility
 from remory.features.graph.worker import catch_up
 from remory.features.memories.views import memory_views
 from remory.features.review import items
@@ -58,13 +58,13 @@ def dream(call: Call, request: Dream) -> Night:
             "The owner can start one with `remory dream`.",
             agent=call.caller.agent,
         )
-    run = call.vault.service(Dreams).request()
+    run = call.vault.service(DreamWorker).request()
     if request.wait:
         run.ended.wait()
         if run.error:
             raise run.error
     with call.read() as connection:
-        return Night(**_night(call, connection, _find(call, connection, run.id)))
+        return Night(**_night_fields(call, connection, _find(call, connection, run.id)))
 
 
 @handles(ListDreams)
@@ -77,7 +77,7 @@ def list_dreams(call: Call, request: ListDreams) -> Nights:
     with call.read() as connection:
         found = records.dreams(connection, "1 ORDER BY batch DESC LIMIT ? OFFSET ?", request.limit, request.offset)
         return Nights(
-            dreams=[Night(**_night(call, connection, _as_it_is(call, each))) for each in found],
+            dreams=[Night(**_night_fields(call, connection, _with_actual_state(call, each))) for each in found],
             total=scalar(connection, "SELECT count(*) FROM dream"),
             next=None if due is None else to_datetime(max(due, call.now)),
         )
@@ -93,7 +93,7 @@ def read_diary(call: Call, request: Diary) -> DreamDiary:
             diary=lines,
             markdown=diary.as_note(f"{to_datetime(found.started):%Y-%m-%d %H:%M}", lines, _language(call)),
             proposals=[_proposal(call, connection, found, each) for each in proposals],
-            **_night(call, connection, found),
+            **_night_fields(call, connection, found),
         )
 
 
@@ -109,7 +109,7 @@ def answer_dream(call: Call, request: AnswerDream) -> DreamAnswered:
         if not pending:
             raise Conflict("No proposal is waiting for an answer.", "diary shows what became of a dream's proposals.")
         for item in pending:
-            proposing.answer(batch, item, approve=request.option == "approve")
+            answer_proposal(batch, item, approve=request.option == "approve")
     return DreamAnswered(batch=batch.id, answered=len(pending))
 
 
@@ -127,7 +127,7 @@ def insights(call: Call, request: Insights) -> InsightPage:
         scope = request.scope and call.named_scope(connection, request.scope)
         parameters = (call.now, *scopes, scope, *scopes)
         if request.about:
-            entity = Directory(Sight(connection, call.caller.scopes, call.now)).find(request.about)
+            entity = EntityResolver(Visibility(connection, call.caller.scopes, call.now)).find(request.about)
             where += f" AND {_ABOUT}"
             parameters += (request.about, request.about, as_json(entity.keys if entity else ()))
         page = f"{where} ORDER BY n DESC LIMIT ? OFFSET ?"
@@ -146,7 +146,7 @@ def insights(call: Call, request: Insights) -> InsightPage:
 
 
 def _language(call: Call) -> Language:
-    return chosen_language(call.vault.settings[table.LANGUAGE])
+    return chosen_language(call.vault.settings[LANGUAGE])
 
 
 def _find(call: Call, connection: Connection, given: str | None) -> DreamRecord:
@@ -159,17 +159,17 @@ def _find(call: Call, connection: Connection, given: str | None) -> DreamRecord:
             raise NotFound("There is no dream with the batch {given}.", _HINT, given=given)
         if len(found) > 1:
             raise InvalidInput("Several dreams start with {given}.", "Give more of the batch.", given=given)
-    return _as_it_is(call, found[0])
+    return _with_actual_state(call, found[0])
 
 
-def _as_it_is(call: Call, stored: DreamRecord) -> DreamRecord:
+def _with_actual_state(call: Call, stored: DreamRecord) -> DreamRecord:
     """A dream that was killed had no chance to say so."""
     service = running_service(call.vault)
     was_killed = stored.state == "running" and not (service and service.has_started(stored.batch))
     return stored._replace(state="interrupted") if was_killed else stored
 
 
-def _night(call: Call, connection: Connection, stored: DreamRecord) -> dict[str, Any]:
+def _night_fields(call: Call, connection: Connection, stored: DreamRecord) -> dict[str, Any]:
     proposals = records.proposals_of(connection, stored.batch)
     still_open = f"SELECT count(*) FROM review_item WHERE dream = ? AND {OPEN}"
     return {
@@ -198,7 +198,7 @@ def _proposal(call: Call, connection: Connection, night: DreamRecord, proposal: 
     if item:
         verdicts = {item.options[0].id: "approved", item.options[-1].id: "rejected"}
         shown["question"] = question_view(call, connection, item)
-        shown["changes"] = consequences(records.of_approving(connection, item, call.now))
+        shown["changes"] = consequences(records.approval_effects(connection, item, call.now))
         if not night.undone:
             shown["status"] = verdicts.get(item.answer or "", item.status(call.now))
     sources = item.sources if item else records.sources_of(connection, proposal.n)

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from remory.features.dream.gather import Recall, is_evidence
 from remory.features.dream.plans import KEYWORDS, Plan
-from remory.features.dream.run import Night
-from remory.features.dream.similarity import Likeness
+from remory.features.dream.run import DreamRun
+from remory.features.dream.similarity import Similarity
 from remory.features.recall.settings import MIN_DISPLAY_SCORE
 from remory.features.review.changes import Edit
 from remory.features.review.proposals import approval
@@ -44,9 +44,9 @@ def lacking_phrases(query: str, memory: MemoryRecord) -> list[str]:
     ]
 
 
-def keyword_plans(night: Night, likeness: Likeness, recalls: Sequence[Recall]) -> Iterator[Plan]:
-    bar = night.settings[MIN_DISPLAY_SCORE]
-    with night.vault.database.read() as connection:
+def keyword_plans(run: DreamRun, similarity: Similarity, recalls: Sequence[Recall]) -> Iterator[Plan]:
+    bar = run.settings[MIN_DISPLAY_SCORE]
+    with run.vault.database.read() as connection:
         # Or an agent that may not write could put words of its choosing into a memory.
         barred = set(column(connection, "SELECT 'agent:' || name FROM agent WHERE read_only OR revoked"))
     for actor in {recall.actor for recall in recalls} - barred:
@@ -54,26 +54,26 @@ def keyword_plans(night: Night, likeness: Likeness, recalls: Sequence[Recall]) -
         for place, miss in enumerate(own):
             is_short_search = miss.operation == "recall" and len(miss.query) <= _LONGEST_QUERY and "[" not in miss.query
             if is_short_search and all(result.score < bar for result in miss.results):
-                night.pause()
+                run.checkpoint()
                 later = [each for each in own[place + 1 : place + 1 + _NEXT_READS] if each.time - miss.time <= _SOON]
-                if (memory := _meant(night, likeness, miss, later)) and (plan := _plan(miss, memory)):
+                if (memory := _meant(run, similarity, miss, later)) and (plan := _plan(miss, memory)):
                     yield plan
 
 
-def _meant(night: Night, likeness: Likeness, miss: Recall, later: Sequence[Recall]) -> MemoryRecord | None:
+def _meant(run: DreamRun, similarity: Similarity, miss: Recall, later: Sequence[Recall]) -> MemoryRecord | None:
     """Opening a memory straight away shows it. After another search, the memory must also bear on the miss."""
-    bar = night.settings[MIN_DISPLAY_SCORE]
+    bar = run.settings[MIN_DISPLAY_SCORE]
     for place, read in enumerate(later):
         if not read.results or (read.operation != "get" and read.results[0].score < bar):
             continue
-        with night.vault.database.read() as connection:
+        with run.vault.database.read() as connection:
             memory = memories_by_number(connection, [n := read.results[0].memory]).get(n)
-        if memory is None or not memory.is_live(night.now) or not is_evidence(memory) or memory.kind == "message":
+        if memory is None or not memory.is_live(run.now) or not is_evidence(memory) or memory.kind == "message":
             return None
         if read.operation == "get" and place == 0:
             return memory
         is_rewording = bool(content_terms(miss.query) & content_terms(read.query))
-        if read.results[0].opened and (is_rewording or likeness.bears_on(miss.query, memory)):
+        if read.results[0].opened and (is_rewording or similarity.bears_on(miss.query, memory)):
             return memory
     return None
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from remory.features.dream.plans import OUTDATED, Plan, adopting
-from remory.features.dream.run import Night
+from remory.features.dream.plans import OUTDATED, Plan, plan_for_item
+from remory.features.dream.run import DreamRun
 from remory.features.review import items, proposals
 from remory.features.review.changes import Archive
 from remory.features.review.rivals import have_one_subject, is_statement, rivals
@@ -27,9 +27,9 @@ _UNDERMINED = f"""origin = '{DREAM}' AND kind != 'note' AND {LIVE} AND EXISTS (
 )"""
 
 
-class Rivalries:
-    def __init__(self, night: Night) -> None:
-        self._night = night
+class RivalPlanner:
+    def __init__(self, run: DreamRun) -> None:
+        self._run = run
         self._known: dict[int, list[tuple[MemoryRecord, Verdict]]] = {}
 
     def plans(self, memories: Sequence[MemoryRecord]) -> Iterator[Plan]:
@@ -47,8 +47,8 @@ class Rivalries:
 
     def _rivals(self, memory: MemoryRecord) -> list[tuple[MemoryRecord, Verdict]]:
         if memory.n not in self._known:
-            self._night.pause()
-            self._known[memory.n] = rivals(self._night.vault, memory)
+            self._run.checkpoint()
+            self._known[memory.n] = rivals(self._run.vault, memory)
         return self._known[memory.n]
 
     def _merge(self, memory: MemoryRecord, taken: set[int]) -> Plan | None:
@@ -71,23 +71,23 @@ class Rivalries:
             return False
         if any(rival.n in numbers and verdict.relation == "conflict" for rival, verdict in self._rivals(other)):
             return False
-        with self._night.vault.database.read() as connection:
+        with self._run.vault.database.read() as connection:
             return not items.kept_apart(connection, [*group, other], proposals.MERGE)
 
 
-def asked_already(night: Night, memories: Sequence[MemoryRecord]) -> list[Plan]:
+def asked_already(run: DreamRun, memories: Sequence[MemoryRecord]) -> list[Plan]:
     """The open questions about these memories that no dream has taken up."""
-    with night.vault.database.read() as connection:
+    with run.vault.database.read() as connection:
         numbers = [memory.n for memory in memories]
-        found = items.pending_about(connection, numbers, night.now, proposals.MERGE, proposals.CONFLICT)
+        found = items.pending_about(connection, numbers, run.now, proposals.MERGE, proposals.CONFLICT)
         stored = memories_by_number(connection, {n for item in found for n in item.sources})
-    free = (item for item in found if item.dream is None and item.snoozed <= night.now)
-    return [adopting(item, [stored[n] for n in item.sources]) for item in free]
+    free = (item for item in found if item.dream is None and item.snoozed <= run.now)
+    return [plan_for_item(item, [stored[n] for n in item.sources]) for item in free]
 
 
-def retirements(night: Night) -> list[Plan]:
-    with night.vault.database.read() as connection:
-        undermined = select(connection, MemoryRecord, _UNDERMINED, night.now)
+def retirements(run: DreamRun) -> list[Plan]:
+    with run.vault.database.read() as connection:
+        undermined = select(connection, MemoryRecord, _UNDERMINED, run.now)
     return [
         Plan(proposals.approval(OUTDATED, memory.scope, [memory], [Archive(memory.n)], dream=None, rank=1))
         for memory in undermined

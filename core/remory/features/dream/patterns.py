@@ -3,7 +3,6 @@
 Each quotes one of its sources and adds only counts and dates, so it can say nothing that they do not.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,86 +10,16 @@ from datetime import date
 
 from remory.base.clock import DAY, to_datetime
 from remory.features.dream.gather import is_evidence
-from remory.features.dream.plans import INSIGHT, PROCEDURE, Plan, writing
-from remory.features.dream.run import Night
-from remory.features.dream.similarity import Likeness
+from remory.features.dream.phrasing import agree, is_instruction, numbered, steps_of, tells_of_fix, tells_of_trouble
+from remory.features.dream.plans import INSIGHT, PROCEDURE, Plan, propose_memory
+from remory.features.dream.run import DreamRun
+from remory.features.dream.similarity import Similarity
 from remory.features.review.changes import Edit
 from remory.features.review.proposals import approval
 from remory.store.database import scalar
 from remory.store.origins import EXTRACTION
 from remory.store.records import MemoryRecord
-from remory.text.patterns import regex
-from remory.text.words import content_terms, language_of, one_line
-
-_EN_THEN = r"(?:and\s+)?(?:then|after that|afterwards|finally|lastly)\b,?"
-_NEXT_STEP = regex(
-    rf"\s*(?:[,;.]\s*|\s){_EN_THEN}\s+|\s*(?:→|->|=>)\s+|(?:^|\s)(?:\d{{1,2}}[.)]\s+|\d{{1,2}}、)"
-    r"|[，；。,;]?\s*(?:然后再?|接着|随后|最后(?![一的]))|[，；。,;]\s*(?:再(?!次|也|见)|之后)",
-    re.IGNORECASE,
-)
-_NOT_A_SEQUENCE = regex(r"\b(?:if|when|since|until|back|by|now and)\b[^.;]*?\bthen\b|如果", re.IGNORECASE)
-_FIX = regex(
-    r"\b(?:(?:fixed|solved|resolved|cured|mended|worked around)(?: \w+)? (?:by|with|after)"
-    r"|(?:fix|workaround|solution)(?: was| is|:)|(?:fixed|solved|resolved|cleared) it)"
-    r"|(?:后|就|才)(?:好了|恢复|正常|解决)|解决(?:办法|方法|了)|修好了",
-    re.IGNORECASE,
-)
-_TROUBLE = regex(
-    r"\b(?:fail(?:s|ed|ing)|crash(?:es|ed|ing)|broke|broken|tim(?:ed|es|ing) out|hangs|hung|stuck|flaky|outage"
-    r"|went down|(?:ran|runs) out of|out of (?:memory|disk|space)"
-    r"|(?:would|did|does)(?:n't| not) (?:start|work|load|build))\b"
-    r"|失败|崩溃|报错|超时|卡住|卡死|挂了|宕机|打不开|连不上|故障",
-    re.IGNORECASE,
-)
-_INSTRUCTION = regex(
-    r"(?:^|[.,;:!]\s*|\b(?:please|should|must)\s+)(?:always|never|don['’]t|do not|stop \w+ing|remember to|make sure)\b"
-    r"|\b(?:use|write|run|answer|reply)\b[^.!?]{1,60}(?:, not|instead of|rather than)\s|\bfrom now on\b|\bI told you\b"
-    r"|不要|(?<![特区分类级识告性个])别(?![人的名处])|不许|务必|一律|记住|以后都|每次都|而不是",
-    re.IGNORECASE,
-)
-_FIRST = regex(r"^(?:first(?:ly)?,?\s+|首先，?|先)", re.IGNORECASE)
-_RULED_OUT = regex(
-    r"(?:\b(?:not|never|no|stop|avoid|instead of|rather than)\b|n['’]t\b|而不是|不要|不许|不用|别)([^,.;!，。；！]*)",
-    re.IGNORECASE,
-)
-_HEADING = regex(r"([^:：\n]{2,60})(?:: |：|:\n)\s*(.+)", re.DOTALL)
-_FEWEST_STEPS = 3
-
-
-def steps_of(text: str) -> list[str]:
-    """Empty unless it tells of several steps in order."""
-    if _NOT_A_SEQUENCE.search(text):
-        return []
-    steps = [step for part in _NEXT_STEP.split(text) if (step := _FIRST.sub("", part.strip(" \n,;.，；。")))]
-    return steps if len(steps) >= _FEWEST_STEPS else []
-
-
-def numbered(text: str) -> str:
-    """What stands before a colon is the task, and no step."""
-    heading, steps = "", steps_of(text)
-    if (parts := _HEADING.fullmatch(text)) and (after := steps_of(parts[2])):
-        heading, steps = f"{parts[1]}\n", after
-    return heading + "\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1))
-
-
-def agree(first: str, second: str) -> bool:
-    """Whether two instructions that are alike rule out the same: "pnpm, not npm" is very like "npm, not pnpm"."""
-    ours, theirs = (content_terms(" ".join(_RULED_OUT.findall(text))) for text in (first, second))
-    return bool(ours) == bool(theirs) and (ours <= theirs or theirs <= ours)
-
-
-def tells_of_fix(text: str) -> bool:
-    return bool(_FIX.search(text))
-
-
-def tells_of_trouble(text: str) -> bool:
-    return bool(_TROUBLE.search(text))
-
-
-def is_instruction(text: str) -> bool:
-    """One that is meant to last, as against a task for the moment."""
-    return bool(_INSTRUCTION.search(text)) and not text.rstrip().endswith(("?", "？"))
-
+from remory.text.words import language_of, one_line
 
 LONGEST_OCCASION = 600
 _RECURS = 3
@@ -161,21 +90,21 @@ def _may_recur(memory: MemoryRecord) -> bool:
 
 
 class Patterns:
-    def __init__(self, night: Night, likeness: Likeness) -> None:
-        self._night = night
-        self._likeness = likeness
+    def __init__(self, run: DreamRun, similarity: Similarity) -> None:
+        self._run = run
+        self._similarity = similarity
 
     def plans(self, memories: Sequence[MemoryRecord]) -> Iterator[Plan]:
         placed: set[int] = set()
         for memory in filter(_may_recur, memories):
             if memory.n in placed:
                 continue
-            self._night.pause()
+            self._run.checkpoint()
             # A preference in `global` may already say what a project's turns repeat. It is never cited.
-            near = self._likeness.kin(memory, (memory.scope, "global"))
-            kin = [each for each in near if each is memory or self._likeness.are_alike(memory, each)]
-            family = [each for each in kin if each.scope == memory.scope and _is_occasion(each)]
-            plan = _procedure(family, kin) or _instruction(family, kin) or _trouble(family) or _habit(family)
+            near = self._similarity.similar_to(memory, (memory.scope, "global"))
+            alike = [each for each in near if each is memory or self._similarity.are_alike(memory, each)]
+            family = [each for each in alike if each.scope == memory.scope and _is_occasion(each)]
+            plan = _procedure(family, alike) or _instruction(family, alike) or _trouble(family) or _habit(family)
             if plan:
                 placed.update(each.n for each in family)
                 # The same pattern, told in other words, must not come back as another.
@@ -188,7 +117,7 @@ class Patterns:
         """Steps that were stored word for word again and again. A merge adds up occurrences too, and does not count."""
         if memory.occurrences < _RECURS or memory.kind not in ("fact", "note", "log") or not steps_of(memory.text):
             return None
-        with self._night.vault.database.read() as connection:
+        with self._run.vault.database.read() as connection:
             if scalar(connection, "SELECT 1 FROM memory WHERE successor = ? AND reason = 'merged'", memory.n):
                 return None
         edit = Edit(memory.n, {"kind": "procedure"})
@@ -200,12 +129,12 @@ def _plan(kind: str, name: str, members: Sequence[MemoryRecord], times: int, tex
     last = max(each.updated if each.occurrences > 1 else each.time for each in members)
     written = template.format(times=times, text=text, first=_day(members[0]), last=to_datetime(last).date(), **more)
     topic = next((member.topic for member in reversed(members) if member.topic), None)
-    return Plan(writing(kind, written, members[-_MOST_CITED:], topic=topic))
+    return Plan(propose_memory(kind, written, members[-_MOST_CITED:], topic=topic))
 
 
-def _procedure(family: Sequence[MemoryRecord], kin: Sequence[MemoryRecord]) -> Plan | None:
+def _procedure(family: Sequence[MemoryRecord], alike: Sequence[MemoryRecord]) -> Plan | None:
     """The latest telling is the one to follow."""
-    if any(each.kind == "procedure" for each in kin):
+    if any(each.kind == "procedure" for each in alike):
         return None
     fixes = [each for each in family if tells_of_fix(each.text)]
     if (times := _times(fixes)) >= _RECURS:
@@ -216,11 +145,11 @@ def _procedure(family: Sequence[MemoryRecord], kin: Sequence[MemoryRecord]) -> P
     return None
 
 
-def _instruction(family: Sequence[MemoryRecord], kin: Sequence[MemoryRecord]) -> Plan | None:
+def _instruction(family: Sequence[MemoryRecord], alike: Sequence[MemoryRecord]) -> Plan | None:
     turns = [
         each for each in family if each.kind == "message" and is_instruction(each.text) and len(each.text) <= _QUOTED
     ]
-    if not turns or any(each.kind != "message" for each in kin):
+    if not turns or any(each.kind != "message" for each in alike):
         return None
     agreeing = [each for each in turns if agree(each.text, turns[-1].text)]  # the latest is what holds
     # A fork repeats its turns under another conversation's name.

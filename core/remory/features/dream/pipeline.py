@@ -13,8 +13,8 @@ from remory.features.dream.patterns import Patterns
 from remory.features.dream.plans import Plan
 from remory.features.dream.preflight import preflight
 from remory.features.dream.reflection import Reflection
-from remory.features.dream.run import Night
-from remory.features.dream.similarity import Likeness
+from remory.features.dream.run import DreamRun
+from remory.features.dream.similarity import Similarity
 from remory.store import vectors
 from remory.store.database import Connection, scalar
 from remory.store.queue import EMBEDDING
@@ -37,47 +37,47 @@ class Outcome:
     """By reader, each memory's stamp."""
 
 
-def dream(night: Night) -> Outcome:
-    has_vectors = _wait_for_vectors(night)
-    recalls, likeness = gather.recent_recalls(night), Likeness(night)
-    with night.vault.database.read() as connection:
+def dream(run: DreamRun) -> Outcome:
+    has_vectors = _wait_for_vectors(run)
+    recalls, similarity = gather.recent_recalls(run), Similarity(run)
+    with run.vault.database.read() as connection:
         space = vectors.space(connection).number if has_vectors else _NO_SPACE
         outcome = Outcome(scalar(connection, "SELECT max(n) FROM journal") or 0, space)
-        has_news = _has_news(connection, space, night.now)
-    plans = [*merges.retirements(night), *keyword_plans(night, likeness, recalls)]
-    if has_news:
-        plans += _diagnose(night, likeness, recalls, outcome)
+        has_changes = _has_changes(connection, space, run.now)
+    plans = [*merges.retirements(run), *keyword_plans(run, similarity, recalls)]
+    if has_changes:
+        plans += _make_plans(run, similarity, recalls, outcome)
     else:
-        night.counts["unchanged"] = 1
-    passed, waiting = preflight(night, plans)
+        run.counts["unchanged"] = 1
+    passed, waiting = preflight(run, plans)
     try:
-        outcome.passed, outcome.withdrawn = audit(night, passed, recalls)
+        outcome.passed, outcome.withdrawn = audit(run, passed, recalls)
     except ModelError:  # the embedder failed on the way, and nothing is proposed untried
-        night.pause()
-        night.counts["unaudited"], waiting = len(passed), passed + waiting
-    night.counts["waiting"] = len(waiting)
+        run.checkpoint()
+        run.counts["unaudited"], waiting = len(passed), passed + waiting
+    run.counts["waiting"] = len(waiting)
     # A proposal may yet be undone or go stale, so what it is about stays open to the rules.
     for reader, unsettled in ((BY_RULES, passed + waiting), (BY_MODEL, waiting)):
         for n in {n for plan in unsettled for n in plan.cited | plan.family}:
             outcome.seen.get(reader, {}).pop(n, None)
-    night.pause()
+    run.checkpoint()
     return outcome
 
 
-def _wait_for_vectors(night: Night) -> bool:
+def _wait_for_vectors(run: DreamRun) -> bool:
     """What was stored a moment ago should have its vector. A whole import is not waited for."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
-    while night.vault.embedding.can_run and time.monotonic() < deadline:
-        with night.vault.database.read() as connection:
+    while run.vault.embedding.can_run and time.monotonic() < deadline:
+        with run.vault.database.read() as connection:
             waiting = EMBEDDING.count_waiting(connection, _VECTORS_WORTH_WAITING_FOR)
         if waiting in (0, _VECTORS_WORTH_WAITING_FOR):
             return not waiting
-        night.vault.closing.wait(_POLL_SECONDS)
-        night.pause()
+        run.vault.closing.wait(_POLL_SECONDS)
+        run.checkpoint()
     return False
 
 
-def _has_news(connection: Connection, space: int, now: int) -> bool:
+def _has_changes(connection: Connection, space: int, now: int) -> bool:
     """Whether anything but dreams has changed the vault since the last one that looked, or it left work over."""
     where = "state = 'done' AND NOT undone AND counts ->> 'unchanged' IS NULL ORDER BY batch DESC LIMIT 1"
     if not (found := records.dreams(connection, where)) or (last := found[0]).space != space:
@@ -88,11 +88,11 @@ def _has_news(connection: Connection, space: int, now: int) -> bool:
     return bool(scalar(connection, sql, last.journal))
 
 
-def _diagnose(night: Night, likeness: Likeness, recalls: list[gather.Recall], outcome: Outcome) -> list[Plan]:
-    with night.vault.database.read() as connection:
+def _make_plans(run: DreamRun, similarity: Similarity, recalls: list[gather.Recall], outcome: Outcome) -> list[Plan]:
+    with run.vault.database.read() as connection:
         by_rules, by_model = (records.seen(connection, reader) for reader in (BY_RULES, BY_MODEL))
-    sample = gather.sample(night, by_rules.keys(), recalls)
-    night.counts["sampled"] = len(sample)
+    sample = gather.sample(run, by_rules.keys(), recalls)
+    run.counts["sampled"] = len(sample)
 
     def stamps(memories: Sequence[MemoryRecord]) -> dict[int, str]:
         """Another stamp means another look: it has been edited, or has a vector of another embedder."""
@@ -100,11 +100,11 @@ def _diagnose(night: Night, likeness: Likeness, recalls: list[gather.Recall], ou
 
     current = stamps(sample)
     fresh = [memory for memory in sample if by_rules.get(memory.n) != current[memory.n]]
-    plans = [*merges.Rivalries(night).plans(fresh), *merges.asked_already(night, sample)]
+    plans = [*merges.RivalPlanner(run).plans(fresh), *merges.asked_already(run, sample)]
     contested = {n for plan in plans for n in plan.altered}
-    plans += Patterns(night, likeness).plans(fresh)
-    plans += distillations(night, likeness, sample, contested | {n for plan in plans for n in plan.family})
-    reflection = Reflection(night, likeness)
+    plans += Patterns(run, similarity).plans(fresh)
+    plans += distillations(run, similarity, sample, contested | {n for plan in plans for n in plan.family})
+    reflection = Reflection(run, similarity)
     unread = {n for n, stamp in current.items() if by_model.get(n) != stamp}
     plans += reflection.plans([memory for memory in sample if memory.n not in contested], unread)
     outcome.seen = {BY_RULES: stamps(fresh), BY_MODEL: stamps(reflection.read)}

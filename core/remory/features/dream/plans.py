@@ -61,7 +61,7 @@ class Plan:
         return next((change.text for change in self.changes if isinstance(change, Create)), None)
 
 
-def writing(
+def propose_memory(
     kind: str, text: str, sources: Sequence[MemoryRecord], *, by_model: bool = False, **fields: Any
 ) -> Proposal:
     """The new memory goes in its sources' scope, and lasts no longer than the first of them to expire."""
@@ -72,5 +72,5 @@ def writing(
     return approval(kind, scope, sources, [create], dream=None, rank=len(sources) / (len(sources) + 3))
 
 
-def adopting(item: Item, sources: Sequence[MemoryRecord]) -> Plan:
+def plan_for_item(item: Item, sources: Sequence[MemoryRecord]) -> Plan:
     return Plan(Proposal(item.kind, item.scope, sources, item.options, item.rank), item=item)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from remory.features.dream import records, settings
 from remory.features.dream.gather import is_evidence
 from remory.features.dream.plans import DISTILLATION, INSIGHT, KEYWORDS, OUTDATED, PROCEDURE, WRITTEN, Plan
-from remory.features.dream.run import Night
+from remory.features.dream.run import DreamRun
 from remory.features.review import items
 from remory.features.review.proposals import CONFLICT, MERGE
 from remory.language import grounding
@@ -20,19 +20,19 @@ ORDER = (MERGE, CONFLICT, OUTDATED, KEYWORDS, PROCEDURE, INSIGHT, DISTILLATION)
 _MOST_INSIGHTS = 3  # each is offered in every context
 
 
-def preflight(night: Night, plans: Sequence[Plan]) -> tuple[list[Plan], list[Plan]]:
+def preflight(run: DreamRun, plans: Sequence[Plan]) -> tuple[list[Plan], list[Plan]]:
     """The plans that may go ahead, and the sound ones that must wait for another night."""
     passed: list[Plan] = []
     waiting: list[Plan] = []
-    most = night.settings[settings.MOST_CHANGES]
-    with night.vault.database.read() as connection:
-        room = most - records.open_proposals(connection, night.now)
+    most = run.settings[settings.MOST_CHANGES]
+    with run.vault.database.read() as connection:
+        room = most - records.open_proposals(connection, run.now)
     for plan in sorted(plans, key=_urgency):
-        night.pause()
-        with night.vault.database.read() as connection:
-            if _is_old_news(night, connection, plan) or any(_repeats(plan, other) for other in passed):
+        run.checkpoint()
+        with run.vault.database.read() as connection:
+            if _is_already_handled(run, connection, plan) or any(_repeats(plan, other) for other in passed):
                 continue
-            objection = _objection(connection, plan, night.now)
+            objection = _objection(connection, plan, run.now)
         kinds = Counter(each.kind for each in passed)
         is_over_cap = (
             len(passed) == most
@@ -40,11 +40,11 @@ def preflight(night: Night, plans: Sequence[Plan]) -> tuple[list[Plan], list[Pla
             or (plan.kind == INSIGHT and kinds[INSIGHT] == _MOST_INSIGHTS)
         )
         if objection:
-            night.counts[objection] += 1
+            run.counts[objection] += 1
         elif any(_collide(plan, other) for other in passed):
             waiting.append(plan)
         elif is_over_cap:
-            night.counts["over_cap"] += 1
+            run.counts["over_cap"] += 1
             waiting.append(plan)
         else:
             passed.append(plan)
@@ -57,8 +57,8 @@ def _urgency(plan: Plan) -> tuple[object, ...]:
     return ORDER.index(plan.kind), -size, plan.item is None, bool(plan.quotes), -plan.proposal.rank
 
 
-def _is_old_news(night: Night, connection: Connection, plan: Plan) -> bool:
-    now = night.now
+def _is_already_handled(run: DreamRun, connection: Connection, plan: Plan) -> bool:
+    now = run.now
     if plan.item is None and not items.is_new(connection, plan.proposal, now):
         return True
     if plan.kind in WRITTEN:
@@ -67,10 +67,10 @@ def _is_old_news(night: Night, connection: Connection, plan: Plan) -> bool:
         twin = "SELECT 1 FROM memory WHERE wording = ? AND +scope = ?"
         is_stored = plan.text is not None and scalar(connection, twin, wording_of(plan.text), plan.proposal.scope)
         return bool(is_stored or (2 * len(covered) >= len(plan.cited) if plan.quotes else covered))
-    fates = records.earlier_fates(connection, plan)
+    outcomes = records.earlier_outcomes(connection, plan)
     # A merge that was approved and undone may be asked about again, but never made again unasked.
-    may_be_asked = plan.kind in (MERGE, CONFLICT) and not night.settings[settings.AUTO_APPROVE]
-    return bool(fates & {"withdrawn", "keep_both"} if may_be_asked else fates)
+    may_be_asked = plan.kind in (MERGE, CONFLICT) and not run.settings[settings.AUTO_APPROVE]
+    return bool(outcomes & {"withdrawn", "keep_both"} if may_be_asked else outcomes)
 
 
 def _repeats(plan: Plan, other: Plan) -> bool:

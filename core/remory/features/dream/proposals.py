@@ -7,7 +7,7 @@ from remory.errors import Conflict, InvalidInput, TooLarge
 from remory.features.dream import records, settings
 from remory.features.dream.pipeline import Outcome
 from remory.features.dream.plans import Plan
-from remory.features.dream.run import Night
+from remory.features.dream.run import DreamRun
 from remory.features.review import items
 from remory.features.review.items import Item
 from remory.store.database import Connection, savepoint, scalar
@@ -15,8 +15,8 @@ from remory.store.journal import Batch
 from remory.store.origins import DREAM
 
 
-def propose(night: Night, dream: int, outcome: Outcome) -> None:
-    with night.vault.change(DREAM, "propose") as batch:
+def propose(run: DreamRun, dream: int, outcome: Outcome) -> None:
+    with run.vault.change(DREAM, "propose") as batch:
         connection = batch.connection
         if scalar(connection, "SELECT undone FROM dream WHERE batch = ?", dream):
             records.end(connection, dream, "interrupted", batch.now, {})
@@ -27,17 +27,17 @@ def propose(night: Night, dream: int, outcome: Outcome) -> None:
             records.add_proposal(connection, dream, plan, None)
         for reader, stamps in outcome.seen.items():
             records.mark_seen(connection, reader, stamps)
-        if night.vault.settings[settings.AUTO_APPROVE]:
+        if run.vault.settings[settings.AUTO_APPROVE]:
             # A batch to each, so that one can be undone alone.
             for item in items.of_dream(connection, dream):
                 with suppress(Conflict, InvalidInput, TooLarge), savepoint(connection):  # it then stays a question
-                    answer(approving := Batch(connection, DREAM, "answer", batch.now), item, approve=True)
-                    night.counts["auto_approved"] += 1
+                    answer_proposal(approving := Batch(connection, DREAM, "answer", batch.now), item, approve=True)
+                    run.counts["auto_approved"] += 1
                     batch.tables |= approving.tables
         connection.execute(
             "UPDATE dream SET journal = ?, space = ? WHERE batch = ?", (outcome.journal, outcome.space, dream)
         )
-        records.end(connection, dream, "done", batch.now, night.counts)
+        records.end(connection, dream, "done", batch.now, run.counts)
         batch.tables.add("dream")
 
 
@@ -52,6 +52,6 @@ def _store(connection: Connection, dream: int, plan: Plan, now: int) -> None:
             records.add_proposal(connection, dream, plan, item.id, adopted=True)
 
 
-def answer(batch: Batch, item: Item, *, approve: bool) -> None:
+def answer_proposal(batch: Batch, item: Item, *, approve: bool) -> None:
     """Approving is the first option, such as `keep_new`, and rejecting the last."""
     items.answer_item(batch, item, item.options[0 if approve else -1].id)

@@ -96,7 +96,7 @@ def covered(connection: Connection, kind: str, memories: Collection[int], now: i
     return set(column(connection, sql, as_json(memories), kind, now))
 
 
-def earlier_fates(connection: Connection, plan: Plan) -> set[str]:
+def earlier_outcomes(connection: Connection, plan: Plan) -> set[str]:
     """Of the same proposal: `withdrawn` by an audit, or the answer that it had when its night was undone."""
     sql = (
         "SELECT coalesce(last_answer, 'withdrawn') FROM dream_source CROSS JOIN dream_proposal ON n = proposal "
@@ -148,7 +148,7 @@ def follow_undoing(connection: Connection, dream: int, undone: bool) -> None:
     )
 
 
-def of_approving(connection: Connection, item: Item, now: int) -> list[Effect]:
+def approval_effects(connection: Connection, item: Item, now: int) -> list[Effect]:
     planned = changes.preview(connection, item.options[0].changes, now)
     if item.answer != item.options[0].id:
         return planned

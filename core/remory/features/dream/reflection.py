@@ -8,9 +8,9 @@ from remory.errors import ModelError
 from remory.features.chat import Chat
 from remory.features.dream.gather import is_evidence
 from remory.features.dream.patterns import LONGEST_OCCASION
-from remory.features.dream.plans import INSIGHT, PROCEDURE, Plan, writing
-from remory.features.dream.run import Night
-from remory.features.dream.similarity import RELATED, Likeness
+from remory.features.dream.plans import INSIGHT, PROCEDURE, Plan, propose_memory
+from remory.features.dream.run import DreamRun
+from remory.features.dream.similarity import RELATED, Similarity
 from remory.language import grounding
 from remory.models.json_answers import list_of, object_of, string
 from remory.store.origins import EXTRACTION
@@ -27,10 +27,10 @@ _PROCEDURE = object_of(evidence=_EVIDENCE, title=string(80), steps=list_of(strin
 
 
 class Reflection:
-    def __init__(self, night: Night, likeness: Likeness) -> None:
-        self._night = night
-        self._likeness = likeness
-        self._chat = night.vault.service(Chat)
+    def __init__(self, run: DreamRun, similarity: Similarity) -> None:
+        self._run = run
+        self._similarity = similarity
+        self._chat = run.vault.service(Chat)
         self.read: list[MemoryRecord] = []
 
     def plans(self, memories: Sequence[MemoryRecord], unread: set[int]) -> Iterator[Plan]:
@@ -38,13 +38,13 @@ class Reflection:
         if not self._chat.available:
             return
         for _, group in zip(range(_MOST_QUESTIONS), self._groups(memories, unread), strict=False):
-            self._night.counts["model_questions"] += 1
+            self._run.counts["model_questions"] += 1
             try:
                 plans = self._procedure(group) if self._is_one_task(group) else []
                 plans = plans or self._insights(group)
             except ModelError:
-                self._night.pause()
-                self._night.counts["model_failures"] += 1
+                self._run.checkpoint()
+                self._run.counts["model_failures"] += 1
                 continue
             self.read += group
             yield from plans
@@ -52,14 +52,14 @@ class Reflection:
     def _groups(self, memories: Sequence[MemoryRecord], unread: set[int]) -> Iterator[list[MemoryRecord]]:
         """Related memories of one scope, mostly unread ones, in the sample's shuffled order."""
         left = [each for each in memories if is_evidence(each) and len(each.text) <= LONGEST_OCCASION]
-        lifted = {each.text for each in left if each.origin == EXTRACTION}
+        notes = {each.text for each in left if each.origin == EXTRACTION}
         # A turn and the statement lifted from it are one piece of evidence.
-        left = [each for each in left if each.kind != "message" or not any(text in each.text for text in lifted)]
+        left = [each for each in left if each.kind != "message" or not any(text in each.text for text in notes)]
         for seed in sorted((each for each in left if each.n in unread), key=lambda each: each.kind == "message"):
             if seed not in left:
                 continue
-            self._night.pause()
-            nearness = {each.n: self._likeness.relatedness(seed, each) for each in left if each.scope == seed.scope}
+            self._run.checkpoint()
+            nearness = {each.n: self._similarity.relatedness(seed, each) for each in left if each.scope == seed.scope}
             nearest = sorted(nearness, key=lambda n: -nearness[n])[:_LARGEST_GROUP]
             chosen = {n for n in nearest if nearness[n] >= RELATED}
             if len(chosen) >= _SMALLEST_GROUP and len(chosen & unread) >= 2:
@@ -68,7 +68,9 @@ class Reflection:
 
     def _is_one_task(self, group: Sequence[MemoryRecord]) -> bool:
         alike = [
-            each for each in group if each.kind in ("event", "log", "note") and self._likeness.are_alike(group[0], each)
+            each
+            for each in group
+            if each.kind in ("event", "log", "note") and self._similarity.are_alike(group[0], each)
         ]
         return len({to_datetime(each.time).date() for each in alike}) >= _SMALLEST_GROUP
 
@@ -76,7 +78,7 @@ class Reflection:
         # On one line each, so that a memory cannot pass for another note.
         notes = (f"{number}. {' '.join(each.text.split())}" for number, each in enumerate(group, 1))
         material = {"notes": "\n".join(notes)}
-        return self._chat.ask(prompt, material, schema, max_tokens=_ANSWER_TOKENS, stop=self._night.vault.closing)
+        return self._chat.ask(prompt, material, schema, max_tokens=_ANSWER_TOKENS, stop=self._run.vault.closing)
 
     def _insights(self, group: Sequence[MemoryRecord]) -> list[Plan]:
         found = self._ask("dream_insights", group, _INSIGHTS)["insights"]
@@ -103,7 +105,7 @@ class Reflection:
                 break
             quotes[holder.n] = each["quote"]
         if not quotes:
-            self._night.counts["unsupported"] += 1
+            self._run.counts["unsupported"] += 1
             return None
         sources = sorted((each for each in group if each.n in quotes), key=lambda each: (each.time, each.n))
-        return Plan(writing(kind, text, sources, by_model=True), quotes=quotes)
+        return Plan(propose_memory(kind, text, sources, by_model=True), quotes=quotes)

@@ -8,13 +8,13 @@ from remory.vault.vault import Vault
 
 
 @dataclass
-class Night:
+class DreamRun:
     vault: Vault
     settings: Settings
     now: int
     counts: Counter[str] = field(default_factory=Counter)
     """For the diary."""
 
-    def pause(self) -> None:
+    def checkpoint(self) -> None:
         """Between any two pieces of work, outside transactions. Raises Locked once the vault is closing."""
         self.vault.checkpoint()

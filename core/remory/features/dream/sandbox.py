@@ -6,7 +6,7 @@ from typing import cast
 
 from sqlcipher3 import dbapi2 as sqlcipher
 
-from remory.features.dream.run import Night
+from remory.features.dream.run import DreamRun
 from remory.features.review import changes
 from remory.models.base import Embedder
 from remory.search.index import Index
@@ -20,7 +20,7 @@ from remory.store.schema.migrations import migrate
 from remory.text.chunks import Vector
 
 
-class AskedOnce:
+class CachedModels:
     """Stands in for the vault's models, and embeds each query once however often it is replayed."""
 
     reranker = None
@@ -38,9 +38,9 @@ class AskedOnce:
             self._vectors[text] = self.real.embed_query(text)
         return self._vectors[text]
 
-    def searcher(self, night: Night, index: Index) -> Searcher:
+    def searcher(self, run: DreamRun, index: Index) -> Searcher:
         """Its searches are not logged, and count as nobody's use."""
-        return Searcher(index, cast(SearchModels, self), night.settings, night.now)
+        return Searcher(index, cast(SearchModels, self), run.settings, run.now)
 
 
 class _InMemory(Database):
@@ -61,14 +61,14 @@ class _InMemory(Database):
         self.connection.close()
 
 
-class Rehearsal:
-    def __init__(self, night: Night, models: AskedOnce, numbers: Iterable[int]) -> None:
-        self._night = night
+class Sandbox:
+    def __init__(self, run: DreamRun, models: CachedModels, numbers: Iterable[int]) -> None:
+        self._run = run
         self._models = models
         self.database = _InMemory()
         migrate(self.database)
         indexes.rebuild_if_outdated(self.database)
-        with night.vault.database.read() as real:
+        with run.vault.database.read() as real:
             memories = sorted(memories_by_number(real, numbers).values())
             sql = "SELECT memory, spans, data FROM vector WHERE memory IN (SELECT value FROM json_each(?))"
             stored = real.execute(sql, (as_json(memory.n for memory in memories),)).fetchall()
@@ -76,14 +76,14 @@ class Rehearsal:
         with self.database.write() as connection:
             set_meta(connection, JOURNAL_KEY, bytes(32))
             vectors.describe_space(connection, space)
-            Batch(connection, DREAM, DREAM, night.now).insert_numbered(memories)
+            Batch(connection, DREAM, DREAM, run.now).insert_numbered(memories)
             connection.executemany("INSERT INTO vector (memory, spans, data) VALUES (?, ?, ?)", stored)
             connection.execute("DELETE FROM job")
 
     def apply(self, planned: Sequence[changes.Change]) -> list[MemoryRecord]:
         """Returns the memories that were made."""
         connection = self.database.connection
-        made = changes.apply(Batch(connection, DREAM, DREAM, self._night.now), planned)
+        made = changes.apply(Batch(connection, DREAM, DREAM, self._run.now), planned)
         if embedder := self._models.real:
             for memory in select(connection, MemoryRecord, "n IN (SELECT memory FROM job)"):
                 vectors.save(connection, memory.n, embedder.embed_texts(vectors.passages(memory)))
@@ -91,9 +91,9 @@ class Rehearsal:
         return made
 
     def searcher(self) -> Searcher:
-        return self._models.searcher(self._night, Index(self.database))
+        return self._models.searcher(self._run, Index(self.database))
 
-    def line_of(self, memory: int) -> set[int]:
+    def with_successors(self, memory: int) -> set[int]:
         """It, and whatever has taken its place."""
         line = "SELECT ? UNION SELECT successor FROM memory JOIN line USING (n) WHERE successor NOT NULL"
         return set(column(self.database.connection, f"WITH RECURSIVE line (n) AS ({line}) SELECT n FROM line", memory))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from remory.errors import ModelError
-from remory.features.dream.run import Night
+from remory.features.dream.run import DreamRun
 from remory.search.searcher import Searcher
 from remory.search.selection import Filter
 from remory.store.records import MemoryRecord, memories_by_number
@@ -11,7 +11,7 @@ from remory.store.vectors import SPAN_BYTES
 from remory.text.chunks import Vector
 from remory.text.words import content_terms
 
-_MOST_KIN = 200
+_MOST_SIMILAR = 200
 RELATED = 0.25
 _LOOSE, _CLOSE, _VERY_CLOSE = 0.5, 0.6, 0.88
 _SOME_WORDS, _MOST_WORDS = 0.3, 0.6
@@ -23,10 +23,10 @@ def shared_words(first: str, second: str) -> float:
     return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
 
 
-class Likeness:
-    def __init__(self, night: Night) -> None:
-        self._night = night
-        self._vault = night.vault
+class Similarity:
+    def __init__(self, run: DreamRun) -> None:
+        self._run = run
+        self._vault = run.vault
         self._vectors: dict[int, Vector | None] = {}
 
     def vector(self, memory: MemoryRecord) -> Vector | None:
@@ -70,7 +70,7 @@ class Likeness:
             return False
         return len(asked) == len(vector) and self._scaled(float(asked @ vector)) >= RELATED
 
-    def kin(self, memory: MemoryRecord, scopes: tuple[str, ...]) -> list[MemoryRecord]:
+    def similar_to(self, memory: MemoryRecord, scopes: tuple[str, ...]) -> list[MemoryRecord]:
         """The live memories of these scopes that are loosely like it, itself among them, oldest first."""
         vector = self.vector(memory)
         near = self._near_in_words(memory, scopes) if vector is None else self._near(vector, scopes)
@@ -86,11 +86,11 @@ class Likeness:
             if not index.vectors.fits(vector):
                 return []
             slots = np.flatnonzero(
-                index.live(self._night.now) & index.among("scope", scopes) & ~index.columns.by_assistant
+                index.live(self._run.now) & index.among("scope", scopes) & ~index.columns.by_assistant
             )
-            if len(slots) > _MOST_KIN:
+            if len(slots) > _MOST_SIMILAR:
                 rough = index.vectors.centred_similarities(vector, index.size)[slots]
-                slots = slots[np.argpartition(-rough, _MOST_KIN)[:_MOST_KIN]]
+                slots = slots[np.argpartition(-rough, _MOST_SIMILAR)[:_MOST_SIMILAR]]
             cosines = index.vectors.cosines(vector, slots).tolist()
             close = [
                 slot for slot, cosine in zip(slots.tolist(), cosines, strict=True) if self._scaled(cosine) >= _LOOSE
@@ -98,5 +98,5 @@ class Likeness:
             return list(memories_by_number(connection, close).values())
 
     def _near_in_words(self, memory: MemoryRecord, scopes: tuple[str, ...]) -> list[MemoryRecord]:
-        searcher = Searcher(self._vault.index, self._vault.models, self._night.settings, self._night.now)
-        return [found.memory for found in searcher.search(memory.text, Filter(scopes=scopes), _MOST_KIN).found]
+        searcher = Searcher(self._vault.index, self._vault.models, self._run.settings, self._run.now)
+        return [found.memory for found in searcher.search(memory.text, Filter(scopes=scopes), _MOST_SIMILAR).found]

@@ -9,7 +9,7 @@ from remory.errors import Locked, RemoryError
 from remory.features.dream import records, settings
 from remory.features.dream.pipeline import dream
 from remory.features.dream.proposals import propose
-from remory.features.dream.run import Night
+from remory.features.dream.run import DreamRun
 from remory.operations.vault import Notice
 from remory.store.database import scalar
 from remory.store.origins import DREAM
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class Run:
+class DreamJob:
     batch: int
     id: str
     ended: threading.Event = field(default_factory=threading.Event)
@@ -33,13 +33,13 @@ def _cut_short() -> Locked:
     )
 
 
-class Dreams(Scheduled):
+class DreamWorker(Scheduled):
     name = "dream"
     cron = settings.CRON
 
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)
-        self.current: Run | None = None
+        self.current: DreamJob | None = None
         self._failure: RemoryError | None = None
         self._starting = threading.Lock()
         with vault.database.read() as connection:
@@ -48,19 +48,19 @@ class Dreams(Scheduled):
     def has_started(self, batch: int) -> bool:
         return batch > self._last_of_earlier_engines
 
-    def request(self, cause: records.Cause = "request") -> Run:
+    def request(self, cause: records.Cause = "request") -> DreamJob:
         """The dream that is running, or a new one. Its batch is on disk when this returns."""
         with self._starting:
             if self.closing.is_set():
                 raise _cut_short()
-            if (run := self.current) is None:
+            if (job := self.current) is None:
                 with self.vault.change(DREAM, DREAM) as batch:
                     records.begin(batch.connection, batch.n, cause)
                     records.prune(batch.connection, self.vault.settings[settings.KEPT_DIARIES], batch.now)
                     batch.tables.add("dream")
-                self.current = run = Run(batch.n, batch.id)
+                self.current = job = DreamJob(batch.n, batch.id)
         self.vault.announce()
-        return run
+        return job
 
     def next_time(self) -> int | None:
         return super().next_time() if self.vault.settings[settings.ENABLED] else None
@@ -76,9 +76,9 @@ class Dreams(Scheduled):
     def step(self) -> bool:
         if super().step():
             return True
-        if run := self.current:
-            self._dream(run)
-        return run is not None
+        if job := self.current:
+            self._dream(job)
+        return job is not None
 
     def run_as_scheduled(self) -> None:
         """One that was asked for just now serves."""
@@ -87,19 +87,19 @@ class Dreams(Scheduled):
     def close(self) -> None:
         super().close()
         with self._starting:
-            run = self.current
-        if run:
-            self._dream(run)
+            job = self.current
+        if job:
+            self._dream(job)
 
-    def _dream(self, run: Run) -> None:
-        night = Night(self.vault, self.vault.settings, self.vault.clock())
+    def _dream(self, job: DreamJob) -> None:
+        run = DreamRun(self.vault, self.vault.settings, self.vault.clock())
         try:
-            night.pause()
-            propose(night, run.batch, dream(night))
+            run.checkpoint()
+            propose(run, job.batch, dream(run))
             self._failure = None
         except Locked:
             self.closing.set()  # the vault closes its parts one by one; this keeps the schedule's turn
-            self._give_up(run, "interrupted", _cut_short())
+            self._give_up(job, "interrupted", _cut_short())
         except Exception as error:
             is_known = isinstance(error, RemoryError)
             log.warning("A dream failed: %s", error if is_known else type(error), exc_info=not is_known)
@@ -109,22 +109,22 @@ class Dreams(Scheduled):
                 )
             else:
                 self._failure = RemoryError("The last dream failed, and proposed nothing.", "See the log.")
-            self._give_up(run, "failed", self._failure)
+            self._give_up(job, "failed", self._failure)
         finally:
             with self._starting:
                 self.current = None
-            run.ended.set()
+            job.ended.set()
             self.vault.announce()
 
-    def _give_up(self, run: Run, state: records.State, error: RemoryError) -> None:
-        run.error = error
+    def _give_up(self, job: DreamJob, state: records.State, error: RemoryError) -> None:
+        job.error = error
         try:
             with self.vault.database.write() as connection:
-                records.end(connection, run.batch, state, self.vault.clock(), {})
+                records.end(connection, job.batch, state, self.vault.clock(), {})
         except RemoryError as failure:  # it is then taken for one that was killed
             log.warning("The end of a dream could not be stored: %s", failure)
 
 
-def running_service(vault: Vault) -> Dreams | None:
+def running_service(vault: Vault) -> DreamWorker | None:
     """Without starting it, which in an engine that lives for one command could set off a scheduled dream."""
-    return next((service for service in vault.services if isinstance(service, Dreams)), None)
+    return next((service for service in vault.services if isinstance(service, DreamWorker)), None)

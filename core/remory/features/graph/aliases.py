@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from remory.features.graph.visibility import Sight
+from remory.features.graph.visibility import Visibility
 from remory.language.relations.names import OWNER, PROPER_KINDS, EntityKind, capitalised, key_of, kind_of, team_name
 from remory.store.records import as_json
 
@@ -18,7 +18,7 @@ class Spelling(NamedTuple):
     kind: EntityKind
 
 
-class Known(NamedTuple):
+class ResolvedEntity(NamedTuple):
     key: str
     keys: frozenset[str]
     name: str
@@ -26,11 +26,11 @@ class Known(NamedTuple):
     aliases: tuple[str, ...]
 
 
-class Directory:
-    def __init__(self, sight: Sight) -> None:
-        self.sight = sight
+class EntityResolver:
+    def __init__(self, visibility: Visibility) -> None:
+        self.visibility = visibility
         self._spellings: dict[str, Spelling | None] = {}
-        self._entities: dict[str, Known | None] = {}
+        self._entities: dict[str, ResolvedEntity | None] = {}
         self._full_names: dict[str, list[str]] = {}
         self._same: dict[str, set[str]] = defaultdict(set)
         self._second_names: set[str] = set()
@@ -39,10 +39,10 @@ class Directory:
         self._read_namings()
         self._read_aliases()
 
-    def find(self, name: str) -> Known | None:
+    def find(self, name: str) -> ResolvedEntity | None:
         return self.entity(key_of(name)) or self.entity(key_of(team_name(name)))
 
-    def entity(self, key: str) -> Known | None:
+    def entity(self, key: str) -> ResolvedEntity | None:
         if key not in self._entities:
             keys = frontier = {key}
             while frontier := {other for each in frontier for other in self.joined_to(each)} - keys:
@@ -67,7 +67,7 @@ class Directory:
         """The commonest of late. None if no memory names it."""
         if key not in self._spellings:
             sql = f"SELECT name, sort FROM {MENTIONS} WHERE entity = :key AND sort != '' AND SEEN"
-            rows = self.sight.rows(f"{sql} ORDER BY mention.memory DESC LIMIT {_SPELLINGS_COMPARED}", key=key)
+            rows = self.visibility.rows(f"{sql} ORDER BY mention.memory DESC LIMIT {_SPELLINGS_COMPARED}", key=key)
             self._spellings[key] = None
             if rows:
                 counts, kind = Counter(name for name, _ in rows), commonest_kind(sort for _, sort in rows)
@@ -78,27 +78,27 @@ class Directory:
                 self._spellings[key] = Spelling(name, kind)
         return self._spellings[key]
 
-    def count(self, entity: Known) -> int:
+    def count(self, entity: ResolvedEntity) -> int:
         sql = f"SELECT count(DISTINCT memory.n) FROM {MENTIONS} WHERE entity {AMONG_KEYS} AND KNOWN"
-        return int(self.sight.rows(sql, keys=as_json(entity.keys))[0][0])
+        return int(self.visibility.rows(sql, keys=as_json(entity.keys))[0][0])
 
-    def memories(self, entity: Known, limit: int) -> list[int]:
+    def memories(self, entity: ResolvedEntity, limit: int) -> list[int]:
         """The active ones that name it, the latest stored first."""
         sql = f"SELECT memory.n FROM {MENTIONS} WHERE entity = :key AND KNOWN AND coalesce(retired > :moment, 1)"
         sql += " ORDER BY mention.memory DESC LIMIT :limit"
-        found = {n for key in entity.keys for (n,) in self.sight.rows(sql, key=key, limit=2 * limit)}
+        found = {n for key in entity.keys for (n,) in self.visibility.rows(sql, key=key, limit=2 * limit)}
         return sorted(found, reverse=True)[:limit]
 
-    def named_in(self, memories: Iterable[int]) -> dict[int, list[Known]]:
+    def named_in(self, memories: Iterable[int]) -> dict[int, list[ResolvedEntity]]:
         sql = "SELECT memory, entity FROM mention WHERE memory IN (SELECT value FROM json_each(:memories))"
         sql += " AND sort != ''"
-        named: dict[int, list[Known]] = defaultdict(list)
-        for n, key in self.sight.rows(sql, memories=as_json(memories)):
+        named: dict[int, list[ResolvedEntity]] = defaultdict(list)
+        for n, key in self.visibility.rows(sql, memories=as_json(memories)):
             if (entity := self.entity(key)) and entity not in named[n]:
                 named[n].append(entity)
         return named
 
-    def _described(self, keys: set[str]) -> Known | None:
+    def _described(self, keys: set[str]) -> ResolvedEntity | None:
         spelled = {key: spelling for key in keys if (spelling := self.spelling(key))}
         if not spelled:
             return None
@@ -107,7 +107,7 @@ class Directory:
         names = {key: self._given[key] for key in keys & self._given.keys()}
         names |= {key: spelling.name for key, spelling in spelled.items()}
         kind = commonest_kind([spelled[head].kind, *(spelled[key].kind for key in sorted(spelled))])
-        return Known(head, frozenset(keys), names.pop(head), kind, tuple(sorted(names.values())))
+        return ResolvedEntity(head, frozenset(keys), names.pop(head), kind, tuple(sorted(names.values())))
 
     def _join(self, key: str, other: str) -> None:
         self._same[key].add(other)
@@ -115,17 +115,17 @@ class Directory:
         self._second_names.add(other)
 
     def _read_namings(self) -> None:
-        for key, other, name, is_same, was_entity in self.sight.rows("SELECT * FROM naming"):
+        for key, other, name, is_same, was_entity in self.visibility.rows("SELECT * FROM naming"):
             if not is_same:
                 self._apart.add(frozenset((key, other)))
             # A name that the caller's own memories do not hold is not the caller's to learn.
-            elif self.spelling(other) or not (was_entity or self.sight.scopes):
+            elif self.spelling(other) or not (was_entity or self.visibility.scopes):
                 self._join(key, other)
                 self._given[other] = name
 
     def _read_aliases(self) -> None:
         bearers: dict[str, set[str]] = defaultdict(set)
-        for key, alias in self.sight.rows(
+        for key, alias in self.visibility.rows(
             "SELECT subject, object FROM claim INDEXED BY claim_of_alias CROSS JOIN memory ON memory.n = claim.memory "
             "WHERE attribute = 'alias' AND change != 'ends' AND object IS NOT NULL AND status = 'active' AND SEEN"
         ):
@@ -143,7 +143,7 @@ class Directory:
         if first not in self._full_names:
             self._full_names[first] = [
                 key
-                for (key,) in self.sight.rows(
+                for (key,) in self.visibility.rows(
                     f"SELECT DISTINCT entity FROM {MENTIONS} WHERE entity > :first || ' ' AND entity < :first || '!' "
                     "AND sort IN ('person', 'other') AND SEEN LIMIT 20",
                     first=first,
@@ -165,28 +165,28 @@ def commonest_kind(sorts: Iterable[str]) -> EntityKind:
 _EITHER_WAY = "(entity = ?1 AND other = ?2 OR entity = ?2 AND other = ?1)"
 
 
-def join(directory: Directory, entity: Known, name: str) -> None:
-    connection, key = directory.sight.connection, key_of(name)
+def join_names(resolver: EntityResolver, entity: ResolvedEntity, name: str) -> None:
+    connection, key = resolver.visibility.connection, key_of(name)
     if key in entity.keys:
         return
-    other = directory.entity(key)
+    other = resolver.entity(key)
     for own in entity.keys:
         for theirs in other.keys if other else (key,):
             connection.execute(f"DELETE FROM naming WHERE {_EITHER_WAY}", (own, theirs))
-    if key not in (Directory(directory.sight).entity(entity.key) or entity).keys:
+    if key not in (EntityResolver(resolver.visibility).entity(entity.key) or entity).keys:
         row = (entity.key, other.key if other else key, other.name if other else name, other is not None)
         connection.execute("INSERT INTO naming VALUES (?, ?, ?, 1, ?)", row)
 
 
-def part(directory: Directory, entity: Known, key: str) -> None:
+def separate_names(resolver: EntityResolver, entity: ResolvedEntity, key: str) -> None:
     """Cuts the ties that lead from `key` towards the entity, so that it keeps any aliases of its own."""
-    connection = directory.sight.connection
+    connection = resolver.visibility.connection
     on_its_side = frontier = {entity.key}
-    while frontier := {other for each in frontier for other in directory.joined_to(each)} - on_its_side - {key}:
+    while frontier := {other for each in frontier for other in resolver.joined_to(each)} - on_its_side - {key}:
         on_its_side = on_its_side | frontier
-    for other in directory.joined_to(key) & on_its_side:
+    for other in resolver.joined_to(key) & on_its_side:
         connection.execute(f"DELETE FROM naming WHERE {_EITHER_WAY}", (key, other))
-        if other in Directory(directory.sight).joined_to(key):  # the rules join them too
+        if other in EntityResolver(resolver.visibility).joined_to(key):  # the rules join them too
             connection.execute("INSERT INTO naming VALUES (?, ?, '', 0, 1)", (other, key))
 
 
@@ -197,16 +197,16 @@ _TALLY = (
 )
 
 
-def entity_keys(directory: Directory, query: str | None, kind: str | None) -> list[str]:
-    rows = directory.sight.rows(_TALLY)
+def entity_keys(resolver: EntityResolver, query: str | None, kind: str | None) -> list[str]:
+    rows = resolver.visibility.rows(_TALLY)
     named = {key for key, _, _ in rows}
     first_names = {key.partition(" ")[0] for key in named if " " in key} & named
     wanted, counts = key_of(query or ""), Counter[str]()
     its_kind: str | None
     for key, count, listed in rows:
         # Most keys stand alone, and need no look-up.
-        if (kind and "," in listed) or directory.has_aliases(key) or key.partition(" ")[0] in first_names:
-            if not (entity := directory.entity(key)):
+        if (kind and "," in listed) or resolver.has_aliases(key) or key.partition(" ")[0] in first_names:
+            if not (entity := resolver.entity(key)):
                 continue
             head, its_kind, keys = entity.key, entity.kind, entity.keys
         else:

@@ -5,12 +5,11 @@ from contextlib import contextmanager
 
 from remory.base.clock import to_datetime
 from remory.errors import InvalidInput, NotFound
-from remory.features.graph import aliases as owner_aliases
-from remory.features.graph.aliases import Directory, Known, entity_keys
+from remory.features.graph.aliases import EntityResolver, ResolvedEntity, entity_keys, join_names, separate_names
 from remory.features.graph.network import Companion, Network
-from remory.features.graph.path_search import Search, named_entities
+from remory.features.graph.path_search import PathSearch, named_entities
 from remory.features.graph.timeline import Span
-from remory.features.graph.visibility import Sight
+from remory.features.graph.visibility import Visibility
 from remory.features.graph.worker import catch_up
 from remory.features.memories.views import glimpse
 from remory.features.recall.handlers import searcher
@@ -49,11 +48,11 @@ _MOST_STARTS = 8
 
 
 @contextmanager
-def seen_from(call: Call, viewpoint: Viewpoint) -> Iterator[Network]:
+def open_network(call: Call, viewpoint: Viewpoint) -> Iterator[Network]:
     as_of = parse_bounds("as_of", viewpoint.as_of, call.now)[1] - 1 if viewpoint.as_of else None
     with call.read() as connection:
         scopes = (call.named_scope(connection, viewpoint.scope),) if viewpoint.scope else call.caller.scopes
-        yield Network(Sight(connection, scopes, call.now, as_of))
+        yield Network(Visibility(connection, scopes, call.now, as_of))
 
 
 def _unread(call: Call) -> int:
@@ -62,26 +61,26 @@ def _unread(call: Call) -> int:
     return 0 if call.caller.scopes else unread
 
 
-def _named(directory: Directory, name: str) -> Known:
-    if entity := directory.find(name):
+def _named(resolver: EntityResolver, name: str) -> ResolvedEntity:
+    if entity := resolver.find(name):
         return entity
-    close = [each.name for each in map(directory.entity, entity_keys(directory, name, None)[:5]) if each]
+    close = [each.name for each in map(resolver.entity, entity_keys(resolver, name, None)[:5]) if each]
     hint = f"Did you mean {' or '.join(close)}?" if close else "entities lists the names; recall searches every word."
     raise NotFound(Phrase("No memory names an entity called {name!r}.", name=name), hint)
 
 
-def entity_view(entity: Known) -> Entity:
+def entity_view(entity: ResolvedEntity) -> Entity:
     return Entity(name=entity.name, kind=entity.kind, aliases=list(entity.aliases))
 
 
-def _counted(directory: Directory, entity: Known) -> CountedEntity:
-    return CountedEntity(memories=directory.count(entity), **dict(entity_view(entity)))
+def _counted(resolver: EntityResolver, entity: ResolvedEntity) -> CountedEntity:
+    return CountedEntity(memories=resolver.count(entity), **dict(entity_view(entity)))
 
 
 def fact_view(network: Network, span: Span) -> Fact:
     source = span.source
-    subject = network.directory.entity(span.subject)
-    target = network.directory.entity(source.key) if source.is_entity else None
+    subject = network.resolver.entity(span.subject)
+    target = network.resolver.entity(source.key) if source.is_entity else None
     return Fact(
         subject=subject.name if subject else span.subject,
         attribute=source.attribute,
@@ -99,24 +98,24 @@ def fact_view(network: Network, span: Span) -> Fact:
 @handles(Entities)
 def entities(call: Call, request: Entities) -> EntityList:
     unread = _unread(call)
-    with seen_from(call, request) as network:
-        keys = entity_keys(network.directory, request.query, request.kind)
-        page = filter(None, map(network.directory.entity, keys[request.offset : request.offset + request.limit]))
-        return EntityList(entities=[_counted(network.directory, each) for each in page], total=len(keys), unread=unread)
+    with open_network(call, request) as network:
+        keys = entity_keys(network.resolver, request.query, request.kind)
+        page = filter(None, map(network.resolver.entity, keys[request.offset : request.offset + request.limit]))
+        return EntityList(entities=[_counted(network.resolver, each) for each in page], total=len(keys), unread=unread)
 
 
 @handles(Profile)
 def profile(call: Call, request: Profile) -> Portrait:
     unread = _unread(call)
-    with seen_from(call, request) as network:
-        entity = _named(network.directory, request.name)
+    with open_network(call, request) as network:
+        entity = _named(network.resolver, request.name)
         spans = list(filter(network.is_current, network.touching(entity)))
         # A single team or home matters more than the twentieth tool.
         spans.sort(key=lambda span: (span.subject != entity.key, span.source.change == "adds", -span.time))
-        numbers = network.directory.memories(entity, request.limit + 1)
-        memories = memories_by_number(network.sight.connection, numbers)
+        numbers = network.resolver.memories(entity, request.limit + 1)
+        memories = memories_by_number(network.visibility.connection, numbers)
         return Portrait(
-            entity=_counted(network.directory, entity),
+            entity=_counted(network.resolver, entity),
             facts=[fact_view(network, span) for span in spans[: request.limit]],
             memories=[glimpse(memories[n]) for n in numbers[: request.limit]],
             truncated=max(len(spans), len(numbers)) > request.limit,
@@ -127,8 +126,8 @@ def profile(call: Call, request: Profile) -> Portrait:
 @handles(Timeline)
 def timeline(call: Call, request: Timeline) -> Chronicle:
     unread, attribute = _unread(call), attribute_named(request.attribute) if request.attribute else None
-    with seen_from(call, request) as network:
-        entity = _named(network.directory, request.name)
+    with open_network(call, request) as network:
+        entity = _named(network.resolver, request.name)
         spans = [span for span in network.touching(entity) if attribute in (None, span.source.attribute)]
         spans.sort(key=lambda span: (span.time, span.since is not None))
         facts = [fact_view(network, span) for span in spans[-request.limit :]]
@@ -138,20 +137,20 @@ def timeline(call: Call, request: Timeline) -> Chronicle:
 @handles(Neighbours)
 def neighbours(call: Call, request: Neighbours) -> Neighbouring:
     unread, attribute = _unread(call), attribute_named(request.attribute) if request.attribute else None
-    with seen_from(call, request) as network:
-        start = _named(network.directory, request.name)
+    with open_network(call, request) as network:
+        start = _named(network.resolver, request.name)
         found = network.around(start, request.depth, request.limit, attribute, past=request.past)
         return Neighbouring(
             entities=[Neighbour(depth=depth, **dict(entity_view(each))) for each, depth in found.depths.items()],
             facts=[fact_view(network, span) for span in found.spans]
-            + [_named_together(network, start, companion) for companion in found.company],
+            + [_named_together(network, start, companion) for companion in found.companions],
             truncated=found.truncated,
             unread=unread,
         )
 
 
-def _named_together(network: Network, entity: Known, companion: Companion) -> Fact:
-    memory = memories_by_number(network.sight.connection, [companion.memory])[companion.memory]
+def _named_together(network: Network, entity: ResolvedEntity, companion: Companion) -> Fact:
+    memory = memories_by_number(network.visibility.connection, [companion.memory])[companion.memory]
     return Fact(
         subject=entity.name,
         attribute=MENTIONED_WITH,
@@ -167,35 +166,35 @@ def _named_together(network: Network, entity: Known, companion: Companion) -> Fa
 @handles(GraphSearch)
 def graph_search(call: Call, request: GraphSearch) -> Traced:
     unread = _unread(call)
-    with seen_from(call, request) as network:
+    with open_network(call, request) as network:
         starts, rest = named_entities(network, request.query)
         starts = (starts or _seeds(call, network, request.query))[:_MOST_STARTS]
-        trails = Search(network, starts, rest).trails(request.hops)[: request.limit]
-        memories = memories_by_number(network.sight.connection, [trail.memory for trail in trails])
+        paths = PathSearch(network, starts, rest).paths(request.hops)[: request.limit]
+        memories = memories_by_number(network.visibility.connection, [path.memory for path in paths])
         results = [
             Evidence(
-                memory=glimpse(memories[trail.memory]),
-                score=round(trail.score, 3),
-                start=trail.start.name,
-                path=[fact_view(network, span) for span in trail.spans],
+                memory=glimpse(memories[path.memory]),
+                score=round(path.score, 3),
+                start=path.start.name,
+                path=[fact_view(network, span) for span in path.spans],
             )
-            for trail in trails
+            for path in paths
         ]
     return Traced(entities=list(map(entity_view, starts)), results=results, unread=unread)
 
 
-def _seeds(call: Call, network: Network, query: str) -> list[Known]:
-    wanted = Filter(visible_scopes=network.sight.scopes, as_of=network.sight.as_of)
+def _seeds(call: Call, network: Network, query: str) -> list[ResolvedEntity]:
+    wanted = Filter(visible_scopes=network.visibility.scopes, as_of=network.visibility.as_of)
     numbers = [found.memory.n for found in searcher(call, False).search(query, wanted, _SEED_MEMORIES).found]
-    named = network.directory.named_in(numbers)
+    named = network.resolver.named_in(numbers)
     return list(dict.fromkeys(entity for n in numbers for entity in named[n]))
 
 
 @contextmanager
-def _renaming(call: Call) -> Iterator[Directory]:
+def _renaming(call: Call) -> Iterator[EntityResolver]:
     catch_up(call.vault)
     with call.vault.database.write() as connection:
-        yield Directory(Sight(connection, (), call.now))
+        yield EntityResolver(Visibility(connection, (), call.now))
     call.vault.announce()
 
 
@@ -203,16 +202,16 @@ def _renaming(call: Call) -> Iterator[Directory]:
 def add_alias(call: Call, request: AddAlias) -> Entity:
     if mask(request.alias) != request.alias:
         raise InvalidInput("That alias looks like a key or password.", "Give a name instead.")
-    with _renaming(call) as directory:
-        entity = _named(directory, request.name)
-        owner_aliases.join(directory, entity, request.alias)
-        return entity_view(_named(Directory(directory.sight), entity.name))
+    with _renaming(call) as resolver:
+        entity = _named(resolver, request.name)
+        join_names(resolver, entity, request.alias)
+        return entity_view(_named(EntityResolver(resolver.visibility), entity.name))
 
 
 @handles(RemoveAlias)
 def remove_alias(call: Call, request: RemoveAlias) -> Entity:
-    with _renaming(call) as directory:
-        entity, key = _named(directory, request.name), key_of(request.alias)
+    with _renaming(call) as resolver:
+        entity, key = _named(resolver, request.name), key_of(request.alias)
         if key == entity.key:  # the two were given the other way round
             key = key_of(request.name)
         if key == entity.key or key not in entity.keys:
@@ -220,5 +219,5 @@ def remove_alias(call: Call, request: RemoveAlias) -> Entity:
             raise NotFound(
                 Phrase("{alias!r} is not an alias of {name}.", alias=request.alias, name=entity.name), aliases
             )
-        owner_aliases.part(directory, entity, key)
-        return entity_view(_named(Directory(directory.sight), entity.name))
+        separate_names(resolver, entity, key)
+        return entity_view(_named(EntityResolver(resolver.visibility), entity.name))

@@ -4,8 +4,8 @@ from typing import Literal
 
 from remory.errors import InvalidInput, NotFound
 from remory.features.graph import related
-from remory.features.graph.aliases import Known
-from remory.features.graph.handlers import entity_view, fact_view, seen_from
+from remory.features.graph.aliases import ResolvedEntity
+from remory.features.graph.handlers import entity_view, fact_view, open_network
 from remory.features.graph.network import Network
 from remory.features.graph.worker import catch_up
 from remory.features.memories.views import glimpse
@@ -77,11 +77,11 @@ def unlink(call: Call, request: Unlink) -> Unlinked:
 @handles(Graph)
 def graph(call: Call, request: Graph) -> Neighbourhood:
     catch_up(call.vault)
-    with seen_from(call, Viewpoint()) as network:
+    with open_network(call, Viewpoint()) as network:
         try:
-            start = call.memory(network.sight.connection, request.id)
+            start = call.memory(network.visibility.connection, request.id)
         except NotFound:
-            if entity := network.directory.find(request.id):
+            if entity := network.resolver.find(request.id):
                 return _around_entity(network, entity, request)
             if is_id_prefix(request.id.lower().removeprefix("#")):
                 raise
@@ -90,7 +90,7 @@ def graph(call: Call, request: Graph) -> Neighbourhood:
                 "recall searches every word, and gives the ids of memories.",
                 id=request.id,
             ) from None
-        return _around_memory(call, network.sight.connection, start, request)
+        return _around_memory(call, network.visibility.connection, start, request)
 
 
 def _around_memory(call: Call, connection: Connection, start: MemoryRecord, request: Graph) -> Neighbourhood:
@@ -129,21 +129,21 @@ def _edge(link: LinkRecord, memories: dict[int, MemoryRecord]) -> Edge:
     )
 
 
-def _around_entity(network: Network, entity: Known, request: Graph) -> Neighbourhood:
+def _around_entity(network: Network, entity: ResolvedEntity, request: Graph) -> Neighbourhood:
     attribute = attribute_named(request.relation) if request.relation else None
     own = [span for span in network.touching(entity) if attribute in (None, span.source.attribute)]
     own.sort(key=lambda span: (not network.is_current(span), span.subject != entity.key, -span.time))
     around = network.around(entity, request.depth, request.limit, attribute, past=False)
     spans = list(dict.fromkeys([*own, *around.spans]))
-    numbers = network.directory.memories(entity, request.limit + 1)
-    memories = memories_by_number(network.sight.connection, numbers[: request.limit])
+    numbers = network.resolver.memories(entity, request.limit + 1)
+    memories = memories_by_number(network.visibility.connection, numbers[: request.limit])
     return Neighbourhood(
         entity=entity_view(entity),
         facts=[fact_view(network, span) for span in spans[: request.limit]],
         nodes=[Node(depth=1, **dict(glimpse(memories[n]))) for n in numbers[: request.limit]],
         edges=[
             _edge(each, memories)
-            for each in links_of(network.sight.connection, set(memories), request.relation)
+            for each in links_of(network.visibility.connection, set(memories), request.relation)
             if each.source in memories and each.target in memories
         ],
         truncated=max(len(spans), len(numbers)) > request.limit,

@@ -18,7 +18,7 @@ _CHARACTERS_AT_ONCE = 5000
 _POLL_SECONDS = 0.02
 
 
-class NameReading(QueueWorker[dict[Job, MemoryRecord]]):
+class NameWorker(QueueWorker[dict[Job, MemoryRecord]]):
     name = "names"
     queue = NAMES
     set_aside = ("names_set_aside", "The reader failed on {count} texts, so the graph lacks names.")

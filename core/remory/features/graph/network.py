@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from remory.features.graph.aliases import AMONG_KEYS, Directory, Known
+from remory.features.graph.aliases import AMONG_KEYS, EntityResolver, ResolvedEntity
 from remory.features.graph.timeline import PASSES, Event, Span, spans_of
-from remory.features.graph.visibility import Sight
+from remory.features.graph.visibility import Visibility
 from remory.language.relations.attributes import IN_CHARGE, OWNS
 from remory.language.relations.names import key_of
 from remory.store.records import as_json
@@ -15,10 +15,10 @@ from remory.text.patterns import regex
 _CLAIMS = "claim CROSS JOIN memory ON memory.n = claim.memory"
 _CLAIMS_AN_ATTRIBUTE = 500
 _MOST_SUBJECTS = 200
-_MEMORIES_FOR_COMPANY = 100
+_MEMORIES_FOR_COMPANIONS = 100
 _SHARED = regex(r"\b(?:also|too|as well)\b|\bco-|也|共同")
 # The message stays when the owner rejects the fact that was lifted from it, but no longer speaks for that fact.
-_DISOWNED = (
+_REJECTED = (
     "EXISTS (SELECT 1 FROM lifted CROSS JOIN memory AS fact ON fact.n = lifted.fact WHERE message = claim.memory "
     "AND fact.reason = 'forgotten' AND (instr(lifted.quote, claim.quote) OR instr(claim.quote, lifted.quote)))"
 )
@@ -28,7 +28,7 @@ SELECT * FROM (
     SELECT coalesce(dated, time), time, memory.n, claim.n, attribute, value, object, change, quote, id, retired,
         successor, row_number() OVER (PARTITION BY attribute ORDER BY coalesce(dated, time) DESC) AS lateness
     FROM {_CLAIMS} WHERE subject {AMONG_KEYS} AND attribute != 'alias' AND SEEN AND coalesce(dated, time) <= :latest
-    AND NOT {_DISOWNED} AND NOT (by_model AND EXISTS (
+    AND NOT {_REJECTED} AND NOT (by_model AND EXISTS (
         SELECT 1 FROM claim AS ruled INDEXED BY claim_by_memory WHERE ruled.memory = claim.memory AND NOT ruled.by_model
         AND ruled.subject {AMONG_KEYS} AND (ruled.object = claim.object OR lower(ruled.value) = lower(claim.value)
             OR ruled.attribute = claim.attribute AND claim.change != 'adds')
@@ -41,7 +41,7 @@ SELECT * FROM (
 _TAKEOVERS = f"""
 SELECT coalesce(dated, time), time, memory.n, claim.n, value, quote, id FROM {_CLAIMS}
 WHERE object IN (SELECT value FROM json_each(:things)) AND attribute IN {IN_CHARGE} AND change != 'ends'
-AND SEEN AND coalesce(dated, time) <= :latest AND NOT {_DISOWNED}
+AND SEEN AND coalesce(dated, time) <= :latest AND NOT {_REJECTED}
 AND EXISTS (
     SELECT 1 FROM memory AS held WHERE held.n IN (SELECT value FROM json_each(:held))
     AND (held.scope = memory.scope OR 'global' IN (held.scope, memory.scope))
@@ -57,49 +57,49 @@ AND EXISTS (
 
 
 class Companion(NamedTuple):
-    entity: Known
+    entity: ResolvedEntity
     memory: int
     """The latest that names both."""
 
 
-class Surroundings(NamedTuple):
-    depths: dict[Known, int]
+class Subgraph(NamedTuple):
+    depths: dict[ResolvedEntity, int]
     spans: list[Span]
-    company: list[Companion]
+    companions: list[Companion]
     truncated: bool
 
 
 class Network:
-    def __init__(self, sight: Sight) -> None:
-        self.sight = sight
-        self.directory = Directory(sight)
+    def __init__(self, visibility: Visibility) -> None:
+        self.visibility = visibility
+        self.resolver = EntityResolver(visibility)
         self._spans: dict[str, list[Span]] = {}
-        self._latest = 1 << 62 if sight.as_of is None else sight.as_of
+        self._latest = 1 << 62 if visibility.as_of is None else visibility.as_of
 
-    def outgoing(self, entity: Known) -> list[Span]:
+    def outgoing(self, entity: ResolvedEntity) -> list[Span]:
         if entity.key not in self._spans:
-            as_of = self.sight.as_of
-            rows = self.sight.rows(_OWN_CLAIMS, keys=as_json(entity.keys), latest=self._latest)
+            as_of = self.visibility.as_of
+            rows = self.visibility.rows(_OWN_CLAIMS, keys=as_json(entity.keys), latest=self._latest)
             events = []
             for *start, value, target, change, quote, memory_id, retired, successor, _ in rows:
                 if retired is not None and as_of is not None and retired > as_of:
                     retired = successor = None
-                key = self.directory.key(target) if target else key_of(value)
+                key = self.resolver.key(target) if target else key_of(value)
                 if key != entity.key:
                     rest = (value, key, target is not None, change, quote, memory_id, retired, successor)
                     events.append(Event._make((*start, *rest)))
             self._spans[entity.key] = spans_of(entity.key, [*events, *self._takeovers(entity, events)])
         return self._spans[entity.key]
 
-    def _takeovers(self, holder: Known, events: list[Event]) -> Iterator[Event]:
+    def _takeovers(self, holder: ResolvedEntity, events: list[Event]) -> Iterator[Event]:
         """A thing has one owner at a time, unless it is shared, or is one of many, as in "a Kindle"."""
         charges: dict[tuple[str, str], list[Event]] = defaultdict(list)
         for event in events:
             if event.attribute in IN_CHARGE and event.is_entity and event.change != "ends":
                 charges[event.attribute, event.key].append(event)
         for (attribute, key), held in charges.items():
-            thing = self.directory.entity(key)
-            for time, said, memory, order, value, quote, memory_id in self.sight.rows(
+            thing = self.resolver.entity(key)
+            for time, said, memory, order, value, quote, memory_id in self.visibility.rows(
                 _TAKEOVERS,
                 keys=as_json(holder.keys),
                 things=as_json(thing.keys if thing else [key]),
@@ -111,40 +111,40 @@ class Network:
                     continue
                 yield Event(time, said, memory, order, attribute, key, key, True, PASSES, quote, memory_id, None, None)
 
-    def incoming(self, entity: Known) -> list[Span]:
+    def incoming(self, entity: ResolvedEntity) -> list[Span]:
         """From the entities that spoke of it last, if there are very many."""
         sql = f"SELECT subject FROM {_CLAIMS} WHERE object {AMONG_KEYS} AND SEEN GROUP BY subject"
-        rows = self.sight.rows(f"{sql} ORDER BY max(time) DESC LIMIT {_MOST_SUBJECTS}", keys=as_json(entity.keys))
-        subjects = dict.fromkeys(filter(None, (self.directory.entity(key) for (key,) in rows)))
+        rows = self.visibility.rows(f"{sql} ORDER BY max(time) DESC LIMIT {_MOST_SUBJECTS}", keys=as_json(entity.keys))
+        subjects = dict.fromkeys(filter(None, (self.resolver.entity(key) for (key,) in rows)))
         spans = (span for subject in subjects for span in self.outgoing(subject))
         return [span for span in spans if span.source.is_entity and span.source.key == entity.key]
 
-    def touching(self, entity: Known) -> list[Span]:
+    def touching(self, entity: ResolvedEntity) -> list[Span]:
         return [*self.outgoing(entity), *self.incoming(entity)]
 
     def is_current(self, span: Span) -> bool:
-        return span.holds_at(self.sight.moment)
+        return span.holds_at(self.visibility.moment)
 
-    def across(self, span: Span, entity: Known) -> Known | None:
+    def across(self, span: Span, entity: ResolvedEntity) -> ResolvedEntity | None:
         """The entity at the other end, unless that is a plain value."""
         if span.subject != entity.key:
-            return self.directory.entity(span.subject)
-        return self.directory.entity(span.source.key) if span.source.is_entity else None
+            return self.resolver.entity(span.subject)
+        return self.resolver.entity(span.source.key) if span.source.is_entity else None
 
-    def company(self, entity: Known) -> list[Companion]:
+    def companions(self, entity: ResolvedEntity) -> list[Companion]:
         """The entities that are named together with it, the most often first."""
-        named = self.directory.named_in(self.directory.memories(entity, _MEMORIES_FOR_COMPANY))
+        named = self.resolver.named_in(self.resolver.memories(entity, _MEMORIES_FOR_COMPANIONS))
         latest = {other: n for n in sorted(named) for other in named[n] if other != entity}
         counts = Counter(other for others in named.values() for other in others if other != entity)
         return [Companion(other, latest[other]) for other, _ in counts.most_common()]
 
-    def around(self, start: Known, depth: int, limit: int, relation: str | None, *, past: bool) -> Surroundings:
+    def around(self, start: ResolvedEntity, depth: int, limit: int, relation: str | None, *, past: bool) -> Subgraph:
         """Entities that a relation joins come before those that are only named together."""
         depths, frontier, truncated = {start: 0}, [start], False
         spans: dict[Span, None] = {}
-        company = []
+        companions = []
         for step in range(1, depth + 1):
-            reached: dict[Known, None] = {}
+            reached: dict[ResolvedEntity, None] = {}
             for entity in frontier:
                 for span in self.touching(entity):
                     wanted = relation in (None, span.source.attribute) and (past or self.is_current(span))
@@ -152,12 +152,12 @@ class Network:
                         spans[span] = reached[other] = None
             if step == 1 and relation is None:
                 related = {self.across(span, start) for span in self.touching(start)}
-                company = [each for each in self.company(start) if each.entity not in related]
-                reached |= dict.fromkeys(each.entity for each in company)
+                companions = [each for each in self.companions(start) if each.entity not in related]
+                reached |= dict.fromkeys(each.entity for each in companions)
             new = [entity for entity in reached if entity not in depths]
             frontier = new[: limit - len(depths)]
             truncated |= len(frontier) < len(new)
             depths |= dict.fromkeys(frontier, step)
         keys = {entity.key for entity in depths}
         kept = [span for span in spans if span.subject in keys and span.source.key in keys]
-        return Surroundings(depths, kept, [each for each in company if each.entity in depths], truncated)
+        return Subgraph(depths, kept, [each for each in companions if each.entity in depths], truncated)

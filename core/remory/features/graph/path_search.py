@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from remory.features.graph.aliases import Known
+from remory.features.graph.aliases import ResolvedEntity
 from remory.features.graph.network import Network
 from remory.features.graph.timeline import Span
 from remory.language.relations.attributes import ATTRIBUTES
@@ -26,30 +26,30 @@ _COST_OF_THE_PAST = 0.7
 _OF_THE_PAST = regex(r"\b(?:did|was|were|before|used to|previous\w*|former\w*)\b|以前|之前|曾|原来|过", re.IGNORECASE)
 
 
-class Trail(NamedTuple):
+class ScoredPath(NamedTuple):
     score: float
-    start: Known
+    start: ResolvedEntity
     spans: tuple[Span, ...]
     memory: int
     """Where it ends: the last span's memory, or one that names the last entity."""
-    visited: tuple[Known | None, ...]
+    visited: tuple[ResolvedEntity | None, ...]
     covered: dict[str, float]
 
 
-def named_entities(network: Network, question: str) -> tuple[list[Known], str]:
+def named_entities(network: Network, question: str) -> tuple[list[ResolvedEntity], str]:
     """The longest names first. Also gives the rest of the question."""
     tokens = list(_TOKEN.finditer(question))[:_LONGEST_QUESTION]
     places = [(first, last) for size in range(_LONGEST_NAME, 0, -1) for first, last in _runs(len(tokens), size)]
     keys = {place: key_of(question[tokens[place[0]].start() : tokens[place[1]].end()]) for place in places}
     sql = "SELECT value FROM json_each(:keys) WHERE EXISTS (SELECT 1 FROM mention WHERE entity = value)"
-    stored = {key for (key,) in network.sight.rows(sql, keys=as_json(set(keys.values())))}
-    found: dict[int, Known] = {}
+    stored = {key for (key,) in network.visibility.rows(sql, keys=as_json(set(keys.values())))}
+    found: dict[int, ResolvedEntity] = {}
     taken: set[int] = set()
     for (first, last), key in keys.items():
-        may_be_name = key in stored or network.directory.has_aliases(key) or tokens[first][0].istitle()
+        may_be_name = key in stored or network.resolver.has_aliases(key) or tokens[first][0].istitle()
         if not may_be_name or (key in STOP_WORDS and key != OWNER) or not taken.isdisjoint(range(first, last + 1)):
             continue
-        if entity := network.directory.entity(key):
+        if entity := network.resolver.entity(key):
             found[first] = entity
             taken.update(range(first, last + 1))
     rest = list(question)
@@ -75,60 +75,58 @@ def _asking_terms(attribute: str, asked: set[str]) -> set[str]:
     return {term for word in words if (terms := _terms(word)) <= asked or not known for term in terms & asked}
 
 
-class Search:
-    def __init__(self, network: Network, starts: Sequence[Known], rest: str) -> None:
+class PathSearch:
+    def __init__(self, network: Network, starts: Sequence[ResolvedEntity], rest: str) -> None:
         self._network = network
         self._starts = starts
         self._asked = _terms(rest) - {"谁", "里", "儿"}
         self._past = 1.0 if _OF_THE_PAST.search(rest) else _COST_OF_THE_PAST
         self._by_attribute: dict[str, set[str]] = {}
 
-    def trails(self, hops: int) -> list[Trail]:
+    def paths(self, hops: int) -> list[ScoredPath]:
         """The best trail to each memory, best first."""
-        beam = [Trail(0, start, (), 0, (start,), {}) for start in self._starts]
-        found = [ending for trail in beam for ending in self._endings(trail)]
+        beam = [ScoredPath(0, start, (), 0, (start,), {}) for start in self._starts]
+        found = [ending for path in beam for ending in self._endings(path)]
         for _ in range(hops):
-            longer = sorted((step for trail in beam for step in self._steps(trail)), key=lambda trail: -trail.score)
-            beam = [trail for trail in longer if trail.visited[-1]][:_BEAM]
-            found += longer + [ending for trail in beam for ending in self._endings(trail)]
-        best: dict[int, Trail] = {}
-        for trail in sorted(found, key=lambda trail: (-trail.score, len(trail.spans), -trail.memory)):
-            best.setdefault(trail.memory, trail)
+            longer = sorted((step for path in beam for step in self._steps(path)), key=lambda path: -path.score)
+            beam = [path for path in longer if path.visited[-1]][:_BEAM]
+            found += longer + [ending for path in beam for ending in self._endings(path)]
+        best: dict[int, ScoredPath] = {}
+        for path in sorted(found, key=lambda path: (-path.score, len(path.spans), -path.memory)):
+            best.setdefault(path.memory, path)
         return list(best.values())
 
-    def _steps(self, trail: Trail) -> Iterator[Trail]:
-        if not (here := trail.visited[-1]):
+    def _steps(self, path: ScoredPath) -> Iterator[ScoredPath]:
+        if not (here := path.visited[-1]):
             return
         for span in self._network.touching(here):
             other, source = self._network.across(span, here), span.source
-            if other in trail.visited:
+            if other in path.visited:
                 continue
             if source.attribute not in self._by_attribute:
                 self._by_attribute[source.attribute] = _asking_terms(source.attribute, self._asked)
-            covered = dict.fromkeys(_terms(source.quote) & self._asked, _IN_A_QUOTE) | trail.covered
+            covered = dict.fromkeys(_terms(source.quote) & self._asked, _IN_A_QUOTE) | path.covered
             covered |= dict.fromkeys(self._by_attribute[source.attribute], 1.0)
             if other and other in self._starts:
                 covered[f"@{other.key}"] = 1
-            spans = (*trail.spans, span)
-            yield Trail(
-                self._score(covered, spans), trail.start, spans, source.memory, (*trail.visited, other), covered
+            spans = (*path.spans, span)
+            yield ScoredPath(
+                self._score(covered, spans), path.start, spans, source.memory, (*path.visited, other), covered
             )
 
-    def _endings(self, trail: Trail) -> Iterator[Trail]:
+    def _endings(self, path: ScoredPath) -> Iterator[ScoredPath]:
         """Memories that name the trail's last entity, and answer more of the question."""
-        if not (here := trail.visited[-1]):
+        if not (here := path.visited[-1]):
             return
-        numbers = set(self._network.directory.memories(here, _MEMORIES_AN_ENTITY))
+        numbers = set(self._network.resolver.memories(here, _MEMORIES_AN_ENTITY))
         numbers -= {
             event.memory for span in self._network.touching(here) for event in (*span.evidence, span.ending) if event
         }
-        for n, memory in memories_by_number(self._network.sight.connection, numbers).items():
-            more = (_terms(memory.text[:_CHARACTERS_COMPARED]) & self._asked) - trail.covered.keys()
-            if more or not trail.spans:
-                covered = dict.fromkeys(more, _IN_A_QUOTE) | trail.covered
-                yield trail._replace(
-                    score=self._score(covered, trail.spans) * _COST_OF_A_HOP, memory=n, covered=covered
-                )
+        for n, memory in memories_by_number(self._network.visibility.connection, numbers).items():
+            more = (_terms(memory.text[:_CHARACTERS_COMPARED]) & self._asked) - path.covered.keys()
+            if more or not path.spans:
+                covered = dict.fromkeys(more, _IN_A_QUOTE) | path.covered
+                yield path._replace(score=self._score(covered, path.spans) * _COST_OF_A_HOP, memory=n, covered=covered)
 
     def _score(self, covered: dict[str, float], spans: Sequence[Span]) -> float:
         score = (0.5 + sum(covered.values())) / (len(self._asked) + len(self._starts) - 0.5)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from remory.features.graph.aliases import Directory
-from remory.features.graph.visibility import Sight
+from remory.features.graph.aliases import EntityResolver
+from remory.features.graph.visibility import Visibility
 from remory.language.relations.names import OWNER
 from remory.search.index import Index
 from remory.store.database import Connection, column
@@ -35,7 +35,7 @@ def related_to(index: Index, memory: MemoryRecord, now: int) -> list[Related]:
         return []
     with index.current() as connection:
         alike = _alike(index, connection, memory, now)
-        shared = _sharing_entities(Directory(Sight(connection, (memory.scope,), now)), memory)
+        shared = _sharing_entities(EntityResolver(Visibility(connection, (memory.scope,), now)), memory)
         sql = "SELECT high FROM dismissed_link WHERE low = ?1 UNION SELECT low FROM dismissed_link WHERE high = ?1"
         sql += " UNION SELECT target FROM link WHERE source = ?1 UNION SELECT source FROM link WHERE target = ?1"
         candidates = {*alike, *shared} - {memory.n, *column(connection, sql, memory.n)}
@@ -57,10 +57,10 @@ def _takes_links(memory: MemoryRecord, now: int) -> bool:
     return memory.is_live(now) and memory.kind != "message" and not is_own_output(memory)
 
 
-def _sharing_entities(directory: Directory, memory: MemoryRecord) -> dict[int, dict[str, float]]:
+def _sharing_entities(resolver: EntityResolver, memory: MemoryRecord) -> dict[int, dict[str, float]]:
     shared: dict[int, dict[str, float]] = defaultdict(dict)
-    for entity in directory.named_in([memory.n])[memory.n]:
-        if entity.key != OWNER and len(others := directory.memories(entity, _HUB + 1)) <= _HUB:
+    for entity in resolver.named_in([memory.n])[memory.n]:
+        if entity.key != OWNER and len(others := resolver.memories(entity, _HUB + 1)) <= _HUB:
             for n in others:
                 shared[n][entity.name] = 0.2 + 0.8 / len(others)
     return shared

@@ -75,9 +75,9 @@ def store_model_claims(connection: Connection, memory: MemoryRecord, claims: Ite
     """Replaces the memory's earlier claims from a model. One whose quote is not in the text is dropped."""
     if scalar(connection, "SELECT text FROM memory WHERE n = ?", memory.n) != memory.text:
         return  # erased or edited while the model was reading
-    findings, text = Findings(memory.speaker), _plain(memory.text)
+    findings, text = Findings(memory.speaker), normalised(memory.text)
     for claim in claims if is_evidence(memory) else ():
-        if not claim.quote.strip() or _plain(claim.quote) not in text:
+        if not claim.quote.strip() or normalised(claim.quote) not in text:
             continue
         if isinstance(claim, Mention):
             findings.name(claim.name, kind_of(claim.kind))
@@ -101,5 +101,5 @@ def claims_of(connection: Connection, memory_n: int) -> list[Claim]:
     return list(dict.fromkeys(claims))
 
 
-def _plain(text: str) -> str:
+def normalised(text: str) -> str:
     return " ".join(text.casefold().split())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from remory.features.graph import worker
-from remory.features.graph.rows import readers_names
+from remory.features.graph.rows import normalised, readers_names
 from remory.language.describe import IMPORTANCES, READ_CHARACTERS
 from remory.language.grounding import Source
 from remory.language.relations.findings import ANY_VALUE, Findings
@@ -46,10 +46,10 @@ def misdescribed(connection: Connection, checkpoint: Checkpoint) -> Iterator[Mem
     for memory in _memories(connection, checkpoint, "n IN (SELECT memory FROM description)"):
         stored = connection.execute("SELECT topic, importance FROM description WHERE memory = ?", (memory.n,))
         try:
-            found, text = descriptions.load_one(connection, memory.n), _plain(memory.text)
+            found, text = descriptions.load_one(connection, memory.n), normalised(memory.text)
             importance = found.first("importance")
             is_sound = stored.fetchone() == (found.topic, importance and importance.value) and all(
-                _plain(finding.quote) in text and _follows(finding, memory, text) for finding in found.findings
+                normalised(finding.quote) in text and _follows(finding, memory, text) for finding in found.findings
             )
         except _NOT_AS_WRITTEN:
             is_sound = False
@@ -61,7 +61,7 @@ def _follows(finding: Finding, memory: MemoryRecord, text: str) -> bool:
     """The words of a topic, a gist and a question are in the keyword index, and are checked there."""
     if finding.aspect == "importance":
         return 0 <= float(finding.value) <= max(IMPORTANCES.values())
-    if finding.aspect not in ("title", "keyword") or _plain(str(finding.value).removesuffix("…")) in text:
+    if finding.aspect not in ("title", "keyword") or normalised(str(finding.value).removesuffix("…")) in text:
         return True
     return finding.by == "model" and Source(memory.text[:READ_CHARACTERS]).bears_out(
         str(finding.value), finding.quote, 1
@@ -86,8 +86,8 @@ def misread_by_model(connection: Connection, checkpoint: Checkpoint) -> Iterator
 
 def _says(memory: MemoryRecord, words: str) -> bool:
     """The graph spells out who "I" is, and that a team is one."""
-    bare = _plain(words).removesuffix(" team").removesuffix("团队")
-    return words in (OWNER, ANY_VALUE, memory.speaker) or bare in _plain(memory.text)
+    bare = normalised(words).removesuffix(" team").removesuffix("团队")
+    return words in (OWNER, ANY_VALUE, memory.speaker) or bare in normalised(memory.text)
 
 
 def _is_as_the_rules_read_it(connection: Connection, memory: MemoryRecord) -> bool:
@@ -107,7 +107,3 @@ def _memories(
     for row in connection.execute(sql, parameters):
         checkpoint()
         yield MemoryRecord(*row)
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().split())

@@ -8,7 +8,7 @@ from remory.store.records import as_json
 
 
 @dataclass(frozen=True)
-class Sight:
+class Visibility:
     connection: Connection
     scopes: tuple[str, ...]
     """Empty for every scope."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from remory.features.graph.name_worker import NameReading, queue_for_names
+from remory.features.graph.name_worker import NameWorker, queue_for_names
 from remory.features.graph.rows import BY_READER, BY_RULES, drop, readers_names, store
 from remory.language.relations.findings import Findings, Names, is_evidence
 from remory.language.relations.recognition import may_state_ownership
@@ -35,7 +35,7 @@ class _Reading(NamedTuple):
     findings: Findings
 
 
-class GraphReader(Worker):
+class GraphWorker(Worker):
     name = "graph"
 
     def __init__(self, vault: Vault) -> None:
@@ -79,25 +79,25 @@ class GraphReader(Worker):
 
 def catch_up(vault: Vault) -> int:
     """Before an answer. Gives the number of changes and memories that are left for later."""
-    reader = next((service for service in vault.services if isinstance(service, GraphReader)), None)
+    reader = next((service for service in vault.services if isinstance(service, GraphWorker)), None)
     behind = _follow(vault, reader)
     if not vault.models.reader:
         return behind
     # In an engine that lives for one command, this is the only time that the reader gets.
-    names = vault.service(NameReading)
+    names = vault.service(NameWorker)
     names.wait(_SECONDS_FOR_NAMES, for_bulk=reader is None)
     return behind + names.pending()
 
 
-def _follow(vault: Vault, reader: GraphReader | None) -> int:
+def _follow(vault: Vault, reader: GraphWorker | None) -> int:
     if reader is None:
-        while _read_page(vault, _go_on):
+        while _read_page(vault, _never_pause):
             pass
         return 0
     for _ in range(_STEPS_BEFORE_AN_ANSWER if _behind(vault) <= _ENTRIES_A_STEP else 0):
-        if not _read_page(vault, _go_on):
+        if not _read_page(vault, _never_pause):
             return 0
-    reader.read_single_writes(_go_on)
+    reader.read_single_writes(_never_pause)
     return _behind(vault)
 
 
@@ -115,7 +115,7 @@ def read_up_to(connection: Connection) -> int:
     return _CURSOR.place(connection)
 
 
-def _go_on() -> None:
+def _never_pause() -> None:
     """A caller that is waiting has nobody to give way to."""
 
 

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 from remory.features.chat import Chat
 from remory.features.graph.rows import store_model_claims
 from remory.features.learning import chat_descriptions, enqueue
-from remory.features.learning import settings as table
+from remory.features.learning.settings import MODEL_BACKLOG
 from remory.language.describe import describe
 from remory.models.base import ModelUnavailable
 from remory.store import indexes
@@ -28,7 +28,7 @@ class _Reading(NamedTuple):
     is_for_model: bool = False
 
 
-class _Extractor(QueueWorker[dict[Job, MemoryRecord]]):
+class _DescriptionWorker(QueueWorker[dict[Job, MemoryRecord]]):
     jobs_at_once: ClassVar[int]
 
     def take(self) -> dict[Job, MemoryRecord]:
@@ -52,7 +52,7 @@ def _unchanged(connection: Connection, taken: dict[Job, MemoryRecord]) -> dict[J
     return {job: now for job, then in taken.items() if (now := current.get(job.memory)) and now.text == then.text}
 
 
-class RuleExtraction(_Extractor):
+class RuleDescriptionWorker(_DescriptionWorker):
     name = "extraction"
     queue = RULE_DESCRIPTIONS
     cursor = JournalCursor("extraction")
@@ -71,11 +71,11 @@ class RuleExtraction(_Extractor):
             for_model = [job for job in unchanged if readings[job].is_for_model]
             for job in for_model:
                 MODEL_DESCRIPTIONS.add(connection, [job.memory], job.lane)
-            MODEL_DESCRIPTIONS.trim(connection, self.vault.settings[table.MODEL_BACKLOG])
+            MODEL_DESCRIPTIONS.trim(connection, self.vault.settings[MODEL_BACKLOG])
             self.queue.finish(connection, readings)
         self.vault.embedding.wake()
         if for_model:
-            self.vault.service(ModelExtraction).vault_changed()
+            self.vault.service(ModelDescriptionWorker).vault_changed()
 
     def _read(self, taken: dict[Job, MemoryRecord]) -> Iterator[tuple[Job, _Reading]]:
         characters = 0
@@ -92,7 +92,7 @@ def _by_rules(memory: MemoryRecord) -> _Reading:
     return _Reading(describe(memory.text), is_for_model=not is_chatter(memory.text))
 
 
-class ModelExtraction(_Extractor):
+class ModelDescriptionWorker(_DescriptionWorker):
     name = "model_extraction"
     queue = MODEL_DESCRIPTIONS
     set_aside = ("extraction_set_aside", "The chat model failed on {count} texts, which rules alone have read.")
@@ -104,7 +104,7 @@ class ModelExtraction(_Extractor):
 
     @property
     def has_model(self) -> bool:
-        return bool(self.vault.settings[table.MODEL_BACKLOG]) and self._chat.available
+        return bool(self.vault.settings[MODEL_BACKLOG]) and self._chat.available
 
     def step(self) -> bool:
         try:

@@ -17,7 +17,7 @@ from remory.vault.queue_worker import QueueWorker
 _TURNS_AT_ONCE = 32
 
 
-class Learning(QueueWorker[list[Job]]):
+class NoteWorker(QueueWorker[list[Job]]):
     name = "learning"
     queue = TURNS
     cursor = JournalCursor("learning")
@@ -69,7 +69,7 @@ class Learning(QueueWorker[list[Job]]):
             for exchange, notes in read:
                 turns = {turn.n: turn for turn in exchange if turn}
                 if memories_by_number(batch.connection, turns) == turns:
-                    store_facts.lift(batch, exchange, notes)
+                    store_facts.store_notes(batch, exchange, notes)
                 else:
                     enqueue.add_turns(batch.connection, [exchange.message.n], self.vault.settings)
 

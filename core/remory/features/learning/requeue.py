@@ -2,8 +2,8 @@
 
 from remory.errors import Locked
 from remory.features.learning import enqueue
-from remory.features.learning.description_workers import ModelExtraction, RuleExtraction
-from remory.features.learning.note_worker import Learning
+from remory.features.learning.description_workers import ModelDescriptionWorker, RuleDescriptionWorker
+from remory.features.learning.note_worker import NoteWorker
 from remory.store.database import scalar
 from remory.store.queue import IN_BULK, REMEMBERED
 from remory.vault.vault import Vault
@@ -17,9 +17,9 @@ def queue_again(vault: Vault, only: int | None = None) -> int:
     """Everything, unless one memory is named. What was drawn before stays in use until it is replaced."""
     with vault.database.read() as connection:
         last = scalar(connection, "SELECT coalesce(max(n), 0) FROM memory")
-    stretches = [(first, first + _MEMORIES_AT_ONCE - 1) for first in range(1, last + 1, _MEMORIES_AT_ONCE)]
+    ranges = [(first, first + _MEMORIES_AT_ONCE - 1) for first in range(1, last + 1, _MEMORIES_AT_ONCE)]
     queued = 0
-    for first, end in [(only, only)] if only else stretches:
+    for first, end in [(only, only)] if only else ranges:
         with vault.database.write() as connection:
             lane = REMEMBERED if only else IN_BULK
             queued += enqueue.add_again(connection, first, end, lane, vault.settings)
@@ -31,7 +31,11 @@ def queue_again(vault: Vault, only: int | None = None) -> int:
 def wait_until_read(vault: Vault) -> None:
     """Starts the workers in an engine that lives for one command."""
     vault.look_for_models()
-    workers: list[Worker] = [vault.service(Learning), vault.service(RuleExtraction), vault.service(ModelExtraction)]
+    workers: list[Worker] = [
+        vault.service(NoteWorker),
+        vault.service(RuleDescriptionWorker),
+        vault.service(ModelDescriptionWorker),
+    ]
     # Each hands work to the next, so they are looked at in that order.
     while any(worker.pending() for worker in workers):
         if vault.closing.wait(_POLL_SECONDS):

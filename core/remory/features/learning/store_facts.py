@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from remory.base.clock import to_datetime
 from remory.base.settings import Settings
-from remory.features.learning import settings as table
+from remory.features.learning.settings import FACTS_FROM
 from remory.language.note_taking import SURE, Note
 from remory.store import editing, extracted_facts
 from remory.store.database import Connection, scalar
@@ -38,7 +38,7 @@ class Exchange(NamedTuple):
 
 def yields_notes(settings: Settings) -> str:
     """SQL for the messages that notes may come from."""
-    return f"(kind = 'message' AND lower(role) IN ('user', 'assistant') AND {_ORIGINS[settings[table.FACTS_FROM]]})"
+    return f"(kind = 'message' AND lower(role) IN ('user', 'assistant') AND {_ORIGINS[settings[FACTS_FROM]]})"
 
 
 def may_change_anything(connection: Connection, message: MemoryRecord, notes: list[Note]) -> bool:
@@ -46,11 +46,11 @@ def may_change_anything(connection: Connection, message: MemoryRecord, notes: li
     return not is_spent and bool(notes or extracted_facts.facts_of(connection, [message.n]))
 
 
-def lift(batch: Batch, exchange: Exchange, notes: list[Note]) -> None:
+def store_notes(batch: Batch, exchange: Exchange, notes: list[Note]) -> None:
     """Reading a message again changes nothing, unless the reader has changed its mind."""
-    for note in _not_yet_drawn(batch, exchange, notes):
+    for note in _reconcile(batch, exchange, notes):
         draft = _draft(batch, exchange, note)
-        twins = _twins(batch.connection, draft)
+        twins = _same_wording(batch.connection, draft)
         twin = next((each for each in twins if each.is_live(batch.now)), None)
         twin = twin or next((each for each in twins if not _may_be_said_anew(each, exchange.message)), None)
         if twin is None:
@@ -62,7 +62,7 @@ def lift(batch: Batch, exchange: Exchange, notes: list[Note]) -> None:
                 batch.edit(twin, extracted_facts.strengthened(twin, draft))
 
 
-def _not_yet_drawn(batch: Batch, exchange: Exchange, notes: list[Note]) -> list[Note]:
+def _reconcile(batch: Batch, exchange: Exchange, notes: list[Note]) -> list[Note]:
     """Also takes back what was drawn from the message before, and would not be now."""
     connection, message = batch.connection, exchange.message
     drawn = extracted_facts.drawn_from(connection, message)
@@ -83,7 +83,7 @@ def _not_yet_drawn(batch: Batch, exchange: Exchange, notes: list[Note]) -> list[
     return left
 
 
-def _twins(connection: Connection, draft: MemoryRecord) -> list[MemoryRecord]:
+def _same_wording(connection: Connection, draft: MemoryRecord) -> list[MemoryRecord]:
     bare = draft.text.rstrip(".。!！")
     wordings = [wording_of(bare + end) for end in ("", ".", "。", "!")]
     where = "wording IN (?, ?, ?, ?) AND +scope = ? ORDER BY n"

@@ -154,7 +154,7 @@ def apply(batch: Batch, changes: Sequence[Change], may_see: MaySee = sees_all) -
                 if change.rest:
                     keep(old, change.rest)
                 else:
-                    editing.save(batch, heir, _inheriting(heir, old))
+                    editing.save(batch, heir, _with_inherited(heir, old))
                     editing.copy_links(batch, {old.n}, heir.n, may_see)
             case Archive():
                 memory = load(change.memory)
@@ -192,7 +192,9 @@ def preview(connection: Connection, changes: Sequence[Change], now: int) -> list
                 before = after = [load(change.memory)]
             case Supersede():
                 before, heir = [load(change.memory)], load(change.heir)
-                after = [heir, _remainder(before[0], change.rest, now)] if change.rest else [_inheriting(heir, *before)]
+                after = (
+                    [heir, _remainder(before[0], change.rest, now)] if change.rest else [_with_inherited(heir, *before)]
+                )
             case Archive():
                 before = [load(change.memory)]
                 after = [_remainder(before[0], change.rest, now)] if change.rest else []
@@ -229,7 +231,7 @@ def _remainder(whole: MemoryRecord, rest: str, now: int) -> MemoryRecord:
     return editing.tagged(with_text(kept, rest), whole)
 
 
-def _inheriting(heir: MemoryRecord, old: MemoryRecord) -> MemoryRecord:
+def _with_inherited(heir: MemoryRecord, old: MemoryRecord) -> MemoryRecord:
     heir = heir._replace(importance=max(heir.importance, old.importance))
     if heir.scope != old.scope:
         return heir

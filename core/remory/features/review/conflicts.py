@@ -28,9 +28,9 @@ _MOST_AT_ONCE, _SECONDS_AT_ONCE = 50, 0.25
 _MOST_CONFLICTS = 3
 _LARGEST_MERGE = 20
 
-_WORTH_A_LOOK = "kind != 'message' AND status = 'active'"
-_TELLING = ("wording", "status", "scope", "time", "kind", "priority", "expires", "anchor")
-_DIFFERS = " OR ".join(f"before ->> '{name}' IS NOT {name}" for name in _TELLING)
+_EXAMINED = "kind != 'message' AND status = 'active'"
+_COMPARED_COLUMNS = ("wording", "status", "scope", "time", "kind", "priority", "expires", "anchor")
+_DIFFERS = " OR ".join(f"before ->> '{name}' IS NOT {name}" for name in _COMPARED_COLUMNS)
 
 log = logging.getLogger(__name__)
 
@@ -94,11 +94,11 @@ def _follow(connection: Connection) -> None:
     last_entry, last_vector = min(last_entry, entry + _PAGE), min(last_vector, vector + _PAGE)
     changed = (
         "FROM journal CROSS JOIN memory ON memory.n = subject WHERE journal.n > ? AND journal.n <= ? "
-        f"AND +entity = 'memory' AND {_WORTH_A_LOOK} AND ({_DIFFERS}) ORDER BY journal.n"
+        f"AND +entity = 'memory' AND {_EXAMINED} AND ({_DIFFERS}) ORDER BY journal.n"
     )
     REVIEW.add_from(connection, changed, entry, last_entry, lane=EMBEDDING.is_waiting_sql("subject"))
     embedded = (
-        f"FROM vector CROSS JOIN memory ON memory.n = memory WHERE vector.n > ? AND vector.n <= ? AND {_WORTH_A_LOOK}"
+        f"FROM vector CROSS JOIN memory ON memory.n = memory WHERE vector.n > ? AND vector.n <= ? AND {_EXAMINED}"
     )
     REVIEW.add_from(connection, embedded, vector, last_vector)
     _JOURNAL.move(connection, max(entry, last_entry))
@@ -112,27 +112,29 @@ def _questions(vault: Vault, memory: MemoryRecord, read: Callable[[str], ParsedT
     found = revise(vault, memory, found)
     opposed = [(other, verdict) for other, verdict in found if verdict.relation == "conflict"]
     raised = [proposals.conflict(memory, other, verdict) for other, verdict in opposed]
-    twins = [(other, verdict) for other, verdict in found if verdict.relation == "duplicate"]
-    if not (raised or twins):
+    duplicates = [(other, verdict) for other, verdict in found if verdict.relation == "duplicate"]
+    if not (raised or duplicates):
         return []
     with vault.database.read() as connection:
         raised = [each for each in raised[:_MOST_CONFLICTS] if items.is_new(connection, each, vault.clock())]
-        group = _group(connection, memory, [other for other, _ in twins], vault.clock())
-    return [*raised, proposals.merge(group, twins[0][1].confidence)] if len(group) > 1 else raised
+        group = _group(connection, memory, [other for other, _ in duplicates], vault.clock())
+    return [*raised, proposals.merge(group, duplicates[0][1].confidence)] if len(group) > 1 else raised
 
 
-def _group(connection: Connection, memory: MemoryRecord, twins: list[MemoryRecord], now: int) -> list[MemoryRecord]:
+def _group(
+    connection: Connection, memory: MemoryRecord, duplicates: list[MemoryRecord], now: int
+) -> list[MemoryRecord]:
     """One question for all that say the same. Likeness is not transitive, so each must agree with every other."""
     group = [memory]
 
     def candidates() -> Iterator[MemoryRecord]:
-        yield from twins
+        yield from duplicates
         pending = items.pending_about(connection, [each.n for each in group], now, MERGE) if len(group) > 1 else []
         yield from memories_by_number(connection, [n for item in pending for n in item.sources]).values()
 
     for other in candidates():
         if len(group) < _LARGEST_MERGE and other.scope == memory.scope and all(other.n != each.n for each in group):
-            pairs = (oldest_first((each, other)) for each in group if each is not memory or other not in twins)
+            pairs = (oldest_first((each, other)) for each in group if each is not memory or other not in duplicates)
             is_opposed = any(compare(old.text, new.text).relation == "conflict" for old, new in pairs)
             larger = [*group, other]
             if not is_opposed and have_one_subject(larger) and not items.kept_apart(connection, larger, MERGE):

@@ -109,10 +109,10 @@ def _key(miss: _Miss) -> str:
 
 def _was_asked(connection: Connection, need: _Need, now: int) -> bool:
     """Or a dream has found the memory that was meant, and proposes keywords for it."""
-    mending = (
+    fixing = (
         f"SELECT 1 FROM review_item WHERE read IN (SELECT value FROM json_each(?)) AND +kind = 'keywords' AND +{OPEN}"
     )
-    if scalar(connection, mending, json.dumps([miss.read for miss in need.misses]), now):
+    if scalar(connection, fixing, json.dumps([miss.read for miss in need.misses]), now):
         return True
     blank = Proposal("gap", "", (), ())
     return not all(items.is_new(connection, replace(blank, key=key), now) for key in set(map(_key, need.misses)))

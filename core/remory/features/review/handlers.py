@@ -3,9 +3,9 @@
 import contextlib
 from collections.abc import Iterable
 
-from remory.base import settings as table
 from remory.base.clock import DAY, to_datetime
 from remory.base.locale import chosen_language
+from remory.base.settings import LANGUAGE
 from remory.errors import Conflict, InvalidInput, NotFound, RemoryError
 from remory.features.memories.views import memory_views
 from remory.features.review import changes, inbox, items, settings, upkeep, wording, worker
@@ -59,7 +59,7 @@ def review(call: Call, request: Review) -> Questions:
 
 
 def question_view(call: Call, connection: Connection, item: Item, *, detail: bool = False) -> Question:
-    language = chosen_language(call.vault.settings[table.LANGUAGE])
+    language = chosen_language(call.vault.settings[LANGUAGE])
     stored = memories_by_number(connection, item.sources)
     sources = [stored[n] for n in item.sources]
     parameters = {"text": items.proposed_text(item), "query": items.search_of(connection, item), **item.parameters}

@@ -11,7 +11,7 @@ _GATHER_SECONDS = 0.1
 _POLL_SECONDS = 0.02
 
 
-class Reviewer(Worker):
+class ReviewWorker(Worker):
     name = "review"
     longest_sleep = 600
 
@@ -52,6 +52,6 @@ def catch_up(vault: Vault, seconds: float, *, waits_for_vectors: bool) -> int:
         return 0
 
 
-def has_reviewer(vault: Vault) -> bool:
+def has_worker(vault: Vault) -> bool:
     """An engine that lives for one command has none."""
-    return any(isinstance(service, Reviewer) for service in vault.services)
+    return any(isinstance(service, ReviewWorker) for service in vault.services)
