@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from sqlcipher3 import dbapi2 as sqlcipher
 
@@ -27,14 +28,16 @@ from remory.store.database import (
 )
 from remory.store.keyfile import KeyFile
 from remory.store.keys import RECOVERY_KEY
+from remory.store.schema import migrations
 from remory.store.table import Table
 from remory.store.verify import indexes as verifying_indexes
 from remory.store.verify import journal
 from remory.store.verify.journal_head import noted_head
-from remory.store.verify.schema import schema_problems
 
 Check = Callable[[Connection, Checkpoint], Iterable[Problem]]
 
+_LISTING = "SELECT type || ' ' || name, sql FROM sqlite_schema WHERE name NOT GLOB 'sqlite_*'"
+_REBUILT = {f"table {name}" for name in ("keyword", "keyword_instance", "trait", "vocabulary")}
 _MOST_LISTED = 100
 _RESTORE = "`remory backups` lists your backups, and `remory restore FILE` puts one back."
 _RESTORE_EARLIER = f"{_RESTORE} Take one from before the change: a later one has it too, so verify again afterwards."
@@ -77,7 +80,7 @@ def _check_file(report: Verified, database: Database, connection: Connection) ->
         with database.at_rest():
             _add(report, "pages", _page_problems(connection))
     if report.ok:
-        _add(report, "pages", chain(_structure_problems(connection), schema_problems(connection)))
+        _add(report, "pages", chain(_structure_problems(connection), _schema_problems(connection)))
 
 
 def _check_contents(
@@ -164,3 +167,33 @@ def _check_keys(report: Verified, home: Home, connection: Connection) -> None:
 
 def _damage(message: str) -> Problem:
     return Problem(check="pages", kind="damaged", message=message)
+
+
+def _schema_problems(connection: Connection) -> Iterator[Problem]:
+    """The schema against what the migrations make. A trigger runs with each write, so it counts as much as a row."""
+    with closing(sqlcipher.connect(":memory:", isolation_level=None)) as model:
+        for migration in migrations.MIGRATIONS:
+            migration(model)
+        expected = _definitions(model)
+    found = _definitions(connection)
+    for name in sorted(expected.keys() | found.keys()):
+        if name not in found:
+            yield _schema_problem("removed", name, "removed")
+        elif name in expected and expected[name] != found[name]:
+            yield _schema_problem("edited", name, "changed")
+        elif name not in expected and not name.startswith("table "):  # nothing reads a stranger's table
+            yield _schema_problem("inserted", name, "added")
+    for name in sorted(_REBUILT - found.keys()) if indexes.is_current(connection) else ():
+        yield _schema_problem("out_of_step", name, "removed")
+
+
+def _definitions(connection: Connection) -> dict[str, list[str]]:
+    return {name: str(sql).split() for name, sql in connection.execute(_LISTING).fetchall()}
+
+
+def _schema_problem(kind: Any, name: str, fate: str) -> Problem:
+    return Problem(
+        check="pages",
+        kind=kind,
+        message=Phrase("The {name} was {fate} behind Remory's back.", name=name[:100], fate=fate),
+    )
