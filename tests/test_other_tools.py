@@ -9,7 +9,7 @@ import typer
 from remory import __file__ as package
 from remory.cli.app import app
 from remory.engine.features import FEATURES
-from remory.features.admin.configuration import instead_of
+from remory.features.admin.configuration import advice_for_lore_key
 from remory.features.connect.clients import CLIENTS
 from remory.operations import OPERATIONS, TOOL_SET_NAMES
 from remory.operations.memories import Remember
@@ -54,9 +54,9 @@ def test_each_key_that_only_lore_has_gets_advice_that_holds(source):
     table = PAGE.partition("The other keys are refused")[2].partition("\n## ")[0]
     keys = [key for row in re.findall(r"^\|([^|]*)", table, re.MULTILINE) for key in quoted(row) if "." in key]
     assert len(keys) > 15
-    assert [key for key in keys if key in FEATURES.settings or not instead_of(key)] == []
-    assert [name for key in keys for name in quoted(instead_of(key)) if not exists(name, source)] == []
+    assert [key for key in keys if key in FEATURES.settings or not advice_for_lore_key(key)] == []
+    assert [name for key in keys for name in quoted(advice_for_lore_key(key)) if not exists(name, source)] == []
 
 
 def test_the_command_line_gives_that_advice(remory):  # noqa: F811
-    assert remory.error("settings", "set", "cache.enabled", "false")["hint"] == instead_of("cache.enabled")
+    assert remory.error("settings", "set", "cache.enabled", "false")["hint"] == advice_for_lore_key("cache.enabled")

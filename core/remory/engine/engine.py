@@ -208,13 +208,13 @@ class Engine:
         return self.state()
 
     def _restore(self, request: Restore) -> Restored:
-        with self._opening, swap.workshop(self.home) as ready:
+        with self._opening, swap.staging_folder(self.home) as ready:
             secrets = [secret for secret in dict.fromkeys((request.secret, self._passphrase)) if secret]
             restoration = Restoration(self.home, ready, secrets, self._vault.key if self._vault else None)
             result = restoration.prepare(catalogue.expanded(request.path), self._clock())
             if not request.preview:
                 key = restoration.settle_keys(self._passphrase, result)
-                kept = swap.place_to_keep(self.home, self._clock())
+                kept = swap.folder_for_replaced_vault(self.home, self._clock())
                 swap_in = partial(swap.swap_in, self.home, ready, kept)
                 self._handle.swap("A backup is being restored.", swap_in, key)
                 result.kept = str(kept) if kept else None

@@ -6,13 +6,13 @@ import pytest
 
 from remory.errors import InvalidInput
 from remory.features.hooks import shell
-from remory.features.hooks.constraint_rules import Watch
-from remory.features.hooks.tool_calls import ToolCall, Whereabouts
+from remory.features.hooks.constraint_rules import RuleTracker
+from remory.features.hooks.tool_calls import ToolCall, WorkingDirectory
 from remory.language.own_words import without_own_output
 from remory.store.constraints import Rule
 from tests.features.hooks.clients import context_of
 
-WHERE = Whereabouts(Path("/home/src/orchard/app"), Path("/home/src/orchard"))
+WHERE = WorkingDirectory(Path("/home/src/orchard/app"), Path("/home/src/orchard"))
 NO_RULE = Rule(None, None, None, None, False)
 
 
@@ -59,7 +59,7 @@ def before(conversation, tool, **given):
 def test_what_breaks_a_rule(rule, tool, subject, is_broken):
     is_shell = tool == "Bash"
     call = ToolCall(tool, shell.on_one_line(subject)) if is_shell else ToolCall(tool, files=(WHERE.name_of(subject),))
-    assert Watch(NO_RULE._replace(**rule), WHERE).is_broken_by(call) == is_broken
+    assert RuleTracker(NO_RULE._replace(**rule), WHERE).is_broken_by(call) == is_broken
 
 
 @pytest.mark.parametrize("client", ["claude-code", "codex"])

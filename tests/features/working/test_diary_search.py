@@ -30,7 +30,7 @@ def test_meaning_finds_an_entry_that_shares_no_word(engine, endpoint):
 
 
 def test_a_long_diary_is_embedded_over_several_searches_and_only_once(engine, endpoint, monkeypatch):
-    monkeypatch.setattr(diary, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(diary, "_EMBEDDING_SECONDS", 0)
     codex = engine.agent("codex")
     for text in ("The oldest quokka", *(f"Entry {number}" for number in range(9))):
         written = codex.call("write_diary", text=text)

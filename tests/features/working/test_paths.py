@@ -3,7 +3,7 @@
 import pytest
 
 from remory.errors import Conflict, Forbidden, InvalidInput, NotFound
-from remory.features.memories.write import warning_about
+from remory.features.memories.write import cue_warning
 from remory.features.review import changes
 from remory.store.origins import DREAM
 from tests.support.chat import ScriptedChat
@@ -171,7 +171,7 @@ def test_the_priority_budget_shows_warns_and_can_be_lifted(engine):
     ],
 )
 def test_a_cue_for_several_situations_is_noticed(cue, is_compound):
-    assert bool(warning_about(cue, "", needs_one=True)) == is_compound
+    assert bool(cue_warning(cue, "", needs_one=True)) == is_compound
 
 
 def test_a_path_without_a_cue_is_stored_with_a_warning(engine):

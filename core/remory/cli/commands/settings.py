@@ -15,7 +15,7 @@ from remory.cli.invocation import Invocation
 from remory.cli.output import Span, glimpse, note, say, show_json, table, undo_hint
 from remory.cli.section import Section
 from remory.errors import InvalidInput
-from remory.features.admin.configuration import instead_of
+from remory.features.admin.configuration import advice_for_lore_key
 from remory.operations.settings import (
     ChangeDialectSettings,
     ChangeSettings,
@@ -125,7 +125,7 @@ def _find(current: SettingValues, key: str) -> SettingInfo:
     if key not in settings:
         close = difflib.get_close_matches(key, settings, n=1)
         hint = f"Did you mean `{close[0]}`?" if close else "`remory settings list` shows them all."
-        raise InvalidInput(Phrase("There is no setting `{key}`.", key=key), instead_of(key) or hint)
+        raise InvalidInput(Phrase("There is no setting `{key}`.", key=key), advice_for_lore_key(key) or hint)
     return settings[key]
 
 

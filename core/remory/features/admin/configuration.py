@@ -22,7 +22,7 @@ from remory.vault.vault import Vault
 _VIEWS = "Titles, keywords, cues and questions are searched with the text: see `recall.weights.w_dense`."
 _GUIDANCE = "Use `context.guidance`, or `context.clients` for one agent. An empty text gives none."
 
-_INSTEAD = {
+_LORE_KEY_ADVICE = {
     "recall.safety.max_query_chars": "None is needed: a long query keeps its rarest terms.",
     "recall.weights.w_glossary_semantic": _VIEWS,
     "recall.bonus.multi_view_": _VIEWS,
@@ -38,8 +38,8 @@ _INSTEAD = {
 }
 
 
-def instead_of(key: str) -> str | None:
-    advice = next((advice for start, advice in _INSTEAD.items() if key.startswith(start)), None)
+def advice_for_lore_key(key: str) -> str | None:
+    advice = next((advice for start, advice in _LORE_KEY_ADVICE.items() if key.startswith(start)), None)
     return advice and f"That key is Lore's. {advice}"
 
 
@@ -89,5 +89,5 @@ def _find(declared: Mapping[str, Setting[Any]], key: str) -> Setting[Any]:
     if key not in declared:
         close = difflib.get_close_matches(key[:100], declared, n=1)
         hint = f"Did you mean `{close[0]}`?" if close else "`remory settings list` shows them all."
-        raise InvalidInput(Phrase("There is no setting `{key}`.", key=key[:100]), instead_of(key) or hint)
+        raise InvalidInput(Phrase("There is no setting `{key}`.", key=key[:100]), advice_for_lore_key(key) or hint)
     return declared[key]

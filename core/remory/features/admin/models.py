@@ -15,7 +15,7 @@ from remory.base.unicode import well_formed
 from remory.errors import Conflict, InvalidInput, RemoryError
 from remory.features.admin.configuration import change_settings
 from remory.features.chat import Chat
-from remory.features.chat import settings as table
+from remory.features.chat import settings as chat_settings
 from remory.features.chat.check import ChatCheck
 from remory.features.chat.choice import valid_chat_model
 from remory.features.chat.prompt_files import all_prompts
@@ -141,7 +141,7 @@ class Installs(Service):
 
 _NAMED_BY = {
     "embedder": (EMBEDDING_URL, EMBEDDING_MODEL, EMBEDDING_FILE),
-    "chat": (table.URL, table.MODEL, table.FILE),
+    "chat": (chat_settings.URL, chat_settings.MODEL, chat_settings.FILE),
 }
 
 
@@ -217,12 +217,12 @@ def _no_chat_model() -> InvalidInput:
 
 
 def _patch(request: ChooseChatModel, settings: Settings) -> dict[str, Any]:
-    patch: dict[str, Any] = {table.ENABLED.key: False if request.off else None}
+    patch: dict[str, Any] = {chat_settings.ENABLED.key: False if request.off else None}
     if request.file or request.base_url or request.installed:
-        patch |= {table.FILE.key: request.file, table.URL.key: request.base_url}
-        patch |= {table.MODEL.key: request.model, table.PROVIDER.key: request.provider}
-        if request.api_key or request.base_url != settings[table.URL]:  # one host's key never goes to another
-            patch[table.KEY.key] = request.api_key
+        patch |= {chat_settings.FILE.key: request.file, chat_settings.URL.key: request.base_url}
+        patch |= {chat_settings.MODEL.key: request.model, chat_settings.PROVIDER.key: request.provider}
+        if request.api_key or request.base_url != settings[chat_settings.URL]:  # one host's key never goes to another
+            patch[chat_settings.KEY.key] = request.api_key
     return patch
 
 
@@ -232,13 +232,13 @@ def _models(vault: Vault) -> list[ModelInfo]:
     vault.look_for_models()
     models = []
     for role in DEFAULTS:
-        shelved, named = installed_or_default_info(role, vault.home.models), _named(role, vault.settings)
-        if named or shelved.installed:
-            _describe_use(vault, named or shelved)
+        catalogued, named = installed_or_default_info(role, vault.home.models), _named(role, vault.settings)
+        if named or catalogued.installed:
+            _describe_use(vault, named or catalogued)
         if role in installs:
-            shelved.activity = installs[role][0]
-            _describe_problem(shelved, installs[role][1])
-        models += [named, shelved] if named else [shelved]
+            catalogued.activity = installs[role][0]
+            _describe_problem(catalogued, installs[role][1])
+        models += [named, catalogued] if named else [catalogued]
     return models
 
 
@@ -250,7 +250,7 @@ def _named(role: Role, settings: Settings) -> ModelInfo | None:
 
 
 def _describe_use(vault: Vault, model: ModelInfo) -> None:
-    model.chosen = model.role != "chat" or vault.settings[table.ENABLED]
+    model.chosen = model.role != "chat" or vault.settings[chat_settings.ENABLED]
     if model.role == "embedder":
         model.in_use = vault.embedding.can_run
         _describe_problem(model, vault.embedding.embedder_error)

@@ -26,7 +26,7 @@ _LATEST_TIME = 200_000_000_000_000_000
 _TRY_ANOTHER = "Nothing was changed. Copy the file again, or take another backup: `remory backups` lists them."
 
 
-class Heading(BaseModel):
+class Header(BaseModel):
     """All that can be read without a key."""
 
     created: int = Field(ge=0, le=_LATEST_TIME)
@@ -36,9 +36,9 @@ class Heading(BaseModel):
     key_file: KeyFile
 
 
-def write(path: Path, heading: Heading, vault: Path, key: bytes, checkpoint: Checkpoint) -> None:
+def write(path: Path, header: Header, vault: Path, key: bytes, checkpoint: Checkpoint) -> None:
     """The file takes its name only once it is on the disk and has been read back."""
-    partial, described = path.with_name(f".{path.name[:50]}.part"), heading.model_dump_json().encode()
+    partial, described = path.with_name(f".{path.name[:50]}.part"), header.model_dump_json().encode()
     start = b"%s%d\n%s\n%s\n" % (MARK, _VERSION, described, _checksum(described))
     with writing_to(path):
         try:
@@ -58,9 +58,9 @@ def write(path: Path, heading: Heading, vault: Path, key: bytes, checkpoint: Che
             partial.unlink(missing_ok=True)
 
 
-def read_heading(path: Path) -> Heading:
+def read_header(path: Path) -> Header:
     with _opened(path) as file:
-        return _heading(path, file)
+        return _header(path, file)
 
 
 def unpack(path: Path, key: bytes, vault: Path, checkpoint: Checkpoint = no_checkpoint) -> None:
@@ -78,7 +78,7 @@ def looks_like_backup(path: Path) -> bool:
 def _pages(path: Path, key: bytes) -> Iterator[bytes]:
     """Raises after the last block if any byte of the file is not as it was written."""
     with _opened(path) as file:
-        remaining = _heading(path, file).vault_bytes
+        remaining = _header(path, file).vault_bytes
         length = file.tell()
         file.seek(0)
         sealer = _sealer(key, file.read(length))
@@ -90,7 +90,7 @@ def _pages(path: Path, key: bytes) -> Iterator[bytes]:
             raise Damaged("The backup {path} is damaged: it does not match its seal.", _TRY_ANOTHER, path=path)
 
 
-def _heading(path: Path, file: BinaryIO) -> Heading:
+def _header(path: Path, file: BinaryIO) -> Header:
     first, described, checksum = (file.readline(_LONGEST_LINE).removesuffix(b"\n") for _ in range(3))
     if not first.startswith(MARK):
         raise InvalidInput(
@@ -102,11 +102,11 @@ def _heading(path: Path, file: BinaryIO) -> Heading:
     if version.isdigit() and int(version[:9]) > _VERSION:
         raise NewerVault("{path} was written by a newer Remory.", "Upgrade Remory. Nothing was changed.", path=path)
     try:
-        heading = Heading.model_validate_json(described if checksum == _checksum(described) else b"")
+        header = Header.model_validate_json(described if checksum == _checksum(described) else b"")
     except ValidationError:
         cause = "it was copied as text" if version.endswith(b"\r") else "its heading cannot be read"
         raise Damaged("The backup {path} is damaged: {cause}.", _TRY_ANOTHER, path=path, cause=cause) from None
-    size, whole = os.fstat(file.fileno()).st_size, file.tell() + heading.vault_bytes + _SEAL_BYTES
+    size, whole = os.fstat(file.fileno()).st_size, file.tell() + header.vault_bytes + _SEAL_BYTES
     if size != whole:
         fault = "cut short" if size < whole else "damaged"
         raise Damaged(
@@ -117,7 +117,7 @@ def _heading(path: Path, file: BinaryIO) -> Heading:
             size=size,
             whole=whole,
         )
-    return heading
+    return header
 
 
 def _checksum(described: bytes) -> bytes:

@@ -60,7 +60,7 @@ def expanded(path: str) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (`Path.expanduser` raises for an unknown user)
 
 
-def made_ready(folder: Path) -> Path:
+def ensure_folder(folder: Path) -> Path:
     """Its parents are not made: they may be a drive that is not plugged in."""
     with writing_to(folder):
         folder.mkdir(mode=0o700, exist_ok=True)
@@ -69,14 +69,14 @@ def made_ready(folder: Path) -> Path:
 
 def rotate(home: Home, newest: Path, keep: int) -> int:
     found = list(_files(home, newest.parent))
-    doomed = surplus((path.name for path in found), newest.name, keep)
+    to_drop = surplus((path.name for path in found), newest.name, keep)
     with writing_to(newest.parent):
         for path in (
-            *(path for path in found if path.name in doomed),
+            *(path for path in found if path.name in to_drop),
             *newest.parent.glob(f".{_series_in(newest.name)}-*.part"),
         ):
             path.unlink(missing_ok=True)
-    return len(doomed)
+    return len(to_drop)
 
 
 def overview(home: Home, read: Callable[[], AbstractContextManager[Connection]]) -> BackupList:
@@ -110,11 +110,11 @@ def describe(path: Path) -> BackupFile:
         backup.reason, backup.size = "replaced", sum(file.stat().st_size for file in path.iterdir())
         return backup
     try:
-        heading = archive.read_heading(path)
+        header = archive.read_header(path)
     except RemoryError as error:
         backup.problem = error.message
     else:
-        backup.created, backup.reason, backup.memories = to_datetime(heading.created), heading.reason, heading.memories
+        backup.created, backup.reason, backup.memories = to_datetime(header.created), header.reason, header.memories
     return backup
 
 

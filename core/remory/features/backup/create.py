@@ -10,9 +10,8 @@ from remory.base.home import Home, writing_to
 from remory.base.settings import Settings
 from remory.errors import Conflict, Damaged, InvalidInput, NewerVault, NotFound, RemoryError
 from remory.features.backup import archive, catalogue
-from remory.features.backup import settings as table
-from remory.features.backup.settings import RECALL_EVENTS
-from remory.features.backup.swap import workshop
+from remory.features.backup.settings import LOCAL, RECALL_EVENTS, RETENTION, WEBDAV
+from remory.features.backup.swap import staging_folder
 from remory.operations.backup import BackedUp, Reason
 from remory.operations.vault import Notice
 from remory.store import keys
@@ -57,7 +56,7 @@ class Source:
 
 
 def back_up(source: Source, path: Path, reason: Reason) -> BackedUp:
-    with workshop(source.home) as copy:
+    with staging_folder(source.home) as copy:
         with source.database.read_at_length() as connection:
             key_file = keys.proven_key_file(source.home, connection, source.key)
             can_be_opened = key_file.passphrase or get_meta(connection, keys.RECOVERY_KEY_SAVED)
@@ -70,14 +69,14 @@ def back_up(source: Source, path: Path, reason: Reason) -> BackedUp:
             raise Damaged(
                 "No backup was made, and the older ones stay. {damage}", "Run `remory verify`.", damage=damage
             )
-        heading = archive.Heading(
+        header = archive.Header(
             created=source.now,
             reason=reason,
             memories=memories,
             vault_bytes=copy.vault.stat().st_size,
             key_file=key_file,
         )
-        archive.write(path, heading, copy.vault, source.key, source.checkpoint)
+        archive.write(path, header, copy.vault, source.key, source.checkpoint)
     note_head(source.home, source.database)
     return BackedUp(**dict(catalogue.describe(path)), notices=[] if can_be_opened else [_KEY_NOT_SAVED])
 
@@ -99,7 +98,7 @@ def back_up_to(source: Source, given: str) -> BackedUp:
 def _refuse_other_vaults_backup(source: Source, path: Path) -> None:
     """On a new computer, `backup` typed for `restore` would put an empty vault in the place of the only copy."""
     try:
-        theirs = archive.read_heading(path).key_file.vault_id
+        theirs = archive.read_header(path).key_file.vault_id
     except NewerVault:
         theirs = None
     except RemoryError:  # there is none, or none that could be restored
@@ -118,7 +117,7 @@ def back_up_before_migration(source: Source) -> None:
         ending = f"-format-{scalar(connection, 'PRAGMA user_version')}"
         series = catalogue.series_of(connection)
     try:
-        path = catalogue.made_ready(source.home.backups) / source.new_name(ending)
+        path = catalogue.ensure_folder(source.home.backups) / source.new_name(ending)
         back_up(source, path, "migration")
     except RemoryError as error:
         raise type(error)(
@@ -145,12 +144,12 @@ def active_memories(connection: Connection, now: int) -> int:
     return int(scalar(connection, f"SELECT count(*) FROM memory WHERE {LIVE}", now))
 
 
-def keep(source: Source, settings: Settings, reason: Reason) -> BackedUp:
-    home, is_kept_here = source.home, settings[table.LOCAL] or not settings[table.WEBDAV]
-    folder = catalogue.made_ready(catalogue.chosen_folder(home, settings) if is_kept_here else _outbox(home))
+def back_up_to_folder(source: Source, settings: Settings, reason: Reason) -> BackedUp:
+    home, is_kept_here = source.home, settings[LOCAL] or not settings[WEBDAV]
+    folder = catalogue.ensure_folder(catalogue.chosen_folder(home, settings) if is_kept_here else _outbox(home))
     made = back_up(source, path := folder / source.new_name(), reason)
     if is_kept_here:
-        made.dropped = catalogue.rotate(home, path, settings[table.RETENTION])
+        made.dropped = catalogue.rotate(home, path, settings[RETENTION])
         empty_outbox(home)
     else:
         for unsent in set(folder.iterdir()) - {path}:
@@ -158,7 +157,7 @@ def keep(source: Source, settings: Settings, reason: Reason) -> BackedUp:
     return made
 
 
-def await_upload(database: Database, path: str | None) -> bytes | None:
+def set_pending_upload(database: Database, path: str | None) -> bytes | None:
     """Gives the note as it is stored."""
     waiting = os.fsencode(path) if path else None
     with database.write() as connection:

@@ -18,7 +18,7 @@ def backup(call: Call, request: Backup) -> BackedUp:
     backups = call.vault.service(Backups)
     if request.path:
         return backups.write_to(request.path)
-    made = backups.keep_one("asked")
+    made = backups.back_up_to_folder("asked")
     with contextlib.suppress(RemoryError):  # the backup stands, and a notice says why it did not arrive
         backups.upload()
     made.uploaded = backups.address_of(made.path)

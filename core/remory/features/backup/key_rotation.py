@@ -6,7 +6,7 @@ from contextlib import closing
 
 from remory.base.home import Home, write_private
 from remory.errors import Damaged, NeedsPassphrase, WrongKey
-from remory.features.backup.swap import swap_in, workshop
+from remory.features.backup.swap import staging_folder, swap_in
 from remory.store import keys, os_keyring
 from remory.store.database import Database, copy_pages, get_meta, set_meta
 from remory.store.keyfile import KeyFile, new_recovery_key
@@ -44,7 +44,7 @@ class Rotation:
 
     def carry_out(self) -> None:
         """The vault must be closed."""
-        with workshop(self._home) as ready:
+        with staging_folder(self._home) as ready:
             try:
                 self._copy_to(ready)
             except BaseException:

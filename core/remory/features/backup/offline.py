@@ -34,7 +34,7 @@ def run(
         with closing(Database(home.vault, key)) as database:
             source = create.Source(home, database, key, now)
             if isinstance(request, Backup):
-                return create.back_up_to(source, request.path) if request.path else _keep_one(source)
+                return create.back_up_to(source, request.path) if request.path else _back_up_to_folder(source)
             migrate(database, lambda: create.back_up_before_migration(source))
             return vault.verify(home, database, tables, finding_problems)
     except Damaged as error:
@@ -43,12 +43,12 @@ def run(
         raise
 
 
-def _keep_one(source: create.Source) -> BackedUp:
+def _back_up_to_folder(source: create.Source) -> BackedUp:
     with source.database.read() as connection:
         settings = stored_settings(connection)
-    made = create.keep(source, settings, "asked")
+    made = create.back_up_to_folder(source, settings, "asked")
     if settings[WEBDAV]:  # not uploaded here: a slow server would hold up the unlocking
-        create.await_upload(source.database, made.path)
+        create.set_pending_upload(source.database, made.path)
         made.notices.append(_NOT_UPLOADED)
     return made
 

@@ -25,7 +25,7 @@ from remory.store.os_keyring import KeyringUnusable
 from remory.store.schema.migrations import migrate
 from remory.store.verify.vault import damage_in
 
-_OF_THE_KEYS = (key_store.RECOVERY_KEY, key_store.RECOVERY_KEY_SAVED, key_store.FORMER_KEYS)
+_KEY_META_NAMES = (key_store.RECOVERY_KEY, key_store.RECOVERY_KEY_SAVED, key_store.FORMER_KEYS)
 _MIN_PASSPHRASE = 8
 _OTHER_KEYS = Notice(
     code="other_keys",
@@ -73,7 +73,7 @@ class Restoration:
                 result = Restored(created=catalogue.describe(path).created, memories=memories, notices=[])
                 with contextlib.suppress(RemoryError), self._present_vault() as present:
                     restore_diff.compare(present, backup, result)
-        result.notices += restore_diff.in_words(result)
+        result.notices += restore_diff.notices_for(result)
         if not self._keeps_keys and self._home.vault.exists():
             result.notices.append(_OTHER_KEYS)
         return result
@@ -119,7 +119,7 @@ class Restoration:
                 "{path} is not a Remory backup.", "To restore a vault, name the folder that it is in.", path=path
             )
         if not os.path.isdir(path):  # noqa: PTH112 (it raises nothing)
-            key_file = archive.read_heading(path).key_file
+            key_file = archive.read_header(path).key_file
         elif (copy := Home(path, self._home.models)).vault.is_file():
             key_file = KeyFile.load(copy.key_file)
         else:
@@ -170,7 +170,7 @@ class Restoration:
             with writing_to(rekeyed):
                 move_durably(rekeyed, self._ready.vault)
             with self._present_vault() as vault:
-                values = {name: get_meta(vault, name) for name in _OF_THE_KEYS}
+                values = {name: get_meta(vault, name) for name in _KEY_META_NAMES}
             with closing(Database(self._ready.vault, present.key)) as database, database.write() as connection:
                 for name, value in values.items():
                     set_meta(connection, name, value)

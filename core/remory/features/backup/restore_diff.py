@@ -62,7 +62,7 @@ def _regains(now: AgentRecord, then: AgentRecord) -> bool:
     return not then.revoked and bool(now.revoked or had_other_token or was_limited_since)
 
 
-def in_words(result: Restored) -> Iterator[Notice]:
+def notices_for(result: Restored) -> Iterator[Notice]:
     if result.of_another_vault and result.changes_lost:
         yield Notice(
             code="other_vault",

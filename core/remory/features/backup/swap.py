@@ -1,6 +1,6 @@
 """Putting another vault and key file in the place of the present ones, so that a kill at any step loses neither.
 
-Both are made ready in a workshop folder. One rename of that folder decides the matter, and whoever next holds the
+Both are made ready in a staging folder. One rename of that folder decides the matter, and whoever next holds the
 home finishes the moves.
 """
 
@@ -14,22 +14,22 @@ from remory.base.clock import to_datetime
 from remory.base.home import Home, move_durably, write_private, writing_to
 
 REPLACED = "replaced-"
-_WORKSHOP = "unfinished-"
+_STAGING_PREFIX = "unfinished-"
 _KEEP_IN = "keep-in"
 
 
 @contextmanager
-def workshop(home: Home) -> Iterator[Home]:
+def staging_folder(home: Home) -> Iterator[Home]:
     """A folder beside the vault, for an encrypted copy of it."""
     with writing_to(home.folder):
-        folder = Path(tempfile.mkdtemp(dir=home.folder, prefix=_WORKSHOP))
+        folder = Path(tempfile.mkdtemp(dir=home.folder, prefix=_STAGING_PREFIX))
     try:
         yield Home(folder, home.models)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def place_to_keep(home: Home, now: int) -> Path | None:
+def folder_for_replaced_vault(home: Home, now: int) -> Path | None:
     if not any(path.exists() for path in _vault_files(home)):
         return None
     name = f"{REPLACED}{to_datetime(now):%Y%m%d-%H%M%S}"
@@ -52,7 +52,7 @@ def recover(home: Home) -> None:
     with writing_to(home.folder):
         if home.incoming.exists():
             _finish(home)
-        for folder in home.folder.glob(f"{_WORKSHOP}*"):
+        for folder in home.folder.glob(f"{_STAGING_PREFIX}*"):
             shutil.rmtree(folder, ignore_errors=True)
 
 

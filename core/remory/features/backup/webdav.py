@@ -16,7 +16,7 @@ import httpx2
 from remory.base.settings import Settings
 from remory.errors import Forbidden, InvalidInput, RemoryError, StorageError, Unreachable
 from remory.features.backup import catalogue
-from remory.features.backup import settings as table
+from remory.features.backup.settings import RETENTION, WEBDAV_PASSWORD, WEBDAV_URL, WEBDAV_USER
 from remory.models.network import http_client
 from remory.store.database import Checkpoint
 
@@ -31,17 +31,17 @@ _CHECK_ADDRESS = "Check `backup.webdav.url`."
 
 def upload(path: Path, settings: Settings, checkpoint: Checkpoint, pause: Callable[[float], object]) -> str:
     """Returns the copy's address. Only trouble that may pass is tried again."""
-    if not settings[table.WEBDAV_URL]:
+    if not settings[WEBDAV_URL]:
         raise InvalidInput("No WebDAV address is set.", "Set `backup.webdav.url`.")
     for seconds in RETRY_SECONDS:
         with contextlib.suppress(Unreachable):
-            return _attempt_aside(path, settings, checkpoint)
+            return _attempt_on_thread(path, settings, checkpoint)
         pause(seconds)
         checkpoint()
-    return _attempt_aside(path, settings, checkpoint)
+    return _attempt_on_thread(path, settings, checkpoint)
 
 
-def _attempt_aside(path: Path, settings: Settings, checkpoint: Checkpoint) -> str:
+def _attempt_on_thread(path: Path, settings: Settings, checkpoint: Checkpoint) -> str:
     """On a thread that can be left behind, so that a silent server does not keep the vault from closing."""
     address: Future[str] = Future()
 
@@ -58,17 +58,17 @@ def _attempt_aside(path: Path, settings: Settings, checkpoint: Checkpoint) -> st
 
 
 def _attempt(path: Path, settings: Settings, checkpoint: Checkpoint) -> str:
-    address = settings[table.WEBDAV_URL].rstrip("/") + "/"
+    address = settings[WEBDAV_URL].rstrip("/") + "/"
     try:
         url = httpx2.URL(address)
         with http_client(url, _ANSWER_SECONDS) as client:
             folder = _Folder(client, url, checkpoint)
-            names = folder.enter(settings[table.WEBDAV_USER], settings[table.WEBDAV_PASSWORD])
+            names = folder.enter(settings[WEBDAV_USER], settings[WEBDAV_PASSWORD])
             interrupted = (name.removesuffix(_PARTIAL) for name in names if name.endswith(_PARTIAL))
             for name in catalogue.surplus(interrupted, path.name, 1):
                 folder.delete(name + _PARTIAL)
             folder.put(path)
-            for name in catalogue.surplus(names, path.name, settings[table.RETENTION]):
+            for name in catalogue.surplus(names, path.name, settings[RETENTION]):
                 folder.delete(name)
             return str(url.join(path.name))
     except (httpx2.InvalidURL, UnicodeError) as error:

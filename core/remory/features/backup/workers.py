@@ -7,8 +7,8 @@ from pathlib import Path
 
 from remory.errors import RemoryError
 from remory.features.backup import create, webdav
-from remory.features.backup import settings as table
 from remory.features.backup.catalogue import UPLOADED, WAITING
+from remory.features.backup.settings import CRON, ENABLED, LOCAL, RECALL_EVENTS, WEBDAV
 from remory.operations.backup import BackedUp, Reason
 from remory.operations.vault import Notice
 from remory.phrase import Phrase
@@ -31,17 +31,17 @@ class Backups(Service):
 
     @property
     def upload_is_waiting(self) -> bool:
-        return self._waiting is not None and self.vault.settings[table.WEBDAV]
+        return self._waiting is not None and self.vault.settings[WEBDAV]
 
     def write_to(self, path: str) -> BackedUp:
         with self._making:
             return create.back_up_to(self._source(), path)
 
-    def keep_one(self, reason: Reason) -> BackedUp:
+    def back_up_to_folder(self, reason: Reason) -> BackedUp:
         settings = self.vault.settings
         with self._making:
-            made = create.keep(self._source(), settings, reason)
-            self._waiting = create.await_upload(self.vault.database, made.path if settings[table.WEBDAV] else None)
+            made = create.back_up_to_folder(self._source(), settings, reason)
+            self._waiting = create.set_pending_upload(self.vault.database, made.path if settings[WEBDAV] else None)
         return made
 
     def upload(self) -> bool:
@@ -60,7 +60,7 @@ class Backups(Service):
                 with self.vault.database.write() as connection:
                     set_meta(connection, UPLOADED, self.vault.clock())
                 if self._waiting == waiting:
-                    self._waiting = create.await_upload(self.vault.database, None)
+                    self._waiting = create.set_pending_upload(self.vault.database, None)
                     create.empty_outbox(self.vault.home)
             return True
 
@@ -74,7 +74,7 @@ class Backups(Service):
 
     def _source(self) -> create.Source:
         vault = self.vault
-        if vault.settings[table.RECALL_EVENTS]:
+        if vault.settings[RECALL_EVENTS]:
             with vault.database.write() as connection:
                 vault.flush_reads(connection)
         return create.Source(vault.home, vault.database, vault.key, vault.clock(), vault.checkpoint)
@@ -82,15 +82,15 @@ class Backups(Service):
 
 class BackupSchedule(Scheduled):
     name = "backup"
-    cron = table.CRON
+    cron = CRON
 
     def next_time(self) -> int | None:
         settings = self.vault.settings
-        is_on = settings[table.ENABLED] and (settings[table.LOCAL] or settings[table.WEBDAV])
+        is_on = settings[ENABLED] and (settings[LOCAL] or settings[WEBDAV])
         return super().next_time() if is_on else None
 
     def run_as_scheduled(self) -> None:
-        self.vault.service(Backups).keep_one("scheduled")
+        self.vault.service(Backups).back_up_to_folder("scheduled")
         self.vault.announce()
 
     def notices(self) -> Iterable[Notice]:

@@ -73,7 +73,7 @@ def needed_steps(plan: Plan, home: Home) -> list[str]:
                 line = f"setx {name} (Get-Content {quoted(path, Shell.POWERSHELL)})"
             steps.append(f"Put the token in {client.title}'s environment: {line}")
         steps.append("Keep Remory running: over HTTP, the client cannot start it.")
-    return [*steps, client.then]
+    return [*steps, client.next_step]
 
 
 def next_steps(plan: Plan, home: Home) -> list[str]:

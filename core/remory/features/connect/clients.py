@@ -45,7 +45,7 @@ class Syntax(Enum):
 class ServerFile:
     location: Location
     section: tuple[str, ...] = ("mcpServers",)
-    sign: int = 0
+    install_depth: int = 0
     """How many folders up from the file is the one that shows this kind of install. With 0, none does."""
     variable: str = "${%s}"
     """How its text refers to an environment variable."""
@@ -64,7 +64,7 @@ class Hooks:
     windows_shell: Shell
     grouped: bool = True
     """Whether an event lists groups of hooks, or the hooks themselves."""
-    ticks_a_second: int = 1
+    timeout_units_per_second: int = 1
     preamble: dict[str, object] = field(default_factory=dict)
 
 
@@ -82,7 +82,7 @@ class Client:
     title: str
     files: tuple[ServerFile, ...]
     http: Http | None
-    then: str
+    next_step: str
     """What the person must still do."""
     syntax: Syntax = Syntax.JSON
     stdio_fields: dict[str, object] = field(default_factory=dict)
@@ -112,7 +112,7 @@ _PI_FILE = _under(_PI_EXTENSION, "connection.json")
 _PI_PROGRAM = Path(__file__).with_name("pi_extension.js").read_text(encoding="utf-8")
 _CLINE_FILE = "settings/cline_mcp_settings.json"
 
-_TABLE = (
+_CLIENT_LIST = (
     Client(
         "claude-code",
         "Claude Code",
@@ -129,9 +129,10 @@ _TABLE = (
         "claude-desktop",
         "Claude Desktop",
         (
-            ServerFile(("$APP/Claude/claude_desktop_config.json",), sign=1),
+            ServerFile(("$APP/Claude/claude_desktop_config.json",), install_depth=1),
             ServerFile(
-                ("$LOCALAPPDATA/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json",), sign=4
+                ("$LOCALAPPDATA/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json",),
+                install_depth=4,
             ),
         ),
         None,
@@ -140,7 +141,7 @@ _TABLE = (
     Client(
         "codex",
         "Codex",
-        (ServerFile(_under(_CODEX, "config.toml"), ("mcp_servers",), sign=1),),
+        (ServerFile(_under(_CODEX, "config.toml"), ("mcp_servers",), install_depth=1),),
         Http("variable-name", headers="http_headers"),
         "Start a new Codex session, and trust Remory's hooks in /hooks: until then Codex skips them.",
         syntax=Syntax.TOML,
@@ -153,7 +154,7 @@ _TABLE = (
     Client(
         "cursor",
         "Cursor",
-        (ServerFile(("~/.cursor/mcp.json",), sign=1, variable="${env:%s}"),),
+        (ServerFile(("~/.cursor/mcp.json",), install_depth=1, variable="${env:%s}"),),
         Http("variable"),
         "Restart Cursor.",
         program="cursor",
@@ -176,19 +177,19 @@ _TABLE = (
     Client(
         "gemini",
         "Gemini CLI",
-        (ServerFile(_under(_GEMINI, "settings.json"), sign=1),),
+        (ServerFile(_under(_GEMINI, "settings.json"), install_depth=1),),
         Http("variable", {"type": "http"}),
         "Start a new Gemini CLI session. It runs servers only in folders that you have trusted.",
         program="gemini",
-        hooks=Hooks(_under(_GEMINI, "settings.json"), Shell.POWERSHELL, ticks_a_second=1000),
+        hooks=Hooks(_under(_GEMINI, "settings.json"), Shell.POWERSHELL, timeout_units_per_second=1000),
         capture_source="gemini",
     ),
     Client(
         "cline",
         "Cline",
         (
-            ServerFile(("$CLINE_MCP_SETTINGS_PATH", *_under(_CLINE, _CLINE_FILE)), sign=1),
-            ServerFile((f"$APP/Code/User/globalStorage/saoudrizwan.claude-dev/{_CLINE_FILE}",), sign=2),
+            ServerFile(("$CLINE_MCP_SETTINGS_PATH", *_under(_CLINE, _CLINE_FILE)), install_depth=1),
+            ServerFile((f"$APP/Code/User/globalStorage/saoudrizwan.claude-dev/{_CLINE_FILE}",), install_depth=2),
         ),
         Http("inline", {"type": "streamableHttp"}),
         "Start a new Cline task.",
@@ -209,7 +210,10 @@ _TABLE = (
     Client(
         "lm-studio",
         "LM Studio",
-        (ServerFile(("~/.lmstudio/mcp.json",), sign=1), ServerFile(("~/.cache/lm-studio/mcp.json",), sign=1)),
+        (
+            ServerFile(("~/.lmstudio/mcp.json",), install_depth=1),
+            ServerFile(("~/.cache/lm-studio/mcp.json",), install_depth=1),
+        ),
         Http("inline"),
         "Turn on remory among the integrations of an LM Studio chat.",
         program="lms",
@@ -227,12 +231,12 @@ _TABLE = (
     ),
 )
 
-CLIENTS = {client.name: client for client in _TABLE}
+CLIENTS = {client.name: client for client in _CLIENT_LIST}
 
 
 def find_client(name: str) -> Client:
     """By its name or its title, however that is spaced: vs-code, "Gemini CLI" and lmstudio all do."""
-    for client in _TABLE:
+    for client in _CLIENT_LIST:
         if _letters(name) in (_letters(client.name), _letters(client.title)):
             return client
     close = difflib.get_close_matches(name.lower(), CLIENTS, n=1)

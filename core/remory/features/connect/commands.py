@@ -95,7 +95,7 @@ class Command:
 
     def without_shell(self) -> tuple[list[str], dict[str, str]]:
         """The words and variables, for a client that starts the program itself."""
-        paths = {name: value for name, value in self.environment.items() if name in CARRIED}
+        paths = {name: value for name, value in self.environment.items() if name in REMORY_VARIABLES}
         if on_windows() or not any(map(_EXPANDABLE.search, (*self.launcher, *paths.values()))):
             return [*self.launcher, *self.arguments], self.environment
         others = {name: value for name, value in self.environment.items() if name not in paths}
@@ -110,13 +110,19 @@ class Command:
         return None
 
 
-CARRIED = ("REMORY_HOME", "REMORY_MODELS", "REMORY_PORT")
+REMORY_VARIABLES = ("REMORY_HOME", "REMORY_MODELS", "REMORY_PORT")
 
 
 def _environment(home: Home) -> dict[str, str]:
-    values = dict(zip(CARRIED, (str(home.folder), str(home.models), os.environ.get("REMORY_PORT", "")), strict=True))
+    values = dict(
+        zip(REMORY_VARIABLES, (str(home.folder), str(home.models), os.environ.get("REMORY_PORT", "")), strict=True)
+    )
     # XDG_DATA_HOME moves the default folder, and a client may not pass it on.
-    names = [name for name in CARRIED if os.environ.get(name) or (name == "REMORY_HOME" and os.getenv("XDG_DATA_HOME"))]
+    names = [
+        name
+        for name in REMORY_VARIABLES
+        if os.environ.get(name) or (name == "REMORY_HOME" and os.getenv("XDG_DATA_HOME"))
+    ]
     return {name: values[name] for name in names}
 
 

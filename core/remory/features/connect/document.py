@@ -11,7 +11,7 @@ Keys = tuple[str | int, ...]
 Origins = dict[str, str | None]
 """For each container that an edit filled: None if the edit made it, or else the space between its brackets."""
 
-LEFT_ALONE = "Nothing was changed. Mend the file, then try again."
+UNCHANGED_HINT = "Nothing was changed. Mend the file, then try again."
 
 
 class Document(ABC):
@@ -69,7 +69,7 @@ class Document(ABC):
             form = "a list" if expected is list else "an object"
             raise InvalidInput(
                 "In {path}, {keys} should be {form}, and is not.",
-                LEFT_ALONE,
+                UNCHANGED_HINT,
                 path=self.path,
                 keys=dotted(keys),
                 form=form,

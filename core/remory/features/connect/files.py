@@ -94,7 +94,7 @@ def replace_files(changes: list[FileChange]) -> list[Path]:
                 staged.append(_draft(change.path, change.after, change.holds_token, drafts))
             for change, draft in zip(changes, staged, strict=True):
                 _require_unchanged(change)
-                undo.callback(_put_back, change, _mode(change.path))
+                undo.callback(_roll_back, change, _mode(change.path))
                 _put(change.path, draft)
         except OSError as error:
             raise StorageError(
@@ -169,7 +169,7 @@ def _mode(path: Path) -> int | None:
     return stat.S_IMODE(path.stat().st_mode) if path.exists() else None
 
 
-def _put_back(change: FileChange, mode: int | None) -> None:
+def _roll_back(change: FileChange, mode: int | None) -> None:
     if read_file(change.path) != change.after:
         return
     with contextlib.ExitStack() as drafts:

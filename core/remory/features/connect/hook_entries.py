@@ -8,7 +8,7 @@ from remory.base.hook_events import STEPS, TOOL_MATCHERS
 from remory.features.connect.clients import Client, Hooks
 from remory.features.connect.commands import Command, Shell, on_windows
 from remory.features.connect.document import Document, Keys, dotted, origin_key
-from remory.features.connect.server_entry import carrying_on
+from remory.features.connect.server_entry import with_earlier_environment
 
 # Beyond the longest `recall.safety.timeout_ms`, so that the hook is the one to give up.
 _TIMEOUT_SECONDS = 35
@@ -62,7 +62,9 @@ class HookEntries:
             if each.event not in steps:
                 self._remove(each)
                 continue
-            command = carrying_on(Command(fresh.launcher, each.command.arguments, fresh.environment), each.command)
+            command = with_earlier_environment(
+                Command(fresh.launcher, each.command.arguments, fresh.environment), each.command
+            )
             if command != each.command:
                 kept = {name: value for name, value in document.get(each.keys).items() if name != "args"}
                 document.merge(each.keys, kept | {"command": command.line(self._shell)})
@@ -108,7 +110,7 @@ class HookEntries:
 
     def _new_entry(self, command: Command, step: str) -> dict[str, Any]:
         seconds = _END_TIMEOUT_SECONDS if step == "end" else _TIMEOUT_SECONDS
-        hook = {"command": command.line(self._shell), "timeout": seconds * self._hooks.ticks_a_second}
+        hook = {"command": command.line(self._shell), "timeout": seconds * self._hooks.timeout_units_per_second}
         matcher = TOOL_MATCHERS.get(self._client.name) if step == "tool" else None
         entry = {"hooks": [{"type": "command"} | hook]} if self._hooks.grouped else hook
         return {"matcher": matcher, **entry} if matcher else {**entry}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from remory.errors import InvalidInput
-from remory.features.connect.document import LEFT_ALONE, Document, Keys, Origins, dotted, nested, origin_key
+from remory.features.connect.document import UNCHANGED_HINT, Document, Keys, Origins, dotted, nested, origin_key
 
 _SPACE = re.compile(r"(?:[ \t\r\n]+|//[^\r\n]*|/\*.*?\*/)*+", re.DOTALL)
 _JSON5_SPACE = re.compile(r"(?:[\s\ufeff]+|//[^\r\n]*|/\*.*?\*/)*+", re.DOTALL)
@@ -41,7 +41,7 @@ class Container:
     closing: int
 
 
-class JsonText:
+class _JsonScanner:
     """Reads JSON with comments, and JSON5, together with where each value stands in the text.
 
     Claude Code's file grows to megabytes, and the libraries that keep comments take seconds for each. Here the standard
@@ -173,7 +173,7 @@ class JsonDocument(Document):
         return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
 
     def _read(self) -> dict[str, Any]:
-        self._scanner = JsonText(self.text, json5=self._json5)
+        self._scanner = _JsonScanner(self.text, json5=self._json5)
         try:
             self._root = self._scanner.root()
         except json.JSONDecodeError as error:
@@ -188,7 +188,7 @@ class JsonDocument(Document):
     def _malformed(self, reason: str) -> InvalidInput:
         return InvalidInput(
             "{path} is not valid {value}: {reason}.",
-            LEFT_ALONE,
+            UNCHANGED_HINT,
             path=self.path,
             value="JSON5" if self._json5 else "JSON",
             reason=reason,
@@ -207,7 +207,11 @@ class JsonDocument(Document):
         if len(found) > 1:
             lines = " and ".join(str(self.text.count("\n", 0, item.start) + 1) for item in found[:2])
             raise InvalidInput(
-                "{path} has {keys} twice, at lines {lines}.", LEFT_ALONE, path=self.path, keys=dotted(keys), lines=lines
+                "{path} has {keys} twice, at lines {lines}.",
+                UNCHANGED_HINT,
+                path=self.path,
+                keys=dotted(keys),
+                lines=lines,
             )
         return found[0] if found else None
 

@@ -45,7 +45,7 @@ def server_files(client: Client) -> list[tuple[ServerFile, Path]]:
 
 
 def shows_install(kind: ServerFile, path: Path) -> bool:
-    return kind.sign > 0 and os.path.isdir(path.parents[kind.sign - 1])  # noqa: PTH112 - it never raises
+    return kind.install_depth > 0 and os.path.isdir(path.parents[kind.install_depth - 1])  # noqa: PTH112 - it never raises
 
 
 def is_installed(client: Client) -> bool:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from remory.features.connect.commands import CARRIED
+from remory.features.connect.commands import REMORY_VARIABLES
 
 _HIDDEN = "(hidden)"
 _SECRET_MAPS = ("env", "headers", "http_headers")
@@ -13,7 +13,7 @@ _HARMLESS_HEADER = re.compile(r"Bearer \$\{[\w:]+\}")
 _SECRET_NAME = re.compile(r"secret|password|passphrase|token$|key$", re.IGNORECASE)
 # What the person may have added to one of Remory's command lines or addresses.
 _ASSIGNED = re.compile(
-    rf"""(?:^|(?<=[\s:"?&]))(?!(?:{"|".join(CARRIED)})=)(\w+)=(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\])+""", re.ASCII
+    rf"""(?:^|(?<=[\s:"?&]))(?!(?:{"|".join(REMORY_VARIABLES)})=)(\w+)=(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\])+""", re.ASCII
 )
 
 
@@ -31,7 +31,7 @@ def without_secrets(value: Any, name: str = "") -> Any:
 
 
 def _shown_value(name: str, value: object) -> object:
-    if name in CARRIED or _HARMLESS_HEADER.fullmatch(str(value)):
+    if name in REMORY_VARIABLES or _HARMLESS_HEADER.fullmatch(str(value)):
         return value
     return f"Bearer {_HIDDEN}" if str(value).startswith("Bearer ") else _HIDDEN
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from remory.base.endpoint import DEFAULT_AGENT
 from remory.base.home import Home
 from remory.features.connect.clients import Client, ServerFile
-from remory.features.connect.commands import CARRIED, Command, Shell, on_windows, quoted
+from remory.features.connect.commands import REMORY_VARIABLES, Command, Shell, on_windows, quoted
 
 Transport = Literal["stdio", "http"]
 
@@ -87,17 +87,17 @@ def stdio_entry(client: Client, home: Home, present: Entry) -> dict[str, Any]:
     earlier = present.command or Command((), ())
     tools = earlier.option("--tools") or _tool_set(present.url)
     fresh = Command.of_this_install(home, "mcp", "--agent", client.name, *(("--tools", tools) if tools else ()))
-    words, environment = carrying_on(fresh, earlier).without_shell()
+    words, environment = with_earlier_environment(fresh, earlier).without_shell()
     defaults = {name: present.fields.get(name, value) for name, value in client.stdio_defaults.items()}
     launch = client.stdio_fields | {"command": words[0], "args": words[1:]} | defaults
     dropped = ("env",) if present.command else ("env", *_HTTP_FIELDS)
     return present.rewritten(launch | ({"env": environment} if environment else {}), dropped)
 
 
-def carrying_on(fresh: Command, earlier: Command) -> Command:
+def with_earlier_environment(fresh: Command, earlier: Command) -> Command:
     """A shell that lacks a variable today does not take it out of a working command, unless the vault is another."""
     same_vault = earlier.environment.get("REMORY_HOME") == fresh.environment.get("REMORY_HOME")
-    kept = {name: value for name, value in earlier.environment.items() if same_vault or name not in CARRIED}
+    kept = {name: value for name, value in earlier.environment.items() if same_vault or name not in REMORY_VARIABLES}
     return Command(fresh.launcher, fresh.arguments, kept | fresh.environment)
 
 

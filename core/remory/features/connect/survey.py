@@ -57,7 +57,7 @@ def _problems(settings: ClientSettings, agents: list[Agent]) -> Iterator[ClientP
         if not server.entry.transport:
             yield _fault(Phrase("{path} has no entry for Remory.", path=server.document.path), again)
         elif server.entry.is_switched_off:
-            yield _doubt(
+            yield _warning(
                 Phrase("Remory is switched off in {path}.", path=server.document.path),
                 Phrase("Turn it on in {title}.", title=client.title),
             )
@@ -65,7 +65,7 @@ def _problems(settings: ClientSettings, agents: list[Agent]) -> Iterator[ClientP
             if server.entry.has_token(client, server.kind, home, settings.token):
                 yield from _token_problems(settings, again)
             if (running := find_engine(home)) is None:
-                yield _doubt("It uses HTTP, and Remory is not running.", "Start it with `remory` or `remory serve`.")
+                yield _warning("It uses HTTP, and Remory is not running.", "Start it with `remory` or `remory serve`.")
             elif (port := urlsplit(server.entry.url).port) != urlsplit(running.url).port:
                 yield _fault(Phrase("It calls port {port}, but Remory is at {url}.", port=port, url=running.url), again)
     if settings.hooks:
@@ -73,7 +73,7 @@ def _problems(settings: ClientSettings, agents: list[Agent]) -> Iterator[ClientP
         if missing := settings.hooks.missing_events():
             yield _fault(Phrase("Its hooks for {missing} are missing.", missing=", ".join(missing)), again)
         if switch := settings.hooks.switched_off_by():
-            yield _doubt(Phrase("Its hooks are switched off by {switch}.", switch=switch), "Remove that setting.")
+            yield _warning(Phrase("Its hooks are switched off by {switch}.", switch=switch), "Remove that setting.")
     for command in commands:
         yield from _command_problems(client, command, home, again)
     if client.plugin and client.plugin.is_program:
@@ -91,7 +91,7 @@ def _token_problems(settings: ClientSettings, again: str) -> Iterator[ClientProb
     if not token_is_current(settings.home, token):
         yield _fault("Its token has been replaced, revoked or lost.", again)
     elif client.http and client.http.token.startswith("variable") and os.getenv(token_variable(client)) != token:
-        yield _doubt(
+        yield _warning(
             Phrase("{client} does not hold its token in this shell.", client=token_variable(client)),
             Phrase(
                 "{title} needs that. `remory connect {name}` shows how to set it.", title=client.title, name=client.name
@@ -106,7 +106,7 @@ def _command_problems(client: Client, command: Command, home: Home, again: str) 
     is_other = Path(str(folder)).expanduser().resolve() != home.folder.resolve() if folder else os.getenv("REMORY_HOME")
     if is_other:
         where = f"the vault in {folder}" if folder else "the default vault"
-        yield _doubt(
+        yield _warning(
             Phrase("It uses {where}, not the one in {folder}.", where=where, folder=home.folder),
             Phrase("Run `remory connect {name}` to move it to this one.", name=client.name),
         )
@@ -116,5 +116,5 @@ def _fault(message: str, hint: str) -> ClientProblem:
     return ClientProblem(message=message, hint=hint, is_fault=True)
 
 
-def _doubt(message: str, hint: str) -> ClientProblem:
+def _warning(message: str, hint: str) -> ClientProblem:
     return ClientProblem(message=message, hint=hint, is_fault=False)

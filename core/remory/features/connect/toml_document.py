@@ -16,7 +16,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from remory.errors import InvalidInput
-from remory.features.connect.document import LEFT_ALONE, Document, Keys, dotted, nested
+from remory.features.connect.document import UNCHANGED_HINT, Document, Keys, dotted, nested
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _TABLE_DEPTH = 2  # [section.name]; what lies deeper is written inline
@@ -34,7 +34,7 @@ class TomlDocument(Document):
         wanted = copy.deepcopy(self.data)
         assign(wanted, value)
         as_text = self._with_table(keys, value) if is_new_table else None
-        self._become(wanted, keys, as_text, lambda root: assign(root, _inline(value)))
+        self._apply_edit(wanted, keys, as_text, lambda root: assign(root, _inline(value)))
 
     def remove(self, keys: Keys) -> None:
         def delete(root: Any) -> None:
@@ -44,7 +44,7 @@ class TomlDocument(Document):
 
         wanted = copy.deepcopy(self.data)
         delete(wanted)
-        self._become(wanted, keys, self._without_table(keys), delete)
+        self._apply_edit(wanted, keys, self._without_table(keys), delete)
 
     def render(self, data: dict[str, Any]) -> str:
         return "\n".join(
@@ -55,9 +55,11 @@ class TomlDocument(Document):
         try:
             return tomllib.loads(self.text)
         except (ValueError, RecursionError) as error:
-            raise InvalidInput("{path} is not valid TOML: {error}.", LEFT_ALONE, path=self.path, error=error) from None
+            raise InvalidInput(
+                "{path} is not valid TOML: {error}.", UNCHANGED_HINT, path=self.path, error=error
+            ) from None
 
-    def _become(self, wanted: dict[str, Any], keys: Keys, as_text: str | None, edit: Callable[[Any], None]) -> None:
+    def _apply_edit(self, wanted: dict[str, Any], keys: Keys, as_text: str | None, edit: Callable[[Any], None]) -> None:
         for text in itertools.chain([] if as_text is None else [as_text], self._edited(keys, edit)):
             if _reads_as(text, wanted, keys[0]):
                 self.text = text

@@ -11,7 +11,7 @@ from remory.features.graph.path_search import PathSearch, named_entities
 from remory.features.graph.timeline import Span
 from remory.features.graph.visibility import Visibility
 from remory.features.graph.worker import catch_up
-from remory.features.memories.views import glimpse
+from remory.features.memories.views import memory_preview
 from remory.features.recall.handlers import searcher
 from remory.language.relations.attributes import MENTIONED_WITH, attribute_named
 from remory.language.relations.names import key_of
@@ -117,7 +117,7 @@ def profile(call: Call, request: Profile) -> Portrait:
         return Portrait(
             entity=_counted(network.resolver, entity),
             facts=[fact_view(network, span) for span in spans[: request.limit]],
-            memories=[glimpse(memories[n]) for n in numbers[: request.limit]],
+            memories=[memory_preview(memories[n]) for n in numbers[: request.limit]],
             truncated=max(len(spans), len(numbers)) > request.limit,
             unread=unread,
         )
@@ -159,7 +159,7 @@ def _named_together(network: Network, entity: ResolvedEntity, companion: Compani
         current=True,
         since=to_datetime(memory.time),
         memory_id=memory.id,
-        quote=glimpse(memory).text,
+        quote=memory_preview(memory).text,
     )
 
 
@@ -173,7 +173,7 @@ def graph_search(call: Call, request: GraphSearch) -> Traced:
         memories = memories_by_number(network.visibility.connection, [path.memory for path in paths])
         results = [
             Evidence(
-                memory=glimpse(memories[path.memory]),
+                memory=memory_preview(memories[path.memory]),
                 score=round(path.score, 3),
                 start=path.start.name,
                 path=[fact_view(network, span) for span in path.spans],

@@ -8,7 +8,7 @@ from remory.features.graph.aliases import ResolvedEntity
 from remory.features.graph.handlers import entity_view, fact_view, open_network
 from remory.features.graph.network import Network
 from remory.features.graph.worker import catch_up
-from remory.features.memories.views import glimpse
+from remory.features.memories.views import memory_preview
 from remory.language.relations.attributes import attribute_named
 from remory.operations.entities import Viewpoint
 from remory.operations.fields import is_id_prefix
@@ -112,7 +112,7 @@ def _around_memory(call: Call, connection: Connection, start: MemoryRecord, requ
     memories = memories_by_number(connection, depths)
     links = [*links_of(connection, set(depths), request.relation), *automatic.values()]
     return Neighbourhood(
-        nodes=[Node(depth=depth, **dict(glimpse(memories[n]))) for n, depth in depths.items()],
+        nodes=[Node(depth=depth, **dict(memory_preview(memories[n]))) for n, depth in depths.items()],
         edges=[_edge(each, memories) for each in links if each.source in depths and each.target in depths],
         truncated=truncated,
     )
@@ -140,7 +140,7 @@ def _around_entity(network: Network, entity: ResolvedEntity, request: Graph) -> 
     return Neighbourhood(
         entity=entity_view(entity),
         facts=[fact_view(network, span) for span in spans[: request.limit]],
-        nodes=[Node(depth=1, **dict(glimpse(memories[n]))) for n in numbers[: request.limit]],
+        nodes=[Node(depth=1, **dict(memory_preview(memories[n]))) for n in numbers[: request.limit]],
         edges=[
             _edge(each, memories)
             for each in links_of(network.visibility.connection, set(memories), request.relation)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from remory.features.hooks import shell
-from remory.features.hooks.tool_calls import ToolCall, Whereabouts, logged_call
+from remory.features.hooks.tool_calls import ToolCall, WorkingDirectory, logged_call
 from remory.features.hooks.tool_signals import Signal
 from remory.store.constraints import Rule, StoredConstraint
 
 # Their arguments are only text, even where that spells a command.
-_QUOTERS = {"echo", "printf", "grep", "rg", "man", "which", "cat", "ls"}
+_TEXT_ONLY_PROGRAMS = {"echo", "printf", "grep", "rg", "man", "which", "cat", "ls"}
 # Longer ones are as likely to be a word, as in find -delete.
 _SHORT_OPTIONS = re.compile(r"-[A-Za-z]{1,4}")
 
@@ -41,7 +41,7 @@ def matches_file(pattern: str, file: str) -> bool:
 
 def matches_command(pattern: str, words: Sequence[str]) -> bool:
     """The pattern's first word names the program, perhaps behind sudo or the like. The others follow in any order."""
-    starts = words[:1] if words and shell.program_name(words[0]) in _QUOTERS else words
+    starts = words[:1] if words and shell.program_name(words[0]) in _TEXT_ONLY_PROGRAMS else words
     for program, *wanted in map(str.split, alternatives(pattern)):
         named = (
             at for at, word in enumerate(starts) if _is_like(shell.program_name(word), shell.program_name(program))
@@ -64,11 +64,11 @@ def _is_like(name: str, pattern: str) -> bool:
 
 
 @dataclass
-class Watch:
+class RuleTracker:
     """Follows one conversation for one rule."""
 
     rule: Rule
-    where: Whereabouts
+    where: WorkingDirectory
     is_cleared: bool = False
     """Whether `unless_after` has run since the last edit, and not failed."""
 
@@ -118,11 +118,11 @@ class Watch:
 
 
 def broken_by(
-    call: ToolCall, constraints: Iterable[StoredConstraint], where: Whereabouts, before: Sequence[Signal] = ()
+    call: ToolCall, constraints: Iterable[StoredConstraint], where: WorkingDirectory, before: Sequence[Signal] = ()
 ) -> list[StoredConstraint]:
     broken = []
     for constraint in constraints:
-        watch = Watch(constraint.rule, where)
+        watch = RuleTracker(constraint.rule, where)
         if constraint.rule.unless_after:
             watch.follow(before)
         if watch.is_broken_by(call):

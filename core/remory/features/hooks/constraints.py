@@ -6,10 +6,10 @@ from pathlib import Path
 from remory.base.clock import to_micros
 from remory.errors import InvalidInput
 from remory.features.hooks import constraint_rules, event_log, shell
-from remory.features.hooks.tool_calls import ToolCall, Whereabouts
+from remory.features.hooks.tool_calls import ToolCall, WorkingDirectory
 from remory.features.hooks.tool_events import logged_events
 from remory.features.hooks.tool_signals import Signal
-from remory.features.hooks.worker import Episodes
+from remory.features.hooks.worker import EpisodeWorker
 from remory.masking import mask
 from remory.operations.hooks import ToolEvent
 from remory.operations.working import (
@@ -73,7 +73,7 @@ def list_constraints(call: Call, request: Constraints) -> ConstraintList:
     return ConstraintList(constraints=[_view(each) for each in _visible(call) if scope in (None, each.memory.scope)])
 
 
-def broken_here(
+def check_tool_call(
     call: Call, tool_call: ToolCall, conversation: str | None, scope: str | None = None, logged: Sequence[Signal] = ()
 ) -> list[StoredConstraint]:
     """`logged` is how the log has this very call, if it has it already. A warning is a use of its memory, which would
@@ -93,11 +93,11 @@ def _broken(
     with call.read() as connection:
         project = call.named_scope(connection, scope) if scope else call.project(connection)
     here = (GLOBAL, call.caller.actor, *([project] if project else call.caller.scopes))
-    where = Whereabouts.of(call.directory)
+    where = WorkingDirectory.of(call.directory)
     broken = constraint_rules.broken_by(tool_call, [each for each in known if each.memory.scope in here], where)
     if not conversation or not any(each.rule.unless_after for each in broken):
         return broken
-    call.vault.service(Episodes).flush()
+    call.vault.service(EpisodeWorker).flush()
     with call.read() as connection:
         is_visible = call.caller.may_see(project or GLOBAL)
         before = event_log.signals_in(connection, conversation, project or GLOBAL) if is_visible else []
@@ -109,22 +109,22 @@ def _broken(
 @handles(CheckConstraints)
 def check_constraints(call: Call, request: CheckConstraints) -> Checked:
     if request.file or request.command or request.tool:
-        files = (Whereabouts.of(call.directory).name_of(request.file),) if request.file else ()
+        files = (WorkingDirectory.of(call.directory).name_of(request.file),) if request.file else ()
         tool = request.tool or ("Edit" if request.file else "Bash")
         planned = ToolCall(tool, shell.on_one_line(request.command or ""), files)
-        broken = broken_here(call, planned, request.conversation, request.scope)
+        broken = check_tool_call(call, planned, request.conversation, request.scope)
         violations, events = [Violation(constraint=_view(each)) for each in broken], []
     else:
         with call.read() as connection:
             scope = call.named_scope(connection, request.scope) if request.scope else call.project(connection)
             is_here = scope is not None and scope == call.project(connection)
         events = logged_events(call, scope=scope, conversation=request.conversation)[::-1]
-        root = Whereabouts.of(call.directory).root if is_here else Path()
-        violations = _violations(call, events, Whereabouts(root, root))
+        root = WorkingDirectory.of(call.directory).root if is_here else Path()
+        violations = _violations(call, events, WorkingDirectory(root, root))
     return Checked(violations=violations[: request.limit], total=len(violations), events=len(events))
 
 
-def _violations(call: Call, events: Sequence[ToolEvent], where: Whereabouts) -> list[Violation]:
+def _violations(call: Call, events: Sequence[ToolEvent], where: WorkingDirectory) -> list[Violation]:
     episodes: dict[tuple[str, str, str], list[int]] = {}
     for place, event in enumerate(events):
         episodes.setdefault((event.scope, event.client, event.conversation), []).append(place)
@@ -134,6 +134,6 @@ def _violations(call: Call, events: Sequence[ToolEvent], where: Whereabouts) -> 
         signals = [Signal(events[place].kind, events[place].subject, events[place].detail) for place in places]
         for (memory, rule), view in known:
             if memory.scope in (scope, GLOBAL, f"agent:{client}"):
-                found += [(places[at], view) for at in constraint_rules.Watch(rule, where).follow(signals)]
+                found += [(places[at], view) for at in constraint_rules.RuleTracker(rule, where).follow(signals)]
     found.sort(key=lambda each: -each[0])
     return [Violation(constraint=view, event=events[place]) for place, view in found]

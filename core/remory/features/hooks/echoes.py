@@ -26,7 +26,7 @@ _FRAMING = re.compile(
 )
 
 
-def without_recaps(turns: Sequence[MemoryRecord]) -> Iterator[MemoryRecord]:
+def _without_recaps(turns: Sequence[MemoryRecord]) -> Iterator[MemoryRecord]:
     """Whatever answers "Where were we?" comes from memory. The question goes too: it is no request."""
     is_recap = False
     for turn in turns:
@@ -37,7 +37,7 @@ def without_recaps(turns: Sequence[MemoryRecord]) -> Iterator[MemoryRecord]:
             yield turn
 
 
-class HandedOver:
+class _OtherHandoffs:
     """Other handoffs. A sentence is compared within its topic, since doing an open item repeats its words."""
 
     def __init__(self, text: str) -> None:

@@ -2,7 +2,9 @@
 
 from remory.features.hooks import constraints, handlers, settings, tool_events
 from remory.features.hooks.tables import TABLES
-from remory.features.hooks.worker import Episodes
+from remory.features.hooks.worker import EpisodeWorker
 from remory.vault.feature import Feature
 
-HOOKS = Feature(handlers=(constraints, handlers, tool_events), settings=(settings,), workers=(Episodes,), tables=TABLES)
+HOOKS = Feature(
+    handlers=(constraints, handlers, tool_events), settings=(settings,), workers=(EpisodeWorker,), tables=TABLES
+)

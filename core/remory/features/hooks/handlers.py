@@ -6,17 +6,17 @@ from typing import Any
 
 from remory.base.hook_events import STEPS
 from remory.base.limits import MAX_QUERY_CHARACTERS
-from remory.features.capture import settings
-from remory.features.hooks import settings as table
+from remory.features.capture import settings as capture_settings
 from remory.features.hooks.cleaning import cleaned
-from remory.features.hooks.constraints import broken_here
+from remory.features.hooks.constraints import check_tool_call
 from remory.features.hooks.event_log import Activity
-from remory.features.hooks.injected import Given
-from remory.features.hooks.tool_calls import Whereabouts, as_signals, call_in
+from remory.features.hooks.injected import Injected
+from remory.features.hooks.settings import EVENT_DAYS, PROMPT_TOKENS, START_TOKENS, TIMEOUT_MS
+from remory.features.hooks.tool_calls import WorkingDirectory, as_signals, parse_tool_call
 from remory.features.hooks.tool_signals import Signal, signals_of
-from remory.features.hooks.worker import Episodes
+from remory.features.hooks.worker import EpisodeWorker
 from remory.features.recall.context import ContextSources
-from remory.features.recall.context_block import CLOSING, OPENING, Block, entry_label, inert
+from remory.features.recall.context_block import CLOSING, OPENING, Block, entry_label, sanitise_line
 from remory.operations.hooks import Hook, HookAnswer
 from remory.search.searcher import Outcome
 from remory.store.database import column
@@ -26,25 +26,27 @@ from remory.text.words import one_line
 from remory.vault.call import GLOBAL, Call
 from remory.vault.feature import handles
 
-LONGEST_CONTEXT_BYTES = 9500
+_LONGEST_CONTEXT_BYTES = 9500
 """Claude Code and Cursor take 10,000 characters, and Codex 2,500 tokens of 4 bytes."""
 
 _LINE_CHARACTERS = 150
 _MOST_WARNINGS, _WARNING_CHARACTERS = 5, 400
 
 
-def answer(client: str, event_name: str, step: str, block: Block) -> dict[str, Any]:
+def _context_output(client: str, event_name: str, step: str, block: Block) -> dict[str, Any]:
     if client == "cursor":  # it shows a hook's message only when the hook blocks
         return {"additional_context": block.text} | ({"continue": True} if step == "prompt" else {})
     output: dict[str, Any] = {"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": block.text}}
-    return output | ({"systemMessage": line} if (line := _recalled(block)) else {})
+    return output | ({"systemMessage": line} if (line := _recall_message(block)) else {})
 
 
-def _recalled(block: Block) -> str:
+def _recall_message(block: Block) -> str:
     """One line for the person."""
     if related := [found.memory for found in block.related]:
         named = related[:3]
-        starts = (one_line(inert(each.title or each.text[:1000]), _LINE_CHARACTERS // len(named)) for each in named)
+        starts = (
+            one_line(sanitise_line(each.title or each.text[:1000]), _LINE_CHARACTERS // len(named)) for each in named
+        )
         return f"Remory recalled {_memories(len(related))}: {' | '.join(starts)}"
     handoff = any(memory.kind == "handoff" for memory in block.key)
     others = len(block.key) - handoff
@@ -56,10 +58,10 @@ def _memories(count: int, adjective: str = "") -> str:
     return f"{count} {adjective}{'memory' if count == 1 else 'memories'}"
 
 
-def warning(client: str, event_name: str, step: str, constraints: Sequence[MemoryRecord]) -> dict[str, Any]:
+def _warning_output(client: str, event_name: str, step: str, constraints: Sequence[MemoryRecord]) -> dict[str, Any]:
     """It holds no decision, so the client neither blocks the call nor skips asking the person."""
     shown = constraints[:_MOST_WARNINGS]
-    lines = [one_line(inert(cleaned(each.text, 1000)), _WARNING_CHARACTERS) for each in shown]
+    lines = [one_line(sanitise_line(cleaned(each.text, 1000)), _WARNING_CHARACTERS) for each in shown]
     entries = "".join(f"{entry_label(each)}{line}\n" for each, line in zip(shown, lines, strict=True))
     text = f"{OPENING}## Constraints that this tool call goes against\n{entries}{CLOSING}"
     if client == "cursor":
@@ -92,7 +94,7 @@ class _Event:
         self._client = request.client
         self._fields = request.event
         self._settings = call.vault.settings
-        self._episodes = call.vault.service(Episodes)
+        self._episodes = call.vault.service(EpisodeWorker)
         self._name = self._text("hook_event_name")
         self._step = STEPS[self._client].get(self._name, "")
         self._conversation = (self._text("conversation_id") or self._text("session_id"))[:_LONGEST_ID]
@@ -124,38 +126,38 @@ class _Event:
             self._episodes.bring_up_to_date(activity.scope, self._conversation, _HANDOFF_WAIT_SECONDS)
         else:
             self._episodes.wait_for_handoff(_HANDOFF_WAIT_SECONDS)
-        given = self._episodes.given.get(self._key)
+        injected = self._episodes.injected.get(self._key)
         # A resumed conversation still holds what it was given.
-        kept = given.memories if source == "resume" and not given.compacted else frozenset()
-        holds_since = self._call.now if source == "compact" else given.holds_since
-        return self._give(Given(kept, holds_since=holds_since), with_opening=True)
+        kept = injected.memories if source == "resume" and not injected.compacted else frozenset()
+        holds_since = self._call.now if source == "compact" else injected.holds_since
+        return self._inject(Injected(kept, holds_since=holds_since), with_opening=True)
 
     def _prompt(self) -> dict[str, Any] | None:
-        given = self._episodes.given.get(self._key)
+        injected = self._episodes.injected.get(self._key)
         if activity := self._activity():
             self._episodes.note(activity)
         query = cleaned(self._text("prompt"), MAX_QUERY_CHARACTERS)
-        prompted = given._replace(prompts=given.prompts + 1, compacted=False)
-        return self._give(prompted, with_opening=given.compacted, query=query)
+        prompted = injected._replace(prompts=injected.prompts + 1, compacted=False)
+        return self._inject(prompted, with_opening=injected.compacted, query=query)
 
     def _compact(self) -> None:
         is_doubtful = self._client == "gemini" and self._text("trigger") != "manual"
-        if not is_doubtful or self._episodes.given.get(self._key).prompts >= _GEMINI_PROMPTS_BETWEEN_COMPRESSIONS:
-            self._set_given(Given(compacted=True, holds_since=self._call.now))
+        if not is_doubtful or self._episodes.injected.get(self._key).prompts >= _GEMINI_PROMPTS_BETWEEN_COMPRESSIONS:
+            self._set_injected(Injected(compacted=True, holds_since=self._call.now))
 
     def _check_call(self, *, is_logged: bool) -> dict[str, Any] | None:
-        where = Whereabouts.of(self._call.directory)
-        if (tool_call := call_in(self._fields, where)) is None:
+        where = WorkingDirectory.of(self._call.directory)
+        if (tool_call := parse_tool_call(self._fields, where)) is None:
             return None
         signals = as_signals(tool_call, where, self._is_excluded)
-        broken = broken_here(self._call, tool_call, self._conversation, logged=signals if is_logged else ())
-        if signals and not is_logged and self._settings[table.EVENT_DAYS] and (activity := self._activity(signals)):
+        broken = check_tool_call(self._call, tool_call, self._conversation, logged=signals if is_logged else ())
+        if signals and not is_logged and self._settings[EVENT_DAYS] and (activity := self._activity(signals)):
             self._episodes.note(activity)
         memories = list(dict.fromkeys(each.memory for each in broken))
-        return warning(self._client, self._name, self._step, memories) if memories else None
+        return _warning_output(self._client, self._name, self._step, memories) if memories else None
 
     def _use_tool(self) -> None:
-        if not self._settings[table.EVENT_DAYS]:
+        if not self._settings[EVENT_DAYS]:
             return
         signals = signals_of(self._fields, self._call.directory, self._is_excluded)
         if activity := self._activity(signals):
@@ -165,11 +167,11 @@ class _Event:
         if activity := self._activity():
             self._episodes.end(activity._replace(ends=True))
 
-    def _give(self, given: Given, *, with_opening: bool, query: str = "") -> dict[str, Any] | None:
-        opening_tokens = self._settings[table.START_TOKENS[self._client]] if with_opening else 0
-        related_tokens = self._settings[table.PROMPT_TOKENS[self._client]] if query else 0
+    def _inject(self, injected: Injected, *, with_opening: bool, query: str = "") -> dict[str, Any] | None:
+        opening_tokens = self._settings[START_TOKENS[self._client]] if with_opening else 0
+        related_tokens = self._settings[PROMPT_TOKENS[self._client]] if query else 0
         sources = ContextSources(self._call, self._call.caller.agent, client=self._client)
-        outcome = self._search(sources, query, given) if related_tokens else None
+        outcome = self._search(sources, query, injected) if related_tokens else None
         tokens = opening_tokens + related_tokens
         while True:
             block = Block(tokens)
@@ -177,47 +179,47 @@ class _Event:
                 sources.add_opening(block)
             if outcome:
                 sources.add_related(block, outcome)
-            if len(block.text.encode()) <= LONGEST_CONTEXT_BYTES:
+            if len(block.text.encode()) <= _LONGEST_CONTEXT_BYTES:
                 break
             tokens = tokens * 4 // 5
         if tokens:
-            if outcome and self._is_watched():
+            if outcome and self._may_record():
                 sources.log(block, query, self._conversation or None)
             else:
                 sources.log(block, None)
         new = {memory.n for memory in (*block.key, *(found.memory for found in block.related))}
-        if self._is_awaited():
-            self._set_given(given._replace(memories=given.memories | new))
+        if self._is_in_time():
+            self._set_injected(injected._replace(memories=injected.memories | new))
         elif with_opening:
-            self._set_given(Given(compacted=True, holds_since=given.holds_since))
+            self._set_injected(Injected(compacted=True, holds_since=injected.holds_since))
         has_content = block.related or (opening_tokens and block.text)
-        return answer(self._client, self._name, self._step, block) if has_content else None
+        return _context_output(self._client, self._name, self._step, block) if has_content else None
 
-    def _search(self, sources: ContextSources, query: str, given: Given) -> Outcome:
+    def _search(self, sources: ContextSources, query: str, injected: Injected) -> Outcome:
         """Leaves out what the conversation has in front of it."""
         with self._call.read() as connection:
-            held = given.memories
-            if not given.holds_since:
+            held = injected.memories
+            if not injected.holds_since:
                 whole = self._conversation
             else:
                 sql = "SELECT n FROM memory WHERE conversation = ? AND +time >= ?"
-                whole, held = None, held.union(column(connection, sql, self._conversation, given.holds_since))
+                whole, held = None, held.union(column(connection, sql, self._conversation, injected.holds_since))
         return sources.search(query, conversation=whole, given=held)
 
-    def _is_awaited(self) -> bool:
+    def _is_in_time(self) -> bool:
         """What is ready only after the hook has given up was never given."""
         milliseconds = (self._call.vault.clock() - self._call.now) / 1000
-        return milliseconds < _DELIVERED_SHARE * self._settings[table.TIMEOUT_MS]
+        return milliseconds < _DELIVERED_SHARE * self._settings[TIMEOUT_MS]
 
-    def _set_given(self, given: Given) -> None:
+    def _set_injected(self, injected: Injected) -> None:
         if self._conversation:
-            self._episodes.given.set(self._key, given, durably=not self._call.caller.read_only)
+            self._episodes.injected.set(self._key, injected, durably=not self._call.caller.read_only)
             self._episodes.wake()
 
     def _activity(self, signals: list[Signal] | None = None) -> Activity | None:
         """None where nothing of this conversation may be kept."""
         call = self._call
-        if call.caller.read_only or not self._conversation or not self._is_watched():
+        if call.caller.read_only or not self._conversation or not self._may_record():
             return None
         with call.read() as connection:
             scope = call.project(connection) or GLOBAL
@@ -230,20 +232,20 @@ class _Event:
                 scope = call.scope_to_write(connection, None, None)
         return Activity(call.now, self._client, self._conversation, scope, signals or ())
 
-    def _is_watched(self) -> bool:
+    def _may_record(self) -> bool:
         call, conversation = self._call, self._conversation
         with call.read() as connection:
-            if settings.has_been_in_excluded(connection, self._settings, conversation):
+            if capture_settings.has_been_in_excluded(connection, self._settings, conversation):
                 return False
         if not self._is_excluded(call.directory):
-            return not self._settings[settings.PAUSED]
+            return not self._settings[capture_settings.PAUSED]
         if conversation and not call.caller.read_only:
             with call.vault.database.write() as connection:
-                settings.note_excluded_visit(connection, conversation, str(call.directory))
+                capture_settings.note_excluded_visit(connection, conversation, str(call.directory))
         return False
 
     def _is_excluded(self, path: Path | None) -> bool:
-        return path is not None and settings.is_excluded(self._settings, str(path))
+        return path is not None and capture_settings.is_excluded(self._settings, str(path))
 
     def _text(self, name: str) -> str:
         value = self._fields.get(name)

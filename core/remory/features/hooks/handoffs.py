@@ -40,7 +40,7 @@ def due_episodes(connection: Connection, idle_since: int, conversation: str | No
     return [Episode(*row) for row in rows.fetchall()]
 
 
-def latest_with_news(connection: Connection, scope: str, other_than: str) -> list[Episode]:
+def latest_pending(connection: Connection, scope: str, other_than: str) -> list[Episode]:
     """Whether or not they have ended, the oldest first."""
     rows = connection.execute(
         f"SELECT {', '.join(Episode._fields)} FROM episode WHERE pending > 0 AND scope = ? AND conversation != ? "
@@ -50,7 +50,7 @@ def latest_with_news(connection: Connection, scope: str, other_than: str) -> lis
     return [Episode(*row) for row in reversed(rows.fetchall())]
 
 
-def hand_over(vault: Vault, episode: Episode) -> None:
+def write_handoff(vault: Vault, episode: Episode) -> None:
     days, now = vault.settings[HANDOFF_DAYS], vault.clock()
     with vault.database.read() as connection:
         before = select_one(connection, MemoryRecord, "n = ?", episode.handoff)

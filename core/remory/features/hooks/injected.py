@@ -14,7 +14,7 @@ Key = tuple[str, str]
 """The actor and the conversation."""
 
 
-class Given(NamedTuple):
+class Injected(NamedTuple):
     memories: frozenset[int] = frozenset()
     prompts: int = 0
     compacted: bool = False
@@ -23,50 +23,50 @@ class Given(NamedTuple):
     """When it was last compacted. It has lost its own earlier turns."""
 
 
-class GivenLog:
+class InjectionLog:
     """Changes wait here and are written later, so that a prompt never waits for the writer or the disk."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._recent: dict[Key, Given] = {}
-        self._unsaved: dict[Key, Given] = {}
+        self._recent: dict[Key, Injected] = {}
+        self._unsaved: dict[Key, Injected] = {}
         self._lock = threading.Lock()
 
-    def get(self, key: Key) -> Given:
-        if (given := self._recent.get(key)) is not None:
-            return given
+    def get(self, key: Key) -> Injected:
+        if (injected := self._recent.get(key)) is not None:
+            return injected
         with self._database.read() as connection:
             sql = (
                 "SELECT n, prompts, compacted, holds_since FROM hook_conversation WHERE actor = ? AND conversation = ?"
             )
             n, prompts, compacted, holds_since = connection.execute(sql, key).fetchone() or (0, 0, False, 0)
             memories = column(connection, "SELECT memory FROM hook_given WHERE conversation = ?", n)
-        return Given(frozenset(memories), prompts, bool(compacted), holds_since)
+        return Injected(frozenset(memories), prompts, bool(compacted), holds_since)
 
-    def set(self, key: Key, given: Given, *, durably: bool) -> None:
+    def set(self, key: Key, injected: Injected, *, durably: bool) -> None:
         with self._lock:
             self._recent.pop(key, None)
-            self._recent[key] = given
+            self._recent[key] = injected
             if len(self._recent) > _KEPT_IN_RAM:
                 del self._recent[next(iter(self._recent))]
             if durably:
-                self._unsaved[key] = given
+                self._unsaved[key] = injected
 
     def flush(self, connection: Connection, now: int) -> None:
         with self._lock:
             unsaved, self._unsaved = self._unsaved, {}
-        for key, given in unsaved.items():
+        for key, injected in unsaved.items():
             connection.execute(
                 "INSERT INTO hook_conversation (actor, conversation, seen, prompts, compacted, holds_since) "
                 "VALUES (?1, ?2, ?3, ?4, ?5, ?6) "
                 "ON CONFLICT DO UPDATE SET seen = ?3, prompts = ?4, compacted = ?5, holds_since = ?6",
-                (*key, now, given.prompts, given.compacted, given.holds_since),
+                (*key, now, injected.prompts, injected.compacted, injected.holds_since),
             )
             n = scalar(connection, "SELECT n FROM hook_conversation WHERE actor = ? AND conversation = ?", *key)
             connection.execute("DELETE FROM hook_given WHERE conversation = ?", (n,))
             connection.execute(
                 "INSERT INTO hook_given SELECT ?, n FROM memory WHERE n IN (SELECT value FROM json_each(?))",
-                (n, as_json(given.memories)),
+                (n, as_json(injected.memories)),
             )
         if unsaved:
             outdated, limit = "FROM hook_conversation WHERE seen < ?", (now - _KEPT_DAYS * DAY,)

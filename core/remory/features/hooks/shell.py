@@ -11,9 +11,9 @@ _REDIRECTION = re.compile(r"(?:\d|&)?>>?&?")
 _SEPARATORS = frozenset(";&|()`\n")
 _SHELLS = {"sh", "bash", "zsh", "dash"}
 _WRAPPERS = {"sudo", "env", "time", "nohup", "command", "xargs", "then", "do", "git"}
-_CHANGERS = {"rm", "mv", "tee", "touch", "truncate", "chmod", "chown", "rmdir", "unlink", "restore"}
-_CHANGERS |= {"remove-item", "move-item", "set-content", "add-content", "out-file", "del"}
-_COPIERS = {"cp", "install", "ln", "copy-item"}
+_FILE_CHANGING_PROGRAMS = {"rm", "mv", "tee", "touch", "truncate", "chmod", "chown", "rmdir", "unlink", "restore"}
+_FILE_CHANGING_PROGRAMS |= {"remove-item", "move-item", "set-content", "add-content", "out-file", "del"}
+_COPYING_PROGRAMS = {"cp", "install", "ln", "copy-item"}
 _DEEPEST = 3
 
 
@@ -28,7 +28,10 @@ class Command(NamedTuple):
         name, operands = (program_name(words[0]).lower(), words[1:]) if words else ("", [])
         if name in ("sed", "perl") and any(re.match(r"-[a-zA-Z]*i|--in-place", word) for word in self.words):
             return [*self.redirected_to, *operands[1:]]
-        return [*self.redirected_to, *(operands if name in _CHANGERS else operands[-1:] if name in _COPIERS else ())]
+        return [
+            *self.redirected_to,
+            *(operands if name in _FILE_CHANGING_PROGRAMS else operands[-1:] if name in _COPYING_PROGRAMS else ()),
+        ]
 
 
 def program_name(word: str) -> str:

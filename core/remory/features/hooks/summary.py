@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from remory.features.hooks.cleaning import both_ends
-from remory.features.hooks.echoes import HandedOver, without_recaps
+from remory.features.hooks.echoes import _OtherHandoffs, _without_recaps
 from remory.features.hooks.summary_rules import HEADINGS, Topic, is_substantial, sentences, statements
 from remory.features.hooks.tool_signals import Signal
 from remory.language.own_words import without_own_output
@@ -33,11 +33,13 @@ class Summary(NamedTuple):
     sources: set[int]
 
 
-def summarise(turns: Sequence[MemoryRecord], events: Sequence[tuple[int, Signal]], handed_over: str) -> Summary | None:
-    """None where nothing was decided, changed or left to do. `handed_over` is the text of other handoffs."""
-    turns = list(without_recaps(turns))
-    found = _found(turns, events, handed_over)
-    items = _standing(found)
+def summarise(
+    turns: Sequence[MemoryRecord], events: Sequence[tuple[int, Signal]], other_handoffs: str
+) -> Summary | None:
+    """None where nothing was decided, changed or left to do. `other_handoffs` is the text of other handoffs."""
+    turns = list(_without_recaps(turns))
+    found = _all_items(turns, events, other_handoffs)
+    items = _current_items(found)
     # Talk about an error is just a question and its answer; a command that failed is work.
     if all(item.topic == "error" and item.source for item in items):
         return None
@@ -55,16 +57,19 @@ def summarise(turns: Sequence[MemoryRecord], events: Sequence[tuple[int, Signal]
 
 def outline(turns: Sequence[MemoryRecord], events: Sequence[tuple[int, Signal]]) -> dict[Topic, list[str]]:
     """What a handoff would quote, at greater length, and under each topic in the order of time."""
-    items = _standing(_found(list(without_recaps(turns)), events, ""))
+    items = _current_items(_all_items(list(_without_recaps(turns)), events, ""))
     chosen = {topic: _ranked(items, topic)[:_ITEMS_IN_AN_OUTLINE] for topic in HEADINGS}
     return {topic: [item.text for item in sorted(each, key=lambda item: item.time)] for topic, each in chosen.items()}
 
 
-def _found(turns: Sequence[MemoryRecord], events: Sequence[tuple[int, Signal]], handed_over: str) -> list[Item]:
-    return sorted([*_said(turns, HandedOver(handed_over)), *_reported(events)], key=lambda item: item.time)
+def _all_items(turns: Sequence[MemoryRecord], events: Sequence[tuple[int, Signal]], other_handoffs: str) -> list[Item]:
+    return sorted(
+        [*_items_from_turns(turns, _OtherHandoffs(other_handoffs)), *_items_from_events(events)],
+        key=lambda item: item.time,
+    )
 
 
-def _standing(found: Sequence[Item]) -> list[Item]:
+def _current_items(found: Sequence[Item]) -> list[Item]:
     distinct = list({item.text.casefold(): item for item in sorted(found, key=lambda item: item.is_firm)}.values())
     return [item for item in distinct if not _is_settled(item, distinct)]
 
@@ -87,7 +92,7 @@ def _request(turns: Sequence[MemoryRecord]) -> tuple[str, int] | None:
     return None
 
 
-def _said(turns: Sequence[MemoryRecord], handed_over: HandedOver) -> Iterator[Item]:
+def _items_from_turns(turns: Sequence[MemoryRecord], other_handoffs: _OtherHandoffs) -> Iterator[Item]:
     replies = [turn.n for turn in turns if turn.role == "assistant" and is_substantial(turn.text)]
     for turn in turns:
         by_user = turn.role == "user"
@@ -95,12 +100,12 @@ def _said(turns: Sequence[MemoryRecord], handed_over: HandedOver) -> Iterator[It
             text = one_line(sentence, _LONGEST_ITEM)
             # What an assistant meant to do next, it mostly went on to do.
             is_outdated = topic == "open" and not by_user and turn.n not in replies[-2:]
-            is_echo = not by_user and handed_over.has(topic, text)
+            is_echo = not by_user and other_handoffs.has(topic, text)
             if not (is_outdated or is_echo):
                 yield Item(topic, text, turn.time, by_user, turn.n)
 
 
-def _reported(events: Sequence[tuple[int, Signal]]) -> Iterator[Item]:
+def _items_from_events(events: Sequence[tuple[int, Signal]]) -> Iterator[Item]:
     recovered = {signal.subject: time for time, signal in events if signal.kind == "recovery"}
     for time, (kind, subject, detail) in events:
         if kind == "commit":

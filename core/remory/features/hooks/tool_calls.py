@@ -38,12 +38,12 @@ class ToolCall(NamedTuple):
         return self.tool.lower() in (*EDITORS, "apply_patch")
 
 
-class Whereabouts(NamedTuple):
+class WorkingDirectory(NamedTuple):
     directory: Path = Path()
     root: Path = Path()
 
     @classmethod
-    def of(cls, directory: Path | None) -> "Whereabouts":
+    def of(cls, directory: Path | None) -> "WorkingDirectory":
         if directory is None:
             return cls()
         folders = (directory, *directory.parents)
@@ -55,7 +55,7 @@ class Whereabouts(NamedTuple):
         return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
 
 
-def call_in(event: Mapping[str, Any], where: Whereabouts) -> ToolCall | None:
+def parse_tool_call(event: Mapping[str, Any], where: WorkingDirectory) -> ToolCall | None:
     """No client promises the shape of a tool's input, so any field may hold anything."""
     tool, given = text_in(event, "tool_name")[:200], fields_of(event.get("tool_input"))
     if not tool:
@@ -70,7 +70,7 @@ def call_in(event: Mapping[str, Any], where: Whereabouts) -> ToolCall | None:
     return ToolCall(tool, files=tuple(map(where.name_of, named[:_MOST_FILES])))
 
 
-def as_signals(call: ToolCall, where: Whereabouts, is_excluded: Callable[[Path], bool]) -> list[Signal]:
+def as_signals(call: ToolCall, where: WorkingDirectory, is_excluded: Callable[[Path], bool]) -> list[Signal]:
     if "remory" in call.tool.lower() or RUNS_REMORY.search(call.command) or _WRITES_DIARY.search(call.command):
         return []
     files = [file for file in call.files if not is_excluded(where.root / file)]

@@ -1,7 +1,7 @@
 """tool_events."""
 
 from remory.base.clock import to_datetime
-from remory.features.hooks.worker import Episodes
+from remory.features.hooks.worker import EpisodeWorker
 from remory.operations.hooks import ListToolEvents, ToolEvent, ToolEvents
 from remory.vault.call import Call
 from remory.vault.feature import handles
@@ -20,7 +20,7 @@ def logged_events(
     call: Call, scope: str | None, conversation: str | None, kind: str | None = None, limit: int = -1, offset: int = 0
 ) -> list[ToolEvent]:
     """Those that the caller may see, newest first."""
-    call.vault.service(Episodes).flush()
+    call.vault.service(EpisodeWorker).flush()
     names = list(ToolEvent.model_fields)
     visible, scopes = call.caller.visible()
     with call.read() as connection:

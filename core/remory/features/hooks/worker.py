@@ -11,7 +11,7 @@ from remory.features.capture.live.worker import Capture
 from remory.features.hooks import event_log, handoffs
 from remory.features.hooks.event_log import Activity
 from remory.features.hooks.handoffs import Episode
-from remory.features.hooks.injected import GivenLog
+from remory.features.hooks.injected import InjectionLog
 from remory.features.hooks.settings import EVENT_DAYS, IDLE_MINUTES, TIMEOUT_MS
 from remory.store.database import scalar
 from remory.vault.vault import Vault
@@ -27,7 +27,7 @@ _LAST_TURNS_SECONDS = 1.0
 log = logging.getLogger(__name__)
 
 
-class Episodes(Worker):
+class EpisodeWorker(Worker):
     name = "episodes"
     wakes_on_change = waits_until_idle = False
     gather_seconds = 0.05  # the hook that woke it gets its answer first
@@ -35,7 +35,7 @@ class Episodes(Worker):
 
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)
-        self.given = GivenLog(vault.database)
+        self.injected = InjectionLog(vault.database)
         self._waiting: list[Activity] = []
         self._waiting_lock = threading.Lock()
         self._summarising = threading.Lock()
@@ -58,7 +58,7 @@ class Episodes(Worker):
             self.note(activity)
             self.flush()
             for episode in self._due(activity.conversation):
-                self._hand_over(episode)
+                self._write_handoff(episode)
 
     def wait_for_handoff(self, seconds: float) -> None:
         """For a client that starts a conversation without waiting for the last one's hook."""
@@ -73,9 +73,9 @@ class Episodes(Worker):
             return
         try:
             with self.vault.database.read() as connection:
-                episodes = handoffs.latest_with_news(connection, scope, starting)
+                episodes = handoffs.latest_pending(connection, scope, starting)
             for episode in episodes:
-                self._hand_over(episode)
+                self._write_handoff(episode)
         except RemoryError as error:  # the start still gets its context
             log.warning("A handoff could not be written: %s", error)
         finally:
@@ -91,7 +91,7 @@ class Episodes(Worker):
             for activity in waiting:
                 event_log.record(connection, activity)
             event_log.prune(connection, self.vault.clock(), self.vault.settings[EVENT_DAYS])
-            self.given.flush(connection, self.vault.clock())
+            self.injected.flush(connection, self.vault.clock())
 
     def settings_changed(self) -> None:
         self._publish_timeout()
@@ -125,21 +125,21 @@ class Episodes(Worker):
     def step(self) -> bool:
         self.vault.yield_to_reads()
         self.flush()
-        self._hand_over_all()
+        self._write_due_handoffs()
         self.longest_sleep = self._seconds_to_sleep()
         return False
 
-    def _hand_over_all(self) -> None:
+    def _write_due_handoffs(self) -> None:
         for episode in self._due():
             if self.closing.is_set():
                 return
             self.vault.yield_to_reads()
             with self._summarising:
-                self._hand_over(episode)
+                self._write_handoff(episode)
 
-    def _hand_over(self, episode: Episode) -> None:
+    def _write_handoff(self, episode: Episode) -> None:
         try:
-            handoffs.hand_over(self.vault, episode)
+            handoffs.write_handoff(self.vault, episode)
         except RemoryError:
             raise
         except Exception as error:

@@ -3,7 +3,7 @@
 from remory.features.chat import Chat
 from remory.features.graph.rows import Mention, Relation, claims_of
 from remory.features.learning import requeue
-from remory.features.memories.views import glimpse, status_of
+from remory.features.memories.views import memory_preview, status_of
 from remory.language.describe import describe
 from remory.operations.extraction import (
     Cited,
@@ -68,7 +68,7 @@ def _cited(call: Call, connection: Connection, wanted: str, given: str, memory: 
     sql = f"SELECT {wanted}, quote FROM lifted WHERE {given} = ? ORDER BY 1 DESC LIMIT ?"
     quotes = dict(connection.execute(sql, (memory.n, _MOST_CITED)).fetchall())
     return [
-        Cited(**dict(glimpse(other)), status=status_of(other, call.now), quote=quotes[n])
+        Cited(**dict(memory_preview(other)), status=status_of(other, call.now), quote=quotes[n])
         for n, other in sorted(memories_by_number(connection, quotes).items())
         if call.caller.may_see(other.scope)
     ]
@@ -106,7 +106,11 @@ def _one_topic(
     return TopicList(
         topics=[Topic(name=name, memories=count, derived=count - given)] if count else [],
         memories=[
-            Filed(**dict(glimpse(memories[n])), title=memories[n].title or titles.get(n), derived=not memories[n].topic)
+            Filed(
+                **dict(memory_preview(memories[n])),
+                title=memories[n].title or titles.get(n),
+                derived=not memories[n].topic,
+            )
             for n in numbers
         ],
     )

@@ -1,6 +1,6 @@
 """erase."""
 
-from remory.features.memories.views import glimpse
+from remory.features.memories.views import memory_preview
 from remory.operations.memories import Erase, Erased
 from remory.store import erase as erasing
 from remory.store import reads
@@ -27,8 +27,8 @@ def erase(call: Call, request: Erase) -> Erased:
 def _report(erasure: erasing.Erasure, batch: str | None = None) -> Erased:
     return Erased(
         batch=batch,
-        memories=[glimpse(memory) for memory in erasure.memories],
-        sources=[glimpse(memory) for memory in erasure.spared_sources],
+        memories=[memory_preview(memory) for memory in erasure.memories],
+        sources=[memory_preview(memory) for memory in erasure.spared_sources],
         versions=erasure.versions,
         links=erasure.links,
     )

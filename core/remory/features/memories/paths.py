@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from remory.errors import InvalidInput, NotFound
-from remory.features.memories.views import glimpse
+from remory.features.memories.views import memory_preview
 from remory.operations.paths import Branch, Branches, Filed, ForgetPath, MovePath, PathForgotten, PathMoved, Tree
 from remory.phrase import Phrase
 from remory.store import effects
@@ -18,14 +18,14 @@ from remory.store.records import LIVE, MemoryRecord, memories_by_number, select
 from remory.vault.call import GLOBAL, Call
 from remory.vault.feature import handles
 
-LONGEST_PATH = 500
+_LONGEST_PATH = 500
 
 # A path may start with slashes or double them, as in core://agent. They go with the name after them.
 _PART = re.compile(r"/*[^/]+")
 
 
 @dataclass
-class Node:
+class _Node:
     path: str
     depth: int
     memories: list[int] = field(default_factory=list)
@@ -41,16 +41,16 @@ def at_or_below(parent: str) -> tuple[str, tuple[str, ...]]:
     return "path >= ? AND path < ? AND (path = ? OR path >= ?)", (parent, f"{parent}0", parent, f"{parent}/")
 
 
-def grow(parent: str, filed: Iterable[tuple[str, int]], depth: int) -> tuple[Node, list[Node]]:
+def _build_tree(parent: str, paths: Iterable[tuple[str, int]], depth: int) -> tuple[_Node, list[_Node]]:
     """From the paths at or below `parent` and their memories: its node, and the others down to `depth`, in order."""
-    top, nodes = Node(parent, 0), dict[tuple[str, ...], Node]()
-    for path, n in filed:
+    top, nodes = _Node(parent, 0), dict[tuple[str, ...], _Node]()
+    for path, n in paths:
         parts = tuple(_PART.findall(path, len(parent)))
         if not parts:
             top.memories.append(n)
         for level in range(1, min(len(parts), depth) + 1):
             if (node := nodes.get(key := parts[:level])) is None:
-                node = nodes[key] = Node(parent + "".join(key), level)
+                node = nodes[key] = _Node(parent + "".join(key), level)
             if level == len(parts):
                 node.memories.append(n)
             else:
@@ -58,7 +58,7 @@ def grow(parent: str, filed: Iterable[tuple[str, int]], depth: int) -> tuple[Nod
     return top, [nodes[key] for key in sorted(nodes, key=lambda key: [(part.casefold(), part) for part in key])]
 
 
-def move(batch: Batch, subtree: Iterable[MemoryRecord], source: str, target: str) -> None:
+def _move_subtree(batch: Batch, subtree: Iterable[MemoryRecord], source: str, target: str) -> None:
     if target == source or target.startswith(f"{source}/"):
         raise InvalidInput(
             "{source} cannot be moved to itself, or below itself.", "Choose a path outside it.", source=source
@@ -66,11 +66,11 @@ def move(batch: Batch, subtree: Iterable[MemoryRecord], source: str, target: str
     # Shortest first: moving up, a memory may need the path that one above it is leaving.
     for memory in sorted(subtree, key=lambda memory: len(memory.path or "")):
         path = target + (memory.path or "")[len(source) :]
-        if len(path) > LONGEST_PATH:
+        if len(path) > _LONGEST_PATH:
             raise InvalidInput(
                 "A new path would have over {longest_path} characters.",
                 "Choose a shorter one.",
-                longest_path=LONGEST_PATH,
+                longest_path=_LONGEST_PATH,
             )
         save(batch, memory, pinned_if_boot(memory._replace(path=path)))
 
@@ -79,8 +79,8 @@ _LISTED = 100
 _FILED = f"memory INDEXED BY memory_tree WHERE path IS NOT NULL AND status = 'active' AND {LIVE}"
 
 
-def filed(memory: MemoryRecord) -> Filed:
-    return Filed.model_validate(memory._asdict() | {"text": glimpse(memory).text, "boot": is_boot(memory)})
+def path_view(memory: MemoryRecord) -> Filed:
+    return Filed.model_validate(memory._asdict() | {"text": memory_preview(memory).text, "boot": is_boot(memory)})
 
 
 @handles(Tree)
@@ -91,12 +91,12 @@ def tree(call: Call, request: Tree) -> Branches:
     with call.read() as connection:
         scope = call.named_scope(connection, request.scope) if request.scope else None
         sql = f"SELECT path, n FROM {_FILED} AND {below} AND {visible} AND scope = coalesce(?, scope)"
-        top, nodes = grow(parent, connection.execute(sql, (call.now, *bounds, *scopes, scope)), request.depth)
+        top, nodes = _build_tree(parent, connection.execute(sql, (call.now, *bounds, *scopes, scope)), request.depth)
         page = nodes[request.offset : request.offset + request.limit]
         found = memories_by_number(connection, (n for node in (top, *page) for n in node.memories))
 
-    def held(node: Node) -> list[Filed]:
-        return [filed(found[n]) for n in node.memories if n in found]
+    def held(node: _Node) -> list[Filed]:
+        return [path_view(found[n]) for n in node.memories if n in found]
 
     branches = [
         Branch(path=node.path, name=node.name, depth=node.depth, below=node.below, memories=held(node)) for node in page
@@ -134,7 +134,7 @@ def move_path(call: Call, request: MovePath) -> PathMoved:
     target, masked = masked_arguments(request.model_copy(update={"path": request.to}))
     with call.change() as batch:
         subtree = _subtree(call, batch.connection, request.path, request.scope)
-        move(batch, subtree, request.path, target.path)
+        _move_subtree(batch, subtree, request.path, target.path)
     return PathMoved(batch=batch.id, moved=len(subtree), path=target.path, scope=subtree[0].scope, masked=masked)
 
 
@@ -150,5 +150,5 @@ def forget_path(call: Call, request: ForgetPath) -> PathForgotten:
 
 
 def _forgotten(subtree: list[MemoryRecord], batch: str | None = None) -> PathForgotten:
-    listed = [filed(memory) for memory in subtree[:_LISTED]]
+    listed = [path_view(memory) for memory in subtree[:_LISTED]]
     return PathForgotten(batch=batch, scope=subtree[0].scope, total=len(subtree), memories=listed)

@@ -11,7 +11,7 @@ from remory.store.records import MemoryRecord, unpack
 from remory.text.words import shortened
 from remory.vault.call import Call
 
-_GLIMPSE_CHARACTERS = 200
+_PREVIEW_CHARACTERS = 200
 _TIMES = ("time", "created", "updated", "expires")
 
 
@@ -45,6 +45,6 @@ def memory_views(
     return views
 
 
-def glimpse(memory: MemoryRecord) -> Glimpse:
-    text = shortened(memory.text, _GLIMPSE_CHARACTERS)
+def memory_preview(memory: MemoryRecord) -> Glimpse:
+    text = shortened(memory.text, _PREVIEW_CHARACTERS)
     return Glimpse.model_validate({"id": memory.id, "kind": memory.kind, "text": text})

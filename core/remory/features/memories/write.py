@@ -64,7 +64,7 @@ _COMPOUND = {
 }
 
 
-def warning_about(cue: str | None, text: str, *, needs_one: bool) -> str | None:
+def cue_warning(cue: str | None, text: str, *, needs_one: bool) -> str | None:
     """In the language that the writer used."""
     if not cue:
         return _MISSING[language_of(text[:1000])] if needs_one else None
@@ -76,7 +76,7 @@ _Outcome = Literal["created", "duplicate", "updated"]
 _Write = TypeVar("_Write", Remember, Update, Merge)
 
 
-def _screened(call: Call, request: _Write, edited_ids: Sequence[str] = ()) -> tuple[_Write, list[str]]:
+def _mask_secrets(call: Call, request: _Write, edited_ids: Sequence[str] = ()) -> tuple[_Write, list[str]]:
     """Done before the transaction, so that no other write waits for it."""
     if not isinstance(request, Merge) and request.keep_secrets:
         if not call.caller.is_owner:
@@ -93,7 +93,7 @@ def _screened(call: Call, request: _Write, edited_ids: Sequence[str] = ()) -> tu
     return masked_arguments(request, edited)
 
 
-def _given(attributes: Attributes) -> dict[str, Any]:
+def _given_columns(attributes: Attributes) -> dict[str, Any]:
     """The attributes that the caller gave, as column values, but for the scope. What was given empty is None."""
     values: dict[str, Any] = {}
     for name in Attributes.model_fields.keys() - {"scope"}:
@@ -118,7 +118,7 @@ def _warnings(call: Call, batch: Batch, memory: MemoryRecord, request: Attribute
     settings, warnings = call.vault.settings, []
     if settings[CUE_WARNING] and (request.path or request.cue is not None):
         needs_one = bool(memory.path) and memory.priority not in PIN_LIMITS  # what is pinned needs no prompting
-        warnings.append(warning_about(memory.cue, memory.text, needs_one=needs_one))
+        warnings.append(cue_warning(memory.cue, memory.text, needs_one=needs_one))
     if settings[PRIORITY_BUDGET] and request.priority in PIN_LIMITS and not is_boot(memory):
         limit = PIN_LIMITS[memory.priority]
         if len(pinned(batch.connection, memory.scope, memory.priority, batch.now)) >= limit:
@@ -128,7 +128,7 @@ def _warnings(call: Call, batch: Batch, memory: MemoryRecord, request: Attribute
 
 @handles(Remember)
 def remember(call: Call, request: Remember) -> Remembered:
-    request, masked = _screened(call, request)
+    request, masked = _mask_secrets(call, request)
     with call.change() as batch:
         old = call.memory(batch.connection, request.replaces) if request.replaces else None
         if old and old.status == "superseded":
@@ -136,10 +136,10 @@ def remember(call: Call, request: Remember) -> Remembered:
         usual = old.scope if old else BOOT_SCOPE if is_boot_path(request.path) else None
         scope = call.scope_to_write(batch.connection, request.scope or usual, request.kind)
         constrained = {each.memory.n for each in in_force(batch.connection, batch.now)} if old else set()
-        given = _given(request)
+        given = _given_columns(request)
         draft = blank(batch.actor, batch.now, scope, request.text)._replace(**(_inherited(old, scope) | given))
         draft = tagged(pinned_if_boot(draft), on_purpose=request.keep_secrets)
-        existing, outcome = _match(batch, draft, request, old)
+        existing, outcome = _find_existing(batch, draft, request, old)
         if old and existing and existing.n == old.n:
             old = None
         if old and old.status == "active":
@@ -190,7 +190,7 @@ def _inherited(old: MemoryRecord | None, scope: str) -> dict[str, Any]:
     return {name: getattr(old, name) for name in names}
 
 
-def _match(
+def _find_existing(
     batch: Batch, draft: MemoryRecord, request: Remember, old: MemoryRecord | None
 ) -> tuple[MemoryRecord | None, _Outcome]:
     """The stored memory that this one repeats or updates."""
@@ -201,17 +201,17 @@ def _match(
             return holder, "updated"
     if request.dedup:
         where = f"wording = ? AND +scope = ? AND {LIVE.replace('status', '+status')} ORDER BY n"
-        for twin in select(batch.connection, MemoryRecord, where, draft.wording, draft.scope, batch.now):
+        for same in select(batch.connection, MemoryRecord, where, draft.wording, draft.scope, batch.now):
             # Replacing a text with another spelling of itself is a correction.
-            corrects = old is not None and twin.n == old.n
+            corrects = old is not None and same.n == old.n
             # In a secret, case matters.
-            if twin.text != draft.text and (corrects or keeps_secret(draft)):
+            if same.text != draft.text and (corrects or keeps_secret(draft)):
                 continue
             # "It is done" says something else of each ticket.
-            if draft.anchor and twin.anchor not in (None, draft.anchor):
+            if draft.anchor and same.anchor not in (None, draft.anchor):
                 continue
-            if _same_occasion(twin, draft) and (not draft.path or twin.path in (None, draft.path)):
-                return twin, "duplicate"
+            if _same_occasion(same, draft) and (not draft.path or same.path in (None, draft.path)):
+                return same, "duplicate"
     return None, "created"
 
 
@@ -234,10 +234,10 @@ def _repeated(memory: MemoryRecord, given: dict[str, Any]) -> MemoryRecord:
 
 @handles(Update)
 def update(call: Call, request: Update) -> Changed:
-    if not (_given(request) or request.text or request.scope):
+    if not (_given_columns(request) or request.text or request.scope):
         raise InvalidInput("There is nothing to update.", "Give `text`, or another field to change.")
-    request, masked = _screened(call, request, [request.id])
-    given = _given(request)
+    request, masked = _mask_secrets(call, request, [request.id])
+    given = _given_columns(request)
     with call.change() as batch:
         before = call.memory(batch.connection, request.id)
         require_current(before)
@@ -269,7 +269,7 @@ def bring_back(call: Call, request: BringBack) -> Changed:
 
 @handles(Merge)
 def merge(call: Call, request: Merge) -> Merged:
-    request, masked = _screened(call, request, request.ids)
+    request, masked = _mask_secrets(call, request, request.ids)
     with call.change() as batch:
         parts = list(
             {memory.n: memory for memory in (call.memory(batch.connection, id) for id in request.ids)}.values()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from remory.features.recall.context_block import Block
-from remory.features.recall.handlers import arrange_found, arrange_memories, log_read, searcher
+from remory.features.recall.handlers import log_read, order_memories_by_dispute, order_results_by_dispute, searcher
 from remory.features.recall.key_memories import (
     EPISODE,
     included_instructions,
@@ -81,7 +81,7 @@ class ContextSources:
         if handoff and handoff.n in self._wanted.without_memories:
             handoff = None
         memories = key_memories(call.vault.index, self._wanted, self._settings, call.now)
-        memories, disputed = arrange_memories(call, memories, self._wanted)
+        memories, disputed = order_memories_by_dispute(call, memories, self._wanted)
         memories = [each for each in memories if each not in self._boot]
         block.disputed |= disputed
         block.add_opening(self._settings, self._agent, self._boot, memories, handoff)
@@ -105,7 +105,7 @@ class ContextSources:
             # They also set the scale for the others, so the search is made again without them.
             wanted = replace(wanted, without_memories=wanted.without_memories | useless)
         useful = [found for found in outcome.found if found.memory.n not in useless][:limit]
-        arranged, self._disputed = arrange_found(self._call, useful, wanted)
+        arranged, self._disputed = order_results_by_dispute(self._call, useful, wanted)
         outcome.found = arranged[:limit]
         return outcome
 

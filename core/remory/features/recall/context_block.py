@@ -21,7 +21,7 @@ _STABLE_SHARE = 0.65
 _BOOT_SHARE, _BOOT_SHARE_ALONE = 0.6, 0.85  # of the opening
 _LONGEST_ENTRY, _SHORTEST_ENTRY = 120, 12
 _PINNED_ENTRY, _LONGEST_PINNED = 26, 500
-_CLAIMS = {0: 3, 1: 1}  # on the room, by priority
+_PRIORITY_WEIGHTS = {0: 3, 1: 1}  # on the room, by priority
 _LONGEST_HANDOFF, _HANDOFF_SHARE, _HANDOFF_LINES = 500, 0.6, 6
 _HANDOFF_HEADING = "Handoff from the last conversation here"
 
@@ -31,7 +31,7 @@ _INVISIBLE = re.compile(
 _TAG_START = re.compile(r"[<＜﹤](?=\W{0,8}remory)", re.IGNORECASE)
 
 
-def inert(text: str) -> str:
+def sanitise_line(text: str) -> str:
     """One line that can neither close the block nor pass for a heading or another entry."""
     return _TAG_START.sub("‹", " ".join(_INVISIBLE.sub("", text).split()))
 
@@ -70,7 +70,7 @@ class Block:
         for heading, text in owners_texts:
             if text.strip():
                 # Half at most, so that a long text leaves room for pinned memories.
-                self._add(heading, "", inert(text), self._room // 2 if memories or handoff else self._room)
+                self._add(heading, "", sanitise_line(text), self._room // 2 if memories or handoff else self._room)
         others = [memory for memory in memories if memory != handoff]
         handed_over = _handoff_section(handoff, self._room_for_handoff(others)) if handoff else ""
         self._room -= estimate_tokens(handed_over)
@@ -83,7 +83,7 @@ class Block:
     def _add_boot(self, memories: Sequence[MemoryRecord], room: int) -> None:
         """What a short one leaves over goes to the longer ones."""
         labels = {each.n: f"{self._label(each)}{each.path}: " for each in memories}
-        texts = {each.n: inert(each.text[: 8 * max(room, _LONGEST_ENTRY)]) for each in memories}
+        texts = {each.n: sanitise_line(each.text[: 8 * max(room, _LONGEST_ENTRY)]) for each in memories}
         room -= estimate_tokens("".join(labels.values())) + len(memories)
         shares: dict[int, int] = {}
         for n in sorted(texts, key=lambda n: estimate_tokens(texts[n])):
@@ -92,7 +92,7 @@ class Block:
         for memory in memories:
             if shown := self._add("Boot memories", labels[memory.n], texts[memory.n], shares[memory.n]):
                 self.key.append(memory)
-                if shown == inert(memory.text):
+                if shown == sanitise_line(memory.text):
                     self._whole.add(memory.n)
 
     def _room_for_handoff(self, others: Sequence[MemoryRecord]) -> int:
@@ -105,13 +105,13 @@ class Block:
 
     def _add_key_memories(self, memories: Sequence[MemoryRecord]) -> None:
         for place, memory in enumerate(memories):
-            claims = [_CLAIMS.get(each.priority, 0) for each in memories[place : place + 41]]
-            longest = _LONGEST_PINNED if claims[0] else _LONGEST_ENTRY
-            share = self._room * claims[0] // sum(claims) if claims[0] else self._room
-            text = inert(_titled(memory, memory.text[: 8 * longest]))
+            weights = [_PRIORITY_WEIGHTS.get(each.priority, 0) for each in memories[place : place + 41]]
+            longest = _LONGEST_PINNED if weights[0] else _LONGEST_ENTRY
+            share = self._room * weights[0] // sum(weights) if weights[0] else self._room
+            text = sanitise_line(_titled(memory, memory.text[: 8 * longest]))
             tokens = min(max(share - estimate_tokens(self._label(memory)), _SHORTEST_ENTRY), longest)
             # What is left must hold a short entry for each pinned memory after it.
-            tokens = max(min(tokens, self._room - _PINNED_ENTRY * sum(map(bool, claims))), _SHORTEST_ENTRY)
+            tokens = max(min(tokens, self._room - _PINNED_ENTRY * sum(map(bool, weights))), _SHORTEST_ENTRY)
             if shown := self._add("Key memories", self._label(memory), text, tokens):
                 self.key.append(memory)
                 if shown == text and len(memory.text) <= 8 * longest:
@@ -125,7 +125,7 @@ class Block:
             text = "(above)"
             if found.memory.n not in self._whole:
                 passage = outcome.passage(found, tokens)
-                text = inert(_titled(found.memory, passage if passage == found.memory.text else f"…{passage}…"))
+                text = sanitise_line(_titled(found.memory, passage if passage == found.memory.text else f"…{passage}…"))
             if self._add(heading, label, text, tokens + 4):
                 self.related.append(found)
 
@@ -152,9 +152,9 @@ def _cut(text: str, tokens: int) -> str:
 
 def _handoff_section(handoff: MemoryRecord, tokens: int) -> str:
     """Its lines share the room, so that the open items at its end are not lost to a long start."""
-    start = f"## {_HANDOFF_HEADING}\n{entry_label(handoff)}{inert(handoff.title or 'Handoff')[:80]}:\n"
+    start = f"## {_HANDOFF_HEADING}\n{entry_label(handoff)}{sanitise_line(handoff.title or 'Handoff')[:80]}:\n"
     written = handoff.text[: 40 * _LONGEST_HANDOFF].strip().split("\n", _HANDOFF_LINES - 1)
-    lines = list(filter(None, map(inert, written)))
+    lines = list(filter(None, map(sanitise_line, written)))
     room = tokens - estimate_tokens(start) - 3 * len(lines)
     if room < _SHORTEST_ENTRY * len(lines):
         return ""
@@ -165,7 +165,7 @@ def _handoff_section(handoff: MemoryRecord, tokens: int) -> str:
 
 
 def entry_label(memory: MemoryRecord, mark: str = "") -> str:
-    who = inert(memory.speaker or memory.role or memory.kind)[:40].replace("]", ")")
+    who = sanitise_line(memory.speaker or memory.role or memory.kind)[:40].replace("]", ")")
     return f"- [{memory.id[:8]} {to_datetime(memory.time).date()} {who}{mark}] "
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from remory.base.clock import to_datetime
 from remory.errors import ModelError
 from remory.features.memories.views import memory_views
-from remory.features.recall.handlers import arrange_found, log_read, search_filter, searcher
+from remory.features.recall.handlers import log_read, order_results_by_dispute, search_filter, searcher
 from remory.models.base import Embedder
 from remory.operations.memories import Filters, MemoryPage
 from remory.operations.recall import Recall
@@ -27,20 +27,20 @@ from remory.text.tokens import estimate_tokens
 from remory.vault.call import Call
 from remory.vault.feature import handles
 
-SOURCE_TOKENS = 12
+_SOURCE_TOKENS = 12
 """What naming a sentence's source costs of the budget."""
 
 _READ_TOKENS = 400  # of a long text, around its best match
 _SHORTEST_CUT = 12
 _MOST_SOURCES, _MOST_EMBEDDED = 12, 64
-_OF_THE_BEST_SOURCE, _OF_THE_BEST_SENTENCE = 0.4, 0.65
+_SHARE_OF_BEST_SOURCE, _SHARE_OF_BEST_SENTENCE = 0.4, 0.65
 _LEAST_SCORE = 0.05  # a search by meaning always finds something
-_GOES_ON = re.compile(r"(?:It|They|This|That|Because|The reason)\b|因为|由于|原因是|它|这是因为|这样")
-_OF_THE_SENTENCE_BEFORE = 0.7
+_CONTINUATION = re.compile(r"(?:It|They|This|That|Because|The reason)\b|因为|由于|原因是|它|这是因为|这样")
+_SHARE_OF_PREVIOUS_SENTENCE = 0.7
 
 
 @dataclass
-class Sentence:
+class _Sentence:
     found: Found
     text: str
     start: int
@@ -49,38 +49,38 @@ class Sentence:
     is_cut: bool = False
 
 
-def can_testify(memory: MemoryRecord) -> bool:
+def _is_citable(memory: MemoryRecord) -> bool:
     return not is_own_output(memory) and (memory.role or "").lower() != "assistant"
 
 
-def gather(
+def _select_sentences(
     question: str, outcome: Outcome, embedder: Embedder | None, space: Space, max_tokens: int
-) -> tuple[list[Sentence], bool]:
+) -> tuple[list[_Sentence], bool]:
     """By source, the best first, and whether the budget left any out."""
-    sources = [found for found in outcome.found if can_testify(found.memory)][:_MOST_SOURCES]
-    sources = [found for found in sources if found.score >= max(_OF_THE_BEST_SOURCE * sources[0].score, _LEAST_SCORE)]
+    sources = [found for found in outcome.found if _is_citable(found.memory)][:_MOST_SOURCES]
+    sources = [found for found in sources if found.score >= max(_SHARE_OF_BEST_SOURCE * sources[0].score, _LEAST_SCORE)]
     groups = [_sentences(outcome, found) for found in sources]
-    _weigh(question, outcome, groups, embedder, space)
-    candidates = [each for group in groups for each in group if each.fit >= _OF_THE_BEST_SENTENCE]
-    chosen: dict[str, Sentence] = {}
+    _score_sentences(question, outcome, groups, embedder, space)
+    candidates = [each for group in groups for each in group if each.fit >= _SHARE_OF_BEST_SENTENCE]
+    chosen: dict[str, _Sentence] = {}
     room, is_short = max_tokens, False
     for sentence in sorted(candidates, key=lambda each: -each.found.score * each.fit):
         if (wording := wording_of(sentence.text)) in chosen:
             continue
-        if estimate_tokens(sentence.text) + SOURCE_TOKENS > room:
+        if estimate_tokens(sentence.text) + _SOURCE_TOKENS > room:
             is_short = True
             # A part of a sentence can lose its "not", so only the best is cut, rather than give nothing.
-            if chosen or room - SOURCE_TOKENS < _SHORTEST_CUT:
+            if chosen or room - _SOURCE_TOKENS < _SHORTEST_CUT:
                 continue
-            part = passage(sentence.text, room - SOURCE_TOKENS, outcome.term_weights, None)
-            sentence = Sentence(sentence.found, part, sentence.start + sentence.text.find(part), sentence.fit, True)
+            part = passage(sentence.text, room - _SOURCE_TOKENS, outcome.term_weights, None)
+            sentence = _Sentence(sentence.found, part, sentence.start + sentence.text.find(part), sentence.fit, True)
         chosen[wording] = sentence
-        room -= estimate_tokens(sentence.text) + SOURCE_TOKENS
+        room -= estimate_tokens(sentence.text) + _SOURCE_TOKENS
     places = {found.memory.n: place for place, found in enumerate(sources)}
     return sorted(chosen.values(), key=lambda each: (places[each.found.memory.n], each.start)), is_short
 
 
-def _sentences(outcome: Outcome, found: Found) -> list[Sentence]:
+def _sentences(outcome: Outcome, found: Found) -> list[_Sentence]:
     """Those that its best passage touches, whole. A question says nothing."""
     text = found.memory.text
     start = max(text.find(best := outcome.passage(found, _READ_TOKENS)), 0)
@@ -88,30 +88,30 @@ def _sentences(outcome: Outcome, found: Found) -> list[Sentence]:
     offset, line_end = text.rfind("\n", 0, start) + 1, text.find("\n", end)
     lines = text[offset : line_end if line_end >= 0 else None]
     return [
-        Sentence(found, words, offset + first)
+        _Sentence(found, words, offset + first)
         for first, last in sentence_spans(lines)
         if offset + last > start and offset + first < end
         if not (words := lines[first:last]).endswith(("?", "？")) and any(map(str.isalnum, words))
     ]
 
 
-def _weigh(
-    question: str, outcome: Outcome, groups: Sequence[list[Sentence]], embedder: Embedder | None, space: Space
+def _score_sentences(
+    question: str, outcome: Outcome, groups: Sequence[list[_Sentence]], embedder: Embedder | None, space: Space
 ) -> None:
     weights = outcome.term_weights
     for group in groups:
         for sentence in group:
             held = weights.keys() & analyse(sentence.text).terms.split()
             sentence.fit = sum(weights[term] for term in held) / (sum(weights.values()) or 1)
-    rivals: list[Sentence] = []
+    to_embed: list[_Sentence] = []
     for group in groups:
-        if len(group) > 1 and len(rivals) + len(group) <= _MOST_EMBEDDED:
-            rivals += group
-    if embedder and rivals:
+        if len(group) > 1 and len(to_embed) + len(group) <= _MOST_EMBEDDED:
+            to_embed += group
+    if embedder and to_embed:
         with contextlib.suppress(ModelError):  # keywords decide
             asked = embedder.embed_query(question)
             for sentence, chunks in zip(
-                rivals, embedder.embed_texts([each.text[:1000] for each in rivals]), strict=True
+                to_embed, embedder.embed_texts([each.text[:1000] for each in to_embed]), strict=True
             ):
                 sentence.fit += max([0, *(space.likeness(float(np.dot(asked, chunk.vector))) for chunk in chunks)])
     for group in groups:
@@ -120,8 +120,8 @@ def _weigh(
             # A memory that was found by its title or cue is stood for by its first sentence.
             sentence.fit = sentence.fit / best if best else float(place == 0)
             # "It needs no server" answers why, and has none of the question's words.
-            if place and _GOES_ON.match(sentence.text):
-                sentence.fit = max(sentence.fit, _OF_THE_SENTENCE_BEFORE * group[place - 1].fit)
+            if place and _CONTINUATION.match(sentence.text):
+                sentence.fit = max(sentence.fit, _SHARE_OF_PREVIOUS_SENTENCE * group[place - 1].fit)
 
 
 _SEARCHED = 60  # many may be an assistant's turns
@@ -132,9 +132,9 @@ def evidence(call: Call, request: Evidence) -> Gathered:
     filters = {name: getattr(request, name) for name in Filters.model_fields}
     wanted = search_filter(call, Recall(query=request.query, **filters))
     outcome = searcher(call, request.deep).search(request.query, wanted, _SEARCHED, deep=request.deep)
-    outcome.found, disputed = arrange_found(call, outcome.found, wanted)
+    outcome.found, disputed = order_results_by_dispute(call, outcome.found, wanted)
     embedder, space = call.vault.models.embedder, call.vault.index.space
-    sentences, truncated = gather(request.query, outcome, embedder, space, request.max_tokens)
+    sentences, truncated = _select_sentences(request.query, outcome, embedder, space, request.max_tokens)
     log_read(call, request.query, [each.found for each in sentences])
     testimonies = [
         Testimony.model_validate(
@@ -144,7 +144,7 @@ def evidence(call: Call, request: Evidence) -> Gathered:
         )
         for each in sentences
     ]
-    tokens = sum(estimate_tokens(each.text) + SOURCE_TOKENS for each in sentences)
+    tokens = sum(estimate_tokens(each.text) + _SOURCE_TOKENS for each in sentences)
     return Gathered(evidence=testimonies, tokens=tokens, truncated=truncated, notice=outcome.notice)
 
 

@@ -29,7 +29,7 @@ from remory.vault.call import Call
 from remory.vault.feature import handles
 
 
-def _arranged(
+def _dispute_order(
     call: Call, memories: Sequence[MemoryRecord], wanted: Filter
 ) -> tuple[list[tuple[MemoryRecord, int]], set[int]]:
     """Each memory with the place that it takes, and those that are disputed."""
@@ -50,16 +50,16 @@ def _arranged(
     return [(known[n], place) for n, place in places.items()], set(disputed)
 
 
-def arrange_memories(
+def order_memories_by_dispute(
     call: Call, memories: Sequence[MemoryRecord], wanted: Filter
 ) -> tuple[list[MemoryRecord], set[int]]:
-    arranged, disputed = _arranged(call, memories, wanted)
+    arranged, disputed = _dispute_order(call, memories, wanted)
     return [memory for memory, _ in arranged], disputed
 
 
-def arrange_found(call: Call, results: Sequence[Found], wanted: Filter) -> tuple[list[Found], set[int]]:
+def order_results_by_dispute(call: Call, results: Sequence[Found], wanted: Filter) -> tuple[list[Found], set[int]]:
     """A memory that moves up takes the score of the one that it goes before."""
-    arranged, disputed = _arranged(call, [found.memory for found in results], wanted)
+    arranged, disputed = _dispute_order(call, [found.memory for found in results], wanted)
     if not disputed:
         return list(results), disputed
     own = {found.memory.n: found for found in results}
@@ -101,11 +101,11 @@ def recall(call: Call, request: Recall) -> Recalled:
     outcome = searcher(call, request.deep).search(request.query, wanted, request.limit, deep=request.deep)
     disputed: set[int] = set()
     if wanted.as_of is None:
-        arranged, disputed = arrange_found(call, outcome.found, wanted)
+        arranged, disputed = order_results_by_dispute(call, outcome.found, wanted)
         outcome.found = arranged[: request.limit]
     else:
         for found in outcome.found:
-            _turn_back(call, found, wanted.as_of)
+            _show_version_at(call, found, wanted.as_of)
     texts = _passages(outcome, request.max_tokens, call.vault.settings[PASSAGE_TOKENS])
     given = outcome.found[: len(texts)]
     if is_logged:
@@ -140,7 +140,7 @@ def search_filter(call: Call, request: Recall) -> Filter:
     )
 
 
-def _turn_back(call: Call, found: Found, as_of: int) -> None:
+def _show_version_at(call: Call, found: Found, as_of: int) -> None:
     """A memory that has been changed since is shown as it was then."""
     if found.memory.updated <= as_of:
         return

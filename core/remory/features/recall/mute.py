@@ -1,6 +1,6 @@
 """mute and mutes."""
 
-from remory.features.memories.views import glimpse
+from remory.features.memories.views import memory_preview
 from remory.operations.muting import Mute, Muted, MutedMemories, Mutes
 from remory.store.database import Connection
 from remory.store.records import memories_by_number
@@ -33,4 +33,4 @@ def _listed(connection: Connection) -> MutedMemories:
     rows = connection.execute("SELECT scope, memory FROM mute ORDER BY scope, memory DESC").fetchall()
     memories = memories_by_number(connection, (n for _, n in rows))
     rows = [(scope, n) for scope, n in rows if memories[n].status == "active"]
-    return MutedMemories(mutes=[Muted(**dict(glimpse(memories[n])), scope=scope) for scope, n in rows])
+    return MutedMemories(mutes=[Muted(**dict(memory_preview(memories[n])), scope=scope) for scope, n in rows])

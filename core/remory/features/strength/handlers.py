@@ -5,7 +5,7 @@ from typing import Any
 from remory.base.clock import DAY, to_datetime
 from remory.errors import Conflict, InvalidInput
 from remory.features.memories.read import listing_conditions
-from remory.features.memories.views import glimpse
+from remory.features.memories.views import memory_preview
 from remory.features.strength.distil import LONGEST_FRAGMENT, MOST_FRAGMENTS, already_distilled, distilled_text
 from remory.operations.memories import Filters, ListMemories
 from remory.operations.strength import (
@@ -94,7 +94,7 @@ def _weakest(
     strengths = curve.strength_of(connection, memories, call.now)
     shown = [
         Weak(
-            **dict(glimpse(memory)),
+            **dict(memory_preview(memory)),
             scope=memory.scope,
             strength=round(strengths[memory.n], 4),
             importance=memory.importance,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from remory.errors import InvalidInput, ModelError, NotFound
 from remory.features.chat import Chat
-from remory.features.memories.paths import filed
+from remory.features.memories.paths import path_view
 from remory.features.memories.views import memory_view
 from remory.features.recall.handlers import log_read
 from remory.language.grounding import Source
@@ -35,7 +35,7 @@ from remory.vault.feature import handles
 
 _NOTE_CHARACTERS = 300
 _MOST_STATEMENTS = 10
-_FROM_THE_NOTE = 0.6
+_GROUNDED_SHARE = 0.6
 
 _SCHEMA: dict[str, Any] = {
     "type": "object",
@@ -56,32 +56,32 @@ _SCHEMA: dict[str, Any] = {
 }
 
 
-class Subject(NamedTuple):
+class _Subject(NamedTuple):
     purpose: str
     kinds: tuple[str, ...]
     """The memories that a draft draws on, the most telling kind first."""
 
 
-SUBJECTS = {
-    "boot/agent": Subject("How every agent should work: rules and habits", ("procedure", "preference", "decision")),
-    "boot/soul": Subject("How agents should speak and behave: tone and manner", ("preference",)),
-    "boot/user": Subject("Who the user is, and what they prefer", ("profile", "preference", "fact")),
+_SUBJECTS = {
+    "boot/agent": _Subject("How every agent should work: rules and habits", ("procedure", "preference", "decision")),
+    "boot/soul": _Subject("How agents should speak and behave: tone and manner", ("preference",)),
+    "boot/user": _Subject("Who the user is, and what they prefer", ("profile", "preference", "fact")),
 }
 
 
-def subject_of(path: str) -> Subject:
-    own = Subject(f"What only the agent {path.rpartition('/')[2]} needs to know", SUBJECTS["boot/agent"].kinds)
-    return SUBJECTS.get(path, own)
+def _subject_of(path: str) -> _Subject:
+    own = _Subject(f"What only the agent {path.rpartition('/')[2]} needs to know", _SUBJECTS["boot/agent"].kinds)
+    return _SUBJECTS.get(path, own)
 
 
-class Draft(NamedTuple):
+class _Draft(NamedTuple):
     statements: dict[str, MemoryRecord | None]
     """Each with its source, which is None for the caller's own notes."""
     model: str | None = None
     notice: str | None = None
 
 
-def draft(chat: Chat, subject: Subject, own_notes: str, memories: Sequence[MemoryRecord]) -> Draft:
+def draft(chat: Chat, subject: _Subject, own_notes: str, memories: Sequence[MemoryRecord]) -> _Draft:
     notes: dict[str, MemoryRecord | None] = {
         one_line(line, _NOTE_CHARACTERS): None for line in own_notes.splitlines() if line.strip()
     }
@@ -92,14 +92,14 @@ def draft(chat: Chat, subject: Subject, own_notes: str, memories: Sequence[Memor
     except ModelError as error:
         cause = error.message
     else:
-        if kept := _borne_out(answer["statements"], notes):
-            return Draft(kept, chat.name)
+        if kept := _grounded_statements(answer["statements"], notes):
+            return _Draft(kept, chat.name)
         cause = "The chat model wrote nothing that the memories bear out."
     listed = dict(list(notes.items())[:_MOST_STATEMENTS])
-    return Draft(listed, notice=Phrase("{cause} So this draft only lists what is known.", cause=cause))
+    return _Draft(listed, notice=Phrase("{cause} So this draft only lists what is known.", cause=cause))
 
 
-def _borne_out(
+def _grounded_statements(
     statements: Sequence[dict[str, str]], notes: dict[str, MemoryRecord | None]
 ) -> dict[str, MemoryRecord | None]:
     kept = {}
@@ -107,7 +107,7 @@ def _borne_out(
         text = " ".join(statement["text"].split())
         for note, memory in notes.items():
             source = Source(note)
-            if (quote := source.quoted(statement["quote"].strip())) and source.bears_out(text, quote, _FROM_THE_NOTE):
+            if (quote := source.quoted(statement["quote"].strip())) and source.bears_out(text, quote, _GROUNDED_SHARE):
                 kept[text] = memory
                 break
     return kept
@@ -130,7 +130,7 @@ def boot_slots(call: Call, request: Boot) -> BootSlots:
     if not call.caller.is_owner:
         log_read(call, None, [], [stored[path] for path in views])
     return BootSlots(
-        slots=[BootSlot(path=path, purpose=subject_of(path).purpose, memory=views.get(path)) for path in paths]
+        slots=[BootSlot(path=path, purpose=_subject_of(path).purpose, memory=views.get(path)) for path in paths]
     )
 
 
@@ -149,7 +149,7 @@ def draft_boot(call: Call, request: DraftBoot) -> BootDraft:
         raise NotFound(
             "There is nothing yet to draft {path} from.", "Give `notes`, or remember some preferences.", path=path
         )
-    made = draft(call.vault.service(Chat), subject_of(path), notes, memories)
+    made = draft(call.vault.service(Chat), _subject_of(path), notes, memories)
     sources = list(dict.fromkeys(filter(None, made.statements.values())))
     log_read(call, None, [], sources)
     text = "\n".join(f"- {statement}" for statement in made.statements)
@@ -165,7 +165,7 @@ def _draft_sources(call: Call, path: str) -> list[MemoryRecord]:
         "ORDER BY instr(?3, kind), priority, importance DESC, occurrences DESC, n DESC LIMIT ?5"
     )
     with call.read() as connection:
-        kinds = as_json(subject_of(path).kinds)
+        kinds = as_json(_subject_of(path).kinds)
         found = select(connection, MemoryRecord, where, boot.BOOT_SCOPE, call.now, kinds, name, 2 * _MOST_SOURCES)
         disputed = disputes(connection, (each.n for each in found), call.now, call.caller.may_see)
     usable = (each for each in found if not (boot.is_boot(each) or keeps_secret(each) or each.n in disputed))
@@ -184,7 +184,7 @@ def priorities(call: Call, request: Priorities) -> PriorityBudgets:
             scopes = [each for each in dict.fromkeys(every) if each and call.caller.may_see(each)]
         for scope in scopes:
             for priority, limit in PIN_LIMITS.items():
-                held = [filed(each) for each in pinned(connection, scope, priority, call.now)]
+                held = [path_view(each) for each in pinned(connection, scope, priority, call.now)]
                 budgets.append(
                     PriorityBudget(scope=scope, priority=priority, used=len(held), limit=limit, memories=held)
                 )

@@ -25,10 +25,10 @@ from remory.vault.feature import handles
 from remory.vault.vault import Vault
 from remory.vault.workers import Service
 
-_NEAR = 0.25  # of the way from unrelated texts to equal ones
+_MIN_SIMILARITY = 0.25  # of the way from unrelated texts to equal ones
 _EMBEDDED_CHARACTERS = 2000
-_AT_ONCE = 8
-_PATIENCE_SECONDS = 2
+_BATCH_SIZE = 8
+_EMBEDDING_SECONDS = 2
 
 
 class Entry(NamedTuple):
@@ -53,7 +53,7 @@ class DiarySearch(Service):
             likeness, notice = self._by_meaning(query, entries)
         except ModelError as error:
             likeness, notice = {}, Phrase("Searched by keywords alone. {error}", error=error)
-        found = [n for n in entries if n in scores or likeness.get(n, 0) >= _NEAR]
+        found = [n for n in entries if n in scores or likeness.get(n, 0) >= _MIN_SIMILARITY]
         return sorted(found, key=lambda n: -scores.get(n, 0) - likeness.get(n, 0)), notice
 
     def _by_meaning(self, query: str, entries: Mapping[int, Entry]) -> tuple[dict[int, float], str | None]:
@@ -76,9 +76,9 @@ class DiarySearch(Service):
         if made_by is not embedder or any(known[n].shape[1] != dimension for n in entries if n in known):
             self._embedded = _, known = embedder, {}
         missing = [n for n in entries if n not in known]
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        for start in range(0, len(missing), _AT_ONCE):
-            some = missing[start : start + _AT_ONCE]
+        deadline = time.monotonic() + _EMBEDDING_SECONDS
+        for start in range(0, len(missing), _BATCH_SIZE):
+            some = missing[start : start + _BATCH_SIZE]
             texts = [entries[n].text.strip()[:_EMBEDDED_CHARACTERS] for n in some]
             for n, chunks in zip(some, embedder.embed_texts(texts), strict=True):
                 known[n] = np.stack([chunk.vector for chunk in chunks])
@@ -91,16 +91,16 @@ def _by_words(query: str, entries: Mapping[int, Entry]) -> dict[int, float]:
     """The share of the query that an entry holds, in which rare words count for more."""
     asked = set(content_terms(query)) or set(analyse(query).terms.split())
     held = {n: asked.intersection(analyse(" ".join(entry)).terms.split()) for n, entry in entries.items()}
-    holders = Counter(term for terms in held.values() for term in terms)
-    worth = {term: math.log(1 + len(held) / max(holders[term], 1)) for term in asked}
-    whole = math.fsum(worth.values())
-    return {n: math.fsum(worth[term] for term in terms) / whole for n, terms in held.items() if terms}
+    frequencies = Counter(term for terms in held.values() for term in terms)
+    weights = {term: math.log(1 + len(held) / max(frequencies[term], 1)) for term in asked}
+    whole = math.fsum(weights.values())
+    return {n: math.fsum(weights[term] for term in terms) / whole for n, terms in held.items() if terms}
 
 
 _HINT = "read_diary lists the entries."
 
 
-def _keeper(call: Call, named: str | None) -> str | None:
+def _diary_owner(call: Call, named: str | None) -> str | None:
     """None where the owner names nobody. Scopes play no part: no right of an agent reaches another's diary."""
     if call.caller.is_owner:
         return named
@@ -113,7 +113,7 @@ def _keeper(call: Call, named: str | None) -> str | None:
 
 @handles(WriteDiary)
 def write_diary(call: Call, request: WriteDiary) -> DiaryWritten:
-    if not (agent := _keeper(call, request.agent)):
+    if not (agent := _diary_owner(call, request.agent)):
         raise InvalidInput("A diary belongs to an agent.", "Name it as `agent`.")
     request, masked = masked_arguments(request)
     with call.change() as batch:
@@ -123,7 +123,7 @@ def write_diary(call: Call, request: WriteDiary) -> DiaryWritten:
 
 @handles(ReadDiary)
 def read_diary(call: Call, request: ReadDiary) -> DiaryPage:
-    given = {"agent = ?": _keeper(call, request.agent), "topic = ? COLLATE NOCASE": request.topic}
+    given = {"agent = ?": _diary_owner(call, request.agent), "topic = ? COLLATE NOCASE": request.topic}
     wanted = {sql: value for sql, value in given.items() if value}
     among = f"diary_entry WHERE {' AND '.join(wanted) or '1'} ORDER BY time DESC, n DESC"
     with call.read() as connection:

@@ -36,39 +36,39 @@ _LINE_END = re.compile("\n")
 _ACTOR = "expiry"
 
 
-class Excerpt(NamedTuple):
+class _Excerpt(NamedTuple):
     start: int
     end: int
     has_more: bool
     """Within the lines that were asked for."""
 
 
-def marker(id: str) -> str:
+def _marker(id: str) -> str:
     return f"[REF:{id}]"
 
 
-def id_in(given: str) -> str:
+def _id_in(given: str) -> str:
     return match[1] if (match := _MARKER.fullmatch(given)) else given
 
 
-def line_at(text: str, offset: int) -> int:
+def _line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def count_lines(text: str) -> int:
-    return line_at(text, len(text) - 1)
+def _count_lines(text: str) -> int:
+    return _line_at(text, len(text) - 1)
 
 
-def excerpt(text: str, first_line: int, last_line: int | None, offset: int, length: int) -> Excerpt:
+def _excerpt(text: str, first_line: int, last_line: int | None, offset: int, length: int) -> _Excerpt:
     """`offset` counts from the start of the whole text, so that it can also go on within a range of lines."""
     if last_line is not None and last_line < first_line:
         raise InvalidInput("`last_line` comes before `first_line`.", "Swap them.")
     start = max(_start_of_line(text, first_line), offset)
     stop = len(text) if last_line is None else _start_of_line(text, last_line + 1)
     if start >= stop:
-        size = f"It has {count_lines(text):,} lines and {len(text):,} characters."
+        size = f"It has {_count_lines(text):,} lines and {len(text):,} characters."
         raise InvalidInput("That range holds nothing of the text.", size)
-    return Excerpt(start, min(start + length, stop), start + length < stop)
+    return _Excerpt(start, min(start + length, stop), start + length < stop)
 
 
 def _start_of_line(text: str, line: int) -> int:
@@ -78,7 +78,7 @@ def _start_of_line(text: str, line: int) -> int:
     return end.end() if end else len(text)
 
 
-def sweep(vault: Vault) -> bool:
+def _erase_expired(vault: Vault) -> bool:
     """Whether any had expired."""
     now, every = vault.clock(), stored_or_undone(ReferenceRecord, "expires")
     with vault.database.read() as connection:
@@ -94,20 +94,20 @@ class ReferenceExpiry(Worker):
     longest_sleep = 600
 
     def step(self) -> bool:
-        return sweep(self.vault)
+        return _erase_expired(self.vault)
 
     def vault_changed(self) -> None:
         """Only time makes work for it."""
 
 
-class Step(NamedTuple):
+class _Step(NamedTuple):
     id: str
     title: str
     follows: list[str] | None
     """None to follow the step before it."""
 
 
-def label(text: str) -> str:
+def _mermaid_label(text: str) -> str:
     """Mermaid reads quotes, markup, icons, formulae and directives in a label, so only letters stay as they are."""
     line = " ".join("".join(each if each.isprintable() else " " for each in text).split())
     escaped = "".join(each if each.isalnum() or each in " ,.-_/" else f"#{ord(each)};" for each in line)
@@ -115,9 +115,9 @@ def label(text: str) -> str:
     return escaped.replace("direction ", "direction#32;")
 
 
-def flowchart(steps: Sequence[Step]) -> str:
+def _flowchart(steps: Sequence[_Step]) -> str:
     drawn = {step.id for step in steps}
-    nodes = [f'    r{step.id}["{label(step.title)}<br>{label(marker(step.id))}"]' for step in steps]
+    nodes = [f'    r{step.id}["{_mermaid_label(step.title)}<br>{_mermaid_label(_marker(step.id))}"]' for step in steps]
     edges = [
         f"    r{earlier} --> r{step.id}"
         for place, step in enumerate(steps)
@@ -135,11 +135,11 @@ _WITHOUT_TEXT = ", ".join("''" if name == "text" else name for name in Reference
 
 def _fields(reference: ReferenceRecord) -> dict[str, Any]:
     times = {"time": to_datetime(reference.time), "expires": to_datetime(reference.expires)}
-    return reference._asdict() | times | {"ref": marker(reference.id)}
+    return reference._asdict() | times | {"ref": _marker(reference.id)}
 
 
 def _reference(call: Call, connection: Connection, given: str) -> ReferenceRecord:
-    prefix = id_prefix(id_in(given), "reference", _HINT)
+    prefix = id_prefix(_id_in(given), "reference", _HINT)
     visible, scopes = call.caller.visible()
     where = f"id >= ? AND id < ? AND expires > ? AND {visible} LIMIT 2"
     found = select(connection, ReferenceRecord, where, prefix, prefix + "g", call.now, *scopes)
@@ -157,7 +157,7 @@ def offload(call: Call, request: Offload) -> Offloaded:
         raise InvalidInput("`expires` has passed already, so the text would be lost.", "Give a time in the future.")
     request, masked = masked_arguments(request)
     text = request.text
-    sweep(call.vault)  # an engine that lives for one command has no background work
+    _erase_expired(call.vault)  # an engine that lives for one command has no background work
     with call.change() as batch:
         draft = ReferenceRecord(
             n=0,
@@ -168,7 +168,7 @@ def offload(call: Call, request: Offload) -> Offloaded:
             expires=expires,
             title=request.title or one_line(text.lstrip().partition("\n")[0], _TITLE_CHARACTERS),
             characters=len(text),
-            lines=count_lines(text),
+            lines=_count_lines(text),
             task=request.task,
             follows=pack(_reference(call, batch.connection, each).id for each in request.follows or ()),
             text=text,
@@ -182,13 +182,13 @@ def fetch(call: Call, request: Fetch) -> Fetched:
     with call.read() as connection:
         reference = _reference(call, connection, request.id)
     text = reference.text
-    part = excerpt(text, request.first_line, request.last_line, request.offset, request.max_characters)
+    part = _excerpt(text, request.first_line, request.last_line, request.offset, request.max_characters)
     return Fetched.model_validate(
         _fields(reference)
         | {
             "text": text[part.start : part.end],
-            "first_line": line_at(text, part.start),
-            "last_line": line_at(text, part.end - 1),
+            "first_line": _line_at(text, part.start),
+            "last_line": _line_at(text, part.end - 1),
             "next_offset": part.end if part.has_more else None,
         }
     )
@@ -219,8 +219,8 @@ def task_diagram(call: Call, request: TaskDiagram) -> Diagram:
     found, total = _latest(call, References(task=request.task, scope=request.scope, limit=_MOST_DRAWN))
     if not found:
         raise NotFound("The task {task} has no references.", _HINT, task=request.task)
-    steps = [Step(each.id, each.title, unpack(each.follows) or None) for each in reversed(found)]
-    return Diagram(mermaid=flowchart(steps), references=len(steps), truncated=total > len(steps))
+    steps = [_Step(each.id, each.title, unpack(each.follows) or None) for each in reversed(found)]
+    return Diagram(mermaid=_flowchart(steps), references=len(steps), truncated=total > len(steps))
 
 
 @handles(EraseReferences)
@@ -229,7 +229,7 @@ def erase_references(call: Call, request: EraseReferences) -> Destroyed:
         raise InvalidInput("It is not clear what to erase.", "Give either `id` or `task`.")
     with call.change() as batch:
         if request.id:
-            prefix = id_prefix(id_in(request.id), "reference", _HINT)
+            prefix = id_prefix(_id_in(request.id), "reference", _HINT)
             erased = erase_record_by_id(batch, ReferenceRecord, prefix)
         else:
             erased = erase_records(batch, ReferenceRecord, "task", "task = ?", request.task)

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, StringConstraints
 from remory.client.methods import MessageFields
 from remory.errors import Forbidden, InvalidInput, NotFound, RemoryError
 from remory.features.capture.formats.base import chat_content
-from remory.features.recall.context_block import CLOSING, OPENING, inert
+from remory.features.recall.context_block import CLOSING, OPENING, sanitise_line
 from remory.features.transfer.systems.detect import VECRECALL
 from remory.features.transfer.systems.values import imported_id
 from remory.features.transfer.systems.vecrecall import session_tag
@@ -426,10 +426,10 @@ def mp_build_context(caller: Caller, current_query: Query = "", load_l2: bool = 
 def mp_format_prompt(caller: Caller, current_query: Query = "", load_l2: bool = True) -> Json:
     """Give the same context as one text to put in a prompt."""
     context = mp_build_context(caller, current_query, load_l2)
-    lines = [f"## Identity\n{inert(context['l0'])}\n"] if context["l0"] else []
+    lines = [f"## Identity\n{sanitise_line(context['l0'])}\n"] if context["l0"] else []
     for layer, heading in _HEADINGS.items():
         lines += [f"## {heading}\n"] if context[layer] else []
-        lines += [f"- [{each['id'][:8]}] {inert(each['content_preview'])}\n" for each in context[layer]]
+        lines += [f"- [{each['id'][:8]}] {sanitise_line(each['content_preview'])}\n" for each in context[layer]]
     # In Remory's own block, which capture leaves out.
     return {"prompt": "".join((OPENING, *lines, CLOSING))}
 
