@@ -57,7 +57,7 @@ def test_a_download_is_not_called_indexing(tray, engine, quick_window, monkeypat
     def shown():
         return {tray.menu.status.text(), quick_window.workspace.status.text()}
 
-    monkeypatch.setattr("remory.features.admin.models.install_with_reader", download)
+    monkeypatch.setattr("remory.features.admin.installs.install_with_reader", download)
     engine.call("install_model", role="reranker")
     try:
         until(lambda: shown() == {"Installing a model…"}, 20)

@@ -8,11 +8,25 @@ from typing import Any
 
 from remory.base.settings import Setting, Settings
 from remory.errors import InvalidInput, ModelError
+from remory.features.admin.settings import IDENTITIES, MIN_SCORES, SCOPES
 from remory.features.chat import settings as chat
 from remory.features.chat.choice import valid_chat_model
-from remory.operations.settings import ChangeSettings, GetSettings, SettingInfo, SettingsChanged, SettingValues
+from remory.features.recall.settings import CONTEXT_IDENTITY, MIN_DISPLAY_SCORE
+from remory.masking import mask
+from remory.operations.settings import (
+    ChangeDialectSettings,
+    ChangeSettings,
+    DialectSettings,
+    DialectSettingsChanged,
+    GetDialectSettings,
+    GetSettings,
+    SettingInfo,
+    SettingsChanged,
+    SettingValues,
+)
 from remory.phrase import Phrase
-from remory.store.settings import store_setting
+from remory.store.journal import Batch
+from remory.store.settings import store_setting, stored_settings
 from remory.vault.call import Call
 from remory.vault.feature import handles
 from remory.vault.models import embedder_for
@@ -38,20 +52,6 @@ _LORE_KEY_ADVICE = {
 }
 
 
-def advice_for_lore_key(key: str) -> str | None:
-    advice = next((advice for start, advice in _LORE_KEY_ADVICE.items() if key.startswith(start)), None)
-    return advice and f"That key is Lore's. {advice}"
-
-
-def _values(vault: Vault) -> dict[str, Any]:
-    settings, declared = vault.settings, vault.features.settings
-    return {
-        "values": {key: settings[setting] for key, setting in declared.items() if not setting.secret},
-        "secret_configured": {key: bool(settings[setting]) for key, setting in declared.items() if setting.secret},
-        "settings": [SettingInfo.model_validate(setting, from_attributes=True) for setting in declared.values()],
-    }
-
-
 @handles(GetSettings)
 def get_settings(call: Call, request: GetSettings) -> SettingValues:
     return SettingValues(**_values(call.vault))
@@ -73,6 +73,51 @@ def change_settings(call: Call, request: ChangeSettings) -> SettingsChanged:
     return SettingsChanged(batch=batch.id, **_values(call.vault))
 
 
+@handles(GetDialectSettings)
+def dialect_settings(call: Call, request: GetDialectSettings) -> DialectSettings:
+    settings, name = call.vault.settings, _caller_name(call)
+    return DialectSettings(
+        agent=call.caller.agent,
+        scopes=list(call.caller.scopes),
+        scope=settings[SCOPES].get(name),
+        identity=settings[IDENTITIES].get(name, settings[CONTEXT_IDENTITY]),
+        min_score=float(settings[MIN_SCORES].get(name, settings[MIN_DISPLAY_SCORE])),
+    )
+
+
+@handles(ChangeDialectSettings)
+def change_dialect_settings(call: Call, request: ChangeDialectSettings) -> DialectSettingsChanged:
+    identity, name = request.identity and mask(request.identity), _caller_name(call)
+    with call.change() as batch:
+        if request.scope:
+            _set_entry(batch, SCOPES, name, call.named_scope(batch.connection, request.scope))
+        if identity is not None:
+            if call.caller.is_owner:
+                store_setting(batch, CONTEXT_IDENTITY.key, identity)
+            else:
+                _set_entry(batch, IDENTITIES, name, identity)
+        if request.min_score is not None:
+            if call.caller.is_owner:
+                store_setting(batch, MIN_DISPLAY_SCORE.key, request.min_score)
+            else:
+                _set_entry(batch, MIN_SCORES, name, f"{abs(request.min_score):f}")
+    return DialectSettingsChanged(batch=batch.id, **dict(dialect_settings(call, GetDialectSettings())))
+
+
+def advice_for_lore_key(key: str) -> str | None:
+    advice = next((advice for start, advice in _LORE_KEY_ADVICE.items() if key.startswith(start)), None)
+    return advice and f"That key is Lore's. {advice}"
+
+
+def _values(vault: Vault) -> dict[str, Any]:
+    settings, declared = vault.settings, vault.features.settings
+    return {
+        "values": {key: settings[setting] for key, setting in declared.items() if not setting.secret},
+        "secret_configured": {key: bool(settings[setting]) for key, setting in declared.items() if setting.secret},
+        "settings": [SettingInfo.model_validate(setting, from_attributes=True) for setting in declared.values()],
+    }
+
+
 def _try_embedder(models: Path, settings: Settings) -> None:
     """Another embedder costs every stored vector, so a slip of the pen must not count as one."""
     if not (settings[EMBEDDING_FILE] or settings[EMBEDDING_URL]):
@@ -91,3 +136,12 @@ def _find(declared: Mapping[str, Setting[Any]], key: str) -> Setting[Any]:
         hint = f"Did you mean `{close[0]}`?" if close else "`remory settings list` shows them all."
         raise InvalidInput(Phrase("There is no setting `{key}`.", key=key[:100]), advice_for_lore_key(key) or hint)
     return declared[key]
+
+
+def _caller_name(call: Call) -> str:
+    return call.caller.agent or call.caller.actor
+
+
+def _set_entry(batch: Batch, setting: Setting[dict[str, str]], name: str, value: str) -> None:
+    entries = stored_settings(batch.connection)[setting] | {name: value}
+    store_setting(batch, setting.key, {each: text for each, text in entries.items() if text})

@@ -20,6 +20,13 @@ _POLL_SECONDS = 0.05
 _AMONG = "memory IN (SELECT value FROM json_each(?))"
 
 
+@handles(Reindex)
+def reindex(call: Call, request: Reindex) -> Reindexed:
+    rebuild(call.vault, wait=request.wait)
+    with call.read() as connection:
+        return Reindexed(memories=scalar(connection, "SELECT count(*) FROM memory"))
+
+
 class Reindexing(Worker):
     name = "reindexing"
 
@@ -85,10 +92,3 @@ def _drop_unusable(connection: Connection, tables: list[Table], misdescribed: li
         )
     connection.execute("DELETE FROM sqlite_sequence WHERE name = 'memory'")
     connection.execute(f"INSERT INTO sqlite_sequence VALUES ('memory', {LAST_NUMBER})")
-
-
-@handles(Reindex)
-def reindex(call: Call, request: Reindex) -> Reindexed:
-    rebuild(call.vault, wait=request.wait)
-    with call.read() as connection:
-        return Reindexed(memories=scalar(connection, "SELECT count(*) FROM memory"))

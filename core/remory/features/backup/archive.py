@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, ValidationError
 from remory.base.home import move_durably, writing_to
 from remory.errors import Damaged, InvalidInput, NewerVault, NotFound
 from remory.operations.backup import Reason
-from remory.store.database import Checkpoint, no_checkpoint
+from remory.store.database import Checkpoint
 from remory.store.keyfile import KeyFile
 
 MARK = b"Remory backup "
@@ -63,10 +63,9 @@ def read_header(path: Path) -> Header:
         return _header(path, file)
 
 
-def unpack(path: Path, key: bytes, vault: Path, checkpoint: Checkpoint = no_checkpoint) -> None:
+def unpack(path: Path, key: bytes, vault: Path) -> None:
     with writing_to(vault), _created(vault) as file:
         for block in _pages(path, key):
-            checkpoint()
             file.write(block)
 
 

@@ -22,7 +22,8 @@ def compare(present: Connection, backup: Connection, result: Restored) -> None:
         result.settings_changed = sorted({str(key) for key, _ in now ^ then})
         for id in _erased_since(present, backup, shared, "memory"):
             result.erased_return += 1
-            result.erased_ids = [*result.erased_ids, id] if len(result.erased_ids) < _MOST_IDS else result.erased_ids
+            if len(result.erased_ids) < _MOST_IDS:
+                result.erased_ids = [*result.erased_ids, id]
         # A reference is also destroyed when it expires, and that one stays unreadable.
         unexpired = f"expires > {scalar(present, 'SELECT max(time) FROM batch') or 0}"
         for table, where in (("diary_entry", "1"), ("reference", unexpired)):

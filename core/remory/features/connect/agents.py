@@ -23,6 +23,37 @@ from remory.vault.feature import handles
 from remory.vault.vault import Vault
 
 
+@handles(Agents)
+def agents(call: Call, request: Agents) -> AgentList:
+    with call.read() as connection:
+        return AgentList(agents=[agent_view(agent) for agent in select(connection, AgentRecord, "1 ORDER BY name")])
+
+
+@handles(IssueToken)
+def issue_token(call: Call, request: IssueToken) -> IssuedToken:
+    token = f"remory_{secrets.token_urlsafe(32)}"
+    with call.change() as batch:
+        return IssuedToken(batch=batch.id, agent=_set_up(call, batch, request, token), token=token)
+
+
+@handles(LimitAgent)
+def limit_agent(call: Call, request: LimitAgent) -> AgentChanged:
+    if request.read_only is None and request.scopes is None:
+        raise InvalidInput("There is no limit to change.", "Give `read_only` or `scopes`.")
+    with call.change() as batch:
+        return AgentChanged(batch=batch.id, agent=_set_up(call, batch, request))
+
+
+@handles(RevokeAgent)
+def revoke_agent(call: Call, request: RevokeAgent) -> AgentChanged:
+    with call.change() as batch:
+        if (agent := _named(batch.connection, request.name)) is None:
+            raise NotFound("There is no agent named {name}.", "`remory agents list` shows them.", name=request.name)
+        revoked = agent._replace(revoked=1, token_digest=None)
+        batch.update(agent, revoked)
+    return AgentChanged(batch=batch.id, agent=agent_view(revoked))
+
+
 def identify(vault: Vault, credentials: Credentials) -> Caller:
     """Looked up for every call, so that a new limit also holds for connections that are already open."""
     if credentials.is_owner:
@@ -79,34 +110,3 @@ def _set_up(call: Call, batch: Batch, request: IssueToken | LimitAgent, token: s
     else:
         batch.insert(agent)
     return agent_view(agent)
-
-
-@handles(Agents)
-def agents(call: Call, request: Agents) -> AgentList:
-    with call.read() as connection:
-        return AgentList(agents=[agent_view(agent) for agent in select(connection, AgentRecord, "1 ORDER BY name")])
-
-
-@handles(IssueToken)
-def issue_token(call: Call, request: IssueToken) -> IssuedToken:
-    token = f"remory_{secrets.token_urlsafe(32)}"
-    with call.change() as batch:
-        return IssuedToken(batch=batch.id, agent=_set_up(call, batch, request, token), token=token)
-
-
-@handles(LimitAgent)
-def limit_agent(call: Call, request: LimitAgent) -> AgentChanged:
-    if request.read_only is None and request.scopes is None:
-        raise InvalidInput("There is no limit to change.", "Give `read_only` or `scopes`.")
-    with call.change() as batch:
-        return AgentChanged(batch=batch.id, agent=_set_up(call, batch, request))
-
-
-@handles(RevokeAgent)
-def revoke_agent(call: Call, request: RevokeAgent) -> AgentChanged:
-    with call.change() as batch:
-        if (agent := _named(batch.connection, request.name)) is None:
-            raise NotFound("There is no agent named {name}.", "`remory agents list` shows them.", name=request.name)
-        revoked = agent._replace(revoked=1, token_digest=None)
-        batch.update(agent, revoked)
-    return AgentChanged(batch=batch.id, agent=agent_view(revoked))

@@ -21,6 +21,12 @@ _ESCAPED = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v", "0
 _CLOSERS = {"{": "}", "[": "]"}
 _DECODER = json.JSONDecoder()
 
+_BLANKS = " \t\r\n"
+_INDENT = re.compile(r"[ \t]*")
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
+_COMMENT_OR_COMMA = re.compile(r"//[^\r\n]*|/\*.*?\*/|,", re.DOTALL)
+_ROOT = "root"
+
 
 @dataclass(frozen=True)
 class Item:
@@ -122,13 +128,6 @@ def _number(text: str) -> int | float:
 def _unescaped(escape: re.Match[str]) -> str:
     code = escape[1] or escape[2]
     return chr(int(code, 16)) if code else _ESCAPED.get(escape[3], escape[3])
-
-
-_BLANKS = " \t\r\n"
-_INDENT = re.compile(r"[ \t]*")
-_REST_OF_LINE = re.compile(r"[^\r\n]*")
-_COMMENT_OR_COMMA = re.compile(r"//[^\r\n]*|/\*.*?\*/|,", re.DOTALL)
-_ROOT = "root"
 
 
 class JsonDocument(Document):

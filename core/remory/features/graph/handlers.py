@@ -12,7 +12,7 @@ from remory.features.graph.timeline import Span
 from remory.features.graph.visibility import Visibility
 from remory.features.graph.worker import catch_up
 from remory.features.memories.views import memory_preview
-from remory.features.recall.handlers import searcher
+from remory.features.recall.searching import searcher
 from remory.language.relations.attributes import MENTIONED_WITH, attribute_named
 from remory.language.relations.names import key_of
 from remory.masking import mask

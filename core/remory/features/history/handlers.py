@@ -30,10 +30,6 @@ _IDS_SHOWN = 5
 _BATCH_HINT = "Each write returns its batch, and changes lists the recent ones."
 
 
-def _described(id: str, time: int, actor: str, operation: str) -> dict[str, Any]:
-    return {"batch": id, "time": to_datetime(time), "actor": actor, "operation": operation}
-
-
 @handles(History)
 def history(call: Call, request: History) -> Versions:
     with call.read() as connection:
@@ -57,10 +53,6 @@ def history(call: Call, request: History) -> Versions:
     return Versions(versions=versions, total=total)
 
 
-def _differences(before: Memory, after: Memory) -> list[str]:
-    return [name for name, value in after if name != "updated" and value != getattr(before, name)]
-
-
 @handles(Changes)
 def changes(call: Call, request: Changes) -> RecentBatches:
     with call.read() as connection:
@@ -75,6 +67,36 @@ def changes(call: Call, request: Changes) -> RecentBatches:
             (call.caller.is_owner, call.caller.actor, request.actor, request.actor, request.limit, request.offset),
         ).fetchall()
         return RecentBatches(batches=[_recent(call, connection, *row) for row in rows])
+
+
+@handles(Undo)
+def undo(call: Call, request: Undo) -> Undone:
+    with call.change() as batch:
+        target = _undoable(call, batch, request.batch)
+        entries = journal.entries(batch.connection, "batch = ? ORDER BY n DESC", target)
+        # An erased memory has no salt left, and nothing to take back. The rest of its batch still has.
+        revertible = [entry for entry in entries if entry.salt is not None]
+        if entries and not revertible:
+            raise Conflict("What that batch changed has been erased.", "Erasing cannot be undone.")
+        _require_unanswered_since(batch.connection, target)
+        for entry in revertible:
+            revert(call, batch, entry)
+        # A parent changes nothing itself.
+        reverted = len(revertible) or _answers(batch.connection, target)
+        reverted += _undo_children(call, batch, target)
+        batch.connection.execute("UPDATE batch SET undoes = ? WHERE n = ?", (target, batch.n))
+        if (dream := _dream_behind(batch.connection, target)) is not None:
+            dreams.follow_undoing(batch.connection, dream, is_undone(batch.connection, dream))
+            batch.tables.add("dream")
+    return Undone(batch=batch.id, reverted=reverted)
+
+
+def _described(id: str, time: int, actor: str, operation: str) -> dict[str, Any]:
+    return {"batch": id, "time": to_datetime(time), "actor": actor, "operation": operation}
+
+
+def _differences(before: Memory, after: Memory) -> list[str]:
+    return [name for name, value in after if name != "updated" and value != getattr(before, name)]
 
 
 def _recent(call: Call, connection: Connection, n: int, parent: int | None, *described: Any) -> RecentBatch:
@@ -129,28 +151,6 @@ def is_undone(connection: Connection, batch: int) -> bool:
     while batch := scalar(connection, "SELECT max(n) FROM batch WHERE undoes = ?", batch):
         undone = not undone
     return undone
-
-
-@handles(Undo)
-def undo(call: Call, request: Undo) -> Undone:
-    with call.change() as batch:
-        target = _undoable(call, batch, request.batch)
-        entries = journal.entries(batch.connection, "batch = ? ORDER BY n DESC", target)
-        # An erased memory has no salt left, and nothing to take back. The rest of its batch still has.
-        revertible = [entry for entry in entries if entry.salt is not None]
-        if entries and not revertible:
-            raise Conflict("What that batch changed has been erased.", "Erasing cannot be undone.")
-        _require_unanswered_since(batch.connection, target)
-        for entry in revertible:
-            revert(call, batch, entry)
-        # A parent changes nothing itself.
-        reverted = len(revertible) or _answers(batch.connection, target)
-        reverted += _undo_children(call, batch, target)
-        batch.connection.execute("UPDATE batch SET undoes = ? WHERE n = ?", (target, batch.n))
-        if (dream := _dream_behind(batch.connection, target)) is not None:
-            dreams.follow_undoing(batch.connection, dream, is_undone(batch.connection, dream))
-            batch.tables.add("dream")
-    return Undone(batch=batch.id, reverted=reverted)
 
 
 def _undo_children(call: Call, undoing: Batch, parent: int) -> int:

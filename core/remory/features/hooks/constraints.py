@@ -33,15 +33,6 @@ from remory.vault.feature import handles
 _TAG = "constraint"
 
 
-def _view(constraint: StoredConstraint) -> Constraint:
-    return Constraint.model_validate(constraint.memory._asdict() | constraint.rule._asdict())
-
-
-def _visible(call: Call) -> list[StoredConstraint]:
-    with call.read() as connection:
-        return [each for each in in_force(connection, call.now) if call.caller.may_see(each.memory.scope)]
-
-
 @handles(Constrain)
 def constrain(call: Call, request: Constrain) -> Constrained:
     if not (request.files or request.tool or request.command):
@@ -71,6 +62,33 @@ def list_constraints(call: Call, request: Constraints) -> ConstraintList:
     with call.read() as connection:
         scope = call.named_scope(connection, request.scope) if request.scope else None
     return ConstraintList(constraints=[_view(each) for each in _visible(call) if scope in (None, each.memory.scope)])
+
+
+@handles(CheckConstraints)
+def check_constraints(call: Call, request: CheckConstraints) -> Checked:
+    if request.file or request.command or request.tool:
+        files = (WorkingDirectory.of(call.directory).name_of(request.file),) if request.file else ()
+        tool = request.tool or ("Edit" if request.file else "Bash")
+        planned = ToolCall(tool, shell.on_one_line(request.command or ""), files)
+        broken = check_tool_call(call, planned, request.conversation, request.scope)
+        violations, events = [Violation(constraint=_view(each)) for each in broken], []
+    else:
+        with call.read() as connection:
+            scope = call.named_scope(connection, request.scope) if request.scope else call.project(connection)
+            is_here = scope is not None and scope == call.project(connection)
+        events = logged_events(call, scope=scope, conversation=request.conversation)[::-1]
+        root = WorkingDirectory.of(call.directory).root if is_here else Path()
+        violations = _violations(call, events, WorkingDirectory(root, root))
+    return Checked(violations=violations[: request.limit], total=len(violations), events=len(events))
+
+
+def _view(constraint: StoredConstraint) -> Constraint:
+    return Constraint.model_validate(constraint.memory._asdict() | constraint.rule._asdict())
+
+
+def _visible(call: Call) -> list[StoredConstraint]:
+    with call.read() as connection:
+        return [each for each in in_force(connection, call.now) if call.caller.may_see(each.memory.scope)]
 
 
 def check_tool_call(
@@ -104,24 +122,6 @@ def _broken(
     if logged and before[-len(logged) :] == list(logged):
         del before[-len(logged) :]
     return constraint_rules.broken_by(tool_call, broken, where, before)
-
-
-@handles(CheckConstraints)
-def check_constraints(call: Call, request: CheckConstraints) -> Checked:
-    if request.file or request.command or request.tool:
-        files = (WorkingDirectory.of(call.directory).name_of(request.file),) if request.file else ()
-        tool = request.tool or ("Edit" if request.file else "Bash")
-        planned = ToolCall(tool, shell.on_one_line(request.command or ""), files)
-        broken = check_tool_call(call, planned, request.conversation, request.scope)
-        violations, events = [Violation(constraint=_view(each)) for each in broken], []
-    else:
-        with call.read() as connection:
-            scope = call.named_scope(connection, request.scope) if request.scope else call.project(connection)
-            is_here = scope is not None and scope == call.project(connection)
-        events = logged_events(call, scope=scope, conversation=request.conversation)[::-1]
-        root = WorkingDirectory.of(call.directory).root if is_here else Path()
-        violations = _violations(call, events, WorkingDirectory(root, root))
-    return Checked(violations=violations[: request.limit], total=len(violations), events=len(events))
 
 
 def _violations(call: Call, events: Sequence[ToolEvent], where: WorkingDirectory) -> list[Violation]:

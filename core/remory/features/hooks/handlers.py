@@ -32,6 +32,20 @@ _LONGEST_CONTEXT_BYTES = 9500
 _LINE_CHARACTERS = 150
 _MOST_WARNINGS, _WARNING_CHARACTERS = 5, 400
 
+_LONGEST_ID = 200
+_HANDOFF_WAIT_SECONDS = 0.3
+_DELIVERED_SHARE = 0.9
+# Gemini announces an automatic compression before every turn, whether or not one follows.
+_GEMINI_PROMPTS_BETWEEN_COMPRESSIONS = 20
+
+
+@handles(Hook)
+def hook(call: Call, request: Hook) -> HookAnswer:
+    # Cursor also runs the hooks that are set up for Claude Code.
+    if request.client != "cursor" and "cursor_version" in request.event:
+        return HookAnswer()
+    return HookAnswer(output=_Event(call, request).handle())
+
 
 def _context_output(client: str, event_name: str, step: str, block: Block) -> dict[str, Any]:
     if client == "cursor":  # it shows a hook's message only when the hook blocks
@@ -71,21 +85,6 @@ def _warning_output(client: str, event_name: str, step: str, constraints: Sequen
     if client == "gemini":  # it takes context only after a tool has run
         return for_person if step == "before" else for_agent
     return for_agent | for_person
-
-
-_LONGEST_ID = 200
-_HANDOFF_WAIT_SECONDS = 0.3
-_DELIVERED_SHARE = 0.9
-# Gemini announces an automatic compression before every turn, whether or not one follows.
-_GEMINI_PROMPTS_BETWEEN_COMPRESSIONS = 20
-
-
-@handles(Hook)
-def hook(call: Call, request: Hook) -> HookAnswer:
-    # Cursor also runs the hooks that are set up for Claude Code.
-    if request.client != "cursor" and "cursor_version" in request.event:
-        return HookAnswer()
-    return HookAnswer(output=_Event(call, request).handle())
 
 
 class _Event:

@@ -1,10 +1,10 @@
-"""The summary of one episode. It only quotes: sentences from the turns, and entries of the event log."""
+"""The summary of one episode. It only quotes turns and logged events, and skips what repeats other handoffs."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from remory.features.hooks.cleaning import both_ends
-from remory.features.hooks.echoes import _OtherHandoffs, _without_recaps
 from remory.features.hooks.summary_rules import HEADINGS, Topic, is_substantial, sentences, statements
 from remory.features.hooks.tool_signals import Signal
 from remory.language.own_words import without_own_output
@@ -17,6 +17,24 @@ _LONGEST_ITEM = 200
 _READ_CHARACTERS = 6000
 _SHORTEST_REQUEST_BYTES = 20
 _SETTLING_SHARE = 0.6
+
+
+_ECHO_SHARE = 0.75
+_LONGEST_QUESTION = 120
+_ASKS_FOR_RECAP = re.compile(
+    r"(?:(?:hi|hello|hey|ok(?:ay)?|so|please|remind me|tell me|good morning)\W+)*"
+    r"(?:where (?:were we|we were|(?:did )?we (?:leave off|left off|stop|get to))|catch me up|(?:give me a )?recap"
+    r"|what (?:were we|was I|we were) (?:doing|working on)|what did we (?:do|decide)(?= last time| yesterday))"
+    r"(?:\W+(?:again|please|last time|yesterday))*\W*"
+    r"|(?:我们|咱们|上次|之前|昨天)+(?:(?:做|说|聊|进行)到哪[里儿]?了?|做了什么)\W*",
+    re.IGNORECASE,
+)
+# They say that something is a decision, an open item or a memory, not which.
+_FRAMING = re.compile(
+    r"\b(?:last (?:time|session)|previous(?:ly| session)|earlier|yesterday|decided|agreed|chose|settled|use|using|went"
+    r"|still|needs?|next steps?|remain\w*|left|pending)\b|上次|之前|昨天|我们|决定|还需要|下一步",
+    re.IGNORECASE,
+)
 
 
 class Item(NamedTuple):
@@ -92,7 +110,7 @@ def _request(turns: Sequence[MemoryRecord]) -> tuple[str, int] | None:
     return None
 
 
-def _items_from_turns(turns: Sequence[MemoryRecord], other_handoffs: _OtherHandoffs) -> Iterator[Item]:
+def _items_from_turns(turns: Sequence[MemoryRecord], other_handoffs: "_OtherHandoffs") -> Iterator[Item]:
     replies = [turn.n for turn in turns if turn.role == "assistant" and is_substantial(turn.text)]
     for turn in turns:
         by_user = turn.role == "user"
@@ -131,3 +149,33 @@ def _is_settled(item: Item, items: Sequence[Item]) -> bool:
     wanted = content_terms(item.text)
     later = (other for other in items if other.topic == "change" and other.time > item.time)
     return any(len(wanted & content_terms(other.text)) >= max(2, _SETTLING_SHARE * len(wanted)) for other in later)
+
+
+def _without_recaps(turns: Sequence[MemoryRecord]) -> Iterator[MemoryRecord]:
+    """Whatever answers "Where were we?" comes from memory. The question goes too: it is no request."""
+    is_recap = False
+    for turn in turns:
+        if turn.role == "user":
+            asked = without_own_output(turn.text).strip()
+            is_recap = len(asked) <= _LONGEST_QUESTION and bool(_ASKS_FOR_RECAP.fullmatch(asked))
+        if not is_recap:
+            yield turn
+
+
+class _OtherHandoffs:
+    """Other handoffs. A sentence is compared within its topic, since doing an open item repeats its words."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text.casefold()
+        self._terms: dict[Topic, set[str]] = {topic: set() for topic in HEADINGS}
+        for line in text.splitlines():
+            named = [topic for topic, heading in HEADINGS.items() if line.startswith(f"{heading}:")]
+            terms = content_terms(line, len(line))
+            for topic in named or (each for each in HEADINGS if each != "change"):
+                self._terms[topic] |= terms
+
+    def has(self, topic: Topic, sentence: str) -> bool:
+        if sentence.casefold().rstrip(".。…") in self._text:
+            return True
+        terms = content_terms(_FRAMING.sub(" ", sentence))
+        return bool(terms) and len(terms & self._terms[topic]) >= _ECHO_SHARE * len(terms)

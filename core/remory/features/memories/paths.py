@@ -23,6 +23,50 @@ _LONGEST_PATH = 500
 # A path may start with slashes or double them, as in core://agent. They go with the name after them.
 _PART = re.compile(r"/*[^/]+")
 
+_LISTED = 100
+_FILED = f"memory INDEXED BY memory_tree WHERE path IS NOT NULL AND status = 'active' AND {LIVE}"
+
+
+@handles(Tree)
+def tree(call: Call, request: Tree) -> Branches:
+    parent = (request.path or "").rstrip("/")
+    below, bounds = at_or_below(parent) if parent else ("1", ())
+    visible, scopes = call.caller.visible()
+    with call.read() as connection:
+        scope = call.named_scope(connection, request.scope) if request.scope else None
+        sql = f"SELECT path, n FROM {_FILED} AND {below} AND {visible} AND scope = coalesce(?, scope)"
+        top, nodes = _build_tree(parent, connection.execute(sql, (call.now, *bounds, *scopes, scope)), request.depth)
+        page = nodes[request.offset : request.offset + request.limit]
+        found = memories_by_number(connection, (n for node in (top, *page) for n in node.memories))
+
+    def held(node: _Node) -> list[Filed]:
+        return [path_view(found[n]) for n in node.memories if n in found]
+
+    branches = [
+        Branch(path=node.path, name=node.name, depth=node.depth, below=node.below, memories=held(node)) for node in page
+    ]
+    return Branches(here=held(top), branches=branches, total=len(nodes))
+
+
+@handles(MovePath)
+def move_path(call: Call, request: MovePath) -> PathMoved:
+    target, masked = masked_arguments(request.model_copy(update={"path": request.to}))
+    with call.change() as batch:
+        subtree = _subtree(call, batch.connection, request.path, request.scope)
+        _move_subtree(batch, subtree, request.path, target.path)
+    return PathMoved(batch=batch.id, moved=len(subtree), path=target.path, scope=subtree[0].scope, masked=masked)
+
+
+@handles(ForgetPath)
+def forget_path(call: Call, request: ForgetPath) -> PathForgotten:
+    if request.preview:
+        with call.read() as connection:
+            return _forgotten(_subtree(call, connection, request.path, request.scope))
+    with call.change() as batch:
+        subtree = _subtree(call, batch.connection, request.path, request.scope)
+        effects.forget(batch, *subtree)
+    return _forgotten(subtree, batch.id)
+
 
 @dataclass
 class _Node:
@@ -38,6 +82,7 @@ class _Node:
 
 def at_or_below(parent: str) -> tuple[str, tuple[str, ...]]:
     """SQL and its parameters. "0" is the character after "/". LIKE would take a "_" for a wildcard."""
+    # "0" is the character after "/". LIKE would take a "_" for a wildcard.
     return "path >= ? AND path < ? AND (path = ? OR path >= ?)", (parent, f"{parent}0", parent, f"{parent}/")
 
 
@@ -75,33 +120,8 @@ def _move_subtree(batch: Batch, subtree: Iterable[MemoryRecord], source: str, ta
         save(batch, memory, pinned_if_boot(memory._replace(path=path)))
 
 
-_LISTED = 100
-_FILED = f"memory INDEXED BY memory_tree WHERE path IS NOT NULL AND status = 'active' AND {LIVE}"
-
-
 def path_view(memory: MemoryRecord) -> Filed:
     return Filed.model_validate(memory._asdict() | {"text": memory_preview(memory).text, "boot": is_boot(memory)})
-
-
-@handles(Tree)
-def tree(call: Call, request: Tree) -> Branches:
-    parent = (request.path or "").rstrip("/")
-    below, bounds = at_or_below(parent) if parent else ("1", ())
-    visible, scopes = call.caller.visible()
-    with call.read() as connection:
-        scope = call.named_scope(connection, request.scope) if request.scope else None
-        sql = f"SELECT path, n FROM {_FILED} AND {below} AND {visible} AND scope = coalesce(?, scope)"
-        top, nodes = _build_tree(parent, connection.execute(sql, (call.now, *bounds, *scopes, scope)), request.depth)
-        page = nodes[request.offset : request.offset + request.limit]
-        found = memories_by_number(connection, (n for node in (top, *page) for n in node.memories))
-
-    def held(node: _Node) -> list[Filed]:
-        return [path_view(found[n]) for n in node.memories if n in found]
-
-    branches = [
-        Branch(path=node.path, name=node.name, depth=node.depth, below=node.below, memories=held(node)) for node in page
-    ]
-    return Branches(here=held(top), branches=branches, total=len(nodes))
 
 
 def _subtree(call: Call, connection: Connection, path: str, scope: str | None) -> list[MemoryRecord]:
@@ -127,26 +147,6 @@ def _subtree(call: Call, connection: Connection, path: str, scope: str | None) -
             raise InvalidInput(
                 "The path {path} is in {several}.", "Name one as `scope`.", path=path, several=" and ".join(several)
             )
-
-
-@handles(MovePath)
-def move_path(call: Call, request: MovePath) -> PathMoved:
-    target, masked = masked_arguments(request.model_copy(update={"path": request.to}))
-    with call.change() as batch:
-        subtree = _subtree(call, batch.connection, request.path, request.scope)
-        _move_subtree(batch, subtree, request.path, target.path)
-    return PathMoved(batch=batch.id, moved=len(subtree), path=target.path, scope=subtree[0].scope, masked=masked)
-
-
-@handles(ForgetPath)
-def forget_path(call: Call, request: ForgetPath) -> PathForgotten:
-    if request.preview:
-        with call.read() as connection:
-            return _forgotten(_subtree(call, connection, request.path, request.scope))
-    with call.change() as batch:
-        subtree = _subtree(call, batch.connection, request.path, request.scope)
-        effects.forget(batch, *subtree)
-    return _forgotten(subtree, batch.id)
 
 
 def _forgotten(subtree: list[MemoryRecord], batch: str | None = None) -> PathForgotten:

@@ -1,5 +1,6 @@
 """get and list."""
 
+from remory.features.memories.paths import at_or_below
 from remory.features.memories.views import memory_views
 from remory.operations.fields import NO_TOPIC
 from remory.operations.memories import Get, ListMemories, Memory, MemoryPage
@@ -74,11 +75,7 @@ def listing_conditions(call: Call, connection: Connection, request: ListMemories
     if request.pinned:
         conditions.append(("priority < 2", ()))
     if request.path:
-        parent = request.path.rstrip("/")
-        # "0" is the character after "/". LIKE would take the "_" in a path for a wildcard.
-        # As one range, so that the index of paths is used.
-        below = "path >= ? AND path < ? AND (path = ? OR path >= ?)"
-        conditions.append((below, (parent, f"{parent}0", parent, f"{parent}/")))
+        conditions.append(at_or_below(request.path.rstrip("/")))
     if request.since:
         conditions.append(("time >= ?", parse_bounds("since", request.since, call.now)[:1]))
     if request.until:

@@ -63,6 +63,105 @@ _COMPOUND = {
     "zh": "触发条件用“{}”连接了多个情境。请只写一个，或为每个情境各存一条记忆。",
 }
 
+_Outcome = Literal["created", "duplicate", "updated"]
+_Write = TypeVar("_Write", Remember, Update, Merge)
+
+
+@handles(Remember)
+def remember(call: Call, request: Remember) -> Remembered:
+    request, masked = _mask_secrets(call, request)
+    with call.change() as batch:
+        old = call.memory(batch.connection, request.replaces) if request.replaces else None
+        if old and old.status == "superseded":
+            require_current(old)
+        usual = old.scope if old else BOOT_SCOPE if is_boot_path(request.path) else None
+        scope = call.scope_to_write(batch.connection, request.scope or usual, request.kind)
+        constrained = {each.memory.n for each in in_force(batch.connection, batch.now)} if old else set()
+        given = _given_columns(request)
+        draft = blank(batch.actor, batch.now, scope, request.text)._replace(**(_inherited(old, scope) | given))
+        draft = tagged(pinned_if_boot(draft), on_purpose=request.keep_secrets)
+        existing, outcome = _find_existing(batch, draft, request, old)
+        if old and existing and existing.n == old.n:
+            old = None
+        if old and old.status == "active":
+            successor = existing.n if existing else batch.next_number(MemoryRecord)
+            batch.edit(old, old.retire("replaced", given.get("time", batch.now), successor))
+        if existing is None:
+            check_path_and_pin(batch, draft)
+            memory = batch.insert(draft)
+        else:
+            if outcome == "duplicate":
+                after = _repeated(existing, given)
+            else:
+                afresh = existing._replace(time=batch.now, occurrences=1, expires=None)
+                after = with_text(afresh, request.text)._replace(**given)
+            memory = save(batch, existing, tagged(pinned_if_boot(after), existing, draft))
+        superseded = None
+        if old and old.status == "active":
+            superseded = old.id
+            copy_links(batch, {old.n}, memory.n, call.caller.may_see)
+        warnings = _warnings(call, batch, memory, request)
+        if old and superseded and old.n in constrained:
+            warnings.append(f"{old.id} was a constraint, and no longer warns. Use `constrain` to set the new one.")
+    return Remembered(
+        batch=batch.id,
+        id=memory.id,
+        status=outcome,
+        scope=scope,
+        superseded=superseded,
+        masked=masked,
+        warnings=warnings,
+        expired=memory.has_expired(batch.now),
+    )
+
+
+@handles(Update)
+def update(call: Call, request: Update) -> Changed:
+    if not (_given_columns(request) or request.text or request.scope):
+        raise InvalidInput("There is nothing to update.", "Give `text`, or another field to change.")
+    request, masked = _mask_secrets(call, request, [request.id])
+    given = _given_columns(request)
+    with call.change() as batch:
+        before = call.memory(batch.connection, request.id)
+        require_current(before)
+        if request.scope:
+            given["scope"] = call.scope_to_write(batch.connection, request.scope, None)
+        after = pinned_if_boot(with_text(before, request.text or before.text)._replace(**given))
+        saved = save(batch, before, tagged(after, before, on_purpose=request.keep_secrets))
+        if saved.scope != before.scope:
+            effects.after_moving(batch, saved)
+        return _changed(batch, saved, masked, _warnings(call, batch, saved, request))
+
+
+@handles(Forget)
+def forget(call: Call, request: Forget) -> Changed:
+    with call.change() as batch:
+        memory = call.memory(batch.connection, request.id)
+        if memory.reason != "forgotten":
+            (memory,) = effects.forget(batch, memory)
+        return _changed(batch, memory)
+
+
+@handles(BringBack)
+def bring_back(call: Call, request: BringBack) -> Changed:
+    with call.change() as batch:
+        memory = call.memory(batch.connection, request.id)
+        revived = memory.revive()._replace(expires=None if memory.has_expired(batch.now) else memory.expires)
+        return _changed(batch, save(batch, memory, revived))
+
+
+@handles(Merge)
+def merge(call: Call, request: Merge) -> Merged:
+    request, masked = _mask_secrets(call, request, request.ids)
+    with call.change() as batch:
+        parts = list(
+            {memory.n: memory for memory in (call.memory(batch.connection, id) for id in request.ids)}.values()
+        )
+        if len(parts) < 2:
+            raise InvalidInput("A memory cannot be merged with itself.", "Give two or more different ids.")
+        merged = editing.merge(batch, parts, request.text, call.caller.may_see)
+    return Merged(batch=batch.id, id=merged.id, merged=[part.id for part in parts], masked=masked)
+
 
 def cue_warning(cue: str | None, text: str, *, needs_one: bool) -> str | None:
     """In the language that the writer used."""
@@ -70,10 +169,6 @@ def cue_warning(cue: str | None, text: str, *, needs_one: bool) -> str | None:
         return _MISSING[language_of(text[:1000])] if needs_one else None
     joining = _JOINING.search(_SET_PHRASES.sub("_", _QUOTED.sub("_", cue)))
     return _COMPOUND[language_of(cue)].format(joining[0]) if joining else None
-
-
-_Outcome = Literal["created", "duplicate", "updated"]
-_Write = TypeVar("_Write", Remember, Update, Merge)
 
 
 def _mask_secrets(call: Call, request: _Write, edited_ids: Sequence[str] = ()) -> tuple[_Write, list[str]]:
@@ -124,54 +219,6 @@ def _warnings(call: Call, batch: Batch, memory: MemoryRecord, request: Attribute
         if len(pinned(batch.connection, memory.scope, memory.priority, batch.now)) >= limit:
             warnings.append(f"All {limit} places of priority {memory.priority} in {memory.scope} are now taken.")
     return list(filter(None, warnings))
-
-
-@handles(Remember)
-def remember(call: Call, request: Remember) -> Remembered:
-    request, masked = _mask_secrets(call, request)
-    with call.change() as batch:
-        old = call.memory(batch.connection, request.replaces) if request.replaces else None
-        if old and old.status == "superseded":
-            require_current(old)
-        usual = old.scope if old else BOOT_SCOPE if is_boot_path(request.path) else None
-        scope = call.scope_to_write(batch.connection, request.scope or usual, request.kind)
-        constrained = {each.memory.n for each in in_force(batch.connection, batch.now)} if old else set()
-        given = _given_columns(request)
-        draft = blank(batch.actor, batch.now, scope, request.text)._replace(**(_inherited(old, scope) | given))
-        draft = tagged(pinned_if_boot(draft), on_purpose=request.keep_secrets)
-        existing, outcome = _find_existing(batch, draft, request, old)
-        if old and existing and existing.n == old.n:
-            old = None
-        if old and old.status == "active":
-            successor = existing.n if existing else batch.next_number(MemoryRecord)
-            batch.edit(old, old.retire("replaced", given.get("time", batch.now), successor))
-        if existing is None:
-            check_path_and_pin(batch, draft)
-            memory = batch.insert(draft)
-        else:
-            if outcome == "duplicate":
-                after = _repeated(existing, given)
-            else:
-                afresh = existing._replace(time=batch.now, occurrences=1, expires=None)
-                after = with_text(afresh, request.text)._replace(**given)
-            memory = save(batch, existing, tagged(pinned_if_boot(after), existing, draft))
-        superseded = None
-        if old and old.status == "active":
-            superseded = old.id
-            copy_links(batch, {old.n}, memory.n, call.caller.may_see)
-        warnings = _warnings(call, batch, memory, request)
-        if old and superseded and old.n in constrained:
-            warnings.append(f"{old.id} was a constraint, and no longer warns. Use `constrain` to set the new one.")
-    return Remembered(
-        batch=batch.id,
-        id=memory.id,
-        status=outcome,
-        scope=scope,
-        superseded=superseded,
-        masked=masked,
-        warnings=warnings,
-        expired=memory.has_expired(batch.now),
-    )
 
 
 def _inherited(old: MemoryRecord | None, scope: str) -> dict[str, Any]:
@@ -230,51 +277,3 @@ def _repeated(memory: MemoryRecord, given: dict[str, Any]) -> MemoryRecord:
         added[name] = pack(unpack(getattr(memory, name)) + unpack(added.get(name)))
     added["expires"] = max(memory.expires, added["expires"]) if memory.expires and "expires" in added else None
     return memory._replace(occurrences=memory.occurrences + 1, **added)
-
-
-@handles(Update)
-def update(call: Call, request: Update) -> Changed:
-    if not (_given_columns(request) or request.text or request.scope):
-        raise InvalidInput("There is nothing to update.", "Give `text`, or another field to change.")
-    request, masked = _mask_secrets(call, request, [request.id])
-    given = _given_columns(request)
-    with call.change() as batch:
-        before = call.memory(batch.connection, request.id)
-        require_current(before)
-        if request.scope:
-            given["scope"] = call.scope_to_write(batch.connection, request.scope, None)
-        after = pinned_if_boot(with_text(before, request.text or before.text)._replace(**given))
-        saved = save(batch, before, tagged(after, before, on_purpose=request.keep_secrets))
-        if saved.scope != before.scope:
-            effects.after_moving(batch, saved)
-        return _changed(batch, saved, masked, _warnings(call, batch, saved, request))
-
-
-@handles(Forget)
-def forget(call: Call, request: Forget) -> Changed:
-    with call.change() as batch:
-        memory = call.memory(batch.connection, request.id)
-        if memory.reason != "forgotten":
-            (memory,) = effects.forget(batch, memory)
-        return _changed(batch, memory)
-
-
-@handles(BringBack)
-def bring_back(call: Call, request: BringBack) -> Changed:
-    with call.change() as batch:
-        memory = call.memory(batch.connection, request.id)
-        revived = memory.revive()._replace(expires=None if memory.has_expired(batch.now) else memory.expires)
-        return _changed(batch, save(batch, memory, revived))
-
-
-@handles(Merge)
-def merge(call: Call, request: Merge) -> Merged:
-    request, masked = _mask_secrets(call, request, request.ids)
-    with call.change() as batch:
-        parts = list(
-            {memory.n: memory for memory in (call.memory(batch.connection, id) for id in request.ids)}.values()
-        )
-        if len(parts) < 2:
-            raise InvalidInput("A memory cannot be merged with itself.", "Give two or more different ids.")
-        merged = editing.merge(batch, parts, request.text, call.caller.may_see)
-    return Merged(batch=batch.id, id=merged.id, merged=[part.id for part in parts], masked=masked)

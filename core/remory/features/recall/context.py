@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from remory.features.recall.context_block import Block
-from remory.features.recall.handlers import log_read, order_memories_by_dispute, order_results_by_dispute, searcher
 from remory.features.recall.key_memories import (
     EPISODE,
     included_instructions,
@@ -11,6 +10,7 @@ from remory.features.recall.key_memories import (
     key_memories,
     latest_handoff,
 )
+from remory.features.recall.searching import log_read, order_memories_by_dispute, order_results_by_dispute, searcher
 from remory.features.recall.settings import CONTEXT_TOKENS, MAX_DISPLAY_ITEMS, MIN_DISPLAY_SCORE
 from remory.operations.recall import Context, ContextBlock
 from remory.search.searcher import Found, Outcome

@@ -10,7 +10,7 @@ import numpy as np
 from remory.base.clock import to_datetime
 from remory.errors import ModelError
 from remory.features.memories.views import memory_views
-from remory.features.recall.handlers import log_read, order_results_by_dispute, search_filter, searcher
+from remory.features.recall.searching import log_read, order_results_by_dispute, search_filter, searcher
 from remory.models.base import Embedder
 from remory.operations.memories import Filters, MemoryPage
 from remory.operations.recall import Recall
@@ -37,6 +37,46 @@ _SHARE_OF_BEST_SOURCE, _SHARE_OF_BEST_SENTENCE = 0.4, 0.65
 _LEAST_SCORE = 0.05  # a search by meaning always finds something
 _CONTINUATION = re.compile(r"(?:It|They|This|That|Because|The reason)\b|因为|由于|原因是|它|这是因为|这样")
 _SHARE_OF_PREVIOUS_SENTENCE = 0.7
+
+_SEARCHED = 60  # many may be an assistant's turns
+
+
+@handles(Evidence)
+def evidence(call: Call, request: Evidence) -> Gathered:
+    filters = {name: getattr(request, name) for name in Filters.model_fields}
+    wanted = search_filter(call, Recall(query=request.query, **filters))
+    outcome = searcher(call, request.deep).search(request.query, wanted, _SEARCHED, deep=request.deep)
+    outcome.found, disputed = order_results_by_dispute(call, outcome.found, wanted)
+    embedder, space = call.vault.models.embedder, call.vault.index.space
+    sentences, truncated = _select_sentences(request.query, outcome, embedder, space, request.max_tokens)
+    log_read(call, request.query, [each.found for each in sentences])
+    testimonies = [
+        Testimony.model_validate(
+            each.found.memory._asdict()
+            | {"text": each.text, "start": each.start, "truncated": each.is_cut, "score": each.found.score}
+            | {"time": to_datetime(each.found.memory.time), "disputed": each.found.memory.n in disputed}
+        )
+        for each in sentences
+    ]
+    tokens = sum(estimate_tokens(each.text) + _SOURCE_TOKENS for each in sentences)
+    return Gathered(evidence=testimonies, tokens=tokens, truncated=truncated, notice=outcome.notice)
+
+
+@handles(AnchorTimeline)
+def anchor_timeline(call: Call, request: AnchorTimeline) -> MemoryPage:
+    visible, scopes = call.caller.visible()
+    # The parts of a merge would say again what the merged memory says.
+    where = (
+        f"anchor = ? AND +scope = coalesce(?, scope) AND {visible} "
+        "AND (reason IS NULL OR reason IN ('replaced', 'expired'))"
+    )
+    with call.read() as connection:
+        scope = call.named_scope(connection, request.scope) if request.scope else None
+        parameters = (request.anchor, scope, *scopes)
+        page = f"{where} ORDER BY time, n LIMIT ? OFFSET ?"
+        found = select(connection, MemoryRecord, page, *parameters, request.limit, request.offset)
+        total = scalar(connection, f"SELECT count(*) FROM memory WHERE {where}", *parameters)
+        return MemoryPage(memories=memory_views(call, connection, found), total=total)
 
 
 @dataclass
@@ -122,44 +162,3 @@ def _score_sentences(
             # "It needs no server" answers why, and has none of the question's words.
             if place and _CONTINUATION.match(sentence.text):
                 sentence.fit = max(sentence.fit, _SHARE_OF_PREVIOUS_SENTENCE * group[place - 1].fit)
-
-
-_SEARCHED = 60  # many may be an assistant's turns
-
-
-@handles(Evidence)
-def evidence(call: Call, request: Evidence) -> Gathered:
-    filters = {name: getattr(request, name) for name in Filters.model_fields}
-    wanted = search_filter(call, Recall(query=request.query, **filters))
-    outcome = searcher(call, request.deep).search(request.query, wanted, _SEARCHED, deep=request.deep)
-    outcome.found, disputed = order_results_by_dispute(call, outcome.found, wanted)
-    embedder, space = call.vault.models.embedder, call.vault.index.space
-    sentences, truncated = _select_sentences(request.query, outcome, embedder, space, request.max_tokens)
-    log_read(call, request.query, [each.found for each in sentences])
-    testimonies = [
-        Testimony.model_validate(
-            each.found.memory._asdict()
-            | {"text": each.text, "start": each.start, "truncated": each.is_cut, "score": each.found.score}
-            | {"time": to_datetime(each.found.memory.time), "disputed": each.found.memory.n in disputed}
-        )
-        for each in sentences
-    ]
-    tokens = sum(estimate_tokens(each.text) + _SOURCE_TOKENS for each in sentences)
-    return Gathered(evidence=testimonies, tokens=tokens, truncated=truncated, notice=outcome.notice)
-
-
-@handles(AnchorTimeline)
-def anchor_timeline(call: Call, request: AnchorTimeline) -> MemoryPage:
-    visible, scopes = call.caller.visible()
-    # The parts of a merge would say again what the merged memory says.
-    where = (
-        f"anchor = ? AND +scope = coalesce(?, scope) AND {visible} "
-        "AND (reason IS NULL OR reason IN ('replaced', 'expired'))"
-    )
-    with call.read() as connection:
-        scope = call.named_scope(connection, request.scope) if request.scope else None
-        parameters = (request.anchor, scope, *scopes)
-        page = f"{where} ORDER BY time, n LIMIT ? OFFSET ?"
-        found = select(connection, MemoryRecord, page, *parameters, request.limit, request.offset)
-        total = scalar(connection, f"SELECT count(*) FROM memory WHERE {where}", *parameters)
-        return MemoryPage(memories=memory_views(call, connection, found), total=total)

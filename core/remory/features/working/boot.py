@@ -7,7 +7,7 @@ from remory.errors import InvalidInput, ModelError, NotFound
 from remory.features.chat import Chat
 from remory.features.memories.paths import path_view
 from remory.features.memories.views import memory_view
-from remory.features.recall.handlers import log_read
+from remory.features.recall.searching import log_read
 from remory.language.grounding import Source
 from remory.masking import mask
 from remory.operations.paths import (
@@ -54,6 +54,67 @@ _SCHEMA: dict[str, Any] = {
     "required": ["statements"],
     "additionalProperties": False,
 }
+
+_MOST_SOURCES = 25
+
+
+@handles(Boot)
+def boot_slots(call: Call, request: Boot) -> BootSlots:
+    call.caller.require_scope(boot.BOOT_SCOPE)
+    with call.read() as connection:
+        stored = boot.boot_memories(connection, call.now)
+        if call.caller.agent:
+            paths = [*boot.SHARED_PATHS, boot.path_for_agent(call.caller.agent)]
+        else:
+            agents = column(connection, "SELECT name FROM agent WHERE NOT revoked ORDER BY name")
+            paths = list(dict.fromkeys([*boot.SHARED_PATHS, *map(boot.path_for_agent, agents), *stored]))
+        views = {path: memory_view(call, connection, stored[path]) for path in paths if path in stored}
+    if not call.caller.is_owner:
+        log_read(call, None, [], [stored[path] for path in views])
+    return BootSlots(
+        slots=[BootSlot(path=path, purpose=_subject_of(path).purpose, memory=views.get(path)) for path in paths]
+    )
+
+
+@handles(DraftBoot)
+def draft_boot(call: Call, request: DraftBoot) -> BootDraft:
+    if not boot.is_boot_path(path := request.path):
+        raise InvalidInput(
+            "{path} is no boot memory.",
+            "Name {shared_paths} or boot/agent/NAME.",
+            path=path,
+            shared_paths=", ".join(boot.SHARED_PATHS),
+        )
+    call.caller.require_scope(boot.BOOT_SCOPE)
+    memories, notes = _draft_sources(call, path), mask(request.notes or "")
+    if not memories and not notes:
+        raise NotFound(
+            "There is nothing yet to draft {path} from.", "Give `notes`, or remember some preferences.", path=path
+        )
+    made = draft(call.vault.service(Chat), _subject_of(path), notes, memories)
+    sources = list(dict.fromkeys(filter(None, made.statements.values())))
+    log_read(call, None, [], sources)
+    text = "\n".join(f"- {statement}" for statement in made.statements)
+    return BootDraft(path=path, text=text, sources=[each.id for each in sources], model=made.model, notice=made.notice)
+
+
+@handles(Priorities)
+def priorities(call: Call, request: Priorities) -> PriorityBudgets:
+    budgets = []
+    with call.read() as connection:
+        if request.scope:
+            scopes = [call.named_scope(connection, request.scope)]
+        else:
+            sql = f"SELECT DISTINCT scope FROM memory INDEXED BY memory_pinned WHERE priority < 2 AND {LIVE}"
+            every = (GLOBAL, call.project(connection), *call.caller.scopes, *column(connection, sql, call.now))
+            scopes = [each for each in dict.fromkeys(every) if each and call.caller.may_see(each)]
+        for scope in scopes:
+            for priority, limit in PIN_LIMITS.items():
+                held = [path_view(each) for each in pinned(connection, scope, priority, call.now)]
+                budgets.append(
+                    PriorityBudget(scope=scope, priority=priority, used=len(held), limit=limit, memories=held)
+                )
+    return PriorityBudgets(budgets=budgets, enforced=call.vault.settings[PRIORITY_BUDGET])
 
 
 class _Subject(NamedTuple):
@@ -113,49 +174,6 @@ def _grounded_statements(
     return kept
 
 
-_MOST_SOURCES = 25
-
-
-@handles(Boot)
-def boot_slots(call: Call, request: Boot) -> BootSlots:
-    call.caller.require_scope(boot.BOOT_SCOPE)
-    with call.read() as connection:
-        stored = boot.boot_memories(connection, call.now)
-        if call.caller.agent:
-            paths = [*boot.SHARED_PATHS, boot.path_for_agent(call.caller.agent)]
-        else:
-            agents = column(connection, "SELECT name FROM agent WHERE NOT revoked ORDER BY name")
-            paths = list(dict.fromkeys([*boot.SHARED_PATHS, *map(boot.path_for_agent, agents), *stored]))
-        views = {path: memory_view(call, connection, stored[path]) for path in paths if path in stored}
-    if not call.caller.is_owner:
-        log_read(call, None, [], [stored[path] for path in views])
-    return BootSlots(
-        slots=[BootSlot(path=path, purpose=_subject_of(path).purpose, memory=views.get(path)) for path in paths]
-    )
-
-
-@handles(DraftBoot)
-def draft_boot(call: Call, request: DraftBoot) -> BootDraft:
-    if not boot.is_boot_path(path := request.path):
-        raise InvalidInput(
-            "{path} is no boot memory.",
-            "Name {shared_paths} or boot/agent/NAME.",
-            path=path,
-            shared_paths=", ".join(boot.SHARED_PATHS),
-        )
-    call.caller.require_scope(boot.BOOT_SCOPE)
-    memories, notes = _draft_sources(call, path), mask(request.notes or "")
-    if not memories and not notes:
-        raise NotFound(
-            "There is nothing yet to draft {path} from.", "Give `notes`, or remember some preferences.", path=path
-        )
-    made = draft(call.vault.service(Chat), _subject_of(path), notes, memories)
-    sources = list(dict.fromkeys(filter(None, made.statements.values())))
-    log_read(call, None, [], sources)
-    text = "\n".join(f"- {statement}" for statement in made.statements)
-    return BootDraft(path=path, text=text, sources=[each.id for each in sources], model=made.model, notice=made.notice)
-
-
 def _draft_sources(call: Call, path: str) -> list[MemoryRecord]:
     """Only from `global`, which all who read a boot memory may see. One agent's draws on what names it."""
     name = "" if path in boot.SHARED_PATHS else path.rpartition("/")[2].replace("-", " ")
@@ -170,22 +188,3 @@ def _draft_sources(call: Call, path: str) -> list[MemoryRecord]:
         disputed = disputes(connection, (each.n for each in found), call.now, call.caller.may_see)
     usable = (each for each in found if not (boot.is_boot(each) or keeps_secret(each) or each.n in disputed))
     return list(usable)[:_MOST_SOURCES]
-
-
-@handles(Priorities)
-def priorities(call: Call, request: Priorities) -> PriorityBudgets:
-    budgets = []
-    with call.read() as connection:
-        if request.scope:
-            scopes = [call.named_scope(connection, request.scope)]
-        else:
-            sql = f"SELECT DISTINCT scope FROM memory INDEXED BY memory_pinned WHERE priority < 2 AND {LIVE}"
-            every = (GLOBAL, call.project(connection), *call.caller.scopes, *column(connection, sql, call.now))
-            scopes = [each for each in dict.fromkeys(every) if each and call.caller.may_see(each)]
-        for scope in scopes:
-            for priority, limit in PIN_LIMITS.items():
-                held = [path_view(each) for each in pinned(connection, scope, priority, call.now)]
-                budgets.append(
-                    PriorityBudget(scope=scope, priority=priority, used=len(held), limit=limit, memories=held)
-                )
-    return PriorityBudgets(budgets=budgets, enforced=call.vault.settings[PRIORITY_BUDGET])

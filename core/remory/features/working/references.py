@@ -35,6 +35,86 @@ _MARKER = re.compile(r"\[?REF:\s*(.*?)\s*\]?", re.IGNORECASE)
 _LINE_END = re.compile("\n")
 _ACTOR = "expiry"
 
+_TITLE_CHARACTERS = 80
+_MOST_DRAWN = 100
+_HINT = "References expire. `references` lists those that are left."
+_WITHOUT_TEXT = ", ".join("''" if name == "text" else name for name in ReferenceRecord._fields)
+
+
+@handles(Offload)
+def offload(call: Call, request: Offload) -> Offloaded:
+    expires = to_micros(request.expires) if request.expires else call.now + call.vault.settings[REFERENCE_DAYS] * DAY
+    if expires <= call.now:
+        raise InvalidInput("`expires` has passed already, so the text would be lost.", "Give a time in the future.")
+    request, masked = masked_arguments(request)
+    text = request.text
+    _erase_expired(call.vault)  # an engine that lives for one command has no background work
+    with call.change() as batch:
+        draft = ReferenceRecord(
+            n=0,
+            id=new_id(),
+            scope=call.scope_to_write(batch.connection, request.scope, None),
+            origin=batch.actor,
+            time=batch.now,
+            expires=expires,
+            title=request.title or one_line(text.lstrip().partition("\n")[0], _TITLE_CHARACTERS),
+            characters=len(text),
+            lines=_count_lines(text),
+            task=request.task,
+            follows=pack(_reference(call, batch.connection, each).id for each in request.follows or ()),
+            text=text,
+        )
+        batch.insert(draft)
+    return Offloaded.model_validate(_fields(draft) | {"batch": batch.id, "masked": masked})
+
+
+@handles(Fetch)
+def fetch(call: Call, request: Fetch) -> Fetched:
+    with call.read() as connection:
+        reference = _reference(call, connection, request.id)
+    text = reference.text
+    part = _excerpt(text, request.first_line, request.last_line, request.offset, request.max_characters)
+    return Fetched.model_validate(
+        _fields(reference)
+        | {
+            "text": text[part.start : part.end],
+            "first_line": _line_at(text, part.start),
+            "last_line": _line_at(text, part.end - 1),
+            "next_offset": part.end if part.has_more else None,
+        }
+    )
+
+
+@handles(References)
+def list_references(call: Call, request: References) -> ReferencePage:
+    found, total = _latest(call, request)
+    return ReferencePage(references=[Reference.model_validate(_fields(each)) for each in found], total=total)
+
+
+@handles(TaskDiagram)
+def task_diagram(call: Call, request: TaskDiagram) -> Diagram:
+    found, total = _latest(call, References(task=request.task, scope=request.scope, limit=_MOST_DRAWN))
+    if not found:
+        raise NotFound("The task {task} has no references.", _HINT, task=request.task)
+    steps = [_Step(each.id, each.title, unpack(each.follows) or None) for each in reversed(found)]
+    return Diagram(mermaid=_flowchart(steps), references=len(steps), truncated=total > len(steps))
+
+
+@handles(EraseReferences)
+def erase_references(call: Call, request: EraseReferences) -> Destroyed:
+    if bool(request.id) == bool(request.task):
+        raise InvalidInput("It is not clear what to erase.", "Give either `id` or `task`.")
+    with call.change() as batch:
+        if request.id:
+            prefix = id_prefix(_id_in(request.id), "reference", _HINT)
+            erased = erase_record_by_id(batch, ReferenceRecord, prefix)
+        else:
+            erased = erase_records(batch, ReferenceRecord, "task", "task = ?", request.task)
+        if not erased:
+            raise NotFound("There is no such reference.", _HINT)
+    drop_remnants(call.vault.database)
+    return Destroyed(batch=batch.id, erased=erased)
+
 
 class _Excerpt(NamedTuple):
     start: int
@@ -127,12 +207,6 @@ def _flowchart(steps: Sequence[_Step]) -> str:
     return "\n".join(["flowchart TD", *nodes, *edges])
 
 
-_TITLE_CHARACTERS = 80
-_MOST_DRAWN = 100
-_HINT = "References expire. `references` lists those that are left."
-_WITHOUT_TEXT = ", ".join("''" if name == "text" else name for name in ReferenceRecord._fields)
-
-
 def _fields(reference: ReferenceRecord) -> dict[str, Any]:
     times = {"time": to_datetime(reference.time), "expires": to_datetime(reference.expires)}
     return reference._asdict() | times | {"ref": _marker(reference.id)}
@@ -150,50 +224,6 @@ def _reference(call: Call, connection: Connection, given: str) -> ReferenceRecor
     return found[0]
 
 
-@handles(Offload)
-def offload(call: Call, request: Offload) -> Offloaded:
-    expires = to_micros(request.expires) if request.expires else call.now + call.vault.settings[REFERENCE_DAYS] * DAY
-    if expires <= call.now:
-        raise InvalidInput("`expires` has passed already, so the text would be lost.", "Give a time in the future.")
-    request, masked = masked_arguments(request)
-    text = request.text
-    _erase_expired(call.vault)  # an engine that lives for one command has no background work
-    with call.change() as batch:
-        draft = ReferenceRecord(
-            n=0,
-            id=new_id(),
-            scope=call.scope_to_write(batch.connection, request.scope, None),
-            origin=batch.actor,
-            time=batch.now,
-            expires=expires,
-            title=request.title or one_line(text.lstrip().partition("\n")[0], _TITLE_CHARACTERS),
-            characters=len(text),
-            lines=_count_lines(text),
-            task=request.task,
-            follows=pack(_reference(call, batch.connection, each).id for each in request.follows or ()),
-            text=text,
-        )
-        batch.insert(draft)
-    return Offloaded.model_validate(_fields(draft) | {"batch": batch.id, "masked": masked})
-
-
-@handles(Fetch)
-def fetch(call: Call, request: Fetch) -> Fetched:
-    with call.read() as connection:
-        reference = _reference(call, connection, request.id)
-    text = reference.text
-    part = _excerpt(text, request.first_line, request.last_line, request.offset, request.max_characters)
-    return Fetched.model_validate(
-        _fields(reference)
-        | {
-            "text": text[part.start : part.end],
-            "first_line": _line_at(text, part.start),
-            "last_line": _line_at(text, part.end - 1),
-            "next_offset": part.end if part.has_more else None,
-        }
-    )
-
-
 def _latest(call: Call, request: References) -> tuple[list[ReferenceRecord], int]:
     """A page of them without their texts, and how many there are."""
     visible, scopes = call.caller.visible()
@@ -206,34 +236,3 @@ def _latest(call: Call, request: References) -> tuple[list[ReferenceRecord], int
         page = f"SELECT {_WITHOUT_TEXT} FROM {among} ORDER BY time DESC, n DESC LIMIT ? OFFSET ?"
         rows = connection.execute(page, (*parameters, request.limit, request.offset)).fetchall()
         return [ReferenceRecord(*row) for row in rows], scalar(connection, f"SELECT count(*) FROM {among}", *parameters)
-
-
-@handles(References)
-def list_references(call: Call, request: References) -> ReferencePage:
-    found, total = _latest(call, request)
-    return ReferencePage(references=[Reference.model_validate(_fields(each)) for each in found], total=total)
-
-
-@handles(TaskDiagram)
-def task_diagram(call: Call, request: TaskDiagram) -> Diagram:
-    found, total = _latest(call, References(task=request.task, scope=request.scope, limit=_MOST_DRAWN))
-    if not found:
-        raise NotFound("The task {task} has no references.", _HINT, task=request.task)
-    steps = [_Step(each.id, each.title, unpack(each.follows) or None) for each in reversed(found)]
-    return Diagram(mermaid=_flowchart(steps), references=len(steps), truncated=total > len(steps))
-
-
-@handles(EraseReferences)
-def erase_references(call: Call, request: EraseReferences) -> Destroyed:
-    if bool(request.id) == bool(request.task):
-        raise InvalidInput("It is not clear what to erase.", "Give either `id` or `task`.")
-    with call.change() as batch:
-        if request.id:
-            prefix = id_prefix(_id_in(request.id), "reference", _HINT)
-            erased = erase_record_by_id(batch, ReferenceRecord, prefix)
-        else:
-            erased = erase_records(batch, ReferenceRecord, "task", "task = ?", request.task)
-        if not erased:
-            raise NotFound("There is no such reference.", _HINT)
-    drop_remnants(call.vault.database)
-    return Destroyed(batch=batch.id, erased=erased)
