@@ -1,4 +1,4 @@
-"""settings and change_settings."""
+"""The handlers that read and change settings: the vault's, and each caller's for the VecRecall dialect."""
 
 import contextlib
 import difflib
@@ -119,7 +119,7 @@ def _values(vault: Vault) -> dict[str, Any]:
 
 
 def _try_embedder(models: Path, settings: Settings) -> None:
-    """Another embedder costs every stored vector, so a slip of the pen must not count as one."""
+    """Raises unless the named embedder works. Changing embedder costs every stored vector, so a typo must not."""
     if not (settings[EMBEDDING_FILE] or settings[EMBEDDING_URL]):
         return
     try:

@@ -39,6 +39,8 @@ class Install:
 
 
 class Installs(Service):
+    """Installs models, each on a thread of its own, and keeps their progress and failures."""
+
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)
         # Held while the vault is used. An install that is no longer listed is cancelled, and leaves the vault alone.
@@ -47,7 +49,7 @@ class Installs(Service):
         self._threads: list[threading.Thread] = []
 
     def unfinished(self) -> list[Install]:
-        """Those that run, and those that failed."""
+        """Returns the installs that are running or have failed."""
         return list(self._installs.values())
 
     def start(self, role: Role, source: Path | None) -> None:

@@ -1,4 +1,4 @@
-"""The models: choosing, installing and checking them."""
+"""The handlers that list, choose, install and check models, and list prompts."""
 
 import contextlib
 from pathlib import Path
@@ -113,6 +113,7 @@ def _no_chat_model() -> InvalidInput:
 
 
 def _patch(request: ChooseChatModel, settings: Settings) -> dict[str, Any]:
+    """Returns the changes of settings that the request amounts to."""
     patch: dict[str, Any] = {chat_settings.ENABLED.key: False if request.off else None}
     if request.file or request.base_url or request.installed:
         patch |= {chat_settings.FILE.key: request.file, chat_settings.URL.key: request.base_url}

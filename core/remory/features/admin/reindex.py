@@ -28,6 +28,8 @@ def reindex(call: Call, request: Reindex) -> Reindexed:
 
 
 class Reindexing(Worker):
+    """Rebuilds the indexes in steps, and queues the memories to be embedded again."""
+
     name = "reindexing"
 
     def pending(self) -> int:
@@ -77,7 +79,7 @@ def rebuild(vault: Vault, *, wait: bool) -> None:
 
 
 def _drop_unusable(connection: Connection, tables: list[Table], misdescribed: list[int], misread: list[int]) -> None:
-    """What reading the memories again would not replace, or would stumble over."""
+    """Deletes the derived rows that reading the memories again would not replace, or would fail on."""
     strays = "SELECT item FROM review_source WHERE memory NOT IN (SELECT n FROM memory)"
     connection.execute(f"DELETE FROM review_item WHERE n IN ({strays})")
     for each in tables:

@@ -1,4 +1,4 @@
-"""status, stats, projects, the recovery key and retrying jobs."""
+"""The handlers of status, stats, projects, recovery_key and retry_jobs."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -66,7 +66,7 @@ def status(call: Call, request: Status) -> VaultStatus:
 
 
 def _pending_jobs(vault: Vault) -> int:
-    """Services hand work to each other, so none is left only if all say so twice."""
+    """Counts the jobs left. Services hand work to each other, so it is 0 only if all say so twice."""
     for _ in range(2):
         pending = sum(service.pending() for service in vault.services)
         if not worker.has_worker(vault):

@@ -1,4 +1,4 @@
-"""The backup file: a line that names the format, a heading in JSON, its checksum, the vault's pages, and a seal."""
+"""The backup file: a line that names the format, a header in JSON, its checksum, the vault's pages, and a seal."""
 
 import hashlib
 import hmac
@@ -37,7 +37,7 @@ class Header(BaseModel):
 
 
 def write(path: Path, header: Header, vault: Path, key: bytes, checkpoint: Checkpoint) -> None:
-    """The file takes its name only once it is on the disk and has been read back."""
+    """Writes a backup file, which takes its name only once it is on the disk and has been read back."""
     partial, described = path.with_name(f".{path.name[:50]}.part"), header.model_dump_json().encode()
     start = b"%s%d\n%s\n%s\n" % (MARK, _VERSION, described, _checksum(described))
     with writing_to(path):
@@ -75,7 +75,7 @@ def looks_like_backup(path: Path) -> bool:
 
 
 def _pages(path: Path, key: bytes) -> Iterator[bytes]:
-    """Raises after the last block if any byte of the file is not as it was written."""
+    """Yields the vault's bytes in blocks, and raises after the last if the file does not match its seal."""
     with _opened(path) as file:
         remaining = _header(path, file).vault_bytes
         length = file.tell()
@@ -120,7 +120,7 @@ def _header(path: Path, file: BinaryIO) -> Header:
 
 
 def _checksum(described: bytes) -> bytes:
-    """Needs no key, so that a damaged wrapping is not taken for a wrong passphrase."""
+    """Returns the header's checksum. It needs no key, so damage is not taken for a wrong passphrase."""
     return hashlib.sha256(described).hexdigest().encode()
 
 

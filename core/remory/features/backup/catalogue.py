@@ -61,13 +61,14 @@ def expanded(path: str) -> Path:
 
 
 def ensure_folder(folder: Path) -> Path:
-    """Its parents are not made: they may be a drive that is not plugged in."""
+    """Makes the folder, but not its parents: they may be a drive that is not plugged in."""
     with writing_to(folder):
         folder.mkdir(mode=0o700, exist_ok=True)
     return folder
 
 
 def rotate(home: Home, newest: Path, keep: int) -> int:
+    """Deletes the backups beyond `keep`, and unfinished ones. Returns how many backups went."""
     found = list(_files(home, newest.parent))
     to_drop = surplus((path.name for path in found), newest.name, keep)
     with writing_to(newest.parent):
@@ -80,7 +81,7 @@ def rotate(home: Home, newest: Path, keep: int) -> int:
 
 
 def overview(home: Home, read: Callable[[], AbstractContextManager[Connection]]) -> BackupList:
-    """It is needed most when the vault cannot be read, and then has the usual folder alone."""
+    """Lists the backups. If the vault cannot be read, it still lists those in the usual folder."""
     folder, uploaded, is_waiting = home.backups, None, False
     with contextlib.suppress(RemoryError, sqlcipher.Error, ValueError), read() as connection:
         settings = stored_settings(connection)

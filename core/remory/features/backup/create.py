@@ -82,6 +82,7 @@ def back_up(source: Source, path: Path, reason: Reason) -> BackedUp:
 
 
 def back_up_to(source: Source, given: str) -> BackedUp:
+    """Backs up to a file or folder that the person names, overwriting nothing but this vault's own backup."""
     path = catalogue.expanded(given)
     with writing_to(path):
         names_folder = path.is_dir() or given.endswith(("/", os.sep))
@@ -96,7 +97,7 @@ def back_up_to(source: Source, given: str) -> BackedUp:
 
 
 def _refuse_other_vaults_backup(source: Source, path: Path) -> None:
-    """On a new computer, `backup` typed for `restore` would put an empty vault in the place of the only copy."""
+    """Raises if the path holds another vault's backup: `backup` typed for `restore` could destroy the only copy."""
     try:
         theirs = archive.read_header(path).key_file.vault_id
     except NewerVault:
@@ -129,7 +130,7 @@ def back_up_before_migration(source: Source) -> None:
 
 
 def refuse_own_file(home: Home, path: Path) -> None:
-    """Even reading the open vault would release this process's locks on it."""
+    """Raises for a file that Remory is using. Even reading the open vault would release this process's locks."""
     own = (home.vault, home.key_file, home.journal_head, home.locked_marker, home.token_digests, home.incoming)
     names = tuple(file.name for file in (*own, home.endpoint, home.engine_lock, home.starting_lock, home.log))
     real, folder = Path(os.path.realpath(path)), home.folder.resolve()
@@ -145,6 +146,7 @@ def active_memories(connection: Connection, now: int) -> int:
 
 
 def back_up_to_folder(source: Source, settings: Settings, reason: Reason) -> BackedUp:
+    """Backs up to the configured folder and drops the oldest, or to the outbox if backups are only uploaded."""
     home, is_kept_here = source.home, settings[LOCAL] or not settings[WEBDAV]
     folder = catalogue.ensure_folder(catalogue.chosen_folder(home, settings) if is_kept_here else _outbox(home))
     made = back_up(source, path := folder / source.new_name(), reason)
@@ -158,7 +160,7 @@ def back_up_to_folder(source: Source, settings: Settings, reason: Reason) -> Bac
 
 
 def set_pending_upload(database: Database, path: str | None) -> bytes | None:
-    """Gives the note as it is stored."""
+    """Records which backup waits to be uploaded, if any, and returns the stored value."""
     waiting = os.fsencode(path) if path else None
     with database.write() as connection:
         set_meta(connection, catalogue.WAITING, waiting)

@@ -1,4 +1,7 @@
-"""backup, backups and verify. Restoring and changing the key close the vault, so the engine does those."""
+"""The handlers of backup, backups and verify.
+
+Restoring and changing the key close the vault, so the engine does those.
+"""
 
 import contextlib
 

@@ -16,7 +16,7 @@ from remory.store.verify.vault import damage_in
 
 
 class Rotation:
-    """Building one finds whatever would stop it, while the vault is still open."""
+    """One change of key. The constructor raises for whatever would stop it, while the vault is still open."""
 
     def __init__(self, home: Home, old_key: bytes, passphrase: str | None, *, renew_recovery_key: bool) -> None:
         self._home, self._old_key = home, old_key
@@ -43,7 +43,7 @@ class Rotation:
                     ) from reason
 
     def carry_out(self) -> None:
-        """The vault must be closed."""
+        """Re-encrypts the vault, which must be closed, and swaps the copy in."""
         with staging_folder(self._home) as ready:
             try:
                 self._copy_to(ready)

@@ -51,6 +51,7 @@ class Restoration:
         self._keeps_keys = False
 
     def prepare(self, path: Path, now: int) -> Restored:
+        """Unpacks, checks and migrates the backup, and returns what restoring it would change."""
         refuse_own_file(self._home, path)
         self._keys = self._keys_of(path)
         self._unpack(path)
@@ -79,7 +80,7 @@ class Restoration:
         return result
 
     def settle_keys(self, passphrase: str | None, result: Restored) -> bytes:
-        """Sees to it that the vault opens the next time too. `passphrase` is the one that Remory is started with."""
+        """Saves the key file so that the vault opens next time, and returns the key. `passphrase` is Remory's own."""
         key, key_file = self._keys
         if (
             not self._keeps_keys
@@ -97,7 +98,7 @@ class Restoration:
         return any(not as_recovery_key(secret) and self._keys.file.open(secret) for secret in self._secrets)
 
     def _present_keys(self, open_key: bytes | None) -> KeyAndFile | None:
-        """From the key file alone, which may have outlived its vault."""
+        """Returns the present key and key file, if they can be had. The key file may have outlived its vault."""
         try:
             key_file = KeyFile.load(self._home.key_file)
         except RemoryError:
@@ -162,7 +163,7 @@ class Restoration:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _take_keys(self, present: KeyAndFile) -> None:
-        """A vault's own backup brings back no passphrase, key or recovery key that has been replaced since."""
+        """Gives the backup the present keys, so that no replaced passphrase, key or recovery key comes back."""
         if present.file.vault_id != self._keys.file.vault_id:
             rekeyed = self._ready.folder / "rekeyed.db"
             with translated_errors(rekeyed), closing(connect(self._ready.vault, self._keys.key)) as old:

@@ -15,6 +15,7 @@ _IDS_IN_WORDS = 10
 
 
 def compare(present: Connection, backup: Connection, result: Restored) -> None:
+    """Fills `result` with what replacing the present vault by the backup would lose or bring back."""
     shared = _shared_entries(present, backup)
     result.of_another_vault = get_meta(present, JOURNAL_KEY) != get_meta(backup, JOURNAL_KEY)
     if not result.of_another_vault:
@@ -38,7 +39,7 @@ def compare(present: Connection, backup: Connection, result: Restored) -> None:
 
 
 def _shared_entries(present: Connection, backup: Connection) -> int:
-    """An earlier restore may have forked the journal. Equal seals mean an equal past, so the fork is bisected."""
+    """Returns the last journal entry that both share, by bisecting on seals: a restore may have forked them."""
     low, high = 0, scalar(backup, "SELECT max(n) FROM journal") or 0
     while low < high:
         middle = (low + high + 1) // 2

@@ -20,7 +20,7 @@ _KEEP_IN = "keep-in"
 
 @contextmanager
 def staging_folder(home: Home) -> Iterator[Home]:
-    """A folder beside the vault, for an encrypted copy of it."""
+    """Yields a temporary home beside the vault, for an encrypted copy of it."""
     with writing_to(home.folder):
         folder = Path(tempfile.mkdtemp(dir=home.folder, prefix=_STAGING_PREFIX))
     try:
@@ -39,7 +39,7 @@ def folder_for_replaced_vault(home: Home, now: int) -> Path | None:
 
 
 def swap_in(home: Home, ready: Home, keep_in: Path | None) -> None:
-    """The vault must be closed. With no `keep_in`, it is deleted."""
+    """Replaces the closed vault with the one in `ready`. The old one moves to `keep_in`, or is deleted."""
     if keep_in:
         write_private(ready.folder / _KEEP_IN, keep_in.name.encode())
     with writing_to(home.folder):

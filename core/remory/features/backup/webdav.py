@@ -30,7 +30,7 @@ _CHECK_ADDRESS = "Check `backup.webdav.url`."
 
 
 def upload(path: Path, settings: Settings, checkpoint: Checkpoint, pause: Callable[[float], object]) -> str:
-    """Returns the copy's address. Only trouble that may pass is tried again."""
+    """Uploads a backup and returns its address. Only trouble that may pass is tried again."""
     if not settings[WEBDAV_URL]:
         raise InvalidInput("No WebDAV address is set.", "Set `backup.webdav.url`.")
     for seconds in RETRY_SECONDS:
@@ -42,7 +42,7 @@ def upload(path: Path, settings: Settings, checkpoint: Checkpoint, pause: Callab
 
 
 def _attempt_on_thread(path: Path, settings: Settings, checkpoint: Checkpoint) -> str:
-    """On a thread that can be left behind, so that a silent server does not keep the vault from closing."""
+    """Tries once on a thread that can be abandoned, so that a silent server cannot keep the vault open."""
     address: Future[str] = Future()
 
     def attempt() -> None:
@@ -90,7 +90,7 @@ def _attempt(path: Path, settings: Settings, checkpoint: Checkpoint) -> str:
 
 @dataclass(frozen=True)
 class _Blocks:
-    """Can be read again, which a renewed Digest challenge needs."""
+    """A file's blocks, which can be read again, as a renewed Digest challenge needs."""
 
     path: Path
     checkpoint: Checkpoint

@@ -18,7 +18,7 @@ from remory.vault.workers import Scheduled, Service, Worker
 
 
 class Backups(Service):
-    """Has no thread, so a single command can use it without starting the schedule."""
+    """Makes and uploads backups. It has no thread, so a single command can use it without the schedule."""
 
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)
@@ -101,7 +101,7 @@ class BackupSchedule(Scheduled):
 
 
 class BackupUploads(Worker):
-    """Apart from the schedule: a new backup for each failed upload would push out all the older ones."""
+    """Retries uploads, apart from the schedule: a new backup for each failure would push out the older ones."""
 
     name = "backup_upload"
 

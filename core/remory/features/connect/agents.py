@@ -55,7 +55,7 @@ def revoke_agent(call: Call, request: RevokeAgent) -> AgentChanged:
 
 
 def identify(vault: Vault, credentials: Credentials) -> Caller:
-    """Looked up for every call, so that a new limit also holds for connections that are already open."""
+    """Returns the caller for the credentials. It runs on every call, so a new limit holds for open connections."""
     if credentials.is_owner:
         return Caller()
     with vault.database.read() as connection:
@@ -92,7 +92,7 @@ def agent_view(agent: AgentRecord) -> Agent:
 
 
 def _set_up(call: Call, batch: Batch, request: IssueToken | LimitAgent, token: str | None = None) -> Agent:
-    """An agent can be limited before its first call, so an unknown name makes a new one."""
+    """Applies a token or limits to an agent. An unknown name makes a new one, to be limited before its first call."""
     before = _named(batch.connection, request.name)
     agent = before or AgentRecord(0, request.name, batch.now)
     if token:

@@ -22,7 +22,7 @@ Run = Callable[[Operation[Any]], Any]
 
 
 def connect(plan: Plan, run: Run) -> list[Path]:
-    """Returns the backups. The agent comes first, so that no entry ever works without its limits."""
+    """Applies the plan and returns the backups. The agent comes first, so no entry works without its limits."""
     changes = plan.own_changes + plan.changes
     require_replaceable(changes)
     changed = run(plan.request) if plan.request else None
@@ -38,7 +38,7 @@ def connect(plan: Plan, run: Run) -> list[Path]:
 
 
 def disconnect(plan: Plan, run: Run) -> tuple[list[Path], bool]:
-    """Returns the backups, and whether it revoked the agent. The files come first: they need no open vault."""
+    """Applies the plan; returns the backups and whether it revoked the agent. Files go first: they need no vault."""
     backups = replace_files(plan.changes + plan.own_changes)
     if plugin := plan.client.plugin:
         for folder in places.resolve(plugin.folder):
@@ -63,6 +63,7 @@ def disconnect(plan: Plan, run: Run) -> tuple[list[Path], bool]:
 
 
 def needed_steps(plan: Plan, home: Home) -> list[str]:
+    """Returns what the person must still do for the connection to work."""
     client = plan.client
     steps = []
     if plan.transport == "http" and client.http:
@@ -77,7 +78,7 @@ def needed_steps(plan: Plan, home: Home) -> list[str]:
 
 
 def next_steps(plan: Plan, home: Home) -> list[str]:
-    """Those that are needed, and the commands that most people want next."""
+    """Returns the needed steps, and the commands that most people want next."""
     client, steps = plan.client, needed_steps(plan, home)
     if client.capture_source:
         steps.append(f"To have its conversations remembered as they happen: remory capture on {client.capture_source}")

@@ -37,7 +37,7 @@ class Server:
 
 
 class ClientSettings:
-    """Reading it changes nothing. It raises a RemoryError for a file that cannot be read."""
+    """Reads a client's files and collects edits, writing nothing. Raises RemoryError for an unreadable file."""
 
     def __init__(self, client: Client, home: Home) -> None:
         self.client = client
@@ -90,7 +90,7 @@ class ClientSettings:
         return {path: text for path, text in ours.items() if text} | self.plugin_files
 
     def receipt(self, *, keep: bool) -> FileChange:
-        """What connecting had to make, so that disconnecting takes away just that."""
+        """Returns the change to the record of what connecting made, so that disconnecting removes just that."""
         origins = {path: made for path, made in self._origins.items() if made}
         after = json.dumps(origins, indent=2).encode() if keep and origins else None
         return FileChange(self._receipt, self._receipt_content, after, needs_backup=False)
@@ -133,7 +133,7 @@ class ClientSettings:
 
 
 def _read_origins(receipt: bytes | None) -> dict[str, Origins]:
-    """Without a receipt, disconnecting leaves an empty section behind, and does no other harm."""
+    """Parses a receipt, or returns {} for a bad one. Disconnecting then only leaves an empty section behind."""
     with contextlib.suppress(ValueError, AttributeError):
         return {
             path: {key: space for key, space in made.items() if space is None or isinstance(space, str)}

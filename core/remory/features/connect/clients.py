@@ -235,7 +235,7 @@ CLIENTS = {client.name: client for client in _CLIENT_LIST}
 
 
 def find_client(name: str) -> Client:
-    """By its name or its title, however that is spaced: vs-code, "Gemini CLI" and lmstudio all do."""
+    """Returns the client by name or title, however spaced: vs-code, "Gemini CLI" and lmstudio all do."""
     for client in _CLIENT_LIST:
         if _letters(name) in (_letters(client.name), _letters(client.title)):
             return client

@@ -55,7 +55,7 @@ class Command:
 
     @classmethod
     def from_words(cls, words: list[str], environment: dict[str, str]) -> "Command | None":
-        """None unless they run Remory."""
+        """Parses words as a Remory command, or returns None if they run something else."""
         if len(words) == 3 and words[:2] == [_SHELL, "-c"]:
             inner = cls.from_line(words[2], Shell.POSIX)
             return inner and cls(inner.launcher, inner.arguments, environment | inner.environment)

@@ -15,8 +15,10 @@ UNCHANGED_HINT = "Nothing was changed. Mend the file, then try again."
 
 
 class Document(ABC):
-    """An edit changes only the text of what it names. With the `origins` of earlier edits, removing what was added
-    gives the first text again."""
+    """A settings file whose edits change only the text that they name.
+
+    With the `origins` of earlier edits, removing what was added gives the first text again.
+    """
 
     def __init__(self, path: Path, text: str, origins: Origins) -> None:
         self.path = path
@@ -26,7 +28,10 @@ class Document(ABC):
         self.data = self._read()
 
     def get(self, keys: Keys, expected: type = object) -> Any:
-        """None for what is absent."""
+        """Returns the value at `keys`, or None.
+
+        Raises InvalidInput if it, or a container on the way, has another type.
+        """
         value: Any = self.data
         for depth, key in enumerate(keys):
             self._require(value, keys[:depth], dict if isinstance(key, str) else list)
@@ -49,14 +54,14 @@ class Document(ABC):
 
     @abstractmethod
     def set(self, keys: Keys, value: Any) -> None:
-        """Makes the containers on the way. An index just past an array's end appends."""
+        """Sets a value, making the containers on the way. An index just past an array's end appends."""
 
     @abstractmethod
     def remove(self, keys: Keys) -> None: ...
 
     @abstractmethod
     def render(self, data: dict[str, Any]) -> str:
-        """Any data, in this document's syntax."""
+        """Returns any data as text in this document's syntax."""
 
     @abstractmethod
     def _read(self) -> dict[str, Any]: ...

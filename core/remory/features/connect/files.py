@@ -51,7 +51,7 @@ def read_file(path: Path) -> bytes | None:
 
 
 def decode(path: Path, content: bytes | None) -> str:
-    """Bytes that are not UTF-8, as in a comment saved in a legacy encoding, pass through to `encode` unchanged."""
+    """Decodes UTF-8. Other bytes, as in a comment in a legacy encoding, pass through to `encode` unchanged."""
     content = content or b""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in content:
         raise InvalidInput(
@@ -82,7 +82,7 @@ def require_replaceable(changes: list[FileChange]) -> None:
 
 
 def replace_files(changes: list[FileChange]) -> list[Path]:
-    """Returns the backups. Everything is written beside its place first, so that only renames are left to fail."""
+    """Makes all the changes or none, and returns the backups. Drafts come first, so only renames can fail late."""
     require_replaceable(changes)
     backups: list[Path] = []
     with contextlib.ExitStack() as undo, contextlib.ExitStack() as drafts:
@@ -117,7 +117,7 @@ def _require_unchanged(change: FileChange) -> None:
 
 
 def _back_up(path: Path, content: bytes, undo: contextlib.ExitStack) -> Path:
-    """Private, since settings hold keys; and beside a link, since its target may be in a repository."""
+    """Writes a private backup beside the path, not beside a link's target, which may be in a repository."""
     stem = f"{path.name}.remory-{time.strftime('%Y%m%d-%H%M%S')}"
     names = (f"{stem}-{number}.bak" if number > 1 else f"{stem}.bak" for number in itertools.count(1))
     backup = next(path.with_name(name) for name in names if not os.path.lexists(path.with_name(name)))

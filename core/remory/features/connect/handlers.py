@@ -1,4 +1,4 @@
-"""clients, connect and disconnect. Their machinery is imported on use, which spares every start."""
+"""The handlers of clients, connect and disconnect. They import their machinery on use, to keep starting fast."""
 
 import threading
 from dataclasses import replace

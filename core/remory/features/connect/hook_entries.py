@@ -50,7 +50,7 @@ class HookEntries:
         return None
 
     def install(self, home: Home) -> None:
-        """Entries stay where they are, since Codex remembers by position which hooks are trusted."""
+        """Adds or updates Remory's hooks in place, since Codex remembers by position which hooks are trusted."""
         document = self._document
         for name, value in self._hooks.preamble.items():
             if document.get((name,)) is None:
@@ -97,7 +97,7 @@ class HookEntries:
         return [hook for place, group in entries for hook in _objects_in((*place, "hooks"), group.get("hooks"))]
 
     def _command_of(self, hook: dict[str, Any]) -> Command | None:
-        """A line that does anything more, such as piping into the person's own script, is theirs."""
+        """Returns the hook's command if it is Remory's. A line that does more, such as piping, is the person's."""
         line, arguments = str(hook.get("command", "")), hook.get("args")
         if isinstance(arguments, list):
             command = Command.from_words([line, *map(str, arguments)], {})

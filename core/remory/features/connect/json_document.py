@@ -61,7 +61,7 @@ class _JsonScanner:
         self._json5 = json5
 
     def root(self) -> Container | None:
-        """None where there is nothing but space and comments."""
+        """Returns the outermost object, or None if there is nothing but space and comments."""
         if (start := self._after_space(0)) == len(self.text):
             return None
         if self.text[start] != "{":
@@ -153,7 +153,7 @@ class JsonDocument(Document):
             self._fill(container, keys[:depth], value)
 
     def remove(self, keys: Keys) -> None:
-        """A container that this empties goes too, if an edit had made it."""
+        """Removes an item, and any container that this empties if an edit had made it."""
         parent = keys[:-1]
         container = self._container(parent)
         if (item := self._item(container, keys)) is None:
@@ -260,7 +260,7 @@ class JsonDocument(Document):
         return not around.strip(f"{_BLANKS},")
 
     def _start_of_cut(self, container: Container, item: Item) -> int:
-        """An item takes the space before it along, unless the rest of its line would then join a comment."""
+        """Returns where removing an item starts: with the space before it, unless its line would join a comment."""
         index = container.items.index(item)
         gap = self.text[container.items[index - 1].end if index else container.opening : item.start]
         rest = _matched(_REST_OF_LINE, self.text, item.end).strip(" \t,")
@@ -298,7 +298,7 @@ class JsonDocument(Document):
 
 
 def _ends_in_comment(gap: str) -> bool:
-    """In one that runs to the end of its line."""
+    """Whether the gap ends in a `//` comment."""
     pieces = _COMMENT_OR_COMMA.findall(gap)
     return bool(pieces) and pieces[-1].startswith("//")
 

@@ -9,7 +9,10 @@ from remory.features.connect.clients import Client, Location, ServerFile
 
 
 def resolve(location: Location) -> list[Path]:
-    """A spelling starts with `~`, `$VARIABLE` or `$APP`, the system's folder for settings. One part may have a `*`."""
+    """Returns a location's paths. A spelling starts with `~`, `$VARIABLE` or `$APP`, and one part may have a `*`.
+
+    `$APP` is the system's folder for settings.
+    """
     for spelling in location:
         first, *parts = spelling.split("/")
         if (base := _base(first)) is None:

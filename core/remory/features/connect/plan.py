@@ -43,7 +43,7 @@ def plan_connect(
     read_only: bool | None = None,
     scopes: list[str] | None = None,
 ) -> Plan:
-    """What is not given stays as it is. It edits `settings`, which then serves no other plan."""
+    """Plans a connection, keeping what is not given. It edits `settings`, which then serves no other plan."""
     client, home = settings.client, settings.home
     transport = choose_transport(settings, transport)
     known = {agent.name: agent for agent in agents}
@@ -97,7 +97,7 @@ def plan_disconnect(settings: ClientSettings) -> Plan:
 
 
 def choose_transport(settings: ClientSettings, asked: Transport | None) -> Transport:
-    """Refuses what cannot be connected, and needs no vault for that."""
+    """Returns the transport to use, or raises if the client cannot be connected. It needs no vault."""
     client = settings.client
     for server in settings.servers:
         entry, path = server.entry, server.document.path

@@ -27,7 +27,7 @@ class Entry:
 
     @property
     def _launch(self) -> dict[str, Any]:
-        """Cline's own commands rewrite an entry with these fields one level down."""
+        """The fields that say how to reach the server. Cline's own commands move them one level down."""
         inner = self.fields.get("transport")
         return inner if isinstance(inner, dict) else self.fields
 
@@ -42,7 +42,7 @@ class Entry:
 
     @property
     def url(self) -> str | None:
-        """Only one that could be Remory's."""
+        """The entry's URL, if it could be Remory's."""
         url = str(self._launch.get("url") or self._launch.get("httpUrl") or "")
         try:
             parts = urlsplit(url)
@@ -52,7 +52,7 @@ class Entry:
 
     @property
     def transport(self) -> Transport | None:
-        """None for some other server that has Remory's name."""
+        """How it reaches Remory, or None for some other server that has Remory's name."""
         return "stdio" if self.command else "http" if self.url else None
 
     @property
@@ -74,7 +74,7 @@ class Entry:
         )
 
     def rewritten(self, launch: dict[str, Any], dropped: tuple[str, ...]) -> dict[str, Any]:
-        """Keeps what the person or the client has added, such as time-outs and approved tools."""
+        """Returns the fields with `launch` put in, keeping additions such as time-outs and approved tools."""
         kept = {name: value for name, value in self._launch.items() if name not in dropped or name in launch} | launch
         return kept if self._launch is self.fields else self.fields | {"transport": {"type": "stdio"} | kept}
 
@@ -95,7 +95,7 @@ def stdio_entry(client: Client, home: Home, present: Entry) -> dict[str, Any]:
 
 
 def with_earlier_environment(fresh: Command, earlier: Command) -> Command:
-    """A shell that lacks a variable today does not take it out of a working command, unless the vault is another."""
+    """Returns `fresh` with the earlier variables that it lacks, except Remory's own if the vault is another."""
     same_vault = earlier.environment.get("REMORY_HOME") == fresh.environment.get("REMORY_HOME")
     kept = {name: value for name, value in earlier.environment.items() if same_vault or name not in REMORY_VARIABLES}
     return Command(fresh.launcher, fresh.arguments, kept | fresh.environment)

@@ -21,7 +21,7 @@ from remory.phrase import Phrase
 
 
 def survey(home: Home, agents: list[Agent] | None = None) -> list[Connection]:
-    """Without `agents`, revocations go unnoticed."""
+    """Returns each client's connection and its problems. Without `agents`, revocations go unnoticed."""
     return [_connection(client, home, agents or []) for client in CLIENTS.values()]
 
 

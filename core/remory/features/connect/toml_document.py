@@ -73,7 +73,7 @@ class TomlDocument(Document):
         )
 
     def _edited(self, keys: Keys, edit: Callable[[Any], None]) -> Iterator[str]:
-        """By tomlkit: first with what follows the table kept from it, then with the whole text."""
+        """Yields tomlkit's edits: first of the text up to the table's end, then of the whole text."""
         lines = _LINE.findall(self.text)
         for end in (max(_lines_of(keys[:_TABLE_DEPTH], lines), default=len(lines)) + 1, len(lines)):
             with contextlib.suppress(TOMLKitError, ValueError, KeyError):
@@ -95,7 +95,7 @@ class TomlDocument(Document):
 
 
 def _lines_of(keys: Keys, lines: list[str]) -> set[int]:
-    """Those of a table and its sub-tables, with one blank line before but not the comments after."""
+    """Returns the line numbers of a table and its sub-tables, with one blank before but not the comments after."""
     names = r"\s*\.\s*".join(rf"""["']?{re.escape(str(key))}["']?""" for key in keys)
     header = re.compile(rf"\s*\[\s*{names}\s*[.\]]")
     found: set[int] = set()
@@ -111,7 +111,7 @@ def _lines_of(keys: Keys, lines: list[str]) -> set[int]:
 
 
 def _reads_as(text: str, wanted: dict[str, Any], section: str | int) -> bool:
-    """A section that only its tables implied goes with the last of them. Values compare as text, for nan's sake."""
+    """Whether the text parses to `wanted`. An empty section may be absent, and values compare as text, for nan."""
     try:
         return _comparable({section: {}} | tomllib.loads(text)) == _comparable({section: {}} | wanted)
     except ValueError:

@@ -1,4 +1,4 @@
-"""history, changes and undo."""
+"""The handlers of history, changes and undo."""
 
 from typing import Any
 
@@ -130,7 +130,7 @@ def _answers(connection: Connection, batch: int) -> int:
 
 
 def _require_unanswered_since(connection: Connection, batch: int) -> None:
-    """Or redoing "keep the newer" after "keep the older" would retire both sides."""
+    """Raises if a question that the batch answered has a later answer: redoing it could retire both sides."""
     sql = "SELECT id FROM review_turn CROSS JOIN review_item ON n = item WHERE batch = ? AND answer IS NOT after"
     if question := scalar(connection, sql, batch):
         raise Conflict(
@@ -141,12 +141,12 @@ def _require_unanswered_since(connection: Connection, batch: int) -> None:
 
 
 def _children(connection: Connection, batch: int) -> list[int]:
-    """Newest first."""
+    """Returns a batch's child batches, newest first."""
     return column(connection, "SELECT n FROM batch WHERE parent = ? ORDER BY n DESC", batch)
 
 
 def is_undone(connection: Connection, batch: int) -> bool:
-    """Undoing an undo puts the batch back in force."""
+    """Whether the batch is undone now. Undoing an undo puts it back in force."""
     undone = False
     while batch := scalar(connection, "SELECT max(n) FROM batch WHERE undoes = ?", batch):
         undone = not undone
@@ -154,7 +154,7 @@ def is_undone(connection: Connection, batch: int) -> bool:
 
 
 def _undo_children(call: Call, undoing: Batch, parent: int) -> int:
-    """Each that still stands gets an undo of its own, as a child of `undoing`. So redoing is the same work again."""
+    """Undoes each standing child in its own child of `undoing`, so redoing works alike. Returns the changes made."""
     connection, reverted = undoing.connection, 0
     for child in _children(connection, parent):
         if is_undone(connection, child):
@@ -171,14 +171,14 @@ def _undo_children(call: Call, undoing: Batch, parent: int) -> int:
 
 
 def _was_settled_by_erasing(connection: Connection, entry: Entry) -> bool:
-    """Erasing one part of a merge brings the others back, which must not hold up the rest of a dream's undo."""
+    """Whether an erasure changed the record last, as when it brings a merge's other parts back."""
     latest = "SELECT batch FROM journal WHERE entity = ? AND subject = ? ORDER BY n DESC LIMIT 1"
     sql = f"SELECT operation FROM batch WHERE n = ({latest})"
     return bool(scalar(connection, sql, entry.entity, entry.subject) == "erase")
 
 
 def _was_dropped(connection: Connection, entry: Entry) -> bool:
-    """What a dream wrote and has been forgotten since is gone already. A merge is not: its parts would come back."""
+    """Whether a dream made this memory and it has been forgotten since. Not so a merge: its parts must come back."""
     sql = (
         "SELECT 1 FROM memory AS made WHERE n = ? AND origin = ? AND reason = 'forgotten' AND NOT EXISTS "
         "(SELECT 1 FROM provenance CROSS JOIN memory ON n = provenance.source WHERE derived = made.n "
@@ -217,6 +217,7 @@ def _undoable(call: Call, batch: Batch, given: str) -> int:
 
 
 def revert(call: Call, batch: Batch, entry: Entry) -> None:
+    """Takes back one journal entry, or raises if the caller may not or the record has changed since."""
     record_type = RECORD_TYPES[entry.entity]
     current = select_one(batch.connection, record_type, "n = ?", entry.subject)
     before = from_state(record_type, entry.before) if entry.before else None

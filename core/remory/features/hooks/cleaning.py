@@ -7,7 +7,10 @@ _MASKING_MARGIN = 8000  # longer than a private key
 
 
 def cleaned(text: str, length: int) -> str:
-    """At most `length` characters from its two ends. A secret is masked before a cut could disguise it."""
+    """Masks the text and cuts it to `length` characters from its two ends.
+
+    Masking is first: a cut could hide a secret.
+    """
     text = both_ends(without_own_output(drop_private(text)), length + 2 * _MASKING_MARGIN)
     return both_ends(mask(text).strip(), length)
 

@@ -1,4 +1,4 @@
-"""Constraints: memories with a rule that says which tool calls they speak against."""
+"""Matching tool calls against the rules of constraints."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,7 +25,7 @@ def matches_tool(pattern: str, tool: str) -> bool:
 
 
 def matches_file(pattern: str, file: str) -> bool:
-    """One alternative. It also covers what is below it, and may start at any folder unless it starts with a slash."""
+    """Whether one pattern names the file or a folder above it. Without a leading slash it may start at any folder."""
     parts = [part for part in pattern.replace("\\", "/").split("/") if part not in ("", ".")]
     names = [name for name in file.split("/") if name]
     starts_at_root = pattern.startswith(("/", "./"))
@@ -40,7 +40,7 @@ def matches_file(pattern: str, file: str) -> bool:
 
 
 def matches_command(pattern: str, words: Sequence[str]) -> bool:
-    """The pattern's first word names the program, perhaps behind sudo or the like. The others follow in any order."""
+    """Whether the words run the pattern's program, perhaps behind sudo, with its other words in any order."""
     starts = words[:1] if words and shell.program_name(words[0]) in _TEXT_ONLY_PROGRAMS else words
     for program, *wanted in map(str.split, alternatives(pattern)):
         named = (
@@ -52,14 +52,14 @@ def matches_command(pattern: str, words: Sequence[str]) -> bool:
 
 
 def _has(arguments: Sequence[str], wanted: str) -> bool:
-    """Short options count however they are grouped: -rf is also -fr and -r -f."""
+    """Whether the arguments include `wanted`. Short options count however grouped: -rf is also -fr and -r -f."""
     letters = set("".join(filter(_SHORT_OPTIONS.fullmatch, arguments)))
     is_spelt = bool(_SHORT_OPTIONS.fullmatch(wanted)) and set(wanted) <= letters
     return is_spelt or any(_is_like(argument, wanted) for argument in arguments)
 
 
 def _is_like(name: str, pattern: str) -> bool:
-    """Brackets are taken literally, as in app/[id]/page.tsx."""
+    """Matches a glob, with brackets taken literally, as in app/[id]/page.tsx."""
     return fnmatchcase(name, pattern.replace("[", "[[]"))
 
 
@@ -73,7 +73,7 @@ class RuleTracker:
     """Whether `unless_after` has run since the last edit, and not failed."""
 
     def is_broken_by(self, call: ToolCall) -> bool:
-        """Also takes the call into account for those after it."""
+        """Whether the call breaks the rule. Also updates `is_cleared` for the calls after it."""
         rule, is_broken = self.rule, False
         is_the_tool = not rule.tool or matches_tool(rule.tool, call.tool)
         for command in list(shell.commands(call.command)) or [shell.Command([], [])]:
@@ -88,7 +88,7 @@ class RuleTracker:
         return is_broken
 
     def follow(self, events: Sequence[Signal]) -> list[int]:
-        """The places of the events that break the rule."""
+        """Replays logged events, and returns the places of those that break the rule."""
         # A client whose calls are not logged still reports its edits, commits and failed commands.
         has_calls = any(event.kind == "call" for event in events)
         telling = ("call",) if has_calls else ("edit", "commit", "failure", "recovery")
@@ -120,6 +120,7 @@ class RuleTracker:
 def broken_by(
     call: ToolCall, constraints: Iterable[StoredConstraint], where: WorkingDirectory, before: Sequence[Signal] = ()
 ) -> list[StoredConstraint]:
+    """Returns the constraints that the call breaks, given the events `before` it."""
     broken = []
     for constraint in constraints:
         watch = RuleTracker(constraint.rule, where)

@@ -1,4 +1,4 @@
-"""constrain, constraints and check_constraints, and the check that hooks make."""
+"""The handlers of constrain, constraints and check_constraints, and the check that hooks make."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -94,8 +94,10 @@ def _visible(call: Call) -> list[StoredConstraint]:
 def check_tool_call(
     call: Call, tool_call: ToolCall, conversation: str | None, scope: str | None = None, logged: Sequence[Signal] = ()
 ) -> list[StoredConstraint]:
-    """`logged` is how the log has this very call, if it has it already. A warning is a use of its memory, which would
-    otherwise fade, and be pruned, while it is doing its work."""
+    """Returns the constraints that the call breaks, and logs them as used so that they do not fade.
+
+    `logged` is how the event log has this very call, if it has it already.
+    """
     broken = _broken(call, tool_call, conversation, scope, logged)
     if numbers := list(dict.fromkeys(each.memory.n for each in broken)):
         given = [(n, None) for n in numbers]
@@ -125,6 +127,7 @@ def _broken(
 
 
 def _violations(call: Call, events: Sequence[ToolEvent], where: WorkingDirectory) -> list[Violation]:
+    """Returns the violations among logged events, newest first."""
     episodes: dict[tuple[str, str, str], list[int]] = {}
     for place, event in enumerate(events):
         episodes.setdefault((event.scope, event.client, event.conversation), []).append(place)

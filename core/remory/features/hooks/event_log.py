@@ -23,6 +23,7 @@ class Activity(NamedTuple):
 
 
 def record(connection: Connection, activity: Activity) -> None:
+    """Stores an activity's signals, and marks its episode as pending, active or ended."""
     # A call is only an attempt, and so no news for a handoff.
     stored = sum(_store(connection, activity, signal) and signal.kind != "call" for signal in activity.signals)
     episode = (activity.conversation, activity.scope)
@@ -42,6 +43,7 @@ def record(connection: Connection, activity: Activity) -> None:
 
 
 def _store(connection: Connection, activity: Activity, signal: Signal) -> bool:
+    """Applies one signal to the log, and returns whether that changed anything."""
     episode = (activity.conversation, activity.scope)
 
     def remove(kind: str, subject: str | None) -> bool:

@@ -1,4 +1,4 @@
-"""hook."""
+"""The handler of hook: answers a client's events with context or warnings, and logs what its tools did."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -48,6 +48,7 @@ def hook(call: Call, request: Hook) -> HookAnswer:
 
 
 def _context_output(client: str, event_name: str, step: str, block: Block) -> dict[str, Any]:
+    """Returns the hook output that gives the block to the client."""
     if client == "cursor":  # it shows a hook's message only when the hook blocks
         return {"additional_context": block.text} | ({"continue": True} if step == "prompt" else {})
     output: dict[str, Any] = {"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": block.text}}
@@ -55,7 +56,7 @@ def _context_output(client: str, event_name: str, step: str, block: Block) -> di
 
 
 def _recall_message(block: Block) -> str:
-    """One line for the person."""
+    """Returns one line that tells the person what was recalled."""
     if related := [found.memory for found in block.related]:
         named = related[:3]
         starts = (
@@ -73,7 +74,7 @@ def _memories(count: int, adjective: str = "") -> str:
 
 
 def _warning_output(client: str, event_name: str, step: str, constraints: Sequence[MemoryRecord]) -> dict[str, Any]:
-    """It holds no decision, so the client neither blocks the call nor skips asking the person."""
+    """Returns the hook output that warns of constraints. With no decision in it, the client acts as usual."""
     shown = constraints[:_MOST_WARNINGS]
     lines = [one_line(sanitise_line(cleaned(each.text, 1000)), _WARNING_CHARACTERS) for each in shown]
     entries = "".join(f"{entry_label(each)}{line}\n" for each, line in zip(shown, lines, strict=True))
@@ -88,6 +89,8 @@ def _warning_output(client: str, event_name: str, step: str, constraints: Sequen
 
 
 class _Event:
+    """Handles one hook event."""
+
     def __init__(self, call: Call, request: Hook) -> None:
         self._call = call
         self._client = request.client
@@ -167,6 +170,7 @@ class _Event:
             self._episodes.end(activity._replace(ends=True))
 
     def _inject(self, injected: Injected, *, with_opening: bool, query: str = "") -> dict[str, Any] | None:
+        """Builds the context to add, records what the conversation now has, and returns the hook output."""
         opening_tokens = self._settings[START_TOKENS[self._client]] if with_opening else 0
         related_tokens = self._settings[PROMPT_TOKENS[self._client]] if query else 0
         sources = ContextSources(self._call, self._call.caller.agent, client=self._client)
@@ -195,7 +199,7 @@ class _Event:
         return _context_output(self._client, self._name, self._step, block) if has_content else None
 
     def _search(self, sources: ContextSources, query: str, injected: Injected) -> Outcome:
-        """Leaves out what the conversation has in front of it."""
+        """Searches for the prompt, leaving out what the conversation has already."""
         with self._call.read() as connection:
             held = injected.memories
             if not injected.holds_since:
@@ -206,7 +210,7 @@ class _Event:
         return sources.search(query, conversation=whole, given=held)
 
     def _is_in_time(self) -> bool:
-        """What is ready only after the hook has given up was never given."""
+        """Whether the hook is still waiting. What is ready after it has given up is never delivered."""
         milliseconds = (self._call.vault.clock() - self._call.now) / 1000
         return milliseconds < _DELIVERED_SHARE * self._settings[TIMEOUT_MS]
 
@@ -216,7 +220,7 @@ class _Event:
             self._episodes.wake()
 
     def _activity(self, signals: list[Signal] | None = None) -> Activity | None:
-        """None where nothing of this conversation may be kept."""
+        """Returns the activity to log, or None if nothing of this conversation may be kept."""
         call = self._call
         if call.caller.read_only or not self._conversation or not self._may_record():
             return None
@@ -232,6 +236,7 @@ class _Event:
         return Activity(call.now, self._client, self._conversation, scope, signals or ())
 
     def _may_record(self) -> bool:
+        """Whether capture is allowed here. A visit to an excluded folder is noted, and excludes the conversation."""
         call, conversation = self._call, self._conversation
         with call.read() as connection:
             if capture_settings.has_been_in_excluded(connection, self._settings, conversation):

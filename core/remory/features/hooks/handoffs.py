@@ -20,6 +20,8 @@ _ACTIVE_IN_SCOPE = "kind = 'handoff' AND status = 'active' AND scope = ?"
 
 
 class Episode(NamedTuple):
+    """One conversation within one scope. `pending` counts the news since its handoff was last written."""
+
     n: int
     conversation: str
     scope: str
@@ -31,7 +33,7 @@ class Episode(NamedTuple):
 
 
 def due_episodes(connection: Connection, idle_since: int, conversation: str | None = None) -> list[Episode]:
-    """Those with news that have ended or fallen silent, the oldest first."""
+    """Returns the pending episodes that have ended or fallen silent, oldest first."""
     rows = connection.execute(
         f"SELECT {', '.join(Episode._fields)} FROM episode WHERE pending > 0 AND (ended >= active OR active <= ?) "
         "AND conversation = coalesce(?, conversation) ORDER BY active",
@@ -41,7 +43,7 @@ def due_episodes(connection: Connection, idle_since: int, conversation: str | No
 
 
 def latest_pending(connection: Connection, scope: str, other_than: str) -> list[Episode]:
-    """Whether or not they have ended, the oldest first."""
+    """Returns a scope's latest pending episodes, ended or not, oldest first."""
     rows = connection.execute(
         f"SELECT {', '.join(Episode._fields)} FROM episode WHERE pending > 0 AND scope = ? AND conversation != ? "
         "ORDER BY active DESC LIMIT ?",
@@ -51,6 +53,7 @@ def latest_pending(connection: Connection, scope: str, other_than: str) -> list[
 
 
 def write_handoff(vault: Vault, episode: Episode) -> None:
+    """Summarises the episode, and creates, updates or retires its handoff."""
     days, now = vault.settings[HANDOFF_DAYS], vault.clock()
     with vault.database.read() as connection:
         before = select_one(connection, MemoryRecord, "n = ?", episode.handoff)
@@ -82,13 +85,13 @@ def write_handoff(vault: Vault, episode: Episode) -> None:
 
 
 def mark_done(connection: Connection, episode: Episode) -> bool:
-    """False if the conversation has gone on meanwhile."""
+    """Clears the episode's pending count. Returns False if the conversation has gone on meanwhile."""
     sql = "UPDATE episode SET pending = 0 WHERE n = ? AND pending = ?"
     return bool(connection.execute(sql, (episode.n, episode.pending)).rowcount)
 
 
 def _turns(connection: Connection, episode: Episode, since: int, now: int) -> list[MemoryRecord]:
-    """The start of a long conversation says what it was for, and the end how it stands."""
+    """Returns the first turns, which say what the conversation was for, and the last, which say how it stands."""
     live = LIVE.replace("status", "+status")
     where = f"conversation = ? AND +scope = ? AND +time > ? AND role IN ('user', 'assistant') AND {live}"
     sql = f"SELECT n FROM memory WHERE {where} ORDER BY time, n"
@@ -98,7 +101,7 @@ def _turns(connection: Connection, episode: Episode, since: int, now: int) -> li
 
 
 def _is_untouched(connection: Connection, handoff: MemoryRecord) -> bool:
-    """Capture archives it along with a turn that was rolled back, which is nobody's verdict on it."""
+    """Whether Remory made the last change. Capture counts: it archives a handoff along with a rolled-back turn."""
     sql = (
         "SELECT actor FROM journal JOIN batch ON batch.n = journal.batch "
         "WHERE entity = 'memory' AND subject = ? ORDER BY journal.n DESC LIMIT 1"
@@ -142,7 +145,7 @@ def _store(
 
 
 def _retire_older(batch: Batch, scope: str) -> None:
-    """Archived, not superseded: a search for its words must not lead to another conversation's handoff."""
+    """Archives all but a scope's latest handoffs. Superseding would lead a search to another conversation's."""
     where = f"{_ACTIVE_IN_SCOPE} AND origin = ? ORDER BY time DESC"
     for handoff in select(batch.connection, MemoryRecord, where, scope, EPISODE)[_KEPT_IN_A_SCOPE:]:
         if _is_untouched(batch.connection, handoff):

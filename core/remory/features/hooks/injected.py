@@ -24,7 +24,7 @@ class Injected(NamedTuple):
 
 
 class InjectionLog:
-    """Changes wait here and are written later, so that a prompt never waits for the writer or the disk."""
+    """Keeps what each conversation was given. Writes wait for `flush`, so a prompt never waits for the disk."""
 
     def __init__(self, database: Database) -> None:
         self._database = database

@@ -39,12 +39,13 @@ def program_name(word: str) -> str:
 
 
 def on_one_line(script: str) -> str:
-    """Without its here-documents, which are the contents of files and no commands."""
+    """Joins a script's commands with semicolons, dropping comments and here-documents."""
     lines = _HERE_DOCUMENT.sub(r"\1", script).replace("\\\n", " ").splitlines()
     return " ; ".join(line.strip() for line in lines if line.strip() and not line.lstrip().startswith("#"))
 
 
 def commands(line: str, depth: int = 0) -> Iterator[Command]:
+    """Yields each simple command of a line, including those inside `sh -c`."""
     command, is_target = Command([], []), False
     for token in (*_TOKEN.findall(line), ";"):
         if token in _SEPARATORS:

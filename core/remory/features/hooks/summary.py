@@ -54,7 +54,7 @@ class Summary(NamedTuple):
 def summarise(
     turns: Sequence[MemoryRecord], events: Sequence[tuple[int, Signal]], other_handoffs: str
 ) -> Summary | None:
-    """None where nothing was decided, changed or left to do. `other_handoffs` is the text of other handoffs."""
+    """Returns the summary, or None if nothing was decided, changed or left to do that `other_handoffs` lacks."""
     turns = list(_without_recaps(turns))
     found = _all_items(turns, events, other_handoffs)
     items = _current_items(found)
@@ -88,12 +88,13 @@ def _all_items(turns: Sequence[MemoryRecord], events: Sequence[tuple[int, Signal
 
 
 def _current_items(found: Sequence[Item]) -> list[Item]:
+    """Drops repeats, and the open items that have since been done."""
     distinct = list({item.text.casefold(): item for item in sorted(found, key=lambda item: item.is_firm)}.values())
     return [item for item in distinct if not _is_settled(item, distinct)]
 
 
 def _ranked(items: Sequence[Item], topic: Topic) -> list[Item]:
-    """Firmest and latest first, as a context cuts a line at its end."""
+    """Returns a topic's items, firmest and latest first, as a context cuts a line at its end."""
     return sorted((item for item in items if item.topic == topic), key=lambda item: (-item.is_firm, -item.time))
 
 
@@ -143,7 +144,7 @@ def _items_from_events(events: Sequence[tuple[int, Signal]]) -> Iterator[Item]:
 
 
 def _is_settled(item: Item, items: Sequence[Item]) -> bool:
-    """An open item in a turn is closed by a later change that has most of its words."""
+    """Whether this is an open item from a turn, and a later change has most of its words."""
     if item.topic != "open" or item.source is None:
         return False
     wanted = content_terms(item.text)
@@ -152,7 +153,7 @@ def _is_settled(item: Item, items: Sequence[Item]) -> bool:
 
 
 def _without_recaps(turns: Sequence[MemoryRecord]) -> Iterator[MemoryRecord]:
-    """Whatever answers "Where were we?" comes from memory. The question goes too: it is no request."""
+    """Drops each "Where were we?" and its answer, which comes from memory."""
     is_recap = False
     for turn in turns:
         if turn.role == "user":
@@ -163,7 +164,7 @@ def _without_recaps(turns: Sequence[MemoryRecord]) -> Iterator[MemoryRecord]:
 
 
 class _OtherHandoffs:
-    """Other handoffs. A sentence is compared within its topic, since doing an open item repeats its words."""
+    """Tells whether other handoffs say a sentence already, within its topic: doing an open item repeats its words."""
 
     def __init__(self, text: str) -> None:
         self._text = text.casefold()

@@ -39,6 +39,8 @@ class ToolCall(NamedTuple):
 
 
 class WorkingDirectory(NamedTuple):
+    """Where a tool runs, and the root of its repository."""
+
     directory: Path = Path()
     root: Path = Path()
 
@@ -50,13 +52,14 @@ class WorkingDirectory(NamedTuple):
         return cls(directory, next((each for each in folders if os.path.lexists(each / ".git")), directory))
 
     def name_of(self, file: str) -> str:
+        """Returns the file's path from the root if it is inside, and otherwise its full path."""
         written = f"{Path.home()}{file[1:]}" if file.startswith(("~/", "~\\")) else file
         path = Path(os.path.normpath(self.directory / written))
         return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
 
 
 def parse_tool_call(event: Mapping[str, Any], where: WorkingDirectory) -> ToolCall | None:
-    """No client promises the shape of a tool's input, so any field may hold anything."""
+    """Returns the tool call in a hook event, if any. No client promises a shape, so a field may hold anything."""
     tool, given = text_in(event, "tool_name")[:200], fields_of(event.get("tool_input"))
     if not tool:
         return None
@@ -71,6 +74,7 @@ def parse_tool_call(event: Mapping[str, Any], where: WorkingDirectory) -> ToolCa
 
 
 def as_signals(call: ToolCall, where: WorkingDirectory, is_excluded: Callable[[Path], bool]) -> list[Signal]:
+    """Returns the log entries for a call: none for Remory's own tools, diary entries or excluded files."""
     if "remory" in call.tool.lower() or RUNS_REMORY.search(call.command) or _WRITES_DIARY.search(call.command):
         return []
     files = [file for file in call.files if not is_excluded(where.root / file)]
@@ -79,7 +83,7 @@ def as_signals(call: ToolCall, where: WorkingDirectory, is_excluded: Callable[[P
 
 
 def logged_call(signal: Signal) -> ToolCall:
-    """Also from the other kinds of event that name a file or a command."""
+    """Rebuilds a tool call from any logged event that names a file or a command."""
     if signal.kind == "edit":
         return ToolCall("Edit", files=(signal.subject,))
     if signal.kind == "commit":

@@ -1,4 +1,4 @@
-"""tool_events."""
+"""The handler of tool_events, which lists the event log."""
 
 from remory.base.clock import to_datetime
 from remory.features.hooks.worker import EpisodeWorker
@@ -19,7 +19,7 @@ def tool_events(call: Call, request: ListToolEvents) -> ToolEvents:
 def logged_events(
     call: Call, scope: str | None, conversation: str | None, kind: str | None = None, limit: int = -1, offset: int = 0
 ) -> list[ToolEvent]:
-    """Those that the caller may see, newest first."""
+    """Returns the events that the caller may see, newest first."""
     call.vault.service(EpisodeWorker).flush()
     names = list(ToolEvent.model_fields)
     visible, scopes = call.caller.visible()

@@ -49,7 +49,7 @@ class Signal(NamedTuple):
 
 
 def signals_of(event: Mapping[str, Any], directory: Path | None, is_excluded: Callable[[Path], bool]) -> list[Signal]:
-    """Masked and short. No client promises the shape of a tool's input, so any field may hold anything."""
+    """Returns the signals in a hook event, masked and short. Any field of the event may hold anything."""
     signals = []
     for signal in _read(event):
         if signal.kind == "edit":
@@ -135,7 +135,7 @@ def command_in(given: Mapping[str, Any]) -> str:
 
 
 def fields_of(value: object) -> Mapping[str, Any]:
-    """Cursor sends objects as JSON text."""
+    """Returns the value as a mapping, empty if it is none. Cursor sends objects as JSON text."""
     if isinstance(value, str) and value.startswith("{"):
         with contextlib.suppress(ValueError, RecursionError):
             value = json.loads(value)
@@ -143,6 +143,7 @@ def fields_of(value: object) -> Mapping[str, Any]:
 
 
 def text_in(fields: Mapping[str, Any], *names: str) -> str:
+    """Returns the first of these fields that holds text, or ""."""
     return next((value for name in names if isinstance(value := fields.get(name), str) and value), "")
 
 

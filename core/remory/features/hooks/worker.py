@@ -1,4 +1,4 @@
-"""The background part: writes what hooks report, and makes handoffs as conversations end or fall silent."""
+"""The worker that writes what hooks report, and makes handoffs as conversations end or fall silent."""
 
 import logging
 import threading
@@ -43,14 +43,14 @@ class EpisodeWorker(Worker):
         self._publish_timeout()
 
     def note(self, activity: Activity) -> None:
-        """Returns at once, so that a tool call never waits for the writer."""
+        """Queues the activity and returns at once, so that a tool call never waits for the writer."""
         with self._waiting_lock:
             if len(self._waiting) < _MOST_WAITING:
                 self._waiting.append(activity)
         self.retry_now()
 
     def end(self, activity: Activity) -> None:
-        """The handoff is stored when this returns, as the next conversation may start straight away."""
+        """Ends a conversation and stores its handoff before returning, as the next may start straight away."""
         self._last_end = time.monotonic()
         with self._summarising:
             if capture := self._capture():
@@ -61,12 +61,12 @@ class EpisodeWorker(Worker):
                 self._write_handoff(episode)
 
     def wait_for_handoff(self, seconds: float) -> None:
-        """For a client that starts a conversation without waiting for the last one's hook."""
+        """Waits for a handoff in progress: a client may start anew before the last hook has returned."""
         if self._summarising.acquire(timeout=seconds):
             self._summarising.release()
 
     def bring_up_to_date(self, scope: str, starting: str, seconds: float) -> None:
-        """An end can go unreported: the vault was locked, or the client was killed or has no hooks."""
+        """Writes a scope's missing handoffs. An end goes unreported if the vault was locked or the client killed."""
         if capture := self._capture():
             capture.catch_up(seconds)
         if not self._summarising.acquire(timeout=seconds):
@@ -113,6 +113,7 @@ class EpisodeWorker(Worker):
             log.warning("Tool events could not be written: %s", cause)
 
     def _publish_timeout(self) -> None:
+        """Writes the timeout to a file, where a hook can read it without the vault."""
         home, milliseconds = self.vault.home, self.vault.settings[TIMEOUT_MS]
         try:
             if milliseconds == DEFAULT_TIMEOUT_MS:

@@ -1,1 +1,1 @@
-"""Writing, reading, undoing and erasing memories."""
+"""Writing, reading, filing and erasing memories."""

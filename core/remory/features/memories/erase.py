@@ -1,4 +1,4 @@
-"""erase."""
+"""The handler of erase, which destroys a memory and what was made from it."""
 
 from remory.features.memories.views import memory_preview
 from remory.operations.memories import Erase, Erased

@@ -1,4 +1,4 @@
-"""tree, move_path and forget_path."""
+"""The handlers of tree, move_path and forget_path, which treat memories' paths as folders."""
 
 import re
 from collections.abc import Iterable
@@ -81,13 +81,13 @@ class _Node:
 
 
 def at_or_below(parent: str) -> tuple[str, tuple[str, ...]]:
-    """SQL and its parameters. "0" is the character after "/". LIKE would take a "_" for a wildcard."""
+    """Returns SQL and parameters for a path and all below it, as one range, so that the index is used."""
     # "0" is the character after "/". LIKE would take a "_" for a wildcard.
     return "path >= ? AND path < ? AND (path = ? OR path >= ?)", (parent, f"{parent}0", parent, f"{parent}/")
 
 
 def _build_tree(parent: str, paths: Iterable[tuple[str, int]], depth: int) -> tuple[_Node, list[_Node]]:
-    """From the paths at or below `parent` and their memories: its node, and the others down to `depth`, in order."""
+    """Returns the node of `parent`, and those below it down to `depth` in order, from paths and their memories."""
     top, nodes = _Node(parent, 0), dict[tuple[str, ...], _Node]()
     for path, n in paths:
         parts = tuple(_PART.findall(path, len(parent)))
@@ -125,7 +125,7 @@ def path_view(memory: MemoryRecord) -> Filed:
 
 
 def _subtree(call: Call, connection: Connection, path: str, scope: str | None) -> list[MemoryRecord]:
-    """Never empty, and all of one scope. Another project's tree is changed only by naming it."""
+    """Returns the memories at or below a path in one scope, or raises. Another project's scope must be named."""
     below, bounds = at_or_below(path)
     visible, scopes = call.caller.visible()
     sql = f"SELECT DISTINCT scope FROM {_FILED} AND {below} AND {visible} ORDER BY 1"

@@ -1,4 +1,4 @@
-"""get and list."""
+"""The handlers of get and list."""
 
 from remory.features.memories.paths import at_or_below
 from remory.features.memories.views import memory_views
@@ -44,6 +44,7 @@ def list_memories(call: Call, request: ListMemories) -> MemoryPage:
 
 
 def listing_conditions(call: Call, connection: Connection, request: ListMemories) -> tuple[str, list[object]]:
+    """Returns the SQL condition and parameters for a listing's filters."""
     visible, scopes = call.caller.visible()
     conditions: list[tuple[str, tuple[object, ...]]] = [(visible, scopes)]
     match request.status:

@@ -37,7 +37,7 @@ def memory_view(call: Call, connection: Connection, memory: MemoryRecord, max_ch
 def memory_views(
     call: Call, connection: Connection, memories: Sequence[MemoryRecord], max_characters: int | None = None
 ) -> list[Memory]:
-    """As they stand now, and so marked if they are disputed."""
+    """Returns views of memories as they stand now, marked if they are disputed."""
     disputed = disputes(connection, (memory.n for memory in memories), call.now, call.caller.may_see)
     views = [memory_view(call, connection, memory, max_characters) for memory in memories]
     for memory, view in zip(memories, views, strict=True):

@@ -1,4 +1,4 @@
-"""remember, update, forget, bring_back and merge."""
+"""The handlers of remember, update, forget, bring_back and merge, and their warnings about cues."""
 
 import re
 from collections.abc import Sequence
@@ -164,7 +164,7 @@ def merge(call: Call, request: Merge) -> Merged:
 
 
 def cue_warning(cue: str | None, text: str, *, needs_one: bool) -> str | None:
-    """In the language that the writer used."""
+    """Returns a warning, in the writer's language, if a cue is missing or joins several situations."""
     if not cue:
         return _MISSING[language_of(text[:1000])] if needs_one else None
     joining = _JOINING.search(_SET_PHRASES.sub("_", _QUOTED.sub("_", cue)))
@@ -172,7 +172,7 @@ def cue_warning(cue: str | None, text: str, *, needs_one: bool) -> str | None:
 
 
 def _mask_secrets(call: Call, request: _Write, edited_ids: Sequence[str] = ()) -> tuple[_Write, list[str]]:
-    """Done before the transaction, so that no other write waits for it."""
+    """Returns the request with secrets masked, and what was masked. Call it before the transaction: it is slow."""
     if not isinstance(request, Merge) and request.keep_secrets:
         if not call.caller.is_owner:
             raise Forbidden(
@@ -209,7 +209,7 @@ def _changed(batch: Batch, memory: MemoryRecord, masked: Sequence[str] = (), war
 
 
 def _warnings(call: Call, batch: Batch, memory: MemoryRecord, request: Attributes) -> list[str]:
-    """Only about what this request set, so that no warning comes with every edit."""
+    """Returns warnings about what this request set, and nothing else, so that none comes with every edit."""
     settings, warnings = call.vault.settings, []
     if settings[CUE_WARNING] and (request.path or request.cue is not None):
         needs_one = bool(memory.path) and memory.priority not in PIN_LIMITS  # what is pinned needs no prompting
@@ -222,7 +222,7 @@ def _warnings(call: Call, batch: Batch, memory: MemoryRecord, request: Attribute
 
 
 def _inherited(old: MemoryRecord | None, scope: str) -> dict[str, Any]:
-    """A replacement is filed where the memory that it replaces was."""
+    """Returns the fields that a replacement takes from the memory that it replaces."""
     if old is None or old.status != "active" or old.conversation is not None:
         return {}
     names = (
@@ -271,7 +271,7 @@ def _same_occasion(stored: MemoryRecord, draft: MemoryRecord) -> bool:
 
 
 def _repeated(memory: MemoryRecord, given: dict[str, Any]) -> MemoryRecord:
-    """Another occurrence adds to a memory: it never loses a tag, its first date or any of its life."""
+    """Returns the memory with another occurrence added. It never loses a tag, its first date or any of its life."""
     added = {name: value for name, value in given.items() if value is not None and name != "time"}
     for name in ("tags", "keywords"):
         added[name] = pack(unpack(getattr(memory, name)) + unpack(added.get(name)))

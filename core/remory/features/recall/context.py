@@ -1,4 +1,4 @@
-"""context, and what hooks share with it."""
+"""The handler of context, and the sources that it shares with hooks."""
 
 from dataclasses import replace
 
@@ -89,7 +89,7 @@ class ContextSources:
     def search(
         self, query: str, *, deep: bool = False, conversation: str | None = None, given: frozenset[int] = frozenset()
     ) -> Outcome:
-        """`conversation` and `given` are what the caller has in front of it already."""
+        """Searches for related memories, leaving out `conversation` and `given`, which the caller has already."""
         wanted = replace(
             self._wanted,
             without_sources=(*self._wanted.without_sources, EPISODE),  # the opening has the latest handoff
@@ -121,8 +121,7 @@ class ContextSources:
 
 
 def _useless(query: str, results: list[Found]) -> frozenset[int]:
-    """What no longer holds, and turns that would tell an agent nothing: chatter, the same prompt from another day,
-    and repeats of a result."""
+    """Returns the results to leave out: stale ones, chatter, the same prompt from another day, and repeats."""
     asked = _terms_of(query)
     seen, useless = set(), {found.memory.n for found in results if found.stale or found.memory.status != "active"}
     for memory in (found.memory for found in results if found.memory.n not in useless):

@@ -32,11 +32,13 @@ _TAG_START = re.compile(r"[<＜﹤](?=\W{0,8}remory)", re.IGNORECASE)
 
 
 def sanitise_line(text: str) -> str:
-    """One line that can neither close the block nor pass for a heading or another entry."""
+    """Returns the text as one line that can neither close the block nor pass for a heading or another entry."""
     return _TAG_START.sub("‹", " ".join(_INVISIBLE.sub("", text).split()))
 
 
 class Block:
+    """Builds the text of a context within a token budget, and records which memories went into it."""
+
     def __init__(self, max_tokens: int) -> None:
         self._lines: list[str] = []
         self._headings: set[str] = set()
@@ -81,7 +83,7 @@ class Block:
         self._room += kept
 
     def _add_boot(self, memories: Sequence[MemoryRecord], room: int) -> None:
-        """What a short one leaves over goes to the longer ones."""
+        """Adds the boot memories in equal shares of `room`. What a short one leaves goes to the longer ones."""
         labels = {each.n: f"{self._label(each)}{each.path}: " for each in memories}
         texts = {each.n: sanitise_line(each.text[: 8 * max(room, _LONGEST_ENTRY)]) for each in memories}
         room -= estimate_tokens("".join(labels.values())) + len(memories)
@@ -151,7 +153,7 @@ def _cut(text: str, tokens: int) -> str:
 
 
 def _handoff_section(handoff: MemoryRecord, tokens: int) -> str:
-    """Its lines share the room, so that the open items at its end are not lost to a long start."""
+    """Formats the handoff, or returns "" if it cannot fit. Lines share the room, so its open items survive."""
     start = f"## {_HANDOFF_HEADING}\n{entry_label(handoff)}{sanitise_line(handoff.title or 'Handoff')[:80]}:\n"
     written = handoff.text[: 40 * _LONGEST_HANDOFF].strip().split("\n", _HANDOFF_LINES - 1)
     lines = list(filter(None, map(sanitise_line, written)))

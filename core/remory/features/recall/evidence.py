@@ -1,4 +1,4 @@
-"""evidence and anchor_timeline."""
+"""The handlers of evidence, which quotes the sentences that answer a question, and of anchor_timeline."""
 
 import contextlib
 import re
@@ -96,7 +96,7 @@ def _is_citable(memory: MemoryRecord) -> bool:
 def _select_sentences(
     question: str, outcome: Outcome, embedder: Embedder | None, space: Space, max_tokens: int
 ) -> tuple[list[_Sentence], bool]:
-    """By source, the best first, and whether the budget left any out."""
+    """Returns the sentences to quote, grouped by source with the best first, and whether the budget left any out."""
     sources = [found for found in outcome.found if _is_citable(found.memory)][:_MOST_SOURCES]
     sources = [found for found in sources if found.score >= max(_SHARE_OF_BEST_SOURCE * sources[0].score, _LEAST_SCORE)]
     groups = [_sentences(outcome, found) for found in sources]
@@ -121,7 +121,7 @@ def _select_sentences(
 
 
 def _sentences(outcome: Outcome, found: Found) -> list[_Sentence]:
-    """Those that its best passage touches, whole. A question says nothing."""
+    """Returns the whole sentences that a result's best passage touches, without questions."""
     text = found.memory.text
     start = max(text.find(best := outcome.passage(found, _READ_TOKENS)), 0)
     end = start + len(best)
@@ -138,6 +138,7 @@ def _sentences(outcome: Outcome, found: Found) -> list[_Sentence]:
 def _score_sentences(
     question: str, outcome: Outcome, groups: Sequence[list[_Sentence]], embedder: Embedder | None, space: Space
 ) -> None:
+    """Sets each sentence's `fit`, from keywords and, where a source has several sentences, embeddings."""
     weights = outcome.term_weights
     for group in groups:
         for sentence in group:

@@ -1,4 +1,4 @@
-"""recall, and the recall log."""
+"""The handlers of recall and of the recall log."""
 
 from remory.base.clock import to_datetime
 from remory.features.memories.views import status_of
@@ -82,7 +82,7 @@ def recall_log(call: Call, request: RecallLog) -> LoggedReads:
 
 
 def _show_version_at(call: Call, found: Found, as_of: int) -> None:
-    """A memory that has been changed since is shown as it was then."""
+    """Replaces the result's memory with the version that it had at `as_of`."""
     if found.memory.updated <= as_of:
         return
     with call.read() as connection:
@@ -98,7 +98,7 @@ def _show_version_at(call: Call, found: Found, as_of: int) -> None:
 
 
 def _passages(outcome: Outcome, max_tokens: int | None, longest: int) -> list[str]:
-    """Under a budget the texts shrink first, and then the last results go."""
+    """Returns the text to show for each result. Under a budget the texts shrink first, then the last results go."""
     if max_tokens is None:
         return [outcome.passage(found, longest) for found in outcome.found]
     needs = [

@@ -1,4 +1,4 @@
-"""Choosing what a context holds whatever is asked."""
+"""Choosing what every context opens with: key memories and the latest handoff, less what the client reads itself."""
 
 import contextlib
 import os
@@ -70,7 +70,8 @@ def latest_handoff(connection: Connection, scopes: Sequence[str], now: int) -> M
 
 
 def key_memories(index: Index, wanted: Filter, settings: Settings, now: int) -> list[MemoryRecord]:
-    """Pinned first, then by importance, the project's before the global ones, and the latest first.
+    """Returns the memories for a context's opening: pinned first, then by importance, project before global, latest
+    first.
 
     A note that the reader is unsure of waits until it has been said again or confirmed.
     """

@@ -1,4 +1,4 @@
-"""mute and mutes."""
+"""The handlers of mute and mutes. A muted memory is left out of one scope's contexts."""
 
 from remory.features.memories.views import memory_preview
 from remory.operations.muting import Mute, Muted, MutedMemories, Mutes

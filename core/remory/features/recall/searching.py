@@ -18,7 +18,7 @@ from remory.vault.call import Call
 def _dispute_order(
     call: Call, memories: Sequence[MemoryRecord], wanted: Filter
 ) -> tuple[list[tuple[MemoryRecord, int]], set[int]]:
-    """Each memory with the place that it takes, and those that are disputed."""
+    """Returns each memory with the place that it takes, newer sides of disputes first, and the disputed numbers."""
     known = {memory.n: memory for memory in memories}
     numbers = list(known)
     with call.read() as connection:
@@ -39,12 +39,13 @@ def _dispute_order(
 def order_memories_by_dispute(
     call: Call, memories: Sequence[MemoryRecord], wanted: Filter
 ) -> tuple[list[MemoryRecord], set[int]]:
+    """Returns the memories with the newer side of each dispute first, and the numbers of the disputed."""
     arranged, disputed = _dispute_order(call, memories, wanted)
     return [memory for memory, _ in arranged], disputed
 
 
 def order_results_by_dispute(call: Call, results: Sequence[Found], wanted: Filter) -> tuple[list[Found], set[int]]:
-    """A memory that moves up takes the score of the one that it goes before."""
+    """As `order_memories_by_dispute`. A result that moves up takes the score of the one that it goes before."""
     arranged, disputed = _dispute_order(call, [found.memory for found in results], wanted)
     if not disputed:
         return list(results), disputed
@@ -55,6 +56,7 @@ def order_results_by_dispute(call: Call, results: Sequence[Found], wanted: Filte
 
 
 def searcher(call: Call, deep: bool) -> Searcher:
+    """Returns a searcher for this call, first looking for any model that it lacks."""
     vault = call.vault
     if vault.models.embedder is None or (deep and vault.models.reranker is None):
         vault.look_for_models()
@@ -68,6 +70,7 @@ def log_read(
     unscored: Sequence[MemoryRecord] = (),
     conversation: str | None = None,
 ) -> None:
+    """Adds an entry to the recall log. Only results that score enough to be displayed count as used."""
     results: dict[int, float | None] = {each.memory.n: each.score for each in found}
     results |= {memory.n: None for memory in unscored if memory.n not in results}
     used = [each.memory.n for each in found if each.score >= call.vault.settings[MIN_DISPLAY_SCORE]]

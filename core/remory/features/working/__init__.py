@@ -1,1 +1,1 @@
-"""Working memory for agents: references, constraints, evidence, diaries, and the tree of paths."""
+"""Working memory for agents: boot memories, priority budgets, diaries and offloaded references."""

@@ -1,4 +1,4 @@
-"""boot, draft_boot and priorities: what is in every context."""
+"""The handlers of boot, draft_boot and priorities: the memories that are in every context, and drafting them."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -143,6 +143,7 @@ class _Draft(NamedTuple):
 
 
 def draft(chat: Chat, subject: _Subject, own_notes: str, memories: Sequence[MemoryRecord]) -> _Draft:
+    """Has the chat model draft a boot memory from the notes. Lists the notes instead if that fails."""
     notes: dict[str, MemoryRecord | None] = {
         one_line(line, _NOTE_CHARACTERS): None for line in own_notes.splitlines() if line.strip()
     }
@@ -163,6 +164,7 @@ def draft(chat: Chat, subject: _Subject, own_notes: str, memories: Sequence[Memo
 def _grounded_statements(
     statements: Sequence[dict[str, str]], notes: dict[str, MemoryRecord | None]
 ) -> dict[str, MemoryRecord | None]:
+    """Returns the model's statements that a note supports, each with the memory behind that note."""
     kept = {}
     for statement in statements:
         text = " ".join(statement["text"].split())
@@ -175,7 +177,7 @@ def _grounded_statements(
 
 
 def _draft_sources(call: Call, path: str) -> list[MemoryRecord]:
-    """Only from `global`, which all who read a boot memory may see. One agent's draws on what names it."""
+    """Returns the memories to draft from: global ones, which every reader may see. An agent's own must name it."""
     name = "" if path in boot.SHARED_PATHS else path.rpartition("/")[2].replace("-", " ")
     where = (
         f"scope = ?1 AND {LIVE.replace('?', '?2')} AND kind IN (SELECT value FROM json_each(?3)) AND NOT {OWN_OUTPUT} "

@@ -1,4 +1,4 @@
-"""write_diary, read_diary and erase_diary."""
+"""The handlers of write_diary, read_diary and erase_diary, and searching a diary."""
 
 import math
 import time
@@ -85,7 +85,7 @@ class Entry(NamedTuple):
 
 
 class DiarySearch(Service):
-    """An entry is embedded when it is first searched, and its vectors stay in RAM."""
+    """Searches diary entries by keywords and meaning. Entries are embedded on first search, and kept in RAM."""
 
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)
@@ -118,7 +118,7 @@ class DiarySearch(Service):
         return likeness, f"Older entries ({left:,}) were searched by keywords alone, so far." if left else None
 
     def _embed(self, embedder: Embedder, entries: Mapping[int, Entry], dimension: int) -> dict[int, Vector]:
-        """In the order given, for as long as a search can wait. The next search goes on from there."""
+        """Embeds missing entries in order until time runs out, and returns all the vectors so far."""
         made_by, known = self._embedded
         # An endpoint can come to serve another model under the same name.
         if made_by is not embedder or any(known[n].shape[1] != dimension for n in entries if n in known):
@@ -146,7 +146,7 @@ def _by_words(query: str, entries: Mapping[int, Entry]) -> dict[int, float]:
 
 
 def _diary_owner(call: Call, named: str | None) -> str | None:
-    """None where the owner names nobody. Scopes play no part: no right of an agent reaches another's diary."""
+    """Returns the agent whose diary is meant, or None if the owner names none. No agent reaches another's."""
     if call.caller.is_owner:
         return named
     if named not in (None, call.caller.agent):

@@ -1,4 +1,4 @@
-"""offload, fetch, references, task_diagram and erase_references."""
+"""References, which are long texts that an agent offloads for a while: their handlers, expiry and task diagrams."""
 
 import re
 from collections.abc import Sequence
@@ -140,7 +140,7 @@ def _count_lines(text: str) -> int:
 
 
 def _excerpt(text: str, first_line: int, last_line: int | None, offset: int, length: int) -> _Excerpt:
-    """`offset` counts from the start of the whole text, so that it can also go on within a range of lines."""
+    """Returns the character range to fetch. `offset` counts from the start of the whole text, not of the lines."""
     if last_line is not None and last_line < first_line:
         raise InvalidInput("`last_line` comes before `first_line`.", "Swap them.")
     start = max(_start_of_line(text, first_line), offset)
@@ -159,7 +159,7 @@ def _start_of_line(text: str, line: int) -> int:
 
 
 def _erase_expired(vault: Vault) -> bool:
-    """Whether any had expired."""
+    """Erases the references that have expired, and returns whether there were any."""
     now, every = vault.clock(), stored_or_undone(ReferenceRecord, "expires")
     with vault.database.read() as connection:
         if not scalar(connection, f"SELECT 1 FROM {every} WHERE expires <= ?", now):
@@ -177,7 +177,7 @@ class ReferenceExpiry(Worker):
         return _erase_expired(self.vault)
 
     def vault_changed(self) -> None:
-        """Only time makes work for it."""
+        """Does nothing: only time makes work for it."""
 
 
 class _Step(NamedTuple):
@@ -188,7 +188,7 @@ class _Step(NamedTuple):
 
 
 def _mermaid_label(text: str) -> str:
-    """Mermaid reads quotes, markup, icons, formulae and directives in a label, so only letters stay as they are."""
+    """Escapes text for a Mermaid label, where quotes, markup, icons, formulae and directives have meanings."""
     line = " ".join("".join(each if each.isprintable() else " " for each in text).split())
     escaped = "".join(each if each.isalnum() or each in " ,.-_/" else f"#{ord(each)};" for each in line)
     # Even in quotes, its lexer takes any line with "direction TB" for that statement.
@@ -225,7 +225,7 @@ def _reference(call: Call, connection: Connection, given: str) -> ReferenceRecor
 
 
 def _latest(call: Call, request: References) -> tuple[list[ReferenceRecord], int]:
-    """A page of them without their texts, and how many there are."""
+    """Returns a page of references without their texts, newest first, and the total."""
     visible, scopes = call.caller.visible()
     with call.read() as connection:
         scope = call.named_scope(connection, request.scope) if request.scope else None

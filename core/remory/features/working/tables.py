@@ -4,7 +4,7 @@ from remory.store.table import FieldType, Table, plain_lines
 
 
 def _journalled(table: str, position: int, where: str, **fields: FieldType) -> Table:
-    """Its lines are imported by a `Batch`, and not by SQL."""
+    """Declares a table whose exported lines are imported by a `Batch`, and not by SQL."""
     lines = plain_lines(table, position, f"coalesce({where}, TRUE) ORDER BY n", **fields)
     return Table(table, lines._replace(insert=None))
 
