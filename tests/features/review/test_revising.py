@@ -188,3 +188,21 @@ def test_sections_are_not_disputed_with_each_other_and_a_journal_with_nothing(en
     engine.remember("The API port is 9000.")
     engine.settle()
     assert set(questions(engine)) == {"conflict"}
+
+
+@pytest.mark.parametrize("months", [[1], [1, 9]], ids=["said once", "said again last"])
+def test_each_side_of_a_question_keeps_what_is_not_disputed(engine, reader, months):
+    reader.relations = {}
+    for text, month in [*((OLD, month) for month in months), (NEW, 6)]:
+        say(engine, text, month)
+    older, newer = "Mapbox draws the map tiles.", "County servers handle those map tiles."
+    rest_of_older = "Lunch arrives around noon from a small bakery beside the river. " * 5 + "Nobody minds the queue."
+    rest_of_newer = "Quarterly invoices go to accounting in a sealed brown envelope. " * 5 + "Postage is prepaid."
+    reader.marks |= {older: "fact", newer: "fact"}
+    reader.relations = {(older, newer): OUTDATES, (newer, older): OUTDATES}
+    for note, text in zip(facts(engine), (f"{rest_of_older} {older}", f"{newer} {rest_of_newer}"), strict=True):
+        engine.call("update", id=note["id"], text=text)
+    engine.settle()
+    (question,) = engine.call("review", detail=True)["items"]
+    kept = [option["effects"][0]["after"][-1]["text"] for option in question["options"][:2]]
+    assert kept == [rest_of_older, rest_of_newer]

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 from remory.base.clock import DAY
 from remory.errors import ModelError
 from remory.features.review.candidates import KINDS, candidates, closest
+from remory.features.review.proposals import oldest_first
 from remory.language.statements.clauses import ParsedText
 from remory.language.statements.reader_verdict import Case, judge
 from remory.language.statements.verdict import Verdict, compare_parsed
@@ -53,6 +54,7 @@ def rivals(
     ]
     embed = _Embedder(vault)
     pairs: dict[int, tuple[ParsedText, ParsedText, Verdict]] = {}
+    reversed_pairs: set[int] = set()
     budget = _MOST_CHARACTERS_READ
     for other in others:
         if budget <= 0 and len(other.text) > ParsedText.SENTENCE:
@@ -61,12 +63,18 @@ def rivals(
         budget -= min(len(other.text), ParsedText.MOST_CHARACTERS)
         are_notes = memory.origin == other.origin == EXTRACTION
         ordered = sorted((memory, other), key=lambda each: (said[each.n] if are_notes else each.time, each.n))
+        if ordered != oldest_first(ordered):
+            reversed_pairs.add(other.n)
         old, new = (
             read(each.text) if memory.speaker == other.speaker else ParsedText(each.text, each.speaker)
             for each in ordered
         )
         pairs[other.n] = old, new, embed.judge(old, new)
     verdicts = {n: verdict for n, (_, _, verdict) in pairs.items()} | _by_reader(vault, memory, records, pairs)
+    # Notes are judged in the order in which they were last said, but a question has them oldest first.
+    for n in reversed_pairs:
+        if disputed := verdicts[n].disputed:
+            verdicts[n] = verdicts[n]._replace(disputed=(disputed[1], disputed[0]))
     found = [(records[n], verdict) for n, verdict in verdicts.items() if _may_hold(verdict, memory, records[n])]
     with vault.database.read() as connection:
         found = [(other, verdict) for other, verdict in found if not _were_both_kept(connection, memory, other)]
