@@ -85,5 +85,15 @@ def closest_span(connection: Connection, memory: int, query: Vector) -> tuple[in
     return int(start), int(end)
 
 
+def first_vector(connection: Connection, memory: int) -> Vector | None:
+    """Returns the unit vector of a memory's first chunk, or None if it has not been embedded."""
+    row = connection.execute("SELECT length(spans), data FROM vector WHERE memory = ?", (memory,)).fetchone()
+    if row is None:
+        return None
+    vector = np.frombuffer(row[1], np.int8).reshape(row[0] // SPAN_BYTES, -1)[0].astype(np.float32)
+    length = np.linalg.norm(vector)
+    return vector / length if length else None
+
+
 def drop(connection: Connection, memory: int) -> None:
     connection.execute("DELETE FROM vector WHERE memory = ?", (memory,))

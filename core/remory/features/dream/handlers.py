@@ -17,6 +17,7 @@ from remory.features.graph.worker import catch_up
 from remory.features.memories.views import memory_views
 from remory.features.review import items
 from remory.features.review.handlers import consequences, question_view
+from remory.features.review.proposals import oldest_first
 from remory.operations.dream import (
     AnswerDream,
     Diary,
@@ -186,9 +187,7 @@ def _night_fields(call: Call, connection: Connection, stored: DreamRecord) -> di
 
 
 def _sources(call: Call, connection: Connection, numbers: list[int]) -> list[Memory]:
-    memories = sorted(
-        memories_by_number(connection, numbers[-_MOST_SOURCES:]).values(), key=lambda each: (each.time, each.n)
-    )
+    memories = oldest_first(memories_by_number(connection, numbers[-_MOST_SOURCES:]).values())
     return memory_views(call, connection, memories, _SHOWN_CHARACTERS)
 
 

@@ -84,5 +84,5 @@ def _plan(miss: Recall, memory: MemoryRecord) -> Plan | None:
         return None
     key = f"{memory.n} {sorted(content_terms(' '.join(new)))}"
     edit = Edit(memory.n, {"keywords": [*old, *new]})
-    proposal = approval(KEYWORDS, memory.scope, [memory], [edit], dream=None, key=key, keywords=new)
+    proposal = approval(KEYWORDS, memory.scope, [memory], [edit], key=key, keywords=new)
     return Plan(replace(proposal, read=miss.n), query=miss.query)

@@ -89,6 +89,5 @@ def retirements(run: DreamRun) -> list[Plan]:
     with run.vault.database.read() as connection:
         undermined = select(connection, MemoryRecord, _UNDERMINED, run.now)
     return [
-        Plan(proposals.approval(OUTDATED, memory.scope, [memory], [Archive(memory.n)], dream=None, rank=1))
-        for memory in undermined
+        Plan(proposals.approval(OUTDATED, memory.scope, [memory], [Archive(memory.n)], rank=1)) for memory in undermined
     ]

@@ -121,7 +121,7 @@ class Patterns:
             if scalar(connection, "SELECT 1 FROM memory WHERE successor = ? AND reason = 'merged'", memory.n):
                 return None
         edit = Edit(memory.n, {"kind": "procedure"})
-        return Plan(approval(PROCEDURE, memory.scope, [memory], [edit], dream=None, text=memory.text))
+        return Plan(approval(PROCEDURE, memory.scope, [memory], [edit], text=memory.text))
 
 
 def _plan(kind: str, name: str, members: Sequence[MemoryRecord], times: int, text: str, **more: object) -> Plan:

@@ -69,7 +69,7 @@ def propose_memory(
     fields["confidence"] = _CONFIDENCE[by_model]
     fields["expires"] = min((source.expires for source in sources if source.expires is not None), default=None)
     create = Create(text, DREAM, WRITTEN[kind], scope, [source.n for source in sources], fields)
-    return approval(kind, scope, sources, [create], dream=None, rank=len(sources) / (len(sources) + 3))
+    return approval(kind, scope, sources, [create], rank=len(sources) / (len(sources) + 3))
 
 
 def plan_for_item(item: Item, sources: Sequence[MemoryRecord]) -> Plan:

@@ -11,6 +11,7 @@ from remory.features.dream.patterns import LONGEST_OCCASION
 from remory.features.dream.plans import INSIGHT, PROCEDURE, Plan, propose_memory
 from remory.features.dream.run import DreamRun
 from remory.features.dream.similarity import RELATED, Similarity
+from remory.features.review.proposals import oldest_first
 from remory.language import grounding
 from remory.models.json_answers import list_of, object_of, string
 from remory.store.origins import EXTRACTION
@@ -107,5 +108,5 @@ class Reflection:
         if not quotes:
             self._run.counts["unsupported"] += 1
             return None
-        sources = sorted((each for each in group if each.n in quotes), key=lambda each: (each.time, each.n))
+        sources = oldest_first(each for each in group if each.n in quotes)
         return Plan(propose_memory(kind, text, sources, by_model=True), quotes=quotes)

@@ -4,10 +4,11 @@ import numpy as np
 
 from remory.errors import ModelError
 from remory.features.dream.run import DreamRun
+from remory.features.review.proposals import oldest_first
 from remory.search.searcher import Searcher
 from remory.search.selection import Filter
 from remory.store.records import MemoryRecord, memories_by_number
-from remory.store.vectors import SPAN_BYTES
+from remory.store.vectors import first_vector
 from remory.text.chunks import Vector
 from remory.text.words import content_terms
 
@@ -33,13 +34,7 @@ class Similarity:
         """Of the start of its text."""
         if memory.n not in self._vectors:
             with self._vault.database.read() as connection:
-                row = connection.execute(
-                    "SELECT length(spans), data FROM vector WHERE memory = ?", (memory.n,)
-                ).fetchone()
-            first = (
-                np.frombuffer(row[1], np.int8).reshape(row[0] // SPAN_BYTES, -1)[0].astype(np.float32) if row else None
-            )
-            self._vectors[memory.n] = None if first is None else first / np.linalg.norm(first)
+                self._vectors[memory.n] = first_vector(connection, memory.n)
         return self._vectors[memory.n]
 
     def closeness(self, first: MemoryRecord, second: MemoryRecord) -> float | None:
@@ -75,7 +70,7 @@ class Similarity:
         vector = self.vector(memory)
         near = self._near_in_words(memory, scopes) if vector is None else self._near(vector, scopes)
         alike = [other for other in near if other.n != memory.n and self.are_alike(memory, other, loosely=True)]
-        return sorted((memory, *alike), key=lambda each: (each.time, each.n))
+        return oldest_first((memory, *alike))
 
     def _scaled(self, cosine: float) -> float:
         return self._vault.index.space.likeness(cosine)

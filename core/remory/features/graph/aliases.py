@@ -8,9 +8,16 @@ from remory.features.graph.visibility import Visibility
 from remory.language.relations.names import OWNER, PROPER_KINDS, EntityKind, capitalised, key_of, kind_of, team_name
 from remory.store.records import as_json
 
-MENTIONS = "mention CROSS JOIN memory ON memory.n = mention.memory"
+_MENTIONS = "mention CROSS JOIN memory ON memory.n = mention.memory"
 AMONG_KEYS = "IN (SELECT value FROM json_each(:keys))"
 _SPELLINGS_COMPARED = 30
+
+_EITHER_WAY = "(entity = ?1 AND other = ?2 OR entity = ?2 AND other = ?1)"
+# The index on a memory's state answers the inner query, so no text is read.
+_TALLY = (
+    "SELECT entity, count(DISTINCT memory), group_concat(DISTINCT sort) FROM mention "
+    "WHERE sort != '' AND memory NOT IN (SELECT n FROM memory WHERE NOT (KNOWN)) GROUP BY entity"
+)
 
 
 class Spelling(NamedTuple):
@@ -66,11 +73,11 @@ class EntityResolver:
     def spelling(self, key: str) -> Spelling | None:
         """The commonest of late. None if no memory names it."""
         if key not in self._spellings:
-            sql = f"SELECT name, sort FROM {MENTIONS} WHERE entity = :key AND sort != '' AND SEEN"
+            sql = f"SELECT name, sort FROM {_MENTIONS} WHERE entity = :key AND sort != '' AND SEEN"
             rows = self.visibility.rows(f"{sql} ORDER BY mention.memory DESC LIMIT {_SPELLINGS_COMPARED}", key=key)
             self._spellings[key] = None
             if rows:
-                counts, kind = Counter(name for name, _ in rows), commonest_kind(sort for _, sort in rows)
+                counts, kind = Counter(name for name, _ in rows), _commonest_kind(sort for _, sort in rows)
                 if kind in PROPER_KINDS:
                     name = capitalised(max(counts, key=lambda name: (not name.islower(), counts[name])))
                 else:
@@ -79,12 +86,12 @@ class EntityResolver:
         return self._spellings[key]
 
     def count(self, entity: ResolvedEntity) -> int:
-        sql = f"SELECT count(DISTINCT memory.n) FROM {MENTIONS} WHERE entity {AMONG_KEYS} AND KNOWN"
+        sql = f"SELECT count(DISTINCT memory.n) FROM {_MENTIONS} WHERE entity {AMONG_KEYS} AND KNOWN"
         return int(self.visibility.rows(sql, keys=as_json(entity.keys))[0][0])
 
     def memories(self, entity: ResolvedEntity, limit: int) -> list[int]:
         """The active ones that name it, the latest stored first."""
-        sql = f"SELECT memory.n FROM {MENTIONS} WHERE entity = :key AND KNOWN AND coalesce(retired > :moment, 1)"
+        sql = f"SELECT memory.n FROM {_MENTIONS} WHERE entity = :key AND KNOWN AND coalesce(retired > :moment, 1)"
         sql += " ORDER BY mention.memory DESC LIMIT :limit"
         found = {n for key in entity.keys for (n,) in self.visibility.rows(sql, key=key, limit=2 * limit)}
         return sorted(found, reverse=True)[:limit]
@@ -106,7 +113,7 @@ class EntityResolver:
         head = max(spelled, key=lambda key: (key == OWNER, key not in second, len(key), key))
         names = {key: self._given[key] for key in keys & self._given.keys()}
         names |= {key: spelling.name for key, spelling in spelled.items()}
-        kind = commonest_kind([spelled[head].kind, *(spelled[key].kind for key in sorted(spelled))])
+        kind = _commonest_kind([spelled[head].kind, *(spelled[key].kind for key in sorted(spelled))])
         return ResolvedEntity(head, frozenset(keys), names.pop(head), kind, tuple(sorted(names.values())))
 
     def _join(self, key: str, other: str) -> None:
@@ -144,7 +151,7 @@ class EntityResolver:
             self._full_names[first] = [
                 key
                 for (key,) in self.visibility.rows(
-                    f"SELECT DISTINCT entity FROM {MENTIONS} WHERE entity > :first || ' ' AND entity < :first || '!' "
+                    f"SELECT DISTINCT entity FROM {_MENTIONS} WHERE entity > :first || ' ' AND entity < :first || '!' "
                     "AND sort IN ('person', 'other') AND SEEN LIMIT 20",
                     first=first,
                 )
@@ -157,12 +164,9 @@ class EntityResolver:
         return full if kinds - {"other"} == {"person"} else None
 
 
-def commonest_kind(sorts: Iterable[str]) -> EntityKind:
+def _commonest_kind(sorts: Iterable[str]) -> EntityKind:
     counted = Counter(sort for sort in sorts if sort and sort != "other")
     return kind_of(counted.most_common(1)[0][0]) if counted else "other"
-
-
-_EITHER_WAY = "(entity = ?1 AND other = ?2 OR entity = ?2 AND other = ?1)"
 
 
 def join_names(resolver: EntityResolver, entity: ResolvedEntity, name: str) -> None:
@@ -190,13 +194,6 @@ def separate_names(resolver: EntityResolver, entity: ResolvedEntity, key: str) -
             connection.execute("INSERT INTO naming VALUES (?, ?, '', 0, 1)", (other, key))
 
 
-# The index on a memory's state answers the inner query, so no text is read.
-_TALLY = (
-    "SELECT entity, count(DISTINCT memory), group_concat(DISTINCT sort) FROM mention "
-    "WHERE sort != '' AND memory NOT IN (SELECT n FROM memory WHERE NOT (KNOWN)) GROUP BY entity"
-)
-
-
 def entity_keys(resolver: EntityResolver, query: str | None, kind: str | None) -> list[str]:
     rows = resolver.visibility.rows(_TALLY)
     named = {key for key, _, _ in rows}
@@ -210,7 +207,7 @@ def entity_keys(resolver: EntityResolver, query: str | None, kind: str | None) -
                 continue
             head, its_kind, keys = entity.key, entity.kind, entity.keys
         else:
-            head, its_kind, keys = key, commonest_kind(listed.split(",")) if kind else None, frozenset([key])
+            head, its_kind, keys = key, _commonest_kind(listed.split(",")) if kind else None, frozenset([key])
         if kind in (None, its_kind) and any(wanted in each for each in keys):
             counts[head] += count
     return sorted(counts, key=lambda key: (key != wanted, -counts[key], key))

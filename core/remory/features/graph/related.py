@@ -12,7 +12,7 @@ from remory.search.index import Index
 from remory.store.database import Connection, column
 from remory.store.origins import is_own_output
 from remory.store.records import MemoryRecord, memories_by_number
-from remory.store.vectors import SPAN_BYTES
+from remory.store.vectors import first_vector
 
 RELATION = "related_to"
 
@@ -68,12 +68,8 @@ def _sharing_entities(resolver: EntityResolver, memory: MemoryRecord) -> dict[in
 
 def _alike(index: Index, connection: Connection, memory: MemoryRecord, now: int) -> dict[int, float]:
     """One scan of the vectors, as for a recall."""
-    row = connection.execute("SELECT length(spans), data FROM vector WHERE memory = ?", (memory.n,)).fetchone()
-    if row is None:
-        return {}
-    vector = np.frombuffer(row[1], np.int8).reshape(row[0] // SPAN_BYTES, -1)[0].astype(np.float32)
-    vector /= np.linalg.norm(vector)
-    if not index.vectors.fits(vector):
+    vector = first_vector(connection, memory.n)
+    if vector is None or not index.vectors.fits(vector):
         return {}
     slots = np.flatnonzero(index.live(now) & index.among("scope", [memory.scope]) & ~index.among("kind", ["message"]))
     if len(slots) > _CANDIDATES:

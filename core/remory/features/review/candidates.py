@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 from remory.language.statements.clauses import ParsedText
 from remory.language.statements.lexicon.entries import EXCLUDED, FORMS, IMPLIED, KIND_OF, LIGHT_VERBS
 from remory.language.statements.words import Word
-from remory.models.base import unit_length
 from remory.search.matches import inverse_frequency
 from remory.search.vector_table import Floats, Slots
 from remory.store import keywords
 from remory.store.database import Connection
 from remory.store.records import MemoryRecord
-from remory.store.vectors import SPAN_BYTES
+from remory.store.vectors import first_vector
 from remory.text.chunks import Vector
 from remory.text.terms import pieces
 from remory.text.words import content_terms
@@ -47,7 +46,7 @@ def candidates(vault: Vault, memory: MemoryRecord, reading: ParsedText) -> list[
         return [int(n) for n in np.flatnonzero(eligible)]
     with vault.database.read() as connection:
         scores = _shared_concepts(connection, reading, len(eligible), count)
-        vector = _stored_vector(connection, memory.n)
+        vector = first_vector(connection, memory.n)
     holders = np.flatnonzero(eligible & (scores > 0))
     # Of two that share as much, the shorter has less that differs.
     shortlist = _best(holders, scores[holders] / (1 + lengths[holders]) ** 0.2, _SHORTLIST)
@@ -60,7 +59,7 @@ def closest(vault: Vault, memory: MemoryRecord, others: Sequence[MemoryRecord], 
     slots = np.array([other.n for other in others], np.intp)
     with vault.index.current() as connection:
         table, space = vault.index.vectors, vault.index.space
-        vector = _stored_vector(connection, memory.n)
+        vector = first_vector(connection, memory.n)
         is_embedded = vector is not None and table.fits(vector)
         cosines = table.cosines(vector, slots) if vector is not None and is_embedded else np.zeros(len(slots))
     own, *theirs = (content_terms(each.text[:_COMPARED_CHARACTERS]) for each in (memory, *others))
@@ -90,13 +89,6 @@ def _nearest(vault: Vault, vector: Vector, eligible: NDArray[np.bool_], shortlis
         else:
             slots, scores = shortlist, table.cosines(vector, shortlist)
     return [int(n) for n in _best(slots, scores, _BY_VECTOR)]
-
-
-def _stored_vector(connection: Connection, n: int) -> Vector | None:
-    row = connection.execute("SELECT length(spans), data FROM vector WHERE memory = ?", (n,)).fetchone()
-    if row is None:
-        return None
-    return unit_length(np.frombuffer(row[1], np.int8).reshape(row[0] // SPAN_BYTES, -1)[0].astype(np.float32))
 
 
 def _shared_concepts(connection: Connection, reading: ParsedText, size: int, count: int) -> Floats:

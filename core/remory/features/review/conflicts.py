@@ -110,8 +110,7 @@ def _questions(vault: Vault, memory: MemoryRecord, read: Callable[[str], ParsedT
         return []
     found = sorted(rivals(vault, memory, read), key=lambda rival: (rival[1].confidence, rival[0].time), reverse=True)
     found = revise(vault, memory, found)
-    opposed = [(other, verdict) for other, verdict in found if verdict.relation == "conflict"]
-    raised = [proposals.conflict(memory, other, verdict) for other, verdict in opposed]
+    raised = [proposals.conflict(memory, other, verdict) for other, verdict in found if verdict.relation == "conflict"]
     duplicates = [(other, verdict) for other, verdict in found if verdict.relation == "duplicate"]
     if not (raised or duplicates):
         return []

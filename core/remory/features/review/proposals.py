@@ -12,7 +12,6 @@ from remory.store.records import MemoryRecord
 from remory.text.terms import phrase_of
 
 CONFLICT, MERGE = "conflict", "merge"
-DREAM_KINDS = ("insight", "distillation", "procedure", "keywords", "outdated")
 
 _FILLER = frozenset(phrase_of("a an the is are am to of that also just really very 的 了"))
 
@@ -73,7 +72,7 @@ def approval(
     sources: Sequence[MemoryRecord],
     changes: Sequence[Change],
     *,
-    dream: int | None,
+    dream: int | None = None,
     rank: float = 0.5,
     key: str | None = None,
     **parameters: Any,

@@ -34,66 +34,9 @@ _TOKEN = regex(rf"[{HAN}]|[^\W{HAN}]+(?:[-.:/'’][^\W{HAN}]+)*")
 _LONGEST_VALUE = 3
 _RESTATED_SHARE = 0.45
 
-
-def plain(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("_", " ")
-    return " ".join("".join(each if each.isalnum() or each == "'" else " " for each in text).split())
-
-
-def meaning_of(text: str) -> str | None:
-    """Only a whole reply is ever matched: "not right now" and "不对外公开" mean neither yes nor no."""
-    return _MEANINGS.get(words) if (words := plain(text)) else "unsure"
-
-
-def without_opening(text: str) -> tuple[str | None, str]:
-    """Parts "No, it is on Friday" into the meaning of its first word and the rest."""
-    if (opening := _OPENING.match(text)) and (meaning := _MEANINGS.get(plain(opening[1]))):
-        return meaning, text[opening.end() :]
-    return None, text
-
-
-def restates(text: str, *statements: str) -> bool:
-    """Whether it is about the same thing in enough of the same words to stand in their place."""
-    said = set(phrase_of(text))
-    theirs = [set(phrase_of(each)) for each in statements]
-    enough = max(_weight(said), _LONGEST_VALUE)
-    return any(_weight(said & each) >= _RESTATED_SHARE * min(_weight(each), enough) for each in theirs)
-
-
-def _weight(terms: set[str]) -> float:
-    return len(terms) - len(terms & STOP_TERMS) / 2
-
-
-def is_bare_value(text: str) -> bool:
-    tokens = _TOKEN.findall(text)
-    chinese = count_han(text)
-    return len(tokens) - chinese / 2 < _LONGEST_VALUE and not {"i", "we", "我"} & {each.lower() for each in tokens}
-
-
-def holds(statement: str, value: str) -> bool:
-    whole, part = (" ".join(_TOKEN.findall(each.casefold())) for each in (statement, value))
-    return f" {part} " in f" {whole} "
-
-
-def with_value(old: str, new: str, value: str) -> str | None:
-    """The newer text with `value` where the two differ, if that is one number or one name, and `value` is alike."""
-    before, after = list(_TOKEN.finditer(old)), list(_TOKEN.finditer(new))
-    for end in (0, -1):
-        while before and after and before[end][0] == after[end][0]:
-            del before[end], after[end]
-    value = value.strip(" .。!！")
-    if not (before and after):
-        return None
-    start, stop = after[0].start(), after[-1].end()
-    values = (old[before[0].start() : before[-1].end()], new[start:stop], value)
-    are_alike = any(all(is_a(each[0]) for each in values) for is_a in (str.isdigit, str.isupper))
-    return f"{new[:start]}{value}{new[stop:]}" if are_alike and all(map(is_bare_value, values)) else None
-
-
 CORRECTED = "corrected"
 """Recorded as the answer where the owner's own words took the place of every option."""
 CONFIRMED = 0.95
-
 _REFUSALS = ("reject", "forget", "dismiss")
 # "Which is true?" has no yes or no.
 _YES_AND_NO = {"yes": ("merge", "approve", "confirm", "keep"), "no": _REFUSALS}
@@ -126,15 +69,15 @@ def interpret(
         )
     if options[0].id == "tell" or kind == "keywords":
         return _in_own_words(kind, options[0], sources, text.strip())
-    opening, said = without_opening(text.strip())
+    opening, said = _without_opening(text.strip())
     texts = [each.text for each in sources]
-    if kind == CONFLICT and is_bare_value(said):
-        said = with_value(texts[0], texts[-1], said) or said
-    is_statement = restates(said, *texts)
+    if kind == CONFLICT and _is_bare_value(said):
+        said = _with_value(texts[0], texts[-1], said) or said
+    is_statement = _restates(said, *texts)
     if option == "keep_both" or (option and kind == CONFLICT and not is_statement):
         remark = Link(sources[-1].n, sources[0].n, "related_to", note=text)
         return Option(option, [remark, *by_id[option].changes])
-    is_remark = opening or is_bare_value(said) or option in ("confirm", "keep")
+    is_remark = opening or _is_bare_value(said) or option in ("confirm", "keep")
     if is_remark and not is_statement and option not in ("merge", "approve"):
         raise InvalidInput("That text would not make sense as a memory by itself, so nothing was changed.", choices)
     if kind == CONFLICT:
@@ -144,12 +87,12 @@ def interpret(
 
 def _read_reply(kind: str, ids: list[str], sources: Sequence[MemoryRecord], text: str) -> tuple[bool, str | None]:
     """Whether the text is a mere reply, and the option that it stands for, if any."""
-    opening, said = without_opening(text)
-    words = plain(said)
+    opening, said = _without_opening(text)
+    words = _plain(said)
     for id in ids:
-        if words in map(plain, (id, *LABELS[id])):
+        if words in map(_plain, (id, *LABELS[id])):
             return True, id
-    if (meaning := meaning_of(said)) is None:
+    if (meaning := _meaning_of(said)) is None:
         side = _side_named(sources, said) if kind == CONFLICT else None
         return side is not None, side
     if opening and meaning in _YES_AND_NO:  # as in "No, thanks"
@@ -161,9 +104,9 @@ def _read_reply(kind: str, ids: list[str], sources: Sequence[MemoryRecord], text
 def _side_named(sources: Sequence[MemoryRecord], text: str) -> str | None:
     """By its whole text, or by a value that it alone holds, such as "Berlin"."""
     sides = dict(zip(("keep_old", "keep_new"), (each.text for each in sources), strict=True))
-    named = [id for id, side in sides.items() if plain(side) == plain(text)]
-    if not named and is_bare_value(text):
-        named = [id for id, side in sides.items() if holds(side, text)]
+    named = [id for id, side in sides.items() if _plain(side) == _plain(text)]
+    if not named and _is_bare_value(text):
+        named = [id for id, side in sides.items() if _holds(side, text)]
     return named[0] if len(named) == 1 else None
 
 
@@ -172,7 +115,7 @@ def _corrected(options: Sequence[Option], sources: Sequence[MemoryRecord], text:
     filed = {"topic": new.topic, "cue": new.cue, "tags": [tag for each in sources for tag in unpack(each.tags)]}
     corrected = Create(text, None, new.kind, new.scope, fields=filed | {"confidence": CONFIRMED})
     retiring = (change for option in options for change in option.changes if isinstance(change, Supersede | Archive))
-    rests = {change.memory: change.rest for change in retiring if not (change.rest and holds(text, change.rest))}
+    rests = {change.memory: change.rest for change in retiring if not (change.rest and _holds(text, change.rest))}
     return Option(CORRECTED, [corrected, *(Supersede(each.n, NEW, rests.get(each.n)) for each in reversed(sources))])
 
 
@@ -185,10 +128,65 @@ def _in_own_words(kind: str, first: Option, sources: Sequence[MemoryRecord], tex
         return Option(first.id, [Edit(memory.n, {"keywords": [*unpack(memory.keywords), *words]})])
     if first.id == "tell":
         # Words that repeat the memory are its fuller form; others add to it.
-        whole = text if holds(text, memory.text) else f"{memory.text}\n{text}"
+        whole = text if _holds(text, memory.text) else f"{memory.text}\n{text}"
         return Option(first.id, [Edit(memory.n, {"text": whole})])
     return Option(CORRECTED, [Edit(memory.n, {"text": text, "confidence": max(memory.confidence, CONFIRMED)})])
 
 
 def _reworded(change: Change, text: str) -> Change:
     return replace(change, text=text) if isinstance(change, Create | Merge) else change
+
+
+def _plain(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("_", " ")
+    return " ".join("".join(each if each.isalnum() or each == "'" else " " for each in text).split())
+
+
+def _meaning_of(text: str) -> str | None:
+    """Only a whole reply is ever matched: "not right now" and "不对外公开" mean neither yes nor no."""
+    return _MEANINGS.get(words) if (words := _plain(text)) else "unsure"
+
+
+def _without_opening(text: str) -> tuple[str | None, str]:
+    """Parts "No, it is on Friday" into the meaning of its first word and the rest."""
+    if (opening := _OPENING.match(text)) and (meaning := _MEANINGS.get(_plain(opening[1]))):
+        return meaning, text[opening.end() :]
+    return None, text
+
+
+def _restates(text: str, *statements: str) -> bool:
+    """Whether it is about the same thing in enough of the same words to stand in their place."""
+    said = set(phrase_of(text))
+    theirs = [set(phrase_of(each)) for each in statements]
+    enough = max(_weight(said), _LONGEST_VALUE)
+    return any(_weight(said & each) >= _RESTATED_SHARE * min(_weight(each), enough) for each in theirs)
+
+
+def _weight(terms: set[str]) -> float:
+    return len(terms) - len(terms & STOP_TERMS) / 2
+
+
+def _is_bare_value(text: str) -> bool:
+    tokens = _TOKEN.findall(text)
+    chinese = count_han(text)
+    return len(tokens) - chinese / 2 < _LONGEST_VALUE and not {"i", "we", "我"} & {each.lower() for each in tokens}
+
+
+def _holds(statement: str, value: str) -> bool:
+    whole, part = (" ".join(_TOKEN.findall(each.casefold())) for each in (statement, value))
+    return f" {part} " in f" {whole} "
+
+
+def _with_value(old: str, new: str, value: str) -> str | None:
+    """The newer text with `value` where the two differ, if that is one number or one name, and `value` is alike."""
+    before, after = list(_TOKEN.finditer(old)), list(_TOKEN.finditer(new))
+    for end in (0, -1):
+        while before and after and before[end][0] == after[end][0]:
+            del before[end], after[end]
+    value = value.strip(" .。!！")
+    if not (before and after):
+        return None
+    start, stop = after[0].start(), after[-1].end()
+    values = (old[before[0].start() : before[-1].end()], new[start:stop], value)
+    are_alike = any(all(is_a(each[0]) for each in values) for is_a in (str.isdigit, str.isupper))
+    return f"{new[:start]}{value}{new[stop:]}" if are_alike and all(map(_is_bare_value, values)) else None

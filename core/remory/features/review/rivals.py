@@ -105,9 +105,8 @@ def _by_reader(
 def _may_hold(verdict: Verdict, memory: MemoryRecord, other: MemoryRecord) -> bool:
     """What an assistant once found, and what one turn says, outdate nothing."""
     if verdict.relation != "conflict":
-        return verdict.relation != "compatible" and extracted_facts.is_assistants(
-            memory
-        ) == extracted_facts.is_assistants(other)
+        same_role = extracted_facts.is_assistants(memory) == extracted_facts.is_assistants(other)
+        return verdict.relation != "compatible" and same_role
     are_one_turn = memory.origin == other.origin == EXTRACTION and memory.time == other.time
     return not (are_one_turn or extracted_facts.is_assistants(memory) or extracted_facts.is_assistants(other))
 
