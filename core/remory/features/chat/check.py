@@ -21,13 +21,18 @@ _SHARE_OF_A_PART = 0.75
 
 @dataclass
 class _Attempt:
+    """The progress of one model's check."""
+
     model: ChatModel
     marks: list[bool] = field(default_factory=list)
     seconds: float = 0
 
 
 class ChatCheck(Worker):
-    """A model that cannot be reached gets no verdict: its check goes on where it was, once the model has rested."""
+    """Asks the chat model each example in turn, and stores its score.
+
+    A model that cannot be reached gets no verdict: its check goes on where it was, once the model has rested.
+    """
 
     name = "chat_check"
 
@@ -38,7 +43,7 @@ class ChatCheck(Worker):
         self._attempt: _Attempt | None = None
 
     def start(self) -> None:
-        """Even if the model has been checked before."""
+        """Starts a check, even if the model has been checked before."""
         with self._lock:
             if (model := self._chat.model) and not (self._attempt and self._attempt.model is model):
                 self._attempt = _Attempt(model)
@@ -91,6 +96,7 @@ class ChatCheck(Worker):
 
 
 def verdict(marks: Sequence[bool], seconds: float, now: int) -> CheckResult:
+    """Scores the marks. A model must pass overall, in each skill and in each language."""
     marked = list(zip(CASES, marks, strict=True))
     parts = []
     for name in dict.fromkeys([case.skill for case in CASES] + [case.language for case in CASES]):

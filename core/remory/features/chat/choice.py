@@ -25,7 +25,10 @@ from remory.store.database import Connection, get_meta, set_meta
 
 @dataclasses.dataclass(frozen=True)
 class Approval:
-    """Kept for each model, so that going back to one needs no second check."""
+    """Whether a chat model may be used: it passed the check, or the owner insisted.
+
+    Stored for each model, so that going back to one needs no second check.
+    """
 
     check: CheckResult | None = None
     insisted: bool = False
@@ -46,6 +49,7 @@ class Approval:
 
 
 def chosen_file(models: Path, settings: Settings) -> Path | None:
+    """Returns the GGUF file to chat with. None if chat is off, uses an endpoint, or has no model installed."""
     if not settings[ENABLED] or settings[URL]:
         return None
     if name := settings[FILE]:
@@ -55,7 +59,7 @@ def chosen_file(models: Path, settings: Settings) -> Path | None:
 
 
 def open_chat_model(models: Path, settings: Settings) -> ChatModel | None:
-    """The endpoint, else the GGUF file, else the installed model. Opening one starts nothing."""
+    """Returns the endpoint, else the GGUF file, else the installed model. Opening one starts nothing."""
     if file := chosen_file(models, settings):
         from remory.models.local import LocalChat
 
@@ -84,7 +88,7 @@ def open_chat_model(models: Path, settings: Settings) -> ChatModel | None:
 
 
 def valid_chat_model(models: Path, settings: Settings) -> ChatModel | None:
-    """For settings that are about to be stored."""
+    """Opens the model of settings that are about to be stored, raising InvalidInput if they are wrong."""
     try:
         return open_chat_model(models, settings)
     except ModelError as error:

@@ -26,6 +26,7 @@ class Prompt:
 
 
 def load_prompt(name: str, data_folder: Path) -> Prompt:
+    """Returns a prompt, with the owner's template if there is a usable one."""
     built_in, override = BUILT_IN / f"{name}.md", data_folder / "prompts" / f"{name}.md"
     template = built_in.read_text(encoding="utf-8")
     placeholders = Template(template).get_identifiers()

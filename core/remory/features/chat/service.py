@@ -30,6 +30,8 @@ class Cancelled(ModelError):
 
 
 class Chat(Service):
+    """Holds the chosen chat model, and asks it one question at a time. A failing model rests for longer each time."""
+
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)
         self.model: ChatModel | None = None
@@ -70,8 +72,12 @@ class Chat(Service):
         max_tokens: int = 512,
         stop: threading.Event | None = None,
     ) -> Any:
-        """JSON that conforms to the schema, and may still be false. After ModelUnavailable, ask again once the model
-        is `available`, which is announced. Any other ModelError may be the fault of this material."""
+        """Fills in the named prompt and returns the model's answer: JSON that conforms to the schema, and may still be
+        false.
+
+        After ModelUnavailable, ask again once the model is `available`, which is announced. Any other ModelError may be
+        the fault of this material.
+        """
         with self._lock:
             if self.model is None or not self.available:
                 reason = self.error or ModelError("No chat model is in use.", "See `remory models list`.")
@@ -81,7 +87,7 @@ class Chat(Service):
         return self.ask_model(model, Question(template, material, schema, max_tokens), stop)
 
     def ask_model(self, model: ChatModel, question: Question, stop: threading.Event | None) -> Any:
-        """Ask a model whatever its standing."""
+        """Asks a model a question, whether or not it is approved."""
         seconds = self.vault.settings[TIMEOUT] / 1000
         question = dataclasses.replace(question, temperature=self.vault.settings[TEMPERATURE])
 
@@ -100,6 +106,7 @@ class Chat(Service):
             return conforming_answer(model.answer(question, check_in), question.schema)
 
     def look_for_model(self) -> None:
+        """Opens the model anew if its settings or its file have changed."""
         settings, models = self.vault.settings, self.vault.home.models
         wanted: list[object] = [settings[each] for each in MODEL_SETTINGS]
         with contextlib.suppress(OSError, ValueError):
@@ -209,6 +216,7 @@ class Chat(Service):
 
 
 def unapproved_notice(name: str, approval: Approval) -> Notice:
+    """Says why a chat model is not used: it failed the check, or has not had it."""
     if check := approval.check:
         return Notice(
             code="chat_failed_check",

@@ -31,11 +31,11 @@ class _Loses(Exception):
 
 
 class _Useless(Exception):
-    """The search that it is meant to mend would miss as before."""
+    """The search that a plan is meant to fix would miss as before."""
 
 
 def audit(run: DreamRun, plans: Sequence[Plan], recalls: Sequence[Recall]) -> tuple[list[Plan], list[Plan]]:
-    """The plans that pass, each tried on top of those before it, and the plans that would lose a memory."""
+    """Returns the plans that pass, each tried on top of those before it, and the plans that would lose a memory."""
     replays = _replays(run, plans, recalls) if plans else []
     if not replays:
         return list(plans), []
@@ -63,7 +63,9 @@ def audit(run: DreamRun, plans: Sequence[Plan], recalls: Sequence[Recall]) -> tu
 
 
 def _replays(run: DreamRun, plans: Sequence[Plan], recalls: Sequence[Recall]) -> list[_Replay]:
-    """The searches that a plan is to mend, then those that used one of the plans' sources, then the latest."""
+    """Returns the searches to replay: those that a plan is to fix, then those that used a plan's source, then the
+    latest.
+    """
     bar, cited = run.settings[MIN_DISPLAY_SCORE], set[int]().union(*(plan.cited for plan in plans))
     with run.vault.database.read() as connection:
         memories = memories_by_number(connection, {n for recall in recalls for n in recall.used(bar)})
@@ -79,7 +81,7 @@ def _replays(run: DreamRun, plans: Sequence[Plan], recalls: Sequence[Recall]) ->
 
 
 def _search(run: DreamRun, searcher: Searcher, replays: Sequence[_Replay]) -> list[dict[int, float]]:
-    """For each, the memories in order with their scores."""
+    """Runs each replay, and returns its memories in order with their scores."""
     results = []
     for replay in replays:
         run.checkpoint()
@@ -98,6 +100,7 @@ class _Trial:
         self._stands_for: dict[int, set[int]] = {}
 
     def make(self, plan: Plan) -> None:
+        """Applies a plan in the sandbox and replays the searches. Raises `_Loses` or `_Useless` if it fails."""
         made = {memory.n for memory in self._sandbox.apply(plan.changes)}
         stands_for = self._stands_for | dict.fromkeys(made, plan.cited | plan.family)
         after = _search(self._run, self._sandbox.searcher(), self._replays)

@@ -68,7 +68,7 @@ def _listed(proposals: Sequence[ProposalRecord], language: Language) -> str:
 
 
 def summary(dream: DreamRecord, proposals: Sequence[ProposalRecord], language: Language) -> str:
-    """One sentence."""
+    """Says in one sentence what a dream proposed, or how it ended."""
     made = [proposal for proposal in proposals if proposal.item]
     if dream.state != "done" or not made:
         return _ENDINGS.get(dream.state, _QUIET)[language == "zh"]

@@ -30,7 +30,7 @@ _TITLES = {"en": "{topic}: summary of {count} memories", "zh": "{topic}：{count
 def distillations(
     run: DreamRun, similarity: Similarity, memories: Sequence[MemoryRecord], taken: set[int]
 ) -> Iterator[Plan]:
-    """Of these memories' topics, leaving out the memories that are `taken` by another plan."""
+    """Yields plans to sum up these memories' topics, leaving out the memories that are `taken` by another plan."""
     with run.vault.database.read() as connection:
         described = descriptions.load(connection, (memory.n for memory in memories if not memory.topic))
     named = ((each.scope, each.topic or described.get(each.n, NO_DESCRIPTION).topic) for each in memories)
@@ -49,7 +49,7 @@ def distillations(
 
 
 def _closest(similarity: Similarity, memories: list[MemoryRecord]) -> list[MemoryRecord]:
-    """A topic that rules gave, such as "travel", is too wide to sum up, so its tightest part is taken."""
+    """Returns the largest group on one subject, as a topic that rules gave, such as "travel", is too wide to sum up."""
     compared = memories[: 2 * MOST_FRAGMENTS]
     circles = (
         [each for each in compared if similarity.relatedness(centre, each) >= _ONE_SUBJECT] for centre in compared

@@ -42,14 +42,14 @@ class Recall(NamedTuple):
     results: list[Result]
 
     def used(self, bar: float) -> list[int]:
-        """What was opened afterwards, or was good enough for a context."""
+        """Returns the results that were opened afterwards, or were good enough for a context."""
         return [
             n for place, (n, score, opened) in enumerate(self.results) if opened or (place < _LEADERS and score >= bar)
         ]
 
 
 def is_evidence(memory: MemoryRecord) -> bool:
-    """Neither Remory's own words nor an assistant's, and nothing that may not be quoted."""
+    """Whether a dream may cite it: it is neither Remory's own words nor an assistant's, nor chatter, nor a secret."""
     if memory.kind == "message" and ((memory.role or "user").lower() != "user" or is_chatter(memory.text)):
         return False
     return not is_own_output(memory) and not keeps_secret(memory)
@@ -75,7 +75,10 @@ def draw(
 
 
 def sample(run: DreamRun, seen: Collection[int], recalls: list[Recall]) -> list[MemoryRecord]:
-    """Shuffled. What an earlier dream has `seen` is drawn less often, so that the nights cover the vault."""
+    """Returns the memories to look at, shuffled.
+
+    What an earlier dream has `seen` is drawn less often, so that the nights cover the vault.
+    """
     index, size, rng = run.vault.index, run.settings[settings.SAMPLE_SIZE], np.random.default_rng()
     with index.current():
         columns = index.columns
@@ -102,7 +105,7 @@ def sample(run: DreamRun, seen: Collection[int], recalls: list[Recall]) -> list[
 
 
 def recent_recalls(run: DreamRun) -> list[Recall]:
-    """Of the last week, oldest first."""
+    """Returns the last week's reads, oldest first, but for those that the settings exclude."""
     run.vault.write_reads()
     with run.vault.database.read() as connection:
         reads = connection.execute(

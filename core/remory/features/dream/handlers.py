@@ -1,4 +1,4 @@
-"""dream, dreams, diary, answer_dream and insights."""
+"""The handlers of dream, dreams, diary, answer_dream and insights."""
 
 from typing import Any
 
@@ -164,7 +164,7 @@ def _find(call: Call, connection: Connection, given: str | None) -> DreamRecord:
 
 
 def _with_actual_state(call: Call, stored: DreamRecord) -> DreamRecord:
-    """A dream that was killed had no chance to say so."""
+    """Marks a killed dream as interrupted, as it had no chance to say so."""
     service = running_service(call.vault)
     was_killed = stored.state == "running" and not (service and service.has_started(stored.batch))
     return stored._replace(state="interrupted") if was_killed else stored

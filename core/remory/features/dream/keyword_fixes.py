@@ -61,7 +61,10 @@ def keyword_plans(run: DreamRun, similarity: Similarity, recalls: Sequence[Recal
 
 
 def _meant(run: DreamRun, similarity: Similarity, miss: Recall, later: Sequence[Recall]) -> MemoryRecord | None:
-    """Opening a memory straight away shows it. After another search, the memory must also bear on the miss."""
+    """Returns the memory that a missed search was after, if the later reads show it.
+
+    Opening a memory straight away shows it. After another search, the memory must also bear on the miss.
+    """
     bar = run.settings[MIN_DISPLAY_SCORE]
     for place, read in enumerate(later):
         if not read.results or (read.operation != "get" and read.results[0].score < bar):

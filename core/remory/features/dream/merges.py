@@ -28,6 +28,8 @@ _UNDERMINED = f"""origin = '{DREAM}' AND kind != 'note' AND {LIVE} AND EXISTS (
 
 
 class RivalPlanner:
+    """Plans conflict and merge questions, searching for each memory's rivals once."""
+
     def __init__(self, run: DreamRun) -> None:
         self._run = run
         self._known: dict[int, list[tuple[MemoryRecord, Verdict]]] = {}
@@ -52,7 +54,7 @@ class RivalPlanner:
         return self._known[memory.n]
 
     def _merge(self, memory: MemoryRecord, taken: set[int]) -> Plan | None:
-        """All that repeat one another go in one merge, so that nothing is left for a second night."""
+        """Plans one merge of all that repeat one another, so that nothing is left for a second night."""
         group, opposed, confidence = [memory], set(), 1.0
         for member in group:
             found = self._rivals(member)
@@ -86,6 +88,7 @@ def asked_already(run: DreamRun, memories: Sequence[MemoryRecord]) -> list[Plan]
 
 
 def retirements(run: DreamRun) -> list[Plan]:
+    """Plans to forget each memory that a dream wrote whose sources have changed."""
     with run.vault.database.read() as connection:
         undermined = select(connection, MemoryRecord, _UNDERMINED, run.now)
     return [

@@ -69,18 +69,21 @@ def _days(memories: Sequence[MemoryRecord]) -> set[date]:
 
 
 def _times(memories: Sequence[MemoryRecord]) -> int:
-    """Once a day. Text that was stored again word for word, on a later day, is one memory with several occurrences."""
+    """Counts the occasions, at most one a day for different memories.
+
+    Text that was stored again word for word, on a later day, is one memory with several occurrences.
+    """
     repeats = (each.occurrences - 1 for each in memories if each.updated - each.created > DAY // 2)
     return len(_days(memories)) + sum(repeats) if len(memories) > 1 else 1
 
 
 def _is_occasion(memory: MemoryRecord) -> bool:
-    """A statement lifted from a turn would count that turn twice."""
+    """Whether it counts as one occasion of a pattern. A note taken from a turn would count that turn twice."""
     return is_evidence(memory) and memory.origin != EXTRACTION and len(memory.text) <= LONGEST_OCCASION
 
 
 def _may_recur(memory: MemoryRecord) -> bool:
-    """Spares most memories the search for their kin."""
+    """Whether it could be part of a pattern. This spares most memories the search for similar ones."""
     if not _is_occasion(memory) or memory.kind == "procedure":
         return False
     text = memory.text
@@ -90,6 +93,8 @@ def _may_recur(memory: MemoryRecord) -> bool:
 
 
 class Patterns:
+    """Plans a procedure or an insight for each family of similar memories that recurs."""
+
     def __init__(self, run: DreamRun, similarity: Similarity) -> None:
         self._run = run
         self._similarity = similarity
@@ -114,7 +119,10 @@ class Patterns:
                 yield promotion
 
     def _promotion(self, memory: MemoryRecord) -> Plan | None:
-        """Steps that were stored word for word again and again. A merge adds up occurrences too, and does not count."""
+        """Plans to make a procedure of steps that were stored word for word again and again.
+
+        A merge adds up occurrences too, and does not count.
+        """
         if memory.occurrences < _RECURS or memory.kind not in ("fact", "note", "log") or not steps_of(memory.text):
             return None
         with self._run.vault.database.read() as connection:
@@ -133,7 +141,7 @@ def _plan(kind: str, name: str, members: Sequence[MemoryRecord], times: int, tex
 
 
 def _procedure(family: Sequence[MemoryRecord], alike: Sequence[MemoryRecord]) -> Plan | None:
-    """The latest telling is the one to follow."""
+    """Plans a procedure from a fix or steps that recur, as they were last told."""
     if any(each.kind == "procedure" for each in alike):
         return None
     fixes = [each for each in family if tells_of_fix(each.text)]

@@ -41,7 +41,7 @@ _FEWEST_STEPS = 3
 
 
 def steps_of(text: str) -> list[str]:
-    """Empty unless it tells of several steps in order."""
+    """Returns the steps that a text tells of. Empty unless there are several, in order."""
     if _NOT_A_SEQUENCE.search(text):
         return []
     steps = [step for part in _NEXT_STEP.split(text) if (step := _FIRST.sub("", part.strip(" \n,;.，；。")))]
@@ -49,7 +49,7 @@ def steps_of(text: str) -> list[str]:
 
 
 def numbered(text: str) -> str:
-    """What stands before a colon is the task, and no step."""
+    """Rewrites a text's steps as a numbered list. What stands before a colon is the task, and no step."""
     heading, steps = "", steps_of(text)
     if (parts := _HEADING.fullmatch(text)) and (after := steps_of(parts[2])):
         heading, steps = f"{parts[1]}\n", after
@@ -71,5 +71,5 @@ def tells_of_trouble(text: str) -> bool:
 
 
 def is_instruction(text: str) -> bool:
-    """One that is meant to last, as against a task for the moment."""
+    """Whether it is an instruction that is meant to last, as against a task for the moment."""
     return bool(_INSTRUCTION.search(text)) and not text.rstrip().endswith(("?", "？"))

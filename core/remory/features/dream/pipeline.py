@@ -1,4 +1,4 @@
-"""One dream, from gathering to the audit. It only reads: `proposing` stores the outcome, in one transaction."""
+"""One dream, from gathering to the audit. It only reads: `proposals` stores the outcome, in one transaction."""
 
 import time
 from collections.abc import Sequence
@@ -29,6 +29,8 @@ _NO_SPACE = -1
 
 @dataclass
 class Outcome:
+    """What a dream found, with the journal entry and the vector space that it saw."""
+
     journal: int
     space: int
     passed: list[Plan] = field(default_factory=list)
@@ -38,6 +40,7 @@ class Outcome:
 
 
 def dream(run: DreamRun) -> Outcome:
+    """Gathers memories and recalls, makes plans, and returns those that pass preflight and the audit."""
     has_vectors = _wait_for_vectors(run)
     recalls, similarity = gather.recent_recalls(run), Similarity(run)
     with run.vault.database.read() as connection:
@@ -65,7 +68,7 @@ def dream(run: DreamRun) -> Outcome:
 
 
 def _wait_for_vectors(run: DreamRun) -> bool:
-    """What was stored a moment ago should have its vector. A whole import is not waited for."""
+    """Waits briefly for new memories' vectors, and returns whether all are there. A whole import is not waited for."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while run.vault.embedding.can_run and time.monotonic() < deadline:
         with run.vault.database.read() as connection:
@@ -95,7 +98,7 @@ def _make_plans(run: DreamRun, similarity: Similarity, recalls: list[gather.Reca
     run.counts["sampled"] = len(sample)
 
     def stamps(memories: Sequence[MemoryRecord]) -> dict[int, str]:
-        """Another stamp means another look: it has been edited, or has a vector of another embedder."""
+        """Returns each memory's stamp, which changes when it is edited or gets another embedder's vector."""
         return {each.n: f"{each.updated} {outcome.space}" for each in memories}
 
     current = stamps(sample)

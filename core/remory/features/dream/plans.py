@@ -1,4 +1,4 @@
-"""A change that a dream has in mind, from diagnosis until it is proposed."""
+"""Plans: the changes that a dream considers, until they are proposed or dropped."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -57,14 +57,17 @@ class Plan:
 
     @property
     def text(self) -> str | None:
-        """Of the memory that it writes."""
+        """The text of the memory that it writes."""
         return next((change.text for change in self.changes if isinstance(change, Create)), None)
 
 
 def propose_memory(
     kind: str, text: str, sources: Sequence[MemoryRecord], *, by_model: bool = False, **fields: Any
 ) -> Proposal:
-    """The new memory goes in its sources' scope, and lasts no longer than the first of them to expire."""
+    """Returns the proposal to write a memory.
+
+    The new memory goes in its sources' scope, and lasts no longer than the first of them to expire.
+    """
     scope = sources[0].scope
     fields["confidence"] = _CONFIDENCE[by_model]
     fields["expires"] = min((source.expires for source in sources if source.expires is not None), default=None)
@@ -73,4 +76,5 @@ def propose_memory(
 
 
 def plan_for_item(item: Item, sources: Sequence[MemoryRecord]) -> Plan:
+    """Returns the plan that takes up an open question."""
     return Plan(Proposal(item.kind, item.scope, sources, item.options, item.rank), item=item)

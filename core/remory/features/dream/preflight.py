@@ -21,7 +21,7 @@ _MOST_INSIGHTS = 3  # each is offered in every context
 
 
 def preflight(run: DreamRun, plans: Sequence[Plan]) -> tuple[list[Plan], list[Plan]]:
-    """The plans that may go ahead, and the sound ones that must wait for another night."""
+    """Returns the plans that may go ahead, and the sound ones that must wait for another night."""
     passed: list[Plan] = []
     waiting: list[Plan] = []
     most = run.settings[settings.MOST_CHANGES]
@@ -80,11 +80,12 @@ def _repeats(plan: Plan, other: Plan) -> bool:
 
 
 def _collide(plan: Plan, other: Plan) -> bool:
-    """So that the proposals can be approved in any order, each leaves the sources of the others alone."""
+    """Whether one alters a source of the other. The proposals could then not be approved in any order."""
     return bool(plan.altered & other.cited or other.altered & plan.cited)
 
 
 def _objection(connection: Connection, plan: Plan, now: int) -> str | None:
+    """Returns why a plan must be dropped, as the name of a count in the diary, or None."""
     sources = plan.proposal.sources
     stored = memories_by_number(connection, plan.cited)
     if any(

@@ -16,6 +16,7 @@ from remory.store.origins import DREAM
 
 
 def propose(run: DreamRun, dream: int, outcome: Outcome) -> None:
+    """Stores a dream's outcome as questions, and approves them if the settings say so."""
     with run.vault.change(DREAM, "propose") as batch:
         connection = batch.connection
         if scalar(connection, "SELECT undone FROM dream WHERE batch = ?", dream):
@@ -53,5 +54,5 @@ def _store(connection: Connection, dream: int, plan: Plan, now: int) -> None:
 
 
 def answer_proposal(batch: Batch, item: Item, *, approve: bool) -> None:
-    """Approving is the first option, such as `keep_new`, and rejecting the last."""
+    """Approves a proposal by its first option, such as `keep_new`, or rejects it by its last."""
     items.answer_item(batch, item, item.options[0 if approve else -1].id)

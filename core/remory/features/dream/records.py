@@ -83,12 +83,12 @@ def add_proposal(connection: Connection, dream: int, plan: Plan, item: str | Non
 
 
 def open_proposals(connection: Connection, now: int) -> int:
-    """Those that dreams have added to the owner's questions."""
+    """Counts the open questions that dreams have added."""
     return int(scalar(connection, f"SELECT count(*) FROM dream_proposal WHERE NOT adopted AND {_IS_OPEN}", now))
 
 
 def covered(connection: Connection, kind: str, memories: Collection[int], now: int) -> set[int]:
-    """Those behind a proposal of this kind that is open, was ever answered, or failed its audit."""
+    """Returns the memories behind a proposal of this kind that is open, was ever answered, or failed its audit."""
     sql = (
         f"SELECT memory FROM dream_source CROSS JOIN dream_proposal ON n = proposal WHERE memory {_AMONG} "
         f"AND kind = ? AND (item IS NULL OR last_answer NOT NULL OR {_IS_OPEN})"
@@ -97,7 +97,7 @@ def covered(connection: Connection, kind: str, memories: Collection[int], now: i
 
 
 def earlier_outcomes(connection: Connection, plan: Plan) -> set[str]:
-    """Of the same proposal: `withdrawn` by an audit, or the answer that it had when its night was undone."""
+    """Returns how the same proposal ended before: `withdrawn` by an audit, or its answer when its night was undone."""
     sql = (
         "SELECT coalesce(last_answer, 'withdrawn') FROM dream_source CROSS JOIN dream_proposal ON n = proposal "
         f"WHERE memory {_AMONG} AND kind = ? AND (item IS NULL OR (undone AND last_answer NOT NULL)) "
@@ -118,7 +118,7 @@ def mark_seen(connection: Connection, reader: str, stamps: Mapping[int, str]) ->
 
 
 def prune(connection: Connection, kept: int, now: int) -> None:
-    """A diary stays while a proposal of its own is open."""
+    """Deletes all but the latest `kept` diaries. One stays while a proposal of its own is open."""
     connection.execute(
         "DELETE FROM dream WHERE batch NOT IN (SELECT batch FROM dream ORDER BY batch DESC LIMIT ?) AND NOT EXISTS "
         f"(SELECT 1 FROM dream_proposal WHERE dream = batch AND NOT adopted AND {_IS_OPEN})",
@@ -133,7 +133,7 @@ def prune(connection: Connection, kept: int, now: int) -> None:
 
 
 def follow_undoing(connection: Connection, dream: int, undone: bool) -> None:
-    """An undone dream's own questions are withdrawn, and those that it took up are let go. Redoing reverses both."""
+    """Withdraws an undone dream's own questions, and lets go of those that it took up. Redoing reverses both."""
     connection.execute("UPDATE dream SET undone = ? WHERE batch = ?", (undone, dream))
     connection.execute("UPDATE dream_proposal SET undone = ? WHERE dream = ?", (undone, dream))
     its = "id IN (SELECT item FROM dream_proposal WHERE dream_proposal.dream = ?2 AND adopted = ?3)"
@@ -149,6 +149,7 @@ def follow_undoing(connection: Connection, dream: int, undone: bool) -> None:
 
 
 def approval_effects(connection: Connection, item: Item, now: int) -> list[Effect]:
+    """Returns what approving a proposal would change or, once approved, what it changed."""
     planned = changes.preview(connection, item.options[0].changes, now)
     if item.answer != item.options[0].id:
         return planned

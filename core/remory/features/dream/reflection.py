@@ -28,6 +28,8 @@ _PROCEDURE = object_of(evidence=_EVIDENCE, title=string(80), steps=list_of(strin
 
 
 class Reflection:
+    """Asks the chat model about groups of related memories. `read` gathers those that it answered for."""
+
     def __init__(self, run: DreamRun, similarity: Similarity) -> None:
         self._run = run
         self._similarity = similarity
@@ -35,7 +37,7 @@ class Reflection:
         self.read: list[MemoryRecord] = []
 
     def plans(self, memories: Sequence[MemoryRecord], unread: set[int]) -> Iterator[Plan]:
-        """The model's answers as they came. Preflight decides whether their sources bear them out."""
+        """Yields the model's answers as they came. Preflight decides whether their sources bear them out."""
         if not self._chat.available:
             return
         for _, group in zip(range(_MOST_QUESTIONS), self._groups(memories, unread), strict=False):
@@ -96,7 +98,10 @@ class Reflection:
         return [plan] if plan else []
 
     def _plan(self, kind: str, text: str, group: Sequence[MemoryRecord], evidence: list[dict[str, Any]]) -> Plan | None:
-        """Small models miscount, so a quote is taken for the note that holds it, the named one first."""
+        """Returns a plan if every quote is found.
+
+        Small models miscount, so a quote is taken for the note that holds it, the named one first.
+        """
         quotes: dict[int, str] = {}
         for each in evidence:
             named = [memory for number, memory in enumerate(group, 1) if number == each["note"]]

@@ -16,5 +16,5 @@ class DreamRun:
     """For the diary."""
 
     def checkpoint(self) -> None:
-        """Between any two pieces of work, outside transactions. Raises Locked once the vault is closing."""
+        """Gives way to reads, and raises Locked once the vault is closing. Call it outside transactions."""
         self.vault.checkpoint()

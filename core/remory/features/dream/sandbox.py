@@ -39,7 +39,7 @@ class CachedModels:
         return self._vectors[text]
 
     def searcher(self, run: DreamRun, index: Index) -> Searcher:
-        """Its searches are not logged, and count as nobody's use."""
+        """Returns a searcher whose searches are not logged, and count as nobody's use."""
         return Searcher(index, cast(SearchModels, self), run.settings, run.now)
 
 
@@ -62,6 +62,8 @@ class _InMemory(Database):
 
 
 class Sandbox:
+    """A copy of some memories and their vectors in an in-memory database."""
+
     def __init__(self, run: DreamRun, models: CachedModels, numbers: Iterable[int]) -> None:
         self._run = run
         self._models = models
@@ -81,7 +83,7 @@ class Sandbox:
             connection.execute("DELETE FROM job")
 
     def apply(self, planned: Sequence[changes.Change]) -> list[MemoryRecord]:
-        """Returns the memories that were made."""
+        """Makes and embeds the changes, and returns the memories that were made."""
         connection = self.database.connection
         made = changes.apply(Batch(connection, DREAM, DREAM, self._run.now), planned)
         if embedder := self._models.real:
@@ -94,7 +96,7 @@ class Sandbox:
         return self._models.searcher(self._run, Index(self.database))
 
     def with_successors(self, memory: int) -> set[int]:
-        """It, and whatever has taken its place."""
+        """Returns the memory and whatever has taken its place."""
         line = "SELECT ? UNION SELECT successor FROM memory JOIN line USING (n) WHERE successor NOT NULL"
         return set(column(self.database.connection, f"WITH RECURSIVE line (n) AS ({line}) SELECT n FROM line", memory))
 

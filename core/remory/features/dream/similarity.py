@@ -19,7 +19,10 @@ _SOME_WORDS, _MOST_WORDS = 0.3, 0.6
 
 
 def shared_words(first: str, second: str) -> float:
-    """Dice's coefficient. Numbers differ from one occasion to the next, and are left out."""
+    """Returns Dice's coefficient of two texts' terms.
+
+    Numbers differ from one occasion to the next, and are left out.
+    """
     ours, theirs = ({term for term in content_terms(text) if not term.isdigit()} for text in (first, second))
     return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
 
@@ -31,7 +34,7 @@ class Similarity:
         self._vectors: dict[int, Vector | None] = {}
 
     def vector(self, memory: MemoryRecord) -> Vector | None:
-        """Of the start of its text."""
+        """Returns the vector of the start of a memory's text, if it has one."""
         if memory.n not in self._vectors:
             with self._vault.database.read() as connection:
                 self._vectors[memory.n] = first_vector(connection, memory.n)

@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class DreamJob:
+    """A dream that has been asked for, which callers can wait on."""
+
     batch: int
     id: str
     ended: threading.Event = field(default_factory=threading.Event)
@@ -46,6 +48,7 @@ class DreamWorker(Scheduled):
             self._last_of_earlier_engines: int = scalar(connection, "SELECT max(batch) FROM dream") or 0
 
     def has_started(self, batch: int) -> bool:
+        """Whether this engine, and no earlier one, started that dream."""
         return batch > self._last_of_earlier_engines
 
     def request(self, cause: records.Cause = "request") -> DreamJob:
@@ -81,7 +84,7 @@ class DreamWorker(Scheduled):
         return job is not None
 
     def run_as_scheduled(self) -> None:
-        """One that was asked for just now serves."""
+        """Runs the scheduled dream. One that was asked for just now serves."""
         self._dream(self.request("schedule"))
 
     def close(self) -> None:
@@ -126,5 +129,8 @@ class DreamWorker(Scheduled):
 
 
 def running_service(vault: Vault) -> DreamWorker | None:
-    """Without starting it, which in an engine that lives for one command could set off a scheduled dream."""
+    """Returns the worker if it is running.
+
+    To start it in an engine that lives for one command could set off a scheduled dream.
+    """
     return next((service for service in vault.services if isinstance(service, DreamWorker)), None)

@@ -26,6 +26,8 @@ class Spelling(NamedTuple):
 
 
 class ResolvedEntity(NamedTuple):
+    """An entity with all its names. `key` is that of its main name, and `keys` has its aliases' too."""
+
     key: str
     keys: frozenset[str]
     name: str
@@ -34,6 +36,8 @@ class ResolvedEntity(NamedTuple):
 
 
 class EntityResolver:
+    """Resolves names to entities, joining aliases, first names and what the owner has joined."""
+
     def __init__(self, visibility: Visibility) -> None:
         self.visibility = visibility
         self._spellings: dict[str, Spelling | None] = {}
@@ -58,12 +62,14 @@ class EntityResolver:
         return self._entities[key]
 
     def key(self, key: str) -> str:
+        """Returns the main key of the entity that has this one."""
         return entity.key if (entity := self.entity(key)) else key
 
     def has_aliases(self, key: str) -> bool:
         return key in self._same
 
     def joined_to(self, key: str) -> set[str]:
+        """Returns the keys that are directly known to name the same entity."""
         first, space, _ = key.partition(" ")
         others = set(self._same.get(key, ()))
         if (full := self._only_full_name(first)) and (not space or full == key):
@@ -71,7 +77,7 @@ class EntityResolver:
         return others
 
     def spelling(self, key: str) -> Spelling | None:
-        """The commonest of late. None if no memory names it."""
+        """Returns a key's commonest recent spelling and kind. None if no memory names it."""
         if key not in self._spellings:
             sql = f"SELECT name, sort FROM {_MENTIONS} WHERE entity = :key AND sort != '' AND SEEN"
             rows = self.visibility.rows(f"{sql} ORDER BY mention.memory DESC LIMIT {_SPELLINGS_COMPARED}", key=key)
@@ -86,17 +92,19 @@ class EntityResolver:
         return self._spellings[key]
 
     def count(self, entity: ResolvedEntity) -> int:
+        """Returns how many memories name the entity."""
         sql = f"SELECT count(DISTINCT memory.n) FROM {_MENTIONS} WHERE entity {AMONG_KEYS} AND KNOWN"
         return int(self.visibility.rows(sql, keys=as_json(entity.keys))[0][0])
 
     def memories(self, entity: ResolvedEntity, limit: int) -> list[int]:
-        """The active ones that name it, the latest stored first."""
+        """Returns the active memories that name the entity, the latest stored first."""
         sql = f"SELECT memory.n FROM {_MENTIONS} WHERE entity = :key AND KNOWN AND coalesce(retired > :moment, 1)"
         sql += " ORDER BY mention.memory DESC LIMIT :limit"
         found = {n for key in entity.keys for (n,) in self.visibility.rows(sql, key=key, limit=2 * limit)}
         return sorted(found, reverse=True)[:limit]
 
     def named_in(self, memories: Iterable[int]) -> dict[int, list[ResolvedEntity]]:
+        """Returns the entities that each memory names."""
         sql = "SELECT memory, entity FROM mention WHERE memory IN (SELECT value FROM json_each(:memories))"
         sql += " AND sort != ''"
         named: dict[int, list[ResolvedEntity]] = defaultdict(list)
@@ -144,7 +152,7 @@ class EntityResolver:
                     self._join(key, alias)
 
     def _only_full_name(self, first: str) -> str | None:
-        """ "Ann" is "Ann Lee" while there is no other Ann."""
+        """Returns the one full name with this first name: "Ann" is "Ann Lee" while there is no other Ann."""
         if first == OWNER or first in self._second_names:
             return None
         if first not in self._full_names:
@@ -170,6 +178,7 @@ def _commonest_kind(sorts: Iterable[str]) -> EntityKind:
 
 
 def join_names(resolver: EntityResolver, entity: ResolvedEntity, name: str) -> None:
+    """Stores that `name` is an alias of the entity."""
     connection, key = resolver.visibility.connection, key_of(name)
     if key in entity.keys:
         return
@@ -183,7 +192,7 @@ def join_names(resolver: EntityResolver, entity: ResolvedEntity, name: str) -> N
 
 
 def separate_names(resolver: EntityResolver, entity: ResolvedEntity, key: str) -> None:
-    """Cuts the ties that lead from `key` towards the entity, so that it keeps any aliases of its own."""
+    """Stores that `key` is no alias of the entity. Only its ties towards the entity go, so it keeps its own aliases."""
     connection = resolver.visibility.connection
     on_its_side = frontier = {entity.key}
     while frontier := {other for each in frontier for other in resolver.joined_to(each)} - on_its_side - {key}:
@@ -195,6 +204,7 @@ def separate_names(resolver: EntityResolver, entity: ResolvedEntity, key: str) -
 
 
 def entity_keys(resolver: EntityResolver, query: str | None, kind: str | None) -> list[str]:
+    """Returns the main keys of the matching entities: an exact match first, then the most often named."""
     rows = resolver.visibility.rows(_TALLY)
     named = {key for key, _, _ in rows}
     first_names = {key.partition(" ")[0] for key in named if " " in key} & named

@@ -1,4 +1,4 @@
-"""Entities, their timelines and neighbours."""
+"""The handlers that list entities, show their profiles, timelines and neighbours, search the graph and edit aliases."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,6 +49,7 @@ _MOST_STARTS = 8
 
 @contextmanager
 def open_network(call: Call, viewpoint: Viewpoint) -> Iterator[Network]:
+    """Opens the graph as the caller sees it, in the request's scope and at its `as_of`."""
     as_of = parse_bounds("as_of", viewpoint.as_of, call.now)[1] - 1 if viewpoint.as_of else None
     with call.read() as connection:
         scopes = (call.named_scope(connection, viewpoint.scope),) if viewpoint.scope else call.caller.scopes
@@ -56,7 +57,10 @@ def open_network(call: Call, viewpoint: Viewpoint) -> Iterator[Network]:
 
 
 def _unread(call: Call) -> int:
-    """Reads what it can first. The count covers every scope, so it is not for an agent that is limited to some."""
+    """Catches up, and returns how much is still unread.
+
+    The count covers every scope, so an agent that is limited to some gets 0.
+    """
     unread = catch_up(call.vault)
     return 0 if call.caller.scopes else unread
 
@@ -184,6 +188,7 @@ def graph_search(call: Call, request: GraphSearch) -> Traced:
 
 
 def _seeds(call: Call, network: Network, query: str) -> list[ResolvedEntity]:
+    """Returns the entities in the query's best hits, for a query that names none."""
     wanted = Filter(visible_scopes=network.visibility.scopes, as_of=network.visibility.as_of)
     numbers = [found.memory.n for found in searcher(call, False).search(query, wanted, _SEED_MEMORIES).found]
     named = network.resolver.named_in(numbers)

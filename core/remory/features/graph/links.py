@@ -1,4 +1,4 @@
-"""link, unlink and graph."""
+"""The handlers of link, unlink and graph."""
 
 from typing import Literal
 
@@ -151,7 +151,7 @@ def _around_entity(network: Network, entity: ResolvedEntity, request: Graph) -> 
 
 
 def _walkable(call: Call, connection: Connection, numbers: list[int]) -> list[int]:
-    """A walk neither shows nor passes through what is inactive, or outside the caller's scopes."""
+    """Returns the memories that a walk may show and pass through: live, and in the caller's scopes."""
     visible, scopes = call.caller.visible()
     sql = f"SELECT n FROM json_each(?) CROSS JOIN memory ON n = value WHERE {LIVE} AND {visible} ORDER BY key"
     return column(connection, sql, as_json(numbers), call.now, *scopes)

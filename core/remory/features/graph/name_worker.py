@@ -28,7 +28,10 @@ class NameWorker(QueueWorker[dict[Job, MemoryRecord]]):
         return self.vault.models.reader is not None
 
     def wait(self, seconds: float, *, for_bulk: bool) -> None:
-        """Until what can be read now has been. Unless `for_bulk`, a backlog of more than one step is not waited for."""
+        """Blocks until what can be read now has been.
+
+        Unless `for_bulk`, a backlog of more than one step is not waited for.
+        """
         deadline = time.monotonic() + seconds
         self.vault_changed()
         while (left := self.pending()) and time.monotonic() < deadline:
@@ -59,7 +62,10 @@ class NameWorker(QueueWorker[dict[Job, MemoryRecord]]):
         return taken
 
     def _next_jobs(self, with_bulk: bool) -> list[Job]:
-        """What was remembered goes at once. The rest waits until all is embedded and the conversations are read."""
+        """Returns the jobs that may run now.
+
+        What was remembered goes at once. The rest waits until all is embedded and the conversations are read.
+        """
         if self.vault.is_learning_paused:
             return []
         workers = (each for each in self.vault.services if isinstance(each, QueueWorker))
@@ -73,7 +79,7 @@ class NameWorker(QueueWorker[dict[Job, MemoryRecord]]):
 
 
 def queue_for_names(connection: Connection, numbers: Iterable[int]) -> None:
-    """Remory's notes go with what was captured, ahead of imports."""
+    """Queues memories for the reader. Remory's notes go with what was captured, ahead of imports."""
     lane = f"CASE WHEN origin = 'extraction' THEN {CAPTURED} ELSE {LANE_BY_ORIGIN} END"
     source = "FROM memory WHERE n IN (SELECT value FROM json_each(?)) ORDER BY time, n"
     NAMES.add_from(connection, source, as_json(numbers), lane=lane)

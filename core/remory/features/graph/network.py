@@ -57,6 +57,8 @@ AND EXISTS (
 
 
 class Companion(NamedTuple):
+    """An entity that memories name together with another."""
+
     entity: ResolvedEntity
     memory: int
     """The latest that names both."""
@@ -70,6 +72,8 @@ class Subgraph(NamedTuple):
 
 
 class Network:
+    """The entities and their facts, read from the stored claims as they are needed."""
+
     def __init__(self, visibility: Visibility) -> None:
         self.visibility = visibility
         self.resolver = EntityResolver(visibility)
@@ -77,6 +81,7 @@ class Network:
         self._latest = 1 << 62 if visibility.as_of is None else visibility.as_of
 
     def outgoing(self, entity: ResolvedEntity) -> list[Span]:
+        """Returns the facts, past and present, whose subject is the entity."""
         if entity.key not in self._spans:
             as_of = self.visibility.as_of
             rows = self.visibility.rows(_OWN_CLAIMS, keys=as_json(entity.keys), latest=self._latest)
@@ -92,7 +97,10 @@ class Network:
         return self._spans[entity.key]
 
     def _takeovers(self, holder: ResolvedEntity, events: list[Event]) -> Iterator[Event]:
-        """A thing has one owner at a time, unless it is shared, or is one of many, as in "a Kindle"."""
+        """Yields an event wherever someone else took over what the holder had.
+
+        A thing has one owner at a time, unless it is shared, or is one of many, as in "a Kindle".
+        """
         charges: dict[tuple[str, str], list[Event]] = defaultdict(list)
         for event in events:
             if event.attribute in IN_CHARGE and event.is_entity and event.change != "ends":
@@ -112,7 +120,7 @@ class Network:
                 yield Event(time, said, memory, order, attribute, key, key, True, PASSES, quote, memory_id, None, None)
 
     def incoming(self, entity: ResolvedEntity) -> list[Span]:
-        """From the entities that spoke of it last, if there are very many."""
+        """Returns the facts whose value is the entity. Of very many subjects, the latest are taken."""
         sql = f"SELECT subject FROM {_CLAIMS} WHERE object {AMONG_KEYS} AND SEEN GROUP BY subject"
         rows = self.visibility.rows(f"{sql} ORDER BY max(time) DESC LIMIT {_MOST_SUBJECTS}", keys=as_json(entity.keys))
         subjects = dict.fromkeys(filter(None, (self.resolver.entity(key) for (key,) in rows)))
@@ -139,7 +147,10 @@ class Network:
         return [Companion(other, latest[other]) for other, _ in counts.most_common()]
 
     def around(self, start: ResolvedEntity, depth: int, limit: int, relation: str | None, *, past: bool) -> Subgraph:
-        """Entities that a relation joins come before those that are only named together."""
+        """Walks outwards from an entity, to `depth` steps and `limit` entities.
+
+        Entities that a relation joins come before those that are only named together.
+        """
         depths, frontier, truncated = {start: 0}, [start], False
         spans: dict[Span, None] = {}
         companions = []

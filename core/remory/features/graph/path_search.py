@@ -27,6 +27,8 @@ _OF_THE_PAST = regex(r"\b(?:did|was|were|before|used to|previous\w*|former\w*)\b
 
 
 class ScoredPath(NamedTuple):
+    """A chain of facts from a named entity. `covered` weighs the question's terms that it answers."""
+
     score: float
     start: ResolvedEntity
     spans: tuple[Span, ...]
@@ -37,7 +39,7 @@ class ScoredPath(NamedTuple):
 
 
 def named_entities(network: Network, question: str) -> tuple[list[ResolvedEntity], str]:
-    """The longest names first. Also gives the rest of the question."""
+    """Returns the entities that a question names, and the rest of its text. The longest of overlapping names wins."""
     tokens = list(_TOKEN.finditer(question))[:_LONGEST_QUESTION]
     places = [(first, last) for size in range(_LONGEST_NAME, 0, -1) for first, last in _runs(len(tokens), size)]
     keys = {place: key_of(question[tokens[place[0]].start() : tokens[place[1]].end()]) for place in places}
@@ -76,6 +78,8 @@ def _asking_terms(attribute: str, asked: set[str]) -> set[str]:
 
 
 class PathSearch:
+    """A beam search from the starting entities, for paths that cover the rest of the question."""
+
     def __init__(self, network: Network, starts: Sequence[ResolvedEntity], rest: str) -> None:
         self._network = network
         self._starts = starts

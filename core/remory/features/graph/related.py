@@ -30,7 +30,10 @@ class Related(NamedTuple):
 
 
 def related_to(index: Index, memory: MemoryRecord, now: int) -> list[Related]:
-    """Only in the memory's own scope, so whoever may see it may see them."""
+    """Returns a memory's automatic links, strongest first.
+
+    All are in its own scope, so whoever may see it may see them.
+    """
     if not _takes_links(memory, now):
         return []
     with index.current() as connection:
@@ -50,6 +53,7 @@ def related_to(index: Index, memory: MemoryRecord, now: int) -> list[Related]:
 
 
 def dismiss(connection: Connection, one: int, other: int) -> None:
+    """Stores that two memories are never to be linked automatically."""
     connection.execute("INSERT OR IGNORE INTO dismissed_link VALUES (?, ?)", sorted((one, other)))
 
 
@@ -67,7 +71,10 @@ def _sharing_entities(resolver: EntityResolver, memory: MemoryRecord) -> dict[in
 
 
 def _alike(index: Index, connection: Connection, memory: MemoryRecord, now: int) -> dict[int, float]:
-    """One scan of the vectors, as for a recall."""
+    """Returns the memories nearest in meaning, with their similarity.
+
+    It costs one scan of the vectors, as a recall does.
+    """
     vector = first_vector(connection, memory.n)
     if vector is None or not index.vectors.fits(vector):
         return {}

@@ -15,7 +15,7 @@ BY_RULES, BY_CHAT_MODEL, BY_READER = range(3)
 
 
 def store(connection: Connection, found: Mapping[int, Findings], by: int) -> None:
-    """Takes the place of what the same source found in those memories before.
+    """Stores the names and claims found in memories, replacing what the same source found before.
 
     An empty mention marks a text that the reader has read, even if it found no name there.
     """
@@ -38,7 +38,7 @@ def drop(connection: Connection, memories: Collection[int], by: int) -> None:
 
 
 def readers_names(connection: Connection, memories: Iterable[int]) -> dict[int, Names]:
-    """For those of the memories that the reader has read."""
+    """Returns the names that the reader found, for each of the memories that it has read."""
     sql = "SELECT memory, entity, name, sort FROM mention INDEXED BY mention_by_memory"
     sql += " WHERE memory IN (SELECT value FROM json_each(?)) AND by_model = ?"
     read: dict[int, dict[str, tuple[str, EntityKind]]] = {}
@@ -91,7 +91,7 @@ def store_model_claims(connection: Connection, memory: MemoryRecord, claims: Ite
 
 
 def claims_of(connection: Connection, memory_n: int) -> list[Claim]:
-    """From every source: the names, then what the memory says is so. What it says has ended is left out."""
+    """Returns a memory's names and then its claims, from every source. What it says has ended is left out."""
     sql = "SELECT entity, name, sort FROM mention WHERE memory = ? AND sort != '' ORDER BY sort != 'other'"
     names = {key: Mention(name, kind, name) for key, name, kind in connection.execute(sql, (memory_n,)).fetchall()}
     sql = "SELECT subject, attribute, value, object, quote FROM claim WHERE memory = ? AND change != 'ends' ORDER BY n"

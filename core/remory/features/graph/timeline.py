@@ -17,6 +17,8 @@ _ENDED_WITH = {MEMBER_OF: BELONGING, OWNS: IN_CHARGE}
 
 
 class Event(NamedTuple):
+    """One claim about an attribute: `time` is when it happened, and `said` when it was told."""
+
     time: int
     said: int
     memory: int
@@ -35,6 +37,8 @@ class Event(NamedTuple):
 
 @dataclass(eq=False)
 class Span:
+    """A period in which an attribute of the subject had one value, with the events that tell of it."""
+
     subject: str
     since: int | None
     """None where only its end was told."""
@@ -55,7 +59,7 @@ class Span:
 
 
 def spans_of(subject: str, events: Iterable[Event]) -> list[Span]:
-    """In the order in which they began."""
+    """Replays a subject's events into spans, in the order in which they began."""
     spans: list[Span] = []
     running: dict[str, dict[str, Span]] = defaultdict(dict)
     ended: set[str] = set()
@@ -106,7 +110,7 @@ def spans_of(subject: str, events: Iterable[Event]) -> list[Span]:
 
 
 def _with_late_news(events: list[Event]) -> list[Event]:
-    """ "I live in Paris", and then "I moved to Berlin last month": the first was out of date when it was stored."""
+    """Backdates what was out of date when it was stored: "I live in Paris", and then "I moved to Berlin last month"."""
     news: dict[str, list[Event]] = defaultdict(list)
     for event in events:
         if event.change != "holds" and 0 < event.said - event.time <= _LATE_NEWS:

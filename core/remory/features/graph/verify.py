@@ -1,4 +1,4 @@
-"""What rules and models have drawn from the memories, against the memories' own words."""
+"""Verifying the stored descriptions, names and claims against the memories' own words."""
 
 from collections.abc import Iterator
 
@@ -25,6 +25,7 @@ _UNREAD = "EXISTS (SELECT 1 FROM journal WHERE entity = 'memory' AND subject = m
 
 
 def finding_problems(connection: Connection, checkpoint: Checkpoint) -> Iterator[Problem]:
+    """Yields a problem for each memory whose description or graph rows do not follow from its text."""
     for memory in misdescribed(connection, checkpoint):
         yield out_of_step(memory.id, "has a description that its text does not bear out")
     for memory in misread_by_model(connection, checkpoint):
@@ -42,7 +43,10 @@ def finding_problems(connection: Connection, checkpoint: Checkpoint) -> Iterator
 
 
 def misdescribed(connection: Connection, checkpoint: Checkpoint) -> Iterator[MemoryRecord]:
-    """Descriptions outlive the rules that made them, so they are held to their quotes, and not made again."""
+    """Yields the memories whose text does not bear out their description.
+
+    Descriptions outlive the rules that made them, so they are held to their quotes, and not made again.
+    """
     for memory in _memories(connection, checkpoint, "n IN (SELECT memory FROM description)"):
         stored = connection.execute("SELECT topic, importance FROM description WHERE memory = ?", (memory.n,))
         try:
@@ -58,7 +62,10 @@ def misdescribed(connection: Connection, checkpoint: Checkpoint) -> Iterator[Mem
 
 
 def _follows(finding: Finding, memory: MemoryRecord, text: str) -> bool:
-    """The words of a topic, a gist and a question are in the keyword index, and are checked there."""
+    """Whether a finding's value follows from the text.
+
+    The words of a topic, a gist and a question are in the keyword index, and are checked there.
+    """
     if finding.aspect == "importance":
         return 0 <= float(finding.value) <= max(IMPORTANCES.values())
     if finding.aspect not in ("title", "keyword") or normalised(str(finding.value).removesuffix("…")) in text:
@@ -69,6 +76,7 @@ def _follows(finding: Finding, memory: MemoryRecord, text: str) -> bool:
 
 
 def misread_by_model(connection: Connection, checkpoint: Checkpoint) -> Iterator[MemoryRecord]:
+    """Yields the memories whose text does not bear out the names and claims that a model found."""
     by_model = (
         "n IN (SELECT memory FROM mention WHERE by_model != 0 UNION SELECT memory FROM claim WHERE by_model != 0)"
     )
@@ -85,7 +93,7 @@ def misread_by_model(connection: Connection, checkpoint: Checkpoint) -> Iterator
 
 
 def _says(memory: MemoryRecord, words: str) -> bool:
-    """The graph spells out who "I" is, and that a team is one."""
+    """Whether the memory holds these words. The graph spells out who "I" is, and that a team is one."""
     bare = normalised(words).removesuffix(" team").removesuffix("团队")
     return words in (OWNER, ANY_VALUE, memory.speaker) or bare in normalised(memory.text)
 

@@ -9,6 +9,8 @@ from remory.store.records import as_json
 
 @dataclass(frozen=True)
 class Visibility:
+    """Runs queries over the memories that one caller may see at one moment."""
+
     connection: Connection
     scopes: tuple[str, ...]
     """Empty for every scope."""
@@ -20,9 +22,10 @@ class Visibility:
         return self.now if self.as_of is None else self.as_of
 
     def rows(self, sql: str, **parameters: object) -> list[Any]:
-        """In `sql`, SEEN tests a row of `memory`: it is the caller's to see, and neither forgotten nor expired.
+        """Runs `sql`, in which SEEN and KNOWN are tests of a row of `memory`.
 
-        KNOWN also asks that it tell of something that had happened by `as_of`.
+        SEEN: it is the caller's to see, and neither forgotten nor expired. KNOWN: it also tells of something that had
+        happened by `as_of`.
         """
         seen = "status IN ('active', 'superseded') AND (expires IS NULL OR expires > :moment)"
         if self.scopes:

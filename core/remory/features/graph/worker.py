@@ -36,6 +36,8 @@ class _Reading(NamedTuple):
 
 
 class GraphWorker(Worker):
+    """Reads changed memories by rule, and stores their names and claims."""
+
     name = "graph"
 
     def __init__(self, vault: Vault) -> None:
@@ -56,7 +58,7 @@ class GraphWorker(Worker):
         return True
 
     def read_single_writes(self, pause: Callable[[], None]) -> None:
-        """What was remembered just now goes ahead of an import."""
+        """Reads what was remembered just now, ahead of an import's backlog."""
         with self.vault.database.read() as connection:
             latest, last_batch = _latest(connection), scalar(connection, "SELECT max(n) FROM batch") or 0
             numbers = column(
@@ -78,7 +80,7 @@ class GraphWorker(Worker):
 
 
 def catch_up(vault: Vault) -> int:
-    """Before an answer. Gives the number of changes and memories that are left for later."""
+    """Reads what it can before an answer. Returns the number of changes and memories that are left for later."""
     reader = next((service for service in vault.services if isinstance(service, GraphWorker)), None)
     behind = _follow(vault, reader)
     if not vault.models.reader:
@@ -116,7 +118,7 @@ def read_up_to(connection: Connection) -> int:
 
 
 def _never_pause() -> None:
-    """A caller that is waiting has nobody to give way to."""
+    """Does nothing, as a caller that is waiting has nobody to give way to."""
 
 
 def _behind(vault: Vault) -> int:
@@ -129,7 +131,7 @@ def _latest(connection: Connection) -> int:
 
 
 def _read_page(vault: Vault, pause: Callable[[], None]) -> bool:
-    """Reads one stretch. True if more was waiting."""
+    """Reads one page of the journal. Returns whether more was waiting."""
     with vault.database.read() as connection:
         place, latest = _CURSOR.place(connection), _latest(connection)
         if (page := _next_page(connection)) is None:
@@ -144,7 +146,7 @@ def _read_page(vault: Vault, pause: Callable[[], None]) -> bool:
 
 
 def _next_page(connection: Connection) -> Page | None:
-    """Shorter where the texts are long."""
+    """Returns the journal's next page, which is shorter where the texts are long."""
     sql = f"SELECT total(length(text)) FROM memory WHERE {_WORTH_READING}"
     for entries in (_ENTRIES_A_STEP, *_FEWER_ENTRIES):
         page = _CURSOR.next_page(connection, entries)
@@ -164,9 +166,10 @@ def _read(vault: Vault, memories: Sequence[MemoryRecord], pause: Callable[[], No
 
 
 def _store_unless_changed(connection: Connection, found: dict[int, _Reading], read_at: int) -> None:
-    """A memory that was edited or erased meanwhile comes up again further on in the journal.
+    """Stores the findings of the memories that are still as they were read.
 
-    One that the reader has read meanwhile got its rules' findings then.
+    One that was edited or erased comes up again in the journal, and one that the reader has read meanwhile got its
+    findings then.
     """
     sql = (
         "SELECT subject FROM journal WHERE entity = 'memory' AND subject IN (SELECT value FROM json_each(?)) AND n > ?"
@@ -179,7 +182,10 @@ def _store_unless_changed(connection: Connection, found: dict[int, _Reading], re
 
 
 def _is_for_the_reader(reading: _Reading) -> bool:
-    """A message is read only to check the rules, or for a handover. Its notes speak for the rest of it."""
+    """Whether the reader should look for names in it.
+
+    A message is read only to check the rules, or for a handover. Its notes speak for the rest of it.
+    """
     memory = reading.memory
     is_shown = memory.status != "archived" and is_evidence(memory)
     return is_shown and (memory.kind != "message" or bool(reading.findings.claims) or may_state_ownership(memory.text))

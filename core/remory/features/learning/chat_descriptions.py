@@ -23,7 +23,7 @@ _PROPERTY_NAME = regex(r"[^\W\d]+(?: [^\W\d]+){0,3}")
 
 
 def _description_schema(length: int) -> dict[str, Any]:
-    """Sized to the text, as a weak model fills all the room that it is given."""
+    """Returns the answer's JSON schema, sized to the text, as a weak model fills all the room that it is given."""
     quote, name = string(min(length, _LONGEST_QUOTE)), string(min(length, _LONGEST_NAME))
     most = min(1 + length // _CHARACTERS_A_CLAIM, _MOST_CLAIMS)
     return object_of(
@@ -40,7 +40,10 @@ def _description_schema(length: int) -> dict[str, Any]:
 
 
 def description(chat: Chat, text: str, stop: threading.Event) -> tuple[Description, list[Claim]]:
-    """What the rules found stays wherever the model offers nothing that holds."""
+    """Returns the chat model's description of a text, and its claims for the graph.
+
+    What the rules found stays wherever the model offers nothing that holds.
+    """
     source = Source(text[: describe.READ_CHARACTERS])
     schema = _description_schema(len(source.text))
     answer = chat.ask("describe", {"memory": source.text}, schema, max_tokens=1500, stop=stop)

@@ -32,7 +32,10 @@ class _DescriptionWorker(QueueWorker[dict[Job, MemoryRecord]]):
     jobs_at_once: ClassVar[int]
 
     def take(self) -> dict[Job, MemoryRecord]:
-        """Bulk work waits until all is embedded, and a remembered text until it is itself."""
+        """Returns the next jobs with their memories.
+
+        Bulk work waits until all is embedded, and a remembered text until it is itself.
+        """
         if self.vault.is_learning_paused:
             return {}
         with self.vault.database.read() as connection:
@@ -47,12 +50,14 @@ class _DescriptionWorker(QueueWorker[dict[Job, MemoryRecord]]):
 
 
 def _unchanged(connection: Connection, taken: dict[Job, MemoryRecord]) -> dict[Job, MemoryRecord]:
-    """As they are now, those whose text still is what was read. The journal brings the others back."""
+    """Reloads the taken memories whose text is still what was read. The journal brings the others back."""
     current = memories_by_number(connection, [job.memory for job in taken])
     return {job: now for job, then in taken.items() if (now := current.get(job.memory)) and now.text == then.text}
 
 
 class RuleDescriptionWorker(_DescriptionWorker):
+    """Describes each new or changed memory by rule, and queues it for the chat model."""
+
     name = "extraction"
     queue = RULE_DESCRIPTIONS
     cursor = JournalCursor("extraction")
@@ -93,6 +98,8 @@ def _by_rules(memory: MemoryRecord) -> _Reading:
 
 
 class ModelDescriptionWorker(_DescriptionWorker):
+    """Has the chat model describe one memory at a time, and stores what the text bears out."""
+
     name = "model_extraction"
     queue = MODEL_DESCRIPTIONS
     set_aside = ("extraction_set_aside", "The chat model failed on {count} texts, which rules alone have read.")

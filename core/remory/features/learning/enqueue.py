@@ -17,7 +17,7 @@ _CHANGED = (
 
 
 def add_changed(connection: Connection, after: int, until: int) -> None:
-    """For a page of the journal. A memory loses its description when its text changes, and only then needs one."""
+    """Queues the memories of a page of the journal that lack a description, as one does once its text changes."""
     source = f"{_CHANGED} AND {_TO_DESCRIBE} AND NOT {_DESCRIBED} ORDER BY journal.n"
     RULE_DESCRIPTIONS.add_from(connection, source, after, until, lane=LANE_BY_ORIGIN)
 
@@ -27,6 +27,7 @@ def add_changed_turns(connection: Connection, after: int, until: int, settings: 
 
 
 def add_turns(connection: Connection, numbers: Iterable[int], settings: Settings) -> int:
+    """Queues those of the memories that may yield notes, newest first. Returns how many."""
     source = (
         "FROM memory WHERE n IN (SELECT value FROM json_each(?)) "
         f"AND +status = 'active' AND {yields_notes(settings)} IS TRUE"
@@ -35,6 +36,7 @@ def add_turns(connection: Connection, numbers: Iterable[int], settings: Settings
 
 
 def add_again(connection: Connection, first: int, last: int, lane: int, settings: Settings) -> int:
+    """Queues the memories numbered `first` to `last` for descriptions and notes. Returns how many."""
     source = f"FROM memory WHERE n BETWEEN ? AND ? AND {_TO_DESCRIBE} IS TRUE ORDER BY n"
     described = RULE_DESCRIPTIONS.add_from(connection, source, first, last, lane=lane)
     return described + add_turns(connection, range(first, last + 1), settings)

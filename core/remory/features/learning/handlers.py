@@ -1,4 +1,4 @@
-"""extracted, topics and extract_again."""
+"""The handlers of extracted, topics and extract_again."""
 
 from remory.features.chat import Chat
 from remory.features.graph.rows import Mention, Relation, claims_of

@@ -31,7 +31,10 @@ class NoteWorker(QueueWorker[list[Job]]):
         enqueue.add_changed_turns(connection, after, until, self.vault.settings)
 
     def take(self) -> list[Job]:
-        """History waits until all is embedded, and so can be searched. The last day's turns do not."""
+        """Returns the next turns to read.
+
+        History waits until all is embedded, and so can be searched. The last day's turns do not.
+        """
         if self.vault.is_learning_paused:
             return []
         with self.vault.database.read() as connection:
@@ -49,7 +52,7 @@ class NoteWorker(QueueWorker[list[Job]]):
             TURNS.finish(connection, taken)
 
     def _exchanges(self, numbers: list[int]) -> list[Exchange]:
-        """Oldest first, so that the first to say a thing is its source."""
+        """Loads each turn with those before it, oldest first, so that the first to say a thing is its source."""
         with self.vault.index.current() as connection:
             previous = self.vault.index.columns.previous
             lines = [(n, int(previous[n]), int(previous[previous[n]])) for n in numbers]

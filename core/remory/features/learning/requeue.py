@@ -14,7 +14,10 @@ _POLL_SECONDS = 0.05
 
 
 def queue_again(vault: Vault, only: int | None = None) -> int:
-    """Everything, unless one memory is named. What was drawn before stays in use until it is replaced."""
+    """Queues every memory, or `only` one, to be read again, and returns the number of jobs.
+
+    What was extracted before stays in use until it is replaced.
+    """
     with vault.database.read() as connection:
         last = scalar(connection, "SELECT coalesce(max(n), 0) FROM memory")
     ranges = [(first, first + _MEMORIES_AT_ONCE - 1) for first in range(1, last + 1, _MEMORIES_AT_ONCE)]
@@ -29,7 +32,7 @@ def queue_again(vault: Vault, only: int | None = None) -> int:
 
 
 def wait_until_read(vault: Vault) -> None:
-    """Starts the workers in an engine that lives for one command."""
+    """Blocks until the queues are empty. In an engine that lives for one command, this starts the workers."""
     vault.look_for_models()
     workers: list[Worker] = [
         vault.service(NoteWorker),

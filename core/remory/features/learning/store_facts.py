@@ -29,6 +29,8 @@ _ORIGINS = {"transcripts": "origin IN ('capture', 'import')", "all": "TRUE", "no
 
 
 class Exchange(NamedTuple):
+    """A message with the turns that led to it."""
+
     message: MemoryRecord
     before: MemoryRecord | None
     """The assistant's turn that it answers."""
@@ -42,12 +44,16 @@ def yields_notes(settings: Settings) -> str:
 
 
 def may_change_anything(connection: Connection, message: MemoryRecord, notes: list[Note]) -> bool:
+    """Whether storing these notes could add one or take one back. Never, once a note of the message was erased."""
     is_spent = scalar(connection, "SELECT 1 FROM spent_message WHERE message = ?", message.n)
     return not is_spent and bool(notes or extracted_facts.facts_of(connection, [message.n]))
 
 
 def store_notes(batch: Batch, exchange: Exchange, notes: list[Note]) -> None:
-    """Reading a message again changes nothing, unless the reader has changed its mind."""
+    """Stores each note as a memory that cites the message, or strengthens the one that says the same.
+
+    Reading a message again changes nothing, unless the reader has changed its mind.
+    """
     for note in _reconcile(batch, exchange, notes):
         draft = _draft(batch, exchange, note)
         twins = _same_wording(batch.connection, draft)
@@ -63,7 +69,7 @@ def store_notes(batch: Batch, exchange: Exchange, notes: list[Note]) -> None:
 
 
 def _reconcile(batch: Batch, exchange: Exchange, notes: list[Note]) -> list[Note]:
-    """Also takes back what was drawn from the message before, and would not be now."""
+    """Returns the notes not yet stored, and takes back those stored before that the reader no longer finds."""
     connection, message = batch.connection, exchange.message
     drawn = extracted_facts.drawn_from(connection, message)
     left = list(notes)
@@ -91,7 +97,10 @@ def _same_wording(connection: Connection, draft: MemoryRecord) -> list[MemoryRec
 
 
 def _may_be_said_anew(twin: MemoryRecord, message: MemoryRecord) -> bool:
-    """What was replaced may become true again. What was forgotten stays so."""
+    """Whether the message may make a new note of an inactive memory's words.
+
+    What was replaced may become true again. What was forgotten stays so.
+    """
     if twin.reason in ("replaced", "expired") or twin.status == "active":
         return message.time > (twin.retired or twin.expires or 0)
     return twin.reason in (WITHDRAWN, "merged")
@@ -115,7 +124,10 @@ def _draft(batch: Batch, exchange: Exchange, note: Note) -> MemoryRecord:
 
 
 def _is_the_owner_at_work(connection: Connection, message: MemoryRecord) -> bool:
-    """Its scope came from the folder that they worked in. A scope that was chosen for it keeps its notes too."""
+    """Whether the message's scope came from the folder that the owner worked in.
+
+    A scope that was chosen for it keeps its notes too.
+    """
     sql = "SELECT 1 FROM project CROSS JOIN project_alias ON project_alias.project = n WHERE scope = ?"
     is_transcript = message.origin in ("capture", "import") and not message.speaker
     return is_transcript and bool(scalar(connection, sql, message.scope))

@@ -35,6 +35,7 @@ _MEMBERS = {kind: [key for key in KIND_OF if KIND_OF[key] == kind] for kind in I
 
 
 def candidates(vault: Vault, memory: MemoryRecord, reading: ParsedText) -> list[int]:
+    """Returns the live statements of the memory's scope that are nearest to it in words or in meaning."""
     with vault.index.current():
         index = vault.index
         eligible = index.among("scope", [memory.scope]) & index.live(vault.clock()) & index.among("kind", KINDS)
@@ -55,7 +56,9 @@ def candidates(vault: Vault, memory: MemoryRecord, reading: ParsedText) -> list[
 
 
 def closest(vault: Vault, memory: MemoryRecord, others: Sequence[MemoryRecord], count: int) -> dict[int, float]:
-    """Those that are worth the reader's time, each with its likeness in meaning, raised by shared rare words."""
+    """Returns those of `others` that are worth the reader's time, each with its similarity, raised by shared rare
+    words.
+    """
     slots = np.array([other.n for other in others], np.intp)
     with vault.index.current() as connection:
         table, space = vault.index.vectors, vault.index.space
@@ -71,7 +74,7 @@ def closest(vault: Vault, memory: MemoryRecord, others: Sequence[MemoryRecord], 
 
 
 def _best(slots: Slots, scores: NDArray[np.floating], count: int) -> Slots:
-    """Best first, and the newer of equals."""
+    """Returns the `count` best slots, best first, and the newer of equals."""
     if len(slots) > count:
         kept = scores >= np.partition(scores, -count)[-count]
         slots, scores = slots[kept], scores[kept]
@@ -124,7 +127,7 @@ def _term_groups(reading: ParsedText) -> dict[tuple[str, ...], float]:
 
 
 def _alternatives(word: Word) -> list[str]:
-    """A rival may share no word: "I am single" and "I got married"."""
+    """Returns the words that would rule this one out, as a rival may share none: "I am single" and "I got married"."""
     keys = [*_MEMBERS.get(word.kind, ()), *EXCLUDED.get(word.key, ())]
     keys += [state for state, ruled_out in EXCLUDED.items() if word.key in ruled_out or word.kind in ruled_out]
     return [form for key in keys for form in FORMS.get(key, ())]

@@ -35,7 +35,7 @@ class Edit:
 
 @dataclass(frozen=True)
 class Reaffirm:
-    """The owner says it again, which also starts its forgetting curve afresh."""
+    """Counts a memory as said again by the owner, which also starts its forgetting curve afresh."""
 
     memory: int
     confidence: float = 0
@@ -43,7 +43,7 @@ class Reaffirm:
 
 @dataclass(frozen=True)
 class Supersede:
-    """The heir takes over the links, and the path and pin if it has none."""
+    """Replaces a memory with its successor, `heir`, which takes over the links, and the path and pin if it has none."""
 
     memory: int
     heir: int
@@ -101,7 +101,7 @@ def from_json(stored: Sequence[dict[str, Any]]) -> list[Change]:
 
 
 def mentioned(changes: Sequence[Change]) -> list[int]:
-    """The stored memories that they alter, link or cite."""
+    """Returns the stored memories that the changes alter, link or cite."""
 
     def numbers() -> Iterator[int]:
         for change in changes:
@@ -115,7 +115,7 @@ def mentioned(changes: Sequence[Change]) -> list[int]:
 
 
 def apply(batch: Batch, changes: Sequence[Change], may_see: MaySee = sees_all) -> list[MemoryRecord]:
-    """Returns the memories that were made."""
+    """Makes the changes in a batch, and returns the memories that were made."""
     made: list[MemoryRecord] = []
     remainders: list[MemoryRecord] = []
 
@@ -172,6 +172,7 @@ def apply(batch: Batch, changes: Sequence[Change], may_see: MaySee = sees_all) -
 
 
 def preview(connection: Connection, changes: Sequence[Change], now: int) -> list[Effect]:
+    """Returns what each change would do, without making it."""
     effects: list[Effect] = []
     made: list[MemoryRecord] = []
 

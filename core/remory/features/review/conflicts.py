@@ -48,6 +48,7 @@ def _is_behind(connection: Connection) -> bool:
 
 
 def has_little_to_do(connection: Connection) -> bool:
+    """Whether nothing is ready to examine, and less than a page is left to follow."""
     is_near = all(end - place < _PAGE for place, end in _ends(connection))
     return is_near and not REVIEW.peek(connection, 1, lane=0)
 
@@ -57,7 +58,7 @@ def backlog(connection: Connection) -> int:
 
 
 def work(vault: Vault) -> bool:
-    """Does a little. False if nothing can be done now."""
+    """Examines a few queued memories and raises their questions. Returns False if nothing can be done now."""
     with vault.database.read() as connection:
         was_behind = _is_behind(connection)
     if was_behind:
@@ -90,6 +91,7 @@ def work(vault: Vault) -> bool:
 
 
 def _follow(connection: Connection) -> None:
+    """Queues the memories of the next page of the journal, and of the vectors."""
     (entry, last_entry), (vector, last_vector) = _ends(connection)
     last_entry, last_vector = min(last_entry, entry + _PAGE), min(last_vector, vector + _PAGE)
     changed = (
@@ -123,7 +125,10 @@ def _questions(vault: Vault, memory: MemoryRecord, read: Callable[[str], ParsedT
 def _group(
     connection: Connection, memory: MemoryRecord, duplicates: list[MemoryRecord], now: int
 ) -> list[MemoryRecord]:
-    """One question for all that say the same. Likeness is not transitive, so each must agree with every other."""
+    """Returns the memories to put in one merge question.
+
+    Similarity is not transitive, so each must agree with every other.
+    """
     group = [memory]
 
     def candidates() -> Iterator[MemoryRecord]:

@@ -46,14 +46,17 @@ class _Need:
 
     @property
     def recurs(self) -> bool:
-        """An agent that finds nothing tries again at once, which shows little."""
+        """Whether it was searched for often enough to ask about.
+
+        An agent that finds nothing tries again at once, which shows little.
+        """
         newest, oldest = self.misses[0], self.misses[-1]
         is_one_sitting = newest.time - oldest.time < _RETRY_WINDOW and len({each.actor for each in self.misses}) == 1
         return len(self.misses) >= (_TIMES_IN_ONE_SITTING if is_one_sitting else _TIMES)
 
 
 def unanswered(vault: Vault, most: int) -> list[Proposal]:
-    """The gaps being asked about that are gaps still, and up to `most` new ones."""
+    """Returns the open gap questions that are gaps still, and up to `most` new ones."""
     now, bar = vault.clock(), vault.settings[MIN_DISPLAY_SCORE]
     with vault.database.read() as connection:
         standing = [
@@ -71,7 +74,10 @@ def unanswered(vault: Vault, most: int) -> list[Proposal]:
     searcher = Searcher(vault.index, vault.models, vault.settings, now)
 
     def is_missing(query: str) -> bool:
-        """It may have been stored since, or have been hidden by the agent's own filters."""
+        """Whether the search still finds nothing.
+
+        It may have been stored since, or have been hidden by the agent's own filters.
+        """
         return all(found.score < bar for found in searcher.search(query, Filter(), 1).found)
 
     still = [proposal for proposal, query in standing if is_missing(query)]
@@ -108,7 +114,7 @@ def _key(miss: _Miss) -> str:
 
 
 def _was_asked(connection: Connection, need: _Need, now: int) -> bool:
-    """Or a dream has found the memory that was meant, and proposes keywords for it."""
+    """Whether it has been asked about, or a dream proposes keywords for the memory that was meant."""
     fixing = (
         f"SELECT 1 FROM review_item WHERE read IN (SELECT value FROM json_each(?)) AND +kind = 'keywords' AND +{OPEN}"
     )
@@ -119,7 +125,7 @@ def _was_asked(connection: Connection, need: _Need, now: int) -> bool:
 
 
 def _proposal(connection: Connection, need: _Need) -> Proposal:
-    """The answer goes where the agents that asked will find it."""
+    """Returns the question about a need. Its answer goes where the agents that searched will find it."""
     miss, times = need.misses[0], len(need.misses)
     limited_to = scalar(connection, "SELECT scopes FROM agent WHERE name = ?", miss.actor.removeprefix("agent:"))
     scopes = json.loads(limited_to or "[]")

@@ -1,4 +1,4 @@
-"""review, answer, skip and snooze."""
+"""The handlers of review, answer, skip and snooze."""
 
 import contextlib
 from collections.abc import Iterable
@@ -104,7 +104,10 @@ def consequences(effects: Iterable[changes.Effect]) -> list[Consequence]:
 
 
 def _item(call: Call, connection: Connection, given: str) -> Item:
-    """One that the caller may not see looks like one that does not exist."""
+    """Returns the question whose id starts with `given`.
+
+    One that the caller may not see looks like one that does not exist.
+    """
     prefix = id_prefix(given, "question", _HINT)
     visible, parameters = inbox.visible_to(call.caller)
     found = items.select_items(

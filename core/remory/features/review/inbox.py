@@ -26,7 +26,10 @@ class Page(NamedTuple):
 
 
 def visible_to(caller: Caller) -> tuple[str, tuple[object, ...]]:
-    """SQL and its parameters. An agent must be able to see every source, and never sees another's search."""
+    """Returns SQL and parameters for the questions that the caller may see.
+
+    An agent must be able to see every source, and never sees another's search.
+    """
     if caller.is_owner:
         return "1", ()
     own_search = "(read IS NULL OR EXISTS (SELECT 1 FROM read WHERE read.n = review_item.read AND actor = ?))"
@@ -38,6 +41,7 @@ def visible_to(caller: Caller) -> tuple[str, tuple[object, ...]]:
 
 
 def count(connection: Connection, caller: Caller, now: int, cap: int) -> int:
+    """Returns how many questions are shown, at most `cap` of each kind in a scope."""
     visible, parameters = visible_to(caller)
     groups = (
         f"SELECT count(*) AS size FROM review_item WHERE {OPEN} AND snoozed <= ? AND {visible} GROUP BY kind, scope"
@@ -56,6 +60,7 @@ def page(
     with_held: bool,
     limit: int,
 ) -> Page:
+    """Returns the open questions, most urgent first. Those snoozed or beyond `cap` are held back unless `with_held`."""
     visible, parameters = visible_to(caller)
     rows = connection.execute(
         f"SELECT n, snoozed > ? OR {_TURN} > ? AS held FROM review_item "

@@ -18,6 +18,8 @@ from remory.store.schema.v1 import SOURCE_STATE
 
 
 class Item(NamedTuple):
+    """A stored question: a row of `review_item`, with the numbers of the memories that it asks about."""
+
     n: int
     id: str
     kind: str
@@ -63,11 +65,12 @@ def item_by_id(connection: Connection, id: str) -> Item | None:
 
 
 def of_dream(connection: Connection, dream: int) -> list[Item]:
-    """Whatever their status."""
+    """Returns a dream's questions, whatever their status."""
     return select_items(connection, "dream = ? ORDER BY n", dream)
 
 
 def pending_about(connection: Connection, memories: Sequence[int], now: int, *kinds: str) -> list[Item]:
+    """Returns the open questions about any of the memories, of these kinds or of any."""
     about = "n IN (SELECT item FROM review_source WHERE memory IN (SELECT value FROM json_each(?)) AND state NOT NULL)"
     found = select_items(connection, f"{about} AND +{OPEN} ORDER BY n", as_json(memories), now)
     return [item for item in found if not kinds or item.kind in kinds]
@@ -79,16 +82,18 @@ def proposed_text(item: Item) -> str:
 
 
 def search_of(connection: Connection, item: Item) -> str:
+    """Returns the query that a question is about, or an ellipsis."""
     return str((item.read and scalar(connection, "SELECT query FROM read WHERE n = ?", item.read)) or "…")
 
 
 def key_of(proposal: Proposal) -> str:
+    """Returns the digest by which the same question is recognised again."""
     about = proposal.key or as_json(sorted((each.n, wording_of(each.text)) for each in proposal.sources))
     return hashlib.sha256(f"{proposal.kind} {about}".encode()).hexdigest()[:32]
 
 
 def is_new(connection: Connection, proposal: Proposal, now: int) -> bool:
-    """False if the same question is pending, or was answered or rejected."""
+    """Whether the question may be asked: it is not pending, and was neither answered nor rejected."""
     sql = f"SELECT 1 FROM review_item WHERE key = ? AND (answer NOT NULL OR {OPEN})"
     if scalar(connection, sql, key_of(proposal), now):
         return False
@@ -115,7 +120,7 @@ def kept_apart(connection: Connection, memories: Sequence[MemoryRecord], kind: s
 
 
 def propose(connection: Connection, proposal: Proposal, now: int) -> str | None:
-    """The new item's id. None if it is not new, or if a source has changed since it was read."""
+    """Stores a question and returns its id. None if it is not new, or if a source has changed since it was read."""
     numbers = list(dict.fromkeys(each.n for each in proposal.sources))
     if not {n for option in proposal.options for n in changes.mentioned(option.changes)} <= set(numbers):
         raise ValueError("a proposal's changes may name its sources alone")
@@ -183,7 +188,10 @@ def answer_batch(connection: Connection, item: Item) -> str | None:
 def answer_item(
     batch: Batch, item: Item, option: str | None, text: str | None = None, may_see: MaySee = sees_all
 ) -> tuple[str, list[MemoryRecord]]:
-    """Returns the answer as recorded, and the memories that it made. `text` must have been masked."""
+    """Makes an answer's changes.
+
+    Returns the answer as recorded, and the memories that it made. `text` must have been masked.
+    """
     connection = batch.connection
     current = item_by_id(connection, item.id)
     if current and current.answer is not None:

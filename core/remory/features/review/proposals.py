@@ -17,12 +17,16 @@ _FILLER = frozenset(phrase_of("a an the is are am to of that also just really ve
 
 
 class Option(NamedTuple):
+    """A possible answer, and the changes that it makes."""
+
     id: str
     changes: Sequence[Change] = ()
 
 
 @dataclass(frozen=True)
 class Proposal:
+    """A question that is not stored yet."""
+
     kind: str
     scope: str
     sources: Sequence[MemoryRecord]
@@ -46,6 +50,10 @@ def oldest_first(memories: Iterable[MemoryRecord]) -> list[MemoryRecord]:
 
 
 def conflict(one: MemoryRecord, other: MemoryRecord, verdict: Verdict) -> Proposal:
+    """Returns the question of which of two memories is true.
+
+    `verdict.disputed` must be in the order of `oldest_first`.
+    """
     old, new = oldest_first((one, other))
     first, last = split_sides(old.text, new.text, verdict.disputed)
     options = (
@@ -61,6 +69,7 @@ def conflict(one: MemoryRecord, other: MemoryRecord, verdict: Verdict) -> Propos
 def merge(
     parts: Iterable[MemoryRecord], confidence: float, text: str | None = None, dream: int | None = None
 ) -> Proposal:
+    """Returns the question of whether the parts should become one memory."""
     parts = oldest_first(parts)
     options = (Option("merge", [Merge([part.n for part in parts], text or merged_text(parts))]), Option("keep_both"))
     return Proposal(MERGE, parts[0].scope, parts, options, confidence, dream=dream)
@@ -77,13 +86,16 @@ def approval(
     key: str | None = None,
     **parameters: Any,
 ) -> Proposal:
-    """One of `DREAM_KINDS`. The question quotes the text that `changes` create, or the parameter `keywords`."""
+    """Returns a dream's question to approve or reject.
+
+    It quotes the text that `changes` create, or the parameter `keywords`.
+    """
     options = (Option("approve", changes), Option("reject"))
     return Proposal(kind, scope, sources, options, rank, parameters, key=key, dream=dream)
 
 
 def merged_text(parts: Sequence[MemoryRecord]) -> str | None:
-    """Every text that has a word of its own; of equals, the newest. None, where a secret's case may matter."""
+    """Joins every text that has a word of its own; of equals, the newest. None, where a secret's case may matter."""
     if any(map(keeps_secret, parts)):
         return None
     kept: list[MemoryRecord] = []

@@ -45,6 +45,7 @@ _YES_AND_NO = {"yes": ("merge", "approve", "confirm", "keep"), "no": _REFUSALS}
 def interpret(
     kind: str, options: Sequence[Option], sources: Sequence[MemoryRecord], option: str | None, text: str | None
 ) -> Option:
+    """Returns the option that an answer chooses, or one that stores its text. Raises InvalidInput if it is unclear."""
     by_id = {each.id: each for each in options}
     choices = f"Its options are {', '.join(by_id)}; or give the right statement, in full, as `text`."
     if option is not None and option not in by_id:
@@ -102,7 +103,9 @@ def _read_reply(kind: str, ids: list[str], sources: Sequence[MemoryRecord], text
 
 
 def _side_named(sources: Sequence[MemoryRecord], text: str) -> str | None:
-    """By its whole text, or by a value that it alone holds, such as "Berlin"."""
+    """Returns the option for the side that a reply names: by its whole text, or by a value that it alone holds, such as
+    "Berlin".
+    """
     sides = dict(zip(("keep_old", "keep_new"), (each.text for each in sources), strict=True))
     named = [id for id, side in sides.items() if _plain(side) == _plain(text)]
     if not named and _is_bare_value(text):
@@ -143,12 +146,15 @@ def _plain(text: str) -> str:
 
 
 def _meaning_of(text: str) -> str | None:
-    """Only a whole reply is ever matched: "not right now" and "不对外公开" mean neither yes nor no."""
+    """Returns what a short reply stands for, if anything.
+
+    Only a whole reply is ever matched: "not right now" and "不对外公开" mean neither yes nor no.
+    """
     return _MEANINGS.get(words) if (words := _plain(text)) else "unsure"
 
 
 def _without_opening(text: str) -> tuple[str | None, str]:
-    """Parts "No, it is on Friday" into the meaning of its first word and the rest."""
+    """Splits "No, it is on Friday" into the meaning of its first word and the rest."""
     if (opening := _OPENING.match(text)) and (meaning := _MEANINGS.get(_plain(opening[1]))):
         return meaning, text[opening.end() :]
     return None, text
@@ -167,6 +173,7 @@ def _weight(terms: set[str]) -> float:
 
 
 def _is_bare_value(text: str) -> bool:
+    """Whether it is a name or a number by itself, and no statement."""
     tokens = _TOKEN.findall(text)
     chinese = count_han(text)
     return len(tokens) - chinese / 2 < _LONGEST_VALUE and not {"i", "we", "我"} & {each.lower() for each in tokens}

@@ -83,7 +83,10 @@ def _supersede(batch: Batch, old: MemoryRecord, new: MemoryRecord, *, spared: li
 
 
 def _fold(batch: Batch, notes: list[MemoryRecord], remembered: MemoryRecord) -> None:
-    """Two notes become the fuller one. A single note gives way to what was remembered on purpose, which stays as is."""
+    """Merges two notes into the fuller one.
+
+    A single note gives way to what was remembered on purpose, which stays as is.
+    """
     repeat, *fuller = sorted(notes, key=lambda note: (len(set(phrase_of(note.text))), -note.n))
     batch.edit(repeat, repeat.retire("merged", batch.now, fuller[0].n if fuller else remembered.n))
     for kept in fuller:

@@ -1,4 +1,4 @@
-"""Finding the memories that conflict with one, or repeat it, without comparing all pairs."""
+"""Finding a memory's rivals: the memories that conflict with it or repeat it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from weakref import WeakKeyDictionary
@@ -28,13 +28,16 @@ _KNOWN_VECTORS: WeakKeyDictionary[Embedder, dict[int, Vector]] = WeakKeyDictiona
 
 
 def is_statement(memory: MemoryRecord) -> bool:
-    """Messages, logs and a journal's entries record what was said or done, which no later statement makes wrong."""
+    """Whether a later memory could make it wrong.
+
+    Messages, logs and a journal's entries record what was said or done, which no later statement makes wrong.
+    """
     is_journal = memory.conversation and any(date_in_name(name or "") for name in (memory.topic, memory.title))
     return memory.kind in KINDS and not is_own_output(memory) and not is_journal
 
 
 def have_one_subject(memories: Iterable[MemoryRecord]) -> bool:
-    """Two tickets may be in the same state, or in opposite ones."""
+    """Whether they have at most one anchor among them. Two tickets may be in the same state, or in opposite ones."""
     return len({memory.anchor for memory in memories if memory.anchor}) <= 1
 
 
@@ -87,7 +90,10 @@ def _by_reader(
     records: dict[int, MemoryRecord],
     pairs: dict[int, tuple[ParsedText, ParsedText, Verdict]],
 ) -> dict[int, Verdict]:
-    """It checks what the rules found, and looks at the closest. Without it the rules' verdicts stand."""
+    """Returns the reader's verdicts on what the rules found and on the closest.
+
+    Without it the rules' verdicts stand.
+    """
     if not (reader := vault.models.reader) or not pairs:
         return {}
     pairs = {n: pair for n, pair in pairs.items() if records[n].speaker == memory.speaker}
@@ -103,7 +109,7 @@ def _by_reader(
 
 
 def _may_hold(verdict: Verdict, memory: MemoryRecord, other: MemoryRecord) -> bool:
-    """What an assistant once found, and what one turn says, outdate nothing."""
+    """Whether the verdict makes them rivals. What an assistant once found, and what one turn says, outdate nothing."""
     if verdict.relation != "conflict":
         same_role = extracted_facts.is_assistants(memory) == extracted_facts.is_assistants(other)
         return verdict.relation != "compatible" and same_role
@@ -112,12 +118,14 @@ def _may_hold(verdict: Verdict, memory: MemoryRecord, other: MemoryRecord) -> bo
 
 
 def _were_both_kept(connection: Connection, *pair: MemoryRecord) -> bool:
-    """To undo a revision is to answer that both stand."""
+    """Whether the owner undid a revision of them, which is to answer that both stand."""
     return max(extracted_facts.put_back_at(connection, each) for each in pair) >= max(each.created for each in pair)
 
 
 def _of_its_anchor(connection: Connection, memory: MemoryRecord) -> list[int]:
-    """Among the candidates, the like words of other anchors may have crowded these out."""
+    """Returns the latest memories with the same anchor, which other anchors' like words may crowd out of the
+    candidates.
+    """
     if not memory.anchor:
         return []
     sql = (
@@ -133,7 +141,10 @@ def _are_comparable(memory: MemoryRecord, other: MemoryRecord, now: int) -> bool
 
 
 class _Embedder:
-    """Rations the model's time. The rules do without it when it is spent, absent or failing."""
+    """Compares texts with a limited number of calls to the embedder.
+
+    The rules do without it when it is spent, absent or failing.
+    """
 
     def __init__(self, vault: Vault) -> None:
         self._embedder = vault.models.embedder if vault.embedding.can_run else None

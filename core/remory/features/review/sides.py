@@ -25,7 +25,10 @@ class Side(NamedTuple):
 
 
 def split_sides(older: str, newer: str, disputed: tuple[Span, Span] | None = None) -> tuple[Side, Side]:
-    """`disputed` is where the reader found the conflict. Without it the rules look, sentence by sentence."""
+    """Returns, for each text, where its disputed sentences begin and what is left without them.
+
+    `disputed` is where the reader found the conflict. Without it the rules look, sentence by sentence.
+    """
     first, second = disputed or (None, None)
     return _side(older, newer, first, is_older=True), _side(newer, older, second, is_older=False)
 

@@ -36,6 +36,7 @@ _UNASKED = (
 
 
 def is_due(connection: Connection, now: int) -> bool:
+    """Whether no sweep has run in this hour."""
     return str(get_meta(connection, _LAST_SWEEP)).split()[0] != str(now // HOUR)
 
 
@@ -70,7 +71,11 @@ def sweep(vault: Vault) -> None:
 
 
 def _settle(connection: Connection, template: str, wanted: list[Proposal], most: int, now: int) -> bool:
-    """At most `most` wait at a time, and as many are raised in a day, so that answering is not met with more."""
+    """Raises the wanted questions of a template and drops the rest.
+
+    Returns whether any changed. At most `most` wait at a time, and as many are raised in a day, so that answering is
+    not met with more.
+    """
     keys = set(map(items.key_of, wanted))
     unanswered = connection.execute(
         "SELECT n, key, snoozed <= ? AND stale = 0 FROM review_item WHERE template = ? AND answer IS NULL",
@@ -92,7 +97,10 @@ def _settle(connection: Connection, template: str, wanted: list[Proposal], most:
 def _chosen(
     connection: Connection, template: str, now: int, source: str, *parameters: object
 ) -> Iterable[MemoryRecord]:
-    """`source` ends in a condition. Those being asked about come first, so that the limit never withdraws one."""
+    """Returns the memories of `source` to ask about.
+
+    `source` ends in a condition. Those being asked about come first, so that the limit never withdraws one.
+    """
     asked = (
         "EXISTS (SELECT 1 FROM review_source CROSS JOIN review_item ON review_item.n = item "
         "WHERE review_source.memory = memory.n AND template = ?)"
@@ -138,7 +146,7 @@ def _thin(connection: Connection, now: int) -> Iterator[Proposal]:
 
 
 def _is_thin(text: str) -> bool:
-    """A heading or a name, such as "Redis migration". Most short statements are complete."""
+    """Whether it is only a heading or a name, such as "Redis migration". Most short statements are complete."""
     if text.startswith(("I ", "I'", "I’", "我")):
         return False
     return count_han(text) <= _THIN_CHINESE_CHARACTERS and len(pieces(text)) <= _THIN_WORDS

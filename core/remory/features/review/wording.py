@@ -68,7 +68,10 @@ def label(option: str, sources: int, language: Language) -> str:
 
 
 def question(template: str, sources: Sequence[MemoryRecord], parameters: Mapping[str, Any], language: Language) -> str:
-    """Texts among the parameters are quoted. `starts` says where in each side of a conflict the dispute begins."""
+    """Words a question.
+
+    Texts among the parameters are quoted. `starts` says where in each side of a conflict the dispute begins.
+    """
     values = {name: _shown(value, language) for name, value in parameters.items() if name != "starts"}
     if sources:
         starts = parameters.get("starts", (0, 0))
@@ -85,7 +88,7 @@ def _shown(value: object, language: Language) -> str:
 
 
 def _words(memory: MemoryRecord, start: int = 0) -> str:
-    """A question may end up in a notification, so a secret that was kept on purpose is masked here."""
+    """Quotes a memory. A question may end up in a notification, so a secret that was kept on purpose is masked here."""
     if keeps_secret(memory):
         return _quoted(mask(memory.text))
     return _quoted(f"…{memory.text[start:]}" if start and len(memory.text) > _QUOTED_CHARACTERS else memory.text)

@@ -36,8 +36,10 @@ class ReviewWorker(Worker):
 
 
 def catch_up(vault: Vault, seconds: float, *, waits_for_vectors: bool) -> int:
-    """Works in the caller's thread, and returns how much is left. Questions already raised can be read even if this
-    fails, as on a full disk."""
+    """Examines queued memories in the caller's thread, and returns how much is left.
+
+    A failure, as on a full disk, is not raised, so that the stored questions can still be read.
+    """
     deadline = time.monotonic() + seconds
     try:
         while True:
@@ -53,5 +55,5 @@ def catch_up(vault: Vault, seconds: float, *, waits_for_vectors: bool) -> int:
 
 
 def has_worker(vault: Vault) -> bool:
-    """An engine that lives for one command has none."""
+    """Whether questions are raised in the background. In an engine that lives for one command they are not."""
     return any(isinstance(service, ReviewWorker) for service in vault.services)

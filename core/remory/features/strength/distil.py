@@ -25,7 +25,7 @@ _SCHEMA = object_of(statements=list_of(object_of(quotes=list_of(string(300), 4),
 
 
 def already_distilled(connection: Connection, memories: Iterable[MemoryRecord]) -> set[int]:
-    """Also by a distillation that the owner forgot, which must not come back."""
+    """Returns those that a distillation covers, even one that the owner forgot, which must not come back."""
     return set(
         column(
             connection,
@@ -40,7 +40,7 @@ def already_distilled(connection: Connection, memories: Iterable[MemoryRecord]) 
 
 
 def distilled_text(vault: "Vault", memories: Sequence[MemoryRecord], stop: threading.Event | None = None) -> str:
-    """One statement a line, oldest first."""
+    """Returns the memories' statements without repeats, one a line, oldest first."""
     ordered = sorted(memories, key=lambda memory: (memory.time, memory.n))
     sentences = _without_repeats([each for memory in ordered for each in unbulleted_sentences(memory.text)])
     for text, covered in _by_model(vault, sentences, stop):
@@ -51,7 +51,10 @@ def distilled_text(vault: "Vault", memories: Sequence[MemoryRecord], stop: threa
 
 
 def _without_repeats(sentences: list[str]) -> list[str]:
-    """Word order counts: "Ann reviews Bob" does not repeat "Bob reviews Ann"."""
+    """Keeps one of each set of sentences with the same words.
+
+    Word order counts: "Ann reviews Bob" does not repeat "Bob reviews Ann".
+    """
     by_words = {}
     for sentence in sentences:
         words = tuple(word for word in phrase_of(sentence) if word not in _FILLER) or (sentence,)

@@ -1,4 +1,4 @@
-"""strength, rehearse, fading, prune and distil."""
+"""The handlers of strength, rehearse, fading, prune and distil."""
 
 from typing import Any
 
@@ -86,6 +86,7 @@ def _weaker_than(call: Call, strength: float) -> _Condition:
 def _weakest(
     call: Call, connection: Connection, condition: _Condition, limit: int, offset: int = 0
 ) -> tuple[list[MemoryRecord], dict[str, Any]]:
+    """Returns a page of the weakest matching memories, and the result fields that show it."""
     where, parameters = condition
     page = f"SELECT n FROM {curve.WITH_USE} WHERE {where} ORDER BY {curve.DECAY} DESC, n LIMIT ? OFFSET ?"
     numbers = column(connection, page, *parameters, call.now, limit, offset)
@@ -160,6 +161,7 @@ def distil(call: Call, request: Distil) -> Distilled:
 
 
 def _fragments(call: Call, connection: Connection, request: Distil) -> list[list[MemoryRecord]]:
+    """Returns the short memories to distil, in a group for each scope and topic, largest first."""
     fragment = f"importance < ? AND length(text) <= ? AND expires IS NULL AND NOT {OWN_OUTPUT}"
     # A derived topic is wide, such as "travel", so it counts only where it is asked for by name.
     fragment += "" if request.topic else " AND topic NOT NULL"
