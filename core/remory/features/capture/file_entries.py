@@ -34,6 +34,8 @@ _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 Skip = Callable[[str, str], None]
 """Takes the reason and the location."""
+ARCHIVE_MARK = "!/"
+"""In a location, between a ZIP's path and its member's."""
 
 
 class Entry(NamedTuple):
@@ -176,10 +178,6 @@ def _modified(member: zipfile.ZipInfo, outer: Entry) -> int:
 def seekable(entry: Entry, stream: IO[bytes]) -> IO[bytes]:
     """Each step back in a member unpacks it again from its start, so a small ZIP in a ZIP is held in memory."""
     return io.BytesIO(stream.read()) if not entry.signature and entry.size <= _ANY_EXPANSION_UP_TO // 2 else stream
-
-
-ARCHIVE_MARK = "!/"
-"""In a location, between a ZIP's path and its member's."""
 
 
 def signature_of(status: os.stat_result) -> str:

@@ -8,9 +8,9 @@ from remory.base.settings import Setting, Settings
 from remory.base.unicode import well_formed
 from remory.errors import InvalidInput, NotFound
 from remory.features.capture import ingest
-from remory.features.capture import settings as rules
+from remory.features.capture import settings as capture_settings
 from remory.features.capture.formats.base import time_of
-from remory.features.capture.live import tailer
+from remory.features.capture.live import checkpoints
 from remory.features.capture.live.sources import LAYOUTS, is_folder
 from remory.features.capture.live.worker import Capture
 from remory.operations.capture import CaptureChanged, CaptureSource, CaptureState, CaptureStatus, ChangeCapture, Source
@@ -45,13 +45,15 @@ def capture_status(call: Call, request: CaptureStatus) -> CaptureState:
     settings = call.vault.settings
     with call.read() as connection:
         sources = [_health(call, connection, source) for source in LAYOUTS]
-    return CaptureState(paused=settings[rules.PAUSED], exclude=settings[rules.EXCLUDE], sources=sources)
+    return CaptureState(
+        paused=settings[capture_settings.PAUSED], exclude=settings[capture_settings.EXCLUDE], sources=sources
+    )
 
 
 def _health(call: Call, connection: Connection, source: Source) -> CaptureSource:
     settings = call.vault.settings
-    folder, totals = rules.folder_of(settings, source), tailer.totals(connection, source)
-    since = time_of(settings[rules.SINCE].get(source))
+    folder, totals = capture_settings.folder_of(settings, source), checkpoints.totals(connection, source)
+    since = time_of(settings[capture_settings.SINCE].get(source))
     health = CaptureSource(
         name=source,
         state="off",
@@ -63,7 +65,7 @@ def _health(call: Call, connection: Connection, source: Source) -> CaptureSource
         since=to_datetime(since) if since else None,
         skipped=totals.problems,
     )
-    if source not in settings[rules.SOURCES]:
+    if source not in settings[capture_settings.SOURCES]:
         return health
     service = next((each for each in call.vault.services if isinstance(each, Capture)), None)
     if service is None:
@@ -113,18 +115,23 @@ def _check(request: ChangeCapture) -> None:
 
 
 def _changed_settings(settings: Settings, request: ChangeCapture, now: int) -> dict[Setting[Any], object]:
-    sources, exclusions = settings[rules.SOURCES], settings[rules.EXCLUDE]
+    sources, exclusions = settings[capture_settings.SOURCES], settings[capture_settings.EXCLUDE]
     if unknown := [each for each in request.include if each not in exclusions]:
         raise NotFound(
             "{unknown} is not among the exclusions.", "`remory capture status` lists them.", unknown=unknown[0]
         )
-    since = dict(settings[rules.SINCE])  # it outlasts off and on, or those would let in what the owner declined
+    since = dict(
+        settings[capture_settings.SINCE]
+    )  # it outlasts off and on, or those would let in what the owner declined
     if request.from_now:
         since |= dict.fromkeys(request.on, to_datetime(now).isoformat())
     return {
-        rules.SOURCES: [each for each in dict.fromkeys([*sources, *request.on]) if each not in request.off],
-        rules.PAUSED: settings[rules.PAUSED] if request.paused is None else request.paused,
-        rules.EXCLUDE: [each for each in dict.fromkeys([*exclusions, *request.exclude]) if each not in request.include],
-        rules.SINCE: since,
-        rules.FOLDERS: settings[rules.FOLDERS] | ({request.on[0]: request.folder} if request.folder else {}),
+        capture_settings.SOURCES: [each for each in dict.fromkeys([*sources, *request.on]) if each not in request.off],
+        capture_settings.PAUSED: settings[capture_settings.PAUSED] if request.paused is None else request.paused,
+        capture_settings.EXCLUDE: [
+            each for each in dict.fromkeys([*exclusions, *request.exclude]) if each not in request.include
+        ],
+        capture_settings.SINCE: since,
+        capture_settings.FOLDERS: settings[capture_settings.FOLDERS]
+        | ({request.on[0]: request.folder} if request.folder else {}),
     }

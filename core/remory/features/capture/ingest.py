@@ -37,6 +37,7 @@ _AMONG_IDENTITIES = (
     "n IN (SELECT memory.n FROM json_each(?) AS sent CROSS JOIN memory "
     "ON conversation = sent.value ->> 0 AND source = ? AND source_id = sent.value ->> 1)"
 )
+_GLOBAL = "global"
 
 
 class Turn(NamedTuple):
@@ -226,9 +227,6 @@ def revive_derived(batch: Batch, memory: MemoryRecord) -> None:
 def _was_erased(batch: Batch, source: str, turn: Turn) -> bool:
     digests = erasure_digests(batch.key, source, turn.conversation, turn.id)
     return any(scalar(batch.connection, "SELECT 1 FROM erased_message WHERE digest = ?", each) for each in digests)
-
-
-_GLOBAL = "global"
 
 
 def place_of(folder: str | None) -> projects.Place | None:

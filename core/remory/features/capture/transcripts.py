@@ -13,7 +13,7 @@ from typing import IO, Any, NamedTuple, Protocol
 
 from remory.features.capture import ingest
 from remory.features.capture.formats import gemini, openclaw_database
-from remory.features.capture.formats.base import Draft, Reader, Revised, Undone
+from remory.features.capture.formats.base import Draft, NeedsRescan, Reader, Undone
 from remory.features.capture.formats.claude_code import ClaudeCodeReader
 from remory.features.capture.formats.codex import CodexReader
 from remory.features.capture.formats.lines import (
@@ -38,171 +38,14 @@ _STEP_LINES = 100
 _STEP_POSITIONS = 1 << 20
 _BATCH_TURNS = 400
 _BATCH_CHARACTERS = 200_000
-
-
-class Records(Protocol):
-    position: int
-
-    def records(self, start: int, end: int | None, skipped: Counter[str]) -> Iterator[list[Record]]: ...
-
-
-class Bookmark(NamedTuple):
-    position: int
-    state: str
-
-
-class Said(NamedTuple):
-    turn: Turn
-    folder: str | None
-    is_draft: bool
-
-
-@dataclass
-class Reading:
-    vault: Vault
-    actor: str
-    records: Records
-    reader: type[Reader]
-    first_state: dict[str, Any]
-    tally: Tally
-    scope: str | None = None
-    admit: Callable[[Batch, list[Said]], list[Said]] = lambda batch, said: said
-    keep_bookmark: Callable[[Connection, Bookmark | None, bool], None] | None = None
-    """Runs in the transaction that stores the turns, and is told whether that is the last. A surveyed reading has no
-    bookmark until its end: if it is interrupted, it starts again."""
-
-    problems: Counter[str] = field(default_factory=Counter)
-    """The records that could not be read, by reason."""
-    began_at_start: bool = False
-    _said: dict[tuple[str, str], Said] = field(default_factory=dict)
-    _undone: dict[Undone, None] = field(default_factory=dict)
-    _characters: int = 0
-
-    def steps(self, bookmark: Bookmark | None = None) -> Iterator[None]:
-        """Yields often, never inside a transaction. It may be dropped at any step."""
-        if bookmark:
-            try:
-                yield from self._read(self.reader(json.loads(bookmark.state)), bookmark.position, None)
-                return
-            except Revised:
-                self._clear()
-        self.began_at_start = True
-        self.problems.clear()
-        reader, end = self.reader(dict(self.first_state)), None
-        if reader.can_revise:
-            yield from self._survey(reader)
-            end = self.records.position
-        yield from self._read(reader, 0, end)
-
-    def _survey(self, reader: Reader) -> Iterator[None]:
-        try:
-            for records in self._paced(0, None, self.problems):
-                if records is None:
-                    yield
-                for record in records or ():
-                    reader.survey(record)
-        except Unreadable as error:  # what came before the damage is still worth having
-            self.problems[str(error)] += 1
-        reader.end_survey()
-
-    def _read(self, reader: Reader, start: int, end: int | None) -> Iterator[None]:
-        try:
-            for records in self._paced(start, end, Counter() if reader.is_surveyed else self.problems):
-                if records is None:
-                    yield
-                    continue
-                yield from self._take(reader, records)
-                if self._is_full():
-                    self._commit(reader)
-                    yield
-        except Unreadable as error:
-            self.problems[str(error)] += not reader.is_surveyed
-        self._commit(reader, is_last=True)
-
-    def _paced(self, start: int, end: int | None, problems: Counter[str]) -> Iterator[list[Record] | None]:
-        """Each line's records, and None whenever it is time for a pause."""
-        paused_at = start
-        for number, records in enumerate(self.records.records(start, end, problems), 1):
-            yield records
-            if number % _STEP_LINES == 0 or self.records.position - paused_at > _STEP_POSITIONS:
-                paused_at = self.records.position
-                yield None
-
-    def _take(self, reader: Reader, records: list[Record]) -> Iterator[None]:
-        while records:  # emptied as it goes, so that a long record is freed before the next is parsed
-            try:
-                events = list(reader.read(records.pop(0)))
-            except (TypeError, ValueError, RecursionError):
-                self.problems[UNEXPECTED_SHAPE] += 1
-                continue
-            for event in events:
-                if isinstance(event, Undone):
-                    self._said.pop(event, None)
-                    self._undone[event] = None
-                    continue
-                is_draft = isinstance(event, Draft)
-                for turn in ingest.prepared([event.turn if isinstance(event, Draft) else event], self.tally):
-                    if self._is_full():
-                        self._commit(reader, is_mid_line=True)
-                        yield
-                    self._add(Said(turn, reader.folder, is_draft))
-
-    def _add(self, said: Said) -> None:
-        identity = said.turn.conversation, said.turn.id
-        if earlier := self._said.get(identity):
-            said = said._replace(turn=said.turn._replace(time=earlier.turn.time))
-        self._undone.pop(Undone(*identity), None)
-        self._said[identity] = said
-        self._characters += len(said.turn.text)
-
-    def _is_full(self) -> bool:
-        return len(self._said) + len(self._undone) >= _BATCH_TURNS or self._characters >= _BATCH_CHARACTERS
-
-    def _commit(self, reader: Reader, *, is_last: bool = False, is_mid_line: bool = False) -> None:
-        def keep_bookmark(connection: Connection) -> None:
-            if self.keep_bookmark and not is_mid_line:
-                bookmark = Bookmark(self.records.position, json.dumps(reader.state))
-                self.keep_bookmark(connection, bookmark if is_last or not reader.is_surveyed else None, is_last)
-
-        if self._said or self._undone:
-            with self.vault.change(self.actor, self.actor) as batch:
-                self._store(batch, reader)
-                keep_bookmark(batch.connection)
-        elif self.keep_bookmark and not is_mid_line:
-            with self.vault.database.write() as connection:
-                keep_bookmark(connection)
-        self._clear()
-
-    def _store(self, batch: Batch, reader: Reader) -> None:
-        for conversation, undone in groupby(self._undone, lambda each: each.conversation):
-            ingest.roll_back(batch, reader.source, conversation, [each.id for each in undone], self.tally)
-        admitted = self.admit(batch, list(self._said.values()))
-        times = ingest.stored_times(batch, reader.source, (said.turn for said in admitted))
-        for folder, group in groupby(admitted, lambda said: said.folder):
-            # A new version of a turn keeps its time, and so its place in the conversation.
-            turns = [
-                turn._replace(time=times[turn[:2]]) if turn[:2] in times else turn
-                for turn, _, is_draft in group
-                if not (is_draft and turn[:2] in times)
-            ]
-            scope = self.scope or scope_of(batch.connection, folder, reader.state.get("remote"))
-            ingest.store_prepared(batch, reader.source, scope, turns, self.tally)
-
-    def _clear(self) -> None:
-        self._said, self._undone, self._characters = {}, {}, 0
-
-
 HEAD_BYTES = 1 << 18
 """How much of a file `recognise` wants. Zstandard unpacks nothing short of a whole block, which can be 128 KB."""
-
 OPENCLAW_DATABASE = "openclaw-sqlite"
-
 READERS: dict[str, type[Reader]] = {
     reader.source: reader for reader in (ClaudeCodeReader, CodexReader, PiReader, OpenClawReader, gemini.GeminiReader)
 }
-
 # Quotes inside a JSON string are escaped, so these only match a record's own keys.
-_SIGNS = re.compile(
+_FORMAT_MARKERS = re.compile(
     rb'(?P<claude_code>"(?:parentUuid|leafUuid|isSidechain)"\s*:'
     rb'|"type"\s*:\s*"(?:file-history-snapshot|queue-operation|permission-mode)")'
     rb'|(?P<codex>"type"\s*:\s*"(?:session_meta|event_msg|response_item)")'
@@ -221,18 +64,34 @@ _PI_NAME = re.compile(r"\d{4}-\d\d-\d\dT[\d-]+Z_")
 _NOT_A_SESSION = re.compile(r"\.jsonl\.deleted\.|\.trajectory\.|\.checkpoint\.")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _SPREAD_OVER_LINES = re.compile(rb"\s*\{[ \t\r]*\n")
-
 Progress = Callable[[int], None]
+
+
+class Records(Protocol):
+    position: int
+
+    def records(self, start: int, end: int | None, skipped: Counter[str]) -> Iterator[list[Record]]: ...
+
+
+class ResumePoint(NamedTuple):
+    position: int
+    state: str
+
+
+class PendingTurn(NamedTuple):
+    turn: Turn
+    folder: str | None
+    is_draft: bool
 
 
 def recognise(head: bytes, name: str = "") -> str | None:
     """A key of `READERS`, `OPENCLAW_DATABASE` or None. The file's path helps to tell OpenClaw's sessions from pi's."""
     if head.startswith(openclaw_database.SQLITE_MARK):
         return OPENCLAW_DATABASE if b"transcript_events" in head or "openclaw-agent" in name else None
-    head, path = _plain(head), PurePath(name)
+    head, path = _decoded_head(head), PurePath(name)
     if not head.lstrip().startswith(b"{") and ".jsonl" not in path.name:
         return None
-    sign = _SIGNS.search(head)
+    sign = _FORMAT_MARKERS.search(head)
     source = str(sign.lastgroup).replace("_", "-") if sign else _CLAUDE_CODE_TURN.search(head) and "claude-code"
     is_pi = source == "pi" and not _PI_NAME.match(path.name)
     if is_pi and (_OPENCLAW_PATH.search(path.as_posix()) or _OPENCLAW_CONTENT.search(head)):
@@ -275,8 +134,8 @@ def read_stream(
     except Unreadable as error:
         tally.skipped[str(error)] += 1
         return
-    reading = Reading(vault, actor, records, READERS[source], first_state(source, name), tally, scope)
-    passes, done, last = 1 + reading.reader.can_revise, 0, 0
+    ingestion = TranscriptIngestion(vault, actor, records, READERS[source], first_state(source, name), tally, scope)
+    passes, done, last = 1 + ingestion.reader.can_revise, 0, 0
 
     def report() -> None:
         nonlocal done, last
@@ -284,7 +143,7 @@ def read_stream(
         done, last = done + (position - last if position >= last else position), position
         progress(done // passes)
 
-    read_to_end(reading, report)
+    read_to_end(ingestion, report)
 
 
 def read_database(
@@ -297,18 +156,156 @@ def read_database(
             for number, session in enumerate(sessions):
                 report = functools.partial(progress, size * number // len(sessions))
                 report()
-                read_to_end(Reading(vault, actor, session, OpenClawReader, session.first_state(), tally, scope), report)
+                read_to_end(
+                    TranscriptIngestion(vault, actor, session, OpenClawReader, session.first_state(), tally, scope),
+                    report,
+                )
     except Unreadable as error:
         tally.skipped[str(error)] += 1
 
 
-def read_to_end(reading: Reading, report: Callable[[], None]) -> None:
+@dataclass
+class TranscriptIngestion:
+    vault: Vault
+    actor: str
+    records: Records
+    reader: type[Reader]
+    first_state: dict[str, Any]
+    tally: Tally
+    scope: str | None = None
+    admit: Callable[[Batch, list[PendingTurn]], list[PendingTurn]] = lambda batch, pending: pending
+    save_progress: Callable[[Connection, ResumePoint | None, bool], None] | None = None
+    """Runs in the transaction that stores the turns, and is told whether that is the last. A surveyed reading has no
+    bookmark until its end: if it is interrupted, it starts again."""
+
+    problems: Counter[str] = field(default_factory=Counter)
+    """The records that could not be read, by reason."""
+    began_at_start: bool = False
+    _pending: dict[tuple[str, str], PendingTurn] = field(default_factory=dict)
+    _undone: dict[Undone, None] = field(default_factory=dict)
+    _characters: int = 0
+
+    def steps(self, resume_point: ResumePoint | None = None) -> Iterator[None]:
+        """Yields often, never inside a transaction. It may be dropped at any step."""
+        if resume_point:
+            try:
+                yield from self._read(self.reader(json.loads(resume_point.state)), resume_point.position, None)
+                return
+            except NeedsRescan:
+                self._clear()
+        self.began_at_start = True
+        self.problems.clear()
+        reader, end = self.reader(dict(self.first_state)), None
+        if reader.can_revise:
+            yield from self._prescan(reader)
+            end = self.records.position
+        yield from self._read(reader, 0, end)
+
+    def _prescan(self, reader: Reader) -> Iterator[None]:
+        try:
+            for records in self._with_pauses(0, None, self.problems):
+                if records is None:
+                    yield
+                for record in records or ():
+                    reader.prescan(record)
+        except Unreadable as error:  # what came before the damage is still worth having
+            self.problems[str(error)] += 1
+        reader.end_prescan()
+
+    def _read(self, reader: Reader, start: int, end: int | None) -> Iterator[None]:
+        try:
+            for records in self._with_pauses(start, end, Counter() if reader.is_prescanned else self.problems):
+                if records is None:
+                    yield
+                    continue
+                yield from self._collect(reader, records)
+                if self._is_full():
+                    self._commit(reader)
+                    yield
+        except Unreadable as error:
+            self.problems[str(error)] += not reader.is_prescanned
+        self._commit(reader, is_last=True)
+
+    def _with_pauses(self, start: int, end: int | None, problems: Counter[str]) -> Iterator[list[Record] | None]:
+        """Each line's records, and None whenever it is time for a pause."""
+        paused_at = start
+        for number, records in enumerate(self.records.records(start, end, problems), 1):
+            yield records
+            if number % _STEP_LINES == 0 or self.records.position - paused_at > _STEP_POSITIONS:
+                paused_at = self.records.position
+                yield None
+
+    def _collect(self, reader: Reader, records: list[Record]) -> Iterator[None]:
+        while records:  # emptied as it goes, so that a long record is freed before the next is parsed
+            try:
+                events = list(reader.read(records.pop(0)))
+            except (TypeError, ValueError, RecursionError):
+                self.problems[UNEXPECTED_SHAPE] += 1
+                continue
+            for event in events:
+                if isinstance(event, Undone):
+                    self._pending.pop(event, None)
+                    self._undone[event] = None
+                    continue
+                is_draft = isinstance(event, Draft)
+                for turn in ingest.prepared([event.turn if isinstance(event, Draft) else event], self.tally):
+                    if self._is_full():
+                        self._commit(reader, is_mid_line=True)
+                        yield
+                    self._add(PendingTurn(turn, reader.folder, is_draft))
+
+    def _add(self, pending: PendingTurn) -> None:
+        identity = pending.turn.conversation, pending.turn.id
+        if earlier := self._pending.get(identity):
+            pending = pending._replace(turn=pending.turn._replace(time=earlier.turn.time))
+        self._undone.pop(Undone(*identity), None)
+        self._pending[identity] = pending
+        self._characters += len(pending.turn.text)
+
+    def _is_full(self) -> bool:
+        return len(self._pending) + len(self._undone) >= _BATCH_TURNS or self._characters >= _BATCH_CHARACTERS
+
+    def _commit(self, reader: Reader, *, is_last: bool = False, is_mid_line: bool = False) -> None:
+        def save_progress(connection: Connection) -> None:
+            if self.save_progress and not is_mid_line:
+                resume_point = ResumePoint(self.records.position, json.dumps(reader.state))
+                self.save_progress(connection, resume_point if is_last or not reader.is_prescanned else None, is_last)
+
+        if self._pending or self._undone:
+            with self.vault.change(self.actor, self.actor) as batch:
+                self._store(batch, reader)
+                save_progress(batch.connection)
+        elif self.save_progress and not is_mid_line:
+            with self.vault.database.write() as connection:
+                save_progress(connection)
+        self._clear()
+
+    def _store(self, batch: Batch, reader: Reader) -> None:
+        for conversation, undone in groupby(self._undone, lambda each: each.conversation):
+            ingest.roll_back(batch, reader.source, conversation, [each.id for each in undone], self.tally)
+        admitted = self.admit(batch, list(self._pending.values()))
+        times = ingest.stored_times(batch, reader.source, (pending.turn for pending in admitted))
+        for folder, group in groupby(admitted, lambda pending: pending.folder):
+            # A new version of a turn keeps its time, and so its place in the conversation.
+            turns = [
+                turn._replace(time=times[turn[:2]]) if turn[:2] in times else turn
+                for turn, _, is_draft in group
+                if not (is_draft and turn[:2] in times)
+            ]
+            scope = self.scope or scope_of(batch.connection, folder, reader.state.get("remote"))
+            ingest.store_prepared(batch, reader.source, scope, turns, self.tally)
+
+    def _clear(self) -> None:
+        self._pending, self._undone, self._characters = {}, {}, 0
+
+
+def read_to_end(ingestion: TranscriptIngestion, report: Callable[[], None]) -> None:
     try:
-        for _ in reading.steps():
-            reading.vault.yield_to_reads()
+        for _ in ingestion.steps():
+            ingestion.vault.yield_to_reads()
             report()
     finally:
-        reading.tally.skipped += reading.problems
+        ingestion.tally.skipped += ingestion.problems
 
 
 def first_state(source: str, name: str) -> dict[str, Any]:
@@ -323,11 +320,11 @@ def first_state(source: str, name: str) -> dict[str, Any]:
 def records_of(source: str, stream: IO[bytes]) -> Records:
     lines = Lines(stream)
     stream.seek(0)
-    is_document = source == "gemini" and _SPREAD_OVER_LINES.match(_plain(stream.read(HEAD_BYTES)))
+    is_document = source == "gemini" and _SPREAD_OVER_LINES.match(_decoded_head(stream.read(HEAD_BYTES)))
     return _Document(lines) if is_document else lines
 
 
-def _plain(head: bytes) -> bytes:
+def _decoded_head(head: bytes) -> bytes:
     head = unpack_start(head, HEAD_BYTES) if is_compressed(head) else head
     return as_utf8(head, wide_encoding(head))
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from remory.base.clock import DAY
 from remory.features.conversations.settings import TTL_DAYS
-from remory.store import erase as erasing
 from remory.store.database import Connection, column
+from remory.store.erase import erase_memories
 from remory.store.reads import LoggedQueries
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, select
 from remory.vault.vault import Vault
@@ -52,7 +52,7 @@ def archive(vault: Vault, numbers: Sequence[int], actor: str, operation: str) ->
     """Yields after each short transaction."""
     for some in _in_batches(numbers):
         with vault.change(actor, operation) as batch:
-            messages = _still(vault, batch.connection, some, _DUE)
+            messages = _still_matching(vault, batch.connection, some, _DUE)
             for message in messages:
                 batch.edit(message, message.retire("expired", batch.now))
         if messages:
@@ -63,9 +63,9 @@ def erase(vault: Vault, numbers: Sequence[int], actor: str) -> Iterator[Step]:
     queries = LoggedQueries()
     for some in _in_batches(numbers):
         with vault.change(actor, "erase") as batch:
-            messages = _still(vault, batch.connection, some, f"{_DUE} OR {_ARCHIVED}")
+            messages = _still_matching(vault, batch.connection, some, f"{_DUE} OR {_ARCHIVED}")
             # None of them is cited, so nothing else goes with them and there is nothing to plan.
-            erasing.erase_memories(batch, vault.features.tables, messages, queries)
+            erase_memories(batch, vault.features.tables, messages, queries)
         if messages:
             yield Step(batch.id, messages)
 
@@ -80,7 +80,7 @@ def _in_batches(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
     return (numbers[start : start + _BATCH] for start in range(0, len(numbers), _BATCH))
 
 
-def _still(vault: Vault, connection: Connection, numbers: Sequence[int], condition: str) -> list[MemoryRecord]:
+def _still_matching(vault: Vault, connection: Connection, numbers: Sequence[int], condition: str) -> list[MemoryRecord]:
     """Since it was chosen, a message may have been recalled or the setting changed."""
     vault.flush_reads(connection)
     # IS TRUE keeps the planner to the numbers, and away from the indexes that the condition could use.

@@ -19,6 +19,38 @@ SOURCE_OF_NAME = {
 }
 _SOURCE_OF_RULES = {".claude": "instructions:claude", ".cursor": "instructions:cursor"}
 _AGENT_FOLDERS = (".claude", ".codex", ".gemini", ".cursor")
+_OTHER_JSON = "JSON that is neither a transcript nor an export of conversations or memories"
+_PLAIN_CHAT = "a chat as roles and contents (`remory add-messages` stores it)"
+_CREDENTIALS = "may hold credentials"
+_NOTE_SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mkd", ".mdx", ".mdc", ".txt", ".text"})
+_BUILD_FILE = re.compile(r"(?:requirements|constraints)[\w.-]*\.txt|CMakeLists\.txt|robots\.txt")
+_CREDENTIAL_NAME = re.compile(
+    r"\.env(?:\..*)?|\.(?:netrc|npmrc|pypirc|pgpass)|id_(?:rsa|ecdsa|ed25519)|.*\.(?:pem|key|env)"
+    r"|(?:.*[._ -])?(?:credentials?|secrets?|tokens?|passwords?|api[_-]?keys?|auth|recovery[_ -]codes)(?:\.txt)?",
+    re.IGNORECASE,
+)
+_SETTINGS_SUFFIXES = frozenset({".json", ".jsonc", ".json5", ".jsonl", ".toml", ".yaml", ".yml", ".ini"})
+JSON_START = re.compile(r'\s*(?://.*\s*)*+(?:\[\s*)?\{\s*(?:"[^"\n]*"\s*:|\}\s*+[,\]]?\s*+$)|\s*\[\s*\]\s*$')
+_TURN_FIELDS = (re.compile(r'"role"\s*:\s*"(?:system|developer|user|assistant)"'), re.compile(r'"content"\s*:'))
+NOTES = "notes"
+
+
+class NotImportable(Unreadable):
+    """Nothing is wrong with the file. It is just not one of those that Remory reads."""
+
+
+def note_source(entry: Entry, head: bytes) -> str:
+    if (text := preview(head)) is None:
+        raise NotImportable("binary file")
+    if JSON_START.match(text) or entry.path.suffix.lower().startswith(".json"):
+        raise NotImportable(_PLAIN_CHAT if all(field.search(text) for field in _TURN_FIELDS) else _OTHER_JSON)
+    if reason := _why_no_note(entry):
+        raise NotImportable(reason)
+    return instructions_source(entry.path) or NOTES
+
+
+def may_be_note(entry: Entry) -> bool:
+    return _why_no_note(entry) is None
 
 
 def instructions_source(path: PurePath) -> str | None:
@@ -44,47 +76,12 @@ def governed_folder(path: Path) -> str | None:
     return str(next((folder.parent for folder in path.parents if folder.name in _AGENT_FOLDERS), path.parent))
 
 
-_OTHER_JSON = "JSON that is neither a transcript nor an export of conversations or memories"
-_PLAIN_CHAT = "a chat as roles and contents (`remory add-messages` stores it)"
-_CREDENTIALS = "may hold credentials"
-
-
-_NOTE_SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mkd", ".mdx", ".mdc", ".txt", ".text"})
-_BUILD_FILE = re.compile(r"(?:requirements|constraints)[\w.-]*\.txt|CMakeLists\.txt|robots\.txt")
-_CREDENTIAL_NAME = re.compile(
-    r"\.env(?:\..*)?|\.(?:netrc|npmrc|pypirc|pgpass)|id_(?:rsa|ecdsa|ed25519)|.*\.(?:pem|key|env)"
-    r"|(?:.*[._ -])?(?:credentials?|secrets?|tokens?|passwords?|api[_-]?keys?|auth|recovery[_ -]codes)(?:\.txt)?",
-    re.IGNORECASE,
-)
-_SETTINGS_SUFFIXES = frozenset({".json", ".jsonc", ".json5", ".jsonl", ".toml", ".yaml", ".yml", ".ini"})
-JSON_START = re.compile(r'\s*(?://.*\s*)*+(?:\[\s*)?\{\s*(?:"[^"\n]*"\s*:|\}\s*+[,\]]?\s*+$)|\s*\[\s*\]\s*$')
-_TURN_FIELDS = (re.compile(r'"role"\s*:\s*"(?:system|developer|user|assistant)"'), re.compile(r'"content"\s*:'))
-
-
-class NotImportable(Unreadable):
-    """Nothing is wrong with the file. It is just not one of those that Remory reads."""
-
-
 def preview(head: bytes) -> str | None:
     """Returns the start of a file as text, good enough to tell its format by, or None if it is binary."""
     try:
         return decode(head, "replace")[0]
     except NotText:
         return None
-
-
-def note_source(entry: Entry, head: bytes) -> str:
-    if (text := preview(head)) is None:
-        raise NotImportable("binary file")
-    if JSON_START.match(text) or entry.path.suffix.lower().startswith(".json"):
-        raise NotImportable(_PLAIN_CHAT if all(field.search(text) for field in _TURN_FIELDS) else _OTHER_JSON)
-    if reason := _why_no_note(entry):
-        raise NotImportable(reason)
-    return instructions_source(entry.path) or NOTES
-
-
-def may_be_note(entry: Entry) -> bool:
-    return _why_no_note(entry) is None
 
 
 def _why_no_note(entry: Entry) -> str | None:
@@ -109,6 +106,3 @@ def _is_agents_own(entry: Entry) -> bool:
     if len(parts) == start + 2 or parts[start + 1] == "rules":
         return instructions_source(entry.path) is None
     return len(entry.below.parts) > 2
-
-
-NOTES = "notes"

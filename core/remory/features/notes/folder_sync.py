@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 class FolderSync:
     def __init__(self, vault: Vault, location: str, scope: str | None, inode: str, pause: Callable[[], None]) -> None:
         self._vault, self._location, self._scope, self._inode, self._pause = vault, location, scope, inode, pause
-        self._passed_over: dict[str, str] = {}
+        self._ignored: dict[str, str] = {}
         """The signatures of files that were read and left nothing in the vault: empty, erased or copies."""
 
     def run(self) -> str | None:
@@ -46,7 +46,7 @@ class FolderSync:
         gone = [each for each in known if each not in found and not any(map(Path(each).is_relative_to, unlisted))]
         differing = [entry for location, entry in found.items() if known.get(location) != entry.signature]
         # A copy that was passed over takes the place of an original that is gone.
-        changed = [entry for entry in differing if gone or self._passed_over.get(entry.location) != entry.signature]
+        changed = [entry for entry in differing if gone or self._ignored.get(entry.location) != entry.signature]
         # Renamed files first, before a new file under the old name passes for an edit of them.
         signatures = set(known.values())
         changed.sort(key=lambda entry: entry.signature not in signatures)
@@ -55,7 +55,7 @@ class FolderSync:
         writer.flush()
         self._archive(gone)
         writer.link()
-        self._passed_over = {entry.location: entry.signature for entry in differing if entry.location not in problems}
+        self._ignored = {entry.location: entry.signature for entry in differing if entry.location not in problems}
         if unlisted and not problems:
             return f"{unlisted[0]} cannot be read. Its notes are kept."
         return next((f"{location} was skipped: {problem}." for location, problem in problems.items()), None)

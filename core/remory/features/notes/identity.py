@@ -19,7 +19,7 @@ from remory.store.erase import message_digest
 from remory.store.records import MemoryRecord, select
 
 _CANDIDATES = 20
-_ALIKE_PERCENT = 60
+_SIMILAR_PERCENT = 60
 _COMPARED_CHARACTERS = 2000
 
 
@@ -32,7 +32,7 @@ class NoteFile(NamedTuple):
     signature: str | None
 
 
-class Stored(NamedTuple):
+class StoredSection(NamedTuple):
     memory: MemoryRecord
     body: bytes
     version: bytes
@@ -42,14 +42,14 @@ class Stored(NamedTuple):
         return self.memory.source_id or ""
 
 
-class Placed(NamedTuple):
+class Placement(NamedTuple):
     """Where a section goes. One that was erased has no place."""
 
     source_id: str
-    stored: Stored | None
+    stored: StoredSection | None
 
 
-def keyed(key: bytes, text: str) -> bytes:
+def keyed_digest(key: bytes, text: str) -> bytes:
     return hmac.digest(key, b"note " + text.encode(errors="surrogatepass"), "sha256")[:16]
 
 
@@ -58,15 +58,15 @@ def note_files(connection: Connection, where: str, *parameters: object) -> list[
     return [NoteFile(*row) for row in connection.execute(sql, parameters).fetchall()]
 
 
-def stored_sections(connection: Connection, file: int) -> list[Stored]:
+def stored_sections(connection: Connection, file: int) -> list[StoredSection]:
     sql = "SELECT memory, body, version FROM note_section WHERE file = ? ORDER BY position"
     rows = connection.execute(sql, (file,)).fetchall()
     found = select(connection, MemoryRecord, "n IN (SELECT memory FROM note_section WHERE file = ?)", file)
     memories = {memory.n: memory for memory in found}
-    return [Stored(memories[n], body, version) for n, body, version in rows]
+    return [StoredSection(memories[n], body, version) for n, body, version in rows]
 
 
-def lookalikes(connection: Connection, bodies: list[bytes]) -> list[NoteFile]:
+def similar_files(connection: Connection, bodies: list[bytes]) -> list[NoteFile]:
     """The files that share the most sections with a note. A template's section leads to a few files, not to all."""
     sql = "SELECT file FROM note_section WHERE body = ? LIMIT ?"
     votes = Counter(file for body in bodies[:200] for file in column(connection, sql, body, _CANDIDATES))
@@ -109,18 +109,18 @@ def has_moved(file: NoteFile, location: str, folder: str | None, *, is_same_text
     return (is_same_text or was_near) and not is_in_place(file)
 
 
-class Matcher:
+class SectionMatcher:
     """Pairs a note's sections with a file's stored ones: by their text first, then by heading."""
 
     def __init__(self, connection: Connection, key: bytes, file: NoteFile, sections: list[Section]) -> None:
         self._connection, self._key, self._file, self._sections = connection, key, file, sections
-        self._headings = [keyed(key, name_key(section.heading)).hex()[:8] for section in sections]
+        self._headings = [keyed_digest(key, name_key(section.heading)).hex()[:8] for section in sections]
         self._any_erased = scalar(connection, "SELECT 1 FROM erased_message LIMIT 1")
         self.stored = stored_sections(connection, file.n)
         self._taken = {each.slot for each in self.stored}
         self.left_over = {each.slot: each for each in self.stored}
         self._next_number: Counter[str] = Counter()
-        self._matches: dict[int, Stored] = {}
+        self._matches: dict[int, StoredSection] = {}
         self._erased: set[int] = set()
         self._match_by_text()
         self.unchanged = set(self._matches)
@@ -138,24 +138,24 @@ class Matcher:
         same = sum(len(self._sections[index].body) for index in self.unchanged)
         return same / max(sum(len(section.body) for section in self._sections), 1)
 
-    def places(self) -> Iterator[Placed | None]:
+    def places(self) -> Iterator[Placement | None]:
         for index, heading in enumerate(self._headings):
             stored = self._matches.get(index)
             if index in self._erased:
                 yield None
             elif stored and stored.slot.startswith(heading):
-                yield Placed(stored.slot, stored)
+                yield Placement(stored.slot, stored)
             else:
-                yield Placed(self._free_slot(heading), stored)
+                yield Placement(self._free_slot(heading), stored)
 
-    def _pair(self, index: int, stored: Stored) -> None:
+    def _pair(self, index: int, stored: StoredSection) -> None:
         self._matches[index] = self.left_over.pop(stored.slot)
 
     def _match_by_text(self) -> None:
-        bodies = [keyed(self._key, section.body) for section in self._sections]
+        bodies = [keyed_digest(self._key, section.body) for section in self._sections]
         # The same text under two headings must not swap its memories.
         for heading_characters in (8, 0):
-            waiting: dict[tuple[bytes, str], list[Stored]] = defaultdict(list)
+            waiting: dict[tuple[bytes, str], list[StoredSection]] = defaultdict(list)
             for each in reversed(self.left_over.values()):
                 waiting[each.body, each.slot[:heading_characters]].append(each)
             for index, (body, heading) in enumerate(zip(bodies, self._headings, strict=True)):
@@ -167,23 +167,23 @@ class Matcher:
         for index, heading in enumerate(self._headings):
             if index not in self._matches:
                 unmatched[heading].append(index)
-        candidates: dict[str, list[Stored]] = defaultdict(list)
+        candidates: dict[str, list[StoredSection]] = defaultdict(list)
         for each in sorted(self.left_over.values(), key=lambda each: each.memory.reason == "deleted"):
             candidates[each.slot[:8]].append(each)
         slots = Counter([*self._headings, *(each.slot[:8] for each in self.stored)])
         for heading, indexes in unmatched.items():
             # Where one of this heading was erased, only a like text takes a stored one's place. The rest stay out.
             if erased := sum(self._is_erased(f"{heading}-{number}") for number in range(slots[heading] + 1)):
-                indexes = [index for index in indexes if not self._pair_with_alike(index, candidates[heading])]
+                indexes = [index for index in indexes if not self._pair_with_similar(index, candidates[heading])]
                 self._erased.update(indexes[:erased])
             free = (each for each in candidates[heading] if each.slot in self.left_over)
             for index, stored in zip(indexes[erased:], free, strict=False):
                 self._pair(index, stored)
 
-    def _pair_with_alike(self, index: int, candidates: list[Stored]) -> bool:
+    def _pair_with_similar(self, index: int, candidates: list[StoredSection]) -> bool:
         text = _under_heading(self._sections[index].text)
         for each in candidates[:_CANDIDATES]:
-            if each.slot in self.left_over and fuzz.ratio(text, _under_heading(each.memory.text)) >= _ALIKE_PERCENT:
+            if each.slot in self.left_over and fuzz.ratio(text, _under_heading(each.memory.text)) >= _SIMILAR_PERCENT:
                 self._pair(index, each)
                 return True
         return False

@@ -7,7 +7,7 @@ from typing import IO
 from remory.features.capture.file_entries import Entry
 from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.ingest import Tally
-from remory.features.notes import links as linking
+from remory.features.notes import links
 from remory.features.notes.parser import Note, parse_note
 from remory.features.notes.sections import Origin, store_note
 from remory.text.decoding import NotText, decode
@@ -68,8 +68,8 @@ class NoteWriter:
     def link(self) -> None:
         while True:
             with self.vault.database.read() as connection:
-                if not linking.any_unlinked(connection):
+                if not links.any_unlinked(connection):
                     return
             self.pause()
             with self.vault.change(ACTOR, self.operation) as batch:
-                self.links += linking.link_some(batch)
+                self.links += links.link_next_sections(batch)

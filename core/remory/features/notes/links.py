@@ -29,12 +29,12 @@ _RARE_WORDS = 12
 _RARE_IN_AT_MOST = 50
 _COMPARED = 6
 _COMPARED_CHARACTERS = 4000
-_LEAST_LIKENESS = 0.3
+_MIN_SIMILARITY = 0.3
 _LEAST_SHARED_WORDS = 3
 _ACTIVE_IN_SCOPE = "CROSS JOIN memory ON memory.n = memory WHERE status = 'active' AND scope = ?"
 
 
-def describe_section(connection: Connection, file: int, memory: int, section: Section) -> None:
+def index_section(connection: Connection, file: int, memory: int, section: Section) -> None:
     for table in ("note_reference", "note_tag"):
         connection.execute(f"DELETE FROM {table} WHERE memory = ?", (memory,))
     references = [(memory, *reference) for reference in section.references]
@@ -44,7 +44,7 @@ def describe_section(connection: Connection, file: int, memory: int, section: Se
     connection.execute("UPDATE note_section SET unlinked = ? WHERE memory = ?", (_ALL_LINKS, memory))
 
 
-def name_file(connection: Connection, file: int, note: Note, *, has_changed: bool) -> None:
+def index_file_names(connection: Connection, file: int, note: Note, *, has_changed: bool) -> None:
     """A file still answers to the names that it had before a rename, until another file takes one."""
     before = dict(connection.execute("SELECT name, rank FROM note_name WHERE file = ?", (file,)).fetchall())
     names = {name: _FORMER_NAME for name, rank in before.items() if rank != _OTHER_NAME}
@@ -70,7 +70,7 @@ def any_unlinked(connection: Connection) -> bool:
     return bool(scalar(connection, "SELECT 1 FROM note_section WHERE unlinked LIMIT 1"))
 
 
-def link_some(batch: Batch) -> int:
+def link_next_sections(batch: Batch) -> int:
     """Links a few of the marked sections, and returns the number of new links."""
     connection, made = batch.connection, 0
     sql = "SELECT memory, file, unlinked FROM note_section WHERE unlinked ORDER BY memory LIMIT ?"
@@ -174,13 +174,13 @@ def _sharing_words(connection: Connection, memory: MemoryRecord, file: int) -> d
     def weight(terms: set[str]) -> float:
         return sum(weights.get(term, 0) for term in terms)
 
-    likeness = {
+    similarity = {
         n: weight(own & terms) / math.sqrt(weight(own) * weight(terms) or 1)
         for n, terms in others.items()
         if len(own & terms) >= _LEAST_SHARED_WORDS
     }
-    best = sorted(likeness, key=lambda n: -likeness[n])[:_AUTOMATIC_LINKS]
-    return {n: likeness[n] for n in best if likeness[n] >= _LEAST_LIKENESS}
+    best = sorted(similarity, key=lambda n: -similarity[n])[:_AUTOMATIC_LINKS]
+    return {n: similarity[n] for n in best if similarity[n] >= _MIN_SIMILARITY}
 
 
 def _terms(memory: MemoryRecord) -> set[str]:

@@ -112,7 +112,7 @@ def _sections(body: str, shared_tags: list[str]) -> Iterator[Section]:
         waiting = span if not own and end < len(lines) else None
         if waiting or not (text := _joined(lines[span.start : end])):
             continue
-        tags, references = _marks(span.prose)
+        tags, references = _tags_and_references(span.prose)
         if len(text) <= SECTION_CHARACTERS:
             yield Section(span.heading, text, own or text, _distinct([*shared_tags, *tags]), references)
             continue
@@ -156,7 +156,7 @@ def _parts(text: str) -> Iterator[str]:
         start = end
 
 
-def _marks(prose: list[str]) -> tuple[list[str], list[Reference]]:
+def _tags_and_references(prose: list[str]) -> tuple[list[str], list[Reference]]:
     tags: list[str] = []
     references: list[Reference] = []
     for paragraph in prose:

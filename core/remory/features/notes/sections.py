@@ -9,7 +9,7 @@ from remory.features.capture.file_entries import ARCHIVE_MARK
 from remory.features.capture.ingest import ALREADY_STORED, REMOVED_BY_OWNER, Tally, scope_of
 from remory.features.notes import identity, links
 from remory.features.notes.file_types import NOTES, governed_folder
-from remory.features.notes.identity import Matcher, NoteFile, Placed, Stored, keyed, note_files
+from remory.features.notes.identity import NoteFile, Placement, SectionMatcher, StoredSection, keyed_digest, note_files
 from remory.features.notes.parser import Note, Section
 from remory.store import effects
 from remory.store.database import scalar
@@ -34,7 +34,7 @@ class Origin(NamedTuple):
 
 def store_note(batch: Batch, note: Note, origin: Origin, scope: str | None, tally: Tally) -> None:
     """Without `scope`, a known file stays in its scope."""
-    place = keyed(batch.key, origin.location)
+    place = keyed_digest(batch.key, origin.location)
     known = note_files(batch.connection, "place = ?", place)
     if not known and not note.sections:
         return
@@ -50,7 +50,7 @@ def store_note(batch: Batch, note: Note, origin: Origin, scope: str | None, tall
         (place, origin.location if has_sections else None, origin.signature, writer.file.scope, file.n),
     )
     if has_sections:
-        links.name_file(batch.connection, file.n, note, has_changed=writer.has_new_targets)
+        links.index_file_names(batch.connection, file.n, note, has_changed=writer.has_new_targets)
 
 
 def archive_file(batch: Batch, file: NoteFile, tally: Tally) -> None:
@@ -78,10 +78,12 @@ def _moved_or_new(batch: Batch, note: Note, origin: Origin, scope: str | None) -
         if file.source == origin.source and not identity.is_untouched(file):
             return file
     is_copy = False
-    for file in identity.lookalikes(connection, [keyed(batch.key, section.body) for section in note.sections]):
+    for file in identity.similar_files(
+        connection, [keyed_digest(batch.key, section.body) for section in note.sections]
+    ):
         if file.source != origin.source or (origin.source != NOTES and file.scope != (scope or own_scope)):
             continue
-        matcher = Matcher(connection, batch.key, file, note.sections)
+        matcher = SectionMatcher(connection, batch.key, file, note.sections)
         is_same = matcher.is_same_text
         is_alike = is_same or matcher.shared >= _MOVED_SHARE
         if is_alike and identity.has_moved(file, origin.location, origin.folder, is_same_text=is_same):
@@ -90,7 +92,7 @@ def _moved_or_new(batch: Batch, note: Note, origin: Origin, scope: str | None) -
         is_copy |= is_same and scope in (None, file.scope) and identity.has_same_name(file, origin.location)
     if is_copy:
         return None
-    fields = (new_id(), origin.source, scope or own_scope, keyed(batch.key, origin.location))
+    fields = (new_id(), origin.source, scope or own_scope, keyed_digest(batch.key, origin.location))
     n = connection.execute("INSERT INTO note_file (key, source, scope, place) VALUES (?, ?, ?, ?)", fields).lastrowid
     return note_files(connection, "n = ?", n)[0]
 
@@ -107,7 +109,7 @@ class _Writer:
 
     def write(self) -> None:
         batch = self.batch
-        matcher = Matcher(batch.connection, batch.key, self.file, self.note.sections)
+        matcher = SectionMatcher(batch.connection, batch.key, self.file, self.note.sections)
         for position, (section, placed) in enumerate(zip(self.note.sections, matcher.places(), strict=True)):
             if placed is None:
                 self.tally.skipped[ERASED_PLACE] += 1
@@ -116,7 +118,7 @@ class _Writer:
         for stored in matcher.left_over.values():
             self.has_new_targets |= _archive(batch, stored.memory, self.tally)
 
-    def _write_section(self, position: int, section: Section, placed: Placed) -> None:
+    def _write_section(self, position: int, section: Section, placed: Placement) -> None:
         batch, note, now = self.batch, self.note, self.batch.now
         fields = {
             "text": section.text,
@@ -126,7 +128,7 @@ class _Writer:
             "keywords": pack(note.aliases) if position == 0 else None,
             "cue": note.description or None if position == 0 else None,
         }
-        version = keyed(batch.key, as_json((*fields.values(), note.time, self.file.scope)))
+        version = keyed_digest(batch.key, as_json((*fields.values(), note.time, self.file.scope)))
         time = min(self.origin.modified, now) if note.time is None else note.time
         stored = placed.stored
         before = stored.memory if stored else MemoryRecord(0, new_id(), "note", "", batch.actor, time, now, now, "")
@@ -144,17 +146,17 @@ class _Writer:
         batch.connection.execute(
             "INSERT INTO note_section VALUES (?1, ?2, ?3, ?4, ?5, 0) ON CONFLICT DO UPDATE "
             "SET position = ?3, body = ?4, version = ?5",
-            (n, self.file.n, position, keyed(batch.key, section.body), version),
+            (n, self.file.n, position, keyed_digest(batch.key, section.body), version),
         )
         if written:
             self.has_new_targets |= (before.title, before.status) != (written.title, "active")
-            links.describe_section(batch.connection, self.file.n, n, section)
+            links.index_section(batch.connection, self.file.n, n, section)
 
     def _add(self, memory: MemoryRecord) -> MemoryRecord:
         self.tally.added += 1
         return self.batch.insert(memory)
 
-    def _rewrite(self, stored: Stored, after: MemoryRecord, version: bytes) -> MemoryRecord | None:
+    def _rewrite(self, stored: StoredSection, after: MemoryRecord, version: bytes) -> MemoryRecord | None:
         batch, before = self.batch, stored.memory
         is_unchanged = stored.version in (version, UNKNOWN_VERSION)
         says_something_new = before.reason == "replaced" and not is_unchanged and before.text != after.text

@@ -54,7 +54,7 @@ class WatchedNotes(Worker):
         super().__init__(vault)
         self._state = threading.Condition()
         self._folders: dict[str, _Folder] = {}
-        self._looking_at: _Folder | None = None
+        self._syncing: _Folder | None = None
         self.reload()
 
     def reload(self) -> None:
@@ -69,7 +69,7 @@ class WatchedNotes(Worker):
             for folder in before.values():
                 folder.is_dropped = True
             self.wake()
-            self._state.wait_for(lambda: not (self._looking_at and self._looking_at.is_dropped))
+            self._state.wait_for(lambda: not (self._syncing and self._syncing.is_dropped))
         for folder in before.values():
             _stop_events(folder)
 
@@ -78,7 +78,7 @@ class WatchedNotes(Worker):
 
     def pending(self) -> int:
         with self._state:
-            return sum(each.changed_since is not None or each is self._looking_at for each in self._folders.values())
+            return sum(each.changed_since is not None or each is self._syncing for each in self._folders.values())
 
     def notices(self) -> Iterator[Notice]:
         yield from super().notices()
@@ -106,7 +106,7 @@ class WatchedNotes(Worker):
         if not (folder := self._take_due()):
             return False
         try:
-            folder.problem = self._look(folder)
+            folder.problem = self._sync(folder)
         except _Stopped:
             pass
         except RemoryError as error:
@@ -116,9 +116,9 @@ class WatchedNotes(Worker):
             folder.problem = Phrase("There was a fault in Remory ({kind}).", kind=type(error).__name__)
         with self._state:
             if folder.changed_since is None:
-                is_told = folder.events is not None and folder.events.is_active and not folder.problem
-                folder.due = time.monotonic() + (_RESCAN_SECONDS if is_told else _WITHOUT_EVENTS_SECONDS)
-            self._looking_at = None
+                gets_events = folder.events is not None and folder.events.is_active and not folder.problem
+                folder.due = time.monotonic() + (_RESCAN_SECONDS if gets_events else _WITHOUT_EVENTS_SECONDS)
+            self._syncing = None
             self._state.notify_all()
         self.vault.announce()
         return True
@@ -128,12 +128,12 @@ class WatchedNotes(Worker):
         with self._state:
             folder = min(self._folders.values(), key=lambda each: each.due, default=None)
             if folder and folder.due <= time.monotonic():
-                self._looking_at, folder.changed_since = folder, None
+                self._syncing, folder.changed_since = folder, None
                 return folder
             self.longest_sleep = folder.due - time.monotonic() if folder else None
             return None
 
-    def _look(self, folder: _Folder) -> str | None:
+    def _sync(self, folder: _Folder) -> str | None:
         # Slow to import, and unused until a folder is watched.
         from remory.features.capture.live.folder_watch import FolderWatch
         from remory.features.notes.folder_sync import FolderSync
@@ -188,7 +188,7 @@ def unwatch(vault: Vault, spellings: list[str]) -> WatchedFolder:
     )
 
 
-def unwatch_those_of(vault: Vault, import_id: str) -> None:
+def unwatch_import(vault: Vault, import_id: str) -> None:
     _change(vault, "DELETE FROM note_folder WHERE import = ?", (import_id,))
 
 

@@ -137,8 +137,8 @@ def test_no_shape_of_record_breaks_a_reader(nonsense):
     for kind in transcripts.READERS.values():
         reader = kind({"conversation": "c"})
         for record in nonsense:
-            reader.survey(record)
-        reader.end_survey()
+            reader.prescan(record)
+        reader.end_prescan()
         for record in nonsense:
             list(reader.read(record))
         json.dumps(reader.state)

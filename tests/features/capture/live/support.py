@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from remory.features.capture.live.tailer import Follower
+from remory.features.capture.live.tailer import Tailer
 from tests.features.capture.formats.support import said, vault_of
 from tests.support.served import wait_for
 
@@ -13,7 +13,7 @@ def append(path, content):
 
 def follow(engine, source, path):
     """What the watcher does on a change. Nothing is carried over in memory, so each call is also a restart."""
-    for _ in Follower(vault_of(engine), source, path).steps():
+    for _ in Tailer(vault_of(engine), source, path).steps():
         pass
 
 

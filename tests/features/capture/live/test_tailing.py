@@ -6,7 +6,7 @@ import pytest
 import zstandard
 
 from remory.features.capture.live import tailer
-from remory.features.capture.live.tailer import Follower
+from remory.features.capture.live.tailer import Tailer
 from tests.features.capture.formats.support import (
     GEMINI_HEADER,
     PI_HEADER,
@@ -71,9 +71,9 @@ def test_erasing_leaves_no_word_in_the_bookmark(engine, add, path):
     assert "zebra" not in engine.everything_stored()
 
 
-def test_a_bookmark_is_committed_with_its_turns_or_not_at_all(engine, add, path, monkeypatch):
+def test_a_checkpoint_is_committed_with_its_turns_or_not_at_all(engine, add, path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(tailer, "keep", lambda *_: 1 / 0)
+        patch.setattr(tailer, "save_checkpoint", lambda *_: 1 / 0)
         add("claude-code", claude("a", "one"))
     assert said(engine) == []
     follow(engine, "claude-code", path)
@@ -84,7 +84,7 @@ def test_a_bookmark_is_committed_with_its_turns_or_not_at_all(engine, add, path,
 def test_an_interrupted_reading_goes_on(engine, path, source):
     texts = [f"turn {number}" for number in range(900)]
     append(path, lines(codex_header(), *(codex(text) if source == "codex" else claude(text, text) for text in texts)))
-    steps = Follower(vault_of(engine), source, path).steps()
+    steps = Tailer(vault_of(engine), source, path).steps()
     while not engine.call("status")["memories"]:
         next(steps)
     steps.close()

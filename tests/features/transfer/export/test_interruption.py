@@ -5,7 +5,7 @@ import json
 import pytest
 
 from remory.errors import Locked
-from remory.features.transfer.imports.service import Importing
+from remory.features.transfer.imports.service import ImportService
 from remory.store import indexes
 from remory.vault.vault import Vault
 from tests.features.transfer.export.test_round_trip import FIRST_FORMAT
@@ -31,7 +31,7 @@ def test_counts_match_after_each_interruption(home, file, tmp_path, monkeypatch)
     with InProcess() as engine:
         engine.call("import", path=str(file), wait=False)
         wait_for(lambda: engine.call("status")["memories"], "the first memories")
-        engine.engine._vault.service(Importing).close()
+        engine.engine._vault.service(ImportService).close()
         stored = engine.call("status")["memories"]
     assert 0 < stored < COUNT
 

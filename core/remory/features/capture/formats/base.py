@@ -27,7 +27,7 @@ class Draft(NamedTuple):
     turn: Turn
 
 
-class Revised(Exception):
+class NeedsRescan(Exception):
     """A record changes what earlier ones meant, so the transcript has to be surveyed and read from its start."""
 
 
@@ -44,13 +44,13 @@ class Reader:
 
     def __init__(self, state: dict[str, Any]) -> None:
         self.state = state
-        self.is_surveyed = False
+        self.is_prescanned = False
 
-    def survey(self, record: Record) -> None:
+    def prescan(self, record: Record) -> None:
         """Ids are kept as their hashes here, so that a long transcript needs little memory."""
 
-    def end_survey(self) -> None:
-        self.is_surveyed = True
+    def end_prescan(self) -> None:
+        self.is_prescanned = True
 
     def read(self, record: Record) -> Iterator[Turn | Draft | Undone]:
         raise NotImplementedError
@@ -64,9 +64,9 @@ class Reader:
         """The working directory, as of the last record."""
         return self.state.get("folder")
 
-    def _revision(self) -> None:
-        if not self.is_surveyed:
-            raise Revised
+    def _require_prescan(self) -> None:
+        if not self.is_prescanned:
+            raise NeedsRescan
 
     def _note_session(self, conversation: object, folder: object) -> None:
         if name := name_of(conversation):

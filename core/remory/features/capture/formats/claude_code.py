@@ -8,7 +8,7 @@ from remory.features.capture.formats.lines import Record
 from remory.features.capture.ingest import Turn
 from remory.text.tagged_spans import TaggedSpans
 
-_NOT_SAID = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage", "isVisibleInTranscriptOnly")
+_NOT_DIALOGUE_FLAGS = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage", "isVisibleInTranscriptOnly")
 _INJECTED = TaggedSpans(
     r"system-reminder|(?:local-)?command-[a-z-]{1,30}|bash-[a-z-]{1,30}|ide_[a-z_]{1,30}|task-notification"
     r"|user-prompt-submit-hook|session-start-hook"
@@ -28,19 +28,19 @@ class ClaudeCodeReader(Reader):
             if (message.get("type"), message.get("commandMode")) != ("queued_command", "prompt"):
                 return
             kind, content = "user", message.get("prompt")
-        if kind not in ("user", "assistant") or not (_is_said(record) and _is_said(message)):
+        if kind not in ("user", "assistant") or not (_is_dialogue(record) and _is_dialogue(message)):
             return
         self._note_session(record.get("sessionId"), record.get("cwd"))
-        text = text_of(content, _typed if kind == "user" else str)
+        text = text_of(content, _without_injected if kind == "user" else str)
         if text and (id := name_of(record.get("uuid"))):
             yield self._turn(id, kind, text, record.get("timestamp"))
 
 
-def _is_said(part: Record) -> bool:
+def _is_dialogue(part: Record) -> bool:
     is_human = object_in(part, "origin").get("kind", "human") == "human"
-    return is_human and part.get("model") != "<synthetic>" and not any(map(part.get, _NOT_SAID))
+    return is_human and part.get("model") != "<synthetic>" and not any(map(part.get, _NOT_DIALOGUE_FLAGS))
 
 
-def _typed(text: str) -> str:
+def _without_injected(text: str) -> str:
     text = _INJECTED.remove(text)
     return _INTERRUPTED.sub("", text) if "[Request interrupted" in text else text

@@ -19,23 +19,23 @@ class CodexReader(Reader):
 
     def __init__(self, state: dict[str, Any]) -> None:
         super().__init__(state)
-        self._surveyed: dict[str, Any] = {}
-        self._standing = array("q")
+        self._prescan_state: dict[str, Any] = {}
+        self._kept = array("q")
         self._prompt_places = array("q")
         self._undone: set[int] = set()
 
-    def survey(self, record: Record) -> None:
+    def prescan(self, record: Record) -> None:
         event = _event(record)
         if count := _turns_undone(event):
             for _ in range(min(count, len(self._prompt_places))):
                 place = self._prompt_places.pop()
-                self._undone.update(self._standing[place:])
-                del self._standing[place:]
-        elif message := _message(record, event, self._surveyed):
+                self._undone.update(self._kept[place:])
+                del self._kept[place:]
+        elif message := _message(record, event, self._prescan_state):
             id, role, _ = message
             if role == "user":
-                self._prompt_places.append(len(self._standing))
-            self._standing.append(hash(id))
+                self._prompt_places.append(len(self._kept))
+            self._kept.append(hash(id))
 
     def read(self, record: Record) -> Iterator[Turn | Undone]:
         kind, payload, event = record.get("type"), object_in(record, "payload"), _event(record)
@@ -49,7 +49,7 @@ class CodexReader(Reader):
         elif self.state.get("is_subagent"):
             return
         elif _turns_undone(event):
-            self._revision()
+            self._require_prescan()
         elif message := _message(record, event, self.state):
             id, role, text = message
             if hash(id) in self._undone:

@@ -23,17 +23,17 @@ class GeminiReader(Reader):
 
     def __init__(self, state: dict[str, Any]) -> None:
         super().__init__(state)
-        self._standing: dict[int, int] = {}
+        self._kept: dict[int, int] = {}
         """For each message, in order, the hash of its last text."""
 
-    def survey(self, record: Record) -> None:
-        if (target := hash(name_of(record.get("$rewindTo")))) in self._standing:
-            while self._standing.popitem()[0] != target:
+    def prescan(self, record: Record) -> None:
+        if (target := hash(name_of(record.get("$rewindTo")))) in self._kept:
+            while self._kept.popitem()[0] != target:
                 pass
         if _replaces_all(record):
-            self._standing.clear()
+            self._kept.clear()
         for id, _, text in _messages(record):
-            self._standing[hash(id)] = hash(text)
+            self._kept[hash(id)] = hash(text)
 
     def read(self, record: Record) -> Iterator[Turn | Draft | Undone]:
         if "sessionId" in record and "is_subagent" not in self.state:
@@ -42,9 +42,9 @@ class GeminiReader(Reader):
         if self.state.get("is_subagent"):
             return
         if "$rewindTo" in record or _replaces_all(record):
-            self._revision()
+            self._require_prescan()
         for id, message, text in _messages(record):
-            last_text = self._standing.get(hash(id)) if self.is_surveyed else hash(text)
+            last_text = self._kept.get(hash(id)) if self.is_prescanned else hash(text)
             if last_text in (None, hash("")):
                 yield Undone(self.conversation, id)
             elif text:
@@ -68,10 +68,10 @@ def _messages(record: Record) -> Iterator[tuple[str, Record, str]]:
     """With their ids, and their texts: empty for one that is not kept."""
     for message in _listed(record) or [record]:
         if id := name_of(message.get("id")):
-            yield id, message, _said(message)
+            yield id, message, _parse_message(message)
 
 
-def _said(message: Record) -> str:
+def _parse_message(message: Record) -> str:
     content = message.get("displayContent") or message.get("content")
     if message.get("type") == "gemini":
         text = text_of(content)

@@ -32,70 +32,6 @@ _BETWEEN_RECORDS = re.compile(r"[\s\0\x1a\ufeff]*")
 _MOST_SALVAGE_TRIES = 30
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _decode = json.JSONDecoder(strict=False).raw_decode
-
-
-def parse(raw: bytes) -> tuple[list[Record], str | None]:
-    """The records in one line, and why a part of it could not be read."""
-    if len(raw) > MAX_RECORD_BYTES:
-        return [], TOO_LONG
-    if len(raw) > _MAX_VALUES and _count_values(raw) > _MAX_VALUES and _count_values(_structure(raw)) > _MAX_VALUES:
-        return [], TOO_MANY_VALUES
-    try:
-        # This parser takes bytes, which spares a decoded copy of a long line.
-        value = from_json(raw, cache_strings="keys")
-    except ValueError as error:
-        if "recursion limit" in str(error):
-            return [], TOO_DEEP
-        text = text_of(raw)
-        return ([], UNKNOWN_ENCODING) if text is None else _salvage(text)
-    return ([value], None) if isinstance(value, dict) else ([], BROKEN)
-
-
-def _count_values(raw: bytes) -> int:
-    return sum(map(raw.count, (b",", b"[", b"{")))
-
-
-def _structure(raw: bytes) -> bytes:
-    return _STRING.sub(b"", raw, count=2 * _MAX_VALUES)
-
-
-def text_of(raw: bytes) -> str | None:
-    """Returns the text, or None if it is binary. Decided line by line, so it is the same wherever reading began."""
-    try:
-        return decode(raw.replace(b"\0", b""), "replace")[0]  # a crash leaves zeros between records
-    except NotText:
-        return None
-
-
-def _salvage(text: str) -> tuple[list[Record], str | None]:
-    """A client that was killed leaves half a record, and its next one then starts on the same line."""
-    records, end = _run_of_records(text, 0)
-    if end == len(text):
-        return records, None
-    for _, start in zip(range(_MOST_SALVAGE_TRIES), _RECORD_START.finditer(text, end + 1), strict=False):
-        later, end = _run_of_records(text, start.start())
-        if end == len(text):
-            return records + later, BROKEN
-    return records, BROKEN
-
-
-def _run_of_records(text: str, position: int) -> tuple[list[Record], int]:
-    records = []
-    while gap := _BETWEEN_RECORDS.match(text, position):
-        position = gap.end()
-        try:
-            record, end = _decode(text, position)
-            if _SURROGATE.search(text, position, end):
-                record, _ = _decode(well_formed(json.dumps(record, ensure_ascii=False)))
-        except (ValueError, RecursionError):
-            break
-        if not isinstance(record, dict):
-            break
-        records.append(record)
-        position = end
-    return records, position
-
-
 _BLOCK = 1 << 18
 _ZSTANDARD_MARK = b"\x28\xb5\x2f\xfd"
 _MAX_UNPACKED_BYTES = 4 << 30
@@ -104,50 +40,6 @@ _MAX_EXPANSION = 2000
 
 class Unreadable(Exception):
     """The rest of a transcript cannot be read. The message says why."""
-
-
-def is_compressed(head: bytes) -> bool:
-    return head.startswith(_ZSTANDARD_MARK)
-
-
-def unpacked(stream: IO[bytes]) -> Iterator[bytes]:
-    """Blocks of a Zstandard stream."""
-    import zstandard
-
-    total = 0
-    try:
-        reader = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True, closefd=False)
-        while block := reader.read1(_BLOCK):
-            total += len(block)
-            if total > min(_MAX_UNPACKED_BYTES, MAX_RECORD_BYTES * 2 + stream.tell() * _MAX_EXPANSION):
-                raise Unreadable(f"unpacks to over 4 GB, or over {_MAX_EXPANSION:,} times its size")
-            yield block
-    except zstandard.ZstdError:
-        raise Unreadable("damaged Zstandard data") from None
-
-
-def unpack_start(packed: bytes, size: int) -> bytes:
-    """What `packed` holds, until that reaches `size` bytes or is damaged."""
-    start = bytearray()
-    with contextlib.suppress(Unreadable):
-        for block in unpacked(io.BytesIO(packed)):
-            start += block
-            if len(start) >= size:
-                break
-    return bytes(start)
-
-
-def wide_encoding(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, by the mark or by where the zero bytes of the opening ASCII are."""
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        if head.startswith(tuple(first.encode(encoding) for first in "\ufeff{[\r\n\t ")):
-            return encoding
-    return None
-
-
-def as_utf8(raw: bytes, encoding: str | None) -> bytes:
-    """Or as it is, without a mark, if it is in a narrow encoding."""
-    return (raw.decode(encoding, "replace").encode() if encoding else raw).removeprefix(codecs.BOM_UTF8)
 
 
 class Lines:
@@ -232,3 +124,109 @@ class Lines:
         while found >= 0 and (size_so_far + found - begin) % width:
             found = block.find(self._newline, found + 1)
         return found + width if found >= 0 else None
+
+
+def parse(raw: bytes) -> tuple[list[Record], str | None]:
+    """The records in one line, and why a part of it could not be read."""
+    if len(raw) > MAX_RECORD_BYTES:
+        return [], TOO_LONG
+    if len(raw) > _MAX_VALUES and _count_values(raw) > _MAX_VALUES and _count_values(_structure(raw)) > _MAX_VALUES:
+        return [], TOO_MANY_VALUES
+    try:
+        # This parser takes bytes, which spares a decoded copy of a long line.
+        value = from_json(raw, cache_strings="keys")
+    except ValueError as error:
+        if "recursion limit" in str(error):
+            return [], TOO_DEEP
+        text = text_of(raw)
+        return ([], UNKNOWN_ENCODING) if text is None else _salvage(text)
+    return ([value], None) if isinstance(value, dict) else ([], BROKEN)
+
+
+def _count_values(raw: bytes) -> int:
+    return sum(map(raw.count, (b",", b"[", b"{")))
+
+
+def _structure(raw: bytes) -> bytes:
+    return _STRING.sub(b"", raw, count=2 * _MAX_VALUES)
+
+
+def text_of(raw: bytes) -> str | None:
+    """Returns the text, or None if it is binary. Decided line by line, so it is the same wherever reading began."""
+    try:
+        return decode(raw.replace(b"\0", b""), "replace")[0]  # a crash leaves zeros between records
+    except NotText:
+        return None
+
+
+def _salvage(text: str) -> tuple[list[Record], str | None]:
+    """A client that was killed leaves half a record, and its next one then starts on the same line."""
+    records, end = _run_of_records(text, 0)
+    if end == len(text):
+        return records, None
+    for _, start in zip(range(_MOST_SALVAGE_TRIES), _RECORD_START.finditer(text, end + 1), strict=False):
+        later, end = _run_of_records(text, start.start())
+        if end == len(text):
+            return records + later, BROKEN
+    return records, BROKEN
+
+
+def _run_of_records(text: str, position: int) -> tuple[list[Record], int]:
+    records = []
+    while gap := _BETWEEN_RECORDS.match(text, position):
+        position = gap.end()
+        try:
+            record, end = _decode(text, position)
+            if _SURROGATE.search(text, position, end):
+                record, _ = _decode(well_formed(json.dumps(record, ensure_ascii=False)))
+        except (ValueError, RecursionError):
+            break
+        if not isinstance(record, dict):
+            break
+        records.append(record)
+        position = end
+    return records, position
+
+
+def is_compressed(head: bytes) -> bool:
+    return head.startswith(_ZSTANDARD_MARK)
+
+
+def unpacked(stream: IO[bytes]) -> Iterator[bytes]:
+    """Blocks of a Zstandard stream."""
+    import zstandard
+
+    total = 0
+    try:
+        reader = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True, closefd=False)
+        while block := reader.read1(_BLOCK):
+            total += len(block)
+            if total > min(_MAX_UNPACKED_BYTES, MAX_RECORD_BYTES * 2 + stream.tell() * _MAX_EXPANSION):
+                raise Unreadable(f"unpacks to over 4 GB, or over {_MAX_EXPANSION:,} times its size")
+            yield block
+    except zstandard.ZstdError:
+        raise Unreadable("damaged Zstandard data") from None
+
+
+def unpack_start(packed: bytes, size: int) -> bytes:
+    """What `packed` holds, until that reaches `size` bytes or is damaged."""
+    start = bytearray()
+    with contextlib.suppress(Unreadable):
+        for block in unpacked(io.BytesIO(packed)):
+            start += block
+            if len(start) >= size:
+                break
+    return bytes(start)
+
+
+def wide_encoding(head: bytes) -> str | None:
+    """UTF-16 or UTF-32, by the mark or by where the zero bytes of the opening ASCII are."""
+    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
+        if head.startswith(tuple(first.encode(encoding) for first in "\ufeff{[\r\n\t ")):
+            return encoding
+    return None
+
+
+def as_utf8(raw: bytes, encoding: str | None) -> bytes:
+    """Or as it is, without a mark, if it is in a narrow encoding."""
+    return (raw.decode(encoding, "replace").encode() if encoding else raw).removeprefix(codecs.BOM_UTF8)

@@ -49,7 +49,7 @@ _SILENT = ("HEARTBEAT_OK", "NO_REPLY")
 class OpenClawReader(PiReader):
     source = "openclaw"
 
-    def _said(self, id: str, message: Record, stamp: object) -> Turn | None:
+    def _parse_message(self, id: str, message: Record, stamp: object) -> Turn | None:
         if message["role"] == "user":
             return self._prompt(id, message, stamp)
         text = _MARKERS.sub("", text_of(message.get("content"))).strip()

@@ -23,13 +23,13 @@ class PiReader(Reader):
         self._parents = array("q")
         self._abandoned: set[int] = set()
 
-    def survey(self, record: Record) -> None:
+    def prescan(self, record: Record) -> None:
         if id := _entry_id(record):
             self._ids.append(hash(id))
             self._parents.append(hash(name_of(record["parentId"])) if "parentId" in record else _UNSTATED)
 
-    def end_survey(self) -> None:
-        super().end_survey()
+    def end_prescan(self) -> None:
+        super().end_prescan()
         ids = np.asarray(self._ids)
         # An entry whose parent is lost follows the entry before it, or one broken line would cost all earlier ones.
         is_known = np.isin(self._parents, ids)
@@ -49,7 +49,7 @@ class PiReader(Reader):
         id, last = _entry_id(record), self.state.get("last")
         if id:
             if "parentId" in record and name_of(record["parentId"]) != last:
-                self._revision()
+                self._require_prescan()
             self.state["last"] = id
         message = object_in(record, "message")
         if record.get("type") != "message" or message.get("role") not in ("user", "assistant"):
@@ -60,10 +60,10 @@ class PiReader(Reader):
             id = f"message-{self.state['unnamed']}"
         if hash(id) in self._abandoned:
             yield Undone(self.conversation, id)
-        elif turn := self._said(id, message, stamp):
+        elif turn := self._parse_message(id, message, stamp):
             yield turn
 
-    def _said(self, id: str, message: Record, stamp: object) -> Turn | None:
+    def _parse_message(self, id: str, message: Record, stamp: object) -> Turn | None:
         text = text_of(message.get("content"))
         return self._turn(id, message["role"], text, stamp) if text else None
 

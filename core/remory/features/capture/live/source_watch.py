@@ -8,7 +8,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from remory.features.capture.formats.openclaw_database import write_ahead_log
-from remory.features.capture.live import tailer
+from remory.features.capture.live.checkpoints import (
+    delete_checkpoints,
+    is_database,
+    load_checkpoints,
+    signature_of,
+    signatures,
+)
 from remory.features.capture.live.folder_watch import FolderWatch
 from remory.features.capture.live.sources import LAYOUTS, is_folder
 from remory.operations.capture import Source
@@ -51,10 +57,10 @@ class SourceWatch:
     def tick(self) -> list[Path]:
         """Reports the recent files that changed. If a rescan is due, returns the others that did, oldest first."""
         for path, before in list(self._recent.items()):
-            if _look_at(path) != before:
+            if _mtime_and_size(path) != before:
                 self._changed(path)
         for path, (older, old) in list(self._databases.items()):
-            now = _look_at(path), _look_at(write_ahead_log(path))
+            now = _mtime_and_size(path), _mtime_and_size(write_ahead_log(path))
             self._databases[path] = old, now
             # A commit shows in the log a moment before it can be read, so a change is followed by one more look.
             if not older == old == now:
@@ -76,11 +82,11 @@ class SourceWatch:
         ]
 
     def about_to_read(self, path: Path) -> None:
-        seen = _look_at(path)
+        seen = _mtime_and_size(path)
         self._recent.pop(path, None)
         if seen is None:
             self._databases.pop(path, None)
-        elif tailer.is_database(path):
+        elif is_database(path):
             self._databases.setdefault(path, (None, None))
         elif time.time() - seen[0] / 1e9 < _RECENT_SECONDS:
             self._recent[path] = seen
@@ -89,23 +95,23 @@ class SourceWatch:
 
     def _scan(self) -> list[Path]:
         with self._vault.database.read() as connection:
-            known = tailer.signatures(connection, self.source, self.since)
+            known = signatures(connection, self.source, self.since)
         errors: list[OSError] = []
         found = [path for watch in self._watches for path in self._layout.find(watch.folder, watch.folder, errors)]
         self.scan_errors = [error for error in errors if not isinstance(error, FileNotFoundError)]
         self._recent.clear()
         stale = []
-        for path in sorted(found, key=lambda path: _look_at(path) or (0, 0)):
+        for path in sorted(found, key=lambda path: _mtime_and_size(path) or (0, 0)):
             self.about_to_read(path)
             signature = known.pop(path, None)
             with contextlib.suppress(OSError):
-                if signature and signature == tailer.signature_of(path):
+                if signature and signature == signature_of(path):
                     continue
             stale.append(path)
         # Those that are left are gone. Their turns stay: clients delete their own copies.
         with self._vault.database.write() if known else contextlib.nullcontext() as connection:
             for path in known:
-                tailer.drop(connection, self.source, path, tailer.of_file(connection, self.source, path))
+                delete_checkpoints(connection, self.source, path, load_checkpoints(connection, self.source, path))
         return stale
 
     def _on_file(self, subfolder: Path, path: Path) -> None:
@@ -126,7 +132,7 @@ class SourceWatch:
             watch.close()
 
 
-def _look_at(path: Path) -> tuple[int, int] | None:
+def _mtime_and_size(path: Path) -> tuple[int, int] | None:
     try:
         found = path.stat()
     except OSError:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from remory.errors import RemoryError
-from remory.features.capture import settings as rules
+from remory.features.capture import settings as capture_settings
 from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.live.sources import LAYOUTS
 from remory.operations.capture import Source
@@ -26,7 +26,7 @@ _GATHER_SECONDS = 0.05
 _FIRST_RETRY_SECONDS = 2.0
 _LAST_RETRY_SECONDS = 3600.0
 _MOST_OPEN_FILES = 16
-_LOOK_SECONDS = 0.005
+_POLL_SECONDS = 0.005
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +78,7 @@ class Capture(Worker):
             waiting = {*self._changed, *self._backlog, *self._running}
         if source:
             return sum(each.source == source for each in waiting)
-        return len(waiting) + (is_starting and bool(self.vault.settings[rules.SOURCES]))
+        return len(waiting) + (is_starting and bool(self.vault.settings[capture_settings.SOURCES]))
 
     def catch_up(self, seconds: float) -> None:
         """Waits, for that long at most, until all that is known to have changed has been read."""
@@ -103,23 +103,23 @@ class Capture(Worker):
         deadline = time.monotonic() + seconds
         while is_busy() and time.monotonic() < deadline:
             self._awaited_until = time.monotonic() + _GATHER_SECONDS
-            time.sleep(_LOOK_SECONDS)
+            time.sleep(_POLL_SECONDS)
 
     def failure(self, source: Source) -> Failure | None:
         failures = [failure for each, failure in list(self._read_failures.items()) if each.source == source]
         watch = self.watches.get(source)
-        failures += [_described(error, watch.folder) for error in watch.scan_errors] if watch else []
+        failures += [_failure_of(error, watch.folder) for error in watch.scan_errors] if watch else []
         return self._watch_failures.get(source) or next(iter(failures), None)
 
     def notices(self) -> Iterable[Notice]:
         yield from super().notices()
-        sources = self.vault.settings[rules.SOURCES]
-        if self.vault.settings[rules.PAUSED] and sources:
+        sources = self.vault.settings[capture_settings.SOURCES]
+        if self.vault.settings[capture_settings.PAUSED] and sources:
             yield Notice(code="capture_paused", message="Capture is paused.", hint="`remory capture resume` ends that.")
         if unknown := sorted(set(sources) - LAYOUTS.keys()):
             message = Phrase(
                 "`{key}` names {unknown}, which Remory cannot capture.",
-                key=rules.SOURCES.key,
+                key=capture_settings.SOURCES.key,
                 unknown=", ".join(unknown)[:200],
             )
             yield Notice(
@@ -142,7 +142,7 @@ class Capture(Worker):
             is_behind = (
                 transcript in self._backlog or transcript == self._from_backlog or transcript in self._read_failures
             )
-            self._changed[transcript] = self.vault.settings[rules.PAUSED] and not is_behind
+            self._changed[transcript] = self.vault.settings[capture_settings.PAUSED] and not is_behind
         self.wake()
 
     def step(self) -> bool:
@@ -168,7 +168,9 @@ class Capture(Worker):
                 self._keep_watching(source)
                 self._watch_failures.pop(source, None)
             except Exception as error:
-                self._watch_failures[source] = _described(error, rules.folder_of(self.vault.settings, source))
+                self._watch_failures[source] = _failure_of(
+                    error, capture_settings.folder_of(self.vault.settings, source)
+                )
                 self._stop_watching(source)
         with self._lock:
             due = [each for each, failure in self._read_failures.items() if failure.retry_at <= time.monotonic()]
@@ -176,10 +178,10 @@ class Capture(Worker):
 
     def _keep_watching(self, source: Source) -> None:
         settings, watch = self.vault.settings, self.watches.get(source)
-        if source not in settings[rules.SOURCES]:
+        if source not in settings[capture_settings.SOURCES]:
             self._stop_watching(source)
             return
-        folder, since = rules.folder_of(settings, source), settings[rules.SINCE].get(source, "")
+        folder, since = capture_settings.folder_of(settings, source), settings[capture_settings.SINCE].get(source, "")
         if watch is None or (watch.folder, watch.since) != (folder, since):
             from remory.features.capture.live.source_watch import SourceWatch
 
@@ -214,11 +216,11 @@ class Capture(Worker):
                     del self._backlog[self._from_backlog]
                     self._running[self._from_backlog] = self._steps(self._from_backlog, False)
 
-    def _steps(self, transcript: Transcript, said_while_paused: bool) -> Generator[None, None, None]:
-        from remory.features.capture.live.tailer import Follower
+    def _steps(self, transcript: Transcript, changed_while_paused: bool) -> Generator[None, None, None]:
+        from remory.features.capture.live.tailer import Tailer
 
         self.watches[transcript.source].about_to_read(transcript.path)
-        yield from Follower(self.vault, *transcript, said_while_paused).steps()
+        yield from Tailer(self.vault, *transcript, changed_while_paused).steps()
 
     def _advance(self, transcript: Transcript) -> None:
         try:
@@ -229,7 +231,7 @@ class Capture(Worker):
         except Exception as error:
             earlier = self._read_failures.get(transcript)
             delay = min(2 * earlier.delay, _LAST_RETRY_SECONDS) if earlier else _FIRST_RETRY_SECONDS
-            failure = _described(error, transcript.path)._replace(delay=delay, retry_at=time.monotonic() + delay)
+            failure = _failure_of(error, transcript.path)._replace(delay=delay, retry_at=time.monotonic() + delay)
             self._read_failures[transcript] = failure
             if not earlier:
                 log.warning("%s", failure.message)
@@ -237,7 +239,7 @@ class Capture(Worker):
             del self._running[transcript]
 
 
-def _described(error: Exception, path: Path) -> Failure:
+def _failure_of(error: Exception, path: Path) -> Failure:
     """An unexpected error is named by its type alone: its message could quote a turn."""
     if isinstance(error, RemoryError):
         return Failure(error.message, error.hint)

@@ -24,7 +24,7 @@ class Snapshot:
         self, connection: Connection, table_lines: Iterable[Lines], scope: str | None, checkpoint: Checkpoint
     ) -> None:
         self._table_lines = table_lines
-        self._connection, self._scope, self._proceed = connection, scope, checkpoint
+        self._connection, self._scope, self._checkpoint = connection, scope, checkpoint
         self.counts: Counter[str] = Counter()
         """Of the lines so far, by type."""
         self.with_secrets: set[int] = set()
@@ -33,7 +33,7 @@ class Snapshot:
         yield encoded({MARK: VERSION, "remory": __version__, "exported": in_utc(now), "scope": self._scope})
         for part in (self._projects(), self._memories(), self._links(), self._rows()):
             for fields in part:
-                self._proceed()
+                self._checkpoint()
                 self.counts[fields["type"]] += 1
                 yield encoded(fields)
         yield encoded({"type": "end", "lines": self.counts.total()})

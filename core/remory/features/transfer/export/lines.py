@@ -18,6 +18,9 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # JSON allows these in a string, but editors and many readers take them for line ends.
 _LINE_ENDS = {character: f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+FullId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
+Count = Annotated[int, Field(ge=0, lt=1 << 62)]
+Reason = Literal["forgotten", "undone", "expired", "replaced", "merged", "pruned", "rolled_back", "deleted"]
 
 
 def _named(scope: str) -> str:
@@ -32,11 +35,8 @@ def _showable(moment: datetime) -> datetime:
     return moment
 
 
-FullId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
 StoredScope = Annotated[Scope, AfterValidator(_named)]
 Time = Annotated[AwareDatetime, AfterValidator(_showable)]
-Count = Annotated[int, Field(ge=0, lt=1 << 62)]
-Reason = Literal["forgotten", "undone", "expired", "replaced", "merged", "pruned", "rolled_back", "deleted"]
 
 
 class Line(BaseModel):

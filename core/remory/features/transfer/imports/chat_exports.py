@@ -24,6 +24,32 @@ _DEEP_ENOUGH_TO_REFUSE = 1000
 # Up to the next brace, or to a string that is not complete yet.
 _UP_TO_BRACE = re.compile(rb'(?:[^"{}]++|"(?:[^"\\]++|\\.)*+")*+', re.DOTALL)
 _OPENING, _CLOSING = b"{}"
+EXPORTS = {module.SOURCE: module for module in (chatgpt, claude_ai)}
+NO_TURNS = "conversation with nothing that the person or the assistant said"
+_TURNS_AT_ONCE = 400
+_CHARACTERS_AT_ONCE = 200_000
+
+
+def read_export(
+    vault: Vault, source: str, stream: IO[bytes], scope: str, tally: Tally, pause: Callable[[], None]
+) -> None:
+    """`pause` is called often, outside any transaction, and may raise to stop."""
+    export, waiting = EXPORTS[source], _TurnBuffer(vault, source, scope, tally, pause)
+    try:
+        for conversation in Conversations(stream, pause).having(export.MESSAGES, tally.skipped):
+            if (name := export.conversation_id(conversation)) is None:
+                tally.skipped["conversation without an id"] += 1
+                continue
+            turns: list[Turn] = list(export.turns(conversation, name))
+            if not turns:
+                tally.skipped[NO_TURNS] += 1
+                continue
+            # An earlier export may have ended in a branch that has been replaced since.
+            waiting.off_branch[name] = set(export.message_ids(conversation)) - {turn.id for turn in turns}
+            for turn in ingest.prepared(turns, tally):
+                waiting.add(turn)
+    finally:
+        waiting.store()
 
 
 class Conversations:
@@ -95,36 +121,7 @@ class Conversations:
         return self._decoder.decode(block).encode() if self._decoder else block
 
 
-EXPORTS = {module.SOURCE: module for module in (chatgpt, claude_ai)}
-NO_TURNS = "conversation with nothing that the person or the assistant said"
-
-_TURNS_AT_ONCE = 400
-_CHARACTERS_AT_ONCE = 200_000
-
-
-def read_export(
-    vault: Vault, source: str, stream: IO[bytes], scope: str, tally: Tally, pause: Callable[[], None]
-) -> None:
-    """`pause` is called often, outside any transaction, and may raise to stop."""
-    export, waiting = EXPORTS[source], _Waiting(vault, source, scope, tally, pause)
-    try:
-        for conversation in Conversations(stream, pause).having(export.MESSAGES, tally.skipped):
-            if (name := export.conversation_id(conversation)) is None:
-                tally.skipped["conversation without an id"] += 1
-                continue
-            turns: list[Turn] = list(export.turns(conversation, name))
-            if not turns:
-                tally.skipped[NO_TURNS] += 1
-                continue
-            # An earlier export may have ended in a branch that has been replaced since.
-            waiting.off_branch[name] = set(export.message_ids(conversation)) - {turn.id for turn in turns}
-            for turn in ingest.prepared(turns, tally):
-                waiting.add(turn)
-    finally:
-        waiting.store()
-
-
-class _Waiting:
+class _TurnBuffer:
     def __init__(self, vault: Vault, source: str, scope: str, tally: Tally, pause: Callable[[], None]) -> None:
         self._vault, self._source, self._scope, self._tally, self._pause = vault, source, scope, tally, pause
         self.off_branch: dict[str, set[str]] = {}

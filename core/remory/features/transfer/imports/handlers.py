@@ -7,7 +7,7 @@ from pathlib import Path
 from remory.errors import Conflict, InvalidInput, Locked, NotFound
 from remory.features.history.handlers import is_undone, revert
 from remory.features.notes import watcher
-from remory.features.transfer.imports.service import Importing
+from remory.features.transfer.imports.service import ImportService
 from remory.operations.imports import (
     CancelImport,
     Import,
@@ -42,12 +42,12 @@ def import_(call: Call, request: Import) -> ImportReport:
     if request.scope:
         with call.vault.database.write() as connection:
             scope = call.scope_to_write(connection, request.scope, None)
-    outcome = call.vault.service(Importing).start(paths, scope, watch=request.watch)
+    progress = call.vault.service(ImportService).start(paths, scope, watch=request.watch)
     if request.wait:
-        outcome.is_over.wait()
-        if outcome.error:
-            raise outcome.error
-    return outcome.report()
+        progress.is_over.wait()
+        if progress.error:
+            raise progress.error
+    return progress.report()
 
 
 def _checked(call: Call, given: str, *, must_be_folder: bool) -> Path:
@@ -73,7 +73,7 @@ def _checked(call: Call, given: str, *, must_be_folder: bool) -> Path:
 
 
 def _report(call: Call, given: str) -> ImportReport:
-    found = call.vault.service(Importing).reports(id_prefix(given, "import", _ID_HINT))
+    found = call.vault.service(ImportService).reports(id_prefix(given, "import", _ID_HINT))
     if not found:
         raise NotFound("There is no import with the id {given}.", _ID_HINT, given=given)
     if len(found) > 1:
@@ -83,47 +83,47 @@ def _report(call: Call, given: str) -> ImportReport:
 
 @handles(Imports)
 def imports(call: Call, request: Imports) -> ImportList:
-    reports = [_report(call, request.id)] if request.id else call.vault.service(Importing).reports()
+    reports = [_report(call, request.id)] if request.id else call.vault.service(ImportService).reports()
     return ImportList(imports=reports, watched=watcher.watched_folders(call.vault))
 
 
 @handles(CancelImport)
 def cancel_import(call: Call, request: CancelImport) -> ImportReport:
-    if outcome := call.vault.service(Importing).outcome(_report(call, request.id).id):
-        outcome.stop_as = "cancelled"
-        outcome.is_over.wait()
+    if progress := call.vault.service(ImportService).progress(_report(call, request.id).id):
+        progress.stop_as = "cancelled"
+        progress.is_over.wait()
     return _report(call, request.id)
 
 
 @handles(UndoImport)
 def undo_import(call: Call, request: UndoImport) -> ImportUndone:
-    importing = call.vault.service(Importing)
+    service = call.vault.service(ImportService)
     report = _report(call, request.id)
     if report.state == "undone":
         raise Conflict("The import {id} has already been undone.", "To have it back, import again.", id=request.id)
-    if report.is_over and (outcome := importing.outcome(report.id)):
-        outcome.is_over.wait()
-    if not report.is_over or not importing.turn.acquire(blocking=False):
+    if report.is_over and (progress := service.progress(report.id)):
+        progress.is_over.wait()
+    if not report.is_over or not service.run_lock.acquire(blocking=False):
         raise Conflict("An import is running.", "Let it finish, or stop it with `remory imports cancel`.")
     try:
-        watcher.unwatch_those_of(call.vault, report.id)
-        undone = _take_back(call, importing, report.id)
-        importing.keep(report.model_copy(update={"state": "undone"}))
-        if outcome := importing.outcome(report.id):
-            outcome.state = "undone"
+        watcher.unwatch_import(call.vault, report.id)
+        undone = _revert_import(call, service, report.id)
+        service.save_report(report.model_copy(update={"state": "undone"}))
+        if progress := service.progress(report.id):
+            progress.state = "undone"
     finally:
-        importing.turn.release()
+        service.run_lock.release()
     return undone
 
 
-def _take_back(call: Call, importing: Importing, id: str) -> ImportUndone:
+def _revert_import(call: Call, service: ImportService, id: str) -> ImportUndone:
     """Unlike undo, this passes over what has been changed since: one edit must not hold thousands in place."""
     with call.read() as connection:
         batches = [n for n in column(connection, _BATCHES_OF_IMPORT, id) if not is_undone(connection, n)]
     reverted: set[int] = set()
     kept: set[int] = set()
     for n in batches:
-        if importing.is_closing:
+        if service.is_closing:
             raise Locked("The vault was closed before all of the import was undone.", "Undo it again for the rest.")
         call.vault.yield_to_reads()
         with call.change() as batch:

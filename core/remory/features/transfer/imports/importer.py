@@ -18,15 +18,15 @@ from remory.features.capture.formats import openclaw_database
 from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.formats.openclaw import OpenClawReader
 from remory.features.capture.ingest import NOTHING_TO_KEEP
-from remory.features.capture.transcripts import Reading
+from remory.features.capture.transcripts import TranscriptIngestion
 from remory.features.notes.file_types import note_source
 from remory.features.notes.importer import ACTOR, NoteWriter, read_note
 from remory.features.transfer.imports import file_types
 from remory.features.transfer.imports.chat_exports import EXPORTS, NO_TURNS, read_export
-from remory.features.transfer.imports.progress import Outcome, Stopped
+from remory.features.transfer.imports.progress import ImportProgress, Stopped
 from remory.features.transfer.systems import detect
-from remory.features.transfer.systems.values import Source
-from remory.features.transfer.systems.writer import take_in
+from remory.features.transfer.systems.values import ImportSource
+from remory.features.transfer.systems.writer import store_records
 from remory.vault.vault import Vault
 
 MAX_ZIP_DEPTH = 3
@@ -43,9 +43,9 @@ log = logging.getLogger(__name__)
 
 
 class Importer:
-    def __init__(self, vault: Vault, outcome: Outcome, scope: str | None, *, only_notes: bool) -> None:
-        self._vault, self._outcome, self._scope, self._only_notes = vault, outcome, scope, only_notes
-        self._notes = NoteWriter(vault, ACTOR, scope, outcome.tally, self._pause)
+    def __init__(self, vault: Vault, progress: ImportProgress, scope: str | None, *, only_notes: bool) -> None:
+        self._vault, self._progress, self._scope, self._only_notes = vault, progress, scope, only_notes
+        self._notes = NoteWriter(vault, ACTOR, scope, progress.tally, self._pause)
         self._folder: str | None = None
         self._unpacked = 0
         self._export_folders: set[PurePath] = set()
@@ -53,9 +53,9 @@ class Importer:
         """Where the current file starts in the import's bytes, and how many of those each of its own counts for."""
 
     def run(self, paths: list[Path]) -> None:
-        outcome = self._outcome
+        progress = self._progress
         listed = [(path, self._list(path)) for path in paths]
-        outcome.bytes_total = sum(entry.size for _, found in listed for entry in found)
+        progress.bytes_total = sum(entry.size for _, found in listed for entry in found)
         start = 0
         try:
             for path, found in listed:
@@ -65,29 +65,29 @@ class Importer:
             self._notes.flush()
             self._notes.link()
         finally:
-            outcome.links += self._notes.links
-        if not outcome.files and not outcome.handled and not self._only_notes:
+            progress.links += self._notes.links
+        if not progress.files and not progress.handled and not self._only_notes:
             where = file_entries.printable(paths[0]) if len(paths) == 1 else f"these {len(paths)} paths"
-            raise outcome.nothing_read(where, file_types.MANIFEST)
+            raise progress.nothing_read(where, file_types.MANIFEST)
 
     def _list(self, path: Path) -> list[Entry]:
         if path.is_dir():
-            return list(file_entries.in_folder(path, self._vault.home, self._outcome.skip, self._pause))
+            return list(file_entries.in_folder(path, self._vault.home, self._progress.skip, self._pause))
         try:
             return [file_entries.file_entry(path, PurePath(path.name), path.stat())]
         except OSError as error:
-            self._outcome.skip(file_entries.cannot_read(error), file_entries.printable(path))
+            self._progress.skip(file_entries.cannot_read(error), file_entries.printable(path))
             return []
 
     def _pause(self) -> None:
-        if self._outcome.stop_as:
+        if self._progress.stop_as:
             raise Stopped
         self._vault.yield_to_reads()
 
-    def _progress(self, done: int) -> None:
+    def _advance(self, done: int) -> None:
         start, scale = self._share
-        outcome = self._outcome
-        outcome.bytes_read = min(max(outcome.bytes_read, round(start + done * scale)), outcome.bytes_total)
+        progress = self._progress
+        progress.bytes_read = min(max(progress.bytes_read, round(start + done * scale)), progress.bytes_total)
         self._pause()
 
     def _read_all(self, found: list[Entry], start: float, scale: float, depth: int) -> None:
@@ -99,10 +99,10 @@ class Importer:
             except RemoryError:
                 raise
             except Exception as error:
-                self._outcome.skip(_cause(error), entry.location)
+                self._progress.skip(_cause(error), entry.location)
             start += entry.size * scale
             self._share = start, scale
-            self._progress(0)
+            self._advance(0)
 
     def _read(self, entry: Entry, stream: IO[bytes], depth: int) -> None:
         head = stream.read(file_types.HEAD_BYTES)
@@ -115,7 +115,7 @@ class Importer:
         elif form in EXPORTS or form in transcripts.READERS or form == transcripts.OPENCLAW_DATABASE:
             self._read_conversations(form, entry, stream)
         elif not self._export_folders.isdisjoint(entry.path.parents):
-            self._outcome.skip(_ATTACHMENT, entry.location)
+            self._progress.skip(_ATTACHMENT, entry.location)
         else:
             self._read_note(form, entry, stream)
 
@@ -123,7 +123,7 @@ class Importer:
         if depth > MAX_ZIP_DEPTH:
             raise Unreadable(f"ZIPs nested over {MAX_ZIP_DEPTH} deep")
         with zipfile.ZipFile(file_entries.seekable(entry, stream)) as archive:
-            members = file_entries.in_archive(archive, entry, self._outcome.skip)
+            members = file_entries.in_archive(archive, entry, self._progress.skip)
             size = sum(member.size for member in members)
             # Each of many ZIPs in a ZIP can be within the limits, and all of them together not.
             self._unpacked = size + (self._unpacked if depth > 1 else 0)
@@ -136,50 +136,50 @@ class Importer:
     def _read_note(self, source: str, entry: Entry, stream: IO[bytes]) -> None:
         note, guessed = read_note(entry, stream)
         for problem in note.problems:
-            self._outcome.skip(problem, entry.location)
+            self._progress.skip(problem, entry.location)
         if note.sections:
-            self._outcome.files[f"{source} (read as {guessed})" if guessed else source] += 1
+            self._progress.files[f"{source} (read as {guessed})" if guessed else source] += 1
         else:
-            self._outcome.skip("note that is empty or all private", entry.location)
+            self._progress.skip("note that is empty or all private", entry.location)
         self._notes.add(note, source, entry, self._folder)
 
     def _read_memories(self, system: str, entry: Entry, stream: IO[bytes]) -> None:
-        outcome, tally = self._outcome, self._outcome.tally
+        progress, tally = self._progress, self._progress.tally
         skipped = Counter(tally.skipped)
-        source = Source(self._vault, system, entry, stream, self._scope, tally.skipped, self._pause)
-        outcome.is_moving_in = True
+        source = ImportSource(self._vault, system, entry, stream, self._scope, tally.skipped, self._pause)
+        progress.is_importing_memories = True
         try:
-            take_in(self._vault, detect.arrivals(source), outcome, lambda: self._progress(stream.tell()))
+            store_records(self._vault, detect.import_records(source), progress, lambda: self._advance(stream.tell()))
         finally:
-            outcome.is_moving_in = False
+            progress.is_importing_memories = False
             for reason in tally.skipped - skipped:
-                outcome.give_example(reason, entry.location)
-        outcome.files[system] += 1
+                progress.give_example(reason, entry.location)
+        progress.files[system] += 1
 
     def _read_conversations(self, form: str, entry: Entry, stream: IO[bytes]) -> None:
-        vault, outcome, tally = self._vault, self._outcome, self._outcome.tally
-        handled, skipped = outcome.handled, Counter(tally.skipped)
+        vault, progress, tally = self._vault, self._progress, self._progress.tally
+        handled, skipped = progress.handled, Counter(tally.skipped)
         try:
             if form in EXPORTS:
-                read_export(vault, form, stream, self._scope or "global", tally, lambda: self._progress(stream.tell()))
+                read_export(vault, form, stream, self._scope or "global", tally, lambda: self._advance(stream.tell()))
             elif form != transcripts.OPENCLAW_DATABASE:
                 name, scope = entry.location, self._scope
-                transcripts.read_stream(vault, ACTOR, form, stream, name, tally, scope=scope, progress=self._progress)
+                transcripts.read_stream(vault, ACTOR, form, stream, name, tally, scope=scope, progress=self._advance)
             elif entry.signature:
                 path = Path(entry.location)
-                transcripts.read_database(vault, ACTOR, path, tally, scope=self._scope, progress=self._progress)
+                transcripts.read_database(vault, ACTOR, path, tally, scope=self._scope, progress=self._advance)
             else:
                 self._read_zipped_database(entry, stream)
         finally:
             reasons = set(tally.skipped - skipped)
             for reason in reasons:
-                outcome.give_example(reason, entry.location)
-            if outcome.handled > handled:
-                outcome.files[form] += 1
-        if outcome.handled == handled and reasons <= {*_NO_FAULTS, transcripts.reason_to_skip(form, entry.location)}:
-            outcome.files[form] += 1
+                progress.give_example(reason, entry.location)
+            if progress.handled > handled:
+                progress.files[form] += 1
+        if progress.handled == handled and reasons <= {*_NO_FAULTS, transcripts.reason_to_skip(form, entry.location)}:
+            progress.files[form] += 1
             if not reasons:
-                outcome.skip(_NOTHING_SAID, entry.location)
+                progress.skip(_NOTHING_SAID, entry.location)
 
     def _read_zipped_database(self, entry: Entry, stream: IO[bytes]) -> None:
         """It holds credentials too, so it is opened in memory."""
@@ -187,15 +187,15 @@ class Importer:
             raise Unreadable(f"database of over {MAX_ZIPPED_DATABASE_BYTES >> 20} MB in a ZIP (unpack it first)")
         image = bytearray(stream.read())
         image[_JOURNAL_MODE] = b"\1\1"  # a database in memory can have no write-ahead log
-        tally = self._outcome.tally
+        tally = self._progress.tally
         with contextlib.closing(sqlite3.connect(":memory:")) as connection:
             connection.deserialize(image)
             del image
             for session in openclaw_database.Database(connection).sessions():
-                reading = Reading(
+                ingestion = TranscriptIngestion(
                     self._vault, ACTOR, session, OpenClawReader, session.first_state(), tally, self._scope
                 )
-                transcripts.read_to_end(reading, self._pause)
+                transcripts.read_to_end(ingestion, self._pause)
                 self._pause()
 
 

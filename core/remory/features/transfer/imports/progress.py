@@ -20,7 +20,7 @@ class Stopped(BaseException):
     """Passes through the handlers that keep one bad file from costing more than itself."""
 
 
-class Outcome:
+class ImportProgress:
     def __init__(self, id: str, started: int) -> None:
         self.id = id
         self.started = started
@@ -31,7 +31,7 @@ class Outcome:
         self.tally = Tally()
         self.files: Counter[str] = Counter()
         self.examples: dict[str, list[str]] = {}
-        self.is_moving_in = False
+        self.is_importing_memories = False
         self.links = self.bytes_read = self.bytes_total = 0
 
     @property

@@ -10,21 +10,21 @@ from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.formats.openclaw_database import SQLITE_MARK
 from remory.features.transfer.export.lines import MARK
 from remory.features.transfer.systems import (
-    json_source,
     lore,
     mcp_memory,
     memory_engine,
     own_export,
     pi_loom,
+    sqlite_source,
     vecrecall,
 )
-from remory.features.transfer.systems.records import Arrival
-from remory.features.transfer.systems.values import Source
+from remory.features.transfer.systems.records import ImportRecord
+from remory.features.transfer.systems.values import ImportSource
 
 REMORY, MEMORY_ENGINE, VECRECALL, LORE, MCP_MEMORY = "remory", "memory-engine", "vecrecall", "lore", "mcp-memory"
 PI_LOOM = "pi-loom"
 
-_READERS: dict[str, Callable[[Source], Iterator[Arrival]]] = {
+_READERS: dict[str, Callable[[ImportSource], Iterator[ImportRecord]]] = {
     REMORY: own_export.read,
     MEMORY_ENGINE: memory_engine.read,
     VECRECALL: vecrecall.read_export,
@@ -40,7 +40,7 @@ _MCP_RECORDS = ({"type", "entityType", "observations"}, {"type", "from", "to", "
 _MOST_TOKENS = 5000
 
 
-def arrivals(source: Source) -> Iterator[Arrival]:
+def import_records(source: ImportSource) -> Iterator[ImportRecord]:
     is_database = source.stream.read(len(SQLITE_MARK)) == SQLITE_MARK
     return (
         vecrecall.read_database(source) if is_database and source.name == VECRECALL else _READERS[source.name](source)
@@ -58,13 +58,13 @@ def system_of_database(entry: Entry, head: bytes) -> str | None:
         return None
     with (
         contextlib.suppress(*() if may_be_ours else (sqlite3.Error,)),
-        json_source.opened(entry.location) as connection,
+        sqlite_source.opened(entry.location) as connection,
     ):
-        if memory_engine.is_its_database(connection):
+        if memory_engine.recognises_database(connection):
             return MEMORY_ENGINE
-        if pi_loom.is_its_database(connection):
+        if pi_loom.recognises_database(connection):
             return PI_LOOM
-        return VECRECALL if vecrecall.is_its_database(connection) else None
+        return VECRECALL if vecrecall.recognises_database(connection) else None
     return None
 
 

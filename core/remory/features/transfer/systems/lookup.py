@@ -2,11 +2,9 @@
 
 import itertools
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from remory.features.notes.identity import keyed
+from remory.features.notes.identity import keyed_digest
 from remory.features.notes.parser import parse_note
-from remory.features.transfer.systems.records import Version, VersionedMemory
 from remory.store.database import Connection, column, get_meta, scalar
 from remory.store.erase import erasure_digests
 from remory.store.journal import JOURNAL_KEY
@@ -14,9 +12,11 @@ from remory.store.origins import EXTRACTION
 from remory.store.records import (
     MemoryRecord,
     as_json,
-    from_state,
     select_one,
 )
+
+_ALIASES = "project_alias JOIN project ON project.n = project"
+_REMOTE = "remote:"
 
 
 def number_of(connection: Connection, id: str) -> int | None:
@@ -63,10 +63,6 @@ def removed_links(connection: Connection) -> set[tuple[int, int, str]]:
     )
 
 
-_ALIASES = "project_alias JOIN project ON project.n = project"
-_REMOTE = "remote:"
-
-
 def adopt_project(connection: Connection, scope: str, aliases: Sequence[str], given_out: set[str]) -> str:
     """A shared alias makes two projects one, and so does a shared name, unless their git remotes differ.
 
@@ -89,68 +85,10 @@ def _is_another(connection: Connection, scope: str, aliases: Sequence[str]) -> b
     return all(any(alias.startswith(_REMOTE) for alias in side) for side in (ours, aliases))
 
 
-_ENTRIES = (
-    "SELECT before, (SELECT operation FROM batch AS undone WHERE undone.n = batch.undoes) IS 'import', "
-    "EXISTS (SELECT 1 FROM imported_change WHERE entry = journal.n) FROM journal JOIN batch ON batch.n = journal.batch "
-    "WHERE entity = 'memory' AND subject = ? ORDER BY journal.n"
-)
-
-
-class Verdict(NamedTuple):
-    new: list[Version]
-    theirs_stands: bool = True
-    both_changed: bool = False
-
-
-def reconcile(connection: Connection, ours: MemoryRecord, versioned: VersionedMemory) -> Verdict:
-    is_twin = ours.id != versioned.latest.id
-    versions = [each._replace(memory=_as_ours(each.memory, ours, versioned)) for each in versioned.versions]
-
-    def essence(memory: MemoryRecord) -> MemoryRecord:
-        timeless = is_twin or not versioned.is_dated
-        memory = memory._replace(updated=0, retired=None) if timeless else memory
-        return memory._replace(successor=None, scope=memory.scope if versioned.is_placed and not is_twin else "")
-
-    theirs = [essence(each.memory) for each in versions]
-    if theirs == [essence(ours)]:
-        return Verdict([])
-    entries = connection.execute(_ENTRIES, (ours.n,)).fetchall()
-    *_, (_, import_was_undone, is_as_imported) = entries
-    # A state that only an undone import gave it does not count as seen.
-    seen = [essence(from_state(MemoryRecord, before)) for before, undone, _ in entries if before and not undone]
-    seen.append(essence(ours))
-    if theirs[: len(seen)] == seen:
-        return Verdict(versions[len(seen) :])
-    if import_was_undone and ours.reason == "undone":
-        return Verdict(versions[-1:])
-    known = set(seen)
-    if theirs[-1] in known:
-        return Verdict([])
-    new = [version for version, state in zip(versions, theirs, strict=True) if state not in known]
-    is_older = versioned.latest.updated < ours.updated
-    if seen[-1] in theirs or ((is_as_imported or import_was_undone) and not is_older):
-        return Verdict(new)
-    return Verdict(new, theirs_stands=not is_older and ours.reason != "forgotten", both_changed=True)
-
-
-def _as_ours(memory: MemoryRecord, ours: MemoryRecord, versioned: VersionedMemory) -> MemoryRecord:
-    return memory._replace(
-        n=ours.n,
-        id=ours.id,
-        origin=ours.origin,
-        created=ours.created,
-        time=memory.time if versioned.is_dated else ours.time,
-        scope=memory.scope if versioned.is_placed else ours.scope,
-        source=ours.source,
-        conversation=ours.conversation,
-        source_id=ours.source_id,
-    )
-
-
 def body_digest(key: bytes, text: str) -> bytes:
     """Made anew, since each vault has its own key."""
     sections = parse_note(text, "").sections
-    return keyed(key, sections[0].body if len(sections) == 1 else text)
+    return keyed_digest(key, sections[0].body if len(sections) == 1 else text)
 
 
 def twin_section(connection: Connection, memory: MemoryRecord) -> MemoryRecord | None:

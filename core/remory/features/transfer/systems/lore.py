@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from remory.features.transfer.systems import json_source
-from remory.features.transfer.systems.records import Arrival, Link, VersionedMemory
-from remory.features.transfer.systems.values import Source, label, text_of, time_of, whole, word, words
+from remory.features.transfer.systems.records import ImportRecord, Link, VersionedMemory
+from remory.features.transfer.systems.values import ImportSource, clamped_int, label, text_of, time_of, word, words
 from remory.store import boot
 
 DELETED = "node that was deleted in Lore"
@@ -23,11 +23,11 @@ _BOOT_PATHS = {
 _Record = dict[str, Any]
 
 
-def _table(source: Source, name: str) -> Iterator[_Record]:
+def _table(source: ImportSource, name: str) -> Iterator[_Record]:
     return json_source.records(source, f"tables.{name}.item")
 
 
-def read(source: Source) -> Iterator[Arrival]:
+def read(source: ImportSource) -> Iterator[ImportRecord]:
     """The tree is held in memory, and a node's texts only until its last one has been read."""
     edges = {text_of(edge.get("id")): edge for edge in _table(source, "edges")}
     places: dict[str, list[tuple[str, _Record]]] = defaultdict(list)
@@ -59,20 +59,24 @@ def _is_history(row: _Record) -> bool:
 
 
 def _versioned(
-    source: Source, node: str, rows: list[_Record], places: list[tuple[str, _Record]], glossary: list[object]
+    source: ImportSource, node: str, rows: list[_Record], places: list[tuple[str, _Record]], glossary: list[object]
 ) -> list[VersionedMemory]:
     """A node with several paths is stored at the first. The others become keywords."""
     *earlier, latest = rows = sorted(
         rows,
-        key=lambda row: (not _is_history(row), time_of(row.get("created_at")) or 0, whole(row.get("id"), 1 << 62) or 0),
+        key=lambda row: (
+            not _is_history(row),
+            time_of(row.get("created_at")) or 0,
+            clamped_int(row.get("id"), 1 << 62) or 0,
+        ),
     )
-    (path, edge), *others = sorted(places, key=lambda place: whole(place[1].get("id"), 1 << 62) or 0)
+    (path, edge), *others = sorted(places, key=lambda place: clamped_int(place[1].get("id"), 1 << 62) or 0)
     fields: _Record = {
         "text": latest.get("content"),
         "kind": "preference" if path.startswith("preferences/") else "note",
         "path": label(path),
         "cue": label(edge.get("disclosure")),
-        "priority": whole(edge.get("priority"), _LOWEST_PRIORITY),
+        "priority": clamped_int(edge.get("priority"), _LOWEST_PRIORITY),
         "keywords": words([*glossary, *(other for other, _ in others)]),
         "created": source.time(rows[0].get("created_at")),
         "updated": time_of(latest.get("created_at")),

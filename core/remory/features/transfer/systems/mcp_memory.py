@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from remory.features.capture.formats.lines import Lines
-from remory.features.transfer.systems.records import Arrival, Link
-from remory.features.transfer.systems.values import UNEXPECTED, Source, label, screened, text_of, word, words
+from remory.features.transfer.systems.records import ImportRecord, Link
+from remory.features.transfer.systems.values import UNEXPECTED, ImportSource, clean_text, label, text_of, word, words
 
 _Record = dict[str, Any]
 
 
-def _records(source: Source, skipped: Counter[str]) -> Iterator[_Record]:
+def _records(source: ImportSource, skipped: Counter[str]) -> Iterator[_Record]:
     for records in Lines(source.stream).records(0, None, skipped):
         yield from records
 
 
-def read(source: Source) -> Iterator[Arrival]:
+def read(source: ImportSource) -> Iterator[ImportRecord]:
     for record in _records(source, source.skipped):
         if record.get("type") == "entity" and text_of(record.get("name")).strip():
             yield from _entity(source, record)
@@ -24,7 +24,7 @@ def read(source: Source) -> Iterator[Arrival]:
             source.skipped[UNEXPECTED] += 1
     for one, relation, other in filter(None, map(_relation, _records(source, Counter()))):
         # As a sentence too, since recall does not search links.
-        sentence = " ".join((_spoken(one), _spoken(relation), _spoken(other)))
+        sentence = " ".join((_humanised(one), _humanised(relation), _humanised(other)))
         id = source.id_of("relation", one, relation, other)
         yield from source.versioned(id, {"text": sentence, "topic": label(one)})
         yield Link(source.id_of("entity", one), source.id_of("entity", other), word(relation) or "related_to")
@@ -35,22 +35,22 @@ def _relation(record: _Record) -> tuple[str, str, str] | None:
     return (one, relation, other) if record.get("type") == "relation" and one and relation and other else None
 
 
-def _spoken(name: str) -> str:
+def _humanised(name: str) -> str:
     """The server's examples write John_Smith and works_at."""
-    return screened(name).replace("_", " ")
+    return clean_text(name).replace("_", " ")
 
 
-def _entity(source: Source, record: _Record) -> Iterator[Arrival]:
+def _entity(source: ImportSource, record: _Record) -> Iterator[ImportRecord]:
     name, sort = text_of(record["name"]), word(record.get("entityType"))
     entity, labels = source.id_of("entity", name), {"topic": label(name), "tags": words([sort])}
-    described = f"{_spoken(name)} ({sort})" if sort else _spoken(name)
+    described = f"{_humanised(name)} ({sort})" if sort else _humanised(name)
     yield from source.versioned(entity, {"kind": "profile", "text": described, "source_id": word(name), **labels})
     observations = record.get("observations") or []
     for observation in observations if isinstance(observations, list) else [observations]:
-        if not (said := screened(observation).strip()):
+        if not (said := clean_text(observation).strip()):
             source.skipped[UNEXPECTED] += not isinstance(observation, str)
             continue
         id = source.id_of("observation", name, said)
-        for versioned in source.versioned(id, {"text": f"{_spoken(name)}: {said}", **labels}):
+        for versioned in source.versioned(id, {"text": f"{_humanised(name)}: {said}", **labels}):
             yield versioned
             yield Link(id, entity, "about")

@@ -4,17 +4,17 @@ import sqlite3
 from collections.abc import Iterator
 from typing import Any
 
-from remory.features.transfer.systems import json_source
-from remory.features.transfer.systems.records import Arrival, Link, Row, VersionedMemory
+from remory.features.transfer.systems import sqlite_source
+from remory.features.transfer.systems.records import ImportRecord, Link, Row, VersionedMemory
 from remory.features.transfer.systems.values import (
-    Source,
+    ImportSource,
+    clamped_int,
+    fraction,
     label,
     list_in,
     object_in,
-    share,
     text_of,
     time_of,
-    whole,
     word,
     words,
 )
@@ -32,37 +32,41 @@ _ORDER = f"ORDER BY {_GAVE_WAY}, iif({_GAVE_WAY}, -updated_at, 0), rowid"
 _Record = dict[str, Any]
 
 
-def is_its_database(connection: sqlite3.Connection) -> bool:
-    return {"id", "type", "domain", "title", "body", "status", "updated_at"} <= json_source.columns(connection, "atoms")
+def recognises_database(connection: sqlite3.Connection) -> bool:
+    return {"id", "type", "domain", "title", "body", "status", "updated_at"} <= sqlite_source.columns(
+        connection, "atoms"
+    )
 
 
-def read(source: Source) -> Iterator[Arrival]:
-    with json_source.opened(source.entry.location) as connection:
+def read(source: ImportSource) -> Iterator[ImportRecord]:
+    with sqlite_source.opened(source.entry.location) as connection:
         # Only the numbers are sorted, which keeps the texts out of memory.
         for (row,) in connection.execute(f"SELECT rowid FROM atoms {_ORDER}"):
-            for atom in json_source.rows(connection, "atoms", "WHERE rowid = ?", row):
+            for atom in sqlite_source.rows(connection, "atoms", "WHERE rowid = ?", row):
                 yield from _versioned(source, connection, atom)
-                if (count := whole(atom.get("access_count"), 1 << 31)) and (last := time_of(atom.get("accessed_at"))):
+                if (count := clamped_int(atom.get("access_count"), 1 << 31)) and (
+                    last := time_of(atom.get("accessed_at"))
+                ):
                     yield Row("use", {"memory": _id(source, connection, atom["id"]), "count": count, "last": last})
-        for bond in json_source.rows(connection, "bonds"):
+        for bond in sqlite_source.rows(connection, "bonds"):
             ends = (_id(source, connection, bond.get(end)) for end in ("from_id", "to_id"))
             relation = word(bond.get("relation")) or "related_to"
-            yield Link(next(ends), next(ends), relation, share(bond.get("strength")), label(bond.get("evidence")))
-        for atom in json_source.rows(connection, "atoms", "WHERE status = 'merged'"):
+            yield Link(next(ends), next(ends), relation, fraction(bond.get("strength")), label(bond.get("evidence")))
+        for atom in sqlite_source.rows(connection, "atoms", "WHERE status = 'merged'"):
             if (primary := _merged_into(connection, atom)) is not None:
                 merged, part = (_id(source, connection, id) for id in (primary, atom["id"]))
                 yield Row("provenance", {"derived": merged, "source": part})
-        if errors := sum(1 for _ in json_source.rows(connection, "error_memory")):
+        if errors := sum(1 for _ in sqlite_source.rows(connection, "error_memory")):
             source.skipped[UNREAD_ERROR] += errors
 
 
-def _id(source: Source, connection: sqlite3.Connection, atom_id: object) -> str:
+def _id(source: ImportSource, connection: sqlite3.Connection, atom_id: object) -> str:
     """An atom's id is made from its title, so another database can have the same one for something else."""
-    atom = next(json_source.rows(connection, "atoms", "WHERE id = ?", atom_id), {})
+    atom = next(sqlite_source.rows(connection, "atoms", "WHERE id = ?", atom_id), {})
     return source.id_of(atom_id, atom.get("created_at"))
 
 
-def _versioned(source: Source, connection: sqlite3.Connection, atom: _Record) -> list[VersionedMemory]:
+def _versioned(source: ImportSource, connection: sqlite3.Connection, atom: _Record) -> list[VersionedMemory]:
     atom_type, domain = text_of(atom["type"]), text_of(atom["domain"])
     updated = time_of(atom["updated_at"])
     fields: _Record = {
@@ -73,8 +77,8 @@ def _versioned(source: Source, connection: sqlite3.Connection, atom: _Record) ->
         "created": source.time(atom.get("created_at")),
         "updated": updated,
         "expires": time_of(atom.get("ttl")) or None,
-        "importance": share(atom.get("weight"), _FULL_WEIGHT),
-        "confidence": share(atom.get("confidence")),
+        "importance": fraction(atom.get("weight"), _FULL_WEIGHT),
+        "confidence": fraction(atom.get("confidence")),
         "source_id": word(atom["id"]),
         "path": None if atom_type == "session_msg" else word(atom["id"]),  # its id in the memory-engine tools
     }
@@ -88,7 +92,7 @@ def _versioned(source: Source, connection: sqlite3.Connection, atom: _Record) ->
         reason = "pruned" if atom["status"] == "stale" else "forgotten"
         fields |= {"status": "archived", "reason": reason, "retired": updated}
     # The first row has the text as it was created. Each later one has the text that a change then replaced.
-    rows = list(json_source.rows(connection, "atom_versions", "WHERE atom_id = ? ORDER BY version", atom["id"]))
+    rows = list(sqlite_source.rows(connection, "atom_versions", "WHERE atom_id = ? ORDER BY version", atom["id"]))
     replaced = [row for row in rows if row.get("version") != 1]
     made = [fields["created"], *(time_of(row.get("changed_at")) for row in replaced)]
     past = [(time, _wording(row)) for time, row in zip(made, replaced, strict=False)]
@@ -115,16 +119,16 @@ def _as_turn(atom: _Record, domain: str) -> _Record:
 
 def _replaced_by(connection: sqlite3.Connection, atom: _Record) -> object:
     other = text_of(object_in(atom.get("meta")).get("superseded_by")) if atom["status"] == "superseded" else None
-    return next(json_source.rows(connection, "atoms", "WHERE id = ? AND id != ?", other, atom["id"]), {}).get("id")
+    return next(sqlite_source.rows(connection, "atoms", "WHERE id = ? AND id != ?", other, atom["id"]), {}).get("id")
 
 
 def _merged_into(connection: sqlite3.Connection, atom: _Record) -> object:
     """Merging leaves a `derived_from` bond between the two atoms. The newest is that one."""
     where = "WHERE relation = 'derived_from' AND (from_id = ?1 OR to_id = ?1) ORDER BY rowid DESC"
-    bonds = json_source.rows(connection, "bonds", where, atom["id"])
+    bonds = sqlite_source.rows(connection, "bonds", where, atom["id"])
     others = [bond["to_id"] if bond["from_id"] == atom["id"] else bond["from_id"] for bond in bonds]
     for other in filter(None, (text_of(object_in(atom.get("meta")).get("merged_into")), *others)):
         outlived = "WHERE id = ? AND id != ? AND (status != 'merged' OR updated_at >= ?)"
-        if next(json_source.rows(connection, "atoms", outlived, other, atom["id"], atom["updated_at"]), None):
+        if next(sqlite_source.rows(connection, "atoms", outlived, other, atom["id"], atom["updated_at"]), None):
             return other
     return None

@@ -14,8 +14,8 @@ from remory.features.capture.ingest import REMOVED_BY_OWNER
 from remory.features.transfer.export import lines
 from remory.features.transfer.systems import lookup
 from remory.features.transfer.systems.lookup import adopt_project
-from remory.features.transfer.systems.records import Arrival, Change, Link, Row, Version, VersionedMemory
-from remory.features.transfer.systems.values import Source
+from remory.features.transfer.systems.records import Change, ImportRecord, Link, Row, Version, VersionedMemory
+from remory.features.transfer.systems.values import ImportSource
 from remory.store import table
 from remory.store.database import Connection, get_meta, scalar
 from remory.store.journal import JOURNAL_KEY
@@ -43,8 +43,8 @@ class _End(NamedTuple):
     missing: int
 
 
-def read(source: Source) -> Iterator[Arrival]:
-    barred = _check(source)
+def read(source: ImportSource) -> Iterator[ImportRecord]:
+    excluded = _check(source)
     scopes: dict[str, str] = {}
 
     def scope_here(scope: str) -> str:
@@ -55,14 +55,14 @@ def read(source: Source) -> Iterator[Arrival]:
             case lines.ProjectLine() if source.scope is None:
                 with source.vault.database.write() as connection:
                     scopes[item.scope] = adopt_project(connection, item.scope, item.aliases, set(scopes.values()))
-            case VersionedMemory() if item.latest.id in barred:
+            case VersionedMemory() if item.latest.id in excluded:
                 source.skipped[REMOVED_BY_OWNER] += 1
             case VersionedMemory():
                 versions = [
                     each._replace(memory=each.memory._replace(scope=scope_here(each.memory.scope)))
-                    for each in _unmerged(item.versions, barred)
+                    for each in _unmerged(item.versions, excluded)
                 ]
-                yield VersionedMemory(versions, is_placed=source.scope is None)
+                yield VersionedMemory(versions, has_own_scope=source.scope is None)
             case Row() if "scope" in item.fields:
                 yield item._replace(fields=item.fields | {"scope": scope_here(item.fields["scope"])})
             case Row() | Link():
@@ -71,16 +71,16 @@ def read(source: Source) -> Iterator[Arrival]:
                 source.skipped[LINES_MISSING] += item.missing
 
 
-def _unmerged(versions: list[Version], barred: set[str]) -> list[Version]:
+def _unmerged(versions: list[Version], excluded: set[str]) -> list[Version]:
     """If what it was merged into stays out, it stands by itself again, as it would after erasing here."""
-    while len(versions) > 1 and versions[-1].memory.reason == "merged" and versions[-1].successor in barred:
+    while len(versions) > 1 and versions[-1].memory.reason == "merged" and versions[-1].successor in excluded:
         versions = versions[:-1]
     return versions
 
 
-def _check(source: Source) -> set[str]:
+def _check(source: ImportSource) -> set[str]:
     """Gives the ids of what was erased here, and of all that the file derives from that."""
-    barred: set[str] = set()
+    excluded: set[str] = set()
     spent: set[str] = set()
     made_from: dict[str, list[str]] = defaultdict(list)
     with source.vault.database.read() as connection:
@@ -96,16 +96,16 @@ def _check(source: Source) -> set[str]:
                     if scalar(connection, "SELECT 1 FROM spent_message WHERE message = ?", ours.n):
                         spent.add(item.latest.id)
                 elif lookup.was_erased(connection, key, item.latest):
-                    barred.add(item.latest.id)
+                    excluded.add(item.latest.id)
             elif isinstance(item, Row) and (origin := _origin_of(connection, item)):
                 derived, made_of = origin
                 made_from[made_of].append(derived)
                 if lookup.is_erased_id(connection, made_of) or (item.line_type == "lifted" and made_of in spent):
-                    barred.add(derived)
-    frontier = set(barred)
-    while frontier := {derived for id in frontier for derived in made_from.get(id, ())} - barred:
-        barred |= frontier
-    return barred
+                    excluded.add(derived)
+    frontier = set(excluded)
+    while frontier := {derived for id in frontier for derived in made_from.get(id, ())} - excluded:
+        excluded |= frontier
+    return excluded
 
 
 def _origin_of(connection: Connection, row: Row) -> tuple[str, str] | None:
@@ -116,7 +116,7 @@ def _origin_of(connection: Connection, row: Row) -> tuple[str, str] | None:
     return row.fields[names[0]], row.fields[names[1]]
 
 
-def _items(source: Source) -> Iterator[Arrival | lines.ProjectLine | _End]:
+def _items(source: ImportSource) -> Iterator[ImportRecord | lines.ProjectLine | _End]:
     """Exports that were joined into one file are read in turn."""
     broken: Counter[str] = Counter()
     versions: list[Version] = []

@@ -6,9 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from remory.features.capture.ingest import scope_of
-from remory.features.transfer.systems import json_source
-from remory.features.transfer.systems.records import Arrival
-from remory.features.transfer.systems.values import Source, label, list_in, share, text_of, time_of, word, words
+from remory.features.transfer.systems import sqlite_source
+from remory.features.transfer.systems.records import ImportRecord
+from remory.features.transfer.systems.values import (
+    ImportSource,
+    fraction,
+    label,
+    list_in,
+    text_of,
+    time_of,
+    word,
+    words,
+)
 
 UNREAD_EDGE = "link between pi-loom's memories (its format is not known)"
 
@@ -19,26 +28,29 @@ _OTHERWISE_CONFIDENT = 0.8
 _Record = dict[str, Any]
 
 
-def is_its_database(connection: sqlite3.Connection) -> bool:
-    return {"id", "content", "entity_id", "valid_at", "expire_at"} <= json_source.columns(connection, "memories")
+def recognises_database(connection: sqlite3.Connection) -> bool:
+    return {"id", "content", "entity_id", "valid_at", "expire_at"} <= sqlite_source.columns(connection, "memories")
 
 
-def read(source: Source) -> Iterator[Arrival]:
+def read(source: ImportSource) -> Iterator[ImportRecord]:
     scope = source.scope or _project_around(source)
-    with json_source.opened(source.entry.location) as connection:
-        for record in json_source.rows(connection, "memories"):
+    with sqlite_source.opened(source.entry.location) as connection:
+        for record in sqlite_source.rows(connection, "memories"):
             yield from source.versioned(
                 source.id_of("memory", record["id"]), _common(source, record, scope) | _own(record)
             )
-        for record in json_source.rows(connection, "insights"):
-            fields = {"kind": "insight", "confidence": share(record.get("confidence"), otherwise=_OTHERWISE_CONFIDENT)}
+        for record in sqlite_source.rows(connection, "insights"):
+            fields = {
+                "kind": "insight",
+                "confidence": fraction(record.get("confidence"), otherwise=_OTHERWISE_CONFIDENT),
+            }
             id = source.id_of("insight", record.get("id"), record.get("created_at"))
             yield from source.versioned(id, _common(source, record, scope) | fields)
-        if edges := sum(1 for _ in json_source.rows(connection, "memory_edges")):
+        if edges := sum(1 for _ in sqlite_source.rows(connection, "memory_edges")):
             source.skipped[UNREAD_EDGE] += edges
 
 
-def _project_around(source: Source) -> str:
+def _project_around(source: ImportSource) -> str:
     """pi-loom keeps a database in each project."""
     folder = Path(source.entry.location).parent
     if folder.name != _FOLDER:
@@ -47,7 +59,7 @@ def _project_around(source: Source) -> str:
         return scope_of(connection, str(folder.parent))
 
 
-def _common(source: Source, record: _Record, scope: str) -> _Record:
+def _common(source: ImportSource, record: _Record, scope: str) -> _Record:
     created = source.time(record.get("created_at") or record.get("valid_at"))
     fields = {
         "text": record.get("content"),
@@ -72,5 +84,5 @@ def _own(record: _Record) -> _Record:
         "tags": words(tags),
         "time": time_of(record.get("valid_at")),
         "expires": time_of(record.get("expire_at")) or None,
-        "importance": share(record.get("importance")),
+        "importance": fraction(record.get("importance")),
     }

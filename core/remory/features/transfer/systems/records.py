@@ -23,7 +23,7 @@ class VersionedMemory(NamedTuple):
     """Oldest first."""
     is_dated: bool = True
     """False if its times are only those of its file, and so say nothing of a change."""
-    is_placed: bool = True
+    has_own_scope: bool = True
     """False if its scope is only a default or the import's, and so does not move a memory that is here already."""
 
     @property
@@ -45,4 +45,4 @@ class Row(NamedTuple):
     fields: dict[str, Any]
 
 
-Arrival = VersionedMemory | Link | Row
+ImportRecord = VersionedMemory | Link | Row

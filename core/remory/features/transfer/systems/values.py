@@ -32,7 +32,7 @@ _LAST_SECOND = 1e11  # in the year 5138. A larger number counts milliseconds
 
 
 @dataclass
-class Source:
+class ImportSource:
     """One file that is being read."""
 
     vault: Vault
@@ -63,7 +63,7 @@ class Source:
         fields = {name: value for name, value in fields.items() if value is not None}
         time = min(self.entry.modified, self.vault.clock()) if created is None else created
         fields = {"kind": "fact", "scope": "global", "time": time, "created": time, "updated": time} | fields
-        fields |= {"scope": self.scope or fields["scope"], "text": screened(fields.get("text"))}
+        fields |= {"scope": self.scope or fields["scope"], "text": clean_text(fields.get("text"))}
         if not fields["text"].strip() or len(fields["text"].encode()) > MAX_TEXT_BYTES:
             self.skipped[TOO_LONG if fields["text"].strip() else NOTHING_TO_KEEP] += 1
             return []
@@ -71,14 +71,14 @@ class Source:
         states = [
             latest.revive()._replace(**differences)._replace(text=text, updated=time if made is None else made)
             for made, differences in past
-            if (text := screened(differences["text"])).strip()
+            if (text := clean_text(differences["text"])).strip()
         ]
         versions = [
             Version(with_text(state, state.text), Change(state.updated, ACTOR, "update" if number else ACTOR))
             for number, state in enumerate((*states, latest))
         ]
         versions[-1] = versions[-1]._replace(successor=successor)
-        return [VersionedMemory(versions, is_dated=created is not None, is_placed=False)]
+        return [VersionedMemory(versions, is_dated=created is not None, has_own_scope=False)]
 
 
 def imported_id(system: str, *identity: object) -> str:
@@ -93,16 +93,16 @@ def text_of(value: object) -> str:
     return well_formed(str(value)) if isinstance(value, str | int | float) else ""
 
 
-def screened(value: object) -> str:
+def clean_text(value: object) -> str:
     return mask(drop_private(_RECALLED.remove(text_of(value))))
 
 
 def label(value: object) -> str | None:
-    return screened(value).strip()[:_LABEL_CHARACTERS] or None
+    return clean_text(value).strip()[:_LABEL_CHARACTERS] or None
 
 
 def word(value: object) -> str | None:
-    return screened(value).strip()[:_WORD_CHARACTERS] or None
+    return clean_text(value).strip()[:_WORD_CHARACTERS] or None
 
 
 def words(values: Iterable[object]) -> str | None:
@@ -116,11 +116,11 @@ def number(value: object) -> float | None:
     return None
 
 
-def whole(value: object, most: int) -> int | None:
+def clamped_int(value: object, most: int) -> int | None:
     return None if (found := number(value)) is None else int(min(max(found, 0), most))
 
 
-def share(value: object, out_of: float = 1, otherwise: float = 0.5) -> float:
+def fraction(value: object, out_of: float = 1, otherwise: float = 0.5) -> float:
     return otherwise if (found := number(value)) is None else min(max(0.0, found / out_of), 1.0)
 
 

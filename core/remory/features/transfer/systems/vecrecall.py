@@ -4,18 +4,18 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from remory.features.transfer.systems import json_source
-from remory.features.transfer.systems.records import Arrival, Link, VersionedMemory
+from remory.features.transfer.systems import json_source, sqlite_source
+from remory.features.transfer.systems.records import ImportRecord, Link, VersionedMemory
 from remory.features.transfer.systems.values import (
     UNEXPECTED,
-    Source,
+    ImportSource,
+    clamped_int,
+    fraction,
     label,
     list_in,
     object_in,
-    share,
     text_of,
     time_of,
-    whole,
     word,
     words,
 )
@@ -34,23 +34,23 @@ def session_tag(session_id: str) -> str:
     return f"session:{session_id}"
 
 
-def is_its_database(connection: sqlite3.Connection) -> bool:
-    return {"id", "wing", "topic", "content", "timestamp"} <= json_source.columns(connection, "memories")
+def recognises_database(connection: sqlite3.Connection) -> bool:
+    return {"id", "wing", "topic", "content", "timestamp"} <= sqlite_source.columns(connection, "memories")
 
 
-def read_export(source: Source) -> Iterator[Arrival]:
-    yield from _arrivals(source, lambda reports: json_source.records(source, "item", reports=reports))
+def read_export(source: ImportSource) -> Iterator[ImportRecord]:
+    yield from _import_records(source, lambda reports: json_source.records(source, "item", reports=reports))
 
 
-def read_database(source: Source) -> Iterator[Arrival]:
-    with json_source.opened(source.entry.location) as connection:
-        yield from _arrivals(source, lambda _: json_source.rows(connection, "memories"))
-        for link in json_source.rows(connection, "cross_links"):
+def read_database(source: ImportSource) -> Iterator[ImportRecord]:
+    with sqlite_source.opened(source.entry.location) as connection:
+        yield from _import_records(source, lambda _: sqlite_source.rows(connection, "memories"))
+        for link in sqlite_source.rows(connection, "cross_links"):
             one, other = source.id_of(link.get("source_id")), source.id_of(link.get("target_id"))
-            yield Link(one, other, word(link.get("link_type")) or "related", share(link.get("weight")))
+            yield Link(one, other, word(link.get("link_type")) or "related", fraction(link.get("weight")))
 
 
-def _arrivals(source: Source, records: Callable[[bool], Iterable[_Record]]) -> Iterator[Arrival]:
+def _import_records(source: ImportSource, records: Callable[[bool], Iterable[_Record]]) -> Iterator[ImportRecord]:
     """The first reading checks the file, and sets aside what has to follow the memories that it names."""
     superseded: list[_Record] = []
     links: list[Link] = []
@@ -68,12 +68,12 @@ def _arrivals(source: Source, records: Callable[[bool], Iterable[_Record]]) -> I
     yield from links
 
 
-def _id(source: Source, record: _Record) -> str:
+def _id(source: ImportSource, record: _Record) -> str:
     identity = [record["id"]] if record.get("id") else [record.get("wing"), record.get("content")]
     return source.id_of(*identity)
 
 
-def _versioned(source: Source, record: _Record) -> list[VersionedMemory]:
+def _versioned(source: ImportSource, record: _Record) -> list[VersionedMemory]:
     content, summary = text_of(record.get("content")), text_of(record.get("ui_summary"))
     if not content or _is_encrypted(content):
         source.skipped[ENCRYPTED if content else UNEXPECTED] += 1
@@ -89,8 +89,8 @@ def _versioned(source: Source, record: _Record) -> list[VersionedMemory]:
         "tags": words(tags),
         "keywords": words(list_in(metadata.get("entities"))),
         "created": source.time(record.get("timestamp")),
-        "importance": share(record.get("importance")),
-        "occurrences": whole(metadata.get("occurrences"), 1 << 31) or 1,
+        "importance": fraction(record.get("importance")),
+        "occurrences": clamped_int(metadata.get("occurrences"), 1 << 31) or 1,
         "source_id": word(record.get("id")),
     }
     if successor := metadata.get("superseded_by"):

@@ -6,13 +6,14 @@ from typing import Any
 from remory.errors import Conflict
 from remory.features.capture.ingest import ALREADY_STORED, REMOVED_BY_OWNER, earlier_states
 from remory.features.dream.plans import WRITTEN
-from remory.features.notes.identity import keyed
+from remory.features.notes.identity import keyed_digest
 from remory.features.notes.importer import ACTOR
 from remory.features.notes.sections import UNKNOWN_VERSION
-from remory.features.transfer.imports.progress import Outcome
+from remory.features.transfer.imports.progress import ImportProgress
 from remory.features.transfer.systems import lookup
-from remory.features.transfer.systems.lookup import body_digest, reconcile
-from remory.features.transfer.systems.records import Arrival, Change, Link, Row, Version, VersionedMemory
+from remory.features.transfer.systems.lookup import body_digest
+from remory.features.transfer.systems.merge import reconcile
+from remory.features.transfer.systems.records import Change, ImportRecord, Link, Row, Version, VersionedMemory
 from remory.features.transfer.tables import IMPORTED
 from remory.store.database import Connection, column, scalar
 from remory.store.editing import check_path_and_pin, find_link
@@ -38,101 +39,69 @@ _QUESTION = (
         SELECT memory, state FROM review_source WHERE item = (SELECT n FROM review_item WHERE id = :id)
     )""",
 )
-
-
-def take_answer(connection: Connection, fields: dict[str, Any]) -> None:
-    """`fields` names one of the memories that the question was about."""
-    known = "SELECT 1 FROM review_item WHERE id = ?1 UNION ALL SELECT 1 FROM dream_proposal WHERE item = ?1"
-    # A question that is here by its own id has its own standing: the owner may have undone the answer.
-    if scalar(connection, known, fields["question"]):
-        return
-    for sql in _PROPOSAL if fields["kind"] in WRITTEN else _QUESTION:
-        connection.execute(sql, fields | {"id": IMPORTED + fields["question"]})
-
-
-def place_section(batch: Batch, fields: dict[str, Any]) -> None:
-    connection, location = batch.connection, fields["location"]
-    where = "n = ?1 AND conversation NOT NULL AND source NOT NULL AND n NOT IN (SELECT memory FROM note_section)"
-    if not (memory := select_one(connection, MemoryRecord, where, fields["memory"])):
-        return
-    # Where this vault has a file of its own at that place, the other vault's stays apart from it.
-    for place in (keyed(batch.key, location or str(memory.conversation)), keyed(batch.key, str(memory.conversation))):
-        connection.execute(
-            "INSERT OR IGNORE INTO note_file (key, source, scope, place, location) VALUES (?, ?, ?, ?, ?)",
-            (memory.conversation, memory.source, memory.scope, place, location),
-        )
-        if file := scalar(
-            connection, "SELECT n FROM note_file WHERE place = ? AND key = ?", place, memory.conversation
-        ):
-            as_in_the_file = next(iter(earlier_states(batch, memory, "update")), memory)
-            row = (memory.n, file, fields["position"], body_digest(batch.key, as_in_the_file.text), UNKNOWN_VERSION)
-            connection.execute("INSERT INTO note_section VALUES (?, ?, ?, ?, ?, 0)", row)
-            return
-        location = None
-
-
 BOTH_CHANGED = "version of a memory that was also changed here (the later is current, and the other in its history)"
 PATH_TAKEN = "path that another memory has here (the memory is stored without it)"
 NO_ROOM_TO_PIN = "pin beyond the limit of its scope (the memory is stored unpinned)"
 LOOSE_LINK = "link to a memory that is not in this vault"
-
 _AT_ONCE = 400
 _CHARACTERS_AT_ONCE = 200_000
 _PENDING_EPISODES = "SELECT n FROM episode WHERE pending > 0"
 
 
-def take_in(vault: Vault, arrivals: Iterable[Arrival], outcome: Outcome, pause: Callable[[], None]) -> None:
+def store_records(
+    vault: Vault, import_records: Iterable[ImportRecord], progress: ImportProgress, pause: Callable[[], None]
+) -> None:
     """`pause` is called between transactions, and may raise to stop."""
     with vault.database.read() as connection:
         removed_links = lookup.removed_links(connection)
-    waiting: list[Arrival] = []
+    waiting: list[ImportRecord] = []
     characters = 0
 
     def store() -> None:
         with vault.change(ACTOR, ACTOR) as batch:
-            intake = _Intake(batch, vault.features.lines, outcome)
-            intake.store(waiting, removed_links)
+            writer = _RecordWriter(batch, vault.features.lines, progress)
+            writer.store(waiting, removed_links)
         # Counted only now: a full disk takes the whole transaction back.
-        outcome.tally.added += intake.added
-        outcome.tally.updated += intake.updated
-        outcome.links += intake.links
+        progress.tally.added += writer.added
+        progress.tally.updated += writer.updated
+        progress.links += writer.links
         waiting.clear()
 
-    for arrival in arrivals:
+    for record in import_records:
         # What was superseded stays with its successor, just before it, which may need its path.
-        room = 2 if isinstance(arrival, VersionedMemory) and arrival.versions[-1].successor else 1
+        room = 2 if isinstance(record, VersionedMemory) and record.versions[-1].successor else 1
         if len(waiting) >= room * _AT_ONCE or characters >= room * _CHARACTERS_AT_ONCE:
             store()
             characters = 0
             pause()
-        waiting.append(arrival)
-        if isinstance(arrival, VersionedMemory):
-            characters += sum(len(version.memory.text) for version in arrival.versions)
-        elif isinstance(arrival, Row):
-            characters += len(arrival.fields.get("text", ""))
+        waiting.append(record)
+        if isinstance(record, VersionedMemory):
+            characters += sum(len(version.memory.text) for version in record.versions)
+        elif isinstance(record, Row):
+            characters += len(record.fields.get("text", ""))
     if waiting:
         store()
 
 
-class _Intake:
-    def __init__(self, batch: Batch, table_lines: dict[str, Lines], outcome: Outcome) -> None:
+class _RecordWriter:
+    def __init__(self, batch: Batch, table_lines: dict[str, Lines], progress: ImportProgress) -> None:
         self._table_lines = table_lines
-        self._batch, self._connection, self._skipped = batch, batch.connection, outcome.tally.skipped
+        self._batch, self._connection, self._skipped = batch, batch.connection, progress.tally.skipped
         self._numbers: dict[str, int] = {}
         self._new: list[list[Version]] = []
         self.added = self.updated = self.links = 0
 
-    def store(self, arrivals: Sequence[Arrival], removed_links: set[tuple[int, int, str]]) -> None:
+    def store(self, import_records: Sequence[ImportRecord], removed_links: set[tuple[int, int, str]]) -> None:
         pending = as_json(column(self._connection, _PENDING_EPISODES))
-        self._store_memories([each for each in arrivals if isinstance(each, VersionedMemory)])
+        self._store_memories([each for each in import_records if isinstance(each, VersionedMemory)])
         # These turns were summarised where they were said, and are no work in hand.
         sql = "UPDATE episode SET pending = 0 WHERE pending > 0 AND n NOT IN (SELECT value FROM json_each(?))"
         self._connection.execute(sql, (pending,))
-        for arrival in arrivals:
-            if isinstance(arrival, Link):
-                self._link(arrival, removed_links)
-            elif isinstance(arrival, Row):
-                self._row(arrival)
+        for record in import_records:
+            if isinstance(record, Link):
+                self._link(record, removed_links)
+            elif isinstance(record, Row):
+                self._row(record)
 
     def _store_memories(self, memories: Sequence[VersionedMemory]) -> None:
         """New ones are numbered first, so that any of them can be the successor of another."""
@@ -194,9 +163,9 @@ class _Intake:
             self._skipped[ALREADY_STORED] += 1
             return
         versions = self._numbered(verdict.new, ours.n)
-        versions = self._fitted(versions) if verdict.theirs_stands else [*versions, Version(ours, self._own_change)]
+        versions = self._fitted(versions) if verdict.theirs_wins else [*versions, Version(ours, self._own_change)]
         self._batch.update_through([ours, *(version.memory for version in versions)])
-        self._note_changes([version.change for version in versions], is_ours=not verdict.theirs_stands)
+        self._note_changes([version.change for version in versions], is_ours=not verdict.theirs_wins)
         self._skipped[BOTH_CHANGED] += verdict.both_changed
         if ours.reason == "undone":
             self.added += 1
@@ -249,11 +218,45 @@ class _Intake:
         if lines.insert:
             self._connection.execute(lines.insert, fields)
         elif lines.type == "note_section":
-            place_section(self._batch, fields)
+            _store_section(self._batch, fields)
         elif lines.type == "answer":
-            take_answer(self._connection, fields)
+            _store_answer(self._connection, fields)
         elif not (
             scalar(self._connection, f"SELECT 1 FROM {lines.type} WHERE id = ?", fields["id"])
             or lookup.is_erased_id(self._connection, fields["id"])
         ):
             self._batch.insert(RECORD_TYPES[lines.type](n=0, **fields))
+
+
+def _store_answer(connection: Connection, fields: dict[str, Any]) -> None:
+    """`fields` names one of the memories that the question was about."""
+    known = "SELECT 1 FROM review_item WHERE id = ?1 UNION ALL SELECT 1 FROM dream_proposal WHERE item = ?1"
+    # A question that is here by its own id has its own standing: the owner may have undone the answer.
+    if scalar(connection, known, fields["question"]):
+        return
+    for sql in _PROPOSAL if fields["kind"] in WRITTEN else _QUESTION:
+        connection.execute(sql, fields | {"id": IMPORTED + fields["question"]})
+
+
+def _store_section(batch: Batch, fields: dict[str, Any]) -> None:
+    connection, location = batch.connection, fields["location"]
+    where = "n = ?1 AND conversation NOT NULL AND source NOT NULL AND n NOT IN (SELECT memory FROM note_section)"
+    if not (memory := select_one(connection, MemoryRecord, where, fields["memory"])):
+        return
+    # Where this vault has a file of its own at that place, the other vault's stays apart from it.
+    for place in (
+        keyed_digest(batch.key, location or str(memory.conversation)),
+        keyed_digest(batch.key, str(memory.conversation)),
+    ):
+        connection.execute(
+            "INSERT OR IGNORE INTO note_file (key, source, scope, place, location) VALUES (?, ?, ?, ?, ?)",
+            (memory.conversation, memory.source, memory.scope, place, location),
+        )
+        if file := scalar(
+            connection, "SELECT n FROM note_file WHERE place = ? AND key = ?", place, memory.conversation
+        ):
+            as_in_the_file = next(iter(earlier_states(batch, memory, "update")), memory)
+            row = (memory.n, file, fields["position"], body_digest(batch.key, as_in_the_file.text), UNKNOWN_VERSION)
+            connection.execute("INSERT INTO note_section VALUES (?, ?, ?, ?, ?, 0)", row)
+            return
+        location = None
