@@ -18,9 +18,9 @@ def main() -> None:
 
             run_hook(arguments[1:])  # Typer is slow to import, and exits 2 on a mistake
         if arguments[0] == "mcp" and not wants_help:
-            from remory.agents.stdio import claim_output
+            from remory.agents.stdio import claim_stdout
 
-            claim_output()  # before any library is imported, since one might print
+            claim_stdout()  # before any library is imported, since one might print
 
         # Imported here, so that Ctrl-C is quiet during start-up too.
         from remory.cli.app import app

@@ -20,9 +20,9 @@ def main(*, demo: bool = False) -> int:
 
 def _run(home: Home, signals: QuitSignals) -> None:
     # These imports come late so that a signal during them is caught, and so that a second start never loads Qt.
-    from remory.client.app_instance import claim_or_summon
+    from remory.client.app_instance import claim_or_show_window
 
-    if not (claim := claim_or_summon(home, cancelled=signals.received)):
+    if not (claim := claim_or_show_window(home, cancelled=signals.received)):
         if not signals.received():
             _tell_terminal("Remory is already running, and has opened its window.")
         return

@@ -2,7 +2,7 @@
 
 import threading
 
-from remory.client.app_instance import claim_or_summon, leave_request, take_request
+from remory.client.app_instance import claim_or_show_window, leave_request, take_request
 from tests.support.served import wait_for
 
 
@@ -16,7 +16,7 @@ def test_quit_waits_for_the_app_and_says_whether_there_was_one(remory, home):
     has_claimed = threading.Event()
 
     def app():
-        claim = claim_or_summon(home, cancelled=bool)
+        claim = claim_or_show_window(home, cancelled=bool)
         has_claimed.set()
         wait_for(lambda: take_request(home, "quit-app"), "the request")
         claim.release()
@@ -29,5 +29,5 @@ def test_quit_waits_for_the_app_and_says_whether_there_was_one(remory, home):
 
 def test_a_request_to_quit_that_nobody_took_does_not_end_the_next_app(home):
     leave_request(home, "quit-app")
-    claim_or_summon(home, cancelled=bool).release()
+    claim_or_show_window(home, cancelled=bool).release()
     assert not take_request(home, "quit-app")

@@ -108,7 +108,7 @@ def test_the_log_has_the_place_of_a_fault_but_never_its_words(log_of_an_engine):
             raise ValueError(WORD) from error
 
     logging.root.handlers.clear()
-    logs.keep_text_out()
+    logs.configure_logging()
     try:
         fail()
     except ValueError as error:

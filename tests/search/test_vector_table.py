@@ -9,7 +9,7 @@ SLOTS = 9
 
 def table_of(rows):
     table = VectorTable()
-    table.make_room(SLOTS)
+    table.reserve(SLOTS)
     for row in rows:
         table.add([row], expected=SLOTS)
     return table

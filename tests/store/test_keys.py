@@ -152,9 +152,9 @@ def test_a_lost_keyring_is_refilled_from_the_recovery_key(home, tmp_path, monkey
 def test_a_vault_that_is_being_created_is_never_said_to_be_locked(home, monkeypatch):
     monkeypatch.delenv("REMORY_PASSPHRASE")
     with InProcess() as engine:
-        meanwhile, look = [], Vault.look_for_models
+        meanwhile, look = [], Vault.refresh_models
         monkeypatch.setattr(
-            Vault, "look_for_models", lambda vault: (meanwhile.append(engine.call("state")), look(vault))
+            Vault, "refresh_models", lambda vault: (meanwhile.append(engine.call("state")), look(vault))
         )
         assert engine.call("create_vault", passphrase=PASSPHRASE)["state"] == "open"
         assert home.vault.exists() and meanwhile[0]["state"] == "new"

@@ -31,7 +31,7 @@ from datetime import datetime
 from typing import Any, Literal, NotRequired, TypedDict
 
 from remory import operations as ops
-from remory.client.method_calls import Calling, StrPath, full_paths
+from remory.client.method_calls import MethodsBase, StrPath, full_paths
 '''
 
 
@@ -109,7 +109,7 @@ def source():
     nested = {}
     methods = [line for name, each in sorted(OPERATIONS.items()) for line in _method(name, each, nested)]
     dictionaries = [line for model in list(nested) for line in _typed_dict(model, nested)]
-    opening = ["\n\nclass Methods(Calling):", '    """Every operation, under its own name."""']
+    opening = ["\n\nclass Methods(MethodsBase):", '    """Every operation, under its own name."""']
     return "\n".join((_START.rstrip(), *dictionaries, *opening, *methods)) + "\n"
 
 

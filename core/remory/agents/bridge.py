@@ -6,7 +6,7 @@ import threading
 from pathlib import Path
 
 from remory.agents.relay import INVALID_REQUEST, PARSE_ERROR, Relay, Upstream, refusal
-from remory.agents.stdio import OversizedLine, Wire
+from remory.agents.stdio import OversizedLine, Stdio
 from remory.base.endpoint import DEFAULT_AGENT
 from remory.base.home import Home
 from remory.base.limits import MAX_REQUEST_BYTES
@@ -20,13 +20,13 @@ _CONCURRENT_REQUESTS = 8
 
 def run_bridge(home: Home, *, tools: str, agent: str | None, directory: Path | None) -> None:
     """Returns once the input has ended and every request has its reply, or as soon as nobody reads the output."""
-    upstream = Upstream(home, _path_of(tools), _checked(agent or DEFAULT_AGENT), directory)
-    wire = Wire()
-    threading.Thread(target=_Bridge(wire, Relay(upstream)).run, name="read-input", daemon=True).start()
-    wire.closed.wait()
+    upstream = Upstream(home, _mcp_path(tools), _checked_agent(agent or DEFAULT_AGENT), directory)
+    stdio = Stdio()
+    threading.Thread(target=_Bridge(stdio, Relay(upstream)).run, name="read-input", daemon=True).start()
+    stdio.closed.wait()
 
 
-def _path_of(tools: str) -> str:
+def _mcp_path(tools: str) -> str:
     if tools not in TOOL_SET_NAMES:
         raise InvalidInput(
             "There is no tool set named {tools!r}.",
@@ -37,7 +37,7 @@ def _path_of(tools: str) -> str:
     return "/mcp" if tools == "default" else f"/{tools}/mcp"
 
 
-def _checked(agent: str) -> str:
+def _checked_agent(agent: str) -> str:
     try:
         return check_agent_name(agent)
     except ValueError as error:
@@ -47,14 +47,14 @@ def _checked(agent: str) -> str:
 
 
 class _Bridge:
-    def __init__(self, wire: Wire, relay: Relay) -> None:
-        self._wire = wire
+    def __init__(self, stdio: Stdio, relay: Relay) -> None:
+        self._stdio = stdio
         self._relay = relay
         self._slots = threading.Semaphore(_CONCURRENT_REQUESTS)
 
     def run(self) -> None:
         try:
-            for line in self._wire.lines():
+            for line in self._stdio.lines():
                 if isinstance(line, OversizedLine):
                     self._refuse_oversized(line)
                 else:
@@ -62,7 +62,7 @@ class _Bridge:
             for _ in range(_CONCURRENT_REQUESTS):
                 self._slots.acquire()
         finally:
-            self._wire.closed.set()
+            self._stdio.closed.set()
 
     def _refuse_oversized(self, line: OversizedLine) -> None:
         error = TooLarge(
@@ -70,7 +70,7 @@ class _Bridge:
             "Split it into smaller parts.",
             max_request_bytes=MAX_REQUEST_BYTES >> 20,
         )
-        self._wire.send(refusal(request_id(line.head, line.tail), INVALID_REQUEST, error))
+        self._stdio.send(refusal(request_id(line.head, line.tail), INVALID_REQUEST, error))
 
     def _accept(self, line: bytes) -> None:
         try:
@@ -83,7 +83,7 @@ class _Bridge:
                 form=form,
                 problem=problem,
             )
-            self._wire.send(refusal(request_id(line[:ENVELOPE_BYTES], line[-ENVELOPE_BYTES:]), PARSE_ERROR, error))
+            self._stdio.send(refusal(request_id(line[:ENVELOPE_BYTES], line[-ENVELOPE_BYTES:]), PARSE_ERROR, error))
             return
         self._slots.acquire()
         if isinstance(message, dict) and message.get("method") == "initialize":
@@ -101,6 +101,6 @@ class _Bridge:
             else:
                 reply = self._relay.answer(message, line)
             if reply:
-                self._wire.send(reply)
+                self._stdio.send(reply)
         finally:
             self._slots.release()

@@ -18,7 +18,7 @@ from remory.base.limits import MAX_REQUEST_BYTES
 from remory.base.locations import data_folder
 
 
-def ask_engine(folder: str, request: object, agent: str, directory: str) -> object:
+def _ask_engine(folder: str, request: object, agent: str, directory: str) -> object:
     """The `output` of the hook operation. None if no engine is running, or if it refuses."""
     if not _engine_lives(folder):
         return None
@@ -61,7 +61,7 @@ def _engine_lives(folder: str) -> bool:
     return False
 
 
-SWITCH = "REMORY_HOOKS"
+_SWITCH = "REMORY_HOOKS"
 _OFF = ("0", "off", "false", "no")
 _USAGE = f"Usage: remory hook {'|'.join(STEPS)} [--agent NAME], with the event as JSON on standard input.\n"
 _END_SECONDS = 0.7  # Codex allows a second. The engine finishes the handoff without us.
@@ -108,7 +108,7 @@ class _Hook:
     def _relay(self) -> None:
         # Read even when there is nothing to do, or the client would write to a closed pipe.
         event = None if os.isatty(0) else _read_event()
-        if os.environ.get(SWITCH, "").strip().lower() in _OFF:
+        if os.environ.get(_SWITCH, "").strip().lower() in _OFF:
             return
         client, agent = _client_and_agent(self._arguments)
         if client not in STEPS or not isinstance(event, dict):
@@ -119,7 +119,7 @@ class _Hook:
         if step == "end":
             self._seconds = min(self._seconds, _END_SECONDS)
         self._has_event.set()
-        if output := ask_engine(self._folder, {"client": client, "event": event}, agent, _directory(event)):
+        if output := _ask_engine(self._folder, {"client": client, "event": event}, agent, _directory(event)):
             self._answer = json.dumps(output) + "\n"
 
 

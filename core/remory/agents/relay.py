@@ -30,7 +30,7 @@ _MAX_DELIVERIES = 3
 
 
 @dataclass(frozen=True)
-class Answer:
+class _Response:
     status: int
     body: bytes
 
@@ -51,7 +51,7 @@ class Upstream:
         self._directory = directory
         self._finding = threading.Lock()
 
-    def post(self, body: bytes, headers: dict[str, str], *, repeatable: bool) -> Answer:
+    def post(self, body: bytes, headers: dict[str, str], *, repeatable: bool) -> _Response:
         deadline = None
         deliveries = 0
         while True:
@@ -76,7 +76,7 @@ class Upstream:
                     ) from error
             time.sleep(_PAUSE_SECONDS)
 
-    def _post_once(self, body: bytes, headers: dict[str, str]) -> Answer:
+    def _post_once(self, body: bytes, headers: dict[str, str]) -> _Response:
         endpoint = self._current_endpoint()
         headers = headers | endpoint.headers(agent=self._agent, directory=self._directory)
         with contextlib.closing(endpoint.connection(_ANSWER_SECONDS)) as connection:
@@ -86,7 +86,7 @@ class Upstream:
                 raise _NotDelivered(error) from error
             try:
                 with connection.getresponse() as response:
-                    answer = Answer(response.status, response.read())
+                    answer = _Response(response.status, response.read())
             except TimeoutError as error:
                 raise Unreachable(
                     "Remory's engine gave no answer in {answer_seconds} seconds, and may still carry this out.",
@@ -195,7 +195,7 @@ def _header_value(value: str) -> str:
     return f"=?base64?{base64.b64encode(well_formed(value).encode()).decode()}?="
 
 
-def _reply_in(answer: Answer) -> Reply:
+def _reply_in(answer: _Response) -> Reply:
     """The body is a JSON-RPC reply, or else the guard's refusal, which is raised."""
     try:
         body: Reply = json.loads(answer.body)

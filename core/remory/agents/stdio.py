@@ -24,16 +24,16 @@ class OversizedLine:
 
 
 @functools.cache
-def claim_output() -> int:
+def claim_stdout() -> int:
     """A private descriptor for standard output. From here on, whatever else prints there lands on standard error."""
     private = os.dup(1)
     os.dup2(2, 1)
     return private
 
 
-class Wire:
+class Stdio:
     def __init__(self) -> None:
-        self._output = claim_output()
+        self._output = claim_stdout()
         self._writing = threading.Lock()
         self.closed = threading.Event()
         threading.Thread(target=self._watch_output, name="watch-output", daemon=True).start()

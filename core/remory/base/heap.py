@@ -6,7 +6,7 @@ import sys
 _M_ARENA_MAX = -8
 
 
-def share_heap() -> None:
+def limit_arenas() -> None:
     """Before threads start. Each would get an arena of its own, and keep there the most that it ever needed."""
     if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
         libc.mallopt(_M_ARENA_MAX, 2)

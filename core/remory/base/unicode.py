@@ -13,8 +13,8 @@ ENVELOPE_BYTES = 1024
 
 def well_formed(text: str) -> str:
     """Replace each lone surrogate, such as half of a cut emoji, with U+FFFD."""
-    mended = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return text if mended == text else mended  # a `Phrase` stays one
+    repaired = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text if repaired == text else repaired  # a `Phrase` stays one
 
 
 def well_formed_json(body: bytes) -> bytes:

@@ -16,10 +16,10 @@ from remory.errors import StorageError, Unreachable
 
 Request = Literal["show-window", "quit-app"]
 
-_PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 
 
-def claim_or_summon(home: Home, *, cancelled: Callable[[], bool]) -> BaseFileLock | None:
+def claim_or_show_window(home: Home, *, cancelled: Callable[[], bool]) -> BaseFileLock | None:
     """Return the lock that makes this the only app, or None once the running one has shown its window.
 
     An app that is quitting does not answer, and this one then takes its place.
@@ -71,7 +71,7 @@ def take_request(home: Home, request: Request) -> bool:
 
 
 def _wait_until(has_answered: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + _TIMEOUT_SECONDS
     while not has_answered():
         if time.monotonic() > deadline:
             raise Unreachable("Remory is already running but does not answer.", "End it, then start it again.")

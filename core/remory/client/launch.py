@@ -54,7 +54,7 @@ def _start(home: Home, tied: bool) -> Launched:
             if endpoint := find_engine(home):
                 return Launched(endpoint, None)
             raise Unreachable(
-                "Remory did not start. {home}", "The log is {log}.", home=_last_words(home, log_start), log=home.log
+                "Remory did not start. {home}", "The log is {log}.", home=_last_log_line(home, log_start), log=home.log
             )
         time.sleep(0.03)
     process.kill()
@@ -93,6 +93,6 @@ def _release(process: "subprocess.Popen[bytes]") -> None:
         process.stdin.close()
 
 
-def _last_words(home: Home, start: int) -> str:
+def _last_log_line(home: Home, start: int) -> str:
     lines = home.log.read_bytes()[start:].decode(errors="replace").strip().splitlines()
     return lines[-1] if lines else ""

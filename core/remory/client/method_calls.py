@@ -13,7 +13,7 @@ from remory.operations.base import Arguments, Operation, ResultT
 StrPath: TypeAlias = str | os.PathLike[str]
 
 
-class Calling(ABC):
+class MethodsBase(ABC):
     @abstractmethod
     def run(self, request: Operation[ResultT]) -> ResultT: ...
 

@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import Any, Literal, NotRequired, TypedDict
 
 from remory import operations as ops
-from remory.client.method_calls import Calling, StrPath, full_paths
+from remory.client.method_calls import MethodsBase, StrPath, full_paths
 
 
 class MessageFields(TypedDict):
@@ -22,7 +22,7 @@ class MessageFields(TypedDict):
     text: str
 
 
-class Methods(Calling):
+class Methods(MethodsBase):
     """Every operation, under its own name."""
 
     def add_messages(

@@ -37,7 +37,7 @@ _embedding = threading.Lock()
 
 
 @contextmanager
-def any_engine(home: Home, passphrase: str | None) -> Iterator[HttpClient | LocalClient]:
+def _embedded_engine(home: Home, passphrase: str | None) -> Iterator[HttpClient | LocalClient]:
     """The running one, or one in this process. All who open a folder here share that, or they would wait for each
     other's lock."""
     with _embedding:
@@ -62,10 +62,10 @@ def any_engine(home: Home, passphrase: str | None) -> Iterator[HttpClient | Loca
 
 
 @contextmanager
-def serving_engine(home: Home, passphrase: str | None) -> Iterator[HttpClient | LocalClient]:
+def _shared_engine(home: Home, passphrase: str | None) -> Iterator[HttpClient | LocalClient]:
     """The running one, or one in a process that ends with this one."""
     if home.folder in _embedded:
-        with any_engine(home, passphrase) as embedded:
+        with _embedded_engine(home, passphrase) as embedded:
             yield embedded
         return
     if passphrase and not home.vault.exists():
@@ -178,7 +178,7 @@ class Remory(Methods):
 
     def _connect(self) -> Client:
         with ExitStack() as resources:
-            reach = serving_engine if self._share else any_engine
+            reach = _shared_engine if self._share else _embedded_engine
             owner = resources.enter_context(reach(self._home, self._passphrase))
             _require_open(owner, self._passphrase)
             self._resources = resources.pop_all()

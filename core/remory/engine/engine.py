@@ -31,9 +31,9 @@ from remory.operations.vault import (
     Stopping,
     Unlock,
 )
-from remory.store import keys as key_store
 from remory.store.keyfile import as_recovery_key
-from remory.vault.access import Credentials, owners_only
+from remory.store.keys import create_vault, has_passphrase
+from remory.vault.access import Credentials, owner_only_error
 from remory.vault.call import Call
 from remory.vault.vault import Vault, published_token_digests
 
@@ -66,7 +66,7 @@ class Engine:
                 elif self.home.locked_marker.exists():
                     self._handle.problem = _locked_by_owner()
                 else:
-                    self._handle.open(self._unaided_key(may_prompt=False))
+                    self._handle.open(self._key_without_input(may_prompt=False))
             except RemoryError as error:
                 self._handle.problem = error
                 return None if isinstance(error, NeedsPassphrase) else error
@@ -83,7 +83,7 @@ class Engine:
     def run(self, request: Operation[ResultT], credentials: Credentials = _OWNER) -> ResultT:
         if manage := _LIFECYCLE.get(type(request)):
             if not credentials.is_owner:
-                raise owners_only(request.operation)
+                raise owner_only_error(request.operation)
             return cast(ResultT, manage(self, request))
         self._open_if_disk_allows()
         if isinstance(request, offline.OPERATIONS) and credentials.is_owner and not self._vault:
@@ -115,7 +115,7 @@ class Engine:
             state=phase,
             version=__version__,
             locked_by_owner=phase == "locked" and self.home.locked_marker.exists(),
-            has_passphrase=phase != "new" and key_store.has_passphrase(self.home),
+            has_passphrase=phase != "new" and has_passphrase(self.home),
             code=None if phase == "open" else self._handle.problem.code,
             problem=None if phase == "open" else self._handle.problem.message,
             hint=None if phase == "open" else self._handle.problem.hint,
@@ -144,16 +144,16 @@ class Engine:
         finally:
             self._opening.release()
 
-    def _unaided_key(self, *, may_prompt: bool) -> bytes:
+    def _key_without_input(self, *, may_prompt: bool) -> bytes:
         keys = self._handle.keys
-        if self._passphrase and (key_store.has_passphrase(self.home) or as_recovery_key(self._passphrase)):
+        if self._passphrase and (has_passphrase(self.home) or as_recovery_key(self._passphrase)):
             return keys.key_from_secret(self._passphrase)
         return keys.key_from_keyring(may_prompt=may_prompt)
 
     def _key_while_closed(self) -> bytes:
         self._require_vault()
         try:
-            return self._unaided_key(may_prompt=False)
+            return self._key_without_input(may_prompt=False)
         except NeedsPassphrase as error:
             # A running engine cannot see the caller's REMORY_PASSPHRASE.
             raise Locked(error.message, "Run `remory unlock`." if self._handle.is_serving else error.hint) from error
@@ -161,7 +161,7 @@ class Engine:
     def _create_and_open(self, passphrase: str | None, *, may_prompt: bool) -> None:
         self._is_creating = True
         try:
-            self._handle.open(key_store.create_vault(self.home, passphrase, may_prompt=may_prompt))
+            self._handle.open(create_vault(self.home, passphrase, may_prompt=may_prompt))
         finally:
             self._is_creating = False
 
@@ -181,7 +181,7 @@ class Engine:
             self._require_vault()
             if request.secret is None:
                 if not self._vault:
-                    self._handle.open(self._unaided_key(may_prompt=True))
+                    self._handle.open(self._key_without_input(may_prompt=True))
                 return self.state()
             keys = self._handle.keys
             key = keys.key_from_secret(request.secret)

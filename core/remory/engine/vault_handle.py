@@ -58,7 +58,7 @@ class VaultHandle:
         self._keys = Keys(self._home)
         vault = Vault(self._home, key, self._clock, FEATURES, self._on_change, back_up)
         try:
-            self._keys.mend_key_file(vault.database, key)
+            self._keys.repair_key_file(vault.database, key)
             self._home.locked_marker.unlink(missing_ok=True)
             for service in FEATURES.workers if self.is_serving else ():
                 vault.service(service)

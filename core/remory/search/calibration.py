@@ -10,7 +10,7 @@ import numpy as np
 from remory.search.index import Index
 from remory.search.matches import Matches
 from remory.search.query import Query
-from remory.search.ranking import Probe, Ranked
+from remory.search.ranking import QueryVector, Ranked
 from remory.search.vector_table import NO_VECTOR
 
 # Logistic coefficients: with a vector for both query and memory, and without.
@@ -30,33 +30,35 @@ _COEFFICIENTS = {
     "personal": (1.2, 1.2),
     "length": (-1, -1),
 }
-_IMAGINED_MEMORIES = 50  # so that a word can be rare in a vault of three
+_PRIOR_MEMORIES = 50  # so that a word can be rare in a vault of three
 _LONG_QUERY_WORDS = 8
 _SHORT_TEXT_TERMS = 4
 _PLAUSIBLE = 0.15
 LEADERS = 3
 
 
-def likelihoods(index: Index, query: Query, probe: Probe | None, matches: Matches, ranked: Ranked) -> list[float]:
+def likelihoods(
+    index: Index, query: Query, query_vector: QueryVector | None, matches: Matches, ranked: Ranked
+) -> list[float]:
     slots = ranked.slots
-    memories = matches.corpus.count + _IMAGINED_MEMORIES
+    memories = matches.corpus.count + _PRIOR_MEMORIES
     rarities = np.log(memories / (np.array(matches.holders) + 0.5)) / math.log(memories / 1.5)
-    worths = np.array([term.share for term in query.terms]) * rarities.clip(0, 1)
+    weights = np.array([term.share for term in query.terms]) * rarities.clip(0, 1)
     held = np.minimum(matches.table(slots), 1)
-    matched = worths @ held
+    matched = weights @ held
     # A word can be rare in a vault by chance. A long one tends to be rare in the language too.
     lengths = np.array([(len(term.word) - 3) / 6 if term.word.isascii() else 0.5 for term in query.terms]).clip(0, 1)
-    cosines = index.vectors.cosines(probe.vector, slots) if probe else np.full(len(slots), NO_VECTOR)
-    floor = probe.floor if probe else 0
+    cosines = index.vectors.cosines(query_vector.vector, slots) if query_vector else np.full(len(slots), NO_VECTOR)
+    floor = query_vector.floor if query_vector else 0
     # A text of a word or two is close to any other that short.
     substance = np.minimum(index.columns.length[slots] / _SHORT_TEXT_TERMS, 1)
     evidence = {
         "bias": 1,
         "cosine_squared": ((cosines - floor) / (1 - floor)).clip(0) ** 2 * substance,
         "rare_words": np.minimum(matched, 2),
-        "long_words": np.minimum((worths * lengths) @ held, 2),
-        "coverage": matched / max(worths.sum(), 1e-9),
-        "all_words": matches.all_words[slots] * min(worths.sum(), 1),
+        "long_words": np.minimum((weights * lengths) @ held, 2),
+        "coverage": matched / max(weights.sum(), 1e-9),
+        "all_words": matches.all_words[slots] * min(weights.sum(), 1),
         "only_date": (ranked.date == 1) * query.is_only_dated,
         "chatter": query.is_chatter and bool(query.phrase) and not matches.exact,
         "exact": np.array([matches.exact.get(slot, 0) for slot in slots.tolist()]),
@@ -64,17 +66,17 @@ def likelihoods(index: Index, query: Query, probe: Probe | None, matches: Matche
         "date": ranked.date,
         "theory": query.asks_theory and not query.is_personal,
         "personal": query.is_personal,
-        "length": math.log(max(1, worths.sum() / _LONG_QUERY_WORDS)),
+        "length": math.log(max(1, weights.sum() / _LONG_QUERY_WORDS)),
     }
     logits = sum(np.where(cosines > NO_VECTOR, *_COEFFICIENTS[name]) * value for name, value in evidence.items())
     return list((1 / (1 + np.exp(-logits))).tolist())
 
 
-def in_rank_order(likelihoods: list[float]) -> list[float]:
+def monotonic_scores(likelihoods: list[float]) -> list[float]:
     """Scores that never rise down the list, and do not depend on how long it is. A plausible leader that ranks above a
     likely one takes its score; otherwise a score is capped by the one before."""
-    lifted = [
+    raised = [
         max(likelihoods[place:LEADERS], default=own) if own >= _PLAUSIBLE else own
         for place, own in enumerate(likelihoods)
     ]
-    return [round(float(score), 3) for score in np.minimum.accumulate(lifted)]
+    return [round(float(score), 3) for score in np.minimum.accumulate(raised)]

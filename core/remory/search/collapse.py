@@ -13,7 +13,7 @@ from remory.text.periods import Period
 _UNRANKED = 1 << 30
 
 
-def held_then(
+def valid_in_period(
     index: Index, connection: Connection, periods: Sequence[Period], selection: Selection
 ) -> dict[int, list[int]]:
     """Where a query names a past time: for each later memory, those that it replaced and that held then."""
@@ -23,15 +23,15 @@ def held_then(
     if periods[0].side == "before":
         start, end = -NEVER, start
     columns, old = index.columns, selection.superseded
-    held = (columns.time[old] < end) & (columns.retired[old] > start) & (columns.time[selection.heirs] >= end)
+    held = (columns.time[old] < end) & (columns.retired[old] > start) & (columns.time[selection.successors] >= end)
     sql = "SELECT n FROM memory WHERE n IN (SELECT value FROM json_each(?)) AND reason = 'replaced' ORDER BY time DESC"
     earlier: dict[int, list[int]] = {}
     for slot in column(connection, sql, as_json(old[held & selection.admitted[old]].tolist())):
-        earlier.setdefault(selection.heir_of(slot), []).append(slot)
+        earlier.setdefault(selection.successor_of(slot), []).append(slot)
     return earlier
 
 
-def folded(
+def collapse(
     connection: Connection, places: dict[int, int], selection: Selection, earlier: Mapping[int, list[int]]
 ) -> dict[int, int]:
     """The message stands for both, as it says more. The note does while it is disputed, or the message is stale."""
@@ -39,9 +39,9 @@ def folded(
     stale = extracted_facts.stale_messages(connection, facts, selection.moment)
     ordered: dict[int, int] = {}
     for slot, place in places.items():
-        heirs = [selection.heir_of(fact) for fact in facts.get(slot, ())]
-        asked_for = [old for memory in (*heirs, slot) for old in earlier.get(memory, ())]
-        current = [heir for heir in heirs if slot in stale and selection.returnable[heir]]
+        successors = [selection.successor_of(fact) for fact in facts.get(slot, ())]
+        asked_for = [old for memory in (*successors, slot) for old in earlier.get(memory, ())]
+        current = [successor for successor in successors if slot in stale and selection.returnable[successor]]
         for memory in (*asked_for, *current, slot):
             ordered.setdefault(memory, place)
     messages = extracted_facts.messages_saying(connection, ordered)

@@ -36,11 +36,11 @@ class Corpus:
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         return keywords.frequencies(self.connection, terms)
 
-    def among_own(self, words: dict[str, int]) -> dict[str, int]:
+    def visible_words(self, words: dict[str, int]) -> dict[str, int]:
         """Of these terms and spellings from the whole vocabulary, those that it holds, each with its count here."""
         return words
 
-    def other_holders(self, text: Analysis, ignored: frozenset[str]) -> dict[str, int]:
+    def other_frequencies(self, text: Analysis, ignored: frozenset[str]) -> dict[str, int]:
         """For each term of a stored text, about how many others hold it."""
         own = count_words([text])
         counted = keywords.frequencies(self.connection, set(text.terms.split()) - ignored)
@@ -69,15 +69,15 @@ class LimitedCorpus(Corpus):
         counts = {term: len(self.postings(term)[0]) for term in super().frequencies(terms)}
         return {term: count for term, count in counts.items() if count}
 
-    def among_own(self, words: dict[str, int]) -> dict[str, int]:
-        counts = {word: len(self.postings(word)[0]) or self._spelt_so(word) for word in words}
+    def visible_words(self, words: dict[str, int]) -> dict[str, int]:
+        counts = {word: len(self.postings(word)[0]) or self._count_spelling(word) for word in words}
         return {word: count for word, count in counts.items() if count}
 
-    def other_holders(self, text: Analysis, ignored: frozenset[str]) -> dict[str, int]:
-        anywhere = super().other_holders(text, ignored)
+    def other_frequencies(self, text: Analysis, ignored: frozenset[str]) -> dict[str, int]:
+        anywhere = super().other_frequencies(text, ignored)
         return {term: len(self.postings(term)[0]) - 1 for term, count in anywhere.items() if count < _COMMON_ANYWHERE}
 
-    def _spelt_so(self, word: str) -> int:
+    def _count_spelling(self, word: str) -> int:
         """A spelling has no postings of its own."""
         holders = self.postings(stem(word))[0][-_READ_FOR_A_SPELLING:]
         sql = "SELECT count(*) FROM json_each(?) CROSS JOIN memory ON n = value WHERE instr(lower(text), ?)"

@@ -24,7 +24,7 @@ def _common_terms(speakers: tuple[str, ...]) -> frozenset[str]:
     return STOP_TERMS.union(phrase_of(" ".join(speakers)))
 
 
-class Kinship:
+class SharedTerms:
     """A row to a seed, a column to a relative: the share of the seed's rarest terms that the relative has.
 
     One word counts for a half at most, even if the seed has no other.
@@ -34,28 +34,28 @@ class Kinship:
         ignored = _common_terms(speakers) | {term.text for term in query.terms}
         rare = [_rarest_terms(corpus, seed, ignored) for seed in seeds.tolist()]
         holders = {term: corpus.postings(term)[0] for term in set().union(*rare)}
-        self._relatives: Slots = np.unique(np.concatenate([seeds, *holders.values()]))
-        self._shares = np.zeros((len(seeds), len(self._relatives)), np.float32)
+        self._related: Slots = np.unique(np.concatenate([seeds, *holders.values()]))
+        self._shares = np.zeros((len(seeds), len(self._related)), np.float32)
         for row, seed, terms in zip(self._shares, seeds, rare, strict=True):
             worths = [inverse_frequency(len(holders[term]), corpus.count) for term in terms]
             for term, worth in zip(terms, worths, strict=True):
-                row[self._relatives.searchsorted(holders[term])] += worth / max(sum(worths), 2 * max(worths))
-            row[self._relatives.searchsorted(seed)] = 0
+                row[self._related.searchsorted(holders[term])] += worth / max(sum(worths), 2 * max(worths))
+            row[self._related.searchsorted(seed)] = 0
 
     def closest(self, most: int) -> Slots:
         shares = self._shares.max(axis=0)
         best = np.argsort(shares, kind="stable")[-most:]
-        close: Slots = self._relatives[best[shares[best] >= _CLOSE]]
+        close: Slots = self._related[best[shares[best] >= _CLOSE]]
         return close
 
     def of(self, slots: Slots) -> Floats:
-        places = self._relatives.searchsorted(slots).clip(max=len(self._relatives) - 1)
-        shares: Floats = self._shares[:, places] * (self._relatives[places] == slots)
+        places = self._related.searchsorted(slots).clip(max=len(self._related) - 1)
+        shares: Floats = self._shares[:, places] * (self._related[places] == slots)
         return shares
 
 
 def _rarest_terms(corpus: Corpus, seed: int, ignored: frozenset[str]) -> list[str]:
     sql = "SELECT substr(text, 1, ?) FROM memory WHERE n = ?"
-    others = corpus.other_holders(analyse(scalar(corpus.connection, sql, _READ_CHARACTERS, seed)), ignored)
+    others = corpus.other_frequencies(analyse(scalar(corpus.connection, sql, _READ_CHARACTERS, seed)), ignored)
     elsewhere = sorted((count, term) for term, count in others.items())
     return [term for count, term in elsewhere if 0 < count <= _RAREST_OF][:_RARE_TERMS]

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from remory.search.vector_table import Floats, Slots, VectorTable, with_room
+from remory.search.vector_table import Floats, Slots, VectorTable, grown_to
 from remory.store import vectors
 from remory.store.database import Connection, Database, column, scalar
 from remory.store.records import as_json
@@ -83,7 +83,7 @@ _SELECT = (
 )
 
 
-class Codes(dict[str | None, int]):
+class _Codes(dict[str | None, int]):
     """Numbers names as they come. None is 0."""
 
     def __init__(self) -> None:
@@ -106,7 +106,7 @@ class Index:
         self._vector_seen = 0
         self.size = 1
         self.columns = Columns(**self._storage)
-        self.codes = {name: Codes() for name in _NAMES}
+        self.codes = {name: _Codes() for name in _NAMES}
         self.vectors = VectorTable()
         self.space = vectors.Space()
         self.count = 0
@@ -127,7 +127,7 @@ class Index:
                 if stop.is_set():
                     return
 
-    def read_afresh(self) -> None:
+    def invalidate(self) -> None:
         """For when what is derived has changed without the journal."""
         with self._lock:
             self._journal_seen, self.vectors, self._vector_seen = None, VectorTable(), 0
@@ -141,7 +141,7 @@ class Index:
         if (space := vectors.space(connection)).number != self.space.number:
             self.vectors, self._vector_seen = VectorTable(), 0
         self.space = space
-        self.vectors.make_room(self.size)
+        self.vectors.reserve(self.size)
         sql = "SELECT n, memory, length(spans), data FROM vector WHERE n > ? ORDER BY n LIMIT ?"
         while stored := connection.execute(sql, (self._vector_seen, _ROWS_AT_ONCE)).fetchall():
             self.vectors.add(stored, expected=2 * self.size)
@@ -172,13 +172,13 @@ class Index:
         self.mean_length = max(float(self.columns.length.sum()) / max(self.count, 1), 1.0)
 
     def _drop_outdated_vectors(self, connection: Connection, changed: Slots) -> None:
-        self.vectors.make_room(self.size)
+        self.vectors.reserve(self.size)
         sql = "SELECT coalesce(n, 0) FROM json_each(?) LEFT JOIN vector ON memory = value ORDER BY key"
         self.vectors.remove_outdated(changed, np.array(column(connection, sql, as_json(changed.tolist())), np.int64))
 
     def _resize(self, size: int) -> None:
         self.size = size
-        self._storage = {name: with_room(array, size) for name, array in self._storage.items()}
+        self._storage = {name: grown_to(array, size) for name, array in self._storage.items()}
         self.columns = Columns(**{name: array[:size] for name, array in self._storage.items()})
 
     def _store(self, rows: Sequence[Sequence[Any]]) -> None:

@@ -46,7 +46,7 @@ class Matches:
         required = sum(not (term.is_name or term.optional) for term in query.terms)
         self.all_words: Mask = held == required if 0 < required < 256 else np.zeros(index.size, bool)
         if not query.phrase:
-            literal = _holding_literally(connection, query.text)
+            literal = _literal_matches(connection, query.text)
             self.all_words[literal] = searchable[literal]
         # The floor keeps a weak best match weak.
         self.best = max(float(self.bm25.max()), inverse_frequency(0, corpus.count))
@@ -62,7 +62,7 @@ class Matches:
         return table
 
 
-def _holding_literally(connection: Connection, punctuation: str) -> Slots:
+def _literal_matches(connection: Connection, punctuation: str) -> Slots:
     """Punctuation alone makes no term, so the latest memories are read for it."""
     sql = "SELECT n FROM memory WHERE n > (SELECT max(n) FROM memory) - ? AND instr(text, ?)"
     return np.array(column(connection, sql, _LITERAL_SCAN, punctuation), np.intp)

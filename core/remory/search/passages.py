@@ -26,7 +26,8 @@ def passage(text: str, tokens: int, term_weights: Mapping[str, float], closest_s
     first, last = closest_span or (0, 0)
     meaning = (sum(term_weights.values()) or 1) / 3
     scores = [
-        _worth(text[start:end], term_weights) + (meaning if start < last and end > first else 0) for start, end in spans
+        _match_weight(text[start:end], term_weights) + (meaning if start < last and end > first else 0)
+        for start, end in spans
     ]
     centre = max(range(len(spans)), key=lambda at: 3 * scores[at] + sum(scores[max(at - 1, 0) : at + 2]))
     start, end = spans[centre]
@@ -57,11 +58,11 @@ def _segments(text: str) -> list[Span]:
     return [part.span() for span in pairwise([0, *starts[1:], len(text)]) for part in _SEGMENT.finditer(text, *span)]
 
 
-def _worth(segment: str, term_weights: Mapping[str, float]) -> float:
+def _match_weight(segment: str, term_weights: Mapping[str, float]) -> float:
     return sum(term_weights[term] for term in term_weights.keys() & analyse(segment).terms.split())
 
 
 def _within_sentence(sentence: str, tokens: int, term_weights: Mapping[str, float]) -> str:
     starts = [match.start() for match in re.finditer(r"(?<!\S)\S|[^\x00-\u052f]", sentence)] or [0]
     windows = (sentence[start : start + fitting_length(sentence[start:], tokens)] for start in starts)
-    return max(windows, key=lambda window: _worth(window, term_weights)).strip()
+    return max(windows, key=lambda window: _match_weight(window, term_weights)).strip()

@@ -21,20 +21,20 @@ _SHORTEST_START = 4
 _LONGEST = 30
 
 
-def correct(corpus: Corpus, word: str, *, complete: bool) -> str | None:
+def _correct_typo(corpus: Corpus, word: str, *, complete: bool) -> str | None:
     """The term of the closest and then commonest word. With `complete`, the word may also be unfinished."""
     if not word.isalpha() or len(word) > _LONGEST:
         return None
-    found = _near(corpus, word) if len(word) >= _SHORTEST_TYPO else []
+    found = _similar_words(corpus, word) if len(word) >= _SHORTEST_TYPO else []
     if not found and complete and len(word) >= _SHORTEST_START:
-        longer = corpus.among_own(keywords.words_starting(corpus.connection, word, len(word) + 1, _LONGEST))
+        longer = corpus.visible_words(keywords.words_starting(corpus.connection, word, len(word) + 1, _LONGEST))
         found = sorted(filter(str.isalpha, longer), key=lambda each: -longer[each])
     # The vocabulary holds both stems and spellings, and does not say which is which.
     known = corpus.frequencies(map(stem, found[:1]))
     return next(iter(known), None) or next(iter(found), None)
 
 
-def _near(corpus: Corpus, word: str) -> list[str]:
+def _similar_words(corpus: Corpus, word: str) -> list[str]:
     edits = 2 if len(word) >= _SHORTEST_WITH_TWO_TYPOS else 1
     candidates = keywords.words_starting(corpus.connection, word[0], len(word) - edits, len(word) + edits)
     # A slip in the first letter is only believed of a long word: short ones rhyme with too many others.
@@ -44,7 +44,7 @@ def _near(corpus: Corpus, word: str) -> list[str]:
     candidates |= keywords.frequencies(corpus.connection, other_starts)
     close = process.extract(word, list(candidates), scorer=OSA.distance, score_cutoff=edits, limit=None)
     distances = {each: distance for each, distance, _ in close}
-    own = corpus.among_own({each: candidates[each] for each in distances})
+    own = corpus.visible_words({each: candidates[each] for each in distances})
     return sorted(own, key=lambda each: (distances[each], -own[each]))
 
 
@@ -116,7 +116,7 @@ def without_pasted_lines(text: str) -> str:
 
 
 def read_query(corpus: Corpus, text: str, now: int) -> Query:
-    speakers = _named(text, corpus.speakers())
+    speakers = _named_speakers(text, corpus.speakers())
     terms = _distinct(_terms(_QUESTION_FRAME.sub(" ", text), drop_stop_words=True)) or _distinct(_terms(text))
     name_terms = set(phrase_of(" ".join(speakers)))
     if any(term.text not in name_terms for term in terms):
@@ -137,7 +137,7 @@ def read_query(corpus: Corpus, text: str, now: int) -> Query:
     )
 
 
-def _named(text: str, speakers: Iterable[str]) -> list[str]:
+def _named_speakers(text: str, speakers: Iterable[str]) -> list[str]:
     """In the order of the query, whose subject tends to come first."""
     lower, places = fold(text).lower(), {}
     for speaker in speakers:
@@ -184,9 +184,9 @@ def _usable(corpus: Corpus, terms: list[Term]) -> list[Term]:
     terms = [term for term in terms if term.text in known or not term.optional]
     unknown = [term for term in terms if term.text not in known]
     for term in sorted(unknown, key=lambda term: -len(term.word))[:_MOST_CORRECTIONS]:
-        if corrected := correct(corpus, term.word, complete=len(terms) <= 3 and term is terms[-1]):
-            mended = replace(term, text=corrected, weight=term.weight * _TYPO_WEIGHT, share=term.share * _TYPO_WEIGHT)
-            terms[terms.index(term)] = mended
+        if corrected := _correct_typo(corpus, term.word, complete=len(terms) <= 3 and term is terms[-1]):
+            fixed = replace(term, text=corrected, weight=term.weight * _TYPO_WEIGHT, share=term.share * _TYPO_WEIGHT)
+            terms[terms.index(term)] = fixed
     present = sorted((term for term in terms if term.text in known), key=lambda term: (term.optional, known[term.text]))
     dropped = set(present[_MOST_TERMS:])
     return _distinct(term for term in terms if term not in dropped)

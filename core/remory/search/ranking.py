@@ -26,7 +26,7 @@ from remory.text.sentences import sentences_of
 from remory.text.terms import analyse
 
 
-def standing(index: Index, connection: Connection, slots: Slots, now: int, half_life_days: int) -> dict[str, Floats]:
+def _priors(index: Index, connection: Connection, slots: Slots, now: int, half_life_days: int) -> dict[str, Floats]:
     """Each from 0 to 1."""
     columns = index.columns
     signals = {
@@ -49,7 +49,7 @@ _TOLD_WITHIN = 7 * DAY  # people speak of a thing in the days after it
 _READ_CHARACTERS = 1000
 
 
-def windows_of(periods: Sequence[Period], index: Index, searchable: Mask) -> list[Window]:
+def date_windows(periods: Sequence[Period], index: Index, searchable: Mask) -> list[Window]:
     """A month with no year is the latest one that the memories reach, and half as much the ones before."""
     windows: list[Window] = []
     for period in periods:
@@ -71,7 +71,7 @@ def windows_of(periods: Sequence[Period], index: Index, searchable: Mask) -> lis
     return windows
 
 
-def by_time(windows: Sequence[Window], index: Index) -> Floats:
+def date_signal(windows: Sequence[Window], index: Index) -> Floats:
     columns = index.columns
     signal = np.zeros(index.size, np.float32)
     for start, end, worth in windows:
@@ -82,7 +82,7 @@ def by_time(windows: Sequence[Window], index: Index) -> Floats:
     return signal
 
 
-def by_reference(windows: Sequence[Window], index: Index, connection: Connection, slots: Slots) -> Floats:
+def mentioned_date_signal(windows: Sequence[Window], index: Index, connection: Connection, slots: Slots) -> Floats:
     """A turn of the 10th that says "I moved last week" belongs to the 3rd as well."""
     signal = np.zeros(len(slots), np.float32)
     sql = "SELECT n, time, substr(text, 1, ?) FROM memory WHERE n IN (SELECT value FROM json_each(?))"
@@ -105,7 +105,7 @@ def _dated_sentences(text: str) -> str:
 
 
 _SHORTLIST = 60
-_RELATIVES = 40
+_RELATED = 40
 _TURNS_BACK, _TURNS_AHEAD = 4, 2
 _LEADING_MESSAGES = 10
 _MOST_SPEAKERS = 50
@@ -115,7 +115,7 @@ _Scores = NDArray[np.floating]
 
 
 @dataclass(frozen=True)
-class Probe:
+class QueryVector:
     """The query's vector, and the cosine that its space gives to unrelated texts."""
 
     vector: Vector
@@ -137,7 +137,7 @@ def _total(parts: Mapping[str, _Scores]) -> _Scores:
     return total
 
 
-def _best(scores: _Scores, count: int) -> Slots:
+def _top_places(scores: _Scores, count: int) -> Slots:
     """The places of the highest finite scores, in no order."""
     # The best of a sample is a bar that `count` scores are sure to reach, and that few others do.
     sample = scores[:: max(1, len(scores) // 20_000)]
@@ -152,46 +152,48 @@ class Ranking:
         index: Index,
         connection: Connection,
         query: Query,
-        probe: Probe | None,
+        query_vector: QueryVector | None,
         matches: Matches,
         searchable: Mask,
         settings: Settings,
     ) -> None:
         self._index, self._columns, self._connection = index, index.columns, connection
-        self._query, self._probe, self._matches = query, probe, matches
+        self._query, self._query_vector, self._matches = query, query_vector, matches
         self._searchable = searchable
         self._weights = {name: settings[setting] for name, setting in WEIGHTS.items()}
         self._half_life_days = settings[HALF_LIFE_DAYS]
-        self._windows = windows_of(query.periods, index, searchable)
+        self._windows = date_windows(query.periods, index, searchable)
         self._signals = self._signals_of_all()
 
     def rank(self, count: int, now: int) -> Ranked:
         first = np.zeros(self._index.size, np.float32)
         for name, signal in self._signals.items():
             first += signal * np.float32(self._weight(name))
-        findable = self._searchable if self._probe else self._searchable & self._found_without_vectors()
+        findable = self._searchable if self._query_vector else self._searchable & self._found_without_vectors()
         first[~findable] = -np.inf
-        best = _best(first, max(_SHORTLIST, count))
+        best = _top_places(first, max(_SHORTLIST, count))
         if not len(best):
             return Ranked(best, {}, first[best], first[best])
         slots = np.unique(np.concatenate((best, self._columns.previous[best], self._columns.next[best])))
         slots = slots[self._searchable[slots]]
         if self._windows:
             date = self._signals["date"]
-            date[slots] = np.maximum(date[slots], by_reference(self._windows, self._index, self._connection, slots))
+            date[slots] = np.maximum(
+                date[slots], mentioned_date_signal(self._windows, self._index, self._connection, slots)
+            )
 
         scores = _total(self._parts(slots))
         leaders = np.argsort(-scores, kind="stable")[: expansion.SEEDS]
         seeds, seed_scores = slots[leaders], scores[leaders]
         speakers = tuple(islice(self._matches.corpus.speakers(), _MOST_SPEAKERS))
-        kinship = expansion.Kinship(self._matches.corpus, seeds, self._query, speakers)
-        relatives = kinship.closest(_RELATIVES)
-        slots = np.union1d(slots, relatives[findable[relatives]]).astype(np.intp)
+        shared = expansion.SharedTerms(self._matches.corpus, seeds, self._query, speakers)
+        related = shared.closest(_RELATED)
+        slots = np.union1d(slots, related[findable[related]]).astype(np.intp)
 
         parts = self._parts(slots)
         self._even_out_plain_memories(slots, parts)
-        parts |= self._second_pass_parts(slots, _total(parts), seeds, seed_scores, kinship.of(slots))
-        for name, signal in standing(self._index, self._connection, slots, now, self._half_life_days).items():
+        parts |= self._second_pass_parts(slots, _total(parts), seeds, seed_scores, shared.of(slots))
+        for name, signal in _priors(self._index, self._connection, slots, now, self._half_life_days).items():
             parts[name] = self._weights[name] * signal
         parts["importance"] = parts["importance"] + self._weights["importance"] * self._derived_importance(slots)
         self._keep_full_matches_ahead(slots, parts)
@@ -217,11 +219,11 @@ class Ranking:
         query, matches, index = self._query, self._matches, self._index
         signals: dict[str, Floats | Mask] = {"keyword": matches.bm25 / np.float32(matches.best)}
         signals["all_words"] = np.divide(matches.all_words, np.count_nonzero(matches.all_words) or 1, dtype=np.float32)
-        if self._probe:
+        if self._query_vector:
             similarities = index.vectors.centred_similarities(
-                self._probe.vector, index.size, matches.corpus.centre_sample, self._probe.floor
+                self._query_vector.vector, index.size, matches.corpus.centre_sample, self._query_vector.floor
             )
-            similarities /= 1 - self._probe.floor
+            similarities /= 1 - self._query_vector.floor
             signals["vector"] = similarities
         if matches.exact:
             signals["exact"] = np.zeros(index.size, np.float32)
@@ -229,7 +231,7 @@ class Ranking:
         if query.speakers:
             signals["speaker"] = self._speaker_signal()
         if self._windows:
-            signals["date"] = by_time(self._windows, index)
+            signals["date"] = date_signal(self._windows, index)
         if query.asks_when:
             signals["when"] = self._columns.mentions_time
         if not query.asks_assistant:
@@ -284,15 +286,15 @@ class Ranking:
             parts["neighbours"] = parts["neighbours"] + ~is_turn * gains[leading].mean() / 2
 
     def _second_pass_parts(
-        self, slots: Slots, scores: _Scores, seeds: Slots, seed_scores: _Scores, kinship: Floats
+        self, slots: Slots, scores: _Scores, seeds: Slots, seed_scores: _Scores, shared: Floats
     ) -> dict[str, _Scores]:
         matches = self._matches
         trust = np.exp((seed_scores - seed_scores[0]) / 2)[:, None]
         what_seeds_lack = (matches.weights * (matches.table(seeds) == 0).T) @ matches.table(slots) / matches.best
         leads = (seed_scores[:, None] - scores).clip(0, _LONGEST_LEAD)
         return {
-            "bridge": self._weights["bridge"] * (trust * kinship * np.sqrt(what_seeds_lack)).max(axis=0),
-            "likeness": min(self._weights["likeness"], 1) * (trust * kinship**2 * leads).max(axis=0),
+            "bridge": self._weights["bridge"] * (trust * shared * np.sqrt(what_seeds_lack)).max(axis=0),
+            "likeness": min(self._weights["likeness"], 1) * (trust * shared**2 * leads).max(axis=0),
         }
 
     def _keep_full_matches_ahead(self, slots: Slots, parts: dict[str, _Scores]) -> None:

@@ -12,13 +12,13 @@ from remory.errors import ModelError, RemoryError
 from remory.models.base import Embedder, Reranker
 from remory.phrase import Phrase
 from remory.search import calibration
-from remory.search.collapse import folded, held_then
+from remory.search.collapse import collapse, valid_in_period
 from remory.search.corpus import corpus_for
 from remory.search.index import Index
 from remory.search.matches import Matches
 from remory.search.passages import fits, passage
 from remory.search.query import Query, read_query, without_pasted_lines
-from remory.search.ranking import Probe, Ranked, Ranking
+from remory.search.ranking import QueryVector, Ranked, Ranking
 from remory.search.selection import Filter, Selection, select_memories
 from remory.search.settings import WEIGHTS
 from remory.store import extracted_facts, vectors
@@ -27,10 +27,10 @@ from remory.store.records import MemoryRecord, memories_by_number
 from remory.text.chunks import Vector
 from remory.text.stop_words import STOP_WORDS
 
-DEPTH = 30
+_RERANK_DEPTH = 30
 
 
-def reads_as_english(text: str) -> bool:
+def _reads_as_english(text: str) -> bool:
     """The reranker knows no other language. A few keywords in ASCII pass; a sentence needs an English stop word."""
     letters = [letter for letter in text if letter.isalpha()]
     words = re.findall(r"[a-z']+", text.lower())
@@ -40,7 +40,7 @@ def reads_as_english(text: str) -> bool:
 
 def _reranker_gains(reranker: Reranker, query: str, passages: Sequence[str]) -> list[float]:
     """Each passage's logit above the lowest. One that the reranker cannot read gets the median."""
-    readable = [passage for passage in passages if reads_as_english(passage)]
+    readable = [passage for passage in passages if _reads_as_english(passage)]
     if not readable:
         return [0.0] * len(passages)
     logits = dict(zip(readable, reranker.score(query, readable), strict=True))
@@ -51,7 +51,7 @@ def _reranker_gains(reranker: Reranker, query: str, passages: Sequence[str]) -> 
 _SPARE = 10  # superseded memories fold into their heir, and facts into their message
 _RERANKED_TOKENS = 100
 _RERANKED_LEAD_IN = 200
-_MODEL_PATIENCE_SECONDS = 0.1
+_MODEL_WAIT_SECONDS = 0.1
 _QUERY_THREADS = ThreadPoolExecutor(32, "query")
 
 
@@ -99,8 +99,8 @@ class Searcher:
 
     def search(self, text: str, wanted: Filter, limit: int, *, deep: bool = False) -> Outcome:
         text = without_pasted_lines(text)
-        reranks = deep and self.models.reranker is not None and reads_as_english(text)
-        count = max(limit, DEPTH if reranks else calibration.LEADERS)
+        reranks = deep and self.models.reranker is not None and _reads_as_english(text)
+        count = max(limit, _RERANK_DEPTH if reranks else calibration.LEADERS)
         # The model works on the query while the keywords are looked up.
         embedded = _QUERY_THREADS.submit(self._embed, text)
         while (outcome := self._rank(text, embedded, wanted, count, reranks)) is None:
@@ -110,7 +110,7 @@ class Searcher:
             self._rerank(text, outcome)
         elif deep and self.models.reranker is None:
             outcome.notice = notice or "`deep` needs the reranker: run `remory models install --reranker`."
-        scores = calibration.in_rank_order([found.score for found in outcome.found])
+        scores = calibration.monotonic_scores([found.score for found in outcome.found])
         outcome.found = [replace(found, score=score) for found, score in zip(outcome.found, scores, strict=True)][
             :limit
         ]
@@ -135,12 +135,12 @@ class Searcher:
             corpus = corpus_for(index, connection, wanted.visible_scopes)
             query = read_query(corpus, text, self.now)
             matches = Matches(corpus, query, selection.searchable)
-            if not wait([embedded], _MODEL_PATIENCE_SECONDS).done:
+            if not wait([embedded], _MODEL_WAIT_SECONDS).done:
                 return None
             vector, space, _ = embedded.result()
             usable = vector is not None and space == index.space.fingerprint and index.vectors.fits(vector)
-            probe = Probe(vector, index.space.floor) if usable and vector is not None else None
-            return self._results(connection, selection, query, matches, probe, count, reranks)
+            query_vector = QueryVector(vector, index.space.floor) if usable and vector is not None else None
+            return self._results(connection, selection, query, matches, query_vector, count, reranks)
 
     def _results(
         self,
@@ -148,22 +148,22 @@ class Searcher:
         selection: Selection,
         query: Query,
         matches: Matches,
-        probe: Probe | None,
+        query_vector: QueryVector | None,
         count: int,
         reranks: bool,
     ) -> Outcome:
         index = self.index
-        ranking = Ranking(index, connection, query, probe, matches, selection.searchable, self.settings)
+        ranking = Ranking(index, connection, query, query_vector, matches, selection.searchable, self.settings)
         has_facts = scalar(connection, "SELECT 1 FROM lifted LIMIT 1")
         ranked = ranking.rank(
             count + (_SPARE if len(selection.superseded) else 0) + (count if has_facts else 0), self.now
         )
         if not len(ranked.slots):
             return Outcome([])
-        likelihoods = calibration.likelihoods(index, query, probe, matches, ranked)
+        likelihoods = calibration.likelihoods(index, query, query_vector, matches, ranked)
         places = _places(ranked, selection)
-        earlier = held_then(index, connection, query.periods, selection)
-        places = folded(connection, places, selection, earlier) if has_facts or earlier else places
+        earlier = valid_in_period(index, connection, query.periods, selection)
+        places = collapse(connection, places, selection, earlier) if has_facts or earlier else places
         places = dict(list(places.items())[:count])
         stale = extracted_facts.stale_messages(connection, places, selection.moment)
         memories = memories_by_number(connection, places)
@@ -171,8 +171,8 @@ class Searcher:
         for slot, place in places.items():
             parts = {name: float(part[place]) for name, part in ranked.parts.items()}
             found = Found(memories[slot], likelihoods[place], parts, stale=stale.get(slot))
-            if probe and not fits(found.memory.text, _RERANKED_TOKENS):
-                found.closest_span = vectors.closest_span(connection, slot, probe.vector)
+            if query_vector and not fits(found.memory.text, _RERANKED_TOKENS):
+                found.closest_span = vectors.closest_span(connection, slot, query_vector.vector)
             if reranks and selection.searchable[previous := int(index.columns.previous[slot])]:
                 sql = "SELECT substr(coalesce(speaker || ': ', '') || text, ?) FROM memory WHERE n = ?"
                 found.lead_in = scalar(connection, sql, -_RERANKED_LEAD_IN, previous)
@@ -180,7 +180,7 @@ class Searcher:
         return Outcome(results, dict(zip((term.text for term in query.terms), matches.weights.tolist(), strict=True)))
 
     def _rerank(self, text: str, outcome: Outcome) -> None:
-        leaders, reranker = outcome.found[:DEPTH], self.models.reranker
+        leaders, reranker = outcome.found[:_RERANK_DEPTH], self.models.reranker
         passages = []
         for found in leaders:
             speaker = f"{found.memory.speaker}: " if found.memory.speaker else ""
@@ -192,14 +192,14 @@ class Searcher:
             return
         for found, gain in zip(leaders, gains, strict=False):
             found.parts["reranker"] = self.settings[WEIGHTS["reranker"]] * gain
-        outcome.found[:DEPTH] = sorted(leaders, key=lambda found: -sum(found.parts.values()))
+        outcome.found[:_RERANK_DEPTH] = sorted(leaders, key=lambda found: -sum(found.parts.values()))
 
 
 def _places(ranked: Ranked, selection: Selection) -> dict[int, int]:
     """Each memory to return, in order, with its place in `ranked`. An heir takes the place of what it superseded."""
     places: dict[int, int] = {}
     for place, slot in enumerate(ranked.slots.tolist()):
-        for memory in (selection.heir_of(slot), slot):
+        for memory in (selection.successor_of(slot), slot):
             if selection.returnable[memory]:
                 places.setdefault(memory, place)
     return places

@@ -41,15 +41,15 @@ class Selection:
     searchable: Mask
     """Also the superseded memories that lead to a returnable one: old words still find the new fact."""
     superseded: Slots
-    heirs: Slots
+    successors: Slots
     admitted: Mask
     """What the caller may see and the filters let through, whatever its status."""
     moment: int
     """The time at which `returnable` held."""
 
-    def heir_of(self, slot: int) -> int:
+    def successor_of(self, slot: int) -> int:
         place = int(np.searchsorted(self.superseded, slot))
-        return int(self.heirs[place]) if place < len(self.superseded) and self.superseded[place] == slot else slot
+        return int(self.successors[place]) if place < len(self.superseded) and self.superseded[place] == slot else slot
 
 
 def select_memories(index: Index, connection: Connection, wanted: Filter, now: int) -> Selection:
@@ -67,12 +67,12 @@ def select_memories(index: Index, connection: Connection, wanted: Filter, now: i
 
     superseded = np.flatnonzero(columns.status == SUPERSEDED)
     superseded = superseded[visible[superseded] & ~current[superseded]]
-    heirs = _heirs(index, superseded, current)
-    leads_somewhere = returnable[heirs]
+    successors = _final_successors(index, superseded, current)
+    leads_somewhere = returnable[successors]
     searchable = returnable.copy()
     searchable[superseded[leads_somewhere]] = True
     moment = now if wanted.as_of is None else wanted.as_of
-    return Selection(returnable, searchable, superseded[leads_somewhere], heirs[leads_somewhere], admitted, moment)
+    return Selection(returnable, searchable, superseded[leads_somewhere], successors[leads_somewhere], admitted, moment)
 
 
 def _narrow(mask: Mask, index: Index, connection: Connection, wanted: Filter) -> None:
@@ -127,13 +127,13 @@ def _in_conversation(index: Index, conversation: str) -> Mask:
     return index.among("conversation", [name for name in index.codes["conversation"] if name and name.endswith(ending)])
 
 
-def _heirs(index: Index, superseded: Slots, current: Mask) -> Slots:
+def _final_successors(index: Index, superseded: Slots, current: Mask) -> Slots:
     """The current memory at the end of each one's line of successors, or 0."""
     if not len(superseded):
         return superseded
-    heirs = index.columns.successor[superseded].astype(np.intp)
+    successors = index.columns.successor[superseded].astype(np.intp)
     # Each round doubles how far the lines have been followed.
     for _ in range(len(superseded).bit_length()):
-        places = np.searchsorted(superseded, heirs).clip(max=len(superseded) - 1)
-        heirs = np.where(superseded[places] == heirs, heirs[places], heirs)
-    return np.where(current[heirs], heirs, 0)
+        places = np.searchsorted(superseded, successors).clip(max=len(superseded) - 1)
+        successors = np.where(superseded[places] == successors, successors[places], successors)
+    return np.where(current[successors], successors, 0)

@@ -19,10 +19,10 @@ NO_VECTOR = -9.0
 _CENTRE_DAMPING = 20
 _MOST_REMOVED = 0.25
 _ROWS_FOR_TWO_THREADS = 20_000
-_HELPER = ThreadPoolExecutor(1, "scan")
+_SCAN_THREAD = ThreadPoolExecutor(1, "scan")
 
 
-def with_room(array: NDArray[Any], size: int) -> NDArray[Any]:
+def grown_to(array: NDArray[Any], size: int) -> NDArray[Any]:
     """The array, or a longer copy. The system gives zeroed pages no memory until they are used."""
     if size <= len(array):
         return array
@@ -47,8 +47,8 @@ class VectorTable:
     def fits(self, query: Vector) -> bool:
         return self._live > 0 and self._rows.shape[1] == len(query)
 
-    def make_room(self, slots: int) -> None:
-        self._places = with_room(self._places, slots)
+    def reserve(self, slots: int) -> None:
+        self._places = grown_to(self._places, slots)
 
     def add(self, stored: Sequence[tuple[int, int, int, bytes]], expected: int) -> None:
         """Takes each row's number, memory, size of spans and data. `expected` is a guess at the final row count."""
@@ -60,7 +60,7 @@ class VectorTable:
         self.remove_outdated(np.array(slots), np.array(numbers))
         start, end = self._used, self._used + len(rows)
         self._rows, self._scales, self._owners = (
-            with_room(each, end) for each in (self._rows, self._scales, self._owners)
+            grown_to(each, end) for each in (self._rows, self._scales, self._owners)
         )
         floats = rows.astype(np.float32)
         self._rows[start:end] = rows
@@ -104,7 +104,7 @@ class VectorTable:
         probe = quantise(direction)
         products = np.empty(self._used, np.float32)
         half = self._used // 2 if self._used >= _ROWS_FOR_TWO_THREADS else 0
-        first_half = _HELPER.submit(self._scan, probe, slice(0, half), products) if half else None
+        first_half = _SCAN_THREAD.submit(self._scan, probe, slice(0, half), products) if half else None
         self._scan(probe, slice(half, self._used), products)
         if first_half:
             first_half.result()

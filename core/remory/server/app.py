@@ -14,18 +14,18 @@ from remory.engine.engine import Engine
 from remory.errors import RemoryError
 from remory.server.dialects.vecrecall_rest import add_vecrecall_rest
 from remory.server.guard import Guard
-from remory.server.mcp import McpDoors
+from remory.server.mcp import McpEndpoints
 from remory.server.rest import Events, add_rest
 
 
 @contextmanager
 def running_app(engine: Engine, listener: socket.socket, owner_token: str, stop: threading.Event) -> Iterator[None]:
-    doors, events = McpDoors(engine), Events(engine)
-    app = FastAPI(openapi_url=None, lifespan=doors.lifespan)
+    endpoints, events = McpEndpoints(engine), Events(engine)
+    app = FastAPI(openapi_url=None, lifespan=endpoints.lifespan)
     add_rest(app, engine)
     add_vecrecall_rest(app, engine)
     app.router.add_route("/api/events", events.endpoint)
-    app.router.routes += doors.routes
+    app.router.routes += endpoints.routes
     engine.on_change = events.notify
     server = uvicorn.Server(
         uvicorn.Config(

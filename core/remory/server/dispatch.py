@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 _Value = TypeVar("_Value")
 
 
-async def perform(
+async def run_operation(
     engine: Engine,
     operation: type[Operation[Any]],
     arguments: Callable[[], object],
@@ -29,10 +29,10 @@ async def perform(
         result: Result = engine.run(operation.parse(arguments()), credentials)
         return result.to_json(templates=templates)
 
-    return await off_the_loop(operation.operation, run)
+    return await run_in_thread(operation.operation, run)
 
 
-async def off_the_loop(name: str, work: Callable[[], _Value]) -> _Value:
+async def run_in_thread(name: str, work: Callable[[], _Value]) -> _Value:
     """Raises nothing but a RemoryError."""
 
     def run() -> _Value:

@@ -10,16 +10,16 @@ from remory.errors import RemoryError
 log = logging.getLogger(__name__)
 
 
-def keep_text_out() -> None:
+def configure_logging() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-    handler.addFilter(_without_quotations)
+    handler.addFilter(_redact)
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     threading.excepthook = lambda fault: log.error("A thread failed.", exc_info=fault.exc_value)
     sys.unraisablehook = lambda fault: log.error("Cleaning up failed.", exc_info=fault.exc_value)
 
 
-def _without_quotations(record: logging.LogRecord) -> bool:
+def _redact(record: logging.LogRecord) -> bool:
     """Libraries quote the requests that they cannot handle, and exceptions their values. Keep only the place."""
     error = record.exc_info[1] if record.exc_info else None
     if not record.name.startswith("remory"):
@@ -27,16 +27,16 @@ def _without_quotations(record: logging.LogRecord) -> bool:
         record.msg, record.args = f"{record.name}: trouble at {record.filename}:{record.lineno}{cause}", ()
         error = None
     elif isinstance(record.args, tuple):
-        record.args = tuple(map(_fit_to_log, record.args))
-    record.exc_info, record.exc_text = None, _places(error) or None
+        record.args = tuple(map(_redacted_argument, record.args))
+    record.exc_info, record.exc_text = None, _tracebacks(error) or None
     return True
 
 
-def _fit_to_log(value: object) -> object:
+def _redacted_argument(value: object) -> object:
     return type(value).__name__ if isinstance(value, BaseException) and not isinstance(value, RemoryError) else value
 
 
-def _places(error: BaseException | None) -> str:
+def _tracebacks(error: BaseException | None) -> str:
     chain: list[BaseException] = []
     while error is not None and error not in chain:
         chain.append(error)

@@ -47,7 +47,7 @@ def _server(tools: ToolSet) -> Server[Any]:
     )
 
 
-class _Door:
+class _ToolSetApp:
     """One tool set's three routes, as a single ASGI app."""
 
     def __init__(self, tool_set: str, tools: ToolSet) -> None:
@@ -93,14 +93,14 @@ class _Door:
                         await forward.send(item)
 
 
-class McpDoors:
+class McpEndpoints:
     def __init__(self, engine: Engine) -> None:
-        self._doors = [_Door(name, tools) for name, tools in tool_sets(engine).items()]
-        self.routes = [route for door in self._doors for route in door.routes]
+        self._apps = [_ToolSetApp(name, tools) for name, tools in tool_sets(engine).items()]
+        self.routes = [route for each in self._apps for route in each.routes]
 
     @asynccontextmanager
     async def lifespan(self, app: object) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
-            for door in self._doors:
-                await stack.enter_async_context(door.http.run())
+            for each in self._apps:
+                await stack.enter_async_context(each.http.run())
             yield

@@ -21,9 +21,9 @@ from remory.operations import OPERATIONS
 from remory.operations.base import Operation, Template
 from remory.operations.settings import ChangeSettings, GetSettings
 from remory.phrase import Phrase
-from remory.server.dispatch import perform
+from remory.server.dispatch import run_operation
 from remory.server.guard import CREDENTIALS, VECRECALL_REST, error_response
-from remory.vault.access import owners_only
+from remory.vault.access import owner_only_error
 
 _ROUTES: list[tuple[str, str, type[Operation[Any]]]] = [
     *(("POST", f"/api/{name}", operation) for name, operation in OPERATIONS.items()),
@@ -63,7 +63,7 @@ def _endpoint(engine: Engine, operation: type[Operation[Any]]) -> Callable[[Requ
     async def endpoint(request: Request) -> Response:
         body = await request.body()
         credentials = request.scope[CREDENTIALS]
-        return JSONResponse(await perform(engine, operation, lambda: decode(body), credentials, templates=True))
+        return JSONResponse(await run_operation(engine, operation, lambda: decode(body), credentials, templates=True))
 
     return endpoint
 
@@ -133,12 +133,12 @@ _PAUSE_SECONDS = 0.25
 class Events:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._followers: dict[asyncio.Event, asyncio.AbstractEventLoop] = {}
+        self._subscribers: dict[asyncio.Event, asyncio.AbstractEventLoop] = {}
         self._ended = False
 
     def notify(self) -> None:
         """Callable from any thread."""
-        for changed, loop in self._followers.copy().items():
+        for changed, loop in self._subscribers.copy().items():
             if not changed.is_set():
                 loop.call_soon_threadsafe(changed.set)
 
@@ -148,12 +148,12 @@ class Events:
 
     async def endpoint(self, request: Request) -> Response:
         if not request.scope[CREDENTIALS].is_owner:
-            raise owners_only("events")
+            raise owner_only_error("events")
         return StreamingResponse(self._stream(), media_type="text/event-stream", headers={"Cache-Control": "no-store"})
 
     async def _stream(self) -> AsyncIterator[str]:
         changed, loop = asyncio.Event(), asyncio.get_running_loop()
-        self._followers[changed] = loop
+        self._subscribers[changed] = loop
         try:
             while not self._ended:
                 changed.clear()
@@ -164,4 +164,4 @@ class Events:
                 await asyncio.sleep(min(max(_PAUSE_SECONDS, 20 * (loop.time() - started)), 2))
                 await changed.wait()
         finally:
-            del self._followers[changed]
+            del self._subscribers[changed]

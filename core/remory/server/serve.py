@@ -11,7 +11,7 @@ import threading
 from collections.abc import Callable, Iterator
 
 from remory.base.endpoint import Endpoint
-from remory.base.heap import share_heap
+from remory.base.heap import limit_arenas
 from remory.base.home import Home
 from remory.base.locations import DEFAULT_PORT
 from remory.client.http import Client
@@ -33,8 +33,8 @@ def serve(
 ) -> None:
     """`unattended`, nobody would read an error: a busy port gives way to a free one, and a vault that does not open
     is served as locked, with the reason."""
-    logs.keep_text_out()
-    share_heap()
+    logs.configure_logging()
+    limit_arenas()
     stop = stop or threading.Event()
     with contextlib.ExitStack() as stack:
         found = join_or_claim(home)

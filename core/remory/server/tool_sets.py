@@ -13,7 +13,7 @@ from remory.operations import MEMORY_ENGINE, OPERATIONS, TOOL_SETS, VECRECALL
 from remory.operations.base import Access, Operation
 from remory.server.dialects import memory_engine, vecrecall
 from remory.server.dialects.dialect import Caller, Dialect
-from remory.server.dispatch import off_the_loop, perform
+from remory.server.dispatch import run_in_thread, run_operation
 from remory.vault.access import Credentials
 
 INSTRUCTIONS = """\
@@ -40,7 +40,7 @@ def tool_definitions(tool_set: str) -> list[dict[str, Any]]:
 
 def definition(operation: type[Operation[Any]], *, reads: bool, destroys: bool) -> dict[str, Any]:
     full = operation.model_json_schema()
-    schema = _lean({key: value for key, value in full.items() if key != "description"}, full.get("$defs", {}))
+    schema = _simplified({key: value for key, value in full.items() if key != "description"}, full.get("$defs", {}))
     required = schema.get("required", [])
     schema["properties"] = dict(sorted(schema["properties"].items(), key=lambda item: item[0] not in required))
     hints = {"readOnlyHint": True} if reads else {"destructiveHint": destroys}
@@ -52,22 +52,24 @@ def definition(operation: type[Operation[Any]], *, reads: bool, destroys: bool) 
     }
 
 
-def _lean(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+def _simplified(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
     """No references, unions or titles, which some clients also cannot read."""
     if "$ref" in schema:
-        return _lean(definitions[schema["$ref"].rsplit("/", 1)[1]], definitions)
+        return _simplified(definitions[schema["$ref"].rsplit("/", 1)[1]], definitions)
     options = [option for option in schema.get("anyOf", []) if option.get("type") != "null"]
     merged = {**options[0], **schema} if options else schema
-    lean = {key: value for key, value in merged.items() if key in _KEPT and value is not None and value is not False}
-    if "enum" in lean:
-        lean["enum"] = [*lean["enum"], *(option["const"] for option in options if "const" in option)]
-    if "items" in lean:
-        lean["items"] = _lean(lean["items"], definitions)
-    if "properties" in lean:
-        lean["properties"] = {
-            name: _lean(each, definitions) for name, each in lean["properties"].items() if not each.get("x-owner-only")
+    simple = {key: value for key, value in merged.items() if key in _KEPT and value is not None and value is not False}
+    if "enum" in simple:
+        simple["enum"] = [*simple["enum"], *(option["const"] for option in options if "const" in option)]
+    if "items" in simple:
+        simple["items"] = _simplified(simple["items"], definitions)
+    if "properties" in simple:
+        simple["properties"] = {
+            name: _simplified(each, definitions)
+            for name, each in simple["properties"].items()
+            if not each.get("x-owner-only")
         }
-    return lean
+    return simple
 
 
 _SERVER_ERROR = -32000
@@ -83,13 +85,13 @@ class ToolSet(Protocol):
 
 def tool_sets(engine: Engine) -> dict[str, ToolSet]:
     return {
-        **{name: _Operations(engine, name) for name in TOOL_SETS},
-        MEMORY_ENGINE: _Translated(engine, memory_engine.DIALECT),
-        VECRECALL: _Translated(engine, vecrecall.DIALECT),
+        **{name: _OperationTools(engine, name) for name in TOOL_SETS},
+        MEMORY_ENGINE: _DialectTools(engine, memory_engine.DIALECT),
+        VECRECALL: _DialectTools(engine, vecrecall.DIALECT),
     }
 
 
-class _Operations:
+class _OperationTools:
     instructions = INSTRUCTIONS
 
     def __init__(self, engine: Engine, name: str) -> None:
@@ -108,13 +110,13 @@ class _Operations:
                     name=name[:100],
                     tool_sets=", ".join(TOOL_SETS[self._name]),
                 )
-            result = await perform(self._engine, OPERATIONS[name], lambda: arguments, credentials)
+            result = await run_operation(self._engine, OPERATIONS[name], lambda: arguments, credentials)
         except RemoryError as error:
             return types.CallToolResult(content=_content(str(error)), is_error=True)
         return types.CallToolResult(content=_content(result), structured_content=result)
 
 
-class _Translated:
+class _DialectTools:
     def __init__(self, engine: Engine, dialect: Dialect) -> None:
         self._engine = engine
         self._dialect = dialect
@@ -129,7 +131,7 @@ class _Translated:
     async def call(self, name: str, arguments: object, credentials: Credentials) -> types.CallToolResult:
         caller = Caller(self._engine, credentials)
         try:
-            result = await off_the_loop(name, lambda: self._dialect.call(name, caller, arguments))
+            result = await run_in_thread(name, lambda: self._dialect.call(name, caller, arguments))
         except RemoryError as error:
             if self._dialect.errors == "json_rpc":
                 raise MCPError(_SERVER_ERROR, str(error), error.to_json()["error"]) from None

@@ -165,7 +165,7 @@ class Database:
                     reader.close()
 
     @contextmanager
-    def read_at_length(self) -> Iterator[Connection]:
+    def long_snapshot(self) -> Iterator[Connection]:
         """A snapshot for reading everything. Its connection is new, so each page comes from the disk."""
         with self._long_read, translated_errors(self.path), closing(connect(self.path, self._key)) as reader:
             reader.execute("PRAGMA query_only = ON")
@@ -174,7 +174,7 @@ class Database:
             yield reader
 
     @contextmanager
-    def at_rest(self) -> Iterator[None]:
+    def writes_paused(self) -> Iterator[None]:
         """Nothing is written to the file meanwhile."""
         with self._write_lock:
             yield

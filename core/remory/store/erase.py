@@ -55,11 +55,11 @@ def plan(connection: Connection, tables: Sequence[Table], memory: MemoryRecord, 
         connection, [memory.n, *_copies_in_forks(connection, memory)], sources_of if with_sources else merged_in
     )
     made_from = " UNION ".join(table.made_from_erased for table in tables if table.made_from_erased)
-    doomed = _closure(connection, chosen, made_from)
-    spared = set(column(connection, sources_of, as_json(chosen))) - doomed
-    records, numbers = memories_by_number(connection, doomed | spared), as_json(doomed)
+    to_erase = _closure(connection, chosen, made_from)
+    spared = set(column(connection, sources_of, as_json(chosen))) - to_erase
+    records, numbers = memories_by_number(connection, to_erase | spared), as_json(to_erase)
     return Erasure(
-        memories=[memory, *(records[n] for n in sorted(doomed - {memory.n}))],
+        memories=[memory, *(records[n] for n in sorted(to_erase - {memory.n}))],
         spared_sources=[records[n] for n in sorted(spared)],
         links=len(_links(connection, numbers)),
         versions=scalar(
@@ -87,8 +87,8 @@ def erase_memories(
 ) -> None:
     """Destroys them and their links, history, logged recalls and rows in every table. Then call `drop_remnants`."""
     connection = batch.connection
-    doomed = {memory.n: memory for memory in memories}
-    numbers = as_json(doomed)
+    to_erase = {memory.n: memory for memory in memories}
+    numbers = as_json(to_erase)
     queries.erase_mentions(connection, memories)
     for link in _links(connection, numbers):
         batch.delete(link)
@@ -105,7 +105,7 @@ def erase_memories(
             for digest in erasure_digests(batch.key, memory.source, memory.conversation, memory.source_id):
                 connection.execute("INSERT OR IGNORE INTO erased_message VALUES (?)", (digest,))
     for orphan in select(connection, MemoryRecord, f"successor {_AMONG}", numbers):
-        batch.edit(orphan, _without_successor(connection, orphan, doomed, batch.now))
+        batch.edit(orphan, _without_successor(connection, orphan, to_erase, batch.now))
     queries.erase_vanished_words(connection, memories)
 
 
@@ -114,12 +114,12 @@ def _links(connection: Connection, numbers: str) -> list[LinkRecord]:
 
 
 def _without_successor(
-    connection: Connection, orphan: MemoryRecord, doomed: dict[int, MemoryRecord], now: int
+    connection: Connection, orphan: MemoryRecord, to_erase: dict[int, MemoryRecord], now: int
 ) -> MemoryRecord:
     """Erasing one half of a merge erases the merged memory. The other half then takes its place."""
     last = orphan
-    while last.reason == "merged" and last.successor in doomed:
-        last = doomed[last.successor]
+    while last.reason == "merged" and last.successor in to_erase:
+        last = to_erase[last.successor]
     if not last.is_live(now):
         return orphan._replace(successor=None)
     sql = "SELECT 1 FROM memory WHERE scope = ? AND path = ? AND status = 'active'"

@@ -136,7 +136,7 @@ def rebuild_some(connection: Connection) -> list[int]:
     if numbers := [memory.n for memory in memories]:
         _add_to(connection, _NEXT, memories, descriptions.load(connection, numbers))
     else:
-        keywords.take_into_use(connection, _NEXT)
+        keywords.activate(connection, _NEXT)
         connection.execute("DROP TABLE IF EXISTS trait")
         connection.execute(f"ALTER TABLE {_NEXT}trait RENAME TO trait")
         set_meta(connection, _BUILT_WITH, terms.FINGERPRINT)

@@ -136,7 +136,7 @@ class Keys:
             except KeyringUnusable as reason:
                 log.warning("The key was not put back, as %s. Set a passphrase with `remory passphrase`.", reason)
 
-    def mend_key_file(self, database: Database, key: bytes) -> None:
+    def repair_key_file(self, database: Database, key: bytes) -> None:
         """After the keyring alone has opened the vault, make the recovery key work again."""
         try:
             self._key_file()
@@ -164,7 +164,7 @@ class Keys:
         return key_file
 
 
-def proven_key_file(home: Home, connection: Connection, key: bytes) -> KeyFile:
+def verified_key_file(home: Home, connection: Connection, key: bytes) -> KeyFile:
     """A key file that the recovery key is seen to open, whatever has become of the one on disk."""
     recovery_key, own_id = get_meta(connection, RECOVERY_KEY), id_of(connection)
     with contextlib.suppress(Damaged):

@@ -22,7 +22,7 @@ _DERIVED_TOPIC = "derived topic"
 
 
 def create(connection: Connection, prefix: str) -> None:
-    """Under other names than those of the index in use, which `take_into_use` then replaces."""
+    """Under other names than those of the index in use, which `activate` then replaces."""
     for table in ("keyword", "vocabulary"):
         connection.execute(f"DROP TABLE IF EXISTS {prefix}{table}")
     kept = "".join(mark for mark in string.punctuation if mark not in "'\"")
@@ -37,7 +37,7 @@ def create(connection: Connection, prefix: str) -> None:
     )
 
 
-def take_into_use(connection: Connection, prefix: str) -> None:
+def activate(connection: Connection, prefix: str) -> None:
     connection.execute("DROP TABLE IF EXISTS keyword_instance")
     for table in ("keyword", "vocabulary"):
         connection.execute(f"DROP TABLE IF EXISTS {table}")

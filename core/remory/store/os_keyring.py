@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
 
 _SERVICE = "Remory"
-_PATIENCE_SECONDS = 20.0
+_TIMEOUT_SECONDS = 20.0
 # These keep nothing, or keep it in a plain file.
 _UNSAFE_BACKENDS = ("keyring.backends.fail", "keyring.backends.null", "keyring.backends.chainer", "keyrings.alt")
 
@@ -66,7 +66,7 @@ def _ask(question: Callable[["KeyringBackend"], _Answer], may_prompt: bool) -> _
         run()
     else:
         threading.Thread(target=run, name="keyring", daemon=True).start()
-    if not wait([answer], _PATIENCE_SECONDS).done:
+    if not wait([answer], _TIMEOUT_SECONDS).done:
         raise KeyringUnusable("the keyring does not answer")
     return answer.result()
 

@@ -66,7 +66,7 @@ def _write(connection: Connection, read: Read) -> None:
         )
     n = connection.execute(
         "INSERT INTO read (time, actor, operation, query, conversation, scope) VALUES (?, ?, ?, ?, ?, ?)",
-        (*read[:3], read.query and _fit_to_log(read.query), read.conversation, read.scope),
+        (*read[:3], read.query and _masked_query(read.query), read.conversation, read.scope),
     ).lastrowid
     connection.executemany(
         "INSERT INTO read_result VALUES (?, ?, ?, ?, ?)",
@@ -83,7 +83,7 @@ def count_use(connection: Connection, memories: Sequence[int], time: int) -> Non
     )
 
 
-def _fit_to_log(query: str) -> str:
+def _masked_query(query: str) -> str:
     public = drop_private(query)
     # A long query has lost its middle, and perhaps the start of a private span with it.
     if (stray := public.rfind("</private>")) >= 0:
@@ -101,7 +101,7 @@ class LoggedQueries:
         self._all = ""
         self._last = 0
 
-    def _read_on(self, connection: Connection) -> None:
+    def _load_new(self, connection: Connection) -> None:
         sql = "SELECT n, query FROM read WHERE n > ? AND query IS NOT NULL ORDER BY n"
         if rows := connection.execute(sql, (self._last,)).fetchall():
             for n, query in rows:
@@ -111,7 +111,7 @@ class LoggedQueries:
 
     def erase_mentions(self, connection: Connection, memories: Sequence[MemoryRecord]) -> None:
         """Drop the reads that returned one of them, and those whose query quotes one."""
-        self._read_on(connection)
+        self._load_new(connection)
         sql = "SELECT DISTINCT read FROM read_result WHERE memory IN (SELECT value FROM json_each(?))"
         reads = column(connection, sql, as_json(memory.n for memory in memories))
         # A secret that a memory keeps is masked in a query.

@@ -17,7 +17,7 @@ from remory.text.words import content_stems
 if TYPE_CHECKING:
     from remory.store.journal import Batch
 
-_STANDING = (None, "pruned", "merged")
+_STILL_VALID = (None, "pruned", "merged")
 _REWORDED = "SELECT 1 FROM journal WHERE entity = 'memory' AND subject = ? AND before ->> 'text' != ?"
 # Each summary that cites a memory which the batch changed, or cites one that was merged into it.
 _REACHED = f"""
@@ -44,12 +44,12 @@ def follow_fragments(batch: Batch) -> None:
         changed.setdefault(n, []).append(was)
         were_beside |= {(n, fragment)} if was_beside else set()
     for note in memories_by_number(connection, changed).values() if changed else ():
-        standing = [
+        valid = [
             now.text
             for n, now in _fragments(connection, note)
-            if now.reason in _STANDING and (now.scope == note.scope or (note.n, n) not in were_beside)
+            if now.reason in _STILL_VALID and (now.scope == note.scope or (note.n, n) not in were_beside)
         ]
-        text = _trimmed(note.text, changed[note.n], standing)
+        text = _trimmed(note.text, changed[note.n], valid)
         if text != note.text:
             batch.edit(note, with_text(note, text) if text.strip() else note.retire("forgotten", batch.now))
 
@@ -58,15 +58,17 @@ def _fragments(connection: Connection, note: MemoryRecord) -> Iterator[tuple[int
     """Each as it is now. A merged one shares the fate of the memory that it went into."""
     cited = column(connection, "SELECT source FROM provenance WHERE derived = ?", note.n)
     for n, fragment in memories_by_number(connection, cited).items():
-        while fragment.reason == "merged" and (heirs := select(connection, MemoryRecord, "n = ?", fragment.successor)):
-            is_reworded = scalar(connection, _REWORDED, heirs[0].n, heirs[0].text)
-            fragment = heirs[0] if is_reworded else heirs[0]._replace(text=fragment.text)
+        while fragment.reason == "merged" and (
+            successors := select(connection, MemoryRecord, "n = ?", fragment.successor)
+        ):
+            is_reworded = scalar(connection, _REWORDED, successors[0].n, successors[0].text)
+            fragment = successors[0] if is_reworded else successors[0]._replace(text=fragment.text)
         yield n, fragment
 
 
-def _trimmed(text: str, changed: list[str], standing: list[str]) -> str:
+def _trimmed(text: str, changed: list[str], valid: list[str]) -> str:
     """A line that a model joined, or the owner reworded, gives way to the standing sentences that it held."""
-    kept = list(dict.fromkeys(sentence for each in standing for sentence in unbulleted_sentences(each)))
+    kept = list(dict.fromkeys(sentence for each in valid for sentence in unbulleted_sentences(each)))
     gone = {sentence for each in changed for sentence in unbulleted_sentences(each)} - set(kept)
     all_gone, all_kept = "\n".join(gone), "\n".join(kept)
     telling = content_stems(all_gone) - content_stems(all_kept)

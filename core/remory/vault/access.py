@@ -45,7 +45,7 @@ class Caller:
 
     def require(self, operation: str, access: Access) -> None:
         if access is Access.OWNER and not self.is_owner:
-            raise owners_only(operation)
+            raise owner_only_error(operation)
         if access is Access.WRITE and self.read_only:
             raise Forbidden(
                 "The agent {agent} is read-only, so it cannot call {operation}.",
@@ -72,7 +72,7 @@ class Caller:
         return ("scope IN (SELECT value FROM json_each(?))", (as_json(self.scopes),)) if self.scopes else ("1", ())
 
 
-def owners_only(operation: str) -> Forbidden:
+def owner_only_error(operation: str) -> Forbidden:
     return Forbidden(
         "Only the owner may call {operation}.",
         "Ask them to do it in Remory's window or command line.",

@@ -76,7 +76,7 @@ class Embedding(QueueWorker[dict[Job, list[str]]]):
         try:
             if self._embedder is embedder:
                 return super().step()
-            self._survey(embedder)
+            self._calibrate(embedder)
         except Exception:
             if embedder is self.vault.models.embedder:  # one that was replaced meanwhile is expected to fail
                 raise
@@ -112,7 +112,7 @@ class Embedding(QueueWorker[dict[Job, list[str]]]):
         per_second = sum(len(own[0]) for own in taken.values()) / max(time.monotonic() - started, 0.1)
         self._characters_at_once = int(min(max(per_second, _FEWEST_CHARACTERS), _MOST_CHARACTERS))
 
-    def _survey(self, embedder: Embedder) -> None:
+    def _calibrate(self, embedder: Embedder) -> None:
         """An endpoint can serve another model under the same name, so each embedder is tried on fixed texts.
 
         Some models put any two texts at a cosine of 0.7. Knowing that, scores mean the same with every model.

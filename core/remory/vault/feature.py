@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from remory.base.settings import Setting
 from remory.operations.base import Operation, Result
-from remory.store import tables as store_tables
 from remory.store.table import Lines, Table
+from remory.store.tables import TABLES
 from remory.vault.workers import Service
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Features:
             if isinstance(value, Setting)
         }
         self.workers = [worker for feature in features for worker in feature.workers]
-        self.tables = [*store_tables.TABLES, *(table for feature in features for table in feature.tables)]
+        self.tables = [*TABLES, *(table for feature in features for table in feature.tables)]
         exported = (table.export for table in self.tables if isinstance(table.export, Lines))
         self.lines = {lines.type: lines for lines in sorted(exported, key=lambda lines: lines.position)}
         """What the tables add to an export, by type and in order."""

@@ -16,7 +16,7 @@ from remory.store.journal import Batch
 from remory.store.reads import Read, ReadLog
 from remory.store.schema.migrations import migrate
 from remory.store.settings import stored_settings
-from remory.store.verify.journal_head import note_head
+from remory.store.verify.journal_head import save_head
 from remory.text.terms import forget_cached_words
 from remory.vault.embedding import Embedding
 from remory.vault.feature import Features
@@ -65,7 +65,7 @@ class Vault:
         self.models = Models(self.database, home.models, self.announce, lambda: self.embedding.start_over())
         self.embedding: Embedding = self.service(Embedding)
         self._upkeep = self.service(Upkeep)
-        self.look_for_models()
+        self.refresh_models()
 
     @contextmanager
     def change(self, actor: str, operation: str) -> Iterator[Batch]:
@@ -79,7 +79,7 @@ class Vault:
                 self._publish_token_digests()
             if "setting" in batch.tables:
                 self._load_settings()
-                self.look_for_models()
+                self.refresh_models()
                 for service in self.services:
                     service.settings_changed()
         self.announce()
@@ -111,10 +111,10 @@ class Vault:
             raise Locked("The vault is closing.", "Try again once it is open.")
         self.yield_to_reads()
 
-    def look_for_models(self) -> None:
+    def refresh_models(self) -> None:
         self.models.choose(self.settings)
 
-    def note_read(self, read: Read) -> None:
+    def log_read(self, read: Read) -> None:
         self._reads.note(read)
         self._upkeep.wake()
 
@@ -145,7 +145,7 @@ class Vault:
     def close(self) -> None:
         self.stop_work()
         self.write_reads_if_possible()
-        note_head(self.home, self.database)
+        save_head(self.home, self.database)
         self.database.close()
         forget_cached_words()
 

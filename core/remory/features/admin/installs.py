@@ -101,7 +101,7 @@ class Installs(Service):
                 job.problem, job.activity = problem, None
             else:
                 try:
-                    self.vault.look_for_models()
+                    self.vault.refresh_models()
                 finally:
                     del self._installs[job.role]
             self.vault.announce()

@@ -126,7 +126,7 @@ def _patch(request: ChooseChatModel, settings: Settings) -> dict[str, Any]:
 def _models(vault: Vault) -> list[ModelInfo]:
     # Each is read before what it leads to, so that work that ends meanwhile is never missed.
     installs = {job.role: (job.activity, job.problem) for job in vault.service(Installs).unfinished()}
-    vault.look_for_models()
+    vault.refresh_models()
     models = []
     for role in DEFAULTS:
         catalogued, named = installed_or_default_info(role, vault.home.models), _named(role, vault.settings)

@@ -48,7 +48,7 @@ class Reindexing(Worker):
             numbers = indexes.rebuild_some(connection)
             EMBEDDING.add(connection, numbers)  # each old vector serves until its new one is ready
         if not numbers:
-            self.vault.index.read_afresh()
+            self.vault.index.invalidate()
             self.vault.embedding.wake()
         # The write lock is not fair, so without a breath here an agent's write could wait for the whole rebuild.
         self.closing.wait(_POLL_SECONDS / 10)
@@ -69,7 +69,7 @@ def rebuild(vault: Vault, *, wait: bool) -> None:
     with vault.database.write() as connection:
         _drop_unusable(connection, vault.features.tables, misdescribed, misread)
         indexes.begin_rebuilding(connection)
-    vault.index.read_afresh()
+    vault.index.invalidate()
     reindexing = vault.service(Reindexing)
     reindexing.vault_changed()
     queue_again(vault)

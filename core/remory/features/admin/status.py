@@ -41,7 +41,7 @@ def _live(call: Call) -> tuple[str, tuple[object, ...]]:
 
 @handles(Status)
 def status(call: Call, request: Status) -> VaultStatus:
-    call.vault.look_for_models()
+    call.vault.refresh_models()
     chat = call.vault.service(Chat)
     chat.look_for_model()
     chat_model = chat.model if call.caller.is_owner else None
@@ -193,7 +193,7 @@ def recovery_key(call: Call, request: ShowRecoveryKey) -> RecoveryKey:
 
 @handles(RetryJobs)
 def retry_jobs(call: Call, request: RetryJobs) -> Retried:
-    call.vault.look_for_models()
+    call.vault.refresh_models()
     with call.vault.database.write() as connection:
         retried = retry_failed(connection)
     call.vault.embedding.retry_now()

@@ -30,7 +30,7 @@ from remory.store.database import (
 )
 from remory.store.records import LIVE
 from remory.store.settings import stored_settings
-from remory.store.verify.journal_head import note_head
+from remory.store.verify.journal_head import save_head
 from remory.store.verify.vault import damage_in
 
 _KEY_NOT_SAVED = Notice(
@@ -57,8 +57,8 @@ class Source:
 
 def back_up(source: Source, path: Path, reason: Reason) -> BackedUp:
     with staging_folder(source.home) as copy:
-        with source.database.read_at_length() as connection:
-            key_file = keys.proven_key_file(source.home, connection, source.key)
+        with source.database.long_snapshot() as connection:
+            key_file = keys.verified_key_file(source.home, connection, source.key)
             can_be_opened = key_file.passphrase or get_meta(connection, keys.RECOVERY_KEY_SAVED)
             memories, settings = active_memories(connection, source.now), stored_settings(connection)
             copy_pages(connection, copy.vault, source.key, key_file.vault_id, source.checkpoint)
@@ -77,7 +77,7 @@ def back_up(source: Source, path: Path, reason: Reason) -> BackedUp:
             key_file=key_file,
         )
         archive.write(path, header, copy.vault, source.key, source.checkpoint)
-    note_head(source.home, source.database)
+    save_head(source.home, source.database)
     return BackedUp(**dict(catalogue.describe(path)), notices=[] if can_be_opened else [_KEY_NOT_SAVED])
 
 

@@ -11,7 +11,7 @@ from remory.store import keys, os_keyring
 from remory.store.database import Database, copy_pages, get_meta, set_meta
 from remory.store.keyfile import KeyFile, new_recovery_key
 from remory.store.os_keyring import KeyringUnusable
-from remory.store.verify.journal_head import noted_head
+from remory.store.verify.journal_head import saved_head
 from remory.store.verify.vault import damage_in
 
 
@@ -69,7 +69,7 @@ class Rotation:
         if self._passphrase:
             key_file.set_passphrase(self.key, self._passphrase)
         key_file.save(ready.key_file)
-        if noted_head(self._home):
+        if saved_head(self._home):
             write_private(ready.journal_head, self._home.journal_head.read_bytes())
 
     def _drop_keyring_entry(self, vault_id: str) -> None:

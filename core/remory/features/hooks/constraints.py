@@ -101,7 +101,7 @@ def check_tool_call(
     broken = _broken(call, tool_call, conversation, scope, logged)
     if numbers := list(dict.fromkeys(each.memory.n for each in broken)):
         given = [(n, None) for n in numbers]
-        call.vault.note_read(Read(call.now, call.caller.actor, CheckConstraints.operation, None, given, numbers))
+        call.vault.log_read(Read(call.now, call.caller.actor, CheckConstraints.operation, None, given, numbers))
     return broken
 
 

@@ -33,7 +33,7 @@ def queue_again(vault: Vault, only: int | None = None) -> int:
 
 def wait_until_read(vault: Vault) -> None:
     """Blocks until the queues are empty. In an engine that lives for one command, this starts the workers."""
-    vault.look_for_models()
+    vault.refresh_models()
     workers: list[Worker] = [
         vault.service(NoteWorker),
         vault.service(RuleDescriptionWorker),

@@ -26,7 +26,7 @@ def get(call: Call, request: Get) -> Memory:
     with call.read() as connection:
         memory = call.memory(connection, request.id)
         if call.is_logged(request.peek):
-            call.vault.note_read(Read(call.now, call.caller.actor, "get", None, [(memory.n, None)], [memory.n]))
+            call.vault.log_read(Read(call.now, call.caller.actor, "get", None, [(memory.n, None)], [memory.n]))
         return memory_views(call, connection, [memory])[0]
 
 

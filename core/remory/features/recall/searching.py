@@ -59,7 +59,7 @@ def searcher(call: Call, deep: bool) -> Searcher:
     """Returns a searcher for this call, first looking for any model that it lacks."""
     vault = call.vault
     if vault.models.embedder is None or (deep and vault.models.reranker is None):
-        vault.look_for_models()
+        vault.refresh_models()
     return Searcher(vault.index, vault.models, vault.settings, call.now)
 
 
@@ -78,7 +78,7 @@ def log_read(
     if call.directory:
         with call.read() as connection:
             read = read._replace(scope=call.project(connection))
-    call.vault.note_read(read)
+    call.vault.log_read(read)
 
 
 def search_filter(call: Call, request: Recall) -> Filter:

@@ -106,7 +106,7 @@ class DiarySearch(Service):
 
     def _by_meaning(self, query: str, entries: Mapping[int, Entry]) -> tuple[dict[int, float], str | None]:
         if self.vault.models.embedder is None:
-            self.vault.look_for_models()
+            self.vault.refresh_models()
         if (embedder := self.vault.models.embedder) is None or not entries:
             return {}, None
         asked = embedder.embed_query(query)

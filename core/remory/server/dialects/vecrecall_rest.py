@@ -10,7 +10,7 @@ from remory.engine.engine import Engine
 from remory.errors import InvalidInput, NotFound
 from remory.server.dialects.dialect import Caller
 from remory.server.dialects.vecrecall import DIALECT
-from remory.server.dispatch import off_the_loop
+from remory.server.dispatch import run_in_thread
 from remory.server.guard import CREDENTIALS, VECRECALL_REST
 from remory.server.rest import decode
 
@@ -59,7 +59,7 @@ def _endpoint(engine: Engine, tool: str) -> Callable[[Request], Awaitable[Respon
             except NotFound as error:
                 raise InvalidInput(error.message, error.hint) from None  # VecRecall answers an unknown id with 400
 
-        result = await off_the_loop(tool, call)
+        result = await run_in_thread(tool, call)
         return JSONResponse({"results": result} if isinstance(result, list) else result)
 
     return endpoint

@@ -22,7 +22,7 @@ _ENTRY = (
     "CAST(entity AS TEXT), CAST(subject AS INTEGER), CAST(salt AS BLOB), CAST(before_digest AS BLOB), "
     "CAST(after_digest AS BLOB), CAST(before AS TEXT)"
 )
-_FATES = {
+_TAMPERINGS = {
     "inserted": "was inserted behind Remory's back",
     "edited": "was edited behind Remory's back",
     "removed": "was removed behind Remory's back",
@@ -78,7 +78,7 @@ def record_problems(connection: Connection) -> Iterator[Problem]:
             key=itemgetter(0),
         )
         for n, versions in groupby(merged, itemgetter(0)):
-            if problem := _judge(connection, table, n, map(itemgetter(1), versions)):
+            if problem := _check_record(connection, table, n, map(itemgetter(1), versions)):
                 yield problem
 
 
@@ -90,18 +90,18 @@ def table_problems(connection: Connection, tables: Iterable[Table]) -> Iterator[
             yield Problem(check="records", kind=fault.kind, message=message, memory_id=str(id))
 
 
-def _judge(connection: Connection, table: str, n: int, versions: Iterable[Entry | Record]) -> Problem | None:
+def _check_record(connection: Connection, table: str, n: int, versions: Iterable[Entry | Record]) -> Problem | None:
     """Each state, the present one last, must be what the entry before it left. So a later change hides nothing."""
     last: Entry | None = None
-    fate = present = latest_state = None
+    tampering = present = latest_state = None
     for step in versions:
         if isinstance(step, Entry):
             if step.salt:
-                fate = fate or _fate(table, last, step.before)
+                tampering = tampering or _tampering(table, last, step.before)
             last, latest_state = step, step.before or latest_state
         else:
             latest_state = present = _state(step)
-    if not (fate := fate or _fate(table, last, present)):
+    if not (tampering := tampering or _tampering(table, last, present)):
         return None
     name = _fields(latest_state).get(_NAME_FIELDS.get(table, ""))
     what = table.replace("_", " ")
@@ -109,8 +109,8 @@ def _judge(connection: Connection, table: str, n: int, versions: Iterable[Entry 
     return Problem.model_validate(
         {
             "check": "records",
-            "kind": fate,
-            "message": f"The {described} {_FATES[fate]}.{'' if name else _origin(connection, table, n)}",
+            "kind": tampering,
+            "message": f"The {described} {_TAMPERINGS[tampering]}.{'' if name else _origin(connection, table, n)}",
             "memory_id": str(name) if name and table == "memory" else None,
         }
     )
@@ -125,7 +125,7 @@ def _origin(connection: Connection, table: str, n: int) -> str:
     return str(scalar(connection, sql, table, n) or "")
 
 
-def _fate(table: str, last: Entry | None, state: str | None) -> str | None:
+def _tampering(table: str, last: Entry | None, state: str | None) -> str | None:
     if last is None or last.after_digest is None:
         return None if state is None or (table == "agent" and _only_introduced(state)) else "inserted"
     if state is None:

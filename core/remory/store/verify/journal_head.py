@@ -9,7 +9,7 @@ from remory.store.database import Connection, Database, scalar
 log = logging.getLogger(__name__)
 
 
-def noted_head(home: Home) -> tuple[int, bytes] | None:
+def saved_head(home: Home) -> tuple[int, bytes] | None:
     try:
         number, seal = home.journal_head.read_text(encoding="ascii").split()
         return int(number[:18]), bytes.fromhex(seal)
@@ -21,9 +21,9 @@ def holds(connection: Connection, head: tuple[int, bytes]) -> bool:
     return bool(scalar(connection, "SELECT 1 FROM journal WHERE n = ? AND seal = ?", *head))
 
 
-def note_head(home: Home, database: Database) -> None:
+def save_head(home: Home, database: Database) -> None:
     """A note that no longer holds is evidence, and stays."""
-    noted = noted_head(home)
+    noted = saved_head(home)
     try:
         with database.read() as connection:
             head = connection.execute("SELECT n, CAST(seal AS BLOB) FROM journal ORDER BY n DESC LIMIT 1").fetchone()

@@ -32,7 +32,7 @@ from remory.store.schema import migrations
 from remory.store.table import Table
 from remory.store.verify import indexes as verifying_indexes
 from remory.store.verify import journal
-from remory.store.verify.journal_head import noted_head
+from remory.store.verify.journal_head import saved_head
 
 Check = Callable[[Connection, Checkpoint], Iterable[Problem]]
 
@@ -59,9 +59,9 @@ def verify(
 ) -> Verified:
     """`findings` checks what has been drawn from the memories by rules that the store does not know."""
     report = Verified(ok=True, checks=[], problems=[], problem_count=0)
-    head = noted_head(home)  # before the snapshot, so that it cannot be ahead of it
+    head = saved_head(home)  # before the snapshot, so that it cannot be ahead of it
     try:
-        with database.read_at_length() as connection, interruptible(connection, checkpoint):
+        with database.long_snapshot() as connection, interruptible(connection, checkpoint):
             connection.text_factory = lambda raw: raw.decode(errors="replace")
             _check_file(report, database, connection)
             if report.ok:
@@ -77,7 +77,7 @@ def verify(
 def _check_file(report: Verified, database: Database, connection: Connection) -> None:
     if next(_page_problems(connection), None):
         # A page that was just being written fails too.
-        with database.at_rest():
+        with database.writes_paused():
             _add(report, "pages", _page_problems(connection))
     if report.ok:
         _add(report, "pages", chain(_structure_problems(connection), _schema_problems(connection)))

@@ -58,7 +58,7 @@ def export(call: Call, request: Export) -> Exported:
     # For the latest uses. A vault on a full disk must still be able to leave it.
     with contextlib.suppress(StorageError), call.vault.database.write() as connection:
         call.vault.flush_reads(connection)
-    with call.vault.database.read_at_length() as connection:
+    with call.vault.database.long_snapshot() as connection:
         snapshot = jsonl.Snapshot(connection, call.vault.features.lines.values(), scope, call.vault.checkpoint)
         size = files.write_whole(path, snapshot.lines(call.now))
     return Exported(
@@ -92,7 +92,7 @@ def export_views(call: Call, request: ExportViews) -> ViewsExported:
             call.vault.checkpoint()
             yield piece.encode()
 
-    with call.vault.database.read_at_length() as connection:
+    with call.vault.database.long_snapshot() as connection:
         views = markdown.Views(connection, (scope,) if scope else (), call.now)
         for view, path in paths.items():
             files.write_whole(path, encoded(views.pieces(view)))
