@@ -1,1 +1,1 @@
-"""Memory that fills itself: transcripts, imports, notes and what hooks report."""
+"""Storing the turns of conversations: reading agents' transcript formats, and following their files as they grow."""

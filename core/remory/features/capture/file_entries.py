@@ -39,6 +39,8 @@ ARCHIVE_MARK = "!/"
 
 
 class Entry(NamedTuple):
+    """A file on disk or a member of a ZIP, not yet opened."""
+
     location: str
     below: PurePath
     """From the name of the imported folder or ZIP on."""
@@ -59,10 +61,12 @@ class Entry(NamedTuple):
 
 
 def cannot_read(error: OSError) -> str:
+    """Returns the reason to report for a file that raised `error`."""
     return f"{CANNOT_READ} ({error.strerror or type(error).__name__})"
 
 
 def printable(path: str | Path) -> str:
+    """Returns the path as valid Unicode, with undecodable bytes escaped."""
     return os.fsencode(path).decode(errors="backslashreplace")
 
 
@@ -72,6 +76,7 @@ def file_entry(path: Path, below: PurePath, status: os.stat_result) -> Entry:
 
 
 def in_folder(root: Path, home: Home, skip: Skip, pause: Callable[[], None]) -> Iterator[Entry]:
+    """Yields the regular files under `root` in name order, and tells `skip` of what is left out."""
     own = {home.folder.resolve(), home.models.resolve()}
     folders = [(root, PurePath(root.name or "root"))]
     while folders:
@@ -102,6 +107,7 @@ def in_folder(root: Path, home: Home, skip: Skip, pause: Callable[[], None]) -> 
 
 
 def _junk(name: str) -> str | None:
+    """Returns why a name is hidden, temporary or a tool's, or None if it is not."""
     if name in _TOOL_FOLDERS or name == ".git":
         return "folder of a tool, such as .git or node_modules"
     is_hidden = name.startswith((".", "~$")) or name.endswith("~") or name in ("Thumbs.db", "desktop.ini")
@@ -109,6 +115,7 @@ def _junk(name: str) -> str | None:
 
 
 def _unfit(status: os.stat_result, depth: int) -> str | None:
+    """Returns why a file or folder cannot be walked or read, or None if it can."""
     is_junction = getattr(status, "st_reparse_tag", 0) == getattr(stat, "IO_REPARSE_TAG_MOUNT_POINT", -1)
     if stat.S_ISLNK(status.st_mode) or is_junction:
         return "symbolic link"
@@ -118,7 +125,10 @@ def _unfit(status: os.stat_result, depth: int) -> str | None:
 
 
 def in_archive(archive: zipfile.ZipFile, outer: Entry, skip: Skip) -> list[Entry]:
-    """`zipfile` never gives more of a member than its stated size, so the limits can be checked beforehand."""
+    """Returns the readable members of a ZIP, or raises `Unreadable` if it is over the limits.
+
+    `zipfile` never gives more of a member than its stated size, so the limits can be checked beforehand.
+    """
     members = [member for member in archive.infolist() if not member.is_dir()]
     if len(members) > MAX_MEMBERS:
         raise Unreadable(f"ZIP of over {MAX_MEMBERS:,} files")
@@ -155,8 +165,11 @@ def _unfit_member(member: zipfile.ZipInfo, depth: int) -> str | None:
 
 
 def _names(members: list[zipfile.ZipInfo]) -> list[str]:
-    """Unmarked names are in code page 437 by the standard, but in UTF-8 from macOS, and in a multi-byte encoding from
-    East Asian Windows. The guess is made from all of them together."""
+    """Returns the members' decoded names.
+
+    Unmarked names are in code page 437 by the standard, but in UTF-8 from macOS, and in a multi-byte encoding from East
+    Asian Windows. The guess is made from all of them together.
+    """
     names = [member.filename for member in members]
     unmarked = [n for n, member in enumerate(members) if not member.flag_bits & _UTF8_NAME and not names[n].isascii()]
     with contextlib.suppress(NotText, UnicodeError):
@@ -176,10 +189,10 @@ def _modified(member: zipfile.ZipInfo, outer: Entry) -> int:
 
 
 def seekable(entry: Entry, stream: IO[bytes]) -> IO[bytes]:
-    """Each step back in a member unpacks it again from its start, so a small ZIP in a ZIP is held in memory."""
+    """Returns a small ZIP member as a stream in memory, since each seek back would unpack it again from its start."""
     return io.BytesIO(stream.read()) if not entry.signature and entry.size <= _ANY_EXPANSION_UP_TO // 2 else stream
 
 
 def signature_of(status: os.stat_result) -> str:
-    """Changes when the file does, and stays when it is renamed."""
+    """Returns a string that changes when the file does, and stays when it is renamed."""
     return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"

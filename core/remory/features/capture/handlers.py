@@ -1,4 +1,4 @@
-"""capture_status and change_capture."""
+"""The handlers of add_messages, capture_status and change_capture."""
 
 from pathlib import Path
 from typing import Any

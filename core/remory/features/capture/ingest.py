@@ -51,6 +51,8 @@ class Turn(NamedTuple):
 
 @dataclass
 class Tally:
+    """Counts of what storing some turns or sections did."""
+
     added: int = 0
     updated: int = 0
     rolled_back: int = 0
@@ -64,7 +66,7 @@ def store(batch: Batch, source: str, scope: str, turns: Iterable[Turn], tally: T
 
 
 def prepared(turns: Iterable[Turn], tally: Tally) -> Iterator[Turn]:
-    """Turns as they may be stored: masked, without private or recalled spans, and in parts if over 1 MB."""
+    """Yields turns as they may be stored: masked, without private or recalled spans, and in parts if over 1 MB."""
     for turn in turns:
         text = mask(drop_private(_RECALLED.remove(turn.text)))
         if not text or text.isspace():
@@ -95,7 +97,7 @@ def store_prepared(
     tally: Tally,
     may_see: Callable[[str], bool] = lambda scope: True,
 ) -> None:
-    """For callers that run `prepared` before they take the write lock."""
+    """Stores turns that have been through `prepared`, which callers run before they take the write lock."""
     latest = {(turn.conversation, turn.id): turn for turn in turns}
     if len(latest) < len(turns):
         tally.skipped[ALREADY_STORED] += len(turns) - len(latest)
@@ -140,7 +142,7 @@ def roll_back(batch: Batch, source: str, conversation: str, ids: Iterable[str], 
 
 
 def stored_times(batch: Batch, source: str, turns: Iterable[Turn]) -> dict[tuple[str, str], int]:
-    """The times of those turns that are stored, by conversation and id."""
+    """Returns the times of those turns that are stored, by conversation and id."""
     sql = f"SELECT conversation, source_id, time FROM memory WHERE {_AMONG_IDENTITIES}"
     rows = batch.connection.execute(sql, (as_json(turn[:2] for turn in turns), source))
     return {(conversation, id): time for conversation, id, time in rows}
@@ -152,6 +154,7 @@ def _stored(batch: Batch, source: str, identities: Iterable[object]) -> dict[tup
 
 
 def _store_again(batch: Batch, before: MemoryRecord, turn: Turn, scope: str, tally: Tally) -> None:
+    """Updates, revives or skips a turn that is already stored."""
     # Running an import again is a request to have it back. Capture reads files again unasked.
     if before.reason == "undone" and batch.actor != CAPTURE:
         revive(batch, before, _revised(before, turn)._replace(scope=scope))
@@ -176,7 +179,7 @@ def _store_again(batch: Batch, before: MemoryRecord, turn: Turn, scope: str, tal
 
 
 def _archive_later_parts(batch: Batch, shortened: MemoryRecord) -> None:
-    """A short text is the last part of its turn, so parts after it are left over from a longer version."""
+    """Archives the parts after `shortened`, which are left over from a longer version of its turn."""
     whole, _, number = str(shortened.source_id).partition(_PART)
     where = "conversation = ? AND source = ? AND source_id BETWEEN ? AND ? AND +status = 'active'"
     identity = (shortened.conversation, shortened.source, f"{whole}{_PART}0", f"{whole}{_PART}:")
@@ -187,11 +190,15 @@ def _archive_later_parts(batch: Batch, shortened: MemoryRecord) -> None:
 
 
 def _is_new_text(batch: Batch, stored: MemoryRecord, text: str) -> bool:
-    """Reading an unchanged source again must not take back a correction made with update."""
+    """Whether the source's text has changed.
+
+    Reading it again unchanged must not revert a correction made with update.
+    """
     return text != stored.text and all(state.text != text for state in earlier_states(batch, stored, "update"))
 
 
 def earlier_states(batch: Batch, memory: MemoryRecord, operation: str) -> list[MemoryRecord]:
+    """Returns the states that a memory had before each change made by `operation`."""
     changes = entries(
         batch.connection,
         "entity = 'memory' AND subject = ? AND before IS NOT NULL "
@@ -209,6 +216,7 @@ def _revised(memory: MemoryRecord, turn: Turn) -> MemoryRecord:
 
 
 def revive(batch: Batch, before: MemoryRecord, after: MemoryRecord) -> None:
+    """Makes a retired memory active again, without its path and pin if another memory has taken them."""
     after = after.revive()
     try:
         check_path_and_pin(batch, after)
@@ -218,6 +226,7 @@ def revive(batch: Batch, before: MemoryRecord, after: MemoryRecord) -> None:
 
 
 def revive_derived(batch: Batch, memory: MemoryRecord) -> None:
+    """Revives what was rolled back with a memory, unless another of its sources is still rolled back."""
     reasons = "SELECT reason FROM provenance JOIN memory ON n = provenance.source WHERE derived = ?"
     for derived in derived_from(batch, memory):
         if derived.reason == ROLLED_BACK and ROLLED_BACK not in column(batch.connection, reasons, derived.n):
@@ -230,7 +239,7 @@ def _was_erased(batch: Batch, source: str, turn: Turn) -> bool:
 
 
 def place_of(folder: str | None) -> projects.Place | None:
-    """OpenClaw's workspace is a repository, but it is where the assistant lives, not a project."""
+    """Returns a folder's place, or None. OpenClaw's workspace is a repository, but no project, so it has none."""
     if folder is None or ".openclaw" in Path(folder).parts:
         return None
     try:
@@ -240,7 +249,10 @@ def place_of(folder: str | None) -> projects.Place | None:
 
 
 def scope_of(connection: Connection, folder: str | None, remote: str | None = None) -> str:
-    """A folder that is gone still belongs to the project that knew it, a folder above it, or its remote."""
+    """Returns the scope of a working directory, and registers its project if that is new.
+
+    A folder that is gone still belongs to the project that knew it, a folder above it, or its remote.
+    """
     if (place := place_of(folder)) is None:
         return _GLOBAL
     if remote and not place.is_repository:

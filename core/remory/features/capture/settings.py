@@ -1,4 +1,4 @@
-"""What the owner lets live capture read, and what it must leave out."""
+"""The settings of live capture, and the checks of folders and transcripts against its exclusions."""
 
 import contextlib
 import functools
@@ -31,7 +31,7 @@ def folder_of(settings: Settings, source: Source) -> Path:
 
 
 def is_excluded(settings: Settings, path: str | None) -> bool:
-    """For a working directory. Excluding a repository also excludes its worktrees."""
+    """Whether a working directory is excluded. Excluding a repository also excludes its worktrees."""
     if not (path and settings[EXCLUDE]):
         return False
     matches = _matcher(tuple(settings[EXCLUDE]))
@@ -44,13 +44,16 @@ def note_excluded_visit(connection: Connection, conversation: str, folder: str) 
 
 
 def has_been_in_excluded(connection: Connection, settings: Settings, conversation: str) -> bool:
-    """What a conversation learnt in a folder goes with it, so it stays out for as long as that folder is excluded."""
+    """Whether a conversation has worked in a folder that is still excluded. Its later turns may repeat what it saw."""
     folders = column(connection, "SELECT folder FROM excluded_visit WHERE conversation = ?", conversation)
     return any(is_excluded(settings, os.fsdecode(folder)) for folder in folders)
 
 
 def is_transcript_excluded(settings: Settings, source: Source, path: Path) -> bool:
-    """Patterns see only what is below the client's own folders, or `projects` would match all of Claude Code's."""
+    """Whether a transcript's own path is excluded.
+
+    Patterns see only what is below the client's own folders, or `projects` would match all of Claude Code's.
+    """
     exclusions, folder = settings[EXCLUDE], folder_of(settings, source)
     if any(path.is_relative_to(each) for each in exclusions if Path(each).is_absolute()):
         return True

@@ -68,12 +68,16 @@ Progress = Callable[[int], None]
 
 
 class Records(Protocol):
+    """A source of records that can be read from a position: a file's lines, or a database's rows."""
+
     position: int
 
     def records(self, start: int, end: int | None, skipped: Counter[str]) -> Iterator[list[Record]]: ...
 
 
 class ResumePoint(NamedTuple):
+    """A position in a transcript, and the reader's state there as JSON."""
+
     position: int
     state: str
 
@@ -85,7 +89,7 @@ class PendingTurn(NamedTuple):
 
 
 def recognise(head: bytes, name: str = "") -> str | None:
-    """A key of `READERS`, `OPENCLAW_DATABASE` or None. The file's path helps to tell OpenClaw's sessions from pi's."""
+    """Returns a file's format: a key of `READERS`, `OPENCLAW_DATABASE` or None. `name` tells OpenClaw's from pi's."""
     if head.startswith(openclaw_database.SQLITE_MARK):
         return OPENCLAW_DATABASE if b"transcript_events" in head or "openclaw-agent" in name else None
     head, path = _decoded_head(head), PurePath(name)
@@ -100,7 +104,7 @@ def recognise(head: bytes, name: str = "") -> str | None:
 
 
 def reason_to_skip(source: str, name: str) -> str | None:
-    """Some files look like transcripts but hold no conversation of the owner's."""
+    """Returns why a file that looks like a transcript holds no conversation of the owner's, or None if it does."""
     path = PurePath(name)
     if source == "openclaw" and _NOT_A_SESSION.search(path.name):
         return "deleted session, trajectory or checkpoint"
@@ -149,7 +153,7 @@ def read_stream(
 def read_database(
     vault: Vault, actor: str, path: Path, tally: Tally, *, scope: str | None = None, progress: Progress = lambda _: None
 ) -> None:
-    """The same for OpenClaw's database."""
+    """Stores the sessions in OpenClaw's database, as `read_stream` does a transcript."""
     try:
         with openclaw_database.opened(path) as database:
             sessions, size = database.sessions(), path.stat().st_size
@@ -166,6 +170,8 @@ def read_database(
 
 @dataclass
 class TranscriptIngestion:
+    """Streams one transcript's turns into the vault, a few hundred to a transaction."""
+
     vault: Vault
     actor: str
     records: Records
@@ -175,8 +181,8 @@ class TranscriptIngestion:
     scope: str | None = None
     admit: Callable[[Batch, list[PendingTurn]], list[PendingTurn]] = lambda batch, pending: pending
     save_progress: Callable[[Connection, ResumePoint | None, bool], None] | None = None
-    """Runs in the transaction that stores the turns, and is told whether that is the last. A surveyed reading has no
-    bookmark until its end: if it is interrupted, it starts again."""
+    """Runs in the transaction that stores the turns, and is told whether that is the last. A prescanned read has no
+    resume point until its end: if it is interrupted, it starts again."""
 
     problems: Counter[str] = field(default_factory=Counter)
     """The records that could not be read, by reason."""
@@ -186,7 +192,7 @@ class TranscriptIngestion:
     _characters: int = 0
 
     def steps(self, resume_point: ResumePoint | None = None) -> Iterator[None]:
-        """Yields often, never inside a transaction. It may be dropped at any step."""
+        """Reads and stores the transcript. Yields often, never inside a transaction, and may be dropped at any step."""
         if resume_point:
             try:
                 yield from self._read(self.reader(json.loads(resume_point.state)), resume_point.position, None)
@@ -227,7 +233,7 @@ class TranscriptIngestion:
         self._commit(reader, is_last=True)
 
     def _with_pauses(self, start: int, end: int | None, problems: Counter[str]) -> Iterator[list[Record] | None]:
-        """Each line's records, and None whenever it is time for a pause."""
+        """Yields each line's records, and None whenever it is time for a pause."""
         paused_at = start
         for number, records in enumerate(self.records.records(start, end, problems), 1):
             yield records
@@ -309,7 +315,8 @@ def read_to_end(ingestion: TranscriptIngestion, report: Callable[[], None]) -> N
 
 
 def first_state(source: str, name: str) -> dict[str, Any]:
-    """What the file's name and place say, in case its header is broken or says too little."""
+    """Returns a reader's initial state, from the file's name and place, in case its header is broken or says too
+    little."""
     path = Path(name)
     found = _UUID.findall(path.name)
     conversation = found[-1] if found else hashlib.sha256(name.encode(errors="replace")).hexdigest()[:32]

@@ -35,12 +35,15 @@ _ARCHIVED = f"{_CAPTURED} AND status = 'archived' AND reason = 'expired' AND {_U
 
 
 class Step(NamedTuple):
+    """One transaction of archiving or erasing."""
+
     batch: str
     messages: list[MemoryRecord]
 
 
 def expired(vault: Vault, *, with_archived: bool = False) -> list[int]:
-    """The messages that are due now and, if asked for, those that were archived when they were."""
+    """Returns the numbers of the messages that are due and, with `with_archived`, of those that have already
+    expired."""
     vault.write_reads()
     sql = "SELECT n FROM memory INDEXED BY memory_captured WHERE"
     with vault.database.read() as connection:
@@ -49,7 +52,7 @@ def expired(vault: Vault, *, with_archived: bool = False) -> list[int]:
 
 
 def archive(vault: Vault, numbers: Sequence[int], actor: str, operation: str) -> Iterator[Step]:
-    """Yields after each short transaction."""
+    """Archives those of the messages that are still due, and yields after each short transaction."""
     for some in _in_batches(numbers):
         with vault.change(actor, operation) as batch:
             messages = _still_matching(vault, batch.connection, some, _DUE)
@@ -60,6 +63,7 @@ def archive(vault: Vault, numbers: Sequence[int], actor: str, operation: str) ->
 
 
 def erase(vault: Vault, numbers: Sequence[int], actor: str) -> Iterator[Step]:
+    """Erases those of the messages that are still due or expired, and yields after each short transaction."""
     queries = LoggedQueries()
     for some in _in_batches(numbers):
         with vault.change(actor, "erase") as batch:
@@ -71,7 +75,7 @@ def erase(vault: Vault, numbers: Sequence[int], actor: str) -> Iterator[Step]:
 
 
 def _cutoff(vault: Vault) -> int | None:
-    """None matches nothing in SQL."""
+    """Returns the time up to which messages are due, or None, which matches nothing in SQL, if they never expire."""
     days = vault.settings[TTL_DAYS]
     return vault.clock() - days * DAY if days else None
 
@@ -81,7 +85,7 @@ def _in_batches(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
 
 
 def _still_matching(vault: Vault, connection: Connection, numbers: Sequence[int], condition: str) -> list[MemoryRecord]:
-    """Since it was chosen, a message may have been recalled or the setting changed."""
+    """Returns the messages that still meet `condition`: one may have been recalled since, or the setting changed."""
     vault.flush_reads(connection)
     # IS TRUE keeps the planner to the numbers, and away from the indexes that the condition could use.
     where = f"n IN (SELECT value FROM json_each(?)) AND ({condition}) IS TRUE"

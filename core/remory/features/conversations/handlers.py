@@ -1,4 +1,4 @@
-"""list_conversations, read_conversation, summarise_conversation and purge_conversations."""
+"""The handlers of list_conversations, read_conversation, summarise_conversation and purge_conversations."""
 
 from remory.errors import InvalidInput, NotFound
 from remory.features.conversations import expiry

@@ -57,7 +57,7 @@ def spans(
     since: int | None = None,
     until: int | None = None,
 ) -> tuple[list[ConversationSpan], int]:
-    """A page of the conversations that were going on at some time in the period, and how many there are."""
+    """Returns a page of the conversations that were going on at some time in the period, and how many there are."""
     grouped = (
         f"SELECT conversation, source, count(*), min(time), max(time) AS last, count(*) OVER () {messages.sql} "
         "GROUP BY conversation, source HAVING coalesce(last >= ?, 1) AND coalesce(min(time) < ?, 1)"
@@ -70,6 +70,7 @@ def spans(
 
 
 def in_order(connection: Connection, messages: MessageQuery, limit: int = -1, offset: int = 0) -> list[int]:
+    """Returns the messages' numbers, oldest first."""
     sql = f"SELECT n {messages.sql} ORDER BY time, n LIMIT ? OFFSET ?"
     return column(connection, sql, *messages.parameters, limit, offset)
 

@@ -45,7 +45,10 @@ class _Term(NamedTuple):
 
 
 def topics(connection: Connection, messages: MessageQuery, speakers: Iterable[str], *, by_rarity: bool) -> list[str]:
-    """`by_rarity` weighs words by the whole vault, so it is only for a caller that sees all of it."""
+    """Returns the top topics.
+
+    `by_rarity` weighs words by the whole vault, so it is for a caller that sees all of it.
+    """
     names = {part for speaker in speakers for piece in pieces(speaker) for part in ("".join(piece.parts), *piece.words)}
     weights: dict[tuple[str, ...], float] = defaultdict(float)
     turns: Counter[tuple[str, ...]] = Counter()
@@ -73,7 +76,8 @@ def topics(connection: Connection, messages: MessageQuery, speakers: Iterable[st
 
 
 def _sample(connection: Connection, messages: MessageQuery) -> list[tuple[str, str]]:
-    """The starts of turns from all through the conversation, so that a long one costs no more than a short one."""
+    """Returns the starts of turns from all through the conversation, so that a long one costs no more than a short
+    one."""
     numbers = in_order(connection, messages)
     # An odd step, or of two who take turns only one would be heard.
     numbers = numbers[:: math.ceil(len(numbers) / _MOST_TURNS) | 1]
@@ -82,7 +86,7 @@ def _sample(connection: Connection, messages: MessageQuery) -> list[tuple[str, s
 
 
 def _phrases(piece: Piece, turns_with: Counter[str]) -> Iterator[_Term]:
-    """With no dictionary, a word is what recurs in other turns, or what stands between two function words."""
+    """Yields the likely words of unspaced text: what recurs in other turns, or stands between two function words."""
     for run in _BREAK.split("".join(piece.parts)):
         pairs = tuple(run[start : start + 2] for start in range(len(run) - 1))
         if 1 < len(run) <= _LONGEST_RUN:
@@ -104,7 +108,7 @@ def _word(piece: Piece) -> Iterator[_Term]:
 
 
 def _distinct(ranked: Iterable[str]) -> list[str]:
-    """Leaves out the runs of characters that overlap a better one, unless they hold all of it."""
+    """Returns the best terms, without runs of characters that overlap a better one, unless they hold all of it."""
     chosen: list[str] = []
     for term in ranked:
         pairs = [term[start : start + 2] for start in range(len(term) - 1)] if _UNSPACED.match(term) else []

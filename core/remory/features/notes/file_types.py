@@ -1,4 +1,4 @@
-"""Whether a file is a note, by its name and its first bytes."""
+"""Whether a file is a note or an agent's instructions, by its name and its first bytes."""
 
 import os
 import re
@@ -36,10 +36,11 @@ NOTES = "notes"
 
 
 class NotImportable(Unreadable):
-    """Nothing is wrong with the file. It is just not one of those that Remory reads."""
+    """The file is sound, but not of a kind that Remory reads."""
 
 
 def note_source(entry: Entry, head: bytes) -> str:
+    """Returns the `source` to store a note under, or raises `NotImportable`."""
     if (text := preview(head)) is None:
         raise NotImportable("binary file")
     if JSON_START.match(text) or entry.path.suffix.lower().startswith(".json"):
@@ -50,11 +51,12 @@ def note_source(entry: Entry, head: bytes) -> str:
 
 
 def may_be_note(entry: Entry) -> bool:
+    """Whether a file can be a note, by its path alone."""
     return _why_no_note(entry) is None
 
 
 def instructions_source(path: PurePath) -> str | None:
-    """Letter case counts: a note called claude.md or Agents.md is about them, not for them."""
+    """Returns the `source` of an agent's instructions file, or None. Case counts: claude.md is an ordinary note."""
     if source := SOURCE_OF_NAME.get(path.name):
         return source
     for folder, below in zip(path.parts, path.parts[1:-1], strict=False):
@@ -64,13 +66,13 @@ def instructions_source(path: PurePath) -> str | None:
 
 
 def agent_homes() -> list[Path]:
-    """Where Claude Code, Codex and Gemini CLI keep the person's global instructions."""
+    """Returns the folders where Claude Code, Codex and Gemini CLI keep the person's global instructions."""
     layouts = LAYOUTS["claude-code"], LAYOUTS["codex"], LAYOUTS["gemini"]
     return [layout.moved_folder() or Path.home() / layout.usual_folder for layout in layouts]
 
 
 def governed_folder(path: Path) -> str | None:
-    """The folder whose project the instructions are for. None for the person's global ones."""
+    """Returns the folder whose project the instructions are for, or None for the person's global ones."""
     if any(path.is_relative_to(os.path.realpath(folder)) for folder in agent_homes()):
         return None
     return str(next((folder.parent for folder in path.parents if folder.name in _AGENT_FOLDERS), path.parent))
@@ -98,7 +100,7 @@ def _why_no_note(entry: Entry) -> str | None:
 
 
 def _is_agents_own(entry: Entry) -> bool:
-    """An agent's folder is full of plug-ins, plans and tool output. Of those, only a folder that was named is read."""
+    """Whether a file is one of an agent's plug-ins, plans or tool outputs, in a folder that the owner did not name."""
     parts = entry.path.parts
     start = max((number for number, part in enumerate(parts) if part in AGENT_FOLDERS), default=None)
     if start is None or parts[start + 1].startswith(("workspace", "worktrees")):

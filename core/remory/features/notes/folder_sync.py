@@ -29,7 +29,7 @@ class FolderSync:
         """The signatures of files that were read and left nothing in the vault: empty, erased or copies."""
 
     def run(self) -> str | None:
-        """Returns what is wrong, if anything is."""
+        """Syncs the folder once, and returns what is wrong, if anything is."""
         root, unlisted = Path(self._location), []
 
         def skip(reason: str, location: str) -> None:
@@ -61,7 +61,7 @@ class FolderSync:
         return next((f"{location} was skipped: {problem}." for location, problem in problems.items()), None)
 
     def _is_there(self, *, has_notes: bool) -> bool:
-        """An empty folder that is not the one that was watched is a mount point with nothing mounted on it."""
+        """Whether the folder is present. An empty one with another inode is a mount point with nothing mounted."""
         try:
             inode = str(Path(self._location).stat().st_ino)
         except OSError:
@@ -99,7 +99,7 @@ class FolderSync:
         return None
 
     def _archive(self, locations: list[str]) -> None:
-        """Those that were renamed have moved on by now. A file that is there but was not listed is left alone."""
+        """Archives the notes of files that no longer exist. Renamed files have their new locations by now."""
         gone = [location for location in locations if not os.path.lexists(location)]
         for start in range(0, len(gone), _FILES_AT_ONCE):
             self._pause()

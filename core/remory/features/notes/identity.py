@@ -43,13 +43,14 @@ class StoredSection(NamedTuple):
 
 
 class Placement(NamedTuple):
-    """Where a section goes. One that was erased has no place."""
+    """The `source_id` that a section gets, and the stored section that it continues, if any."""
 
     source_id: str
     stored: StoredSection | None
 
 
 def keyed_digest(key: bytes, text: str) -> bytes:
+    """Returns an HMAC of the text, which identifies it without revealing it."""
     return hmac.digest(key, b"note " + text.encode(errors="surrogatepass"), "sha256")[:16]
 
 
@@ -67,14 +68,14 @@ def stored_sections(connection: Connection, file: int) -> list[StoredSection]:
 
 
 def similar_files(connection: Connection, bodies: list[bytes]) -> list[NoteFile]:
-    """The files that share the most sections with a note. A template's section leads to a few files, not to all."""
+    """Returns the few stored files that share the most sections with a note."""
     sql = "SELECT file FROM note_section WHERE body = ? LIMIT ?"
     votes = Counter(file for body in bodies[:200] for file in column(connection, sql, body, _CANDIDATES))
     return [file for n, _ in votes.most_common(_CANDIDATES) for file in note_files(connection, "n = ?", n)]
 
 
 def is_in_place(file: NoteFile) -> bool:
-    """Going by the folder's listing, since on some disks a name in other letter case opens the file too."""
+    """Whether a file is still at its location. It lists the folder, since some disks open a name in any letter case."""
     if file.location is None or not os.path.lexists(file.location):
         return False
     path = Path(file.location)
@@ -85,7 +86,7 @@ def is_in_place(file: NoteFile) -> bool:
 
 
 def is_untouched(file: NoteFile) -> bool:
-    """False too if it was renamed and a new file has taken its name."""
+    """Whether a file is still at its location and unchanged. Not so if a new file has taken its name."""
     try:
         return is_in_place(file) and signature_of(Path(file.location or "").stat()) == file.signature
     except OSError:
@@ -128,7 +129,7 @@ class SectionMatcher:
 
     @property
     def is_same_text(self) -> bool:
-        """Nothing was added, edited or dropped, but for what the owner has erased."""
+        """Whether nothing was added, edited or dropped, but for what the owner has erased."""
         dropped = any(each.memory.reason != "deleted" for each in self.left_over.values())
         return not dropped and len(self.unchanged) + len(self._erased) == len(self._sections)
 
@@ -139,6 +140,7 @@ class SectionMatcher:
         return same / max(sum(len(section.body) for section in self._sections), 1)
 
     def places(self) -> Iterator[Placement | None]:
+        """Yields each section's placement, or None for one that was erased."""
         for index, heading in enumerate(self._headings):
             stored = self._matches.get(index)
             if index in self._erased:

@@ -23,7 +23,7 @@ _CHARACTERS_AT_ONCE = 200_000
 
 
 def read_note(entry: Entry, stream: IO[bytes]) -> tuple[Note, str | None]:
-    """The note, and its encoding if that had to be guessed."""
+    """Returns the parsed note, and its encoding if that had to be guessed."""
     if entry.size > MAX_NOTE_BYTES or len(raw := stream.read(MAX_NOTE_BYTES + 1)) > MAX_NOTE_BYTES:
         raise Unreadable(f"note over {MAX_NOTE_BYTES >> 20} MB")
     try:
@@ -66,6 +66,7 @@ class NoteWriter:
                     store_note(batch, note, origin, self.scope, self.tally)
 
     def link(self) -> None:
+        """Brings the links of all marked sections up to date."""
         while True:
             with self.vault.database.read() as connection:
                 if not links.any_unlinked(connection):

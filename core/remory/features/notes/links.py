@@ -35,6 +35,7 @@ _ACTIVE_IN_SCOPE = "CROSS JOIN memory ON memory.n = memory WHERE status = 'activ
 
 
 def index_section(connection: Connection, file: int, memory: int, section: Section) -> None:
+    """Stores a section's wikilinks and tags, and marks it for linking."""
     for table in ("note_reference", "note_tag"):
         connection.execute(f"DELETE FROM {table} WHERE memory = ?", (memory,))
     references = [(memory, *reference) for reference in section.references]
@@ -45,7 +46,7 @@ def index_section(connection: Connection, file: int, memory: int, section: Secti
 
 
 def index_file_names(connection: Connection, file: int, note: Note, *, has_changed: bool) -> None:
-    """A file still answers to the names that it had before a rename, until another file takes one."""
+    """Stores the names that wikilinks find a file by. Its former names still work, until another file takes one."""
     before = dict(connection.execute("SELECT name, rank FROM note_name WHERE file = ?", (file,)).fetchall())
     names = {name: _FORMER_NAME for name, rank in before.items() if rank != _OTHER_NAME}
     names |= {name_key(name): _OTHER_NAME for name in (note.title, *note.aliases)} | {name_key(note.stem): _FILE_NAME}
@@ -58,6 +59,7 @@ def index_file_names(connection: Connection, file: int, note: Note, *, has_chang
 
 
 def relink_referrers(connection: Connection, file: int) -> None:
+    """Marks the sections whose wikilinks may lead to `file`."""
     connection.execute(
         "UPDATE note_section SET unlinked = ?2 WHERE NOT unlinked AND memory IN ("
         "SELECT memory FROM note_name CROSS JOIN note_reference USING (name) WHERE file = ?1 UNION ALL "
@@ -88,6 +90,7 @@ def link_next_sections(batch: Batch) -> int:
 
 
 def _set_links(batch: Batch, source: int, relation: str, weights: dict[int, float]) -> int:
+    """Makes `weights` the links of one relation from `source`, and returns how many are new."""
     for link in select(batch.connection, LinkRecord, "source = ? AND relation = ?", source, relation):
         if weights.pop(link.target, None) is None:
             batch.delete(link)
@@ -116,7 +119,7 @@ def _resolve(connection: Connection, reference: Reference, scope: str, own_file:
 
 
 def _files_named(connection: Connection, reference: Reference, scope: str, own_file: int) -> list[int]:
-    """Best first: in the folder that the link names, by its file name, and nearest to the linking note."""
+    """Returns the files that a wikilink may mean, best first: by its folder, by file name, then by nearness."""
     here = scalar(connection, "SELECT location FROM note_file WHERE n = ?", own_file) or ""
     found = connection.execute(
         "SELECT n, rank, location FROM note_name CROSS JOIN note_file ON n = file "
@@ -134,7 +137,10 @@ def _files_named(connection: Connection, reference: Reference, scope: str, own_f
 
 
 def _sharing_tags(connection: Connection, memory: MemoryRecord, file: int) -> dict[int, float]:
-    """Among the sections of other files that were stored nearest to this one. A rare tag counts for more."""
+    """Returns link weights for sections of other files, stored near this one, that share its tags.
+
+    Rare tags weigh more.
+    """
     tags = column(connection, "SELECT tag FROM note_tag WHERE memory = ? LIMIT ?", memory.n, _MOST_TAGS)
     scores: dict[int, float] = {}
     for tag in tags:
@@ -154,7 +160,7 @@ def _sharing_tags(connection: Connection, memory: MemoryRecord, file: int) -> di
 
 
 def _sharing_words(connection: Connection, memory: MemoryRecord, file: int) -> dict[int, float]:
-    """The keyword index gives the few sections that have this one's rarest words. Those are compared in full."""
+    """Returns link weights for similar sections. Only the few that share this one's rarest words are compared."""
     own = _terms(memory)
     counts = keywords.frequencies(connection, own)
     rare = sorted((count, term) for term, count in counts.items() if 2 <= count <= _RARE_IN_AT_MOST)[:_RARE_WORDS]

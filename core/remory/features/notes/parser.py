@@ -72,7 +72,7 @@ class _Span:
 
 
 def name_key(name: str) -> str:
-    """Wikilinks ignore case and spacing, and macOS writes file names decomposed."""
+    """Normalises a name for matching. Wikilinks ignore case and spacing, and macOS writes file names decomposed."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -139,7 +139,7 @@ def _spans(body: str) -> list[_Span]:
 
 
 def _joined(lines: list[str]) -> str:
-    """Leading blank lines go, but not the indentation that makes a code block."""
+    """Joins lines without the leading blank ones, but with the indentation that makes a code block."""
     text = "\n".join(lines).rstrip()
     return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
 

@@ -24,6 +24,8 @@ _MOVED_SHARE = 0.5
 
 
 class Origin(NamedTuple):
+    """The file that a note was read from."""
+
     source: str
     location: str
     signature: str
@@ -33,7 +35,10 @@ class Origin(NamedTuple):
 
 
 def store_note(batch: Batch, note: Note, origin: Origin, scope: str | None, tally: Tally) -> None:
-    """Without `scope`, a known file stays in its scope."""
+    """Adds, updates and archives a file's sections to match `note`.
+
+    Without `scope`, a known file stays in its scope.
+    """
     place = keyed_digest(batch.key, origin.location)
     known = note_files(batch.connection, "place = ?", place)
     if not known and not note.sections:
@@ -69,7 +74,8 @@ def _archive(batch: Batch, memory: MemoryRecord, tally: Tally) -> bool:
 
 
 def _moved_or_new(batch: Batch, note: Note, origin: Origin, scope: str | None) -> NoteFile | None:
-    """None for a copy of a file that is still in its place."""
+    """Returns the stored file that has moved here, or a new one, or None for a copy of one that is still in its
+    place."""
     connection = batch.connection
     if scope is None:
         is_loose = origin.source == NOTES or ARCHIVE_MARK in origin.location
@@ -157,6 +163,7 @@ class _Writer:
         return self.batch.insert(memory)
 
     def _rewrite(self, stored: StoredSection, after: MemoryRecord, version: bytes) -> MemoryRecord | None:
+        """Updates or revives a stored section. Returns None if it is left as it is."""
         batch, before = self.batch, stored.memory
         is_unchanged = stored.version in (version, UNKNOWN_VERSION)
         says_something_new = before.reason == "replaced" and not is_unchanged and before.text != after.text

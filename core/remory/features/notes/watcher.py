@@ -1,4 +1,4 @@
-"""The watched folders of notes. An event only says that a folder needs a look; the look decides what has changed."""
+"""Watched folders of notes: their list, and the worker that syncs them. A file event only schedules a sync."""
 
 import logging
 import threading
@@ -58,7 +58,7 @@ class WatchedNotes(Worker):
         self.reload()
 
     def reload(self) -> None:
-        """Follow the folders that the vault lists. Returns once a folder that it no longer lists is left alone."""
+        """Reads the list of watched folders again. Returns once no dropped folder is being synced."""
         with self._state:
             with self.vault.database.read() as connection:
                 rows = connection.execute("SELECT location, scope, inode FROM note_folder").fetchall()
@@ -124,7 +124,7 @@ class WatchedNotes(Worker):
         return True
 
     def _take_due(self) -> _Folder | None:
-        """A folder that is due now. With none, the worker sleeps until the next is."""
+        """Returns a folder that is due now. With none, sets the worker to sleep until the next is."""
         with self._state:
             folder = min(self._folders.values(), key=lambda each: each.due, default=None)
             if folder and folder.due <= time.monotonic():
@@ -162,7 +162,7 @@ def _stop_events(folder: _Folder) -> None:
 
 
 def running_watcher(vault: Vault) -> WatchedNotes | None:
-    """An engine that lives for one command watches nothing."""
+    """Returns the worker, or None in an engine that lives for one command."""
     return next((service for service in vault.services if isinstance(service, WatchedNotes)), None)
 
 

@@ -1,4 +1,4 @@
-"""What the transcript formats share."""
+"""The base class of the transcript readers, and helpers for the loosely typed values in their records."""
 
 import contextlib
 from collections.abc import Callable, Iterator
@@ -28,14 +28,14 @@ class Draft(NamedTuple):
 
 
 class NeedsRescan(Exception):
-    """A record changes what earlier ones meant, so the transcript has to be surveyed and read from its start."""
+    """A record changes what earlier ones meant, so the transcript has to be prescanned and read from its start."""
 
 
 class Reader:
     """Turns one transcript's records into turns.
 
     `state` is all that is needed to go on after a restart: JSON of a fixed size, which never holds anything that was
-    said. A format that can take turns back has a `survey`, which sees every record before a reading from the start, so
+    said. A format that can take turns back has a `prescan`, which sees every record before a read from the start, so
     that undone turns are never stored.
     """
 
@@ -47,7 +47,10 @@ class Reader:
         self.is_prescanned = False
 
     def prescan(self, record: Record) -> None:
-        """Ids are kept as their hashes here, so that a long transcript needs little memory."""
+        """Looks at a record in the first pass.
+
+        Readers keep ids as hashes here, so a long transcript needs little memory.
+        """
 
     def end_prescan(self) -> None:
         self.is_prescanned = True
@@ -75,7 +78,10 @@ class Reader:
             self.state["folder"] = folder
 
     def _turn(self, id: str, role: str, text: str, stamp: object, speaker: str | None = None) -> Turn:
-        """Turns are shown by time, and clients stamp some replies before their prompt. Those take the prompt's time."""
+        """Builds a turn.
+
+        A reply that is stamped just before its prompt takes the prompt's time, to keep their order.
+        """
         time, last = time_of(stamp), self.state.get("time")
         if time is None or (last is not None and 0 < last - time < _LONGEST_STEP_BACK):
             time = last
@@ -84,19 +90,20 @@ class Reader:
 
 
 def object_in(record: Record, key: str) -> Record:
+    """Returns the JSON object at `key`, or an empty one."""
     value = record.get(key)
     return value if isinstance(value, dict) else {}
 
 
 def name_of(value: object) -> str | None:
-    """An id that can be stored."""
+    """Returns the value as an id that can be stored, or None."""
     if type(value) is int:
         value = str(value)
     return value[:_LONGEST_NAME].replace("\0", "") or None if isinstance(value, str) else None
 
 
 def time_of(stamp: object) -> int | None:
-    """From ISO 8601, or from seconds or milliseconds since the epoch."""
+    """Parses ISO 8601, or seconds or milliseconds since the epoch, into microseconds. Returns None if it is neither."""
     time = None
     with contextlib.suppress(ValueError, OverflowError, OSError):
         if isinstance(stamp, str):
@@ -108,12 +115,13 @@ def time_of(stamp: object) -> int | None:
 
 
 def chat_content(content: object) -> object:
-    """A chat API gives parts in place of a text, and null for a turn that only called a tool."""
+    """Returns a chat API's `content` as text if it is a list of parts, or null as for a turn that only called a
+    tool."""
     return text_of(content) if content is None or isinstance(content, list) else content
 
 
 def text_of(content: object, clean: Callable[[str], str] = str) -> str:
-    """A string, or the text blocks of a list joined by blank lines."""
+    """Returns a string as it is, or the text blocks of a list joined by blank lines."""
     texts = []
     for block in content if isinstance(content, list) else [content]:
         if isinstance(block, dict) and block.get("type", "text") in ("text", "Text") and not block.get("thought"):

@@ -20,7 +20,7 @@ def conversation_id(conversation: Record) -> str | None:
 
 
 def message_ids(conversation: Record) -> list[str]:
-    """Of every branch."""
+    """Returns the ids of the messages in every branch."""
     return [id for key in object_in(conversation, MESSAGES) if (id := name_of(key))]
 
 
@@ -43,6 +43,7 @@ def turns(conversation: Record, name: str) -> Iterator[Turn]:
 
 
 def _branch(nodes: dict[str, Record], last: object) -> list[str]:
+    """Returns the keys from the root to `last`, or to the newest node if `last` is unknown."""
     if not (isinstance(last, str) and last in nodes):
         times = {key: time_of(object_in(node, "message").get("create_time")) or 0 for key, node in nodes.items()}
         last = max(reversed(times), key=times.__getitem__, default=None)
@@ -63,6 +64,6 @@ def _text(parts: object) -> str:
 
 
 def _shown_for(marker: re.Match[str]) -> str:
-    """A citation goes. The name of a person or place is a word of the sentence."""
+    """Returns what replaces a marker: the name of a person or place, and nothing for a citation."""
     entity = _ENTITY.match(marker[1] or "")
     return entity[1] if entity else ""

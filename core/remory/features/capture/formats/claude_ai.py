@@ -21,7 +21,7 @@ def conversation_id(conversation: Record) -> str | None:
 
 
 def message_ids(conversation: Record) -> list[str]:
-    """Of every branch."""
+    """Returns the ids of the messages in every branch."""
     return list(_messages(conversation))
 
 
@@ -47,7 +47,7 @@ def _messages(conversation: Record) -> dict[str, Record]:
 
 
 def _branch(messages: dict[str, Record]) -> list[str]:
-    """The export does not say which branch was on screen. It is taken to be the one with the newest message."""
+    """Returns the ids of the branch with the newest message, since the export does not say which was on screen."""
     ids = list(messages)
     if not any(name_of(message.get("parent_message_uuid")) in messages for message in messages.values()):
         return ids

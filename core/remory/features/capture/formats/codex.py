@@ -68,7 +68,7 @@ def _turns_undone(event: Record) -> int:
 
 
 def _message(record: Record, event: Record, state: dict[str, Any]) -> tuple[str, str, str] | None:
-    """Its id, role and text. A prompt that is only an image has no text, but a rollback still counts it."""
+    """Returns a message's id, role and text. A prompt that is only an image has no text, but a rollback counts it."""
     is_item = event.get("type") == "item_completed"
     message = object_in(event, "item") if is_item else event
     if not isinstance(kind := message.get("type"), str) or not (role := _ROLES.get(kind)):
@@ -84,7 +84,7 @@ def _message(record: Record, event: Record, state: dict[str, Any]) -> tuple[str,
 
 
 def _next_id(state: dict[str, Any], time: int) -> str:
-    """Older events have no id. One made from the time, unlike a line number, survives a broken or missing line."""
+    """Makes an id from the time, as older events have none. Unlike a line number, it survives a broken line."""
     latest, count = state.get("clock", (0, 0))
     latest, count = state["clock"] = (time, 1) if time > latest else (latest, count + 1)
     return f"{latest}-{count}"

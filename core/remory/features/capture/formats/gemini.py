@@ -59,13 +59,13 @@ def _listed(record: Record) -> list[Record] | None:
 
 
 def _replaces_all(record: Record) -> bool:
-    """Compression also sets the messages, but what it summarises was not taken back."""
+    """Whether the record replaces every earlier message. Compression does not: what it summarises was not undone."""
     messages = _listed(record)
     return messages is not None and not any("<state_snapshot>" in text_of(each.get("content")) for each in messages[:3])
 
 
 def _messages(record: Record) -> Iterator[tuple[str, Record, str]]:
-    """With their ids, and their texts: empty for one that is not kept."""
+    """Yields each message's id, fields and text. The text is empty for one that is not kept."""
     for message in _listed(record) or [record]:
         if id := name_of(message.get("id")):
             yield id, message, _parse_message(message)
@@ -83,7 +83,7 @@ def _parse_message(message: Record) -> str:
 
 
 def project_folder(transcript: Path) -> str | None:
-    """A chat names no working directory. Gemini CLI notes it beside the chats, and in its list of projects."""
+    """Returns a chat's working directory, which Gemini CLI notes beside the chats and in its list of projects."""
     project = transcript.parent.parent
     if folder := _side_file(project / ".project_root").decode(errors="replace").strip():
         return folder

@@ -1,4 +1,4 @@
-"""The records of a JSON Lines stream, from any line's start, holding one line in memory at a time."""
+"""Reading JSON Lines one line at a time, from any line's start: in any encoding, compressed or not, and past damage."""
 
 import codecs
 import contextlib
@@ -39,11 +39,11 @@ _MAX_EXPANSION = 2000
 
 
 class Unreadable(Exception):
-    """The rest of a transcript cannot be read. The message says why."""
+    """A file, or the rest of it, cannot be read. The message says why."""
 
 
 class Lines:
-    """Positions count unpacked bytes. A compressed stream can only be read from its start."""
+    """A JSON Lines stream. Positions count unpacked bytes, and a compressed one can only be read from its start."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
@@ -59,7 +59,7 @@ class Lines:
         """Where reading goes on after the records last given."""
 
     def records(self, start: int, end: int | None, skipped: Counter[str]) -> Iterator[list[Record]]:
-        """Line by line. An unfinished last line is held back, unless it is a whole record but for its newline."""
+        """Yields each line's records. An unfinished last line is held back, unless it lacks only its newline."""
         self.position = start
         for raw, size, is_finished in self._lines(start, end):
             records, problem = ([], TOO_LONG) if raw is None else parse(as_utf8(raw, self._encoding))
@@ -74,7 +74,7 @@ class Lines:
             yield records
 
     def document(self) -> tuple[list[Record], str | None]:
-        """The whole stream, as one record."""
+        """Parses the whole stream as one record, and returns as `parse` does."""
         raw = bytearray()
         for block in self._blocks(0, None):
             raw += block
@@ -92,7 +92,7 @@ class Lines:
             yield block
 
     def _lines(self, start: int, end: int | None) -> Iterator[tuple[bytes | None, int, bool]]:
-        """Each line (None if it is too long), its size, and whether it ends in a newline."""
+        """Yields each line (None if it is too long), its size, and whether it ends in a newline."""
         pieces: list[bytes] = []
         size = 0
 
@@ -127,7 +127,7 @@ class Lines:
 
 
 def parse(raw: bytes) -> tuple[list[Record], str | None]:
-    """The records in one line, and why a part of it could not be read."""
+    """Returns the records in one line, and why a part of it could not be read, if it could not."""
     if len(raw) > MAX_RECORD_BYTES:
         return [], TOO_LONG
     if len(raw) > _MAX_VALUES and _count_values(raw) > _MAX_VALUES and _count_values(_structure(raw)) > _MAX_VALUES:
@@ -160,7 +160,7 @@ def text_of(raw: bytes) -> str | None:
 
 
 def _salvage(text: str) -> tuple[list[Record], str | None]:
-    """A client that was killed leaves half a record, and its next one then starts on the same line."""
+    """Recovers the whole records of a broken line. A killed client leaves half a record, and appends after it."""
     records, end = _run_of_records(text, 0)
     if end == len(text):
         return records, None
@@ -193,7 +193,7 @@ def is_compressed(head: bytes) -> bool:
 
 
 def unpacked(stream: IO[bytes]) -> Iterator[bytes]:
-    """Blocks of a Zstandard stream."""
+    """Yields the decompressed blocks of a Zstandard stream."""
     import zstandard
 
     total = 0
@@ -209,7 +209,7 @@ def unpacked(stream: IO[bytes]) -> Iterator[bytes]:
 
 
 def unpack_start(packed: bytes, size: int) -> bytes:
-    """What `packed` holds, until that reaches `size` bytes or is damaged."""
+    """Decompresses `packed` until the result reaches `size` bytes or the data is damaged."""
     start = bytearray()
     with contextlib.suppress(Unreadable):
         for block in unpacked(io.BytesIO(packed)):
@@ -220,7 +220,7 @@ def unpack_start(packed: bytes, size: int) -> bytes:
 
 
 def wide_encoding(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, by the mark or by where the zero bytes of the opening ASCII are."""
+    """Detects UTF-16 or UTF-32, by the byte order mark or by the zero bytes in the opening ASCII."""
     for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
         if head.startswith(tuple(first.encode(encoding) for first in "\ufeff{[\r\n\t ")):
             return encoding
@@ -228,5 +228,5 @@ def wide_encoding(head: bytes) -> str | None:
 
 
 def as_utf8(raw: bytes, encoding: str | None) -> bytes:
-    """Or as it is, without a mark, if it is in a narrow encoding."""
+    """Converts from a wide `encoding`, if one is given, and drops the byte order mark."""
     return (raw.decode(encoding, "replace").encode() if encoding else raw).removeprefix(codecs.BOM_UTF8)

@@ -82,7 +82,7 @@ class OpenClawReader(PiReader):
 
 
 def _unwrapped(text: str) -> tuple[str, Record]:
-    """What the person wrote, and what the envelope says about the chat and the sender."""
+    """Returns what the person wrote, and what the envelope says about the chat and the sender."""
     metadata: Record = {}
 
     def take(block: re.Match[str]) -> str:

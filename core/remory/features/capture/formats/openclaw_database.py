@@ -59,14 +59,15 @@ class Database:
         return {id for (id,) in self._connection.execute(f"SELECT session_id FROM session_windows WHERE {where}")}
 
     def numbers(self, session: str, start: int, end: int) -> Iterator[int]:
-        """A page at a time: a long read would keep OpenClaw from emptying its log."""
+        """Yields a session's `seq` numbers, fetched by the page: a long read would keep OpenClaw from emptying its
+        log."""
         sql = "SELECT seq FROM transcript_events WHERE session_id = ? AND seq >= ? AND seq < ? ORDER BY seq LIMIT ?"
         while page := self._connection.execute(sql, (session, start, end, _PAGE_ROWS)).fetchall():
             yield from (number for (number,) in page)
             start = page[-1][0] + 1
 
     def event(self, session: str, number: int) -> bytes | None:
-        """None if it is too long."""
+        """Returns an event's JSON, or None if it is too long."""
         sql = (
             f"SELECT event_json IS NULL, CASE WHEN length(CAST(coalesce(event_json, {self._packed}, '') AS BLOB)) <= ? "
             f"THEN CAST(coalesce(event_json, {self._packed}, '') AS BLOB) END "
@@ -98,6 +99,7 @@ class Session:
             yield records
 
     def before(self, position: int) -> bytes:
+        """Returns the event just before `position`, for a checkpoint's fingerprint."""
         return self._database.event(self.id, position - 1) or b""
 
     def first_state(self) -> dict[str, object]:

@@ -11,10 +11,12 @@ from typing import NamedTuple
 from remory.store.database import Connection
 
 WHOLE_FILE = ""
-"""The `session` of a trail that is not one of a database's."""
+"""The `session` of a checkpoint that is not one of a database's."""
 
 
 class Checkpoint(NamedTuple):
+    """Where reading a file, or one session of a database, left off."""
+
     signature: str | None  # the file's, once it has been read to its end
     since: str
     position: int | None
@@ -35,7 +37,7 @@ def is_database(path: Path) -> bool:
 
 
 def signature_of(path: Path) -> str | None:
-    """Changes when the file does. None if it is gone, or is something like a pipe, which would never end."""
+    """Returns a string that changes when the file does, or None if it is gone or is no regular file."""
     try:
         found = path.stat()
     except (FileNotFoundError, NotADirectoryError):
@@ -44,7 +46,7 @@ def signature_of(path: Path) -> str | None:
 
 
 def only_grew(before: str | None, now: str) -> bool:
-    """Without an earlier signature, as after an interrupted reading, the fingerprint alone decides."""
+    """Whether a file can have been only appended to. With no earlier signature, the fingerprint alone decides."""
     if before is None:
         return True
     (old_node, old_size, _), (node, size, _) = before.split(), now.split()
@@ -52,11 +54,13 @@ def only_grew(before: str | None, now: str) -> bool:
 
 
 def load_checkpoints(connection: Connection, source: str, path: Path) -> dict[str, Checkpoint]:
+    """Returns a file's checkpoints, by session."""
     sql = f"SELECT session, {', '.join(Checkpoint._fields)} FROM capture_trail WHERE source = ? AND path = ?"
     return {session: Checkpoint(*rest) for session, *rest in connection.execute(sql, (source, os.fsencode(path)))}
 
 
 def signatures(connection: Connection, source: str, since: str) -> dict[Path, str | None]:
+    """Returns the signature of each known file of a source, or None for one that was read with another `since`."""
     sql = "SELECT path, iif(since = ?, signature, NULL) FROM capture_trail WHERE source = ?"
     return {Path(os.fsdecode(path)): signature for path, signature in connection.execute(sql, (since, source))}
 

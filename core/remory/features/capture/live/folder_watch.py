@@ -40,7 +40,10 @@ class FolderWatch(events.FileSystemEventHandler):
         return isinstance(self._observer, PollingObserver)
 
     def renew(self) -> bool:
-        """Follows the folder through being made, removed or replaced. True if events may have been missed."""
+        """Restarts watching if the folder was made, removed or replaced.
+
+        Returns whether events may have been missed.
+        """
         try:
             node = self.folder.stat().st_ino
         except OSError:

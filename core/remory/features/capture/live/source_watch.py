@@ -27,8 +27,10 @@ _NAMED_CHARACTERS = 8  # all that Gemini CLI puts of a session's id into its fil
 
 
 class SourceWatch:
-    """Events are the first way. Recent files are also looked at on each tick, because macOS and Windows may report
-    nothing while a client holds its file open. A rescan now and then finds whatever is left."""
+    """Detects changed transcripts by file events, by checking recent files at each tick, and by a periodic rescan.
+
+    macOS and Windows may send no event while a client holds its file open.
+    """
 
     def __init__(self, vault: Vault, source: Source, folder: Path, since: str, changed: Callable[[Path], None]) -> None:
         self.source = source
@@ -82,6 +84,7 @@ class SourceWatch:
         ]
 
     def about_to_read(self, path: Path) -> None:
+        """Records a file's size and time, for later ticks to compare with."""
         seen = _mtime_and_size(path)
         self._recent.pop(path, None)
         if seen is None:
@@ -94,6 +97,7 @@ class SourceWatch:
                 del self._recent[next(iter(self._recent))]
 
     def _scan(self) -> list[Path]:
+        """Returns the transcripts that differ from their checkpoints, and deletes the checkpoints of missing ones."""
         with self._vault.database.read() as connection:
             known = signatures(connection, self.source, self.since)
         errors: list[OSError] = []
@@ -120,7 +124,7 @@ class SourceWatch:
             self._changed(path)
 
     def _on_folder(self, subfolder: Path, folder: Path) -> None:
-        """A folder can arrive with files in it."""
+        """Reports the transcripts in a folder that has appeared, or asks for a rescan."""
         if folder == subfolder or not is_folder(folder):
             self._next_scan = 0
             return

@@ -11,7 +11,7 @@ from remory.operations.capture import Source
 
 
 def full_path(given: str | Path) -> Path:
-    """Links are not followed: the transcripts name the folder as the person did."""
+    """Returns the absolute path without following links: the transcripts name the folder as the person did."""
     path = Path(given)
     with contextlib.suppress(RuntimeError):  # ~ and the name of no user
         path = path.expanduser()
@@ -27,6 +27,8 @@ def is_folder(path: Path) -> bool:
 
 @dataclass(frozen=True)
 class Layout:
+    """Where one agent keeps its transcripts."""
+
     usual_folder: str
     variables: dict[str, str]
     """Those that move the folder, each with the path from its value to the folder."""
@@ -35,6 +37,7 @@ class Layout:
     """Matches the path of a transcript below one of the subfolders."""
 
     def moved_folder(self) -> Path | None:
+        """Returns the data folder that an environment variable names, if one does."""
         for variable, below in self.variables.items():
             if value := os.environ.get(variable):
                 return full_path(value) / below

@@ -1,4 +1,4 @@
-"""Reading what is new in one transcript, from the bookmark that was committed with its last turns."""
+"""Reading what is new in one transcript, from the checkpoint that was committed with its last turns."""
 
 import functools
 import hmac
@@ -46,6 +46,7 @@ class Tailer:
     """The change was seen during a pause, so its new turns are left out whatever times they state."""
 
     def steps(self) -> Steps:
+        """Stores the file's new turns, and yields between transactions."""
         signature = signature_of(self.path)
         with self.vault.database.read() as connection:
             known = load_checkpoints(connection, self.source, self.path)
@@ -85,7 +86,7 @@ class Tailer:
                 delete_checkpoints(connection, self.source, self.path, known)
 
     def _is_valid(self, checkpoint: Checkpoint, ends: Callable[[int], bytes]) -> bool:
-        """Whether what comes before the bookmark is still what was read."""
+        """Whether what comes before the checkpoint is still what was read."""
         return bool(checkpoint.position) and checkpoint.fingerprint == self._fingerprint(ends, checkpoint.position or 0)
 
     def _fingerprint(self, ends: Callable[[int], bytes], position: int) -> bytes:
@@ -120,7 +121,10 @@ class Tailer:
         )
 
     def _admit(self, batch: Batch, offered: list[PendingTurn]) -> list[PendingTurn]:
-        """A turn that is withheld is remembered by digest, so that no later reading of its file lets it in."""
+        """Returns the turns that exclusions, pauses and `capture.since` allow.
+
+        A withheld turn is remembered by its digest, so that no later reading of its file lets it in.
+        """
         connection, settings = batch.connection, self.vault.settings
         since = time_of(self._since) or 0
         pauses = connection.execute("SELECT start, coalesce(until, 1e19) FROM capture_pause").fetchall()
@@ -156,7 +160,7 @@ class Tailer:
 
 
 def _ends(stream: IO[bytes], position: int) -> bytes:
-    """The first and the last bytes before `position`. The stream is left where it was."""
+    """Returns the first and the last bytes before `position`. The stream is left where it was."""
     size, reading_at = min(position, _FINGERPRINT_BYTES), stream.tell()
     stream.seek(0)
     first = stream.read(size)

@@ -44,8 +44,11 @@ class Failure(NamedTuple):
 
 
 class Capture(Worker):
-    """Files that have just changed take turns, step by step, with each other and with one file of the backlog. So
-    neither a long transcript nor years of history holds up a new turn."""
+    """Reads changed transcripts in the background.
+
+    Files that have just changed take turns, step by step, with each other and with one file of the backlog. So neither
+    a long transcript nor years of history holds up a new turn.
+    """
 
     name = "capture"
     wakes_on_change = waits_until_idle = False
@@ -85,7 +88,8 @@ class Capture(Worker):
         self._wait_while(lambda: bool(self.pending()), seconds)
 
     def finish_conversation(self, client: str, conversation: str, seconds: float) -> None:
-        """The same for one conversation's transcript, whose last change may not have been reported yet."""
+        """Waits, for that long at most, until a conversation's transcript is read, even if no change was reported
+        yet."""
         watch = next((each for each in list(self.watches.values()) if each.source == client), None)
         if watch is None:
             return
@@ -160,7 +164,7 @@ class Capture(Worker):
         return bool(running)
 
     def between_steps(self) -> None:
-        """Nothing: a step yields after each transcript."""
+        """Does nothing, because a step yields after each transcript."""
 
     def _tick(self) -> None:
         for source in LAYOUTS:
@@ -240,7 +244,10 @@ class Capture(Worker):
 
 
 def _failure_of(error: Exception, path: Path) -> Failure:
-    """An unexpected error is named by its type alone: its message could quote a turn."""
+    """Describes an error for the owner.
+
+    An unexpected one is named by its type alone: its message could quote a turn.
+    """
     if isinstance(error, RemoryError):
         return Failure(error.message, error.hint)
     if isinstance(error, OSError):

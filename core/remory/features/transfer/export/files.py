@@ -23,6 +23,7 @@ def outside_the_vault(home: Home, given: str) -> Path:
 
 
 def require_replaceable(path: Path, own_start: bytes) -> None:
+    """Raises `Conflict` unless the path is free, an empty file, or a file that begins with `own_start`."""
     with writing_to(path):
         if not path.exists():
             return
@@ -43,7 +44,7 @@ def has_lines(path: Path, *, more_than: int) -> bool:
 
 
 def write_whole(path: Path, pieces: Iterable[bytes]) -> int:
-    """Gives the size. The unfinished file has a fixed name, so that the next export clears what a crash left."""
+    """Writes a file atomically and returns its size. The next export clears the partial file that a crash leaves."""
     partial = path.with_name(f".{path.name}.partial")
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
     with _writing, writing_to(path):

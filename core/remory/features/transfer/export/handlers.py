@@ -1,4 +1,4 @@
-"""export, export_memory and export_views."""
+"""The handlers of export, export_memory and export_views."""
 
 import contextlib
 import os
@@ -23,7 +23,7 @@ _LINES_OF_AN_EMPTY_EXPORT = 2
 
 
 def _scope(call: Call, given: str | None) -> str | None:
-    """A mistyped scope must not put an empty export in the place of a good one."""
+    """Resolves a scope, and refuses an empty one: a typo must not put an empty export in the place of a good one."""
     if given is None:
         return None
     with call.read() as connection:
@@ -34,7 +34,7 @@ def _scope(call: Call, given: str | None) -> str | None:
 
 
 def _refuse_emptying(call: Call, path: Path) -> None:
-    """On a new computer, `export` typed for `import` would put nothing in the place of the only copy."""
+    """Refuses to overwrite an export from an unused vault, as `export` typed for `import` on a new computer would."""
     with call.read() as connection:
         is_unused = not scalar(connection, _EVER_STORED)
     if is_unused and files.has_lines(path, more_than=_LINES_OF_AN_EMPTY_EXPORT):

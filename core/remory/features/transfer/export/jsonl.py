@@ -45,7 +45,8 @@ class Snapshot:
             yield {"type": "project", "scope": scope, "aliases": aliases}
 
     def _memories(self) -> Iterator[_Fields]:
-        """In the order of storing, but each after whatever superseded it, so that a reader can store it at once."""
+        """Yields memories in the order of storing, but each after its successor, so that a reader can store it at
+        once."""
         awaited: dict[int, set[int]] = {}
         waiting_for: dict[int, list[int]] = defaultdict(list)
         sql = f"SELECT {', '.join(MemoryRecord._fields)} FROM memory WHERE {_IN_SCOPE} ORDER BY n"

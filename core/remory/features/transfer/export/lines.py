@@ -98,7 +98,7 @@ class ProjectLine(Line):
 
 
 def in_utc(micros: int) -> str:
-    """The same in every time zone."""
+    """Formats a time as ISO 8601 in UTC."""
     return (_EPOCH + timedelta(microseconds=micros)).isoformat()
 
 

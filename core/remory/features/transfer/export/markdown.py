@@ -46,7 +46,7 @@ def _heading(memory: MemoryRecord) -> str:
 
 
 def _quoted(text: str) -> str:
-    """As a quotation, so that an open fence ends with it, and with no image or HTML for a viewer to fetch."""
+    """Formats text as a block quote, which closes any open fence, with no image or HTML for a viewer to fetch."""
     harmless = _LOADS_SOMETHING.sub(r"\1\1\\\2", text.strip())
     return "".join(f"> {line}".rstrip() + "\n" for line in _LINE_END.split(harmless))
 
@@ -61,7 +61,7 @@ def _memory(connection: Connection, n: int) -> MemoryRecord:
 
 
 def memory_as_markdown(connection: Connection, memory: MemoryRecord, caller: Caller, now: int) -> str:
-    """Its text is verbatim. Links lead only to current memories that the caller may see."""
+    """Renders one memory with its text verbatim, and its links to current memories that the caller may see."""
     if memory.status == "active" and memory.has_expired(now):
         memory = memory._replace(status="archived", reason="expired")
     fields = {name: value for name, value in memory._asdict().items() if name not in _NOT_IN_FRONT_MATTER}
@@ -84,7 +84,7 @@ def memory_as_markdown(connection: Connection, memory: MemoryRecord, caller: Cal
 
 @dataclass
 class Views:
-    """Of the current memories in `scopes`, or in all if there are none. Secrets kept on purpose are masked."""
+    """Renders the current memories in `scopes`, or in all if there are none. Secrets kept on purpose are masked."""
 
     connection: Connection
     scopes: tuple[str, ...]

@@ -33,7 +33,7 @@ _CHARACTERS_AT_ONCE = 200_000
 def read_export(
     vault: Vault, source: str, stream: IO[bytes], scope: str, tally: Tally, pause: Callable[[], None]
 ) -> None:
-    """`pause` is called often, outside any transaction, and may raise to stop."""
+    """Stores an export's conversations. `pause` is called often, outside any transaction, and may raise to stop."""
     export, waiting = EXPORTS[source], _TurnBuffer(vault, source, scope, tally, pause)
     try:
         for conversation in Conversations(stream, pause).having(export.MESSAGES, tally.skipped):
@@ -67,7 +67,7 @@ class Conversations:
         self._buffer = bytearray(self._as_utf8(first))
 
     def having(self, key: str, skipped: Counter[str]) -> Iterator[Record]:
-        """Those objects that have `key`. What is broken is counted."""
+        """Yields the objects that have `key`, and counts the broken ones in `skipped`."""
         start, same_start, wasted = _ANY_OBJECT, None, 0
         while self._advance_to(start):
             size = self._object_size()

@@ -29,7 +29,7 @@ def offers(settings: Settings, directory: Path | None) -> Iterator[Offer]:
 
 
 def _project_folders(directory: Path | None) -> list[Path]:
-    """From the top of the checkout down to the working directory, as agents look."""
+    """Returns the folders from the top of the checkout down to the working directory, where agents look."""
     if directory is None or (place := place_of(directory)) is None:
         return []
     folders = [directory, *directory.parents] if place.is_repository else [directory]

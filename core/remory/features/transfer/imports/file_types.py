@@ -26,7 +26,7 @@ _DOWNLOAD = re.compile(r"conversations-\d+\.zip|\"(?:export|download)_urls?\"")
 
 
 def format_of(entry: Entry, head: bytes) -> str:
-    """`ZIP`, a transcript's or export's format, a memory system, or a note's source."""
+    """Returns `ZIP`, a transcript's or export's format, a memory system or a note's source, or raises `Unreadable`."""
     if head.startswith((b"PK\3\4", b"PK\5\6")) and entry.path.suffix.lower() not in _PACKAGE_SUFFIXES:
         return ZIP
     if head.startswith(_OTHER_ARCHIVES):

@@ -1,4 +1,4 @@
-"""import, imports, cancel_import, undo_import, unwatch and importable."""
+"""The handlers of import, imports, cancel_import, undo_import, unwatch and importable."""
 
 import os
 import stat
@@ -117,7 +117,7 @@ def undo_import(call: Call, request: UndoImport) -> ImportUndone:
 
 
 def _revert_import(call: Call, service: ImportService, id: str) -> ImportUndone:
-    """Unlike undo, this passes over what has been changed since: one edit must not hold thousands in place."""
+    """Reverts an import's changes. Unlike undo, it skips what was changed since: one edit must not block thousands."""
     with call.read() as connection:
         batches = [n for n in column(connection, _BATCHES_OF_IMPORT, id) if not is_undone(connection, n)]
     reverted: set[int] = set()
@@ -140,7 +140,8 @@ def _revert_import(call: Call, service: ImportService, id: str) -> ImportUndone:
 
 
 def _whole_changes(connection: Connection, batch: int) -> list[journal.Entry]:
-    """Newest first, and one for each row: the versions that a memory had elsewhere may not fit into this vault."""
+    """Returns one combined change for each row, newest first: a memory's earlier versions may not fit into this
+    vault."""
     changes: dict[tuple[str, int], journal.Entry] = {}
     for entry in journal.entries(connection, "batch = ? AND salt IS NOT NULL ORDER BY n DESC", batch):
         changes[entry[:2]] = changes.get(entry[:2], entry)._replace(before=entry.before)

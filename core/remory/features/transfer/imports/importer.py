@@ -182,7 +182,7 @@ class Importer:
                 progress.skip(_NOTHING_SAID, entry.location)
 
     def _read_zipped_database(self, entry: Entry, stream: IO[bytes]) -> None:
-        """It holds credentials too, so it is opened in memory."""
+        """Reads OpenClaw's database from a ZIP. It holds credentials too, so it is opened in memory."""
         if entry.size > MAX_ZIPPED_DATABASE_BYTES:
             raise Unreadable(f"database of over {MAX_ZIPPED_DATABASE_BYTES >> 20} MB in a ZIP (unpack it first)")
         image = bytearray(stream.read())
@@ -208,6 +208,7 @@ def _is_export(member: Entry) -> bool:
 
 
 def _cause(error: Exception) -> str:
+    """Returns the reason to report for a file that raised `error`."""
     match error:
         case Unreadable():
             return str(error)

@@ -17,7 +17,7 @@ _KNOWN = (ALREADY_STORED, REMOVED_BY_OWNER)
 
 
 class Stopped(BaseException):
-    """Passes through the handlers that keep one bad file from costing more than itself."""
+    """Stops an import. As a `BaseException`, it passes the handlers that skip a bad file."""
 
 
 class ImportProgress:
@@ -72,7 +72,7 @@ class ImportProgress:
         )
 
     def nothing_read(self, where: str, first: str) -> InvalidInput:
-        """`first` is the cause that matters most, if it is among them."""
+        """Returns the error for an import that found nothing to read. The cause `first` leads, if it is among them."""
         skips = sorted(self.report().skipped, key=lambda skip: skip.reason != first)[:_CAUSES_SHOWN]
         causes = "; ".join(skip.reason + (f" ({skip.count:,} times)" if skip.count > 1 else "") for skip in skips)
         return InvalidInput(

@@ -44,7 +44,10 @@ class ImportService(Service):
         return self._progress.get(id)
 
     def reports(self, prefix: str = "") -> list[ImportReport]:
-        """Newest first. One that is on record as running, and is not, ended with its engine."""
+        """Returns the recent reports, newest first.
+
+        One that is on record as running, and is not, shows as interrupted.
+        """
         sql = "SELECT report FROM import_run WHERE id >= ? AND id < ? ORDER BY n DESC LIMIT ?"
         with self.vault.database.read() as connection:
             kept = map(ImportReport.model_validate_json, column(connection, sql, prefix, prefix + "g", _RECENT))
@@ -53,7 +56,7 @@ class ImportService(Service):
         return sorted(reports.values(), key=lambda report: report.started, reverse=True)
 
     def save_report(self, report: ImportReport) -> None:
-        """Without the names of files, which erasing their notes would not reach here."""
+        """Stores a report without the names of files, which erasing their notes would not reach here."""
         plain = report.model_dump_json(exclude={"skipped": {"__all__": {"examples"}}})
         with self.vault.database.write() as connection:
             connection.execute(

@@ -1,1 +1,1 @@
-"""Moving in: whole memories, with their past and their links, from an export of Remory or of another system."""
+"""Importing whole memories, with their versions and links, from an export of Remory or of another memory system."""

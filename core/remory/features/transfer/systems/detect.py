@@ -48,7 +48,10 @@ def import_records(source: ImportSource) -> Iterator[ImportRecord]:
 
 
 def system_of_database(entry: Entry, head: bytes) -> str | None:
-    """Its tables may so far be only in its write-ahead log, so it has to be opened."""
+    """Returns the system that an SQLite file is from, or None.
+
+    It opens the file, as the tables may be only in its log.
+    """
     if not head.startswith(SQLITE_MARK):
         return None
     may_be_ours = any(name in head for name in (b"atom_versions", b"cross_links", b"fact_summary"))
@@ -69,6 +72,7 @@ def system_of_database(entry: Entry, head: bytes) -> str | None:
 
 
 def system_of_json(start: str) -> str | None:
+    """Returns the system that a JSON file is from, by its start, or None."""
     fields = _first_fields(start)
     if start.lstrip().startswith("["):
         return VECRECALL if {"wing", "content"} <= fields.keys() else None
@@ -82,7 +86,7 @@ def system_of_json(start: str) -> str | None:
 
 
 def _first_fields(start: str) -> dict[str, str]:
-    """The keys of the first object, which may be cut off, with those of their values that are strings."""
+    """Returns the keys of the first object, which may be cut off, with those of their values that are strings."""
     fields: dict[str, str] = {}
     depth = 0
     for _, token in zip(range(_MOST_TOKENS), _TOKEN.finditer(start), strict=False):

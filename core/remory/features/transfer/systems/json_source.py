@@ -16,7 +16,7 @@ _BLOCK = 1 << 18
 
 
 class _InUtf8:
-    """PowerShell and Notepad save in other encodings, and the parser knows one."""
+    """A stream converted to UTF-8 for the parser. PowerShell and Notepad save in other encodings."""
 
     def __init__(self, source: ImportSource) -> None:
         self._stream: IO[bytes] = source.stream
@@ -45,7 +45,10 @@ class _InUtf8:
 
 
 def records(source: ImportSource, place: str, *, reports: bool = True) -> Iterator[dict[str, Any]]:
-    """`place` is as in `tables.paths.item`. Each call reads the whole document, and so checks all of it."""
+    """Yields the objects at `place`, such as `tables.paths.item`.
+
+    Each call reads, and so checks, the whole document.
+    """
     try:
         for value in ijson.items(_InUtf8(source), place, use_float=True, buf_size=_BLOCK):
             if isinstance(value, dict):

@@ -1,4 +1,4 @@
-"""What this vault already has, or once had, of what arrives."""
+"""Finding what this vault has, or has erased, of the memories, links and projects that are being imported."""
 
 import itertools
 from collections.abc import Sequence
@@ -20,13 +20,17 @@ _REMOTE = "remote:"
 
 
 def number_of(connection: Connection, id: str) -> int | None:
+    """Returns the number of the memory with this id, here or in a vault that it was imported from."""
     sql = "SELECT n FROM memory WHERE id = ?1 UNION ALL SELECT memory FROM imported_twin WHERE id = ?1"
     n: int | None = scalar(connection, sql, id)
     return n
 
 
 def counterpart(connection: Connection, memory: MemoryRecord) -> MemoryRecord | None:
-    """Two vaults that read one transcript or note give its parts, and the facts in them, different ids."""
+    """Returns this vault's copy of a memory.
+
+    Two vaults that read one transcript or note give its parts different ids.
+    """
     if n := number_of(connection, memory.id):
         return select_one(connection, MemoryRecord, "n = ?", n)
     if memory.conversation is not None:
@@ -53,7 +57,7 @@ def was_erased(connection: Connection, key: bytes, memory: MemoryRecord) -> bool
 
 
 def removed_links(connection: Connection) -> set[tuple[int, int, str]]:
-    """Those that somebody took away here, other than by undoing an import."""
+    """Returns the links that were removed here, other than by undoing an import."""
     return set(
         connection.execute(
             "SELECT before ->> 'source', before ->> 'target', before ->> 'relation' FROM journal "
@@ -64,9 +68,10 @@ def removed_links(connection: Connection) -> set[tuple[int, int, str]]:
 
 
 def adopt_project(connection: Connection, scope: str, aliases: Sequence[str], given_out: set[str]) -> str:
-    """A shared alias makes two projects one, and so does a shared name, unless their git remotes differ.
+    """Returns the scope here for an export's project, and registers its aliases.
 
-    `given_out` has the scopes of the same export's other projects, which must stay apart.
+    A shared alias makes two projects one, and so does a shared name, unless their git remotes differ. `given_out` has
+    the scopes of the same export's other projects, which must stay apart.
     """
     sql = (
         f"SELECT scope FROM {_ALIASES} WHERE alias IN (SELECT value FROM json_each(?)) ORDER BY scope != ?, alias DESC"
@@ -86,13 +91,13 @@ def _is_another(connection: Connection, scope: str, aliases: Sequence[str]) -> b
 
 
 def body_digest(key: bytes, text: str) -> bytes:
-    """Made anew, since each vault has its own key."""
+    """Returns the digest of a section's body under this vault's key."""
     sections = parse_note(text, "").sections
     return keyed_digest(key, sections[0].body if len(sections) == 1 else text)
 
 
 def twin_section(connection: Connection, memory: MemoryRecord) -> MemoryRecord | None:
-    """The same section, if this vault has read its file itself."""
+    """Returns the same section, if this vault has read its file itself."""
     if memory.kind != "note" or not scalar(connection, "SELECT 1 FROM note_section LIMIT 1"):
         return None
     where = (

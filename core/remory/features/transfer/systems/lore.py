@@ -28,7 +28,10 @@ def _table(source: ImportSource, name: str) -> Iterator[_Record]:
 
 
 def read(source: ImportSource) -> Iterator[ImportRecord]:
-    """The tree is held in memory, and a node's texts only until its last one has been read."""
+    """Yields the memories and their links.
+
+    The tree is held in memory, and a node's texts only until its last is read.
+    """
     edges = {text_of(edge.get("id")): edge for edge in _table(source, "edges")}
     places: dict[str, list[tuple[str, _Record]]] = defaultdict(list)
     for row in _table(source, "paths"):
@@ -61,7 +64,7 @@ def _is_history(row: _Record) -> bool:
 def _versioned(
     source: ImportSource, node: str, rows: list[_Record], places: list[tuple[str, _Record]], glossary: list[object]
 ) -> list[VersionedMemory]:
-    """A node with several paths is stored at the first. The others become keywords."""
+    """Builds a node's memory. It is stored at the node's first path, and the other paths become keywords."""
     *earlier, latest = rows = sorted(
         rows,
         key=lambda row: (

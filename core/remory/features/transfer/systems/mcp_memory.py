@@ -36,7 +36,7 @@ def _relation(record: _Record) -> tuple[str, str, str] | None:
 
 
 def _humanised(name: str) -> str:
-    """The server's examples write John_Smith and works_at."""
+    """Turns a name such as John_Smith or works_at into words."""
     return clean_text(name).replace("_", " ")
 
 

@@ -61,7 +61,7 @@ def read(source: ImportSource) -> Iterator[ImportRecord]:
 
 
 def _id(source: ImportSource, connection: sqlite3.Connection, atom_id: object) -> str:
-    """An atom's id is made from its title, so another database can have the same one for something else."""
+    """Returns an atom's id here. It covers the time too: another database can have the same id, made from a title."""
     atom = next(sqlite_source.rows(connection, "atoms", "WHERE id = ?", atom_id), {})
     return source.id_of(atom_id, atom.get("created_at"))
 
@@ -123,7 +123,7 @@ def _replaced_by(connection: sqlite3.Connection, atom: _Record) -> object:
 
 
 def _merged_into(connection: sqlite3.Connection, atom: _Record) -> object:
-    """Merging leaves a `derived_from` bond between the two atoms. The newest is that one."""
+    """Returns the id of the atom that this one was merged into, by its metadata or its newest `derived_from` bond."""
     where = "WHERE relation = 'derived_from' AND (from_id = ?1 OR to_id = ?1) ORDER BY rowid DESC"
     bonds = sqlite_source.rows(connection, "bonds", where, atom["id"])
     others = [bond["to_id"] if bond["from_id"] == atom["id"] else bond["from_id"] for bond in bonds]

@@ -20,6 +20,7 @@ class MergeResult(NamedTuple):
 
 
 def reconcile(connection: Connection, ours: MemoryRecord, versioned: VersionedMemory) -> MergeResult:
+    """Returns the imported versions that are new here, and whether the last of them becomes current."""
     is_twin = ours.id != versioned.latest.id
     versions = [each._replace(memory=_as_ours(each.memory, ours, versioned)) for each in versioned.versions]
 

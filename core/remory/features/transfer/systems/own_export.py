@@ -72,14 +72,15 @@ def read(source: ImportSource) -> Iterator[ImportRecord]:
 
 
 def _unmerged(versions: list[Version], excluded: set[str]) -> list[Version]:
-    """If what it was merged into stays out, it stands by itself again, as it would after erasing here."""
+    """Drops a merge into an excluded memory, so that this one stands by itself again, as it would after erasing
+    here."""
     while len(versions) > 1 and versions[-1].memory.reason == "merged" and versions[-1].successor in excluded:
         versions = versions[:-1]
     return versions
 
 
 def _check(source: ImportSource) -> set[str]:
-    """Gives the ids of what was erased here, and of all that the file derives from that."""
+    """Validates the whole file. Returns the ids of what was erased here, and of all that the file derives from that."""
     excluded: set[str] = set()
     spent: set[str] = set()
     made_from: dict[str, list[str]] = defaultdict(list)
@@ -109,7 +110,7 @@ def _check(source: ImportSource) -> set[str]:
 
 
 def _origin_of(connection: Connection, row: Row) -> tuple[str, str] | None:
-    """A memory that is not here, and one that it was made from."""
+    """Returns the ids of a derived memory that is not here and of its source, if the row names such a pair."""
     names = {"provenance": ("derived", "source"), "lifted": ("fact", "message")}.get(row.line_type)
     if names is None or lookup.number_of(connection, row.fields[names[0]]):
         return None
@@ -117,7 +118,10 @@ def _origin_of(connection: Connection, row: Row) -> tuple[str, str] | None:
 
 
 def _items(source: ImportSource) -> Iterator[ImportRecord | lines.ProjectLine | _End]:
-    """Exports that were joined into one file are read in turn."""
+    """Yields the file's parsed lines, with a memory's versions together.
+
+    Exports joined into one file are read in turn.
+    """
     broken: Counter[str] = Counter()
     versions: list[Version] = []
     count, is_open = 0, False

@@ -51,7 +51,7 @@ def read(source: ImportSource) -> Iterator[ImportRecord]:
 
 
 def _project_around(source: ImportSource) -> str:
-    """pi-loom keeps a database in each project."""
+    """Returns the scope of the project that holds the database. pi-loom keeps one in each."""
     folder = Path(source.entry.location).parent
     if folder.name != _FOLDER:
         return "global"

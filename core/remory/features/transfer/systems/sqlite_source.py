@@ -13,7 +13,7 @@ _WRITE_VERSION = 18  # the header byte that is 2 in write-ahead mode
 
 @contextlib.contextmanager
 def opened(location: str) -> Iterator[sqlite3.Connection]:
-    """A plain read-only connection would make the log's files, or write to its index."""
+    """Opens a database to read. A plain read-only connection would make the log's files, or write to its index."""
     path = Path(location).resolve()
     log, index = (path.with_name(f"{path.name}-{ending}") for ending in ("wal", "shm"))
     with path.open("rb") as file:
@@ -42,7 +42,7 @@ def columns(connection: sqlite3.Connection, table: str) -> set[str]:
 
 
 def rows(connection: sqlite3.Connection, table: str, rest: str = "", *parameters: object) -> Iterator[dict[str, Any]]:
-    """With whatever columns this version of the program has. A table that it lacks is empty."""
+    """Yields a table's rows, with whatever columns this version of the program has. A missing table is empty."""
     if columns(connection, table):
         cursor = connection.execute(f"SELECT * FROM {table} {rest}", parameters)
         names = [description[0] for description in cursor.description]

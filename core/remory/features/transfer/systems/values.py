@@ -58,7 +58,10 @@ class ImportSource:
         past: Sequence[tuple[int | None, dict[str, Any]]] = (),
         successor: str | None = None,
     ) -> list[VersionedMemory]:
-        """Empty if nothing of it can be kept. `past` has when each earlier version was made, and how it differed."""
+        """Builds a list of one memory, or of none if nothing of it can be kept.
+
+        `past` has when each earlier version was made, and how it differed.
+        """
         created = fields.get("created")
         fields = {name: value for name, value in fields.items() if value is not None}
         time = min(self.entry.modified, self.vault.clock()) if created is None else created
@@ -82,7 +85,7 @@ class ImportSource:
 
 
 def imported_id(system: str, *identity: object) -> str:
-    """The same at each import and in each vault, so that nothing is added twice."""
+    """Returns an id that is the same at each import and in each vault, so that nothing is added twice."""
     named = as_json((system, *map(str, identity)))
     return hashlib.sha256(named.encode(errors="replace")).hexdigest()[:16]
 
@@ -98,10 +101,12 @@ def clean_text(value: object) -> str:
 
 
 def label(value: object) -> str | None:
+    """Returns a value as a masked title or topic, or None if it is blank."""
     return clean_text(value).strip()[:_LABEL_CHARACTERS] or None
 
 
 def word(value: object) -> str | None:
+    """Returns a value as a masked tag or id, or None if it is blank."""
     return clean_text(value).strip()[:_WORD_CHARACTERS] or None
 
 
@@ -125,7 +130,7 @@ def fraction(value: object, out_of: float = 1, otherwise: float = 0.5) -> float:
 
 
 def time_of(value: object) -> int | None:
-    """A time with no offset is in UTC, as these systems write it."""
+    """Parses a time into microseconds, or returns None. One with no offset is in UTC, as these systems write it."""
     if (seconds := number(value)) is not None:
         seconds /= 1000 if seconds > _LAST_SECOND else 1
         return round(seconds * 1_000_000) if 0 <= seconds <= _LAST_SECOND else None
@@ -136,13 +141,14 @@ def time_of(value: object) -> int | None:
 
 
 def decoded(value: object) -> object:
+    """Returns a string parsed as JSON if it is JSON, and any other value as it is."""
     with contextlib.suppress(ValueError, RecursionError):
         return json.loads(value) if isinstance(value, str) else value
     return value
 
 
 def object_in(value: object) -> dict[str, Any]:
-    """Of a value, or of the JSON that a column holds."""
+    """Returns the object that a value or a JSON column holds, or an empty one."""
     return found if isinstance(found := decoded(value), dict) else {}
 
 

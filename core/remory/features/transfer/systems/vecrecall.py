@@ -51,7 +51,7 @@ def read_database(source: ImportSource) -> Iterator[ImportRecord]:
 
 
 def _import_records(source: ImportSource, records: Callable[[bool], Iterable[_Record]]) -> Iterator[ImportRecord]:
-    """The first reading checks the file, and sets aside what has to follow the memories that it names."""
+    """Yields memories, then superseded ones, then links. A first pass checks the file and collects the last two."""
     superseded: list[_Record] = []
     links: list[Link] = []
     for record in records(False):

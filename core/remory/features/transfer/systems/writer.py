@@ -1,4 +1,4 @@
-"""Storing what arrives, a few hundred to a transaction. A memory comes whole, with all its versions, or not at all."""
+"""Storing import records, a few hundred to a transaction. A memory comes with all its versions, or not at all."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -51,7 +51,7 @@ _PENDING_EPISODES = "SELECT n FROM episode WHERE pending > 0"
 def store_records(
     vault: Vault, import_records: Iterable[ImportRecord], progress: ImportProgress, pause: Callable[[], None]
 ) -> None:
-    """`pause` is called between transactions, and may raise to stop."""
+    """Stores the records. `pause` is called between transactions, and may raise to stop."""
     with vault.database.read() as connection:
         removed_links = lookup.removed_links(connection)
     waiting: list[ImportRecord] = []
@@ -104,7 +104,7 @@ class _RecordWriter:
                 self._row(record)
 
     def _store_memories(self, memories: Sequence[VersionedMemory]) -> None:
-        """New ones are numbered first, so that any of them can be the successor of another."""
+        """Adds or merges the memories. New ones are numbered first, so that any can be the successor of another."""
         first = self._batch.next_number(MemoryRecord)
         new: list[VersionedMemory] = []
         known: list[VersionedMemory] = []
@@ -177,7 +177,8 @@ class _RecordWriter:
         return Change(self._batch.now, ACTOR, ACTOR)
 
     def _fitted(self, versions: list[Version]) -> list[Version]:
-        """With a further version if its path or its pin has no room here, so that its history still has them."""
+        """Appends a version without the path or pin if there is no room for it here, so that the history still has
+        it."""
         fitted = memory = versions[-1].memory
         try:
             check_path_and_pin(self._batch, memory._replace(priority=ORDINARY_PRIORITY))
@@ -192,7 +193,7 @@ class _RecordWriter:
         return versions if fitted == memory else [*versions, Version(fitted, self._own_change)]
 
     def _note_changes(self, changes: Sequence[Change], *, is_ours: bool = False) -> None:
-        """For the entries that were just written. With `is_ours`, the last of them restores this vault's own state."""
+        """Records who made the journal entries just written, and when. With `is_ours`, the last is this vault's own."""
         first = (scalar(self._connection, "SELECT max(n) FROM journal") or 0) - len(changes) + 1
         rows = [(entry, *change) for entry, change in enumerate(changes[:-1] if is_ours else changes, first)]
         self._connection.executemany("INSERT INTO imported_change VALUES (?, ?, ?, ?)", rows)
@@ -229,7 +230,7 @@ class _RecordWriter:
 
 
 def _store_answer(connection: Connection, fields: dict[str, Any]) -> None:
-    """`fields` names one of the memories that the question was about."""
+    """Stores an answer given in another vault. `fields` names one of the memories that the question was about."""
     known = "SELECT 1 FROM review_item WHERE id = ?1 UNION ALL SELECT 1 FROM dream_proposal WHERE item = ?1"
     # A question that is here by its own id has its own standing: the owner may have undone the answer.
     if scalar(connection, known, fields["question"]):
@@ -239,6 +240,7 @@ def _store_answer(connection: Connection, fields: dict[str, Any]) -> None:
 
 
 def _store_section(batch: Batch, fields: dict[str, Any]) -> None:
+    """Registers an imported memory as a section of its note file."""
     connection, location = batch.connection, fields["location"]
     where = "n = ?1 AND conversation NOT NULL AND source NOT NULL AND n NOT IN (SELECT memory FROM note_section)"
     if not (memory := select_one(connection, MemoryRecord, where, fields["memory"])):
