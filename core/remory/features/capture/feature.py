@@ -5,4 +5,4 @@ from remory.features.capture.live.worker import Capture
 from remory.features.capture.tables import TABLES
 from remory.vault.feature import Feature
 
-CAPTURE = Feature(handlers=(handlers, handlers), settings=(settings,), workers=(Capture,), tables=TABLES)
+CAPTURE = Feature(handlers=(handlers,), settings=(settings,), workers=(Capture,), tables=TABLES)

@@ -37,7 +37,6 @@ _AMONG_IDENTITIES = (
     "n IN (SELECT memory.n FROM json_each(?) AS sent CROSS JOIN memory "
     "ON conversation = sent.value ->> 0 AND source = ? AND source_id = sent.value ->> 1)"
 )
-_GLOBAL = "global"
 
 
 class Turn(NamedTuple):
@@ -68,7 +67,7 @@ def store(batch: Batch, source: str, scope: str, turns: Iterable[Turn], tally: T
 def prepared(turns: Iterable[Turn], tally: Tally) -> Iterator[Turn]:
     """Yields turns as they may be stored: masked, without private or recalled spans, and in parts if over 1 MB."""
     for turn in turns:
-        text = mask(drop_private(_RECALLED.remove(turn.text)))
+        text = sanitised(turn.text)
         if not text or text.isspace():
             tally.skipped[NOTHING_TO_KEEP] += 1
         elif len(text) > _PART_CHARACTERS and (len(text) > MAX_TEXT_BYTES or len(text.encode()) > MAX_TEXT_BYTES):
@@ -76,6 +75,11 @@ def prepared(turns: Iterable[Turn], tally: Tally) -> Iterator[Turn]:
                 yield turn._replace(id=turn.id if number == 1 else f"{turn.id}{_PART}{number}", text=part)
         else:
             yield turn if text is turn.text else turn._replace(text=text)
+
+
+def sanitised(text: str) -> str:
+    """Returns text as it may be stored: without recalled or private spans, and with its secrets masked."""
+    return mask(drop_private(_RECALLED.remove(text)))
 
 
 def _parts(text: str) -> Iterator[str]:
@@ -110,7 +114,7 @@ def store_prepared(
             if not may_see(before.scope):
                 raise Forbidden("The message {id} is stored in another scope.", "Give another `source`.", id=turn.id)
             _store_again(batch, before, turn, scope, tally)
-        elif any_erased and _was_erased(batch, source, turn):
+        elif any_erased and was_erased(batch.connection, batch.key, source, turn.conversation, turn.id):
             tally.skipped[REMOVED_BY_OWNER] += 1
         else:
             time = now if turn.time is None else turn.time
@@ -233,9 +237,10 @@ def revive_derived(batch: Batch, memory: MemoryRecord) -> None:
             revive(batch, derived, derived)
 
 
-def _was_erased(batch: Batch, source: str, turn: Turn) -> bool:
-    digests = erasure_digests(batch.key, source, turn.conversation, turn.id)
-    return any(scalar(batch.connection, "SELECT 1 FROM erased_message WHERE digest = ?", each) for each in digests)
+def was_erased(connection: Connection, key: bytes, source: str | None, conversation: str, id: str | None) -> bool:
+    """Whether the owner has erased this turn or its conversation."""
+    digests = erasure_digests(key, source, conversation, id)
+    return any(scalar(connection, "SELECT 1 FROM erased_message WHERE digest = ?", each) for each in digests)
 
 
 def place_of(folder: str | None) -> projects.Place | None:
@@ -254,7 +259,7 @@ def scope_of(connection: Connection, folder: str | None, remote: str | None = No
     A folder that is gone still belongs to the project that knew it, a folder above it, or its remote.
     """
     if (place := place_of(folder)) is None:
-        return _GLOBAL
+        return "global"
     if remote and not place.is_repository:
         place = dataclasses.replace(place, aliases=(remote, place.aliases[0]), is_repository=True)
     return projects.register_project(connection, place)

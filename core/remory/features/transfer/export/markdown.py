@@ -10,7 +10,7 @@ from remory.features.transfer.export.lines import TIMES, in_utc
 from remory.masking import mask
 from remory.store.database import Connection, scalar
 from remory.store.kept_secrets import keeps_secret
-from remory.store.records import LIVE, MemoryRecord, as_json, unpack
+from remory.store.records import LIVE, MemoryRecord, as_json, select, unpack
 from remory.text.words import shortened
 from remory.vault.access import Caller
 
@@ -32,7 +32,6 @@ _LOADS_SOMETHING = re.compile(r"(\\*)(<(?=[A-Za-z/!?])|(?<=!)\[)")
 _LINE_END = re.compile(r"\r\n?|\n")
 _NOT_IN_FRONT_MATTER = ("n", "text", "successor", "wording")
 _NOTHING = "Nothing yet.\n"
-_COLUMNS = ", ".join(MemoryRecord._fields)
 
 
 def _inline(text: str) -> str:
@@ -57,7 +56,7 @@ def _front_matter(fields: dict[str, object]) -> str:
 
 
 def _memory(connection: Connection, n: int) -> MemoryRecord:
-    return MemoryRecord(*connection.execute(f"SELECT {_COLUMNS} FROM memory WHERE n = ?", (n,)).fetchone())
+    return select(connection, MemoryRecord, "n = ?", n)[0]
 
 
 def memory_as_markdown(connection: Connection, memory: MemoryRecord, caller: Caller, now: int) -> str:
@@ -89,9 +88,6 @@ class Views:
     connection: Connection
     scopes: tuple[str, ...]
     now: int
-
-    def text(self, view: str) -> str:
-        return "".join(self.pieces(view))
 
     def pieces(self, view: str) -> Iterator[str]:
         yield _front_matter({"view": view, "scopes": list(self.scopes)})

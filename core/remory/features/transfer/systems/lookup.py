@@ -3,17 +3,13 @@
 import itertools
 from collections.abc import Sequence
 
+from remory.features.capture import ingest
 from remory.features.notes.identity import keyed_digest
 from remory.features.notes.parser import parse_note
 from remory.store.database import Connection, column, get_meta, scalar
-from remory.store.erase import erasure_digests
 from remory.store.journal import JOURNAL_KEY
 from remory.store.origins import EXTRACTION
-from remory.store.records import (
-    MemoryRecord,
-    as_json,
-    select_one,
-)
+from remory.store.records import MemoryRecord, as_json, select_one
 
 _ALIASES = "project_alias JOIN project ON project.n = project"
 _REMOTE = "remote:"
@@ -50,10 +46,9 @@ def is_erased_id(connection: Connection, id: str) -> bool:
 def was_erased(connection: Connection, key: bytes, memory: MemoryRecord) -> bool:
     if is_erased_id(connection, memory.id):
         return True
-    if memory.conversation is None:
-        return False
-    digests = erasure_digests(key, memory.source, memory.conversation, memory.source_id)
-    return any(scalar(connection, "SELECT 1 FROM erased_message WHERE digest = ?", each) for each in digests)
+    return memory.conversation is not None and ingest.was_erased(
+        connection, key, memory.source, memory.conversation, memory.source_id
+    )
 
 
 def removed_links(connection: Connection) -> set[tuple[int, int, str]]:

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import Any
 
+from remory.features.capture.formats.lines import Record
 from remory.features.transfer.systems import json_source
 from remory.features.transfer.systems.records import ImportRecord, Link, VersionedMemory
 from remory.features.transfer.systems.values import ImportSource, clamped_int, label, text_of, time_of, word, words
@@ -20,10 +20,8 @@ _BOOT_PATHS = {
     **{f"core/agent/{name}": boot.path_for_agent(name) for name in ("codex", "openclaw", "hermes", "pi", "opencode")},
 }
 
-_Record = dict[str, Any]
 
-
-def _table(source: ImportSource, name: str) -> Iterator[_Record]:
+def _table(source: ImportSource, name: str) -> Iterator[Record]:
     return json_source.records(source, f"tables.{name}.item")
 
 
@@ -33,7 +31,7 @@ def read(source: ImportSource) -> Iterator[ImportRecord]:
     The tree is held in memory, and a node's texts only until its last is read.
     """
     edges = {text_of(edge.get("id")): edge for edge in _table(source, "edges")}
-    places: dict[str, list[tuple[str, _Record]]] = defaultdict(list)
+    places: dict[str, list[tuple[str, Record]]] = defaultdict(list)
     for row in _table(source, "paths"):
         if edge := edges.get(text_of(row.get("edge_id"))):
             path = "/".join(filter(None, (word(row.get("domain")) or "core", label(row.get("path")))))
@@ -45,7 +43,7 @@ def read(source: ImportSource) -> Iterator[ImportRecord]:
         text_of(row.get("node_uuid")) for row in json_source.records(source, "tables.memories.item", reports=False)
     )
     source.skipped[DELETED] += len(unread.keys() - places.keys())
-    texts: dict[str, list[_Record]] = defaultdict(list)
+    texts: dict[str, list[Record]] = defaultdict(list)
     for row in _table(source, "memories"):
         if (node := text_of(row.get("node_uuid"))) in places:
             texts[node].append(row)
@@ -57,12 +55,12 @@ def read(source: ImportSource) -> Iterator[ImportRecord]:
                 yield Link(source.id_of(node), source.id_of(parent), "part_of")
 
 
-def _is_history(row: _Record) -> bool:
+def _is_history(row: Record) -> bool:
     return row.get("deprecated") in (True, "true", "t")
 
 
 def _versioned(
-    source: ImportSource, node: str, rows: list[_Record], places: list[tuple[str, _Record]], glossary: list[object]
+    source: ImportSource, node: str, rows: list[Record], places: list[tuple[str, Record]], glossary: list[object]
 ) -> list[VersionedMemory]:
     """Builds a node's memory. It is stored at the node's first path, and the other paths become keywords."""
     *earlier, latest = rows = sorted(
@@ -74,7 +72,7 @@ def _versioned(
         ),
     )
     (path, edge), *others = sorted(places, key=lambda place: clamped_int(place[1].get("id"), 1 << 62) or 0)
-    fields: _Record = {
+    fields: Record = {
         "text": latest.get("content"),
         "kind": "preference" if path.startswith("preferences/") else "note",
         "path": label(path),

@@ -2,16 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
-from remory.features.capture.formats.lines import Lines
+from remory.features.capture.formats.lines import Lines, Record
 from remory.features.transfer.systems.records import ImportRecord, Link
 from remory.features.transfer.systems.values import UNEXPECTED, ImportSource, clean_text, label, text_of, word, words
 
-_Record = dict[str, Any]
 
-
-def _records(source: ImportSource, skipped: Counter[str]) -> Iterator[_Record]:
+def _records(source: ImportSource, skipped: Counter[str]) -> Iterator[Record]:
     for records in Lines(source.stream).records(0, None, skipped):
         yield from records
 
@@ -30,7 +27,7 @@ def read(source: ImportSource) -> Iterator[ImportRecord]:
         yield Link(source.id_of("entity", one), source.id_of("entity", other), word(relation) or "related_to")
 
 
-def _relation(record: _Record) -> tuple[str, str, str] | None:
+def _relation(record: Record) -> tuple[str, str, str] | None:
     one, relation, other = (text_of(record.get(name)) for name in ("from", "relationType", "to"))
     return (one, relation, other) if record.get("type") == "relation" and one and relation and other else None
 
@@ -40,7 +37,7 @@ def _humanised(name: str) -> str:
     return clean_text(name).replace("_", " ")
 
 
-def _entity(source: ImportSource, record: _Record) -> Iterator[ImportRecord]:
+def _entity(source: ImportSource, record: Record) -> Iterator[ImportRecord]:
     name, sort = text_of(record["name"]), word(record.get("entityType"))
     entity, labels = source.id_of("entity", name), {"topic": label(name), "tags": words([sort])}
     described = f"{_humanised(name)} ({sort})" if sort else _humanised(name)

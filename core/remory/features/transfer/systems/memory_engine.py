@@ -2,8 +2,8 @@
 
 import sqlite3
 from collections.abc import Iterator
-from typing import Any
 
+from remory.features.capture.formats.lines import Record
 from remory.features.transfer.systems import sqlite_source
 from remory.features.transfer.systems.records import ImportRecord, Link, Row, VersionedMemory
 from remory.features.transfer.systems.values import (
@@ -28,8 +28,6 @@ _NO_DOMAIN = "general"
 # An atom comes after the one that it gave way to, which did so later if at all.
 _GAVE_WAY = "status IN ('merged', 'superseded')"
 _ORDER = f"ORDER BY {_GAVE_WAY}, iif({_GAVE_WAY}, -updated_at, 0), rowid"
-
-_Record = dict[str, Any]
 
 
 def recognises_database(connection: sqlite3.Connection) -> bool:
@@ -66,10 +64,10 @@ def _id(source: ImportSource, connection: sqlite3.Connection, atom_id: object) -
     return source.id_of(atom_id, atom.get("created_at"))
 
 
-def _versioned(source: ImportSource, connection: sqlite3.Connection, atom: _Record) -> list[VersionedMemory]:
+def _versioned(source: ImportSource, connection: sqlite3.Connection, atom: Record) -> list[VersionedMemory]:
     atom_type, domain = text_of(atom["type"]), text_of(atom["domain"])
     updated = time_of(atom["updated_at"])
-    fields: _Record = {
+    fields: Record = {
         **_wording(atom),
         "kind": _KINDS.get(atom_type, "note"),
         "topic": None if domain == _NO_DOMAIN else label(domain),
@@ -100,12 +98,12 @@ def _versioned(source: ImportSource, connection: sqlite3.Connection, atom: _Reco
     return source.versioned(_id(source, connection, atom["id"]), fields, past, successor)
 
 
-def _wording(row: _Record) -> _Record:
+def _wording(row: Record) -> Record:
     body = text_of(row.get("body"))
     return {"title": label(row.get("title")), "text": body if body.strip() else row.get("title")}
 
 
-def _as_turn(atom: _Record, domain: str) -> _Record:
+def _as_turn(atom: Record, domain: str) -> Record:
     turn = object_in(atom["body"])
     return {
         "conversation": word(turn.get("session_id")) or word(domain.removeprefix("session/")) or "session",
@@ -117,12 +115,12 @@ def _as_turn(atom: _Record, domain: str) -> _Record:
     }
 
 
-def _replaced_by(connection: sqlite3.Connection, atom: _Record) -> object:
+def _replaced_by(connection: sqlite3.Connection, atom: Record) -> object:
     other = text_of(object_in(atom.get("meta")).get("superseded_by")) if atom["status"] == "superseded" else None
     return next(sqlite_source.rows(connection, "atoms", "WHERE id = ? AND id != ?", other, atom["id"]), {}).get("id")
 
 
-def _merged_into(connection: sqlite3.Connection, atom: _Record) -> object:
+def _merged_into(connection: sqlite3.Connection, atom: Record) -> object:
     """Returns the id of the atom that this one was merged into, by its metadata or its newest `derived_from` bond."""
     where = "WHERE relation = 'derived_from' AND (from_id = ?1 OR to_id = ?1) ORDER BY rowid DESC"
     bonds = sqlite_source.rows(connection, "bonds", where, atom["id"])

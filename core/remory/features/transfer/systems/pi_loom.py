@@ -3,8 +3,8 @@
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
+from remory.features.capture.formats.lines import Record
 from remory.features.capture.ingest import scope_of
 from remory.features.transfer.systems import sqlite_source
 from remory.features.transfer.systems.records import ImportRecord
@@ -24,8 +24,6 @@ UNREAD_EDGE = "link between pi-loom's memories (its format is not known)"
 _FOLDER = ".pi-loom"
 _KINDS = ("decision", "procedure", "preference", "profile", "event", "note")
 _OTHERWISE_CONFIDENT = 0.8
-
-_Record = dict[str, Any]
 
 
 def recognises_database(connection: sqlite3.Connection) -> bool:
@@ -59,7 +57,7 @@ def _project_around(source: ImportSource) -> str:
         return scope_of(connection, str(folder.parent))
 
 
-def _common(source: ImportSource, record: _Record, scope: str) -> _Record:
+def _common(source: ImportSource, record: Record, scope: str) -> Record:
     created = source.time(record.get("created_at") or record.get("valid_at"))
     fields = {
         "text": record.get("content"),
@@ -75,7 +73,7 @@ def _common(source: ImportSource, record: _Record, scope: str) -> _Record:
     return fields
 
 
-def _own(record: _Record) -> _Record:
+def _own(record: Record) -> Record:
     tags = list_in(record.get("tags"))
     named = [text_of(each).casefold() for each in (record.get("kind"), *tags)]
     return {

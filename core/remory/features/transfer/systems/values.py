@@ -14,19 +14,16 @@ from remory.base.clock import to_micros
 from remory.base.limits import MAX_TEXT_BYTES
 from remory.base.unicode import well_formed
 from remory.features.capture.file_entries import Entry
-from remory.features.capture.ingest import NOTHING_TO_KEEP
+from remory.features.capture.ingest import NOTHING_TO_KEEP, sanitised
 from remory.features.notes.importer import ACTOR
 from remory.features.transfer.systems.records import Change, Version, VersionedMemory
-from remory.masking import drop_private, mask
 from remory.store.records import MemoryRecord, as_json, pack, with_text
-from remory.text.tagged_spans import TaggedSpans
 from remory.vault.vault import Vault
 
 TOO_LONG = "memory of over 1 MB"
 UNEXPECTED = "record of an unexpected shape"
 UNREADABLE_TIME = "time that is neither ISO 8601 nor seconds since 1970 (the memory has its file's time)"
 
-_RECALLED = TaggedSpans("remory-context")
 _LABEL_CHARACTERS, _WORD_CHARACTERS, _MOST_WORDS = 500, 200, 100
 _LAST_SECOND = 1e11  # in the year 5138. A larger number counts milliseconds
 
@@ -97,7 +94,7 @@ def text_of(value: object) -> str:
 
 
 def clean_text(value: object) -> str:
-    return mask(drop_private(_RECALLED.remove(text_of(value))))
+    return sanitised(text_of(value))
 
 
 def label(value: object) -> str | None:

@@ -2,8 +2,8 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
 
+from remory.features.capture.formats.lines import Record
 from remory.features.transfer.systems import json_source, sqlite_source
 from remory.features.transfer.systems.records import ImportRecord, Link, VersionedMemory
 from remory.features.transfer.systems.values import (
@@ -27,8 +27,6 @@ _NO_WINGS = ("", "default", "global")
 _NO_TOPIC = "general"
 _NAME_CHARACTERS = 150
 
-_Record = dict[str, Any]
-
 
 def session_tag(session_id: str) -> str:
     return f"session:{session_id}"
@@ -50,9 +48,9 @@ def read_database(source: ImportSource) -> Iterator[ImportRecord]:
             yield Link(one, other, word(link.get("link_type")) or "related", fraction(link.get("weight")))
 
 
-def _import_records(source: ImportSource, records: Callable[[bool], Iterable[_Record]]) -> Iterator[ImportRecord]:
+def _import_records(source: ImportSource, records: Callable[[bool], Iterable[Record]]) -> Iterator[ImportRecord]:
     """Yields memories, then superseded ones, then links. A first pass checks the file and collects the last two."""
-    superseded: list[_Record] = []
+    superseded: list[Record] = []
     links: list[Link] = []
     for record in records(False):
         metadata = object_in(record.get("metadata"))
@@ -68,12 +66,12 @@ def _import_records(source: ImportSource, records: Callable[[bool], Iterable[_Re
     yield from links
 
 
-def _id(source: ImportSource, record: _Record) -> str:
+def _id(source: ImportSource, record: Record) -> str:
     identity = [record["id"]] if record.get("id") else [record.get("wing"), record.get("content")]
     return source.id_of(*identity)
 
 
-def _versioned(source: ImportSource, record: _Record) -> list[VersionedMemory]:
+def _versioned(source: ImportSource, record: Record) -> list[VersionedMemory]:
     content, summary = text_of(record.get("content")), text_of(record.get("ui_summary"))
     if not content or _is_encrypted(content):
         source.skipped[ENCRYPTED if content else UNEXPECTED] += 1
@@ -81,7 +79,7 @@ def _versioned(source: ImportSource, record: _Record) -> list[VersionedMemory]:
     metadata, wing = object_in(record.get("metadata")), word(record.get("wing")) or ""
     tags = [*list_in(metadata.get("tags")), *([wing] if source.scope and wing not in _NO_WINGS else [])]
     tags += [session_tag(session)] if (session := word(record.get("session_id"))) else []
-    fields: _Record = {
+    fields: Record = {
         "text": content,
         "scope": _scope(wing),
         "title": None if _is_encrypted(summary) else label(summary),
