@@ -13,7 +13,11 @@ STOP_TERMS = frozenset(phrase_of(" ".join(STOP_WORDS)))
 _READ_CHARACTERS = 2000
 _HAN = regex(f"[{HAN}]")
 _LATIN_WORD = regex("[A-Za-z]+")
-_NEGATION = regex(r"\b(?:no|not|never|none|neither|without|cannot)\b|n['’]t\b|[不没未别无勿]", re.IGNORECASE)
+# 无 negates nothing in words such as 无线 (wireless) and 无数 (countless). It does in 无线程 and 无数据.
+_ORDINARY_AFTER_WU = "线(?![程索])|数(?![据量字值])|限(?![制额])|论(?!文)|疑(?![问义])|[锡聊奈辜缝穷]|人机|花果|障碍"
+_NEGATION = regex(
+    rf"\b(?:no|not|never|none|neither|without|cannot)\b|n['’]t\b|[不没未别勿]|无(?!{_ORDINARY_AFTER_WU})", re.IGNORECASE
+)
 
 
 def content_stems(text: str) -> set[str]:
