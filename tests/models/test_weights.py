@@ -26,14 +26,16 @@ def test_bf16_is_read_by_rows(tmp_path):
 
 
 def test_an_adapter_is_merged(file):
-    adapter = {"table.up": [[1], [0], [2]], "table.down": [[10, 20]], "norm.delta": [0.5, 0.5]}
+    adapter = {"table.up": [[1], [0], [2]], "table.down": [[10, 20]]}
     weights = Weights(file, {name: np.array(values, np.float16) for name, values in adapter.items()})
     assert weights["table"].tolist() == [[11, 18], [0.5, 3], [19.75, 136]]
     assert weights.rows("table", 2, 3).tolist() == [[19.75, 136]]
-    assert weights["norm"].tolist() == [1.5, -1.5]
+    assert weights["norm"].tolist() == [1, -2]
 
 
-@pytest.mark.parametrize("keys", [["absent.delta"], ["table.up"], ["table.up", "table.down", "table.scale"]])
+@pytest.mark.parametrize(
+    "keys", [["absent.up", "absent.down"], ["norm.delta"], ["table.up"], ["table.up", "table.down", "table.scale"]]
+)
 def test_no_part_of_an_adapter_is_passed_over(file, keys):
     with pytest.raises(ModelError, match="fits none of its weights"):
         Weights(file, dict.fromkeys(keys, TABLE))

@@ -7,6 +7,7 @@ from typing import Any
 
 from remory.models.base import BadAnswer
 from remory.models.prompt import unescape_special_tokens
+from remory.text.chunks import sanitised
 
 Schema = dict[str, Any]
 
@@ -57,7 +58,7 @@ def conforming_answer(text: str, schema: dict[str, Any]) -> Any:
 def _storable(value: Any) -> Any:
     match value:
         case str():
-            return unescape_special_tokens(value.replace("\0", " ").encode(errors="replace").decode())
+            return unescape_special_tokens(sanitised(value))
         case float() if not math.isfinite(value):
             raise ValueError("not a number")
         case list():

@@ -1,6 +1,7 @@
 """What a chat model is asked: instructions, and material that is cut to fit and stays text."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from string import Template
@@ -55,10 +56,7 @@ class Question:
 
 
 def _beginning(text: str, count: Callable[[str], int], tokens: int) -> str:
-    fitting, too_long = 0, len(text) + 1
-    while too_long - fitting > 1:
-        middle = (fitting + too_long) // 2
-        fitting, too_long = (middle, too_long) if count(text[:middle] + _CUT) <= tokens else (fitting, middle)
+    fitting = bisect_right(range(1, len(text) + 1), tokens, key=lambda length: count(text[:length] + _CUT))
     return text[:fitting] + _CUT
 
 

@@ -31,7 +31,7 @@ class Weights:
         for key in adapter:
             name, _, part = key.rpartition(".")
             is_paired = part in ("up", "down") and {f"{name}.up", f"{name}.down"} <= adapter.keys()
-            if name not in self or not (part == "delta" or is_paired):
+            if name not in self or not is_paired:
                 raise unsupported(f"the adapter's {key} fits none of its weights")
 
     def __contains__(self, name: str) -> bool:
@@ -49,8 +49,6 @@ class Weights:
         tensor = self._stored_rows(self._entries[name], start, end)
         if f"{name}.up" in self._adapter:
             tensor += self._adapter[f"{name}.up"][start:end] @ self._adapter[f"{name}.down"]
-        if f"{name}.delta" in self._adapter:
-            tensor += self._adapter[f"{name}.delta"][start:end]
         return tensor
 
     def _stored_rows(self, entry: dict[str, Any], start: int, end: int) -> Tensor:

@@ -38,8 +38,13 @@ def split(text: str, longest: int, fits: Callable[[str], bool] = lambda _: True)
 
 
 def readable(text: str) -> str:
-    """Text that every tokenizer and JSON parser accepts: no NULs, no lone surrogates."""
-    return text.replace("\0", " ").encode(errors="replace").decode().strip()
+    """Return the text sanitised and stripped, as a model is given it."""
+    return sanitised(text).strip()
+
+
+def sanitised(text: str) -> str:
+    """Replace NULs and lone surrogates, which tokenizers and JSON parsers refuse. Offsets stay as they were."""
+    return text.replace("\0", " ").encode(errors="replace").decode()
 
 
 def _skip_space(text: str, position: int) -> int:

@@ -1,6 +1,7 @@
 """Token counts for budgets. Each agent has its own tokenizer, so this is an estimate that errs on the high side."""
 
 import re
+from bisect import bisect_right
 
 _DENSE = re.compile(r"[^\x00-\u052f]")
 _SYMBOLS = re.compile(r"[!-@\[-`{-~]")
@@ -14,8 +15,5 @@ def estimate_tokens(text: str) -> int:
 
 def fitting_length(text: str, tokens: int) -> int:
     """How many characters at the start of a text fit in a number of tokens."""
-    low, high = 0, min(len(text), 4 * max(tokens, 0))
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if estimate_tokens(text[:middle]) <= tokens else (low, middle - 1)
-    return low
+    lengths = range(1, min(len(text), 4 * tokens) + 1)
+    return bisect_right(lengths, tokens, key=lambda length: estimate_tokens(text[:length]))

@@ -1,7 +1,6 @@
 """Reading Chinese clauses: a subject, perhaps some adverbs, and a verb that the rules know."""
 
 import re
-from functools import cache
 
 from remory.language.relations.attributes import ALIAS, ATTRIBUTES, attribute_named
 from remory.language.relations.english_words import clean_name, kind_by_shape
@@ -122,9 +121,7 @@ VERB = regex(
 """The characters with which a rule can start."""
 
 
-@cache
-def rules() -> list[tuple[Change, re.Pattern[str]]]:
-    return [(change, regex(pattern)) for change, pattern in _RULES]
+_PATTERNS = [(change, regex(pattern)) for change, pattern in _RULES]
 
 
 _ADVERBS = (
@@ -232,7 +229,7 @@ def _read_clause(sentence: Sentence, text: str, earlier: str | None, clause: ran
         subject = kin["name"] if kin else _holder(sentence, words) if words else earlier
         if not subject:
             continue
-        for change, pattern in rules():
+        for change, pattern in _PATTERNS:
             if not (match := pattern.match(text, verb.start())):
                 continue
             if "没" in adverbs or ("不" in adverbs and change != "holds"):

@@ -15,6 +15,7 @@ from remory.models.protocol import Request, Task
 from remory.models.reader_format import TOKEN_HEADS, Framing, Speaker, pair_features
 from remory.models.worker.encoders import ThreadContexts, thread_count
 from remory.models.worker.llama import Context, LlamaFailure, Model
+from remory.text.chunks import sanitised
 
 _Floats = NDArray[np.float32]
 _Labels = tuple[list[int], dict[str, _Floats]]
@@ -35,7 +36,7 @@ class ReaderService:
 
     def run(self, request: Request, report_progress: Callable[[], None]) -> Any:
         # Not stripped: the answer points into the text.
-        texts = [text.replace("\0", " ").encode(errors="replace").decode() for text in request.texts]
+        texts = [sanitised(text) for text in request.texts]
         return self._compare(*texts) if request.task == "compare" else self._label(*texts)
 
     def _compare(self, older: str, newer: str) -> list[float]:
