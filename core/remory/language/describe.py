@@ -59,18 +59,6 @@ _ANY_RULE = regex("|".join((*_ENGLISH, *_CHINESE)))
 _OWN = {"i": ("do", "I", "my"), "we": ("do", "we", "our")}
 
 
-def questions_answered(sentence: str) -> list[str]:
-    if not _ANY_RULE.search(sentence):
-        return []
-    return [_worded(question, said["who"].strip()) for rule, question in _RULES if (said := rule.search(sentence))]
-
-
-def _worded(question: str, subject: str) -> str:
-    subject = re.sub(r"^(?:My|The)\b", lambda word: word[0].lower(), subject)
-    do, who, whose = _OWN.get(subject.lower(), ("does", subject, f"{subject}'s"))
-    return question.format(do=do, who=who, whose=whose)
-
-
 READ_CHARACTERS = 4000
 LONGEST_TITLE, MOST_KEYWORDS, MOST_QUESTIONS = 70, 6, 3
 IMPORTANCES = {"low": 0.3, "normal": DEFAULT_IMPORTANCE, "high": 0.65, "vital": 0.8}
@@ -100,6 +88,18 @@ def describe(text: str) -> Description:
     terms = {sentence: analyse(sentence).terms.split() for sentence in said}
     gist = _gist(terms) if len(text) > _GIST_FROM else ()
     return Description((_title(said[0]), *_topic(terms), _importance(said), *_keywords(said), *gist, *_questions(said)))
+
+
+def questions_answered(sentence: str) -> list[str]:
+    if not _ANY_RULE.search(sentence):
+        return []
+    return [_worded(question, said["who"].strip()) for rule, question in _RULES if (said := rule.search(sentence))]
+
+
+def _worded(question: str, subject: str) -> str:
+    subject = re.sub(r"^(?:My|The)\b", lambda word: word[0].lower(), subject)
+    do, who, whose = _OWN.get(subject.lower(), ("does", subject, f"{subject}'s"))
+    return question.format(do=do, who=who, whose=whose)
 
 
 def _title(first: str) -> Finding:

@@ -28,6 +28,25 @@ _FIRST_PERSON = any_of(r"\b(?:I|me|my|we|our|user)\b", "我|用户")
 _MARKUP = regex(r"[\x00-\x1f<>`]")
 
 
+FEWEST_SOURCES = 2
+_SHORTEST_QUOTE_TERMS = 2
+_FROM_SOURCES = 0.7
+_OWN_WORDS = 2
+# What it takes to draw a conclusion, which no source need hold.
+_CONCLUDING = (
+    "user person tend usually often always repeatedly regularly consistently keep prefer like seem likely appear "
+    "habit pattern cause lead follow depend make get happen recur come back whenever across every several "
+    "rather instead"
+)
+_CONCLUDING_TERMS = content_terms(_CONCLUDING)
+_CONCLUDING_CHARACTERS = STOP_CHARACTERS | set(
+    "用户通常经常往往总是倾向于喜欢偏好习惯反复多次每次导致因为所以似乎可能会容易之后以前时而"
+)
+_SHELL_SYMBOLS = frozenset("<>|`$&{}[]")
+_AVOIDING = regex(r"\b(?:stop|avoid)\b", re.IGNORECASE)
+_CHARACTER = regex(f"[{UNSPACED}]")
+
+
 class Source:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -64,31 +83,6 @@ class Source:
         return question.endswith(("?", "？")) and bool(same_subject) and _is_plain_and_from(question, quote)
 
 
-def find_spelling(text: str, words: str) -> str | None:
-    """Whole words only, whatever their case and spacing."""
-    spaced = r"\s+".join(map(re.escape, words.split()))
-    found = re.search(rf"(?<![A-Za-z0-9]){spaced}(?![A-Za-z0-9])", text, re.IGNORECASE) if spaced else None
-    return found[0] if found else None
-
-
-def _is_plain_and_from(wording: str, quote: str) -> bool:
-    return not _MARKUP.search(wording) and _adds_no_value(wording, quote)
-
-
-def _adds_no_value(wording: str, quote: str) -> bool:
-    is_chinese = any(piece.unspaced for piece in pieces(wording))
-    patterns = (*_VALUES, _LATIN_WORD) if is_chinese else _VALUES
-    return all(find_spelling(quote, value) for pattern in patterns for value in pattern.findall(wording))
-
-
-def speaks_of_self(text: str) -> bool:
-    return bool(_FIRST_PERSON.search(text))
-
-
-def _content_words(text: str) -> set[str]:
-    return content_stems(text) - STOP_CHARACTERS
-
-
 def says_the_same(wording: str, joined: Sequence[str]) -> bool:
     """Whether it can stand for these sentences: no new word, and no number or negation lost or gained."""
     together = " ".join(joined)
@@ -100,29 +94,6 @@ def says_the_same(wording: str, joined: Sequence[str]) -> bool:
         and set(_NUMBER.findall(wording)) == set(_NUMBER.findall(together))
         and set(map(is_negated, joined)) == {is_negated(wording)}
     )
-
-
-FEWEST_SOURCES = 2
-_SHORTEST_QUOTE_TERMS = 2
-_FROM_SOURCES = 0.7
-_OWN_WORDS = 2
-# What it takes to draw a conclusion, which no source need hold.
-_CONCLUDING = (
-    "user person tend usually often always repeatedly regularly consistently keep prefer like seem likely appear "
-    "habit pattern cause lead follow depend make get happen recur come back whenever across every several "
-    "rather instead"
-)
-_CONCLUDING_TERMS = content_terms(_CONCLUDING)
-_CONCLUDING_CHARACTERS = STOP_CHARACTERS | set(
-    "用户通常经常往往总是倾向于喜欢偏好习惯反复多次每次导致因为所以似乎可能会容易之后以前时而"
-)
-_SHELL_SYMBOLS = frozenset("<>|`$&{}[]")
-_AVOIDING = regex(r"\b(?:stop|avoid)\b", re.IGNORECASE)
-_CHARACTER = regex(f"[{UNSPACED}]")
-
-
-def quotes(source: str, quote: str) -> bool:
-    return len(content_terms(quote)) >= _SHORTEST_QUOTE_TERMS and _holds(source, quote)
 
 
 def supports(sources: Sequence[str], wording: str, *, is_claim: bool) -> bool:
@@ -150,6 +121,35 @@ def supports(sources: Sequence[str], wording: str, *, is_claim: bool) -> bool:
         and compare(source, wording).relation != "conflict"
         for source, own in zip(sources, theirs, strict=True)
     )
+
+
+def quotes(source: str, quote: str) -> bool:
+    return len(content_terms(quote)) >= _SHORTEST_QUOTE_TERMS and _holds(source, quote)
+
+
+def find_spelling(text: str, words: str) -> str | None:
+    """Whole words only, whatever their case and spacing."""
+    spaced = r"\s+".join(map(re.escape, words.split()))
+    found = re.search(rf"(?<![A-Za-z0-9]){spaced}(?![A-Za-z0-9])", text, re.IGNORECASE) if spaced else None
+    return found[0] if found else None
+
+
+def speaks_of_self(text: str) -> bool:
+    return bool(_FIRST_PERSON.search(text))
+
+
+def _is_plain_and_from(wording: str, quote: str) -> bool:
+    return not _MARKUP.search(wording) and _adds_no_value(wording, quote)
+
+
+def _adds_no_value(wording: str, quote: str) -> bool:
+    is_chinese = any(piece.unspaced for piece in pieces(wording))
+    patterns = (*_VALUES, _LATIN_WORD) if is_chinese else _VALUES
+    return all(find_spelling(quote, value) for pattern in patterns for value in pattern.findall(wording))
+
+
+def _content_words(text: str) -> set[str]:
+    return content_stems(text) - STOP_CHARACTERS
 
 
 def _holds(text: str, part: str) -> bool:

@@ -31,26 +31,6 @@ _MARK = regex(
 )
 
 
-def option_named(reply: str, offer: str) -> str | None:
-    """Its words in `offer`: up to the next option, or to the end of its line or first sentence."""
-    if not (pointer := _POINTER.search(reply)):
-        return None
-    marks: list[re.Match[str]] = []
-    listed: list[re.Match[str]] = []
-    for mark in _MARK.finditer(offer):
-        place = _PLACES[(mark[1] or mark[2]).lower()]
-        marks = [mark] if place == 0 else [*marks, mark] if place == len(marks) else marks
-        listed = marks if len(marks) > 1 else listed
-    place = _PLACES[next(filter(None, pointer.groups())).lower()]
-    if place >= len(listed):
-        return None
-    is_last = place == len(listed) - 1
-    words, line_end, _ = offer[listed[place].end() : None if is_last else listed[place + 1].start()].partition("\n")
-    if is_last and not line_end:
-        words = words[: next(segment_spans(words), (0, 0))[1]]
-    return words.strip().rstrip(",;，；") or None
-
-
 # Probabilities, chosen on the months in tests/bench. The bar is lower for what a person tells of their life, which
 # costs an agent little if wrong, and for a change, which leaves a wrong note standing if missed.
 WORTH_A_NOTE, _LOWER_BAR, SURE = 0.55, 0.3, 0.75
@@ -84,6 +64,26 @@ def notes_in(reader: LocalReader, turns: Sequence[Turn]) -> list[list[Note]]:
         if labelled.turn.probability("turn", "pasted")[-8:].mean() > 0.5:
             pasting.add(index)
     return found
+
+
+def option_named(reply: str, offer: str) -> str | None:
+    """Its words in `offer`: up to the next option, or to the end of its line or first sentence."""
+    if not (pointer := _POINTER.search(reply)):
+        return None
+    marks: list[re.Match[str]] = []
+    listed: list[re.Match[str]] = []
+    for mark in _MARK.finditer(offer):
+        place = _PLACES[(mark[1] or mark[2]).lower()]
+        marks = [mark] if place == 0 else [*marks, mark] if place == len(marks) else marks
+        listed = marks if len(marks) > 1 else listed
+    place = _PLACES[next(filter(None, pointer.groups())).lower()]
+    if place >= len(listed):
+        return None
+    is_last = place == len(listed) - 1
+    words, line_end, _ = offer[listed[place].end() : None if is_last else listed[place + 1].start()].partition("\n")
+    if is_last and not line_end:
+        words = words[: next(segment_spans(words), (0, 0))[1]]
+    return words.strip().rstrip(",;，；") or None
 
 
 def _parts(turn: Turn) -> Iterator[Turn]:

@@ -25,6 +25,11 @@ _DOCUMENT = regex(
 )
 
 
+_OWN_BLOCK = re.compile(r"<remory-context>\s*From Remory.*?(?:</remory-context>|\Z)", re.DOTALL)
+# An entry that was copied out of a block, with the quoted lines of a handoff.
+_OWN_ENTRY = re.compile(r"^- \[[0-9a-f]{8} \d{4}-\d\d-\d\d [^\]\n]{1,40}\] .*(?:\n  > .*)*", re.MULTILINE)
+
+
 def typed_text(text: str) -> str:
     """What the person may have typed themselves."""
     text = FENCED.sub("\n\n", without_own_output(text)).strip("\n")
@@ -40,11 +45,6 @@ def typed_text(text: str) -> str:
 def written_text(text: str) -> str:
     """An assistant's prose."""
     return FENCED.sub("\n", without_own_output(text)).strip()
-
-
-_OWN_BLOCK = re.compile(r"<remory-context>\s*From Remory.*?(?:</remory-context>|\Z)", re.DOTALL)
-# An entry that was copied out of a block, with the quoted lines of a handoff.
-_OWN_ENTRY = re.compile(r"^- \[[0-9a-f]{8} \d{4}-\d\d-\d\d [^\]\n]{1,40}\] .*(?:\n  > .*)*", re.MULTILINE)
 
 
 def without_own_output(text: str) -> str:

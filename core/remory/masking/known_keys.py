@@ -34,23 +34,6 @@ _AWS_SECRET = re.compile(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{40}(?![A-Za-z0-9+/=])
 _AWS_PAIR_DISTANCE = 120
 
 
-def find_known_keys(text: str, start: int, end: int) -> Iterator[Finding]:
-    for match in _KEY.finditer(text, start, end):
-        key, kind = match[0], _KINDS[(match.lastindex or 1) - 1]
-        if key[-12:].lower() == "x" * 12 or _WORDS_ONLY.fullmatch(key):
-            continue  # sk-xxxxxxxx, or sk-ant-your-key-goes-here
-        yield Finding(*match.span(), kind)
-        if kind == "aws-key":
-            yield from _aws_secret_after(text, match.end())
-
-
-def _aws_secret_after(text: str, position: int) -> Iterator[Finding]:
-    """The secret half of the pair has no shape of its own, and in the console's CSV file no name beside it."""
-    match = _AWS_SECRET.search(text, position, position + _AWS_PAIR_DISTANCE + 41)
-    if match and match.start() < position + _AWS_PAIR_DISTANCE and match[0].lower() != match[0] != match[0].upper():
-        yield Finding(*match.span(), "aws-secret")
-
-
 _KIND = "private-key"
 _BOUNDARY = re.compile(r"(?:-{1,5} ?)?(BEGIN|END) (?:[A-Z0-9]{1,12} ){0,3}PRIVATE KEY(?: BLOCK)?(?: ?-{1,5})?")
 _MATERIAL = re.compile(r"[A-Za-z0-9+/]{16,}")
@@ -65,6 +48,16 @@ _AFTER_BEGIN = re.compile(rf"(?:{_GAP}*+{_HEADER})*+(?:{_GAP}*+{_LINE})++(?:{_ST
 _BEFORE_END_REVERSED = re.compile(
     r"(?:(?:\s|[rn]\\+)++[A-Za-z0-9+/=]{1,19}?(?=\s|[rn]\\))?(?:(?:\s|[rn]\\+)++(?:(?![rn]\\)[A-Za-z0-9+/=]){20,}+)++"
 )
+
+
+def find_known_keys(text: str, start: int, end: int) -> Iterator[Finding]:
+    for match in _KEY.finditer(text, start, end):
+        key, kind = match[0], _KINDS[(match.lastindex or 1) - 1]
+        if key[-12:].lower() == "x" * 12 or _WORDS_ONLY.fullmatch(key):
+            continue  # sk-xxxxxxxx, or sk-ant-your-key-goes-here
+        yield Finding(*match.span(), kind)
+        if kind == "aws-key":
+            yield from _aws_secret_after(text, match.end())
 
 
 def find_private_keys(text: str) -> Iterator[Finding]:
@@ -83,6 +76,13 @@ def find_private_keys(text: str) -> Iterator[Finding]:
         opening, done = None if closes else boundary, boundary.end()
     if opening:
         yield from _cut_off(text, opening, len(text))
+
+
+def _aws_secret_after(text: str, position: int) -> Iterator[Finding]:
+    """The secret half of the pair has no shape of its own, and in the console's CSV file no name beside it."""
+    match = _AWS_SECRET.search(text, position, position + _AWS_PAIR_DISTANCE + 41)
+    if match and match.start() < position + _AWS_PAIR_DISTANCE and match[0].lower() != match[0] != match[0].upper():
+        yield Finding(*match.span(), "aws-secret")
 
 
 def _is_key_material(body: str) -> bool:

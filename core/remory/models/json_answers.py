@@ -12,6 +12,10 @@ from remory.text.chunks import sanitised
 Schema = dict[str, Any]
 
 
+_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+_FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL)
+
+
 def string(longest: int) -> Schema:
     return {"type": "string", "maxLength": longest}
 
@@ -26,10 +30,6 @@ def object_of(**fields: Schema) -> Schema:
 
 def list_of(item: Schema, most: int) -> Schema:
     return {"type": "array", "items": item, "maxItems": most}
-
-
-_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
-_FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL)
 
 
 def parse_answer(text: str) -> Any:

@@ -93,11 +93,6 @@ class LocalReader:
         self._worker.close()
 
 
-def try_reader(file: Path) -> None:
-    with contextlib.closing(LocalReader(file)) as reader:
-        reader.label([Turn("Does this model work?")])
-
-
 class LocalChat:
     remote_host = None
 
@@ -130,19 +125,6 @@ class LocalChat:
         self._worker.close()
 
 
-def try_chat_model(file: Path, check_in: Callable[[], None]) -> None:
-    with contextlib.closing(LocalChat(file, context_tokens=1024)) as chat:
-        chat.answer(Question("Does this model work?", {}, {"type": "boolean"}, 16), check_in)
-
-
-def _beginning(text: str) -> str:
-    return text.lstrip()[:_SECTION]
-
-
-def _vector(values: bytes) -> Vector:
-    return unit_length(np.frombuffer(values, dtype=np.float32))
-
-
 def open_embedder(
     models: Path, *, file: str = "", endpoint: str = "", endpoint_model: str = "", api_key: str = ""
 ) -> Embedder | None:
@@ -165,3 +147,21 @@ def open_reranker(models: Path) -> Reranker | None:
 def open_reader(models: Path) -> LocalReader | None:
     model = find_installed("reader", models)
     return LocalReader(model.path) if model else None
+
+
+def try_reader(file: Path) -> None:
+    with contextlib.closing(LocalReader(file)) as reader:
+        reader.label([Turn("Does this model work?")])
+
+
+def try_chat_model(file: Path, check_in: Callable[[], None]) -> None:
+    with contextlib.closing(LocalChat(file, context_tokens=1024)) as chat:
+        chat.answer(Question("Does this model work?", {}, {"type": "boolean"}, 16), check_in)
+
+
+def _beginning(text: str) -> str:
+    return text.lstrip()[:_SECTION]
+
+
+def _vector(values: bytes) -> Vector:
+    return unit_length(np.frombuffer(values, dtype=np.float32))

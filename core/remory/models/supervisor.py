@@ -32,6 +32,10 @@ _WORKER_ENVIRONMENT = {
 }
 
 
+_IN_FLIGHT = 16  # enough to keep every lane busy, few enough that a query never queues behind them in the pipe
+_RESTART_DELAYS = (0, 0, 1, 5, 15, 60)  # seconds, by how many workers in a row ended without an answer
+
+
 @dataclass(frozen=True)
 class Timeouts:
     """Seconds without a sign of progress, after which a worker counts as hung."""
@@ -191,27 +195,6 @@ class WorkerProcess:
         )
 
 
-def _spawn(arguments: list[str]) -> subprocess.Popen[bytes]:
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("REMORY_")}
-    # A group of its own keeps the terminal's Ctrl-C away: the engine decides when its workers stop.
-    if sys.platform == "win32":
-        apart: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
-    else:
-        apart: dict[str, Any] = {"process_group": 0}
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "remory.models.worker", *arguments],  # -P: import nothing from the working folder
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=_WORKER_ENVIRONMENT | inherited,
-        **apart,
-    )
-
-
-_IN_FLIGHT = 16  # enough to keep every lane busy, few enough that a query never queues behind them in the pipe
-_RESTART_DELAYS = (0, 0, 1, 5, 15, 60)  # seconds, by how many workers in a row ended without an answer
-
-
 class Supervisor:
     def __init__(
         self,
@@ -267,3 +250,20 @@ class Supervisor:
 
     def _closed_error(self) -> ModelUnavailable:
         return ModelUnavailable("The {role} was closed.", "Try again.", role=title(self._role))
+
+
+def _spawn(arguments: list[str]) -> subprocess.Popen[bytes]:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("REMORY_")}
+    # A group of its own keeps the terminal's Ctrl-C away: the engine decides when its workers stop.
+    if sys.platform == "win32":
+        apart: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+    else:
+        apart: dict[str, Any] = {"process_group": 0}
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "remory.models.worker", *arguments],  # -P: import nothing from the working folder
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=_WORKER_ENVIRONMENT | inherited,
+        **apart,
+    )

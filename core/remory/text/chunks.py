@@ -17,6 +17,18 @@ _BOUNDARIES = [
 _SPACE = re.compile(r"\s*")
 
 
+Vector = NDArray[np.float32]  # unit length
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """The vector of `text[start:end]`."""
+
+    start: int
+    end: int
+    vector: Vector
+
+
 def split(text: str, longest: int, fits: Callable[[str], bool] = lambda _: True) -> Iterator[tuple[int, int]]:
     """Yield `(start, end)` spans, at least one, that cover the text without gap or overlap.
 
@@ -74,15 +86,3 @@ def _natural_end(text: str, first: int, limit: int, fits: Callable[[str], bool])
         if ends and fits(text[first : ends[-1]]):
             return ends[-1]
     return _longest_fit(text, first, limit, fits)
-
-
-Vector = NDArray[np.float32]  # unit length
-
-
-@dataclass(frozen=True)
-class Chunk:
-    """The vector of `text[start:end]`."""
-
-    start: int
-    end: int
-    vector: Vector

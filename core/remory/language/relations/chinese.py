@@ -48,28 +48,6 @@ _ORGANISATION = regex(
 _VAGUE = regex(r"^(?:一[家个名位些下台]|[该此某每各本新]|其|整|所有|另)(?!加坡|疆|浪|西兰|东方)")
 
 
-def kind_by_chinese_shape(name: str) -> EntityKind:
-    if name.isascii():
-        return kind_by_shape(name)
-    if _ORGANISATION.search(name):
-        return "organisation"
-    if _TEAM.fullmatch(name):
-        return "team"
-    if _PROJECT.fullmatch(name):
-        return "project"
-    return "person" if _PERSON.fullmatch(name) and name[:2] not in _ORDINARY else "other"
-
-
-def as_name(words: str) -> str | None:
-    """The words, if they could be a name."""
-    name = words.strip()
-    if name.isascii():
-        return clean_name(name) if _LATIN.fullmatch(name) else None
-    if len(name) < 2 or name in _ORDINARY or _VAGUE.match(name) or not re.fullmatch(f"{PHRASE}+", name):
-        return None
-    return name
-
-
 ANY = rf"{PHRASE}{{2,20}}?"
 _END = r" ?(?=$|了|啦|担任|做|当|任职|工作|上班|生活|定居|居住|[和与、的])"
 _AS = rf"(?:了? ?(?:担任|做|当|任)(?P<role>{JOB}))?"
@@ -147,6 +125,11 @@ _LASTING_IN_CHAT = {"uses", "runs_on", "version", "depends_on", "status"}
 _SURE_OF_A_PERSON = {"team", "employer", "home", "school", "manager", "partner", "member_of", ALIAS}
 
 
+_CITIES = frozenset(
+    re.findall("..", "北京上海广州深圳杭州南京成都武汉西安重庆天津苏州长沙厦门青岛香港台北东京纽约伦敦合肥郑州")
+)
+
+
 def read_chinese(sentence: Sentence) -> None:
     if not _UNREAL.search(sentence.text):
         sentence.text = _ASIDE.sub(lambda match: _alias(sentence, match), sentence.text)
@@ -160,6 +143,28 @@ def read_chinese(sentence: Sentence) -> None:
                 subject = _read_clause(sentence, clause[0].strip(), subject, range(since, clause.end() + 1))
                 previous = start
                 start = clause.end() + 1
+
+
+def kind_by_chinese_shape(name: str) -> EntityKind:
+    if name.isascii():
+        return kind_by_shape(name)
+    if _ORGANISATION.search(name):
+        return "organisation"
+    if _TEAM.fullmatch(name):
+        return "team"
+    if _PROJECT.fullmatch(name):
+        return "project"
+    return "person" if _PERSON.fullmatch(name) and name[:2] not in _ORDINARY else "other"
+
+
+def as_name(words: str) -> str | None:
+    """The words, if they could be a name."""
+    name = words.strip()
+    if name.isascii():
+        return clean_name(name) if _LATIN.fullmatch(name) else None
+    if len(name) < 2 or name in _ORDINARY or _VAGUE.match(name) or not re.fullmatch(f"{PHRASE}+", name):
+        return None
+    return name
 
 
 def _alias(sentence: Sentence, match: re.Match[str]) -> str:
@@ -295,8 +300,3 @@ def _add_claim(
         sentence.antecedents.thing = subject
     sentence.claim(subject, attribute, value, change, clause, is_past=is_past)
     return True
-
-
-_CITIES = frozenset(
-    re.findall("..", "北京上海广州深圳杭州南京成都武汉西安重庆天津苏州长沙厦门青岛香港台北东京纽约伦敦合肥郑州")
-)

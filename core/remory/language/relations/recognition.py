@@ -1,119 +1,43 @@
 """Reading memories with the reader: the names in them, and who is in charge of what."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby, pairwise, takewhile
-from typing import NamedTuple
+from itertools import chain, groupby
 
 from remory.language.relations.attributes import OWNS
 from remory.language.relations.findings import ANY_VALUE, Findings, Names
-from remory.language.relations.names import OWNER, EntityKind, is_team, key_of, kind_of
+from remory.language.relations.name_tags import Tag, tags_in
+from remory.language.relations.names import key_of
+from remory.language.relations.passages import opening_passages, without_markup
 from remory.language.relations.rules import prose_of, read_relations
 from remory.language.relations.sentence import Antecedents, Sentence
-from remory.models.base import Tokens, Turn
+from remory.models.base import Turn
 from remory.models.local import LocalReader
-from remory.models.reader_format import CHARGE_LABELS, NAME_LABELS
 from remory.store.records import MemoryRecord
 from remory.text.patterns import regex
-from remory.text.sentences import clause_spans, segment_spans
-from remory.text.terms import UNSPACED
-
-_LONGEST_PASSAGE = 400
-_USUAL_PASSAGE = 200
-_BLOCK_BREAK = regex(r"\n\s*\n|\n(?= *(?:[-*+•#|]|\d+[.)] ))|(?<=[.!?:。！？：])\n")
-_HEADING = regex(r"(?m)^(#+ .*)$")
-_INDENTED_CODE = regex(r"(?: {4}|\t)\s*(?![-*+•] |\d+[.)] )\S")
-_MARKUP = regex(r"!\[[^\[\]]*\]|(?<=\])\([^()\s]*\)?|<[a-zA-Z/!][^<>]*>?|^(?:[-*+•#]+|\d+[.)]) +|\*\*|[\[\]]")
-_A_WORD = regex(r"[^\W\d_]{2}")
-
-
-def opening_passages(prose: str, characters: int) -> list[str]:
-    """Those that begin within so many characters of prose."""
-    left = characters
-
-    def fits(passage: str) -> bool:
-        nonlocal left
-        left -= len(passage)
-        return left + len(passage) > 0
-
-    return list(takewhile(fits, _passages(prose)))
-
-
-def without_markup(passage: str) -> str:
-    return " ".join(_MARKUP.sub("", passage).split())
-
-
-def _passages(prose: str) -> Iterator[str]:
-    """Whole sentences of one paragraph, list item or heading."""
-    for block in _BLOCK_BREAK.split(_HEADING.sub(r"\1\n", prose)):
-        if _INDENTED_CODE.match(block):
-            continue
-        text, cuts = " ".join(block.split()), list[tuple[int, int]]()
-        for start, end in segment_spans(text):
-            if cuts and end - cuts[-1][0] <= _USUAL_PASSAGE:
-                start = cuts.pop()[0]
-            cuts.append((start, end))
-        for start, end in cuts:
-            if end - start > _LONGEST_PASSAGE:
-                end = max(text.rfind(" ", start, start + _LONGEST_PASSAGE), start + _USUAL_PASSAGE)
-            if _A_WORD.search(without_markup(text[start:end])):
-                yield text[start:end]
-
-
-_EVEN_ODDS = 0.5
-_SURE_OF_A_BREAK = 0.9
-_WORD = regex(rf"(?:[^\W{UNSPACED}]|[-.'’&](?!s\b)(?=[^\W{UNSPACED}]))+")
-_NAME = regex(r"(?:(?i:the|our) )?(\.?\w(?:.*?[\w+#])??)(?:['’]s)?[^\w+#]*$")
-
-
-class Tag(NamedTuple):
-    start: int
-    end: int
-    name: str
-    kind: EntityKind
-    probability: float
-    charge: str
-    """One of `CHARGE_LABELS`."""
-
-
-def tags_in(text: str, tokens: Tokens) -> list[Tag]:
-    """Every likely name, in order. None begins or ends inside a word."""
-    is_name, is_first = 1 - tokens.probability("name", "none"), tokens.probability("name_start", "yes")
-    runs: list[slice] = []
-    for word in _words(text, tokens.starts):
-        if is_name[word].mean() < _EVEN_ODDS:
-            continue
-        if runs and runs[-1].stop == word.start and is_first[word.start] < _SURE_OF_A_BREAK:
-            runs[-1] = slice(runs[-1].start, word.stop)
-        else:
-            runs.append(word)
-    return [tag for run in runs if (tag := _tag(text, tokens, run))]
-
-
-def _words(text: str, starts: list[int]) -> Iterator[slice]:
-    """Runs of tokens. One that holds only part of a character has no length."""
-    inside = {place for word in _WORD.finditer(text) for place in range(word.start() + 1, word.end())}
-    firsts = [n for n, (start, end) in enumerate(pairwise(starts)) if start not in inside and end > start]
-    return (slice(first, stop) for first, stop in pairwise([*firsts, len(starts) - 1]))
-
-
-def _tag(text: str, tokens: Tokens, run: slice) -> Tag | None:
-    match = _NAME.search(text, tokens.starts[run.start], tokens.starts[run.stop])
-    if not match or not any(map(str.isalpha, name := match[1])) or key_of(name) == OWNER:
-        return None
-    if len(name) == 1 and not name.isupper():
-        return None
-    kinds, charges = (tokens.heads[head][run].mean(0) for head in ("name", "charge"))
-    kind = kind_of(NAME_LABELS[1 + int(kinds[1:].argmax())])
-    charge = CHARGE_LABELS[1 + int(charges[1:].argmax())] if charges[0] < _EVEN_ODDS else "none"
-    kind = "team" if kind == "organisation" and is_team(name) else kind
-    return Tag(*match.span(1), name, kind, float(1 - kinds[0]), charge)
-
+from remory.text.sentences import clause_spans
 
 _LONGEST_REMARK = 200
 _CUE = regex(
     r"(?i)\b(?:owns|owner|in charge|(?:took|taken|takes|taking) over|handed|has \w+(?: \w+)? now)\b"
     r"|负责|接手|交给|归.{1,4}管"
 )
+
+
+CHARACTERS_READ = 1000
+_MOST_QUOTES = 20
+_CAREER = ("team", "employer", "role", "manager")
+_SURE = 0.85
+"""A less likely name counts only as an end of a relation."""
+
+
+def recognise(reader: LocalReader, memories: Sequence[MemoryRecord]) -> list[Findings]:
+    quotes = list(map(_quotes, memories))
+    texts = {quote: without_markup(quote) for own in quotes for quote in own}
+    labels = reader.label([Turn(text) for text in texts.values()])
+    tags = {quote: tags_in(text, each.turn) for (quote, text), each in zip(texts.items(), labels, strict=True)}
+    return [
+        _findings(memory, {quote: tags[quote] for quote in own}) for memory, own in zip(memories, quotes, strict=True)
+    ]
 
 
 def may_state_ownership(message: str) -> bool:
@@ -161,23 +85,6 @@ def _claim(sentence: Sentence, group: list[Tag]) -> None:
         elif tag.charge == "former":
             for thing in things or [ANY_VALUE]:
                 sentence.claim(tag.name, OWNS, thing, "ends", everywhere)
-
-
-CHARACTERS_READ = 1000
-_MOST_QUOTES = 20
-_CAREER = ("team", "employer", "role", "manager")
-_SURE = 0.85
-"""A less likely name counts only as an end of a relation."""
-
-
-def recognise(reader: LocalReader, memories: Sequence[MemoryRecord]) -> list[Findings]:
-    quotes = list(map(_quotes, memories))
-    texts = {quote: without_markup(quote) for own in quotes for quote in own}
-    labels = reader.label([Turn(text) for text in texts.values()])
-    tags = {quote: tags_in(text, each.turn) for (quote, text), each in zip(texts.items(), labels, strict=True)}
-    return [
-        _findings(memory, {quote: tags[quote] for quote in own}) for memory, own in zip(memories, quotes, strict=True)
-    ]
 
 
 def _quotes(memory: MemoryRecord) -> list[str]:

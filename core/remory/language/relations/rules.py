@@ -25,22 +25,6 @@ _USUAL_FILES = regex(
 )
 
 
-def titles_in(memory: MemoryRecord, prose: str) -> Iterator[str]:
-    is_section = memory.kind == "note" and memory.conversation
-    if is_section and memory.topic and _is_a_name(memory.topic) and not _FILE_NAME.fullmatch(memory.topic):
-        yield memory.topic
-    if "[[" in prose:
-        targets = (target.strip().removesuffix(".md") for target in _WIKILINK.findall(prose))
-        yield from filter(_is_a_name, targets)
-
-
-def _is_a_name(title: str) -> bool:
-    """A date, a sentence or "README" is none."""
-    if _FILE_OR_DAY.search(title) or _USUAL_FILES.match(title.lower()) or key_of(title) == OWNER:
-        return False
-    return len(title) > 1 and 0 < len(_WORD.findall(title)) <= _MOST_WORDS
-
-
 _LONGEST_TEXT = 50_000
 _LONGEST_MESSAGE = 4_000
 _LONGEST_SENTENCE = 400
@@ -73,12 +57,6 @@ def read_memory(memory: MemoryRecord, names: Names | None = None) -> Findings:
     return findings
 
 
-def _named_by_a_noun(findings: Findings) -> list[str]:
-    """ "The data team" anywhere, and "the billing service" where someone is in charge of it."""
-    held = {claim.object for claim in findings.claims if claim.attribute in IN_CHARGE}
-    return [key for key, (_, kind) in findings.names.items() if kind == "team" or (kind == "project" and key in held)]
-
-
 def read_relations(memory: MemoryRecord, names: Names | None = None) -> Findings:
     if not is_evidence(memory):
         return Findings()
@@ -105,6 +83,28 @@ def read_text(
 
 def prose_of(text: str) -> str:
     return _NOT_PROSE.sub("\n\n", text[:_LONGEST_TEXT])
+
+
+def titles_in(memory: MemoryRecord, prose: str) -> Iterator[str]:
+    is_section = memory.kind == "note" and memory.conversation
+    if is_section and memory.topic and _is_a_name(memory.topic) and not _FILE_NAME.fullmatch(memory.topic):
+        yield memory.topic
+    if "[[" in prose:
+        targets = (target.strip().removesuffix(".md") for target in _WIKILINK.findall(prose))
+        yield from filter(_is_a_name, targets)
+
+
+def _is_a_name(title: str) -> bool:
+    """A date, a sentence or "README" is none."""
+    if _FILE_OR_DAY.search(title) or _USUAL_FILES.match(title.lower()) or key_of(title) == OWNER:
+        return False
+    return len(title) > 1 and 0 < len(_WORD.findall(title)) <= _MOST_WORDS
+
+
+def _named_by_a_noun(findings: Findings) -> list[str]:
+    """ "The data team" anywhere, and "the billing service" where someone is in charge of it."""
+    held = {claim.object for claim in findings.claims if claim.attribute in IN_CHARGE}
+    return [key for key, (_, kind) in findings.names.items() if kind == "team" or (kind == "project" and key in held)]
 
 
 def _capitalised(text: str, names: Names) -> str:

@@ -8,16 +8,6 @@ from remory.text.patterns import regex
 from remory.text.periods import find_periods
 from remory.text.words import has_han
 
-
-def moments_in(words: str, said: int) -> list[int | None]:
-    """The start of each period, in order. None for one that was still running when it was said, such as "today"."""
-    try:
-        bounds = sorted(period.bounds() for period in find_periods(words, said))
-    except (ValueError, OverflowError, OSError):  # a year that the system's calendar lacks
-        return []
-    return [None if start <= said < end else start for start, end in bounds]
-
-
 _MONTH = rf"(?:{MONTH.title()})\b"
 _YEAR = r"(?:19|20)\d\d(?![\d]|\.\d)"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b"
@@ -96,3 +86,12 @@ class Sentence:
         return [
             moment for words in dates for moment in moments_in(f"in {words}" if words.isascii() else words, self._said)
         ]
+
+
+def moments_in(words: str, said: int) -> list[int | None]:
+    """The start of each period, in order. None for one that was still running when it was said, such as "today"."""
+    try:
+        bounds = sorted(period.bounds() for period in find_periods(words, said))
+    except (ValueError, OverflowError, OSError):  # a year that the system's calendar lacks
+        return []
+    return [None if start <= said < end else start for start, end in bounds]

@@ -28,6 +28,32 @@ _IMPLIED_BY_WORD = {
 _ASIDES = frozenset({"when", "direction"})
 
 
+SCHEDULE = TIMES - {"when"}
+
+_NEGATIVE_PREFIXES = ("un", "non", "anti", "in", "im", "ir", "il", "dis", "de")
+
+
+class Contrast(NamedTuple):
+    old: list[Word]
+    new: list[Word]
+
+    @property
+    def kind(self) -> str:
+        first, second = self.old[0], self.new[0]
+        if first.kind == second.kind:
+            return first.kind
+        is_progress = {first.kind, second.kind} <= PROGRESS and (first.key in SETTLED) != (second.key in SETTLED)
+        return "progress" if is_progress else ""
+
+    @property
+    def is_time(self) -> bool:
+        return self.old[0].kind in SCHEDULE
+
+    @property
+    def markers(self) -> set[str]:
+        return {self.old[0].marker, self.new[0].marker}
+
+
 def unmatched(words: Sequence[Word], others: Sequence[Word]) -> list[Word]:
     """Those of `words` that `others` neither hold nor imply, less the ones that carry no weight."""
     keys = {word.key for word in others}
@@ -99,32 +125,6 @@ def whole_phrase(frame: Frame, words: Sequence[Word]) -> list[Word]:
 def similarity(first: str, second: str, embed: Embed | None) -> float:
     """0 with no embedder."""
     return embed(first, second) if embed else 0
-
-
-SCHEDULE = TIMES - {"when"}
-
-_NEGATIVE_PREFIXES = ("un", "non", "anti", "in", "im", "ir", "il", "dis", "de")
-
-
-class Contrast(NamedTuple):
-    old: list[Word]
-    new: list[Word]
-
-    @property
-    def kind(self) -> str:
-        first, second = self.old[0], self.new[0]
-        if first.kind == second.kind:
-            return first.kind
-        is_progress = {first.kind, second.kind} <= PROGRESS and (first.key in SETTLED) != (second.key in SETTLED)
-        return "progress" if is_progress else ""
-
-    @property
-    def is_time(self) -> bool:
-        return self.old[0].kind in SCHEDULE
-
-    @property
-    def markers(self) -> set[str]:
-        return {self.old[0].marker, self.new[0].marker}
 
 
 def are_opposites(first: Word, second: Word) -> bool:

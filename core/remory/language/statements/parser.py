@@ -19,6 +19,56 @@ from remory.text.terms import stem
 _EDGE = Word(",", ",")
 
 
+PRONOUNS = frozenset({"~i", "~we", "~they", "~you"})
+_SURE = frozenset({"be", "have", "~aux", "~not", "~end", "~change"})
+_BEFORE_NOUN = frozenset({"~the", "~a", "~of"})
+
+
+_LASTING = frozenset({"subscribe", "use", "have", "rent", "enable", "support", "be", "live"})
+_MODALS = frozenset({"can", "must", "maybe"})
+
+
+def frame_of(clause: list[Word], previous: Frame | None, *, continues: bool) -> Frame:
+    words = [word for n, word in enumerate(clause) if word.key not in (",", "~and", "~but", "~why") or n]
+    words = _disambiguate(words)
+    frame = Frame([], {word.key for word in words if word.key[0] == "~"})
+    frame.is_definite = bool(words) and words[0].key == "~the"
+    verb = find_verb(words)
+    _assign_roles(frame, words, verb)
+    _find_tense(frame, words)
+    denials = sum(word.key in ("~not", "~instead") for word in _main_clause(words))
+    if frame.ended and any(word.marker == "to" and word.is_quantity for word in frame.words):
+        frame.signs = frame.signs - {"~end"} | {"~change"}  # "dropped to 40"
+    frame.negated = denials % 2 != frame.ended
+    if previous:
+        _inherit(frame, previous, words, continues)
+    if (
+        words
+        and words[0].key == "~they"
+        and words[0].text not in ("it", "its")
+        and not (previous and frame.having("subject"))
+    ):
+        frame.words.insert(0, Word("they", words[0].text, is_name=True, role="subject"))
+        frame.about_self = False
+    reshape(frame, words)
+    frame.keys = {word.key for word in frame.words}
+    return frame
+
+
+def find_verb(words: list[Word], *, imperative: bool = True) -> int | None:
+    """The position of the word that starts the predicate."""
+    if any(word.is_chinese for word in words):
+        return _chinese_verb(words)
+    sure = next((n for n, word in enumerate(words) if _is_sure(words, n)), None)
+    for position in range(len(words) if sure is None else sure):
+        if _is_finite(words, position, imperative) and (sure is None or _opens_clause(words[position + 1 : sure])):
+            return position
+    if sure is not None:
+        return sure
+    guesses = (n for n, word in enumerate(words[:-1]) if n and _looks_finite(word) and words[n - 1].is_content)
+    return next(guesses, next((n for n, word in enumerate(words) if word.key == ":" and n), None))
+
+
 def _disambiguate(words: list[Word]) -> list[Word]:
     padded = [_EDGE, *words, _EDGE, _EDGE]
     settled = [_sense(word, padded[n], padded[n + 2], padded[n + 3], words) or word for n, word in enumerate(words)]
@@ -64,25 +114,6 @@ def _is_ordinary(word: Word, before: Word, after: Word, words: list[Word]) -> bo
 def _is_phone_call(before: Word, following: Word) -> bool:
     has_no_name = following is _EDGE or following.key[0] == "@" or following.kind in TIMES
     return before.key in PRONOUNS or (before.is_name and has_no_name)
-
-
-PRONOUNS = frozenset({"~i", "~we", "~they", "~you"})
-_SURE = frozenset({"be", "have", "~aux", "~not", "~end", "~change"})
-_BEFORE_NOUN = frozenset({"~the", "~a", "~of"})
-
-
-def find_verb(words: list[Word], *, imperative: bool = True) -> int | None:
-    """The position of the word that starts the predicate."""
-    if any(word.is_chinese for word in words):
-        return _chinese_verb(words)
-    sure = next((n for n, word in enumerate(words) if _is_sure(words, n)), None)
-    for position in range(len(words) if sure is None else sure):
-        if _is_finite(words, position, imperative) and (sure is None or _opens_clause(words[position + 1 : sure])):
-            return position
-    if sure is not None:
-        return sure
-    guesses = (n for n, word in enumerate(words[:-1]) if n and _looks_finite(word) and words[n - 1].is_content)
-    return next(guesses, next((n for n, word in enumerate(words) if word.key == ":" and n), None))
 
 
 def _is_sure(words: list[Word], position: int) -> bool:
@@ -167,37 +198,6 @@ def _is_noun(words: list[Word], position: int) -> bool:
     if later and (later[0].key in LIGHT_WORDS or later[0].key in ONE_VALUE_ATTRIBUTES):
         return True
     return any(word.key in _SURE or word.can_be_verb for word in later) or (not position and len(later) > 1)
-
-
-_LASTING = frozenset({"subscribe", "use", "have", "rent", "enable", "support", "be", "live"})
-_MODALS = frozenset({"can", "must", "maybe"})
-
-
-def frame_of(clause: list[Word], previous: Frame | None, *, continues: bool) -> Frame:
-    words = [word for n, word in enumerate(clause) if word.key not in (",", "~and", "~but", "~why") or n]
-    words = _disambiguate(words)
-    frame = Frame([], {word.key for word in words if word.key[0] == "~"})
-    frame.is_definite = bool(words) and words[0].key == "~the"
-    verb = find_verb(words)
-    _assign_roles(frame, words, verb)
-    _find_tense(frame, words)
-    denials = sum(word.key in ("~not", "~instead") for word in _main_clause(words))
-    if frame.ended and any(word.marker == "to" and word.is_quantity for word in frame.words):
-        frame.signs = frame.signs - {"~end"} | {"~change"}  # "dropped to 40"
-    frame.negated = denials % 2 != frame.ended
-    if previous:
-        _inherit(frame, previous, words, continues)
-    if (
-        words
-        and words[0].key == "~they"
-        and words[0].text not in ("it", "its")
-        and not (previous and frame.having("subject"))
-    ):
-        frame.words.insert(0, Word("they", words[0].text, is_name=True, role="subject"))
-        frame.about_self = False
-    reshape(frame, words)
-    frame.keys = {word.key for word in frame.words}
-    return frame
 
 
 def _main_clause(words: list[Word]) -> list[Word]:
