@@ -80,6 +80,7 @@ _COMMON = (
 
 
 def describe(text: str) -> Description:
+    """Describe a text. Each finding quotes the sentence that it came from."""
     said = [sentence[:_LONGEST_QUOTE] for sentence in sentences(text[:READ_CHARACTERS])] or [
         text.strip()[:_LONGEST_QUOTE]
     ]
@@ -91,6 +92,7 @@ def describe(text: str) -> Description:
 
 
 def questions_answered(sentence: str) -> list[str]:
+    """Return the questions that a sentence answers: "I moved to Oslo" gives "Where do I live?"."""
     if not _ANY_RULE.search(sentence):
         return []
     return [_worded(question, said["who"].strip()) for rule, question in _RULES if (said := rule.search(sentence))]
@@ -111,7 +113,7 @@ def _title(first: str) -> Finding:
 
 
 def _topic(terms: dict[str, list[str]]) -> Iterator[Finding]:
-    """None if two are level."""
+    """Yield the topic that most words point to, unless two are level."""
     votes = {sentence: topics_in(sentence, own) for sentence, own in terms.items()}
     leaders = sum(votes.values(), Counter[str]()).most_common(2)
     if leaders and (len(leaders) == 1 or leaders[0][1] > leaders[1][1]):
@@ -128,7 +130,7 @@ def _importance(said: list[str]) -> Finding:
 
 
 def _keywords(said: list[str]) -> Iterator[Finding]:
-    """Names and identifiers first, then what recurs, then long words."""
+    """Yield the best keywords: names and identifiers first, then what recurs, then long words."""
     worth: Counter[str] = Counter()
     first_use: dict[str, Finding] = {}
     for sentence in said:
@@ -153,7 +155,7 @@ def _candidates(sentence: str) -> Iterator[tuple[str, int]]:
 
 
 def _gist(terms: dict[str, list[str]]) -> Iterator[Finding]:
-    """The sentence that shares most with the others."""
+    """Yield the sentence that shares most with the others."""
     telling = {sentence: set(own) - STOP_TERMS - STOP_CHARACTERS for sentence, own in terms.items()}
     spread = Counter(term for own in telling.values() for term in own)
     best = max(telling, key=lambda each: sum(spread[term] - 1 for term in telling[each]) / (len(telling[each]) + 8))

@@ -48,26 +48,31 @@ _CHARACTER = regex(f"[{UNSPACED}]")
 
 
 class Source:
+    """A text that a chat model read, against which its answer is checked."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self._sentences = sentences(text)
 
     def quoted(self, quote: str) -> str | None:
-        """The text's own spelling of it, if the text has it and it says anything."""
+        """Return the text's own spelling of a quote. None if the text lacks it, or it is only small talk."""
         if not 0 < len(quote) <= _LONGEST_QUOTE or is_chatter(quote):
             return None
         return find_spelling(self.text, quote)
 
     def around(self, quote: str) -> str:
-        """Its whole sentence, since a quote can leave out a "not" or an "if"."""
+        """Return a quote's whole sentence, since a quote can leave out a "not" or an "if"."""
         return next((sentence for sentence in self._sentences if quote in sentence), quote)
 
     def affirms(self, quote: str) -> bool:
+        """Whether the quote's sentence is a statement without a negation."""
         sentence = self.around(quote)
         return is_asserted(sentence) and not is_negated(sentence)
 
     def bears_out(self, wording: str, quote: str, share: float) -> bool:
-        """Its values are in the quote, this share of its words are in the text, and it turns nothing round."""
+        """Whether a wording's values are in the quote, `share` of its words are in the text, and no negation
+        differs.
+        """
         terms = _content_words(wording)
         return (
             bool(terms)
@@ -77,6 +82,7 @@ class Source:
         )
 
     def is_asked_by(self, question: str, quote: str) -> bool:
+        """Whether a question is about the quote, and adds no value to it."""
         same_subject = _content_words(question) & _content_words(quote) or (
             speaks_of_self(question) and speaks_of_self(quote)
         )
@@ -84,7 +90,7 @@ class Source:
 
 
 def says_the_same(wording: str, joined: Sequence[str]) -> bool:
-    """Whether it can stand for these sentences: no new word, and no number or negation lost or gained."""
+    """Whether a wording can stand for these sentences: no new word, and no number or negation lost or gained."""
     together = " ".join(joined)
     words, theirs = content_stems(wording), content_stems(together)
     return (
@@ -124,11 +130,12 @@ def supports(sources: Sequence[str], wording: str, *, is_claim: bool) -> bool:
 
 
 def quotes(source: str, quote: str) -> bool:
+    """Whether the source holds the quote, and the quote is long enough to mean something."""
     return len(content_terms(quote)) >= _SHORTEST_QUOTE_TERMS and _holds(source, quote)
 
 
 def find_spelling(text: str, words: str) -> str | None:
-    """Whole words only, whatever their case and spacing."""
+    """Return the text's spelling of these whole words, whatever their case and spacing, or None."""
     spaced = r"\s+".join(map(re.escape, words.split()))
     found = re.search(rf"(?<![A-Za-z0-9]){spaced}(?![A-Za-z0-9])", text, re.IGNORECASE) if spaced else None
     return found[0] if found else None
@@ -153,7 +160,7 @@ def _content_words(text: str) -> set[str]:
 
 
 def _holds(text: str, part: str) -> bool:
-    """Whatever their case and spacing, and the part's full stop."""
+    """Whether the text contains the part, whatever their case and spacing and the part's full stop."""
     return " ".join(part.casefold().split()).strip(".。") in " ".join(text.casefold().split())
 
 
@@ -162,6 +169,6 @@ def _is_against(text: str) -> bool:
 
 
 def _units(text: str) -> set[str]:
-    """Stems and single characters: a new sentence pairs its sources' characters differently."""
+    """Return the stems and single characters to compare: a new sentence pairs its sources' characters differently."""
     stems = {term for term in content_terms(text) if not _CHARACTER.match(term)}
     return (stems - _CONCLUDING_TERMS) | (set(_CHARACTER.findall(text)) - _CONCLUDING_CHARACTERS)

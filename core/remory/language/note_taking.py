@@ -1,4 +1,4 @@
-"""Asks the reader what in a turn is worth a note."""
+"""Asking the reader what in a turn is worth a note, and which offered option a reply accepts."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -41,6 +41,8 @@ _LONGEST_OFFER = 6000
 
 
 class Note(NamedTuple):
+    """Words that are worth keeping, with the reader's label and probability."""
+
     label: str
     text: str
     probability: float
@@ -53,7 +55,7 @@ class Note(NamedTuple):
 
 
 def notes_in(reader: LocalReader, turns: Sequence[Turn]) -> list[list[Note]]:
-    """For each turn. A note stands word for word in its turn, or in the one before."""
+    """Return the notes of each turn. A note stands word for word in its turn, or in the one before."""
     parts = [(index, part) for index, turn in enumerate(turns) for part in _parts(turn)]
     found: list[list[Note]] = [[] for _ in turns]
     pasting: set[int] = set()
@@ -67,7 +69,7 @@ def notes_in(reader: LocalReader, turns: Sequence[Turn]) -> list[list[Note]]:
 
 
 def option_named(reply: str, offer: str) -> str | None:
-    """Its words in `offer`: up to the next option, or to the end of its line or first sentence."""
+    """Return the words of the option in `offer` that a reply such as "the second" points to, if any."""
     if not (pointer := _POINTER.search(reply)):
         return None
     marks: list[re.Match[str]] = []
@@ -87,7 +89,10 @@ def option_named(reply: str, offer: str) -> str | None:
 
 
 def _parts(turn: Turn) -> Iterator[Turn]:
-    """What the reader is shown. An assistant that has found a cause opens with it."""
+    """Yield the parts of a turn that the reader is shown.
+
+    Of an assistant's, only the opening, where a cause is told.
+    """
     if turn.speaker == "assistant":
         text = written_text(turn.text)
         if len(text.encode()) >= _SHORTEST_EXPLANATION:
@@ -111,7 +116,7 @@ def _stated(turn: Turn, labelled: Labelled) -> Iterator[Note]:
 
 
 def _accepted(reader: LocalReader, turn: Turn, labelled: Labelled) -> Iterator[Note]:
-    """A turn that seems to agree is read again, with more of the turn before."""
+    """Yield the proposal that a turn accepts. One that seems to agree is read again, with more of the turn before."""
     if not (turn.before and next(spans.labelled_spans(turn.text, labelled.turn, ("accept",)), None)):
         return
     if labelled.before.starts[0]:

@@ -1,4 +1,4 @@
-"""Takes out of a turn what its layout shows to be somebody else's. The reader judges the rest."""
+"""Removing from a turn what its author did not write: pasted text, code and Remory's own output."""
 
 import re
 
@@ -31,7 +31,7 @@ _OWN_ENTRY = re.compile(r"^- \[[0-9a-f]{8} \d{4}-\d\d-\d\d [^\]\n]{1,40}\] .*(?:
 
 
 def typed_text(text: str) -> str:
-    """What the person may have typed themselves."""
+    """Return what the person may have typed themselves, judged by layout. The reader judges the rest."""
     text = FENCED.sub("\n\n", without_own_output(text)).strip("\n")
     if document := _DOCUMENT.search(text):
         text = text[: document.start()]
@@ -43,9 +43,10 @@ def typed_text(text: str) -> str:
 
 
 def written_text(text: str) -> str:
-    """An assistant's prose."""
+    """Return an assistant's prose, without code blocks."""
     return FENCED.sub("\n", without_own_output(text)).strip()
 
 
 def without_own_output(text: str) -> str:
+    """Remove Remory's context blocks, and entries that were copied out of them."""
     return _OWN_ENTRY.sub("", _OWN_BLOCK.sub("", text))

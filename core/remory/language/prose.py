@@ -7,6 +7,7 @@ from remory.text.sentences import sentences_of
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:
+    """Join patterns into one that ignores case."""
     return regex("|".join(patterns), re.IGNORECASE)
 
 
@@ -31,17 +32,18 @@ _NOT_ASSERTED = any_of(
 
 
 def sentences(text: str) -> list[str]:
-    """All the prose of a text, whoever wrote it."""
+    """Return the sentences of a text, whoever wrote them, without code blocks."""
     prose = "\n".join(line.strip().lstrip("#>") for line in FENCED.sub("\n", text).splitlines())
     return sentences_of(prose, at_semicolons=True)
 
 
 def strip_lead_in(sentence: str) -> str:
-    """Without a list mark, or words such as "Also," and "Remember that"."""
+    """Remove a list mark, and opening words such as "Also," and "Remember that"."""
     sentence = sentence.strip()
     lead_in = _LEAD_IN.match(sentence)
     return sentence[lead_in.end() if lead_in else 0 :].rstrip("；")
 
 
 def is_asserted(sentence: str) -> bool:
+    """Whether a sentence states something, and is no question, guess, condition or hearsay."""
     return not _NOT_ASSERTED.search(sentence)

@@ -17,6 +17,8 @@ _TELLING_SHARE = 0.6  # of a clause's tokens: a clause without commas may also h
 
 
 class LabelledSpan(NamedTuple):
+    """A run of clauses with its likeliest label. `start` and `end` count characters."""
+
     start: int
     end: int
     label: str
@@ -32,7 +34,7 @@ class _Clause(NamedTuple):
 
 
 def labelled_spans(text: str, tokens: Tokens, labels: Sequence[str]) -> Iterator[LabelledSpan]:
-    """The runs of clauses that may have one of the labels, each with the likeliest."""
+    """Yield the runs of clauses that may have one of the labels, each with the likeliest."""
     wanted = tokens.probability("turn", *labels)
     run: list[_Clause] = []
     before: _Clause | None = None
@@ -49,13 +51,13 @@ def labelled_spans(text: str, tokens: Tokens, labels: Sequence[str]) -> Iterator
 
 
 def likeliest_sentences(text: str, tokens: Tokens, labels: Sequence[str]) -> list[Span]:
-    """Likeliest first, without those that hardly can have one of the labels."""
+    """Return the sentences that may have one of the labels, likeliest first."""
     sentences = _scored(segment_spans(text), tokens.starts, tokens.probability("turn", *labels))
     return [each[:2] for each in sorted(sentences, key=lambda each: -each.probability) if each.probability >= _HARDLY]
 
 
 def _scored(parts: Iterable[Span], starts: list[int], wanted: Probabilities) -> Iterator[_Clause]:
-    """Those that were read from end to end."""
+    """Yield with its probability each part that the reader read from end to end."""
     for start, end in parts:
         if starts[0] <= start and end <= starts[-1]:
             own = slice(bisect_right(starts, start) - 1, bisect_left(starts, end))
@@ -64,7 +66,7 @@ def _scored(parts: Iterable[Span], starts: list[int], wanted: Probabilities) -> 
 
 
 def _starts_anew(tokens: Tokens, run: list[_Clause], clause: _Clause) -> bool:
-    """A few words are never left as a note by themselves, where they could join their neighbour."""
+    """Whether the clause starts a new span. A few words never stand alone where they could join their neighbour."""
     sizes = clause.tokens.start - run[0].tokens.start, clause.tokens.stop - clause.tokens.start
     if "span_start" not in tokens.heads or min(sizes) < _FEWEST_TOKENS:
         return False
@@ -74,7 +76,7 @@ def _starts_anew(tokens: Tokens, run: list[_Clause], clause: _Clause) -> bool:
 def _joined(
     text: str, tokens: Tokens, labels: Sequence[str], run: list[_Clause], before: _Clause | None
 ) -> LabelledSpan:
-    """The clause `before` comes along if it opens the same sentence, and may hold the note's subject."""
+    """Join a run into a span. The clause `before` comes along if it opens the sentence and may hold the subject."""
     sizes = [each.tokens.stop - each.tokens.start for each in run]
     probability = float(np.average([each.probability for each in run], weights=sizes))
     is_lead = before and before.probability >= _LEADS and text[before.end - 1] not in ".!?。！？"

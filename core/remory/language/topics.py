@@ -39,7 +39,7 @@ _CHINESE = regex("|".join(sorted(_BY_CHINESE, key=len, reverse=True)))
 
 
 def topics_in(sentence: str, terms: list[str]) -> Counter[str]:
-    """How many different words point to each."""
+    """Count for each topic the different words of a sentence that point to it."""
     found = Counter(_BY_STEM[term] for term in dict.fromkeys(terms) if term in _BY_STEM)
     found.update(_BY_CHINESE[word] for word in dict.fromkeys(_CHINESE.findall(sentence)))
     return found

@@ -63,6 +63,7 @@ _SPACED_RECOVERY_KEY = re.compile(r"[A-Z2-7]{4}(?:[ -]?[A-Z2-7]{4}){7}\b", re.IG
 
 
 def find_assignments(text: str, lowered: str) -> Iterator[Finding]:
+    """Yield the secrets that follow an English name. `lowered` is the text in lower case, with the same offsets."""
     done = 0
     for match in _NAMED.finditer(lowered):
         start = match.start()
@@ -87,7 +88,7 @@ def find_chinese_assignments(text: str) -> Iterator[Finding]:
 
 
 def _kind(text: str, match: re.Match[str], qualifier: str) -> str | None:
-    """What the name promises. `qualifier` is what comes before its last word, as in `db_` or `api `."""
+    """Return the kind of secret that a name promises, if any. `qualifier` precedes its last word, as `db_` does."""
     word, start = match["word"], match.start()
     own_word = not qualifier[-1:].isalpha() or (text[start].isupper() and text[start - 1].islower())
     in_query = not qualifier and text[start - 1 : start] in ("?", "&")
@@ -147,7 +148,7 @@ def _trimmed(value: str) -> str:
 
 
 def _is_code(value: str) -> bool:
-    """Of a value without quotes: whether it is a variable, a type or a call."""
+    """Whether a value without quotes is a variable, a type or a call."""
     if value[0] in "([{<":
         return True
     if not (code := _CODE.fullmatch(value)):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Finding(NamedTuple):
+    """Where a secret lies in a text, and its kind."""
+
     start: int
     end: int
     kind: str
@@ -32,7 +34,7 @@ def marker(kind: str) -> str:
 
 
 def looks_random(value: str) -> bool:
-    """Generated text changes between digits and the two cases far more often than names and words do."""
+    """Whether a value looks generated: it changes between digits and the two cases far more often than words do."""
     pieces = _PIECE.findall(value[:200])
     return len(pieces) >= 4 and (sum(map(len, pieces)) < 3.4 * len(pieces) or bool(_LONG_HEX.search(value, 0, 200)))
 

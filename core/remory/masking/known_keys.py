@@ -61,7 +61,7 @@ def find_known_keys(text: str, start: int, end: int) -> Iterator[Finding]:
 
 
 def find_private_keys(text: str) -> Iterator[Finding]:
-    """Each stretch between two boundaries is read a fixed number of times."""
+    """Yield PEM and PGP private keys, whole or cut off at either end, in linear time."""
     opening, done = None, 0
     for boundary in _BOUNDARY.finditer(text):
         between = text[done : boundary.start()]
@@ -79,19 +79,20 @@ def find_private_keys(text: str) -> Iterator[Finding]:
 
 
 def _aws_secret_after(text: str, position: int) -> Iterator[Finding]:
-    """The secret half of the pair has no shape of its own, and in the console's CSV file no name beside it."""
+    """Yield the secret half of an AWS key pair, which has no shape of its own and often no name beside it."""
     match = _AWS_SECRET.search(text, position, position + _AWS_PAIR_DISTANCE + 41)
     if match and match.start() < position + _AWS_PAIR_DISTANCE and match[0].lower() != match[0] != match[0].upper():
         yield Finding(*match.span(), "aws-secret")
 
 
 def _is_key_material(body: str) -> bool:
-    """False for code and prose that only mention the two boundaries."""
+    """Whether what lies between two boundaries is a key, and not code or prose that mentions them."""
     if len(body) >= 16 and _ONLY_BASE64.fullmatch(body.strip()):
         return True
     return 2 * sum(map(len, _MATERIAL.findall(body))) > len("".join(body.split())) > 0
 
 
 def _cut_off(text: str, opening: re.Match[str], limit: int) -> Iterator[Finding]:
+    """Yield a key that has a beginning and no end."""
     if body := _AFTER_BEGIN.match(text, opening.end(), limit):
         yield Finding(opening.start(), body.end(), _KIND)

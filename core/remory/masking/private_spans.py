@@ -10,7 +10,7 @@ _TAG = re.compile(rf"(?<!`){_ANY_TAG}|{_ANY_TAG}(?!`)", re.IGNORECASE)
 
 
 def drop_private(text: str) -> str:
-    """Spans may nest, and one that is never closed runs to the end. The result may be blank."""
+    """Remove `<private>` spans, which may nest. One that is never closed runs to the end. The result may be blank."""
     if "<" not in text:
         return text
     kept, depth, resume = [], 0, 0

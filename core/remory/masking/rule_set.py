@@ -26,7 +26,7 @@ _scanner: "Scanner | None" = None
 
 
 def load_rule_set() -> "Scanner":
-    """The compiled rules are kept beside the models, since compiling takes seconds. They hold no scanned text."""
+    """Return the scanner, loading it once. Compiling takes seconds, so the rules (and no text) are cached on disk."""
     global _scanner
     with _loading:
         if _scanner is None:
@@ -52,7 +52,7 @@ def _may_be_key(word: str) -> bool:
 
 
 def _scan(plain: bytes, start: int, end: int) -> Iterator[Finding]:
-    """The keys that start in this window. Windows keep the work linear whatever the rules are."""
+    """Yield the keys that start in this window. Windows keep the work linear whatever the rules are."""
     window = _PROSE.sub(_blank, plain[start : end + _LONGEST_KEY])
     for found in load_rule_set().scan(window + b"\n"):
         first, last = start + found.location["start_offset"], start + found.location["end_offset"]
@@ -67,6 +67,6 @@ def _blank(match: re.Match[bytes]) -> bytes:
 
 
 def _kind(rule_id: str) -> str:
-    """`betterleaks.groq-api-key.1` is a `groq-api-key`."""
+    """Name the kind of secret after its rule: `betterleaks.groq-api-key.1` gives `groq-api-key`."""
     name = re.sub(r"^\w+\.(?:secrets/)?|\.\d+$", "", rule_id)
     return re.sub(r"[^a-z0-9]+", "-", name.lower())[:60]

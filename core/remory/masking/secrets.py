@@ -20,11 +20,12 @@ _MOST_ROUNDS = 4
 
 
 def mask(text: str) -> str:
-    """Masking what is already masked changes nothing."""
+    """Replace each secret with `[masked:KIND]`. Masking the result again changes nothing."""
     return mask_chosen(text, lambda secret, kind: True)
 
 
 def mask_chosen(text: str, decide: Decide) -> str:
+    """Mask the secrets for which `decide` is true."""
     # A marker changes what its neighbours look like, so a text that changed is read again.
     for _ in range(_MOST_ROUNDS):
         plain = text.encode("ascii", "replace")
@@ -41,7 +42,7 @@ def mask_chosen(text: str, decide: Decide) -> str:
 
 
 def _find_by_own_rules(text: str, lowered: str, long_runs: list[tuple[int, int]]) -> list[Finding]:
-    """Each finder runs only if a literal that it needs is there. Of two that find the same, the earlier names it.
+    """Run each finder whose literals are in the text. Of two that find the same secret, the earlier names it.
 
     `lowered` has the text's offsets, which `text.lower()` would not.
     """
@@ -69,7 +70,7 @@ def _holds_any(text: str, literals: Iterable[str]) -> bool:
 
 
 def _replaced(text: str, findings: Iterable[Finding], decide: Decide) -> str:
-    """The very same object if nothing is masked. Findings that overlap become one."""
+    """Replace findings with markers, joining those that overlap. Returns the very same object if none is masked."""
     joined: list[Finding] = []
     for found in sorted(findings, key=lambda each: each.start):
         if joined and found.start < joined[-1].end:

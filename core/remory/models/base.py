@@ -1,4 +1,4 @@
-"""What the engine sees of a model. Every method is thread-safe and fails with a ModelError."""
+"""The models' interfaces, errors, inputs and outputs. Every method is thread-safe and fails with a ModelError."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
@@ -72,12 +72,13 @@ class ChatModel(Protocol):
         """Where questions go, if they leave this machine."""
 
     def answer(self, question: Question, check_in: Callable[[], None]) -> str:
-        """The answer's text. `check_in` is called many times a second, and what it raises ends the work."""
+        """Return the answer's text. `check_in` is called many times a second, and what it raises ends the work."""
 
     def close(self) -> None: ...
 
 
 def cut_off() -> BadAnswer:
+    """Return the error for an answer that reached its length limit."""
     return BadAnswer(
         "The chat model's answer was cut off at its length limit.",
         "If that happens often, choose a model that does not think aloud first.",
@@ -95,6 +96,8 @@ Probabilities = NDArray[np.float32]
 
 
 class Turn(NamedTuple):
+    """A text for the reader to label, with the end of the turn before it."""
+
     text: str
     speaker: Speaker = "user"
     before: str = ""
@@ -103,24 +106,28 @@ class Turn(NamedTuple):
 
 
 class Tokens(NamedTuple):
+    """The reader's probabilities for each token of a text."""
+
     starts: list[int]
     """In characters, and one more for the end of the last token."""
     heads: dict[str, Probabilities]
     """A row for each token, and a column for each of the head's labels."""
 
     def probability(self, head: str, *labels: str) -> Probabilities:
-        """For each token, of any of the labels."""
+        """Return for each token the probability that it has any of the labels."""
         summed: Probabilities = self.heads[head][:, [TOKEN_HEADS[head].index(label) for label in labels]].sum(1)
         return summed
 
 
 class Labelled(NamedTuple):
+    """The reader's output for a turn, and for the end of the turn before."""
+
     turn: Tokens
     before: Tokens
 
 
 class Relation(NamedTuple):
-    """Probabilities, in the order of `RELATIONS`."""
+    """The probabilities that an older statement stands beside a newer one, is outdated by it, or says the same."""
 
     stands: float
     outdates: float

@@ -21,6 +21,7 @@ INSTALL_COMMANDS: dict[Role, str] = {
 
 
 def title(role: Role) -> str:
+    """Return what messages call the role."""
     return "chat model" if role == "chat" else role
 
 

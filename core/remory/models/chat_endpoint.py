@@ -41,6 +41,8 @@ _STATUS_HINTS = {
 
 
 class EndpointChat:
+    """A chat model behind an HTTP API. It remembers the fallbacks that the server needed."""
+
     def __init__(
         self, base_url: str, model: str, *, provider: str, api_key: str, api_version: str, context_tokens: int
     ) -> None:
@@ -141,7 +143,7 @@ class EndpointChat:
         return response.status_code, bytes(received)
 
     def _client(self) -> httpx2.AsyncClient:
-        """A proxy would read plain HTTP, so it only ever gets to tunnel HTTPS to another machine."""
+        """Make a client that uses a proxy only to tunnel HTTPS to another machine, since it could read plain HTTP."""
         may_tunnel = self._url.scheme == "https" and self.remote_host
         return httpx2.AsyncClient(
             transport=None if may_tunnel else httpx2.AsyncHTTPTransport(verify=self._certificates),
@@ -164,7 +166,7 @@ class EndpointChat:
 
 
 def count_tokens(text: str) -> int:
-    """The server's tokenizer is unknown. Keys, hashes and base64 take up to a token for each character."""
+    """Estimate tokens for an unknown tokenizer. Keys, hashes and base64 take up to one for each character."""
     return estimate_tokens(text) + sum(map(len, _UNBROKEN.findall(text))) * 3 // 4
 
 

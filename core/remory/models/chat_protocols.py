@@ -12,6 +12,8 @@ Body = dict[str, Any]
 
 @dataclass(frozen=True)
 class Exchange:
+    """One request, before it is put in a provider's form."""
+
     system: str
     user: str
     schema: Body
@@ -20,7 +22,7 @@ class Exchange:
 
 @dataclass(frozen=True)
 class Fallback:
-    """Made when a refusal mentions one of `words`."""
+    """A change to the request, applied when a server's refusal mentions one of `words`."""
 
     words: tuple[str, ...]
     apply: Callable[[Body], object]
@@ -28,6 +30,8 @@ class Fallback:
 
 @dataclass(frozen=True)
 class ChatProtocol:
+    """How to ask one provider's API, and to read its reply."""
+
     route: str
     headers: Callable[[str, str], dict[str, str]]
     """From the key and the API version."""

@@ -28,6 +28,8 @@ class ModernLayout:
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """A Hugging Face model's files and dimensions."""
+
     weights: Path
     tokenizer: dict[str, Any]
     layers: int

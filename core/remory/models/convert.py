@@ -38,7 +38,7 @@ _ROWS_AT_ONCE = 16_384  # bounds the memory that a large embedding table takes
 
 
 def convert(folder: Path, role: Role, target: Path, progress: Callable[[int, int], None]) -> None:
-    """The same weights give the same bytes, whatever the folder is called, and so keep their fingerprint."""
+    """Write the folder's model to `target`. The same weights give the same bytes, and so keep their fingerprint."""
     adapter, heads = _read_adapter() if role == "reader" else ({}, "")
     try:
         checkpoint = read_checkpoint(folder, role)
@@ -55,7 +55,7 @@ def convert(folder: Path, role: Role, target: Path, progress: Callable[[int, int
 
 
 def _read_adapter() -> tuple[dict[str, Tensor], str]:
-    """Its changes to the weights, and its heads as they are kept in a GGUF file."""
+    """Return the adapter's changes to the weights, and its heads as they are kept in a GGUF file."""
     try:
         tensors = safetensors.numpy.load(catalogue.ADAPTER.read_bytes())
     except SafetensorError as error:
@@ -179,6 +179,7 @@ def _add_ranking_head(writer: GGUFWriter, weights: Weights) -> None:
 
 
 def _compact(tensor: Tensor) -> Tensor:
+    """Quantise a matrix to 8 bits, if its width allows."""
     if tensor.ndim == 2 and tensor.shape[1] % _Q8_BLOCK == 0:
         return quantize(tensor, GGMLQuantizationType.Q8_0)
     return tensor

@@ -37,7 +37,7 @@ def installed(models: Path) -> list[InstalledModel]:
 
 
 def find_installed(role: Role, models: Path) -> InstalledModel | None:
-    """The newest file wins, since an install moves its model in before it deletes the last one."""
+    """Return the role's newest model, since an install moves its model in before it deletes the last one."""
     found = []
     for path in (models / role).glob("*.gguf"):
         try:
@@ -52,7 +52,7 @@ def find_installed(role: Role, models: Path) -> InstalledModel | None:
 
 
 def is_outdated(model: InstalledModel) -> bool:
-    """It is a default of an earlier version, which an install replaces. One that the owner gave never is."""
+    """Whether it is an earlier version's default, which an install replaces. One that the owner gave never is."""
     with contextlib.suppress(OSError):
         if model.path.with_name(CHOICE_FILE).read_bytes() == os.fsencode(model.name):
             return False
@@ -64,11 +64,13 @@ def is_outdated(model: InstalledModel) -> bool:
 
 
 def find_current(role: Role, models: Path) -> InstalledModel | None:
+    """Return the installed model, unless it is outdated."""
     model = find_installed(role, models)
     return None if model is None or is_outdated(model) else model
 
 
 def shares_base(role: Role) -> bool:
+    """Whether the role's default is made from the same download as the reader."""
     return DEFAULTS[role] == DEFAULTS["reader"]
 
 

@@ -35,7 +35,7 @@ _WAIT_SECONDS = 0.5
 def install_with_reader(
     role: Role, models: Path, *, source: Path | None = None, progress: Progress = lambda stage, done, total: None
 ) -> list[InstalledModel]:
-    """As `install`, but the reader comes with the embedder, unless a source was given to avoid its download."""
+    """Install a model, and with the embedder the reader too, unless a source was given to avoid its download."""
     model = install(role, models, source=source, progress=progress)
     if role == "embedder" and (source is None or missing_bytes("reader", models) == 0):
         return [model, install("reader", models, progress=progress)]
@@ -144,6 +144,7 @@ def _stage_own(role: Role, source: Path, staged: Path, progress: Progress) -> st
 
 
 def _holds_base(folder: Path, progress: Progress) -> bool:
+    """Whether the folder holds the very files that the default embedder and the reader are made from."""
     files = [(folder / file.name, file) for file in DEFAULTS["reader"].files]
     if not all(path.is_file() and path.stat().st_size == file.size for path, file in files):
         return False
@@ -217,7 +218,7 @@ def _check(role: Role, file: Path, progress: Progress, *, is_foreign: bool) -> N
 
 
 def _require_ranking_head(file: Path) -> None:
-    """llama.cpp would score with any model at all, by taking a number that means nothing."""
+    """Refuse a model that is no reranker. llama.cpp would score with any, by taking a number that means nothing."""
     from gguf import GGUFReader
 
     fingerprint(file)  # refuses what is not a GGUF file

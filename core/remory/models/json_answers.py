@@ -33,7 +33,7 @@ def list_of(item: Schema, most: int) -> Schema:
 
 
 def parse_answer(text: str) -> Any:
-    """A model that was not constrained may think aloud first, or put its JSON in a code block."""
+    """Parse an answer as JSON. A model that was not constrained may think aloud first, or use a code block."""
     text = _THINKING.sub("", text)
     for candidate in (text, *_FENCED.findall(text)):
         try:
@@ -44,6 +44,7 @@ def parse_answer(text: str) -> Any:
 
 
 def conforming_answer(text: str, schema: dict[str, Any]) -> Any:
+    """Parse an answer, and raise BadAnswer unless it follows the schema."""
     from jsonschema import Draft202012Validator  # slow to import
 
     answer = parse_answer(text)

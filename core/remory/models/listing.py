@@ -11,7 +11,7 @@ from remory.operations.models import ModelInfo, Successor
 
 
 def installed_or_default_info(role: Role, models: Path) -> ModelInfo:
-    """The installed model, or else the one on offer."""
+    """Describe the installed model, or else the default that can be downloaded."""
     size = missing_bytes(role, models) if shares_base(role) else DEFAULTS[role].download_size
     if model := find_installed(role, models):
         successor = Successor(name=default_name(role), size=size) if is_outdated(model) else None

@@ -72,7 +72,7 @@ class LocalReranker:
 
 
 class LocalReader:
-    """Its process runs behind every other, and ends when it has been idle."""
+    """The small model that labels and compares texts. Its process has a low priority, and ends when idle."""
 
     def __init__(self, file: Path, idle_seconds: float = 120) -> None:
         self.name = file.stem
@@ -80,12 +80,12 @@ class LocalReader:
         self._worker = Supervisor("reader", file.absolute(), self.fingerprint, _DEFAULT_TIMEOUTS, idle_seconds)
 
     def label(self, turns: Sequence[Turn]) -> list[Labelled]:
-        """Reads the first `LONGEST_TURN` tokens of each."""
+        """Label the first `LONGEST_TURN` tokens of each turn."""
         requests = ((turn.speaker, turn.text[:_SECTION], turn.before[-_SECTION:], str(turn.context)) for turn in turns)
         return [Labelled(Tokens(*own), Tokens(*before)) for own, before in self._worker.run("label", requests)]
 
     def compare(self, pairs: Sequence[tuple[str, str]]) -> list[Relation]:
-        """For each older and newer statement."""
+        """Return the relation of each pair of an older and a newer statement."""
         requests = ((_beginning(older), _beginning(newer)) for older, newer in pairs)
         return [Relation(*each) for each in self._worker.run("compare", requests)]
 
@@ -128,7 +128,7 @@ class LocalChat:
 def open_embedder(
     models: Path, *, file: str = "", endpoint: str = "", endpoint_model: str = "", api_key: str = ""
 ) -> Embedder | None:
-    """The endpoint, else the GGUF file, else the installed embedder, if there is one."""
+    """Open the endpoint, else the GGUF file, else the installed embedder, if there is one."""
     if endpoint:
         from remory.models.embedding_endpoint import EndpointEmbedder  # its HTTP library is slow to import
 
@@ -150,11 +150,13 @@ def open_reader(models: Path) -> LocalReader | None:
 
 
 def try_reader(file: Path) -> None:
+    """Run a reader once, and raise ModelError if it does not work."""
     with contextlib.closing(LocalReader(file)) as reader:
         reader.label([Turn("Does this model work?")])
 
 
 def try_chat_model(file: Path, check_in: Callable[[], None]) -> None:
+    """Run a chat model once, and raise ModelError if it does not work."""
     with contextlib.closing(LocalChat(file, context_tokens=1024)) as chat:
         chat.answer(Question("Does this model work?", {}, {"type": "boolean"}, 16), check_in)
 

@@ -1,4 +1,4 @@
-"""The HTTP client for downloads and model endpoints."""
+"""The HTTP client and the web addresses of downloads and model endpoints."""
 
 import ipaddress
 
@@ -8,7 +8,7 @@ from remory.errors import ModelError
 
 
 def http_client(url: httpx2.URL, read_timeout: float) -> httpx2.Client:
-    """Honours the environment's proxies and certificates, but never sends loopback traffic to a proxy."""
+    """Make a client that honours the environment's proxies and certificates, but uses no proxy for loopback."""
     # A client that is given its transport looks for no proxy.
     direct = httpx2.HTTPTransport() if _is_loopback(url.host) else None
     return httpx2.Client(transport=direct, timeout=httpx2.Timeout(read_timeout, connect=10))
@@ -23,10 +23,12 @@ def _is_loopback(host: str) -> bool:
 
 
 def remote_host(url: httpx2.URL) -> str | None:
+    """Return the host, or None if it is this machine."""
     return None if _is_loopback(url.host) else url.host
 
 
 def web_address(base_url: str, setting: str) -> httpx2.URL:
+    """Parse a setting's HTTP or HTTPS address, or raise a ModelError that names the setting."""
     try:
         url = httpx2.URL(base_url.strip())
     except (httpx2.InvalidURL, UnicodeError):

@@ -24,6 +24,8 @@ _ESCAPED = re.compile(rf"(?<=[<\[]){_JOINER}(?={_MARKER})")
 
 @dataclass(frozen=True)
 class Question:
+    """A prompt template, the texts that fill it, and the JSON schema of the answer."""
+
     template: str
     material: Mapping[str, str]
     schema: dict[str, Any]
@@ -31,7 +33,7 @@ class Question:
     temperature: float = 0
 
     def fitted(self, count: Callable[[str], int], room: int) -> str:
-        """The filled template, in at most `room` tokens. Short pieces stay whole, and long ones share the rest."""
+        """Fill the template in at most `room` tokens. Short pieces stay whole, and long ones share the rest."""
         template = Template(readable(self.template))
         spare = room - count(template.safe_substitute(dict.fromkeys(self.material, "")))
         longest = max(room, 0) * CHARACTERS_PER_TOKEN
@@ -61,9 +63,10 @@ def _beginning(text: str, count: Callable[[str], int], tokens: int) -> str:
 
 
 def escape_special_tokens(text: str) -> str:
+    """Put an invisible character into whatever a server could take for a chat template's special token."""
     return _UNESCAPED.sub(_JOINER, text)
 
 
 def unescape_special_tokens(text: str) -> str:
-    """Undoes `escape_special_tokens`, so that a quote matches its source."""
+    """Undo `escape_special_tokens`, so that a quote matches its source."""
     return _ESCAPED.sub("", text)

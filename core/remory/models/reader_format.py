@@ -27,6 +27,8 @@ SHORT_CONTEXT, LONG_CONTEXT = 20, 176
 
 
 class Input(NamedTuple):
+    """The tokens that the reader is given, and where its two texts lie among them."""
+
     tokens: list[int]
     first: slice
     second: slice
@@ -40,11 +42,11 @@ class Framing:
         self._marks = {mark: tokenize(f"{mark}\n") for mark in ("user", "assistant", "then", "now")}
 
     def turn(self, before: list[int], speaker: Speaker, turn: list[int], context: int) -> Input:
-        """`first` is the last `context` tokens of the turn before."""
+        """Frame a turn after the last `context` tokens of the turn before."""
         return self._joined([], before[max(len(before) - context, 0) :], self._marks[speaker], turn[:LONGEST_TURN])
 
     def pair(self, older: str, newer: str) -> Input:
-        """In lower case and after a space, so that a word has the same tokens on both sides."""
+        """Frame two statements, in lower case and after a space, so that a word has the same tokens in both."""
         first, second = (
             self._tokenize(f" {text.lower().rstrip('.。')}")[:LONGEST_STATEMENT] for text in (older, newer)
         )

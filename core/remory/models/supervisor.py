@@ -1,4 +1,4 @@
-"""Keeps a worker available: starts it on demand, and starts it again after a failure, ever less eagerly."""
+"""Running a worker process: starting it on demand, sending it requests, and restarting it after a failure."""
 
 import contextlib
 import itertools
@@ -32,7 +32,7 @@ _WORKER_ENVIRONMENT = {
 }
 
 
-_IN_FLIGHT = 16  # enough to keep every lane busy, few enough that a query never queues behind them in the pipe
+_IN_FLIGHT = 16  # enough to keep every thread busy, few enough that a query never queues behind them in the pipe
 _RESTART_DELAYS = (0, 0, 1, 5, 15, 60)  # seconds, by how many workers in a row ended without an answer
 
 
@@ -56,6 +56,8 @@ class PendingRequest:
 
 
 class WorkerProcess:
+    """One run of a worker, with the requests that wait for it. Once ended, it is never used again."""
+
     def __init__(
         self,
         role: Role,
@@ -100,6 +102,7 @@ class WorkerProcess:
             return ticket
 
     def wait_for(self, ticket: PendingRequest) -> Any:
+        """Return a request's result, ending the process if it shows no progress in time."""
         if not self._settled.wait(self._timeouts.load):
             self.end(self._cannot_load(f"it was not ready after {self._timeouts.load:g} seconds"))
         timeout = self._timeouts.query if ticket.task == "query" else self._timeouts.other
@@ -134,7 +137,7 @@ class WorkerProcess:
         self._process.wait()
 
     def _write(self, pipe: IO[bytes]) -> None:
-        """On a thread of its own, because writing to a hung worker blocks."""
+        """Send requests, and end an idle worker. It has its own thread, because writing to a hung worker blocks."""
         with contextlib.suppress(OSError), pipe:
             while True:
                 try:
@@ -196,6 +199,8 @@ class WorkerProcess:
 
 
 class Supervisor:
+    """Keeps a worker available, and waits longer before each restart while it keeps failing."""
+
     def __init__(
         self,
         role: Role,
@@ -213,6 +218,7 @@ class Supervisor:
         self._closed = False
 
     def start(self) -> WorkerProcess:
+        """Return the running worker, starting one if need be."""
         with self._lock:
             if self._closed:
                 raise self._closed_error()
@@ -233,7 +239,7 @@ class Supervisor:
         return ticket
 
     def run(self, task: Task, inputs: Iterable[tuple[str, ...]]) -> list[Any]:
-        """The task's result for each input, in order."""
+        """Return the task's result for each input, in order."""
         results = []
         tickets: deque[PendingRequest] = deque()
         for texts in inputs:

@@ -103,8 +103,7 @@ def _write_byte_pairs(writer: GGUFWriter, tokenizer: dict[str, Any]) -> list[str
 
 
 def _merges_in_use(merges: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
-    """A file may list every way to join a token, and each costs a worker memory. Only one way is ever taken:
-    the one by which the token's own text is joined."""
+    """Keep only the merge by which each token's own text is joined. No other is taken, and each costs memory."""
     ranks: dict[tuple[str, ...], int] = {merge: rank for rank, merge in enumerate(merges)}
     used = []
     for token in {"".join(merge) for merge in merges}:

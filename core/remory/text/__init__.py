@@ -1,1 +1,1 @@
-"""Language: terms, token estimates and dates. Nothing here knows about the vault."""
+"""Plain text processing: terms, sentences, dates, encodings and token estimates. Nothing here knows the vault."""

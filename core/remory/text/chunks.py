@@ -1,4 +1,4 @@
-"""Cuts text into spans that a model can take, at the most natural places."""
+"""Cutting text into spans that a model can take, making it safe for a tokenizer, and the types of an embedded span."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -78,7 +78,7 @@ def _longest_fit(text: str, first: int, limit: int, fits: Callable[[str], bool])
 
 
 def _natural_end(text: str, first: int, limit: int, fits: Callable[[str], bool]) -> int:
-    """The last boundary of the best kind in the span's second half."""
+    """Return the end of the last boundary of the best kind in the span's second half."""
     halfway = (first + limit + 1) // 2
     for boundary in _BOUNDARIES:
         ends = [match.end() for match in boundary.finditer(text, halfway, limit + 1) if match.end() <= limit]

@@ -1,4 +1,4 @@
-"""The YAML or TOML block at the top of a note."""
+"""The YAML or TOML block at the top of a note, and the dates in it or in the note's name."""
 
 import contextlib
 import re
@@ -31,16 +31,17 @@ class FrontMatter:
     is_broken: bool = False
 
     def one(self, name: str) -> str:
+        """Return a field's values as one line."""
         return ", ".join(self.fields.get(name, []))
 
     def several(self, name: str, separator: str) -> list[str]:
-        """A field can be a list, or one line of values."""
+        """Return a field's values, whether they are a list or one line with separators."""
         values = self.fields.get(name, [])
         return [each.strip() for each in (re.split(separator, values[0]) if len(values) == 1 else values)]
 
 
 def split_front_matter(text: str) -> tuple[FrontMatter, str]:
-    """Prose between two rules is no front matter, and stays in the body."""
+    """Return the front matter and the body. Prose between two horizontal rules stays in the body."""
     block = _BLOCK.match(text[:_LONGEST])
     if not block or not _STARTS_WITH_FIELD.match(block[2]):
         return FrontMatter(), text
@@ -53,7 +54,7 @@ def split_front_matter(text: str) -> tuple[FrontMatter, str]:
 
 
 def _yaml_fields(front: FrontMatter) -> dict[str, object]:
-    """Each field is parsed by itself, so that a broken one costs no other. The base loader makes only text."""
+    """Parse the wanted fields as text, each by itself, so that a broken one costs no other."""
     fields: dict[str, object] = {}
     for entry in _TOP_LEVEL_KEY.split(front.text):
         if entry.partition(":")[0].strip("\"' ").lower() in _FIELD_OF:
@@ -73,7 +74,10 @@ def _toml_fields(front: FrontMatter) -> dict[str, object]:
 
 
 def parse_time(written: str) -> int | None:
-    """None for a date such as 01/02/2026, which could be either of two. One without a zone is local."""
+    """Return a written date in microseconds, as local time unless it has a zone.
+
+    None if ambiguous, as 01/02/2026 is.
+    """
     with contextlib.suppress(ValueError, OverflowError, OSError):
         if (moment := _moment(written.strip())) and 1000 <= moment.year <= 9000:
             return to_micros(moment.astimezone())

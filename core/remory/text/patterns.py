@@ -15,5 +15,5 @@ class _Deferred:
 
 
 def regex(source: str, flags: int = 0) -> re.Pattern[str]:
-    """Call its methods; the functions of `re` do not take it."""
+    """Return a pattern that is compiled at its first use. Call its methods: the functions of `re` do not take it."""
     return cast("re.Pattern[str]", _Deferred(source, flags))

@@ -15,6 +15,8 @@ from remory.text.months import MONTH, NUMBER_OF_MONTH
 
 
 class Period(NamedTuple):
+    """A run of days, with both ends included."""
+
     first: date
     last: date
     any_year: bool = False
@@ -23,7 +25,7 @@ class Period(NamedTuple):
     """`before`, `after` or `since`, where the text means the time on that side of it."""
 
     def bounds(self) -> tuple[int, int]:
-        """From local midnight to local midnight, the end excluded."""
+        """Return the start and the excluded end in microseconds, each at local midnight."""
         return _midnight(self.first), _midnight(self.last + timedelta(1))
 
     def in_year(self, year: int) -> "Period":
@@ -116,6 +118,8 @@ def _unit_at(unit: str, step: int, today: date) -> Period:
 
 
 def _calendar(fields: _Fields, today: date) -> Period:
+    """Resolve a day, month, quarter, season or year that the text names."""
+
     def in_year(year: int) -> Period:
         if "season" in fields:
             return _months_from(date(year, _SEASONS[fields["season"]], 1), 3)
@@ -202,6 +206,7 @@ def find_periods(text: str, now: int) -> list[Period]:
 
 
 def _side(match: re.Match[str]) -> str | None:
+    """Return `before`, `after` or `since`, if such a word goes with the match."""
     before, after = match.string[max(match.start() - 8, 0) : match.start()], match.string[match.end() :]
     found = re.match(r"before|after|since", match[0]) or re.search(r"\b(?:before|after|since)(?= $)", before)
     found = found or re.match(r"[之以][前后来]", after)

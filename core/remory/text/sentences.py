@@ -33,7 +33,7 @@ def unbulleted_sentences(text: str) -> list[str]:
 
 
 def sentence_spans(text: str, *, at_semicolons: bool = False) -> Iterator[Span]:
-    """Each whole sentence, without the space around it. A line's end ends one, and on request so does "；"."""
+    """Yield each sentence's span, without the space around it. A line's end ends one, and on request so does "；"."""
     cuts = [0]
     for (start, end), (following, _) in pairwise(segment_spans(text)):
         if closing := _END_OF_EMPHASIS.match(text, end):
@@ -48,7 +48,7 @@ def sentence_spans(text: str, *, at_semicolons: bool = False) -> Iterator[Span]:
 
 
 def segment_spans(text: str) -> Iterator[Span]:
-    """sentencex's own cuts, which also fall in "System.Text" and after "1.". The reader was trained on these."""
+    """Yield sentencex's own segments, which the reader was trained on. They also end in "System.Text" and at "1."."""
     for line in _LINE.finditer(_SURROGATE.sub("\ufffd", text)):
         ends = [each["end_index"] for each in sentencex.get_sentence_boundaries("en", line[0])]
         yield from _trimmed(text, [line.start() + end for end in (0, *ends)])

@@ -1,4 +1,4 @@
-"""Words that a query loses, unless it has no others. Texts keep them."""
+"""Stop words, which a query loses unless it has no others, and the words of small talk."""
 
 _STOP_WORDS = """
 a about after again all also am an and any are aren't as at be because been before being between both but by can

@@ -4,7 +4,7 @@ import re
 
 
 class TaggedSpans:
-    """The spans whose tag matches `names`. A tag that is never closed, or follows a backtick, is somebody's words."""
+    """Removes the spans whose tag matches `names`. A tag that is never closed, or follows a backtick, stays."""
 
     def __init__(self, names: str) -> None:
         self._opening = re.compile(rf"<(?<!`<)({names})(?: [^<>\n]{{0,300}})?>")

@@ -84,6 +84,8 @@ class Piece(NamedTuple):
 
 
 class Analysis(NamedTuple):
+    """A text as the keyword index holds it."""
+
     terms: str
     """Separated by white space."""
     length: int
@@ -107,6 +109,7 @@ def stem(word: str) -> str:
 
 
 def pieces(text: str) -> list[Piece]:
+    """Cut a text into words, identifiers and runs of unspaced script."""
     found = []
     for match in _PIECE.finditer(fold(text)):
         if run := match[1]:
@@ -151,7 +154,7 @@ class _ByToken(dict[str, _Value]):
 
 
 def _terms_in(token: str) -> str:
-    """Each term ends with a space. A tab after them marks a word of time."""
+    """Return a token's terms, each followed by a space. A tab after them marks a word of time."""
     terms = "".join(f"{term} " for piece in pieces(token) for term in piece.parts + piece.joined)
     return f"{terms}\t" if _TIME_WORD.search(token.lower()) else terms
 

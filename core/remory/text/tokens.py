@@ -8,7 +8,7 @@ _SYMBOLS = re.compile(r"[!-@\[-`{-~]")
 
 
 def estimate_tokens(text: str) -> int:
-    """A token for each CJK character or emoji, for 2 digits or symbols, and for 4 letters or spaces."""
+    """Count a token for each CJK character or emoji, for 2 digits or symbols, and for 4 letters or spaces."""
     dense = 0 if text.isascii() else len(_DENSE.findall(text))
     return dense + (len(text) - dense + len(_SYMBOLS.findall(text)) + 3) // 4
 

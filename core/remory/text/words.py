@@ -1,4 +1,4 @@
-"""The words that carry a text's meaning."""
+"""Small questions about a text's words (its content terms, negations and language), and shortening it for display."""
 
 import re
 
@@ -21,12 +21,12 @@ _NEGATION = regex(
 
 
 def content_stems(text: str) -> set[str]:
-    """Stems, and single characters where a script has no spaces: for texts that may word a thing differently."""
+    """Return the stems, or single characters in an unspaced script, less stop words. For loose comparisons."""
     return set(phrase_of(text)) - STOP_TERMS
 
 
 def content_terms(text: str, length: int = _READ_CHARACTERS) -> frozenset[str]:
-    """Stems, and pairs of characters where a script has no spaces, within the first `length` characters."""
+    """Return the stems, or pairs of characters in an unspaced script, of the first `length` characters."""
     terms: set[str] = set()
     for piece in pieces(text[:length]):
         if piece.unspaced:
@@ -57,17 +57,18 @@ def language_of(text: str) -> Language:
 
 
 def shortened(text: str, length: int) -> str:
-    """Its first `length` characters, and "…" if it has more."""
+    """Return the first `length` characters, and "…" if there are more."""
     return text if len(text) <= length else text[:length].rstrip() + "…"
 
 
 def one_line(text: str, length: int) -> str:
-    """With single spaces, and at most `length` characters, the "…" included."""
+    """Return the text with single spaces, in at most `length` characters, the "…" included."""
     line = " ".join(text.split(maxsplit=length))
     return line if len(line) <= length else shortened(line, length - 1)
 
 
 def is_chatter(text: str) -> bool:
+    """Whether the text is only small talk, such as "ok, thanks"."""
     if len(text) > 100:
         return False
     return all(CHATTER.issuperset(set(piece.words) - STOP_CHARACTERS - STOP_WORDS) for piece in pieces(text))

@@ -11,6 +11,8 @@ MENTIONED_WITH = "mentioned_with"
 
 
 class Attribute(NamedTuple):
+    """What kinds of entity an attribute links, and whether a new value ends the last."""
+
     has_one_value: bool
     holder: EntityKind
     target: EntityKind | None
@@ -67,5 +69,6 @@ _BY_SYNONYM = {word: name for name, each in ATTRIBUTES.items() for word in each.
 
 
 def attribute_named(words: str) -> str:
+    """Return the attribute that these words name: "works at" gives `employer`."""
     name = "_".join(words.casefold().split()).removeprefix("current_").removeprefix("new_")
     return name if name in ATTRIBUTES else _BY_SYNONYM.get(name, name)

@@ -131,6 +131,7 @@ _CITIES = frozenset(
 
 
 def read_chinese(sentence: Sentence) -> None:
+    """Add the claims of a Chinese sentence to its findings."""
     if not _UNREAL.search(sentence.text):
         sentence.text = _ASIDE.sub(lambda match: _alias(sentence, match), sentence.text)
         taken = [_read_attribute(sentence, clause.strip()) for clause in _CLAUSE.findall(sentence.text)]
@@ -146,6 +147,7 @@ def read_chinese(sentence: Sentence) -> None:
 
 
 def kind_by_chinese_shape(name: str) -> EntityKind:
+    """Guess an entity's kind from its name alone."""
     if name.isascii():
         return kind_by_shape(name)
     if _ORGANISATION.search(name):
@@ -158,7 +160,7 @@ def kind_by_chinese_shape(name: str) -> EntityKind:
 
 
 def as_name(words: str) -> str | None:
-    """The words, if they could be a name."""
+    """Return the words if they could be a name, or else None."""
     name = words.strip()
     if name.isascii():
         return clean_name(name) if _LATIN.fullmatch(name) else None
@@ -176,6 +178,7 @@ def _alias(sentence: Sentence, match: re.Match[str]) -> str:
 
 
 def _holder(sentence: Sentence, words: str) -> str | None:
+    """Resolve a subject's words to a name, following pronouns."""
     if words in ("我", "我们", "本人") or (words == "用户" and not sentence.is_chat):
         return OWNER
     if words in ("他", "她", "它"):
@@ -184,6 +187,7 @@ def _holder(sentence: Sentence, words: str) -> str | None:
 
 
 def _read_attribute(sentence: Sentence, clause: str) -> bool:
+    """Read a clause such as 我的经理是王伟, and return whether it was one."""
     if (match := _KIN_LAST.match(clause)) and (holder := _holder(sentence, match["whose"])):
         if (holder == OWNER or holder.isascii() or kind_by_chinese_shape(holder) == "person") and as_name(
             match["name"]
@@ -217,7 +221,7 @@ def _read_attribute(sentence: Sentence, clause: str) -> bool:
 
 
 def _read_clause(sentence: Sentence, text: str, earlier: str | None, clause: range) -> str | None:
-    """Gives the subject, which the next clause may leave out."""
+    """Read one clause, and return its subject, which the next clause may leave out."""
     if pair := _PAIR.match(text):
         for one in pair.groups():
             _read_clause(sentence, one + text[pair.end() :], None, clause)

@@ -110,6 +110,7 @@ _LASTING_IN_CHAT = {"uses", "owns", "runs_on", "version", "depends_on", "status"
 
 
 def read_english(sentence: Sentence) -> None:
+    """Add the claims of an English sentence to its findings."""
     if not _UNREAL.search(sentence.text):
         if not sentence.is_chat and _UNCAPITALISED.match(sentence.text):
             sentence.text = sentence.text[0].upper() + sentence.text[1:]
@@ -135,7 +136,7 @@ def _holder(sentence: Sentence, whose: str) -> str | None:
 
 
 def _is_short_for(short: str, name: str) -> bool:
-    """ "Robert (Bob)" and "Amazon Web Services (AWS)", but not "Ann (Acme)" or "Paris (France)"."""
+    """Whether one name abbreviates the other: "Robert (Bob)" and "Amazon Web Services (AWS)", but not "Ann (Acme)"."""
     first, lower = name.split()[0].lower(), short.lower()
     if short.isupper() or not short.isalpha():
         letters = iter(name.lower())
@@ -146,7 +147,7 @@ def _is_short_for(short: str, name: str) -> bool:
 
 
 def _without_asides(sentence: Sentence) -> str:
-    """Notes what is said in passing about a name, and leaves the name alone in its place."""
+    """Record what is said in passing about a name, and return the sentence with the name alone in its place."""
 
     def alias(match: re.Match[str]) -> str:
         name, other = clean_name(match["name"]), match["told"] or match["aside"]
@@ -186,6 +187,7 @@ def _relate(sentence: Sentence, holder: str, kin: str, name: str) -> None:
 
 
 def _read_attributes(sentence: Sentence) -> None:
+    """Read statements such as "Ann's manager is Bob" and "the status of Atlas is blocked"."""
     if " is" not in sentence.text and "ed " not in sentence.text:
         return
     for pattern in (_POSSESSED, _OF, _BARE):
@@ -219,7 +221,7 @@ def _read_attribute(sentence: Sentence, holder: str, match: re.Match[str]) -> No
 
 
 def _last_met(text: str) -> str | None:
-    """ "Ravi", in "talked to Ravi"."""
+    """Return the last person whom the text tells of meeting: "Ravi", in "talked to Ravi"."""
     met = [name[0] for name in _NAMES.finditer(text) if _MET.search(text, 0, name.start())]
     return clean_name(met[-1]) if met else None
 
@@ -244,6 +246,7 @@ def _read_clauses(sentence: Sentence) -> None:
 
 
 def _is_head(head: re.Match[str]) -> bool:
+    """Whether a match of `_CLAUSE` really starts a clause."""
     word = _NEXT_WORD.match(head["rest"])
     if head["helpers"].strip() or (word and word[1] in VERBS):
         return True
@@ -359,7 +362,7 @@ def _add_claim(
 
 
 def _fitted(attribute: str, holder: str, target: str) -> str | None:
-    """A person moves to a place; a service moves to a host."""
+    """Return the attribute that suits the kinds at both ends: a person moves to a place, and a service to a host."""
     if attribute == "home":
         if target == "tool":
             return "uses"

@@ -145,5 +145,5 @@ MORE_OF_A_JOB = (
 
 @cache
 def rules_for(verb: str) -> list[tuple[re.Pattern[str], Change]]:
-    """Compiled on first use, which spares every command that reads no memory."""
+    """Return a verb's patterns in order, each with the change that it states."""
     return [(regex(rule.pattern), rule.change) for rule in RULES if verb in rule.verbs.split()]

@@ -92,6 +92,7 @@ _PROJECT = regex(rf"^project | (?:{_PROJECT_NOUNS})$|^[a-z\d]+[-_][a-z\d_-]+$")
 
 
 def kind_by_shape(name: str) -> EntityKind:
+    """Guess an entity's kind from its name alone."""
     lower = name.lower()
     if lower in TOOLS:
         return "tool"
@@ -105,7 +106,7 @@ def kind_by_shape(name: str) -> EntityKind:
 
 
 def clean_name(name: str) -> str | None:
-    """Without the ordinary words that a capital or an article put in front. None if no name is left."""
+    """Remove the ordinary words that a capital or an article put in front of a name. None if no name is left."""
     words = name.split()
     if len(words) > 1 and words[0] in ("Project", "Team", "New", "Will", "May"):
         return name

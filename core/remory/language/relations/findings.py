@@ -1,4 +1,4 @@
-"""What has been read from one text, by the rules, the reader or a chat model, and storing it."""
+"""The names and claims that the rules, the reader or a chat model have read from one text."""
 
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
@@ -24,6 +24,8 @@ _LONGEST_VALUE = 120
 
 
 class Finding(NamedTuple):
+    """A claim that a subject's attribute has, takes or loses a value."""
+
     subject: str
     attribute: str
     value: str
@@ -36,13 +38,15 @@ class Finding(NamedTuple):
 
 
 class Findings:
+    """Collects one text's names and claims, within limits on their number and length."""
+
     def __init__(self, speaker: str | None = None) -> None:
         self.speaker = speaker or OWNER
         self.names: dict[str, tuple[str, EntityKind]] = {}
         self.claims: list[Finding] = []
 
     def name(self, name: str, kind: EntityKind = "other") -> str | None:
-        """Note that the text names an entity, and give its key."""
+        """Record that the text names an entity, and return its key. None if it is over a limit."""
         name = " ".join(name.split())
         if (key := key_of(name)) == OWNER:
             key, kind = key_of(self.speaker), "person"
@@ -64,7 +68,7 @@ class Findings:
         *,
         to_entity: bool = False,
     ) -> None:
-        """`to_entity` matters only for an attribute that the graph does not know."""
+        """Record a claim and its names. `to_entity` matters only for an attribute that the graph does not know."""
         value, known = " ".join(value.split()), ATTRIBUTES.get(attribute)
         if not (attribute and value) or len(value) > _LONGEST_VALUE or len(self.claims) >= _MOST_FINDINGS:
             return
@@ -90,5 +94,5 @@ class Findings:
 
 
 def is_evidence(memory: MemoryRecord) -> bool:
-    """Of a conversation, only the person's turns are."""
+    """Whether relations may be read from a memory: not from Remory's own output, nor from an assistant's turn."""
     return not is_own_output(memory) and (memory.role or "user").lower() in ("user", "human")

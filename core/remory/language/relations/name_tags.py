@@ -17,6 +17,8 @@ _NAME = regex(r"(?:(?i:the|our) )?(\.?\w(?:.*?[\w+#])??)(?:['’]s)?[^\w+#]*$")
 
 
 class Tag(NamedTuple):
+    """A name that the reader found, with its place in the text."""
+
     start: int
     end: int
     name: str
@@ -27,7 +29,7 @@ class Tag(NamedTuple):
 
 
 def tags_in(text: str, tokens: Tokens) -> list[Tag]:
-    """Every likely name, in order. None begins or ends inside a word."""
+    """Return every likely name, in order. None begins or ends inside a word."""
     is_name, is_first = 1 - tokens.probability("name", "none"), tokens.probability("name_start", "yes")
     runs: list[slice] = []
     for word in _words(text, tokens.starts):
@@ -41,7 +43,7 @@ def tags_in(text: str, tokens: Tokens) -> list[Tag]:
 
 
 def _words(text: str, starts: list[int]) -> Iterator[slice]:
-    """Runs of tokens. One that holds only part of a character has no length."""
+    """Yield each word as a run of tokens. A token that holds only part of a character has no length."""
     inside = {place for word in _WORD.finditer(text) for place in range(word.start() + 1, word.end())}
     firsts = [n for n, (start, end) in enumerate(pairwise(starts)) if start not in inside and end > start]
     return (slice(first, stop) for first, stop in pairwise([*firsts, len(starts) - 1]))

@@ -38,13 +38,14 @@ _OTHER_WORDS_FOR_KINDS: dict[str, EntityKind] = {
 
 
 def key_of(name: str) -> str:
+    """Return the key that all spellings of a name share: "the Atlas project" and "Atlas" give `atlas`."""
     plain = _SPACE_BY_HAN.sub("", " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split()))
     key = _HAN_TEAM.sub("团队", _TEAM_FIRST.sub(r"\1 team", _TRIMMINGS.sub("", plain).strip() or plain))
     return OWNER if key in _OWNERS_NAMES else key
 
 
 def capitalised(name: str) -> str:
-    """A handle such as "jo42" stays as it is."""
+    """Capitalise a name that was typed in lower case. A handle such as "jo42" stays as it is."""
     return name.title() if name.islower() and name != OWNER and _PLAIN_WORDS.fullmatch(name) else name
 
 
@@ -53,12 +54,13 @@ def is_team(name: str) -> bool:
 
 
 def team_name(name: str) -> str:
-    """A team called "platform" is the platform team, and not the platform."""
+    """Add "team" to a team's name that lacks it, so that the platform team is not taken for the platform."""
     if is_team(name):
         return name
     return f"{name} team" if name.isascii() else f"{name}团队"
 
 
 def kind_of(word: str) -> EntityKind:
+    """Return the kind of entity that a word such as "company" names."""
     word = word.strip().lower()
     return next((kind for kind in KINDS if kind == word), _OTHER_WORDS_FOR_KINDS.get(word, "other"))

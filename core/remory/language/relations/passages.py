@@ -16,7 +16,7 @@ _A_WORD = regex(r"[^\W\d_]{2}")
 
 
 def opening_passages(prose: str, characters: int) -> list[str]:
-    """Those that begin within so many characters of prose."""
+    """Return the passages that begin within the first `characters` of prose."""
     left = characters
 
     def fits(passage: str) -> bool:
@@ -32,7 +32,7 @@ def without_markup(passage: str) -> str:
 
 
 def _passages(prose: str) -> Iterator[str]:
-    """Whole sentences of one paragraph, list item or heading."""
+    """Yield runs of whole sentences, each from one paragraph, list item or heading."""
     for block in _BLOCK_BREAK.split(_HEADING.sub(r"\1\n", prose)):
         if _INDENTED_CODE.match(block):
             continue

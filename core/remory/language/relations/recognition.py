@@ -31,6 +31,7 @@ _SURE = 0.85
 
 
 def recognise(reader: LocalReader, memories: Sequence[MemoryRecord]) -> list[Findings]:
+    """Return the names and the claims of ownership that the reader finds in each memory."""
     quotes = list(map(_quotes, memories))
     texts = {quote: without_markup(quote) for own in quotes for quote in own}
     labels = reader.label([Turn(text) for text in texts.values()])
@@ -41,12 +42,12 @@ def recognise(reader: LocalReader, memories: Sequence[MemoryRecord]) -> list[Fin
 
 
 def may_state_ownership(message: str) -> bool:
-    """Only chooses the few messages that are worth the reader's time. A handover is often said in passing."""
+    """Whether a chat message may say who is in charge of something, and so is worth the reader's time."""
     return len(message) <= _LONGEST_REMARK and bool(_CUE.search(message))
 
 
 def read_ownership(findings: Findings, quote: str, text: str, tags: Sequence[Tag], said: int) -> None:
-    """The tags point into `text`, which is `quote` without its markup."""
+    """Add claims of who owns what. The tags point into `text`, which is `quote` without its markup."""
     if not (marked := [tag for tag in tags if tag.charge != "none"]):
         return
     clauses = {span: [tag for tag in marked if span[0] <= tag.start < span[1]] for span in clause_spans(text)}
@@ -64,7 +65,7 @@ def _is_thing(tag: Tag) -> bool:
 
 
 def _completed(parts: Iterable[list[Tag]]) -> list[list[Tag]]:
-    """A part that lacks a holder or a thing joins its neighbour, as in "Ann left, Bob has billing"."""
+    """Join each part that lacks a holder or a thing to its neighbour, as in "Ann left, Bob has billing"."""
     groups: list[list[Tag]] = []
     for part in parts:
         if groups and any(len(set(map(_is_thing, each))) < 2 for each in (groups[-1], part)):
@@ -88,7 +89,7 @@ def _claim(sentence: Sentence, group: list[Tag]) -> None:
 
 
 def _quotes(memory: MemoryRecord) -> list[str]:
-    """The opening, and the further sentences in which the rules see a relation."""
+    """Return the passages to read: the opening, and the further sentences in which the rules see a relation."""
     is_read = memory.kind != "message" or may_state_ownership(memory.text)
     opening = opening_passages(prose_of(memory.text), CHARACTERS_READ) if is_read else []
     claimed = dict.fromkeys(" ".join(claim.quote.split()) for claim in read_relations(memory).claims)
@@ -112,6 +113,7 @@ def _findings(memory: MemoryRecord, tagged: dict[str, list[Tag]]) -> Findings:
 
 
 def _kept(text: str, tags: list[Tag], related: Names) -> Iterator[Tag]:
+    """Yield the tags that are sure, or that are an end of a relation."""
     charges = {tag.charge for tag in tags}
     is_paired = "owned" in charges and bool(charges & {"owner", "former"})
     for tag in tags:
@@ -121,7 +123,7 @@ def _kept(text: str, tags: list[Tag], related: Names) -> Iterator[Tag]:
 
 
 def _as_the_rules_have_it(text: str, tag: Tag, related: Names) -> Tag:
-    """The reader may have "billing" for "billing service", and in Chinese may run on into the verb."""
+    """Correct a tag to the rules' name: the reader may have "billing" for "billing service", or run into a verb."""
     for name, kind in related.values():
         is_written = text.startswith(name, tag.start) or name in (f"{tag.name} team", f"{tag.name}团队")
         if is_written and kind in ("team", "project") and tag.kind != "person" and name.startswith(tag.name):

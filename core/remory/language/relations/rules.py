@@ -45,8 +45,10 @@ _WORKS_FOR_A_NAME = regex(r"work\w* for [A-Z]")
 
 
 def read_memory(memory: MemoryRecord, names: Names | None = None) -> Findings:
-    """`names` are the reader's, once it has read the memory. Each end of a relation must then be one of them,
-    a title, or named by its noun.
+    """Return a memory's relations and titles.
+
+    `names` are the reader's, once it has read the memory. Each end of a relation must then be one of them, a title,
+    or named by its noun.
     """
     findings = read_relations(memory, names)
     is_written = memory.kind != "message" and is_evidence(memory)
@@ -58,6 +60,7 @@ def read_memory(memory: MemoryRecord, names: Names | None = None) -> Findings:
 
 
 def read_relations(memory: MemoryRecord, names: Names | None = None) -> Findings:
+    """Return the relations that a memory states, before they are checked against the reader's names."""
     if not is_evidence(memory):
         return Findings()
     return read_text(memory.text, memory.time, speaker=memory.speaker, is_chat=memory.kind == "message", names=names)
@@ -66,6 +69,7 @@ def read_relations(memory: MemoryRecord, names: Names | None = None) -> Findings
 def read_text(
     text: str, said: int, *, speaker: str | None = None, is_chat: bool = False, names: Names | None = None
 ) -> Findings:
+    """Return the relations that a text states. Its dates count from the time `said`."""
     findings, antecedents = Findings(speaker), Antecedents()
     text = text[: _LONGEST_MESSAGE if is_chat else _LONGEST_TEXT]
     if is_chat and not _has_a_cue(text):
@@ -82,10 +86,12 @@ def read_text(
 
 
 def prose_of(text: str) -> str:
+    """Return the text without code blocks, quotations and web addresses."""
     return _NOT_PROSE.sub("\n\n", text[:_LONGEST_TEXT])
 
 
 def titles_in(memory: MemoryRecord, prose: str) -> Iterator[str]:
+    """Yield the note's title and the targets of its wikilinks, where they are names."""
     is_section = memory.kind == "note" and memory.conversation
     if is_section and memory.topic and _is_a_name(memory.topic) and not _FILE_NAME.fullmatch(memory.topic):
         yield memory.topic
@@ -95,20 +101,20 @@ def titles_in(memory: MemoryRecord, prose: str) -> Iterator[str]:
 
 
 def _is_a_name(title: str) -> bool:
-    """A date, a sentence or "README" is none."""
+    """Whether a title names something. A date, a sentence or "README" does not."""
     if _FILE_OR_DAY.search(title) or _USUAL_FILES.match(title.lower()) or key_of(title) == OWNER:
         return False
     return len(title) > 1 and 0 < len(_WORD.findall(title)) <= _MOST_WORDS
 
 
 def _named_by_a_noun(findings: Findings) -> list[str]:
-    """ "The data team" anywhere, and "the billing service" where someone is in charge of it."""
+    """Return the keys of teams, and of projects such as "the billing service" that someone is in charge of."""
     held = {claim.object for claim in findings.claims if claim.attribute in IN_CHARGE}
     return [key for key, (_, kind) in findings.names.items() if kind == "team" or (kind == "project" and key in held)]
 
 
 def _capitalised(text: str, names: Names) -> str:
-    """The rules know a name by its capital."""
+    """Capitalise the reader's names in the text, since the rules know a name by its capital."""
     for name, kind in sorted(names.values(), reverse=True):
         if kind in PROPER_KINDS and name in text and (proper := capitalised(name)) != name:
             text = re.sub(rf"\b{re.escape(name)}\b(?! (?:team|squad|group|department))", proper, text)

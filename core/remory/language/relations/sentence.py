@@ -40,6 +40,8 @@ class Antecedents:
 
 
 class Sentence:
+    """A sentence being read. The rules rewrite `text` as they go, and `quote` stays as it was written."""
+
     def __init__(self, quote: str, findings: Findings, antecedents: Antecedents, said: int, *, is_chat: bool) -> None:
         self.quote = quote
         self.findings = findings
@@ -55,6 +57,7 @@ class Sentence:
         return has_han(self.text)
 
     def extract_dates(self) -> None:
+        """Take the dates out of `text`, and remember where each stood."""
         kept, last = "", 0
         for match in (_HAN_DATE if self.is_chinese else _ENGLISH_DATE).finditer(self.text):
             kept += self.text[last : match.start()]
@@ -72,7 +75,7 @@ class Sentence:
         *,
         is_past: bool = False,
     ) -> None:
-        """Dated by the dates that stood in `clause`. `is_past`: it was so, and is no longer."""
+        """Record a claim, dated by the dates that stood in `clause`. `is_past`: it was so, and is no longer."""
         dates = [(lead, words) for place, lead, words in self._dates if place in clause]
         starts = self._moments([words for lead, words in dates if lead not in _UP_TO])
         ends = self._moments([words for lead, words in dates if lead in _UP_TO]) or starts[1:]
@@ -89,7 +92,7 @@ class Sentence:
 
 
 def moments_in(words: str, said: int) -> list[int | None]:
-    """The start of each period, in order. None for one that was still running when it was said, such as "today"."""
+    """Return the start of each period named, in order. None for one still running when it was said, such as "today"."""
     try:
         bounds = sorted(period.bounds() for period in find_periods(words, said))
     except (ValueError, OverflowError, OSError):  # a year that the system's calendar lacks

@@ -22,12 +22,13 @@ _BREAKS = frozenset({",", "~and", "~but", "~why", "~instead"})
 
 
 class ParsedText:
+    """A text parsed into words, and into a frame for each clause. With a `speaker`, "I" is that person."""
+
     MOST_CHARACTERS = 4000
     SENTENCE = 300
     """A longer sentence is beyond the rules."""
 
     def __init__(self, text: str, speaker: str | None = None) -> None:
-        """With a `speaker`, "I" is that person."""
         self.text = text
         self.speaker = speaker
         self.words: list[Word] = []
@@ -51,7 +52,7 @@ class ParsedText:
 
 
 def _sentences(prose: str) -> Iterator[str]:
-    """Folded, cut at semicolons too, and without list marks and full stops."""
+    """Yield the sentences folded, cut at semicolons too, and without list marks and full stops."""
     for sentence in sentences_of(fold(unicodedata.normalize("NFKC", prose))):
         for part in sentence.split(";"):
             if bare := _BULLET.sub("", part).rstrip(".!。 ").strip():

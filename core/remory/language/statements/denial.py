@@ -12,7 +12,7 @@ _HABITS = frozenset({"eat", "drink", "play", "drive", "wear", "work", "support",
 
 
 def denies(denial: Frame, claim: Frame, *, denial_is_newer: bool) -> bool:
-    """The denial must cover the claim: "no coffee after 3" leaves the morning's coffee standing."""
+    """Whether the denial covers the claim. "No coffee after 3" leaves the morning's coffee standing."""
     if "maybe" in denial.keys | claim.keys:
         return False
     is_about_past = "~past" in denial.signs or ("have" in denial.verbs and len(denial.verbs) > 1)
@@ -91,7 +91,7 @@ def _is_same_subject(denial: Frame, claim: Frame, extra: list[Word]) -> bool:
 
 
 def _is_exception(denial: Frame, extra: list[Word], denial_is_newer: bool) -> bool:
-    """A later "only when" refines a rule, and "I don't drink" is about alcohol."""
+    """Whether the claim lies outside the denial: a later "only when" refines it, and "I don't drink" means alcohol."""
     if not denial_is_newer and any(word.marker == "if" or word.key == "only" for word in extra):
         return True
     has_object = any(word.role == "value" for word in denial.words)

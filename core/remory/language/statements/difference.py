@@ -1,4 +1,4 @@
-"""What one frame says that another does not."""
+"""What one frame says that another does not, and the pairs of values in which they differ."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -34,6 +34,8 @@ _NEGATIVE_PREFIXES = ("un", "non", "anti", "in", "im", "ir", "il", "dis", "de")
 
 
 class Contrast(NamedTuple):
+    """The values that an older and a newer frame have in the same place."""
+
     old: list[Word]
     new: list[Word]
 
@@ -55,7 +57,7 @@ class Contrast(NamedTuple):
 
 
 def unmatched(words: Sequence[Word], others: Sequence[Word]) -> list[Word]:
-    """Those of `words` that `others` neither hold nor imply, less the ones that carry no weight."""
+    """Return those of `words` that carry weight, and that `others` neither hold nor imply."""
     keys = {word.key for word in others}
     left = [word for word in words if word.key not in keys and not _is_light(word)]
     if not (left and others):
@@ -96,7 +98,7 @@ def _falls_in(clock: Word, daypart: Word) -> bool:
 
 
 def _respelt(words: Sequence[Word], others: Sequence[Word]) -> set[Word]:
-    """Those that the others spell another way: "checkout" and "check out", or "worker" and "work"."""
+    """Return the words that the others spell another way: "checkout" and "check out", or "worker" and "work"."""
     whole = {other.text for other in others if not other.kind}
     joined = {first.text + second.text for first, second in pairwise(others)}
     joined.update(doer for other in others if other.role == "verb" for doer in _doers(other))
@@ -110,6 +112,7 @@ def _doers(verb: Word) -> tuple[str, ...]:
 
 
 def without_asides(words: Sequence[Word]) -> list[Word]:
+    """Drop the words that only say when, or in which direction."""
     return [word for word in words if word.kind not in _ASIDES]
 
 
@@ -118,17 +121,18 @@ def text_of(words: Sequence[Word]) -> str:
 
 
 def whole_phrase(frame: Frame, words: Sequence[Word]) -> list[Word]:
+    """Return all the words of the phrases that `words` belong to."""
     places = {(word.phrase, word.role) for word in words}
     return [word for word in frame.words if (word.phrase, word.role) in places]
 
 
 def similarity(first: str, second: str, embed: Embed | None) -> float:
-    """0 with no embedder."""
+    """Return how alike the embedder finds two texts, or 0 with no embedder."""
     return embed(first, second) if embed else 0
 
 
 def are_opposites(first: Word, second: Word) -> bool:
-    """By their form alone: encrypted and unencrypted, stateful and stateless."""
+    """Whether two words are opposites by their form: encrypted and unencrypted, stateful and stateless."""
     short, long = sorted((first.text, second.text), key=len)
     if len(short) < 4:
         return False

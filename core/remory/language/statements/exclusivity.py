@@ -26,6 +26,8 @@ _PORTABLE = frozenset({"app", "tool", "game", concept_of("library")})
 
 
 class Exclusivity:
+    """Decides whether the two sides of a contrast cannot both be true."""
+
     def __init__(self, contrast: Contrast, old: Frame, new: Frame, embed: Embed | None) -> None:
         self._contrast, self._old, self._new, self._embed = contrast, old, new, embed
         self._keys = old.keys | new.keys
@@ -60,7 +62,7 @@ class Exclusivity:
         return self._rival_phrases() or (bool(kinds & CHOICES) and self._is_unlisted_choice())
 
     def _is_unlisted_choice(self) -> bool:
-        """One value is in a table, and the embedder takes the other for its like."""
+        """Whether the embedder takes a value that no table lists for the like of one that is listed."""
         contrast = self._contrast
         if self._old.is_personal or "have" in self._verbs or len(contrast.markers) > 1:
             return False
@@ -94,7 +96,7 @@ class Exclusivity:
         return bool(strangers and second) and len(strangers) == len(unmatched(first, [])) and not self._attributes
 
     def _numbers_name_things(self) -> bool:
-        """ "Supports Python 3.11" names one of several; "supports 50 users" counts."""
+        """Whether the number names one of several ("supports Python 3.11"), and is no count ("supports 50 users")."""
         phrase = whole_phrase(self._old, self._contrast.old)
         return phrase[-1].is_quantity
 
@@ -106,7 +108,7 @@ class Exclusivity:
         return not self._takes_many or bool(self._verbs & {"like", "want"})
 
     def _differ_in_purpose(self) -> bool:
-        """ "For" in "works for Acme" brings the value itself; elsewhere it brings one use among several."""
+        """Whether each value is one use among several. In "works for Acme", "for" brings the value itself."""
         markers = self._contrast.markers
         if "with" in markers:
             return self._old.is_personal and not (self._new.changed or self._keys & {"bank", "indent", "format"})
@@ -130,7 +132,7 @@ class Exclusivity:
         return not (old.verbs - LIGHT_VERBS - ONE_VALUE_VERBS - {"prefer"}) or not old.is_personal or self._is_news
 
     def _rival_phrases(self) -> bool:
-        """Values that no table knows."""
+        """Whether values that no table knows exclude each other."""
         contrast, old, new = self._contrast, self._old, self._new
         phrases = whole_phrase(old, contrast.old), whole_phrase(new, contrast.new)
         named = [any(word.is_name or word.is_chinese or word.kind in CHOICES for word in side) for side in phrases]
@@ -174,7 +176,9 @@ class Exclusivity:
         return self._rival_arrangements(verbs, all(named) and not contrast.old[0].is_chinese)
 
     def _is_value_of_attribute(self, are_names: bool) -> bool:
-        """ "The database is slow" gives no database; whatever follows "the password is" is the password."""
+        """Whether the words give the attribute's value, as after "the password is" but not in "the database is
+        slow".
+        """
         if len(self._contrast.markers - {"to", "as", "by", ""}) > 1:
             return False
         if self._attributes & LABELS:
@@ -202,7 +206,7 @@ class Exclusivity:
         return phrase[-1].key in ("team", "department", "office", "grade", "class", "year")
 
     def _rival_arrangements(self, verbs: set[str], are_names: bool) -> bool:
-        """Where a thing is, or what it is done with."""
+        """Whether two places of a thing, or two means of doing it, exclude each other."""
         markers, old = self._contrast.markers, self._old
         if "" not in markers and not old.is_personal:
             is_place = markers <= _PLACE_MARKERS and (not verbs or len(markers) == 1 or verbs <= LIGHT_VERBS)
@@ -224,7 +228,7 @@ class Exclusivity:
 
 
 def _are_one_series(contrast: Contrast) -> bool:
-    """ES2017 and ES2022."""
+    """Whether the values differ only in a closing number, as ES2017 and ES2022 do."""
     stems = {word.text.rstrip("0123456789.") for side in contrast for word in side}
     return len(stems) == 1 and all(word.is_name and word.text[-1].isdigit() for side in contrast for word in side)
 

@@ -8,6 +8,8 @@ from remory.language.statements.words import Word
 
 @dataclass(slots=True)
 class Frame:
+    """One parsed clause. `signs` are its marks of grammar, such as `~not`, and `keys` are its words' keys."""
+
     words: list[Word]
     signs: set[str]
     negated: bool = False
@@ -20,6 +22,7 @@ class Frame:
     is_definite: bool = False
 
     def having(self, role: str) -> list[Word]:
+        """Return the words that have a role: subject, verb or value."""
         return [word for word in self.words if word.role == role]
 
     @property

@@ -52,6 +52,7 @@ _SYMMETRIC = frozenset({"be", "~and", ",", "~the", "~a", "married", "@to", "dati
 
 
 def differ_in_detail(old: ParsedText, new: ParsedText) -> bool:
+    """Whether two texts differ in a symbol, a small word or an owner that may turn their meaning round."""
     if set(_SYMBOL.findall(" ".join(old.sentences))) != set(_SYMBOL.findall(" ".join(new.sentences))):
         return True
     if any(MARKER.search(each.text) for each in (old, new)):
@@ -89,7 +90,7 @@ def _is_turned(one: str, other: str) -> bool:
 
 
 def _changes_hands(old: ParsedText, new: ParsedText) -> bool:
-    """Each names the other's owner, but not as the owner: "Tom is my boss" and "I am Tom's boss"."""
+    """Whether owner and owned have changed places: "Tom is my boss" and "I am Tom's boss"."""
     texts = [each.text.casefold() for each in (old, new)]
     owners = [{match[match.lastindex or 0] for match in _OWNER.finditer(text)} - _NOT_OWNERS for text in texts]
     return all(
@@ -99,14 +100,14 @@ def _changes_hands(old: ParsedText, new: ParsedText) -> bool:
 
 
 def _names(reading: ParsedText) -> set[str]:
-    """What something is called counts to the letter: a table named "user" is not one named "users"."""
+    """Return what the text calls something, to the letter: a table named "user" is not one named "users"."""
     words = [word for word in reading.words if word.is_content]
     is_naming = any(word.key == "name" for word in words)
     return {words[-1].text} if is_naming and len(words) > 2 and "name" in (words[-2].key, words[-3].key) else set()
 
 
 def exchanged(old: ParsedText, new: ParsedText) -> list[Word] | None:
-    """If two phrases have changed places and all else has stayed, the words between them."""
+    """Return the words between two phrases that have changed places while all else has stayed, or None."""
     first, second = ([word for word in each.words if word.key not in ("~the", "~a")] for each in (old, new))
     before, after = [word.key for word in first], [word.key for word in second]
     if before == after or sorted(before) != sorted(after) or len(before) > _MOST_WORDS:

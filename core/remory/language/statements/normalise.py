@@ -12,6 +12,7 @@ _PLACES = frozenset({"", "city", "country"})
 
 
 def reshape(frame: Frame, words: list[Word]) -> None:
+    """Rewrite a frame in place into its usual shape. `words` are all those of its clause."""
     if frame.changed:
         _read_change(frame)
     _put_attribute_first(frame, words)
@@ -76,27 +77,27 @@ def _read_idioms(frame: Frame) -> None:
 
 
 def _weigh_lone_value(frame: Frame) -> None:
-    """ "Main" is a light word, but not in "the default branch is main"."""
+    """Give weight to a light word that is the only value, as in "the default branch is main"."""
     values = frame.having("value")
     if len(values) == 1 and values[0].key in LIGHT_WORDS and frame.verbs <= {"be"} and frame.having("subject"):
         values[0].is_name = True
 
 
 def _names_a_holder(frame: Frame, words: list[Word]) -> bool:
-    """ "Sam is the scrum master": "the" says that there is only one."""
+    """Whether the clause names the one holder of a role, as "Sam is the scrum master" does."""
     subject = frame.having("subject")
     is_unique = any(first.key == "be" and second.text == "the" for first, second in pairwise(words))
     return is_unique and bool(subject) and frame.is_personal and is_a_name(subject) and frame.verbs == {"be"}
 
 
 def _is_an_attribute(words: list[Word]) -> bool:
-    """ "My database" is one, and "the database team" is not."""
+    """Whether the words name an attribute, as "my database" does and "the database team" does not."""
     direct = [word.key for word in words if word.marker in ("", "as")]
     return bool(direct) and (direct[-1] in ONE_VALUE_ATTRIBUTES or bool({"favourite", "default", "best"} & set(direct)))
 
 
 def _put_attribute_first(frame: Frame, words: list[Word]) -> None:
-    """ "Sam is my manager" is read as "my manager is Sam", and "Sam leads search" as "search is led by Sam"."""
+    """Turn "Sam is my manager" into "my manager is Sam", and "Sam leads search" into "search is led by Sam"."""
     subject = frame.having("subject")
     values = [word for word in frame.having("value") if word.kind not in TIMES]
     if "lead" in frame.verbs:

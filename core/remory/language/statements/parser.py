@@ -29,6 +29,7 @@ _MODALS = frozenset({"can", "must", "maybe"})
 
 
 def frame_of(clause: list[Word], previous: Frame | None, *, continues: bool) -> Frame:
+    """Parse a clause. `continues` says that it is in the same sentence as `previous`."""
     words = [word for n, word in enumerate(clause) if word.key not in (",", "~and", "~but", "~why") or n]
     words = _disambiguate(words)
     frame = Frame([], {word.key for word in words if word.key[0] == "~"})
@@ -70,6 +71,7 @@ def find_verb(words: list[Word], *, imperative: bool = True) -> int | None:
 
 
 def _disambiguate(words: list[Word]) -> list[Word]:
+    """Give each ambiguous word the sense that its neighbours point to."""
     padded = [_EDGE, *words, _EDGE, _EDGE]
     settled = [_sense(word, padded[n], padded[n + 2], padded[n + 3], words) or word for n, word in enumerate(words)]
     # "Called" brought a "be" with it.
@@ -102,7 +104,7 @@ def _sense(word: Word, before: Word, after: Word, later: Word, words: list[Word]
 
 
 def _is_ordinary(word: Word, before: Word, after: Word, words: list[Word]) -> bool:
-    """Nothing ends or changes in "the deleted files", nor in "logs are deleted weekly"."""
+    """Whether a word of ending or change tells of none, as in "the deleted files" and "logs are deleted weekly"."""
     if word.is_chinese:
         return word.key == "~change" and before is not _EDGE and after.kind == "progress"
     if before.key in ("~the", "~a", "@as"):
@@ -160,7 +162,7 @@ def _is_finite(words: list[Word], position: int, imperative: bool) -> bool:
 
 
 def _bare(later: list[Word]) -> bool:
-    """In "Test runs take an hour" nothing stands between the words, as it does in "Run the tests"."""
+    """Whether two content words follow at once, as in "Test runs take an hour" but not in "Run the tests"."""
     return len(later) > 2 and later[0].is_content and later[1].is_content
 
 
@@ -187,7 +189,7 @@ def _chinese_verb(words: list[Word]) -> int | None:
 
 
 def _is_noun(words: list[Word], position: int) -> bool:
-    """Many Chinese verbs are nouns too: 测试 in 测试环境 and in 测试用 pytest."""
+    """Whether a Chinese verb is used as a noun, as 测试 is in 测试环境 and in 测试用 pytest."""
     if len(words[position].text) == 1 or words[position].key in ("use", "like", "prefer", "support", "live"):
         return False
     if position and words[position - 1].key in PRONOUNS:
@@ -279,7 +281,7 @@ def _find_tense(frame: Frame, words: list[Word]) -> None:
 
 
 def _inherit(frame: Frame, previous: Frame, words: list[Word], continues: bool) -> None:
-    """A clause with no subject, or only "she", goes on about the last one's."""
+    """Give a clause with no subject, or only "she", the subject of the last one."""
     pronouns = {word.key for word in words[: find_verb(words) or 1]} & PRONOUNS
     if "~they" in pronouns or (continues and not pronouns and not frame.having("subject")):
         subject = previous.having("subject")

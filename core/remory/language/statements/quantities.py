@@ -80,6 +80,7 @@ _NUMBER = r"\d{1,15}(?:,\d{3})*(?:\.\d+)?"
 
 
 def in_digits(text: str) -> str:
+    """Rewrite English and Chinese number words as digits."""
     text = _NUMBER_WORD.sub(_english_number, text)
     text = _ORDINAL.sub(lambda match: f"{_ORDINALS.index(match[1].lower()) + 1}th", text)
     text = _EVERYDAY_PERIOD.sub(r"\1 1 ", text).replace("twice", "2 times").replace("half an hour", "30 minutes")
@@ -119,7 +120,7 @@ def _amount(sign: str | None, digits: str, scale: str | None, unit: str | None) 
 
 
 def _clock(half: str | None, hour: str, minute: str | None) -> list[Quantity]:
-    """A time that could be in either half of the day ends with a question mark."""
+    """Read a time of day. One that could be in either half of the day ends with a question mark."""
     minutes = "30" if minute == "半" else (minute or "0").zfill(2)
     if half:
         is_late = half[0] in "p下晚傍" or (half == "中午" and int(hour) != 11)
@@ -194,7 +195,7 @@ _ANY = regex(
 
 
 def scan(text: str) -> Iterator[str | Quantity]:
-    """The text's quantities, and what stands between them."""
+    """Yield the text's quantities, and the stretches of text between them."""
     lowered = text.lower()
     if len(lowered) != len(text):
         text = lowered

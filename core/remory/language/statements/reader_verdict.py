@@ -30,6 +30,8 @@ _STATEMENTS: WeakKeyDictionary[LocalReader, dict[int, list[Span]]] = WeakKeyDict
 
 
 class Case(NamedTuple):
+    """Two texts to judge, with the rules' verdict and the similarity of their vectors."""
+
     old: ParsedText
     new: ParsedText
     by_rules: Verdict
@@ -37,6 +39,7 @@ class Case(NamedTuple):
 
 
 def judge(reader: LocalReader, cases: Sequence[Case]) -> list[Verdict]:
+    """Return the final verdict on each case."""
     parts = _statements(reader, {reading.text for case in cases for reading in (case.old, case.new)})
     crossed = [_crossed(case.old.text, case.new.text, parts) for case in cases]
     relations = _relations(reader, {texts for each in crossed for texts in each.values()})
@@ -47,7 +50,7 @@ def judge(reader: LocalReader, cases: Sequence[Case]) -> list[Verdict]:
 
 
 def _crossed(older: str, newer: str, parts: dict[str, list[Span]]) -> dict[tuple[Span, Span], tuple[str, str]]:
-    """The statements to compare. Where there are several, only those with a subject in common."""
+    """Return the pairs of statements to compare. Where there are several, only those with a subject in common."""
     pairs = {(a, b): (older[slice(*a)], newer[slice(*b)]) for a, b in product(parts[older], parts[newer])}
     return {
         places: (first, second)
@@ -83,7 +86,7 @@ def _announces_change(reader: LocalReader, text: str) -> bool:
 
 
 def _by_numbers(relation: Relation, older: str, newer: str) -> Relation:
-    """The reader has a poor eye for digits. What says the same with another number is a change."""
+    """Count the same statement with another number as a change, since the reader has a poor eye for digits."""
     first, second = (
         {word.key for word in ParsedText(text).words if any(map(str.isdigit, word.key))} for text in (older, newer)
     )
@@ -93,7 +96,7 @@ def _by_numbers(relation: Relation, older: str, newer: str) -> Relation:
 
 
 def _statements(reader: LocalReader, texts: set[str]) -> dict[str, list[Span]]:
-    """A short text is one. Of a longer one, the reader picks the sentences that are most worth a note."""
+    """Return each text's statements: a short text whole, or the sentences that the reader finds most worth a note."""
     known = _STATEMENTS.setdefault(reader, {})
     short = {text: [(0, len(text))] for text in texts if estimate_tokens(text) <= _ONE_STATEMENT}
     found = {text: spots for text in texts if (spots := known.get(hash(text))) is not None} | short

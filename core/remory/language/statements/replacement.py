@@ -20,6 +20,7 @@ _MODALS = frozenset({"must", "can"})
 
 
 def replaced_value(old: Frame, new: Frame, embed: Embed | None) -> Contrast | None:
+    """Return the old value and the new one that replaces it, or None if both can stand."""
     if "maybe" in old.keys | new.keys or "~also" in new.signs:
         return None
     old_rest, new_rest = (without_asides(unmatched(a.words, b.words)) for a, b in ((old, new), (new, old)))
@@ -107,7 +108,7 @@ def _is_time(words: list[Word]) -> bool:
 
 
 def _is_one_value(contrasts: list[Contrast], old: Frame, new: Frame) -> bool:
-    """With two differences, one is usually the other's condition: 9:00 on Mondays, and 10:00 on Saturdays."""
+    """Whether several differences make one value. Often one is the other's condition: 9:00 on Mondays."""
     if len(contrasts) == 1:
         return True
     if all(_is_time(contrast.old) for contrast in contrasts):
@@ -143,6 +144,7 @@ def _qualifies(word: Word, old: Frame, new: Frame) -> bool:
 
 
 def _holds_once(contrast: Contrast, old: Frame, new: Frame) -> bool:
+    """Whether something told in the past tense can have only one value, as a birthplace has."""
     if old.keys & new.keys & ONCE_VERBS:
         return True
     if contrast.kind in PROGRESS | {"marriage"}:

@@ -66,6 +66,7 @@ def _joined(frames: list[Frame]) -> Frame | None:
 
 
 def agree(old: Frame, new: Frame) -> bool:
+    """Whether two clauses say the same."""
     if not _have_one_stance(old, new):
         return False
     left = unmatched(old.words, new.words), unmatched(new.words, old.words)
@@ -79,7 +80,7 @@ def agree(old: Frame, new: Frame) -> bool:
 
 
 def _is_idle(extra: set[str], old: Frame, new: Frame) -> bool:
-    """ "Works as a pilot" is "is a pilot", and "expires after an hour" gives the expiry."""
+    """Whether the one extra word adds nothing: "works as a pilot" is "is a pilot"."""
     words = old.words + new.words
     if extra == {"work"}:
         return any(word.marker == "as" for word in words)
@@ -126,13 +127,13 @@ def _says_now(frame: Frame) -> bool:
 
 
 def _light_words_differ(old: Frame, new: Frame) -> bool:
-    """A light word may be left out, but "the main branch" is not "the current branch"."""
+    """Whether each has a light word that the other lacks: "the main branch" is not "the current branch"."""
     kept = [(a.keys - b.keys) & LIGHT_WORDS - {"project", "repo", "code", "day"} for a, b in ((old, new), (new, old))]
     return all(kept)
 
 
 def are_swapped(old: Frame, new: Frame) -> bool:
-    """The same words in each other's places: "tea over coffee" and "coffee over tea"."""
+    """Whether the same words stand in each other's places: "tea over coffee" and "coffee over tea"."""
     places = [{word.key: word for word in frame.words if word.key not in LIGHT_VERBS} for frame in (old, new)]
     shared = [(word, places[1][key]) for key, word in places[0].items() if key in places[1]]
     if any({before.marker, after.marker} in _OPPOSED_MARKERS for before, after in shared if not new.changed):
@@ -158,7 +159,7 @@ def _place(word: Word, frame: Frame) -> tuple[str, str]:
 
 
 def _values_change_partners(old: list[Word], new: list[Word]) -> bool:
-    """Two values exchanged while all around them stayed, as in "2 cats and 3 dogs" and "3 cats and 2 dogs"."""
+    """Whether two values alone were exchanged, as in "2 cats and 3 dogs" and "3 cats and 2 dogs"."""
     new = [word for word in new if word.key not in LIGHT_VERBS]
     moved = [n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a.key != b.key]
     if len(old) != len(new) or len(moved) != 2 or moved[1] - moved[0] < 2:
@@ -172,7 +173,7 @@ def _values_change_partners(old: list[Word], new: list[Word]) -> bool:
 
 
 def _are_paraphrases(old: ParsedText, new: ParsedText, embed: Embed | None) -> bool:
-    """One plain word for another of the same sense. The embedder puts opposites close too, so values never count."""
+    """Whether only plain synonyms differ. The embedder puts opposites close too, so values never count."""
     first, second = old.frames[0], new.frames[0]
     if embed is None or not _have_one_stance(first, second) or are_swapped(first, second):
         return False
@@ -195,7 +196,7 @@ def _is_plain(word: Word) -> bool:
 
 
 def _is_only_wording(extra: list[Word], frame: Frame) -> bool:
-    """A verb, or a noun that the rest implies, may be spelt out; a condition, a value or a modifier may not."""
+    """Whether the extra words are verbs, or nouns that the rest implies, and no condition, value or modifier."""
     if all(word in extra for word in frame.having("value")) and any(word.role == "value" for word in extra):
         return False
     return all(word.role == "verb" or _is_implied(word, frame) for word in extra)
@@ -214,5 +215,5 @@ def _is_implied(word: Word, frame: Frame) -> bool:
 
 
 def _differ_by_prefix(first: str, second: str) -> bool:
-    """As opposites often do: import and export, encrypted and unencrypted."""
+    """Whether two words differ at the start and end alike, as opposites often do: import and export."""
     return first[-4:] == second[-4:] and first[:2] != second[:2]

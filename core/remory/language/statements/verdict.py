@@ -38,7 +38,7 @@ COMPATIBLE = Verdict("compatible", 0.5, "nothing opposed")
 
 
 def compare(older: str, newer: str, embed: Embed | None = None) -> Verdict:
-    """`embed` gives unit vectors. It is asked only about the few pairs that the rules cannot settle."""
+    """Judge two texts by rules. `embed` is asked how alike words are only where the rules cannot settle a pair."""
     return compare_parsed(ParsedText(older), ParsedText(newer), embed)
 
 
@@ -67,7 +67,7 @@ def compare_parsed(old: ParsedText, new: ParsedText, embed: Embed | None = None)
 
 
 def _are_about_others(old: ParsedText, new: ParsedText) -> bool:
-    """Settles most pairs at once: each has a subject that the other never names."""
+    """Whether each has a subject that the other never names, which settles most pairs at once."""
     if len(old.frames) != 1 or len(new.frames) != 1:
         return False
     first, second = old.frames[0], new.frames[0]
@@ -79,7 +79,7 @@ def _are_about_others(old: ParsedText, new: ParsedText) -> bool:
 
 
 def _is_one_way(between: list[Word], old: ParsedText) -> bool:
-    """Two people can mentor each other, but neither is taller than the other both ways."""
+    """Whether the relation cannot hold both ways, as "taller than" cannot and "mentors" can."""
     if any(frame.past for frame in old.frames):
         return False
     return any(word.key in ("@than", "@to", "manager", "before", "after", "~and", ",", "再") for word in between)
@@ -90,7 +90,7 @@ def _plain(text: str) -> list[str]:
 
 
 def _likeliest_pairs(old: ParsedText, new: ParsedText) -> list[tuple[Frame, Frame]]:
-    """The clauses that share a topic. Those that both texts hold are no news."""
+    """Return the pairs of clauses that share a topic, less the clauses that both texts hold."""
     repeated = [[frame.keys for frame in each.frames if not frame.negated] for each in (old, new)]
     news = [frame for frame in new.frames if frame.negated or frame.keys not in repeated[0]]
     scored = []
@@ -127,5 +127,6 @@ def _conflict(old: Frame, new: Frame, embed: Embed | None) -> Verdict | None:
 
 
 def _left_behind(change: Frame) -> Frame:
+    """Restate a change as the end of its former value."""
     words = change.having("subject") + change.former
     return Frame(words, change.signs | {"~end"}, True, about_self=change.about_self, keys={word.key for word in words})

@@ -41,6 +41,8 @@ _AGE = regex(r"(?<=\d)[ -]years?[ -]old\b|(?<=\d) years of age")
 
 @dataclass(slots=True, eq=False)
 class Word:
+    """A word or a fixed phrase, with its meaning and its role in the clause."""
+
     key: str
     """A concept, a stem, a Chinese character of an unknown word, a `~sign`, an `@marker`, or `kind=value`."""
     text: str
@@ -63,7 +65,7 @@ class Word:
 
     @property
     def can_be_verb(self) -> bool:
-        """One banks in English, but 银行 is only a bank."""
+        """Whether this spelling can be a verb: one banks in English, but 银行 is only a bank."""
         return self.key in VERBS and self.text not in CHINESE_NOUNS
 
     @property
@@ -112,6 +114,7 @@ def _look_up(atoms: list[str], words: list[Word]) -> None:
 
 
 def _longest(written: Phrase, lowered: Phrase, roots: Phrase, start: int, is_first: bool) -> tuple[int, Phrase]:
+    """Return the end and the meaning of the longest phrase of the lexicon that begins at `start`."""
     longest = max(LONGEST.get(each[start], 0) for each in (written, lowered, roots))
     for end in range(min(start + longest, len(roots)), start, -1):
         capitalised = None if is_first else SPELT.get(written[start:end])
@@ -121,7 +124,7 @@ def _longest(written: Phrase, lowered: Phrase, roots: Phrase, start: int, is_fir
 
 
 def _is_name_in_disguise(atoms: list[str], position: int, has_begun: bool) -> bool:
-    """Will and Rose, or the A of "block A"."""
+    """Whether a word of grammar is a name here: Will, Rose, or the A of "block A"."""
     atom = atoms[position]
     if not atom.istitle() or atom == "I":
         return False
@@ -132,14 +135,14 @@ def _is_name_in_disguise(atoms: list[str], position: int, has_begun: bool) -> bo
 
 
 def _is_better_cut_later(atoms: Phrase, start: int) -> bool:
-    """不过敏 is 不 and 过敏, not 不过 and 敏."""
+    """Whether the second character starts a word: 不过敏 is 不 and 过敏, not 不过 and 敏."""
     later = atoms[start + 1 : start + 3]
     is_word = len(later) == 2 and (later in STEMMED or later in SPELT)
     return is_word and atoms[start : start + 1] in SPELT and later[1:] not in SPELT and later[1:] not in STEMMED
 
 
 def _is_common_noun(atoms: list[str]) -> bool:
-    """For a sentence's first word, whose capital says nothing."""
+    """Whether a sentence's first word, whose capital says nothing, is an ordinary word."""
     first = atoms[0]
     if not first.istitle():
         return False

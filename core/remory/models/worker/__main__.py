@@ -64,7 +64,7 @@ def main() -> None:
 
 
 def _read_until_orphaned(requests: queue.SimpleQueue[Request]) -> None:
-    """However the parent ends, the system closes its end of the pipe; this thread is always there to notice."""
+    """Queue requests, and exit when the pipe closes, as it does however the parent ends."""
     try:
         while True:
             requests.put(pickle.load(sys.stdin.buffer))

@@ -44,7 +44,7 @@ class ChatService:
         return self._executor
 
     def run(self, request: Request, report_progress: Callable[[], None]) -> str | None:
-        """None if the answer does not end within its limit."""
+        """Return the answer, or None if it does not end within its limit."""
         question = Question(**json.loads(request.texts[0]))
         limit = min(question.max_tokens, self._size * 3 // 4)
         self._read(self.tokens_of(question, self._size - limit))
@@ -60,13 +60,13 @@ class ChatService:
         return None
 
     def tokens_of(self, question: Question, room: int) -> list[int]:
-        """Only the template's own text can become a special token."""
+        """Tokenise a question within its frame. Only the template's own text can become a special token."""
         tokenize = self._model.tokenize
         text = question.fitted(lambda part: len(tokenize(part)), room - len(self._opening) - len(self._closing))
         return self._opening + tokenize(text) + self._closing
 
     def _read(self, tokens: list[int]) -> None:
-        """Skips the instructions that the last question began with too."""
+        """Feed the prompt to the model, skipping the beginning that it shares with the last one."""
         pairs = zip(self._seen, tokens[:-1], strict=False)
         shared = next((place for place, (old, new) in enumerate(pairs) if old != new), None)
         shared = min(len(self._seen), len(tokens) - 1) if shared is None else shared

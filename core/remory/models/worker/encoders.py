@@ -1,7 +1,7 @@
 """The embedder's and the reranker's workers, and the threads that do their tasks.
 
-Work is spread over lanes: threads that each run one whole text on one core. Threads that share a text
-wait for each other after every operation, which is many times slower as soon as one core is busy.
+Each thread runs one whole text on one core. Threads that share a text wait for each other after every operation,
+which is many times slower as soon as one core is busy.
 """
 
 import struct
@@ -21,6 +21,8 @@ _CHARACTERS_PER_TOKEN = 10  # more than any prose needs; bounds what is tokenise
 
 
 class Service(Protocol):
+    """What a worker does with its model: each request runs on the executor for its task."""
+
     def executor(self, task: Task) -> ThreadPoolExecutor: ...
 
     def run(self, request: Request, report_progress: Callable[[], None]) -> Any: ...
@@ -39,7 +41,7 @@ class ThreadContexts(threading.local):
 
 
 def thread_count() -> int:
-    """Both cores of a small machine, and half of a large one."""
+    """Return how many texts to run at once: both cores of a small machine, and half of a large one."""
     cores = system.core_count()
     return min(cores, max(2, cores // 2), 8)
 

@@ -23,7 +23,7 @@ _UNPOOLED = {"score": native.LLAMA_POOLING_TYPE_RANK, "states": native.LLAMA_POO
 
 
 class LlamaFailure(Exception):
-    """Its message is safe to show: it never holds the text that was being worked on."""
+    """A failure in llama.cpp. Its message is safe to show: it never holds the text that was being worked on."""
 
 
 _load_errors: list[bytes] = []
@@ -37,7 +37,7 @@ def _keep_errors(level: int, text: bytes, _: object) -> None:
 
 class Model:
     def __init__(self, path: Path, gpu_layers: int = 0) -> None:
-        """Only work on the CPU can be paused, so only the chat model is given layers on a GPU."""
+        """Load a GGUF file. Only work on the CPU can be paused, so only the chat model is given layers on a GPU."""
         native.llama_log_set(_keep_errors, ctypes.c_void_p())
         native.llama_backend_init()
         settings = native.llama_model_default_params()
@@ -79,12 +79,12 @@ class Model:
         return value.value.decode(errors="replace")
 
     def byte_length(self, token: int) -> int:
-        """Given no room, llama.cpp says how much it needs."""
+        """Return the length of a token's text, which llama.cpp reports when it is given no room."""
         return -int(native.llama_token_to_piece(self.vocabulary, token, b"", 0, 0, True))
 
 
 class Context:
-    """For one thread at a time. `between_steps` runs after every operation of the model, and may block."""
+    """Encodes texts, for one thread at a time. `between_steps` runs after every operation, and may block."""
 
     def __init__(
         self,

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 
 _AFTER_QUERY = 0.03  # seconds in which the engine is still ranking, on the same cores
-_TURN = 0.25  # under a steady stream of queries, one lane waits this long and then works this long
+_TURN = 0.25  # under a steady stream of queries, one thread waits this long and then works this long
 
 
 class QueryPriority:
@@ -23,7 +23,7 @@ class QueryPriority:
 
     @contextlib.contextmanager
     def query(self) -> Iterator[None]:
-        """For the one thread that answers queries."""
+        """Reserve the cores for a query. Only one thread may call it."""
         self._reserved_until = math.inf
         try:
             yield

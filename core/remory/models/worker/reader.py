@@ -67,7 +67,7 @@ class ReaderService:
         return odds
 
     def _starts(self, text: str, tokens: list[int]) -> list[int]:
-        """In characters. Tokens are runs of bytes, and one may end inside a character."""
+        """Return each token's start in characters. Tokens are runs of bytes, and one may end inside a character."""
         begins_character = np.frombuffer(text.encode(), np.uint8) >> 6 != 0b10
         characters = np.concatenate([[0], np.cumsum(begins_character)])
         offsets = list(accumulate(map(self._model.byte_length, tokens), initial=0))

@@ -26,7 +26,7 @@ def ignore_interrupts() -> None:
 
 
 def forbid_core_dumps() -> None:
-    """A dump would put memory text on disk."""
+    """Turn off core dumps, which would put memory text on disk."""
     if sys.platform != "win32":
         import resource
 
@@ -42,7 +42,7 @@ def lower_thread_priority() -> None:
 
 
 def lower_process_priority() -> None:
-    """Before any thread starts, since on Linux each inherits it."""
+    """Lower the whole process's priority. Call it before any thread starts, since on Linux each inherits it."""
     if sys.platform == "win32":
         ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _BELOW_NORMAL_PRIORITY_CLASS)  # -1: this process
     else:

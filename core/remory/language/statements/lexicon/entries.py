@@ -50,6 +50,7 @@ def _add(table: dict[Phrase, Phrase], phrase: Phrase, form: str, meaning: list[s
 
 
 def concept_of(word: str) -> str:
+    """Return the concept that a word stands for, or its stem if the lexicon lacks it."""
     if word in FORMS:
         return word
     return STEMMED.get(_roots(word), (root(word),))[-1]
