@@ -7,7 +7,7 @@ import typer
 from remory import __version__
 from remory.cli import output
 from remory.cli.commands import (
-    agents,
+    admin,
     backup,
     capture,
     connect,
@@ -17,23 +17,17 @@ from remory.cli.commands import (
     doctor,
     dream,
     engine,
-    entities,
-    export,
-    extraction,
+    graph,
     history,
     hooks,
-    imports,
-    links,
+    learning,
     memories,
     models,
-    mute,
     paths,
-    reindex,
+    recall,
     review,
-    search,
-    settings,
-    status,
     strength,
+    transfer,
     vault,
     working,
 )
@@ -45,7 +39,7 @@ from remory.phrase import Phrase
 
 class _Root(Group):
     def invoke(self, ctx: Any) -> Any:
-        """A script that asked for JSON gets it for a mistyped command line too."""
+        """Runs the command. With `--json`, a mistyped command line is reported as JSON too."""
         as_json = "--json" in ctx.args
         try:
             return super().invoke(ctx)
@@ -74,37 +68,37 @@ app = typer.Typer(
         "remory COMMAND --help",
     ),
 )
-_MODULES = (
-    memories,
-    search,
-    conversations,
-    links,
-    history,
-    review,
-    dream,
-    entities,
-    extraction,
-    strength,
-    backup,
-    mute,
-    export,
-    reindex,
-    working,
-    paths,
-    imports,
-    capture,
-    status,
-    doctor,
-    vault,
-    engine,
-    desktop,
-    connect,
-    hooks,
-    agents,
-    settings,
-    models,
-)
-_SECTIONS = [*(module.section for module in _MODULES), imports.group]
+# In the order of the help.
+_SECTIONS = [
+    memories.section,
+    recall.section,
+    conversations.section,
+    graph.links_section,
+    history.section,
+    review.section,
+    dream.section,
+    graph.entities_section,
+    learning.section,
+    strength.section,
+    backup.section,
+    transfer.export_section,
+    admin.reindex_section,
+    working.section,
+    paths.section,
+    transfer.import_section,
+    capture.section,
+    admin.status_section,
+    doctor.section,
+    vault.section,
+    engine.section,
+    desktop.section,
+    connect.section,
+    hooks.section,
+    connect.agents_group,
+    admin.settings_group,
+    models.section,
+    transfer.imports_group,
+]
 _SECTIONS.append(
     derived.section_for(
         operation for name, operation in OPERATIONS.items() if not any(name in each.command_of for each in _SECTIONS)

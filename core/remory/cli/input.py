@@ -22,7 +22,7 @@ def stdin_is_piped() -> bool:
 
 
 def argument_text(word: str) -> str:
-    """Bytes that the locale cannot decode arrive as lone surrogates, though they are most often plain UTF-8."""
+    """Decodes an argument as UTF-8 where the locale could not, and left lone surrogates."""
     if (mended := well_formed(word)) != word:
         with contextlib.suppress(UnicodeError):
             return os.fsencode(word).decode()
@@ -30,7 +30,7 @@ def argument_text(word: str) -> str:
 
 
 def required_text(words: list[str] | None, what: str, *, limit: int = MAX_TEXT_BYTES) -> str:
-    """The words of the command line, or else what is piped in."""
+    """Returns the words of the command line, or else what is piped in."""
     if words:
         return text_or_stdin(" ".join(words), limit=limit)
     if not stdin_is_piped():
@@ -43,7 +43,7 @@ def text_or_stdin(text: str, *, limit: int = MAX_TEXT_BYTES) -> str:
 
 
 def piped_secret() -> str:
-    """The first line that is not blank, or "" without one. Its spaces are kept: they may be meant."""
+    """Returns the first piped line that is not blank, or an empty string. Its spaces are kept: they may be meant."""
     if not stdin_is_piped():
         return ""
     text, guessed = _decode(_piped_text(MAX_TEXT_BYTES), "The input")

@@ -32,7 +32,7 @@ def working_directory() -> Path | None:
 
 
 def _stop(engine: "subprocess.Popen[bytes]") -> None:
-    """Waits, so that the next command finds the vault free."""
+    """Stops the engine and waits, so that the next command finds the vault free."""
     if engine.stdin:
         engine.stdin.close()
     try:
@@ -42,6 +42,8 @@ def _stop(engine: "subprocess.Popen[bytes]") -> None:
 
 
 class Invocation(contextlib.ExitStack):
+    """What each command is given: it calls operations, and shows their results as text or JSON."""
+
     def __init__(self, command: str, *, as_json: bool) -> None:
         super().__init__()
         self.home = Home.from_environment()
@@ -52,17 +54,18 @@ class Invocation(contextlib.ExitStack):
 
     @functools.cached_property
     def client(self) -> Client:
-        """Opened on first use, so that bad input is refused before an engine starts or a vault is made."""
+        """The owner's client. It opens on first use, so that bad input is refused before an engine or a vault is
+        made."""
         return self.enter_context(owner_client(self.home, directory=working_directory(), passphrase=self.passphrase))
 
     @property
     def engine_is_running(self) -> bool:
-        """False where the engine lives only for this command."""
+        """Whether an engine runs that outlives this command."""
         return isinstance(self.client, HttpClient) and not self._has_own_engine
 
     def share_engine(self) -> None:
-        """For a long command, before it uses `client`. An engine in this process would shut bridges and hooks out, so
-        with none running it gets one that serves them too, and that ends with the command."""
+        """Joins the running engine, or starts a serving one that ends with the command. A long command calls this
+        before it uses `client`, since an engine in this process would shut bridges and hooks out."""
         from remory.client.launch import ensure_engine
 
         launched = ensure_engine(self.home, tied=True)
@@ -83,7 +86,7 @@ class Invocation(contextlib.ExitStack):
             raise InvalidInput(error.message, "See `{command} --help`.", command=self._command) from None
 
     def run(self, request: Operation[ResultT]) -> ResultT:
-        """At a terminal, asks for what a new or locked vault needs, and goes on."""
+        """Runs a request. At a terminal, asks for what a new or locked vault needs, and tries again."""
         client = self.client
         try:
             return client.run(request)

@@ -30,7 +30,7 @@ class MessageFile:
 
 
 def parse_messages(text: str) -> MessageFile:
-    """Checks every message before any is sent, so that a broken file changes nothing."""
+    """Parses and checks all messages before any is sent, so that a broken file changes nothing."""
     if not text.strip():
         raise InvalidInput("The input is empty.", _FORMATS)
     text = text.replace("\r\n", "\n").replace("\r", "\n")  # JSON escapes those that are inside a string
@@ -93,7 +93,7 @@ def _messages(placed: list[tuple[str, object]]) -> list[Message]:
 
 
 def _from_chat(turns: list[tuple[str, dict[str, Any]]]) -> list[Message]:
-    """A chat API's list of roles and contents has no ids. It is named by its digest, so a second run adds nothing."""
+    """Converts a chat API's list of roles and contents. Its digest is its id, so a second run adds nothing."""
     said = [{"role": turn.get("role"), "content": chat_content(turn.get("content"))} for _, turn in turns]
     conversation = hashlib.sha256(json.dumps(said, sort_keys=True).encode()).hexdigest()[:16]
     messages = []
@@ -116,7 +116,7 @@ def _from_chat(turns: list[tuple[str, dict[str, Any]]]) -> list[Message]:
 def _message(item: object, place: str) -> Message:
     if not isinstance(item, dict):
         raise InvalidInput("{place}: it must be a JSON object.", _SHAPE, place=place)
-    fields = {well_formed(name): _mended(name, value) for name, value in item.items()}
+    fields = {well_formed(name): _well_formed(name, value) for name, value in item.items()}
     try:
         return AddMessages.parse({"messages": [fields]}).messages[0]
     except RemoryError as error:
@@ -125,7 +125,7 @@ def _message(item: object, place: str) -> Message:
         raise type(error)(Phrase("{place}: {problem}", place=place, problem=problem), hint) from None
 
 
-def _mended(name: str, value: object) -> object:
+def _well_formed(name: str, value: object) -> object:
     if name in ("id", "conversation") and type(value) is int:
         return str(value)
     return well_formed(value) if isinstance(value, str) else value

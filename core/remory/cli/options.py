@@ -79,7 +79,7 @@ def derived_options(operation: type[Operation[Any]], *, without: set[str]) -> It
 
 
 def without_blanks(values: list[str]) -> list[str]:
-    """`--tag ""` is the way to give an empty list."""
+    """Drops empty values, so that `--tag ""` gives an empty list."""
     return [value for value in values if value]
 
 
@@ -99,7 +99,7 @@ def _help(summary: str, field: FieldInfo, value_type: Any, choices: tuple[str, .
 
 
 def _type_of(annotation: Any) -> tuple[Any, tuple[str, ...]]:
-    """The type that the shell's word is read as, and the choices if it has any."""
+    """Returns the type that the shell's word is read as, and the choices if it has any."""
     members = list(_alternatives(annotation))
     if all(get_origin(member) is Literal for member in members):
         return str, tuple(choice for member in members for choice in get_args(member))

@@ -28,7 +28,7 @@ _UNSAFE_IN_JSON = re.compile(r"[\x7f-\x9f\u2028\u2029\u202d\u202e\ud800-\udfff]"
 
 
 def prepare_streams() -> None:
-    """Printing must never fail: not in a narrow encoding, and not where a launcher gave no stream at all."""
+    """Sets up stdout and stderr so that printing cannot fail, in a narrow encoding or with no stream at all."""
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name) or io.TextIOWrapper(io.BytesIO())
         stream.reconfigure(errors="backslashreplace")
@@ -40,7 +40,7 @@ def say(*spans: Span) -> None:
 
 
 def note(*spans: Span) -> None:
-    """A remark beside the result, which a pipe should not receive."""
+    """Prints a remark to stderr, so that a pipe receives only the result."""
     _write(sys.stderr, spans)
 
 
@@ -63,14 +63,14 @@ def show_error(error: RemoryError, *, as_json: bool) -> None:
 
 
 def show_json(value: object) -> None:
-    """Escaped to ASCII unless the output is UTF-8, so that every character arrives."""
+    """Prints JSON, escaped to ASCII unless the output is UTF-8, so that every character arrives."""
     is_utf8 = codecs.lookup(sys.stdout.encoding).name == "utf-8"
     text = json.dumps(value, ensure_ascii=not is_utf8, indent=2 if sys.stdout.isatty() else None)
     print(_UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text), flush=True)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Span]]) -> None:
-    """One line a row. A terminal cuts it at its edge, so the longest column belongs last."""
+    """Prints one line a row. A terminal cuts it at its edge, so the longest column belongs last."""
     from rich.text import Text
 
     heading_row: list[Sequence[Span]] = [[(heading, "bold") for heading in headings]] if headings else []
@@ -126,7 +126,7 @@ def undo_hint(batch: str) -> Span:
     return f"  (remory undo {batch[:_SHORT_ID]})", "dim"
 
 
-def glimpse(text: str, length: int = 200) -> str:
+def truncate(text: str, length: int = 200) -> str:
     start = text.strip()
     return start if len(start) <= length else f"{start[:length]}..."
 
@@ -164,7 +164,7 @@ def _write(stream: TextIO, spans: Sequence[Span]) -> None:
     if stream.isatty():
         _console(stream).print(_styled(spans))
     else:
-        print("".join(_harmless(_parts(span)[0]) for span in spans), file=stream, flush=True)
+        print("".join(_without_control_codes(_parts(span)[0]) for span in spans), file=stream, flush=True)
 
 
 def _console(stream: TextIO) -> "Console":
@@ -176,7 +176,7 @@ def _console(stream: TextIO) -> "Console":
 def _styled(spans: Sequence[Span]) -> "Text":
     from rich.text import Text
 
-    return Text.assemble(*((_harmless(text), style) for text, style in map(_parts, spans)))
+    return Text.assemble(*((_without_control_codes(text), style) for text, style in map(_parts, spans)))
 
 
 def _parts(span: Span) -> tuple[str, str]:
@@ -188,5 +188,5 @@ def _on_one_line(span: Span) -> Span:
     return " ".join(text.split()), style
 
 
-def _harmless(text: str) -> str:
+def _without_control_codes(text: str) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))

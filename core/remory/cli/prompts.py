@@ -16,7 +16,8 @@ _ATTEMPTS = 3
 
 
 def can_ask_secret() -> bool:
-    """True in the foreground of a terminal, even with text piped in. A background job that asked would be frozen."""
+    """Whether the process is in a terminal's foreground, even with text piped in. A background job that asked would
+    freeze."""
     if not sys.stderr.isatty():
         return False
     if sys.platform != "win32":
@@ -42,14 +43,14 @@ def ask_secret(label: str) -> str:
 
 
 def new_passphrase() -> str:
-    """From standard input when that is piped, or else typed twice."""
+    """Reads a new passphrase from piped input, or else asks for it twice."""
     if not (passphrase := piped_secret()) and not can_ask_secret():
         raise InvalidInput("No passphrase was given.", "Run this in a terminal, or pipe the passphrase in.")
     return _long_enough(passphrase) if passphrase else _ask_new_passphrase()
 
 
 def open_vault(client: Client, state: EngineState) -> EngineState:
-    """Create or unlock the vault. A locked keyring gets the first chance, with a prompt of its own."""
+    """Creates or unlocks the vault. A locked keyring gets the first chance, with a prompt of its own."""
     with contextlib.suppress(NeedsPassphrase, WrongKey):
         return client.run(CreateVault() if state.state == "new" else Unlock())
     return ask_to_open(client, state)
@@ -69,7 +70,7 @@ def ask_to_open(client: Client, state: EngineState) -> EngineState:
 
 
 def unlock_with(client: Client, secret: str) -> EngineState:
-    """Spaces at the ends may be part of a passphrase, or have come along with a paste."""
+    """Unlocks with a secret, with or without the spaces at its ends, which may have come along with a paste."""
     if not secret.strip():
         raise InvalidInput("No passphrase or recovery key was given.", "Run `remory unlock` and give one.")
     if secret != secret.strip():
@@ -80,7 +81,8 @@ def unlock_with(client: Client, secret: str) -> EngineState:
 
 @contextlib.contextmanager
 def terminal_restored() -> Iterator[None]:
-    """A prompt on another thread cannot turn the echo back on if the process ends while it waits."""
+    """Restores the terminal's echo on leaving. A prompt on another thread cannot, if the process ends while it
+    waits."""
     if sys.platform == "win32" or not can_ask_secret():
         yield
         return

@@ -33,7 +33,7 @@ class Group(TyperGroup):
 
 
 def _name_values(parameters: list[Any]) -> None:
-    """Typer would show Python's types, such as <bool> after every flag."""
+    """Sets each parameter's metavar. Typer would show Python's types, such as <bool> after every flag."""
     for parameter in parameters:
         if parameter.metavar is None:
             is_option = isinstance(parameter, TyperOption)
@@ -82,10 +82,8 @@ class Section:
         has_result: bool = True,
         also_calls: tuple[type[Operation[Any]], ...] = (),
     ) -> Callable[[Handler], Handler]:
-        """The handler takes an Invocation, then its own Typer parameters.
-
-        If it also takes `**options`, it gets one for each argument of `operation` that it does not name itself.
-        """
+        """Returns a decorator that adds a command. The handler takes an Invocation, then its own Typer parameters. If
+        it also takes `**options`, it gets one for each argument of `operation` that it does not name itself."""
 
         def register(handler: Handler) -> Handler:
             _, *declared = inspect.signature(handler).parameters.values()
@@ -111,7 +109,7 @@ class Section:
 
 def _callback(handler: Handler, derived: set[str]) -> Handler:
     def callback(typer_context: typer.Context, as_json: bool = False, **given: object) -> None:
-        arguments = {name: _mended(value) for name, value in given.items()}
+        arguments = {name: _decoded(value) for name, value in given.items()}
         for name in derived:
             if isinstance(values := arguments[name], list):
                 arguments[name] = without_blanks(values)
@@ -145,8 +143,8 @@ def _declare(callback: Any, parameters: list[inspect.Parameter]) -> None:
     callback.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
 
 
-def _mended(value: object) -> object:
-    """A Path is left as it came, or it might no longer name its file."""
+def _decoded(value: object) -> object:
+    """Applies `argument_text` to strings. A Path is left as it came, or it might no longer name its file."""
     if isinstance(value, list):
-        return [_mended(item) for item in value]
+        return [_decoded(item) for item in value]
     return argument_text(value) if isinstance(value, str) else value

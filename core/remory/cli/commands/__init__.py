@@ -1,1 +1,1 @@
-"""The commands, by subject, each with the way it shows its result to a person."""
+"""The commands, and how each shows its result. A module is named after the feature whose operations it calls."""

@@ -193,7 +193,7 @@ def _run_with_secret(cli: Invocation, request: Operation[ResultT], field: str, l
 
 
 def file_to_write(given: str) -> str:
-    """The engine writes it, and its standard output is not this command's."""
+    """Returns the absolute path for the engine to write. Refuses standard output, which the engine does not share."""
     if given in ("-", "/dev/stdout"):
         raise InvalidInput("This cannot be written to standard output.", "Name a file, or a folder to put it in.")
     return _full_path(given)

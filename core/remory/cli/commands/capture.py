@@ -91,7 +91,7 @@ def _known(names: list[str]) -> list[Source]:
 
 
 def _in_full(place: str) -> str:
-    """A folder that is here, or is spelled like one, is not a pattern."""
+    """Returns a folder as an absolute path, and a pattern as it is."""
     folder = full_path(place)
     return str(folder) if place and (is_folder(folder) or place.startswith(("./", "../", "~/"))) else place
 

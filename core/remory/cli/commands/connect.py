@@ -1,4 +1,4 @@
-"""Connecting agents to Remory, and disconnecting them."""
+"""Connecting and disconnecting agents, and managing their tokens and rights."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,20 +10,32 @@ from remory.cli.invocation import Invocation
 from remory.cli.output import Span, note, plain, say, show_json, table, warn
 from remory.cli.section import Section
 from remory.errors import InvalidInput
-from remory.operations.agents import Agent, Agents, IssueToken, LimitAgent, RevokeAgent
+from remory.operations.agents import (
+    Agent,
+    AgentChanged,
+    AgentList,
+    Agents,
+    IssuedToken,
+    IssueToken,
+    LimitAgent,
+    RevokeAgent,
+)
 from remory.operations.clients import Clients, Connect, Connection, Disconnect
 
 if TYPE_CHECKING:  # the rest is imported on use, which spares every other command
     from remory.features.connect.plan import Plan
     from remory.features.connect.server_entry import Transport
 
-section = Section("Set-up")
 
-_CLIENT_HELP = "claude-code, claude-desktop, codex, cursor, vscode, gemini, cline, openclaw, lm-studio or pi."
-_DIFF_STYLES = {"--": "bold", "++": "bold", "-": "red", "+": "green"}
+section = Section("Set-up")
+agents_group = Section("Set-up", group="agents", summary="List agents, give them tokens, limit or revoke them.")
 
 OnlyPrint = Annotated[bool, typer.Option("--print", help="Only print what would go into the files, or out of them.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
+AgentName = Annotated[str, typer.Argument(help="The agent's name, such as claude-code.")]
+
+_CLIENT_HELP = "claude-code, claude-desktop, codex, cursor, vscode, gemini, cline, openclaw, lm-studio or pi."
+_DIFF_STYLES = {"--": "bold", "++": "bold", "-": "red", "+": "green"}
 
 
 @section.command(
@@ -129,7 +141,7 @@ def disconnect(
 
 
 def _agreed(cli: Invocation, plan: "Plan", yes: bool) -> bool:
-    """A script gets no question: with no terminal, or with --json, the command itself is the consent."""
+    """Asks for consent. With no terminal, or with --json, the command itself is the consent."""
     if cli.as_json:
         return True
     _show_diffs(plan)
@@ -213,3 +225,57 @@ def _state(connection: Connection) -> Span:
     if connection.connected:
         return f"connected ({connection.transport})", "yellow" if connection.problems else "green"
     return "found" if connection.found else ("not found", "dim")
+
+
+@agents_group.command("list", Agents)
+def list_agents(cli: Invocation) -> None:
+    """List the agents and what each may do."""
+    cli.show(cli.run(Agents()), _show_agents)
+
+
+def _show_agents(known: AgentList) -> None:
+    if not known.agents:
+        note("No agents yet. `remory agents token NAME` adds one.")
+        return
+    table(
+        ["NAME", "TOKEN", "SINCE", "RIGHTS"],
+        [
+            [each.name, plain(each.has_token), (plain(each.created), "dim"), _rights_or_revoked(each)]
+            for each in known.agents
+        ],
+    )
+
+
+def _rights_or_revoked(agent: Agent) -> str:
+    if agent.revoked:
+        return "revoked"
+    return f"{'reads' if agent.read_only else 'reads and writes'} {plain(agent.scopes) or 'every scope'}"
+
+
+@agents_group.command("token", IssueToken, "remory agents token cursor --read-only --scope global --scope project:shop")
+def token(cli: Invocation, name: AgentName, **options: object) -> None:
+    """Give an agent a new token for HTTP, in place of its old one."""
+    cli.show(cli.call(IssueToken, name=name, **options), _show_token)
+
+
+def _show_token(issued: IssuedToken) -> None:
+    note(f"{issued.agent.name} {_rights_or_revoked(issued.agent)}. Its token is shown only now:")
+    say((issued.token, "bold"))
+
+
+@agents_group.command(
+    "limit", LimitAgent, "remory agents limit cursor --read-only", "remory agents limit cursor --scope ''"
+)
+def limit(cli: Invocation, name: AgentName, **options: object) -> None:
+    """Change what an agent may do, from its next call on."""
+    cli.show(cli.call(LimitAgent, name=name, **options), _show_rights)
+
+
+@agents_group.command("revoke", RevokeAgent)
+def revoke(cli: Invocation, name: AgentName) -> None:
+    """Shut an agent out: its token, and bridges that act as it."""
+    cli.show(cli.call(RevokeAgent, name=name), _show_rights)
+
+
+def _show_rights(changed: AgentChanged) -> None:
+    say(f"{changed.agent.name}: {_rights_or_revoked(changed.agent)}")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from remory.cli.invocation import Invocation
-from remory.cli.output import Span, counted, glimpse, note, plain, say, short, table, undo_hint
+from remory.cli.output import Span, counted, note, plain, say, short, table, truncate, undo_hint
 from remory.cli.section import Section
 from remory.operations.dream import (
     AnswerDream,
@@ -49,13 +49,13 @@ def dreams(cli: Invocation, **options: object) -> None:
 
 def _show_dreams(nights: Nights) -> None:
     if nights.dreams:
-        table(["BATCH", "TIME", "OPEN", "WHAT"], map(_night_row, nights.dreams))
+        table(["BATCH", "TIME", "OPEN", "WHAT"], map(_dream_row, nights.dreams))
     else:
         note("No dreams yet. `remory dream` starts one.")
     note((f"Next: {plain(nights.next)}, if Remory is running." if nights.next else "None is scheduled.", "dim"))
 
 
-def _night_row(night: Night) -> list[Span]:
+def _dream_row(night: Night) -> list[Span]:
     what = (f"{night.summary} (undone)", "dim") if night.undone else night.summary
     return [short(night.batch), (plain(night.started), "dim"), plain(night.open), what]
 
@@ -98,12 +98,12 @@ def _show_proposal(proposal: DreamProposal) -> None:
                 say((f"  {mark} {_worded(wording)}", style))
     for source in proposal.sources:
         if source.id not in shown:
-            say(("  from ", "dim"), short(source.id), (f" {' '.join(glimpse(source.text, 100).split())}", "dim"))
+            say(("  from ", "dim"), short(source.id), (f" {' '.join(truncate(source.text, 100).split())}", "dim"))
 
 
 def _worded(wording: Wording) -> str:
     keywords = f"  [{', '.join(wording.keywords)}]" if wording.keywords else ""
-    return glimpse(wording.text, 600).replace("\n", "\n    ") + keywords
+    return truncate(wording.text, 600).replace("\n", "\n    ") + keywords
 
 
 @section.command("answer-dream", AnswerDream, "remory answer-dream approve")
@@ -133,4 +133,4 @@ def _show_insights(page: InsightPage, about: str | None) -> None:
     for insight in page.insights:
         say(short(insight.memory.id), f"  {insight.memory.text}", (f"  {insight.memory.scope}", "dim"))
         for source in insight.sources:
-            say(("  from ", "dim"), short(source.id), (f" {' '.join(glimpse(source.text, 100).split())}", "dim"))
+            say(("  from ", "dim"), short(source.id), (f" {' '.join(truncate(source.text, 100).split())}", "dim"))

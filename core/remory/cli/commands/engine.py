@@ -9,7 +9,7 @@ import typer
 from remory.base.endpoint import DEFAULT_AGENT, Endpoint, claim_home, find_engine
 from remory.base.home import Home
 from remory.cli import prompts
-from remory.cli.commands.status import show_notices, show_problem
+from remory.cli.commands.admin import show_notices, show_problem
 from remory.cli.invocation import Invocation, working_directory
 from remory.cli.output import say, show_error
 from remory.cli.section import Section
@@ -64,7 +64,7 @@ def stop(cli: Invocation) -> None:
 
 
 def stop_engine(home: Home) -> Stopping | None:
-    """Return once it has gone, or None if there was none."""
+    """Stops the engine and waits until it has gone. Returns None if none was running."""
     if not (endpoint := find_engine(home)):
         return None
     stopping = HttpClient(endpoint).run(Shutdown())

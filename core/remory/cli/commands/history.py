@@ -89,7 +89,7 @@ def undo(
     """
     what = ""
     if batch is None:
-        latest = _latest_standing(cli)
+        latest = _latest_undoable(cli)
         batch, what = latest.batch, f" ({latest.operation} by {latest.actor}, {plain(latest.time)})"
     undone = cli.call(Undo, batch=batch)
     summary = f"{what}: {counted(undone.reverted, 'change')}"
@@ -97,8 +97,8 @@ def undo(
     cli.show(undone, lambda _: say("Undid ", short(batch), summary, redo))
 
 
-def _latest_standing(cli: Invocation) -> RecentBatch:
-    """Undos are passed over, or a second `remory undo` would only cancel the first."""
+def _latest_undoable(cli: Invocation) -> RecentBatch:
+    """Returns the latest batch that is not an undo, or a second `remory undo` would only cancel the first."""
     offset = 0
     while batches := cli.call(Changes, limit=_PAGE, offset=offset).batches:
         for batch in batches:

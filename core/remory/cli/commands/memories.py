@@ -9,7 +9,7 @@ from pydantic import Field
 from remory.cli import prompts
 from remory.cli.input import STDIN, file_text, required_text, stdin_is_piped, text_or_stdin
 from remory.cli.invocation import Invocation
-from remory.cli.output import Span, counted, facts, glimpse, note, plain, progress_bar, say, short, table, undo_hint
+from remory.cli.output import Span, counted, facts, note, plain, progress_bar, say, short, table, truncate, undo_hint
 from remory.cli.section import MemoryId, Section
 from remory.errors import InvalidInput, RemoryError
 from remory.operations.memories import (
@@ -234,7 +234,7 @@ def _erasure_lines(erased: Erased, request: Erase) -> list[list[Span]]:
         if memories:
             lines.append([heading])
             lines += [
-                ["  ", short(each.id), f"  {each.kind}  {' '.join(glimpse(each.text).split())}"] for each in memories
+                ["  ", short(each.id), f"  {each.kind}  {' '.join(truncate(each.text).split())}"] for each in memories
             ]
     return lines
 

@@ -14,12 +14,11 @@ from remory.base.unicode import well_formed
 from remory.cli import prompts
 from remory.cli.input import piped_secret
 from remory.cli.invocation import Invocation
-from remory.cli.model_views import show_check, show_models, show_prompts, warn_if_remote
-from remory.cli.output import megabytes, note, progress_bar, say
+from remory.cli.output import facts, megabytes, note, progress_bar, say, table, warn
 from remory.cli.section import Section
 from remory.client.http import HttpClient
 from remory.errors import Conflict, InvalidInput, Locked, ModelError, NeedsPassphrase, Unreachable
-from remory.models.catalogue import DEFAULTS, Role, title
+from remory.models.catalogue import DEFAULTS, INSTALL_COMMANDS, Role, title
 from remory.models.files import find_current
 from remory.operations.base import Result
 from remory.operations.models import (
@@ -32,12 +31,14 @@ from remory.operations.models import (
     ListPrompts,
     ModelInfo,
     ModelList,
+    PromptList,
 )
 from remory.operations.vault import RetryJobs
 
-_POLL_SECONDS = 0.2
-
 section = Section("Set-up", group="models", summary="Install, choose and check the models.")
+
+
+_POLL_SECONDS = 0.2
 
 
 class Model(Result):
@@ -134,7 +135,7 @@ def list_models(cli: Invocation) -> None:
         with contextlib.suppress(Locked, NeedsPassphrase):
             found = cli.client.run(ListModels())
     cli.show(
-        found or ModelList(models=[installed_or_default_info(role, cli.home.models) for role in DEFAULTS]), show_models
+        found or ModelList(models=[installed_or_default_info(role, cli.home.models) for role in DEFAULTS]), _show_models
     )
 
 
@@ -181,9 +182,9 @@ def _ask_key() -> str:
 
 
 def _follow_check(cli: Invocation, found: ModelList) -> None:
-    """Exits with 1 unless the model ends up in use."""
+    """Shows the check's progress and result. Exits with 1 unless the model ends up in use."""
     if not cli.as_json:
-        warn_if_remote(_chat_model(found))
+        _warn_if_remote(_chat_model(found))
     with progress_bar() as show_progress:
         while activity := _chat_model(found).activity:
             show_progress(activity.stage, activity.done, activity.total)
@@ -192,7 +193,7 @@ def _follow_check(cli: Invocation, found: ModelList) -> None:
     model = _chat_model(found)
     if model.problem and not (model.in_use and isinstance(found, ChatChosen)):
         raise ModelError(model.problem, model.hint or "")
-    cli.show(found, lambda _: show_check(model))
+    cli.show(found, lambda _: _show_check(model))
     if not model.in_use:
         raise SystemExit(1)
 
@@ -207,4 +208,70 @@ def _chat_model(found: ModelList) -> ModelInfo:
 @section.command("prompts", ListPrompts)
 def list_prompts(cli: Invocation) -> None:
     """List the chat model's prompts, and where to override them."""
-    cli.show(cli.run(ListPrompts()), show_prompts)
+    cli.show(cli.run(ListPrompts()), _show_prompts)
+
+
+def _show_models(found: ModelList) -> None:
+    table(
+        ["ROLE", "NAME", "SIZE", "STATE", "WHERE"],
+        [
+            [each.role, each.name, megabytes(each.size) if each.size else "", _state(each), _where(each)]
+            for each in found.models
+        ],
+    )
+    for model in found.models:
+        _warn_if_remote(model)
+        if model.problem:
+            warn(model.problem, model.hint or "")
+        if (newer := model.successor) and not model.activity:
+            note(f"A newer {title(model.role)} is on offer: {newer.name}. Run `{INSTALL_COMMANDS[model.role]}`.")
+
+
+def _warn_if_remote(model: ModelInfo) -> None:
+    if model.chosen and model.remote_host:
+        unprotected = ", unencrypted" if (model.address or "").startswith("http:") else ""
+        warn(f"The {title(model.role)} is not on this machine: memories are sent to {model.remote_host}{unprotected}.")
+
+
+def _state(model: ModelInfo) -> str:
+    if activity := model.activity:
+        return f"{activity.stage.lower()} {activity.done / max(activity.total, 1):.0%}"
+    score = f"{model.check.right}/{model.check.total}" if model.check else ""
+    if model.in_use:
+        return ", ".join(filter(None, ["in use", score, "insisted" * model.insisted]))
+    if model.problem:
+        return "failing" if model.chosen else "install failed"
+    if model.chosen:
+        return f"failed the check, {score}" if model.check else "not checked yet"
+    return {"catalogue": "on offer", "installed": "installed"}.get(model.source, "off")
+
+
+def _where(model: ModelInfo) -> str:
+    return f"`{INSTALL_COMMANDS[model.role]}`" if model.source == "catalogue" else model.path or model.address or ""
+
+
+def _show_check(model: ModelInfo) -> None:
+    if check := model.check:
+        parts = [(part.name, f"{part.right}/{part.total}{'' if part.passed else '  too few'}") for part in check.parts]
+        total = f"{check.right}/{check.total}  ({check.needed} needed)"
+        facts([*parts, ("in all", total), ("an answer takes", f"{check.seconds_per_answer:g} s")])
+    if check and check.passed:
+        say((f"{model.name} is good enough, and is in use.", "green"))
+    elif model.insisted:
+        say(f"{model.name} {'is not good enough' if check else 'was not checked'}, but is in use because you insist.")
+    else:
+        say((f"{model.name} is not good enough, and is not used.", "yellow"))
+        note("Choose a stronger one, or run `remory models chat --insist`.")
+
+
+def _show_prompts(found: PromptList) -> None:
+    rows = [
+        [each.name, "yours" if each.overridden else "built-in", " ".join(f"${name}" for name in each.placeholders)]
+        for each in found.prompts
+    ]
+    table(["NAME", "IN FORCE", "PLACEHOLDERS"], rows)
+    for prompt in found.prompts[:1]:
+        note(f"To override one, copy NAME.md from {Path(prompt.built_in).parent} to {Path(prompt.override).parent}.")
+    for prompt in found.prompts:
+        if prompt.problem:
+            warn(prompt.problem)

@@ -58,7 +58,7 @@ def _show_list(questions: Questions) -> None:
 
 
 class _Interview:
-    """One question at a time. The list is read afresh each time, since an answer may settle other questions too."""
+    """Asks one question at a time. It reads the list afresh each time, since an answer may settle others too."""
 
     def __init__(self, cli: Invocation, request: Review) -> None:
         self._cli = cli
@@ -79,7 +79,7 @@ class _Interview:
         return sorted((item for item in unseen if item.status == "pending"), key=lambda item: item.id != self._again)
 
     def _ask(self, item: Question, waiting: int) -> bool:
-        """False to stop."""
+        """Shows a question and acts on the reply. Returns False to stop."""
         say()
         say(short(item.id), (f"  {item.kind}  {item.scope}  ({waiting} left)", "dim"))
         say((item.question, "bold"))
@@ -133,7 +133,7 @@ def _reply(item: Question, typed: str) -> dict[str, str | None]:
 
 
 def _read_line(prompt: str) -> str | None:
-    """None at the end of the input."""
+    """Returns the next line of input, or None at its end."""
     print(prompt, end="", file=sys.stderr, flush=True)
     line = sys.stdin.readline()
     return argument_text(line).strip() if line else None

@@ -1,7 +1,7 @@
 """What is fading, and tidying it."""
 
 from remory.cli.invocation import Invocation
-from remory.cli.output import counted, facts, glimpse, note, plain, say, short, table, undo_hint
+from remory.cli.output import counted, facts, note, plain, say, short, table, truncate, undo_hint
 from remory.cli.section import MemoryId, Section
 from remory.operations.strength import (
     Distil,
@@ -55,7 +55,7 @@ def _show_weak(weak: WeakMemories, if_none: str, most: int | None = None) -> Non
         return
     table(
         ["ID", "STRENGTH", "IMPORTANCE", "TEXT"],
-        ([short(each.id), f"{each.strength:.0%}", plain(each.importance), glimpse(each.text)] for each in shown),
+        ([short(each.id), f"{each.strength:.0%}", plain(each.importance), truncate(each.text)] for each in shown),
     )
     if weak.total > len(shown):
         note((f"{len(shown):,} of {weak.total:,}", "dim"))

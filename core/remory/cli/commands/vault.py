@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from remory.cli import prompts
-from remory.cli.commands.status import show_notices
+from remory.cli.commands.admin import show_notices
 from remory.cli.input import piped_secret
 from remory.cli.invocation import Invocation
 from remory.cli.output import note, say, warn

@@ -1,4 +1,4 @@
-"""The chat model: its standing and, if it is a file, whether it runs. An endpoint is not called."""
+"""Checks the chat model's state and, if it is a file, that it runs. An endpoint is not called."""
 
 import contextlib
 import time
@@ -9,10 +9,10 @@ from remory.base.home import Home
 from remory.base.settings import Settings
 from remory.cli.doctor.findings import Finding, failed, ok, warning
 from remory.errors import ModelError
-from remory.features.chat import settings as table
 from remory.features.chat.choice import Approval, open_chat_model
 from remory.features.chat.prompt_files import all_prompts
 from remory.features.chat.service import unapproved_notice
+from remory.features.chat.settings import FILE, URL
 from remory.models.listing import endpoint_info, file_info
 from remory.models.local import try_chat_model
 from remory.operations.models import ModelInfo
@@ -23,17 +23,17 @@ _ANSWER_SECONDS = 120
 
 
 def stored_choice(home: Home, connection: Connection, settings: Settings) -> list[ModelInfo]:
-    """What an engine would list as the chosen chat model."""
+    """Returns the chosen chat model as an engine would list it."""
     try:
         model = open_chat_model(home.models, settings)
     except ModelError as error:
-        broken = file_info("chat", Path(settings[table.FILE]))
+        broken = file_info("chat", Path(settings[FILE]))
         return [broken.model_copy(update={"problem": error.message, "hint": error.hint})]
     if model is None:
         return []
     with contextlib.closing(model):
         approval = Approval.load(connection, model.fingerprint)
-    url = settings[table.URL]
+    url = settings[URL]
     described = endpoint_info("chat", url, model.name) if url else file_info("chat", Path(model.location))
     return [described.model_copy(update={"check": approval.check, "insisted": approval.insisted})]
 

@@ -1,4 +1,4 @@
-"""Running every check, each whatever became of the others."""
+"""Runs every check, even after one fails."""
 
 from collections.abc import Callable, Iterable, Iterator
 

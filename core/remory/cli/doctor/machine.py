@@ -40,7 +40,7 @@ def check_folder(home: Home) -> Iterator[Finding]:
 
 
 def check_keyring(home: Home) -> Iterator[Finding]:
-    """A keyring that holds the vault's key is only read. Otherwise it gets a trial entry, which is deleted again."""
+    """Checks the keyring by reading the vault's key or, if it holds none, with a trial entry that is deleted again."""
     name, key_file = "keyring", None
     with contextlib.suppress(RemoryError):  # the vault's check reports a damaged key file
         key_file = KeyFile.load(home.key_file) if home.vault.exists() else None
@@ -72,7 +72,7 @@ def _try_keyring() -> None:
 
 
 def check_port(home: Home) -> Iterator[Finding]:
-    """It only tries to bind. Whatever else has the port is sent nothing."""
+    """Checks that the port can be bound. Whatever else has the port is sent nothing."""
     name, port, running = "port", chosen_port(None), find_engine(home)
     if running and port in (0, urlsplit(running.url).port):
         yield ok(name, f"Remory is listening on {running.url}.")
@@ -97,7 +97,7 @@ def _obstacle(port: int) -> str | None:
     return None
 
 
-class _Noticing(FileSystemEventHandler):
+class _EventFlag(FileSystemEventHandler):
     def __init__(self) -> None:
         self.noticed = threading.Event()
 
@@ -106,7 +106,7 @@ class _Noticing(FileSystemEventHandler):
 
 
 def check_file_events() -> Iterator[Finding]:
-    name, handler, observer = "file events", _Noticing(), Observer()
+    name, handler, observer = "file events", _EventFlag(), Observer()
     with tempfile.TemporaryDirectory(prefix="remory-doctor-") as folder:
         try:
             observer.schedule(handler, folder)

@@ -12,7 +12,7 @@ from remory.cli.doctor.findings import Finding, failed, ok, warning
 from remory.client.http import HttpClient
 from remory.errors import NeedsPassphrase, Unreachable
 from remory.features.backup import catalogue
-from remory.features.capture import settings as rules
+from remory.features.capture.settings import PAUSED, SOURCES
 from remory.features.connect.agents import agent_view
 from remory.operations.agents import Agent, Agents
 from remory.operations.backup import BackupList, ListBackups
@@ -20,9 +20,9 @@ from remory.operations.capture import CaptureSource, CaptureStatus
 from remory.operations.models import ListModels, ModelInfo
 from remory.operations.settings import GetSettings
 from remory.operations.vault import State, Status
-from remory.store import keys as key_store
 from remory.store.database import connect, get_meta, scalar, translated_errors
 from remory.store.keyfile import KeyFile, as_recovery_key
+from remory.store.keys import RECOVERY_KEY_SAVED, Keys, has_passphrase
 from remory.store.records import AgentRecord, select
 from remory.store.schema.migrations import MIGRATIONS
 from remory.store.settings import stored_settings
@@ -47,7 +47,7 @@ _REPORTED_ELSEWHERE = (
 
 @dataclass
 class Observed:
-    """What later checks need. None where the vault could not be read."""
+    """The settings that later checks need. A field is None where the vault could not be read."""
 
     agents: list[Agent] | None = None
     captured: list[str] | None = None
@@ -102,7 +102,7 @@ def _ask_engine(endpoint: Endpoint, observed: Observed) -> Iterator[Finding]:
 
 
 def _require_answer(endpoint: Endpoint) -> None:
-    """The client waits for ever, and a hung engine is among the things to find."""
+    """Fails if the engine does not answer in time. The client itself would wait for ever on a hung engine."""
     with contextlib.closing(endpoint.connection(_ANSWER_SECONDS)) as connection:
         try:
             connection.request("GET", "/health")
@@ -117,9 +117,9 @@ def _require_answer(endpoint: Endpoint) -> None:
 
 
 def _read_closed_vault(home: Home, observed: Observed) -> Iterator[Finding]:
-    keys, passphrase = key_store.Keys(home), os.environ.get("REMORY_PASSPHRASE")
+    keys, passphrase = Keys(home), os.environ.get("REMORY_PASSPHRASE")
     try:
-        if passphrase and (key_store.has_passphrase(home) or as_recovery_key(passphrase)):
+        if passphrase and (has_passphrase(home) or as_recovery_key(passphrase)):
             key = keys.key_from_secret(passphrase)
         else:
             key = keys.key_from_keyring(may_prompt=False)
@@ -138,11 +138,11 @@ def _read_closed_vault(home: Home, observed: Observed) -> Iterator[Finding]:
             return
         settings = stored_settings(connection)
         observed.agents = [agent_view(agent) for agent in select(connection, AgentRecord, "1")]
-        observed.captured, observed.is_paused = settings[rules.SOURCES], settings[rules.PAUSED]
+        observed.captured, observed.is_paused = settings[SOURCES], settings[PAUSED]
         observed.has_other_embedder = bool(settings[EMBEDDING_FILE] or settings[EMBEDDING_URL])
         observed.chat = stored_choice(home, connection, settings)
         yield ok(_VAULT, f"{home.vault} opens. Remory is not running.")
-        yield _recovery_key(is_saved=bool(get_meta(connection, key_store.RECOVERY_KEY_SAVED)))
+        yield _recovery_key(is_saved=bool(get_meta(connection, RECOVERY_KEY_SAVED)))
         if scalar(connection, "SELECT 1 FROM memory LIMIT 1"):
             yield check_backups(catalogue.overview(home, lambda: contextlib.nullcontext(connection)))
 

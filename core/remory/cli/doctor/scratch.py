@@ -27,7 +27,7 @@ _REINSTALL = "Delete {}, then run `remory models install`."
 
 
 def check_round_trip(real: Home, *, has_other_embedder: bool) -> Iterator[Finding]:
-    """It uses the installed embedder. One that the settings name is not called, since it may be on another machine."""
+    """Stores and recalls with the installed embedder. One that the settings name may be remote, and is not called."""
     with tempfile.TemporaryDirectory(prefix="remory-doctor-") as folder:
         home = Home(Path(folder), real.models)
         with contextlib.closing(Engine(home, passphrase=secrets.token_urlsafe())) as engine:

@@ -1,4 +1,4 @@
-"""Entities, their timelines and neighbours."""
+"""Links between memories, and entities with their timelines and neighbours."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from remory.cli.invocation import Invocation
-from remory.cli.output import Span, counted, glimpse, note, say, short, table, warn
+from remory.cli.output import Span, counted, note, say, short, table, truncate, undo_hint, warn
 from remory.cli.section import Section
 from remory.operations.entities import (
     AddAlias,
@@ -27,9 +27,14 @@ from remory.operations.entities import (
     Timeline,
     Traced,
 )
+from remory.operations.links import Edge, Graph, Link, Linked, Neighbourhood, Unlink, Unlinked
 
-section = Section("Graph")
+links_section = Section("Links")
+entities_section = Section("Graph")
 
+FromId = Annotated[str, typer.Argument(metavar="FROM", help="The id of the memory that the link starts at.")]
+ToId = Annotated[str, typer.Argument(metavar="TO", help="The id of the memory that it points to.")]
+Start = Annotated[str, typer.Argument(metavar="ID|NAME", help="A memory's id, or an entity's name.")]
 Name = Annotated[str, typer.Argument(metavar="NAME", help="An entity's name or alias; `me` is you.")]
 OtherName = Annotated[str, typer.Argument(metavar="ALIAS", help="The other name.")]
 Search = Annotated[str | None, typer.Argument(metavar="[TEXT]", help="Part of a name or alias.")]
@@ -37,8 +42,67 @@ Question = Annotated[str, typer.Argument(metavar="QUESTION", help="A question th
 Kind = Annotated[str | None, typer.Option(help="Only this: person, team, organisation, place, project, tool, other.")]
 Hops = Annotated[int | None, typer.Option(metavar="N", help="How many facts a path may have; default 3.")]
 
+_LINKED = {"created": "Linked", "updated": "Changed the link"}
 
-@section.command("entities", Entities, "remory entities --kind person")
+
+@links_section.command("link", Link, "remory link 3fa9 77b0 --relation depends_on")
+def link(cli: Invocation, from_id: FromId, to_id: ToId, **options: object) -> None:
+    """Record how two memories relate."""
+    cli.show(cli.call(Link, from_id=from_id, to_id=to_id, **options), _show_linked)
+
+
+def _show_linked(result: Linked) -> None:
+    if result.status == "unchanged":
+        say("Already linked")
+    else:
+        say(_LINKED[result.status], undo_hint(result.batch))
+
+
+@links_section.command("unlink", Unlink)
+def unlink(cli: Invocation, from_id: FromId, to_id: ToId, **options: object) -> None:
+    """Remove the links from one memory to another."""
+    cli.show(cli.call(Unlink, from_id=from_id, to_id=to_id, **options), _show_unlinked)
+
+
+def _show_unlinked(result: Unlinked) -> None:
+    if result.dismissed:
+        say("Dismissed the automatic link")
+    else:
+        say(f"Removed {counted(result.removed, 'link')}", undo_hint(result.batch))
+
+
+@links_section.command("graph", Graph, "remory graph 3fa9 --depth 2", "remory graph Alice")
+def graph(cli: Invocation, id: Start, **options: object) -> None:
+    """Follow the links from a memory, both ways, or the facts from an entity."""
+    cli.show(cli.call(Graph, id=id, **options), _show_graph)
+
+
+def _show_graph(graph: Neighbourhood) -> None:
+    if graph.entity:
+        _show_entity(graph.entity)
+        say()
+    if graph.facts:
+        _show_facts(graph.facts)
+        say()
+    table(
+        ["ID", "DEPTH", "KIND", "TEXT"],
+        [[short(node.id), str(node.depth), node.kind, truncate(node.text)] for node in graph.nodes],
+    )
+    if graph.edges:
+        say()
+        table(["FROM", "RELATION", "TO", "WEIGHT", "NOTE"], map(_edge_row, graph.edges))
+    elif not graph.entity:
+        note("It has no links.")
+    if graph.truncated:
+        warn("There are more.", "Raise --limit to see them.")
+
+
+def _edge_row(edge: Edge) -> list[Span]:
+    relation = f"{edge.relation} (automatic)" if edge.automatic else edge.relation
+    return [short(edge.from_id), relation, short(edge.to_id), f"{edge.weight:g}", edge.note or ""]
+
+
+@entities_section.command("entities", Entities, "remory entities --kind person")
 def entities(cli: Invocation, query: Search = None, kind: Kind = None, **options: object) -> None:
     """List the people, teams, projects and other things that memories name."""
     cli.show(cli.call(Entities, query=query, kind=kind, **options), _show_entities)
@@ -53,37 +117,37 @@ def _show_entities(found: EntityList) -> None:
     _show_limits(found, truncated=0 < len(found.entities) < found.total)
 
 
-@section.command("entity", Profile, "remory entity Alice", "remory entity Alice --as-of 'March 2026'")
+@entities_section.command("entity", Profile, "remory entity Alice", "remory entity Alice --as-of 'March 2026'")
 def entity(cli: Invocation, name: Name, **options: object) -> None:
     """Show what is true of an entity, and the memories that name it."""
-    cli.show(cli.call(Profile, name=name, **options), partial(_show_portrait, as_of=_is_dated(options)))
+    cli.show(cli.call(Profile, name=name, **options), partial(_show_profile, as_of=_is_dated(options)))
 
 
-def _show_portrait(portrait: Portrait, *, as_of: bool) -> None:
-    show_entity(portrait.entity)
+def _show_profile(portrait: Portrait, *, as_of: bool) -> None:
+    _show_entity(portrait.entity)
     if portrait.facts:
         say()
-        show_facts(portrait.facts, as_of=as_of)
+        _show_facts(portrait.facts, as_of=as_of)
     say()
-    table([], [[short(memory.id), glimpse(memory.text)] for memory in portrait.memories])
+    table([], [[short(memory.id), truncate(memory.text)] for memory in portrait.memories])
     _show_limits(portrait, truncated=portrait.truncated)
 
 
-@section.command("timeline", Timeline, "remory timeline Alice --attribute team")
+@entities_section.command("timeline", Timeline, "remory timeline Alice --attribute team")
 def timeline(cli: Invocation, name: Name, **options: object) -> None:
     """Show how the facts about an entity changed."""
-    cli.show(cli.call(Timeline, name=name, **options), partial(_show_chronicle, as_of=_is_dated(options)))
+    cli.show(cli.call(Timeline, name=name, **options), partial(_show_timeline, as_of=_is_dated(options)))
 
 
-def _show_chronicle(chronicle: Chronicle, *, as_of: bool) -> None:
+def _show_timeline(chronicle: Chronicle, *, as_of: bool) -> None:
     if chronicle.facts:
-        show_facts(chronicle.facts, as_of=as_of)
+        _show_facts(chronicle.facts, as_of=as_of)
     else:
         note(f"No such facts about {chronicle.entity.name} are known. `remory entity` shows the memories that name it.")
     _show_limits(chronicle, truncated=len(chronicle.facts) < chronicle.total)
 
 
-@section.command("neighbours", Neighbours, "remory neighbours 'platform team' --depth 2")
+@entities_section.command("neighbours", Neighbours, "remory neighbours 'platform team' --depth 2")
 def neighbours(cli: Invocation, name: Name, **options: object) -> None:
     """Show the entities around one, and how they relate."""
     cli.show(cli.call(Neighbours, name=name, **options), partial(_show_neighbours, as_of=_is_dated(options)))
@@ -93,17 +157,19 @@ def _show_neighbours(found: Neighbouring, *, as_of: bool) -> None:
     table(["DEPTH", "KIND", "NAME"], [[str(each.depth), each.kind, each.name] for each in found.entities])
     if found.facts:
         say()
-        show_facts(found.facts, as_of=as_of)
+        _show_facts(found.facts, as_of=as_of)
     _show_limits(found, truncated=found.truncated)
 
 
-@section.command("graph-search", GraphSearch, 'remory graph-search "Where does my manager live?"')
+@entities_section.command("graph-search", GraphSearch, 'remory graph-search "Where does my manager live?"')
 def graph_search(cli: Invocation, query: Question, hops: Hops = None, **options: object) -> None:
     """Answer a question over several facts, and show the path."""
-    cli.show(cli.call(GraphSearch, query=query, hops=hops, **options), partial(_show_traced, as_of=_is_dated(options)))
+    cli.show(
+        cli.call(GraphSearch, query=query, hops=hops, **options), partial(_show_graph_search, as_of=_is_dated(options))
+    )
 
 
-def _show_traced(traced: Traced, *, as_of: bool) -> None:
+def _show_graph_search(traced: Traced, *, as_of: bool) -> None:
     ended = " (not then)" if as_of else " (not now)"
     for result in traced.results:
         say(short(result.memory.id), f"  {result.score:.2f}  ", " ".join(result.memory.text.split()))
@@ -115,19 +181,19 @@ def _show_traced(traced: Traced, *, as_of: bool) -> None:
     _show_limits(traced, truncated=False)
 
 
-@section.command("alias", AddAlias, "remory alias Robert Bob")
+@entities_section.command("alias", AddAlias, "remory alias Robert Bob")
 def alias(cli: Invocation, name: Name, alias: OtherName) -> None:
     """Give an entity another name, or join two entities."""
-    cli.show(cli.call(AddAlias, name=name, alias=alias), show_entity)
+    cli.show(cli.call(AddAlias, name=name, alias=alias), _show_entity)
 
 
-@section.command("unalias", RemoveAlias, "remory unalias Robert Bob")
+@entities_section.command("unalias", RemoveAlias, "remory unalias Robert Bob")
 def unalias(cli: Invocation, name: Name, alias: OtherName) -> None:
     """Part a name from an entity."""
-    cli.show(cli.call(RemoveAlias, name=name, alias=alias), show_entity)
+    cli.show(cli.call(RemoveAlias, name=name, alias=alias), _show_entity)
 
 
-def show_entity(entity: Entity) -> None:
+def _show_entity(entity: Entity) -> None:
     say((entity.name, "bold"), f" ({entity.kind})", f", also {', '.join(entity.aliases)}" if entity.aliases else "")
 
 
@@ -135,7 +201,7 @@ def _is_dated(options: dict[str, object]) -> bool:
     return bool(options.get("as_of"))
 
 
-def show_facts(facts: Sequence[Fact], *, as_of: bool = False) -> None:
+def _show_facts(facts: Sequence[Fact], *, as_of: bool = False) -> None:
     # A view as of some time knows no later ending, so it cannot say that a fact holds now.
     unended = "still held" if as_of else "now"
     table(["SINCE", "UNTIL", "SUBJECT", "ATTRIBUTE", "VALUE", "ID", "QUOTE"], [_row(fact, unended) for fact in facts])

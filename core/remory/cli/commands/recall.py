@@ -1,4 +1,4 @@
-"""Searching, the context block, and the log of who read what."""
+"""Searching, the context block, the log of who read what, and muting a memory in one project."""
 
 import textwrap
 from typing import Annotated
@@ -8,11 +8,13 @@ import typer
 from remory.base.limits import MAX_REQUEST_BYTES
 from remory.cli.input import required_text, text_or_stdin
 from remory.cli.invocation import Invocation
-from remory.cli.output import glimpse, note, plain, say, short, table, warn
-from remory.cli.section import Section
+from remory.cli.output import note, plain, say, short, table, truncate, warn
+from remory.cli.section import MemoryId, Section
+from remory.operations.muting import Mute, MutedMemories, Mutes
 from remory.operations.recall import Context, ContextBlock, Hit, LoggedRead, LoggedReads, Recall, Recalled, RecallLog
 
 section = Section("Search")
+
 
 _CATCH_UP_SECONDS = 10
 _LIKELY_SCORE = 0.5
@@ -82,7 +84,7 @@ def _show_context(block: ContextBlock) -> None:
 
 
 def _catch_up(cli: Invocation) -> None:
-    """With no engine running, nothing else would embed what earlier commands stored."""
+    """Waits for pending indexing. With no engine running, nothing else would embed what earlier commands stored."""
     if not cli.engine_is_running and cli.wait_for_jobs(_CATCH_UP_SECONDS).pending_jobs:
         warn("Some memories can be found only by keyword so far.", "`remory status --wait` indexes the rest.")
 
@@ -100,15 +102,36 @@ def _show_reads(log: LoggedReads) -> None:
     table(
         ["TIME", "WHO", "READ", "GIVEN (* OPENED)", "QUERY"],
         [
-            [(plain(read.time), "dim"), read.actor, read.operation, _given(read), glimpse(read.query or "")]
+            [(plain(read.time), "dim"), read.actor, read.operation, _given(read), truncate(read.query or "")]
             for read in log.reads
         ],
     )
 
 
 def _given(read: LoggedRead) -> str:
-    """The best result and those that were opened."""
+    """Describes what a read gave the agent: the best result, and those that were opened."""
     shown = [result for index, result in enumerate(read.results) if index == 0 or result.opened]
     others = len(read.results) - len(shown)
     ids = " ".join(short(result.id)[0] + "*" * result.opened for result in shown)
     return f"{ids} +{others}" if others else ids
+
+
+@section.command("mute", Mute, "remory mute 3fa9", "remory mute 3fa9 --scope project:shop --no-muted")
+def mute(cli: Invocation, id: MemoryId, **options: object) -> None:
+    """Stop a memory being injected into a project's context."""
+    cli.show(cli.call(Mute, id=id, **options), _show_mutes)
+
+
+@section.command("mutes", Mutes)
+def mutes(cli: Invocation) -> None:
+    """List the memories that are kept out of a project's context."""
+    cli.show(cli.call(Mutes), _show_mutes)
+
+
+def _show_mutes(listed: MutedMemories) -> None:
+    if listed.mutes:
+        table(
+            ["ID", "KEPT OUT OF", "TEXT"], ([short(each.id), each.scope, truncate(each.text)] for each in listed.mutes)
+        )
+    else:
+        note("No memory is muted.")

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from remory.cli.invocation import Invocation
-from remory.cli.output import Span, counted, glimpse, note, say, short, table
+from remory.cli.output import Span, counted, note, say, short, table, truncate
 from remory.cli.section import MemoryId, Section
 from remory.operations.extraction import ExtractAgain, Extracted, Extraction, TopicList, Topics
 
@@ -48,7 +48,7 @@ def topics(cli: Invocation, topic: TopicName = None, **options: object) -> None:
 def _show_topics(found: TopicList) -> None:
     if found.memories:
         rows = [
-            [short(each.id), each.kind, "derived" if each.derived else "given", glimpse(each.text)]
+            [short(each.id), each.kind, "derived" if each.derived else "given", truncate(each.text)]
             for each in found.memories
         ]
         table(["ID", "KIND", "TOPIC", "TEXT"], rows)

@@ -1,4 +1,4 @@
-"""Importing history and notes."""
+"""Importing history and notes, and exporting memories and views."""
 
 import contextlib
 import os
@@ -13,10 +13,12 @@ import typer
 
 from remory.base.unicode import well_formed
 from remory.cli import output, prompts
+from remory.cli.commands.backup import file_to_write
 from remory.cli.invocation import Invocation
 from remory.cli.output import Span, counted, megabytes, note, plain, say, short, table, warn
-from remory.cli.section import Section
+from remory.cli.section import MemoryId, Section
 from remory.errors import InvalidInput, NotFound, RemoryError
+from remory.operations.export import Export, Exported, ExportMemory, ExportViews
 from remory.operations.imports import (
     CancelImport,
     Import,
@@ -31,8 +33,11 @@ from remory.operations.imports import (
 )
 from remory.operations.vault import Status
 
-section = Section("Capture")
-group = Section("Capture", group="imports", summary="Follow, cancel and undo imports, and unwatch folders of notes.")
+import_section = Section("Capture")
+imports_group = Section(
+    "Capture", group="imports", summary="Follow, cancel and undo imports, and unwatch folders of notes."
+)
+export_section = Section("Vault")
 
 ImportId = Annotated[str, typer.Argument(metavar="ID", help="An import's id, or its first 4 or more characters.")]
 
@@ -40,7 +45,7 @@ _POLL_SECONDS = 0.1
 _INTERRUPTED = 130
 
 
-@section.command(
+@import_section.command(
     "import",
     Import,
     "remory import",
@@ -65,7 +70,7 @@ def import_(
     Memories may come from Remory, Memory Engine, VecRecall, Lore, pi-loom or the MCP memory server. Each file is known
     by its content. Ctrl-C stops it, and running it again adds only what is missing.
     """
-    paths = [full_path(each) for each in path or ()]
+    paths = [_full_path(each) for each in path or ()]
     if missing := next((each for each in paths if not os.path.lexists(each)), None):
         raise NotFound("There is no file or folder {missing}.", "Check the path.", missing=missing)
     if not paths and watch:
@@ -85,7 +90,7 @@ def import_(
         _show_what_follows(cli, watch)
 
 
-def full_path(path: Path) -> str:
+def _full_path(path: Path) -> str:
     full = str(Path(os.path.expanduser(path)).absolute())  # noqa: PTH111 (`Path.expanduser` raises for an unknown user)
     if well_formed(full) != full:
         message = f"The name {well_formed(full)} is not in this system's encoding."
@@ -133,7 +138,7 @@ def _follow(cli: Invocation, request: Import) -> tuple[ImportReport, bool]:
 
 @contextlib.contextmanager
 def _noting_interrupts() -> Iterator[list[int]]:
-    """The import runs in the engine, and would go on if this command just ended. A second signal does end it."""
+    """Records the first interrupt, so that the import can be cancelled in the engine. A second ends the command."""
     received: list[int] = []
 
     def on_signal(number: int, _: object) -> None:
@@ -182,7 +187,7 @@ def _show_what_follows(cli: Invocation, watch: bool) -> None:
         note("Search by meaning catches up when Remory next runs, or now with `remory status --wait`.")
 
 
-@group.command("list", Imports)
+@imports_group.command("list", Imports)
 def list_imports(
     cli: Invocation, id: Annotated[str | None, typer.Argument(metavar="[ID]", help="Show this one's report.")] = None
 ) -> None:
@@ -207,13 +212,13 @@ def _import_row(report: ImportReport) -> list[Span]:
     return [short(report.id), (plain(report.started), "dim"), state, plain(report.added), formats]
 
 
-@group.command("cancel", CancelImport)
+@imports_group.command("cancel", CancelImport)
 def cancel(cli: Invocation, id: ImportId) -> None:
     """Stop an import. What it has stored stays."""
     cli.show(cli.call(CancelImport, id=id), _show_report)
 
 
-@group.command("undo", UndoImport, "remory imports undo 9c41e07b")
+@imports_group.command("undo", UndoImport, "remory imports undo 9c41e07b")
 def undo(cli: Invocation, id: ImportId) -> None:
     """Take back all that an import stored, but for what has been changed since."""
     request = cli.request(UndoImport, id=id)
@@ -226,7 +231,48 @@ def _show_undone(undone: ImportUndone) -> None:
     say(f"Took back {counted(undone.reverted, 'memory', 'memories')}.{kept}")
 
 
-@group.command("unwatch", Unwatch, "remory imports unwatch ~/notes")
+@imports_group.command("unwatch", Unwatch, "remory imports unwatch ~/notes")
 def unwatch(cli: Invocation, path: Annotated[Path, typer.Argument(readable=False, help="A watched folder.")]) -> None:
     """Stop following a folder of notes. Its memories stay."""
-    cli.show(cli.call(Unwatch, path=full_path(path)), lambda folder: say(f"No longer watching {folder.path}."))
+    cli.show(cli.call(Unwatch, path=_full_path(path)), lambda folder: say(f"No longer watching {folder.path}."))
+
+
+@export_section.command(
+    "export", Export, "remory export memories.jsonl", "remory export shop.jsonl --scope project:shop"
+)
+def export(
+    cli: Invocation,
+    path: Annotated[str, typer.Argument(metavar="FILE", help="A file, or a folder to put it in.")],
+    **options: object,
+) -> None:
+    """Write memories, versions and links as JSON Lines that `remory import` reads back."""
+    cli.show(cli.call(Export, path=file_to_write(path), **options), _show_export)
+
+
+def _show_export(made: Exported) -> None:
+    say(
+        f"Exported {counted(made.memories, 'memory', 'memories')}, {counted(made.versions, 'earlier version')} and "
+        f"{counted(made.links, 'link')} to {made.path} ({megabytes(made.size)})."
+    )
+    if made.kept_secrets:
+        held = counted(made.kept_secrets, "memory", "memories")
+        warn(f"The file has the secrets that you kept on purpose in {held}.", "It is not encrypted: do not share it.")
+    else:
+        note("It is not encrypted. `remory backup` writes a file that is.")
+
+
+@export_section.command("export-memory", ExportMemory, "remory export-memory 3fa9 > deploy.md")
+def export_memory(cli: Invocation, id: MemoryId) -> None:
+    """Print one memory as Markdown."""
+    cli.show(cli.call(ExportMemory, id=id), lambda made: say(made.text.removesuffix("\n")))
+
+
+@export_section.command("export-views", ExportViews, "remory export-views docs/memory --scope project")
+def export_views(
+    cli: Invocation,
+    path: Annotated[Path, typer.Argument(metavar="FOLDER", readable=False, help="It is made if need be.")],
+    **options: object,
+) -> None:
+    """Write Markdown views: index, decisions, procedures, handoffs, profiles, insights and links."""
+    made = cli.call(ExportViews, path=_full_path(path), **options)
+    cli.show(made, lambda made: say(f"Wrote {', '.join(made.files)} to {made.path}."))
