@@ -2,7 +2,7 @@
 
 import inspect
 import types
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import typer
@@ -20,7 +20,7 @@ _VALUE_NAMES: dict[object, str] = {
 }
 
 # The table describes an argument only where an agent needs it, since each word costs the agent context.
-_HELP = {
+SHARED_HELP = {
     "kind": "What sort of memory it is",
     "scope": "global, project (the current one), project:NAME or agent:NAME",
     "title": "A short heading",
@@ -48,7 +48,7 @@ _HELP = {
     "max_tokens": "The most text to return, in estimated tokens",
 }
 _FILTER_HELP = {
-    "scope": f"Only this scope: {_HELP['scope']}",
+    "scope": f"Only this scope: {SHARED_HELP['scope']}",
     "kind": "Only this kind",
     "topic": "Only this topic",
     "tag": "Only those with this tag",
@@ -59,17 +59,19 @@ _FILTER_HELP = {
 }
 
 
-def derived_options(operation: type[Operation[Any]], *, without: set[str]) -> Iterator[inspect.Parameter]:
-    """Every option defaults to None, which leaves the default and all checking to the operation."""
+def derived_options(
+    operation: type[Operation[Any]], *, without: set[str], option_help: Mapping[str, str]
+) -> Iterator[inspect.Parameter]:
+    """Yields an option for each argument. It defaults to None, which leaves defaults and checks to the operation."""
     for name, field in operation.model_fields.items():
         if name in without:
             continue
         value_type, choices = _type_of(field.annotation)
         is_filter = issubclass(operation, Filters) and name in _FILTER_HELP
-        summary = _FILTER_HELP[name] if is_filter else _HELP.get(name) or field.description or ""
+        summary = _FILTER_HELP[name] if is_filter else option_help.get(name) or field.description
         option = typer.Option(
             *_flags(name, field, value_type),
-            help=_help(summary, field, value_type, choices),
+            help=_help(summary or _summary_from_name(name, value_type), field, value_type, choices),
             metavar=_VALUE_NAMES.get(name) or _VALUE_NAMES.get(value_type),
             rich_help_panel="Filters" if is_filter else None,
         )
@@ -90,11 +92,17 @@ def _flags(name: str, field: FieldInfo, value_type: Any) -> tuple[str, ...]:
     return _FLAGS.get(name, (f"--{flag}",))
 
 
+def _summary_from_name(name: str, value_type: Any) -> str:
+    return f"{'Turn on' if value_type is bool else 'The'} {name.replace('_', ' ')}"
+
+
 def _help(summary: str, field: FieldInfo, value_type: Any, choices: tuple[str, ...]) -> str:
     if choices:
         summary += f": {', '.join(choices)}"
-    if field.default and value_type is not bool:
-        summary += f"; default {field.default}"
+    if field.is_required():
+        summary += "; required"
+    elif (default := field.get_default(call_default_factory=True)) and value_type is not bool:
+        summary += f"; default {default}"
     return f"{summary}. Repeat it for more, or give '' for none." if value_type == list[str] else f"{summary}."
 
 

@@ -2,7 +2,7 @@
 
 import inspect
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 import typer
@@ -10,7 +10,7 @@ from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from remory.cli.input import argument_text
 from remory.cli.invocation import Invocation
-from remory.cli.options import derived_options, without_blanks
+from remory.cli.options import SHARED_HELP, derived_options, without_blanks
 from remory.cli.output import show_error
 from remory.errors import RemoryError, StorageError
 from remory.operations.base import Operation
@@ -81,6 +81,7 @@ class Section:
         *examples: str,
         has_result: bool = True,
         also_calls: tuple[type[Operation[Any]], ...] = (),
+        option_help: Mapping[str, str] = SHARED_HELP,
     ) -> Callable[[Handler], Handler]:
         """Returns a decorator that adds a command. The handler takes an Invocation, then its own Typer parameters. If
         it also takes `**options`, it gets one for each argument of `operation` that it does not name itself."""
@@ -90,7 +91,7 @@ class Section:
             own = [each.replace(kind=each.KEYWORD_ONLY) for each in declared if each.kind is not each.VAR_KEYWORD]
             derived = []
             if operation and len(own) < len(declared):
-                derived = list(derived_options(operation, without={each.name for each in own}))
+                derived = list(derived_options(operation, without={each.name for each in own}, option_help=option_help))
             for called in filter(None, (operation, *also_calls)):
                 self.command_of.setdefault(called.operation, f"{self._group or ''} {name}".strip())
             callback = _callback(handler, {each.name for each in derived})

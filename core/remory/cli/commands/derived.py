@@ -12,7 +12,8 @@ from remory.operations.base import Operation
 def section_for(operations: Iterable[type[Operation[Any]]]) -> Section:
     section = Section("More")
     for operation in operations:
-        section.command(operation.operation.replace("_", "-"), operation)(_handler_for(operation))
+        # The shared help is worded for other commands: there, `note` is why two memories are linked.
+        section.command(operation.operation.replace("_", "-"), operation, option_help={})(_handler_for(operation))
     return section
 
 
