@@ -19,7 +19,7 @@ _CONCURRENT_REQUESTS = 8
 
 
 def run_bridge(home: Home, *, tools: str, agent: str | None, directory: Path | None) -> None:
-    """Returns once the input has ended and every request has its reply, or as soon as nobody reads the output."""
+    """Serves MCP until the input has ended and every request has its reply, or nobody reads the output."""
     upstream = Upstream(home, _mcp_path(tools), _checked_agent(agent or DEFAULT_AGENT), directory)
     stdio = Stdio()
     threading.Thread(target=_Bridge(stdio, Relay(upstream)).run, name="read-input", daemon=True).start()

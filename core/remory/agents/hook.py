@@ -43,7 +43,7 @@ def _quoted(text: str) -> str:
 
 
 def _engine_lives(folder: str) -> bool:
-    """The lock is the proof of life: after a crash, anyone might be listening on the old port."""
+    """Whether an engine holds the lock. After a crash, anyone might be listening on the old port."""
     if not os.path.exists(os.path.join(folder, locations.ENDPOINT)):
         return False
     if sys.platform == "win32":
@@ -69,7 +69,7 @@ _PARSES_BEFORE_THE_END = 8
 
 
 def run_hook(arguments: list[str]) -> None:
-    """Ends the process, since the thread that does the work may be stuck on its input or on a hung engine."""
+    """Answers one event, then ends the process, since the working thread may be stuck on input or the engine."""
     try:
         hook = _Hook(arguments)
         threading.Thread(target=hook.run, daemon=True).start()
@@ -124,7 +124,7 @@ class _Hook:
 
 
 def _client_and_agent(arguments: list[str]) -> tuple[str, str]:
-    """Both are empty for a command line that is wrong."""
+    """Parses the command line. Both are empty if it is wrong."""
     match [part for argument in arguments for part in argument.split("=", 1)]:
         case [client]:
             return client, client
@@ -134,7 +134,7 @@ def _client_and_agent(arguments: list[str]) -> tuple[str, str]:
 
 
 def _read_event() -> object:
-    """Stops at the end of the object, as a client need not close the pipe. None for what is too large or no JSON."""
+    """Reads the event, or None if it is too large or no JSON. It stops at the `}`, as the pipe may stay open."""
     data, size, parses = bytearray(), 0, 0
     while chunk := os.read(0, 1 << 20):
         size += len(chunk)

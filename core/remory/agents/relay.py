@@ -1,4 +1,4 @@
-"""Turning one JSON-RPC message into a request to the engine's MCP endpoint, and the answer into its reply."""
+"""Relaying JSON-RPC to the engine's MCP endpoint: `Relay` makes the replies, and `Upstream` sends and retries."""
 
 import base64
 import contextlib
@@ -44,6 +44,8 @@ class _NotAnswered(Exception):
 
 
 class Upstream:
+    """Posts to the engine, starting one if none is running."""
+
     def __init__(self, home: Home, path: str, agent: str, directory: Path | None) -> None:
         self._home = home
         self._path = path
@@ -52,6 +54,7 @@ class Upstream:
         self._finding = threading.Lock()
 
     def post(self, body: bytes, headers: dict[str, str], *, repeatable: bool) -> _Response:
+        """Sends a request until it is delivered. One that got no answer is sent again only if `repeatable`."""
         deadline = None
         deliveries = 0
         while True:
@@ -100,7 +103,7 @@ class Upstream:
         return answer
 
     def _current_endpoint(self) -> Endpoint:
-        """Never cached: once an engine has gone, anyone might be listening on its port."""
+        """Finds or starts the engine, anew each time: once one has gone, anyone might listen on its port."""
         with self._finding:
             return ensure_engine(self._home).endpoint
 
@@ -118,6 +121,7 @@ Reply = dict[str, Any]
 
 
 def refusal(request_id: int | str | None, code: int, error: RemoryError) -> Reply:
+    """Returns a JSON-RPC error reply."""
     details = {"code": code, "message": str(error), "data": error.to_json()["error"]}
     return {"jsonrpc": "2.0", "id": request_id, "error": details}
 
@@ -167,7 +171,10 @@ class Relay:
         return reply
 
     def _headers(self, method: str, params: dict[str, Any]) -> dict[str, str]:
-        """Since 2026-07-28 each request names its version, and HTTP repeats its routing; before, a handshake does."""
+        """Returns the HTTP headers for an MCP request.
+
+        Since 2026-07-28 each request names its version, and HTTP repeats its routing; before, a handshake does.
+        """
         meta = params.get("_meta")
         mirrored: dict[str, object] = {}
         if isinstance(meta, dict) and _VERSION_KEY in meta:
@@ -196,7 +203,7 @@ def _header_value(value: str) -> str:
 
 
 def _reply_in(answer: _Response) -> Reply:
-    """The body is a JSON-RPC reply, or else the guard's refusal, which is raised."""
+    """Returns the JSON-RPC reply in a response, or raises the guard's refusal."""
     try:
         body: Reply = json.loads(answer.body)
         if "jsonrpc" in body:

@@ -1,4 +1,4 @@
-"""Standard input and output as a wire that carries one JSON message a line, whatever the locale."""
+"""Reading and writing one JSON message a line on standard input and output, whatever the locale."""
 
 import functools
 import json
@@ -25,13 +25,15 @@ class OversizedLine:
 
 @functools.cache
 def claim_stdout() -> int:
-    """A private descriptor for standard output. From here on, whatever else prints there lands on standard error."""
+    """Returns a private descriptor for standard output, and sends whatever else prints there to standard error."""
     private = os.dup(1)
     os.dup2(2, 1)
     return private
 
 
 class Stdio:
+    """Reads requests and writes replies. `closed` is set once nobody reads the output."""
+
     def __init__(self) -> None:
         self._output = claim_stdout()
         self._writing = threading.Lock()
@@ -53,7 +55,7 @@ class Stdio:
                 yield OversizedLine(line[:ENVELOPE_BYTES], tail)
 
     def send(self, message: object) -> None:
-        """Escapes all but ASCII, so that no reader can mistake the encoding or break the line at U+2028."""
+        """Writes one line, all in ASCII, so that no reader can mistake the encoding or break it at U+2028."""
         line = json.dumps(message, separators=(",", ":")).encode() + b"\n"
         try:
             with self._writing, open(self._output, "wb", closefd=False) as output:

@@ -1,1 +1,1 @@
-"""What every layer uses: time, the data folder, limits and the type of a setting."""
+"""What every layer uses: time, the data folder, the engine's address, limits and the type of a setting."""

@@ -6,6 +6,7 @@ from remory.base.clock import to_datetime, to_micros
 
 
 def cron_problem(expression: str) -> str | None:
+    """Says what the expression must be, or returns None if it is valid."""
     try:
         next_after(expression, 0)
     except CronSimError as error:
@@ -14,6 +15,7 @@ def cron_problem(expression: str) -> str | None:
 
 
 def next_after(expression: str, time: int) -> int | None:
+    """Returns the first time after `time` that the expression names, or None for never."""
     if not expression.strip():
         return None
     # By the wall clock, so that 03:00 stays 03:00 when the offset changes.

@@ -19,6 +19,8 @@ DEFAULT_AGENT = "default"
 
 @dataclass(frozen=True)
 class Endpoint:
+    """The address, owner's token and process of a running engine, as published in endpoint.json."""
+
     url: str
     token: str
     pid: int
@@ -27,11 +29,14 @@ class Endpoint:
         write_private(home.endpoint, json.dumps(asdict(self)).encode())
 
     def connection(self, timeout: float | None = None) -> http.client.HTTPConnection:
-        """http.client ignores proxy variables, so nothing can leave this machine by accident."""
+        """Returns a connection to the engine.
+
+        http.client ignores proxy variables, so nothing can leave this machine by accident.
+        """
         return http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=timeout)
 
     def headers(self, *, agent: str | None = None, directory: Path | None = None) -> dict[str, str]:
-        """With `agent`, the owner's token carries only that agent's rights."""
+        """Returns a request's headers. With `agent`, the owner's token carries only that agent's rights."""
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
         if agent is not None:
             headers[AGENT_HEADER] = quote(agent)
@@ -61,7 +66,10 @@ def claim_home(home: Home) -> BaseFileLock | None:
 
 
 def find_engine(home: Home) -> Endpoint | None:
-    """The lock is the proof of life: after a crash, anyone might be listening on the old port."""
+    """Returns the running engine's endpoint, or None.
+
+    The lock is the proof of life: after a crash, anyone might be listening on the old port.
+    """
     if not home.endpoint.exists():
         return None
     if lock := claim_home(home):

@@ -7,7 +7,7 @@ _M_ARENA_MAX = -8
 
 
 def limit_arenas() -> None:
-    """Before threads start. Each would get an arena of its own, and keep there the most that it ever needed."""
+    """Limits malloc to two arenas. Call it before threads start: each would otherwise keep its own peak."""
     if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
         libc.mallopt(_M_ARENA_MAX, 2)
 

@@ -1,4 +1,4 @@
-"""Where Remory keeps its files."""
+"""Where Remory keeps its files, and how it writes them safely."""
 
 import errno
 import os
@@ -17,6 +17,8 @@ _FAULTS_OF_A_PATH = (errno.EEXIST, errno.EISDIR, errno.ENAMETOOLONG, errno.EILSE
 
 @dataclass(frozen=True)
 class Home:
+    """The data folder, the models' folder, and the path of each file in the former."""
+
     folder: Path
     models: Path
 
@@ -54,7 +56,7 @@ class Home:
 
     @property
     def incoming(self) -> Path:
-        """Exists only while another vault is taking this one's place."""
+        """The folder of a vault that is taking this one's place. It exists only meanwhile."""
         return self.folder / "incoming"
 
     @property
@@ -102,6 +104,7 @@ def write_private(path: Path, content: bytes) -> None:
 
 @contextmanager
 def writing_to(path: Path) -> Iterator[None]:
+    """Turns an OSError from writing `path` into a RemoryError that names the cause."""
     try:
         yield
     except OSError as error:
@@ -112,6 +115,7 @@ def writing_to(path: Path) -> Iterator[None]:
 
 
 def move_durably(source: Path, target: Path) -> None:
+    """Renames a file, and syncs the folder so that the new name survives a power cut."""
     source.replace(target)
     if os.name == "posix":
         folder = os.open(target.parent, os.O_RDONLY)

@@ -68,7 +68,7 @@ DEFAULT_TIMEOUT_MS = 2000
 
 
 def timeout_seconds(folder: str) -> float:
-    """Settings live in the vault, so the engine publishes this one."""
+    """Returns how long a hook may wait. Settings live in the vault, so the engine publishes this one in a file."""
     try:
         with open(os.path.join(folder, locations.HOOK_TIMEOUT), "rb") as file:
             return int(file.read(6)) / 1000

@@ -8,7 +8,7 @@ Language = Literal["en", "zh"]
 
 
 def chosen_language(setting: str) -> Language:
-    """`auto` follows the system."""
+    """Returns the language for a value of the `language` setting, where `auto` follows the system."""
     if setting == "auto":
         named = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
         setting = next(filter(None, named), None) or locale.getlocale()[0] or "en"

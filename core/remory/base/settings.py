@@ -46,6 +46,7 @@ class Setting(Generic[ValueT]):
         return _TYPES[type(self.default)]
 
     def check(self, value: Any) -> None:
+        """Raises InvalidInput unless the value may be stored."""
         if not self.is_usable(value) or any(len(text) > _LONGEST_TEXT for text in _texts_in(value)):
             bounds = f" from {self.minimum:,} to {self.maximum:,}" if self.minimum is not None else ""
             raise InvalidInput(
@@ -60,6 +61,7 @@ class Setting(Generic[ValueT]):
             raise InvalidInput("`{key}` must be {wanted}.", "No setting was changed.", key=self.key, wanted=wanted)
 
     def is_usable(self, value: Any) -> bool:
+        """Whether the value has the right type and, for a number, lies in range."""
         if self.type in ("integer", "number"):
             return type(value) in (int, type(self.default)) and bool(self.minimum <= value <= self.maximum)
         return isinstance(value, type(self.default)) and all(isinstance(text, str) for text in _texts_in(value))
@@ -78,11 +80,15 @@ class Settings:
         self._values = {key: json.loads(value) for key, value in stored.items()}
 
     def __getitem__(self, setting: Setting[ValueT]) -> ValueT:
-        """A value of the wrong type or range, which only an edit behind Remory's back stores, counts as unset."""
+        """Returns the stored value, or the default.
+
+        A value of the wrong type or range, which only an edit behind Remory's back stores, counts as unset.
+        """
         value = self._values.get(setting.key)
         return cast(ValueT, value) if setting.is_usable(value) else setting.default
 
     def patched(self, patch: Mapping[str, object]) -> "Settings":
+        """Returns a copy with these values, where None unsets one."""
         merged = {**self._values, **patch}
         return Settings({key: json.dumps(value) for key, value in merged.items() if value is not None})
 

@@ -1,4 +1,4 @@
-"""Mending what arrives from outside, so that the rest of Remory only meets valid Unicode."""
+"""Repairing invalid Unicode that arrives from outside, and finding the id of a request that cannot be parsed."""
 
 import json
 import re
@@ -18,7 +18,7 @@ def well_formed(text: str) -> str:
 
 
 def well_formed_json(body: bytes) -> bytes:
-    """The same for a JSON document. One that does not parse is returned as it is, for its reader to refuse."""
+    """Replaces the lone surrogates in a JSON document. One that does not parse is left for its reader to refuse."""
     body = body.removeprefix(b"\xef\xbb\xbf")
     if b"\xed" not in body and not _SURROGATE_ESCAPE.search(_PAIR_OR_BACKSLASH.sub(b"", body)):
         return body

@@ -37,7 +37,7 @@ def claim_or_show_window(home: Home, *, cancelled: Callable[[], bool]) -> BaseFi
 
 
 def quit_app(home: Home) -> bool:
-    """Return whether an app was running, once it has gone."""
+    """Asks the app to quit and waits for it. Returns whether one was running."""
     if not home.folder.is_dir():
         return False
     lock = _lock(home)
@@ -63,6 +63,7 @@ def leave_request(home: Home, request: Request) -> None:
 
 
 def take_request(home: Home, request: Request) -> bool:
+    """Removes the request's file. Returns whether it was there."""
     try:
         (home.folder / request).unlink()
     except OSError:

@@ -1,4 +1,4 @@
-"""The typed client that every front end uses."""
+"""The `Client` protocol that every front end uses, and its implementation over HTTP."""
 
 import contextlib
 import http.client
@@ -18,12 +18,15 @@ _NETWORK_ERRORS = (OSError, http.client.HTTPException)
 
 class Client(Protocol):
     def run(self, request: Operation[ResultT]) -> ResultT:
-        """Raises a RemoryError. Build requests from a person's input with `parse`, which raises one too."""
+        """Runs an operation, or raises a RemoryError. Build requests from a person's input with `parse`."""
         ...
 
 
 class HttpClient:
-    """Safe to share between threads: each call has a connection of its own."""
+    """A client for an engine in another process.
+
+    Safe to share between threads: each call has a connection of its own.
+    """
 
     def __init__(self, endpoint: Endpoint, *, agent: str | None = None, directory: Path | None = None) -> None:
         self.endpoint = endpoint
@@ -48,7 +51,7 @@ class HttpClient:
 
 
 class EventStream:
-    """Iterate to follow the engine. It ends when the engine stops, or when another thread calls `close`."""
+    """The engine's events, to iterate over. It ends when the engine stops, or another thread calls `close`."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._connection = endpoint.connection()

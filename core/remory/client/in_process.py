@@ -21,6 +21,8 @@ _WAIT_SECONDS = 60
 
 
 class LocalClient:
+    """A client for an engine in this process."""
+
     def __init__(self, engine: "Engine", directory: Path | None = None, agent: str | None = None) -> None:
         from remory.vault.access import Credentials
 
@@ -35,7 +37,10 @@ class LocalClient:
 
 
 def join_or_claim(home: Home) -> Endpoint | BaseFileLock:
-    """Waits out an engine that is still starting, and a command that holds the vault for a moment."""
+    """Returns the running engine's endpoint, or else the lock that lets this process be the engine.
+
+    It waits out an engine that is still starting, and a command that holds the vault for a moment.
+    """
     deadline = time.monotonic() + _WAIT_SECONDS
     while time.monotonic() < deadline:
         if found := find_engine(home) or claim_home(home):
@@ -52,8 +57,11 @@ def owner_client(
     passphrase: str | None = None,
     opens_vault: bool = True,
 ) -> Iterator[HttpClient | LocalClient]:
-    """With no engine running, one runs in this process, and takes `passphrase` in place of REMORY_PASSPHRASE. Without
-    `opens_vault` it leaves the vault closed, or missing."""
+    """Yields a client for the running engine, or else for one that runs in this process meanwhile.
+
+    That one takes `passphrase` in place of REMORY_PASSPHRASE. Without `opens_vault` it leaves the vault closed, or
+    missing.
+    """
     found = join_or_claim(home)
     if isinstance(found, Endpoint):
         yield HttpClient(found, directory=directory)

@@ -14,6 +14,8 @@ StrPath: TypeAlias = str | os.PathLike[str]
 
 
 class MethodsBase(ABC):
+    """The base of the generated `Methods`, which turns a method's arguments into a request for `run`."""
+
     @abstractmethod
     def run(self, request: Operation[ResultT]) -> ResultT: ...
 
@@ -22,7 +24,10 @@ class MethodsBase(ABC):
 
 
 def full_paths(given: object) -> object:
-    """The engine may be another process, with another working directory. What is no path is left to be refused."""
+    """Makes a path, or a list of them, absolute, since the engine may have another working directory.
+
+    What is no path is left to be refused.
+    """
     if isinstance(given, list | tuple):
         return [full_paths(each) for each in given]
     if not given or not isinstance(given, str | os.PathLike):
@@ -31,7 +36,7 @@ def full_paths(given: object) -> object:
 
 
 def _plain(value: object) -> object:
-    """As JSON would carry it, so that a call means the same whether or not the app is running."""
+    """Converts a value to what JSON would carry, so that a call means the same with or without the app."""
     match value:
         case str():
             return value if value.isascii() else well_formed(value)

@@ -1,4 +1,4 @@
-"""An open vault, reached through the running app or through an engine of the script's own."""
+"""`remory.open`, and the vault that it returns, reached through the running app or an engine of the script's own."""
 
 import os
 import subprocess
@@ -38,8 +38,10 @@ _embedding = threading.Lock()
 
 @contextmanager
 def _embedded_engine(home: Home, passphrase: str | None) -> Iterator[HttpClient | LocalClient]:
-    """The running one, or one in this process. All who open a folder here share that, or they would wait for each
-    other's lock."""
+    """Yields a client for the running engine, or else for one in this process.
+
+    All who open a folder in this process share that one, or they would wait for each other's lock.
+    """
     with _embedding:
         if (engine := _embedded.get(home.folder)) is None:
             resources = ExitStack()
@@ -63,7 +65,7 @@ def _embedded_engine(home: Home, passphrase: str | None) -> Iterator[HttpClient 
 
 @contextmanager
 def _shared_engine(home: Home, passphrase: str | None) -> Iterator[HttpClient | LocalClient]:
-    """The running one, or one in a process that ends with this one."""
+    """Yields a client for the running engine, or else for one in a child process that ends with this one."""
     if home.folder in _embedded:
         with _embedded_engine(home, passphrase) as embedded:
             yield embedded
@@ -186,7 +188,7 @@ class Remory(Methods):
 
 
 def _require_open(owner: Client, passphrase: str | None) -> None:
-    """A lock that the owner chose is no error here, so that a script can call `unlock`."""
+    """Unlocks the vault or raises the reason. The owner's own lock is no error, so a script can call `unlock`."""
     state = owner.run(State())
     if state.state == "open" or state.locked_by_owner:
         return

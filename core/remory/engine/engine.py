@@ -1,4 +1,4 @@
-"""The engine: new, locked or open. Every door ends at `Engine.run`."""
+"""The engine, whose vault is new, locked or open. REST, MCP and the command line all end at `Engine.run`."""
 
 import os
 import threading
@@ -41,7 +41,10 @@ _OWNER = Credentials()
 
 
 class Engine:
-    """Make one only while holding the home's lock (`claim_home`)."""
+    """Runs operations, and creates, locks, unlocks and replaces the vault.
+
+    Make one only while holding the home's lock (`claim_home`).
+    """
 
     def __init__(
         self, home: Home, clock: Clock = system_clock, passphrase: str | None = None, *, serving: bool = False
@@ -81,6 +84,7 @@ class Engine:
         self._handle.stop()
 
     def run(self, request: Operation[ResultT], credentials: Credentials = _OWNER) -> ResultT:
+        """Checks the caller's rights, and passes the request to its handler."""
         if manage := _LIFECYCLE.get(type(request)):
             if not credentials.is_owner:
                 raise owner_only_error(request.operation)
@@ -99,6 +103,7 @@ class Engine:
                 return cast(ResultT, vault.features.handlers[type(request)](call, request))
 
     def knows_token(self, digest: str) -> bool:
+        """Whether this is the digest of an agent's token. It can tell while the vault is locked too."""
         vault = self._vault
         return digest in (vault.token_digests if vault else published_token_digests(self.home))
 
@@ -122,6 +127,7 @@ class Engine:
         )
 
     def event(self) -> Event:
+        """Returns the state and status for the event stream, with a revision that rises at each change."""
         try:
             with self._handle.use() as vault:
                 revision = (self._handle.times_opened << 32) + vault.revision
@@ -134,7 +140,7 @@ class Engine:
         return self._handle.vault
 
     def _open_if_disk_allows(self) -> None:
-        """A vault that a full disk kept from opening opens once there is room, with nobody to unlock it."""
+        """Tries again to open a vault that a full disk kept from opening."""
         is_waiting = not self._vault and isinstance(self._handle.problem, StorageError)
         if not is_waiting or not self._opening.acquire(blocking=False):
             return
@@ -145,6 +151,7 @@ class Engine:
             self._opening.release()
 
     def _key_without_input(self, *, may_prompt: bool) -> bytes:
+        """Returns the key from the passphrase given at the start, or else from the keyring."""
         keys = self._handle.keys
         if self._passphrase and (has_passphrase(self.home) or as_recovery_key(self._passphrase)):
             return keys.key_from_secret(self._passphrase)

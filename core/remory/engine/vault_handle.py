@@ -34,6 +34,7 @@ class VaultHandle:
 
     @contextmanager
     def use(self) -> Iterator[Vault]:
+        """Yields the open vault and keeps it from closing meanwhile, or raises Locked."""
         with self._calls_changed:
             self._calls_changed.wait_for(lambda: not self._is_swapping, _SWAP_WAIT_SECONDS)
             if (vault := self.vault) is None:
@@ -48,7 +49,7 @@ class VaultHandle:
 
     @property
     def keys(self) -> Keys:
-        """A new one can be made only while the vault is closed."""
+        """The vault's `Keys`. A new one can be made only while the vault is closed."""
         return self._keys if self.vault else Keys(self._home)
 
     def open(self, key: bytes) -> None:
@@ -70,6 +71,7 @@ class VaultHandle:
         self._on_change()
 
     def close(self, reason: RemoryError) -> None:
+        """Waits for running calls and closes the vault. Later calls are refused with `reason`."""
         with self._calls_changed:
             vault, self.vault, self.problem = self.vault, None, reason
         if vault:
@@ -80,13 +82,17 @@ class VaultHandle:
         self._on_change()
 
     def stop(self) -> None:
+        """Closes the vault for good, after any swap in progress."""
         self.is_stopping = True
         with self._calls_changed:
             self._calls_changed.wait_for(lambda: not self._is_swapping)
         self.close(_stopping())
 
     def swap(self, reason: str, replace_files: Callable[[], None], new_key: bytes) -> None:
-        """Calls wait a while for the vault to open again. If the files were not replaced, the old one does."""
+        """Closes the vault, replaces its files and opens it with the new key, while calls wait.
+
+        If the files were not replaced, the old vault opens again.
+        """
         with self._calls_changed:
             if self.is_stopping:
                 raise _stopping()

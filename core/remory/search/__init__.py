@@ -1,1 +1,1 @@
-"""Search: keyword and vector matching, ranking, scores, passages and context blocks."""
+"""Search: keyword and vector matching, ranking, scores and passages. Start at `searcher.py`."""

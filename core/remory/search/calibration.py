@@ -40,6 +40,7 @@ LEADERS = 3
 def likelihoods(
     index: Index, query: Query, query_vector: QueryVector | None, matches: Matches, ranked: Ranked
 ) -> list[float]:
+    """Returns each ranked memory's probability of being relevant, by a logistic model."""
     slots = ranked.slots
     memories = matches.corpus.count + _PRIOR_MEMORIES
     rarities = np.log(memories / (np.array(matches.holders) + 0.5)) / math.log(memories / 1.5)
@@ -73,8 +74,10 @@ def likelihoods(
 
 
 def monotonic_scores(likelihoods: list[float]) -> list[float]:
-    """Scores that never rise down the list, and do not depend on how long it is. A plausible leader that ranks above a
-    likely one takes its score; otherwise a score is capped by the one before."""
+    """Returns scores that never rise down the list, and do not depend on how long it is.
+
+    A plausible leader that ranks above a likely one takes its score; otherwise a score is capped by the one before.
+    """
     raised = [
         max(likelihoods[place:LEADERS], default=own) if own >= _PLAUSIBLE else own
         for place, own in enumerate(likelihoods)

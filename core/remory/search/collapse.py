@@ -16,7 +16,7 @@ _UNRANKED = 1 << 30
 def valid_in_period(
     index: Index, connection: Connection, periods: Sequence[Period], selection: Selection
 ) -> dict[int, list[int]]:
-    """Where a query names a past time: for each later memory, those that it replaced and that held then."""
+    """For a query about a past time, maps each later memory to those that it replaced and that held then."""
     if len(periods) != 1 or periods[0].side not in (None, "before") or not len(selection.superseded):
         return {}
     start, end = periods[0].bounds()
@@ -34,7 +34,10 @@ def valid_in_period(
 def collapse(
     connection: Connection, places: dict[int, int], selection: Selection, earlier: Mapping[int, list[int]]
 ) -> dict[int, int]:
-    """The message stands for both, as it says more. The note does while it is disputed, or the message is stale."""
+    """Returns `places` with each note and its message as one result, and `earlier` memories before their successors.
+
+    The message stands for both, as it says more. The note does while it is disputed, or the message is stale.
+    """
     facts = extracted_facts.facts_of(connection, places)
     stale = extracted_facts.stale_messages(connection, facts, selection.moment)
     ordered: dict[int, int] = {}

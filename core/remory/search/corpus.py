@@ -37,17 +37,19 @@ class Corpus:
         return keywords.frequencies(self.connection, terms)
 
     def visible_words(self, words: dict[str, int]) -> dict[str, int]:
-        """Of these terms and spellings from the whole vocabulary, those that it holds, each with its count here."""
+        """Keeps those of the vocabulary's words that this corpus holds, each with its count here."""
         return words
 
     def other_frequencies(self, text: Analysis, ignored: frozenset[str]) -> dict[str, int]:
-        """For each term of a stored text, about how many others hold it."""
+        """Returns, for each term of a stored text, about how many other memories hold it."""
         own = count_words([text])
         counted = keywords.frequencies(self.connection, set(text.terms.split()) - ignored)
         return {term: count - own[term] for term, count in counted.items()}
 
 
 class LimitedCorpus(Corpus):
+    """The statistics of the memories in some scopes alone."""
+
     def __init__(self, index: Index, connection: Connection, scopes: tuple[str, ...]) -> None:
         super().__init__(index, connection)
         self._visible = index.among("scope", scopes) & (index.columns.status != ABSENT)
@@ -78,7 +80,7 @@ class LimitedCorpus(Corpus):
         return {term: len(self.postings(term)[0]) - 1 for term, count in anywhere.items() if count < _COMMON_ANYWHERE}
 
     def _count_spelling(self, word: str) -> int:
-        """A spelling has no postings of its own."""
+        """Counts the recent memories that spell a word so. Only its stem has postings."""
         holders = self.postings(stem(word))[0][-_READ_FOR_A_SPELLING:]
         sql = "SELECT count(*) FROM json_each(?) CROSS JOIN memory ON n = value WHERE instr(lower(text), ?)"
         return int(scalar(self.connection, sql, as_json(holders.tolist()), word))

@@ -25,7 +25,7 @@ def _common_terms(speakers: tuple[str, ...]) -> frozenset[str]:
 
 
 class SharedTerms:
-    """A row to a seed, a column to a relative: the share of the seed's rarest terms that the relative has.
+    """The share of each top hit's (seed's) rarest terms that other memories have.
 
     One word counts for a half at most, even if the seed has no other.
     """
@@ -43,12 +43,14 @@ class SharedTerms:
             row[self._related.searchsorted(seed)] = 0
 
     def closest(self, most: int) -> Slots:
+        """Returns up to `most` memories that have at least half of some seed's rarest terms."""
         shares = self._shares.max(axis=0)
         best = np.argsort(shares, kind="stable")[-most:]
         close: Slots = self._related[best[shares[best] >= _CLOSE]]
         return close
 
     def of(self, slots: Slots) -> Floats:
+        """Returns the shares of these memories, with a row for each seed."""
         places = self._related.searchsorted(slots).clip(max=len(self._related) - 1)
         shares: Floats = self._shares[:, places] * (self._related[places] == slots)
         return shares

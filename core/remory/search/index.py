@@ -27,6 +27,8 @@ _Flags = NDArray[np.bool_]
 
 @dataclass
 class Columns:
+    """An array for each property of the memories, indexed by slot."""
+
     status: _Integers
     time: _Integers
     known: _Integers  # the earlier of when it happened and when it was stored
@@ -114,26 +116,26 @@ class Index:
 
     @contextmanager
     def current(self) -> Iterator[Connection]:
-        """Holds the index still, in step with the snapshot that it yields."""
+        """Brings the index up to date, and holds it in step with the snapshot that it yields."""
         with self._lock, self._database.read() as connection:
             for _ in self._steps(connection):
                 pass
             yield connection
 
     def catch_up(self, stop: threading.Event) -> None:
-        """For a vault that is about to close, `stop` leaves the rest unread."""
+        """Loads what has changed, unless `stop` is set meanwhile because the vault is closing."""
         with self._lock, self._database.read() as connection:
             for _ in self._steps(connection):
                 if stop.is_set():
                     return
 
     def invalidate(self) -> None:
-        """For when what is derived has changed without the journal."""
+        """Has everything loaded again at the next use, for when derived data has changed without the journal."""
         with self._lock:
             self._journal_seen, self.vectors, self._vector_seen = None, VectorTable(), 0
 
     def _steps(self, connection: Connection) -> Iterator[None]:
-        """Can be left at any step: the next call starts the unfinished part again."""
+        """Loads changes, yielding after each part. If it is left early, the next call starts that part again."""
         latest = scalar(connection, "SELECT coalesce(max(n), 0) FROM journal")
         if latest != self._journal_seen:
             yield from self._load_memories(connection)

@@ -20,6 +20,8 @@ def inverse_frequency(holders: int, memories: int) -> float:
 
 
 class Matches:
+    """Every memory's BM25 score for a query, and whether it has all its words or matches it exactly."""
+
     def __init__(self, corpus: Corpus, query: Query, searchable: Mask) -> None:
         self.corpus, index, connection = corpus, corpus.index, corpus.connection
         self._postings: list[tuple[Slots, Floats]] = []
@@ -53,7 +55,7 @@ class Matches:
         self.exact = {slot: share for slot, share in _exact(connection, query).items() if searchable[slot]}
 
     def table(self, slots: Slots) -> Floats:
-        """How fully each of these memories holds each term: a row to a term."""
+        """Returns how fully each of these memories holds each term, with a row for each term."""
         table = np.zeros((len(self._postings), len(slots)), np.float32)
         for row, (holders, saturation) in zip(table, self._postings, strict=True):
             if len(holders):
@@ -63,13 +65,13 @@ class Matches:
 
 
 def _literal_matches(connection: Connection, punctuation: str) -> Slots:
-    """Punctuation alone makes no term, so the latest memories are read for it."""
+    """Returns the recent memories that hold this punctuation, which makes no term and so is not indexed."""
     sql = "SELECT n FROM memory WHERE n > (SELECT max(n) FROM memory) - ? AND instr(text, ?)"
     return np.array(column(connection, sql, _LITERAL_SCAN, punctuation), np.intp)
 
 
 def _exact(connection: Connection, query: Query) -> dict[int, float]:
-    """1 where the query is a memory's path or one of its keywords, and a half where it holds one."""
+    """Scores memories: 1 where the query is the path or one of the keywords, and a half where it holds one."""
     found: dict[int, float] = {}
     spaced = f" {' '.join(query.phrase)} "
     for phrase, slot in keywords.phrases_starting(connection, set(query.phrase)):

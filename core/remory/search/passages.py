@@ -18,8 +18,10 @@ def fits(text: str, tokens: int) -> bool:
 
 
 def passage(text: str, tokens: int, term_weights: Mapping[str, float], closest_span: tuple[int, int] | None) -> str:
-    """A stretch of the text, word for word, around the sentence that has most of the query's words. The chunk
-    closest in meaning counts as a third of them."""
+    """Returns the stretch of the text around the sentence that has most of the query's words.
+
+    The chunk closest in meaning counts as a third of those words.
+    """
     if fits(text, tokens):
         return text
     spans = _segments(text)
@@ -46,14 +48,17 @@ def passage(text: str, tokens: int, term_weights: Mapping[str, float], closest_s
 
 
 def matching_words(text: str, terms: Set[str]) -> list[str]:
-    """As the text writes them. Of unspaced script, single characters count only where no pair matches."""
+    """Returns the words of the text that match the terms, as the text writes them.
+
+    In unspaced script, single characters count only where no pair matches.
+    """
     words = [word for word in dict.fromkeys(_WORD.findall(text)) if not terms.isdisjoint(analyse(word).terms.split())]
     runs = sorted(term for term in terms if _UNSPACED_TERM.fullmatch(term) and term in text)
     return words + ([run for run in runs if len(run) > 1] or runs)
 
 
 def _segments(text: str) -> list[Span]:
-    """Sentences with the space after them, and long ones in parts that end at a space."""
+    """Splits into sentences with the space after them, and long ones into parts that end at a space."""
     starts = [start for start, _ in sentence_spans(text, at_semicolons=True)]
     return [part.span() for span in pairwise([0, *starts[1:], len(text)]) for part in _SEGMENT.finditer(text, *span)]
 

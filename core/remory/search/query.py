@@ -1,4 +1,4 @@
-"""Reading a query: its weighted terms, the speakers and periods that it names, and what it asks for."""
+"""Reading a query: its weighted terms with typos corrected, the speakers and periods it names, and what it asks for."""
 
 import re
 import string
@@ -22,7 +22,7 @@ _LONGEST = 30
 
 
 def _correct_typo(corpus: Corpus, word: str, *, complete: bool) -> str | None:
-    """The term of the closest and then commonest word. With `complete`, the word may also be unfinished."""
+    """Returns the term of the closest, then commonest, known word. With `complete`, `word` may be unfinished."""
     if not word.isalpha() or len(word) > _LONGEST:
         return None
     found = _similar_words(corpus, word) if len(word) >= _SHORTEST_TYPO else []
@@ -110,7 +110,7 @@ class Query:
 
 
 def without_pasted_lines(text: str) -> str:
-    """The indented lines of a pasted trace or listing would drown the question beside them."""
+    """Drops the indented lines of a pasted trace or listing, which would drown the question beside them."""
     prose = _TRACE_LINE.sub("", text).strip()
     return prose if len(phrase_of(prose)) >= 4 else text
 
@@ -138,7 +138,7 @@ def read_query(corpus: Corpus, text: str, now: int) -> Query:
 
 
 def _named_speakers(text: str, speakers: Iterable[str]) -> list[str]:
-    """In the order of the query, whose subject tends to come first."""
+    """Returns the speakers that the query names, in its order, since its subject tends to come first."""
     lower, places = fold(text).lower(), {}
     for speaker in speakers:
         name = fold(speaker).lower()

@@ -27,7 +27,7 @@ from remory.text.terms import analyse
 
 
 def _priors(index: Index, connection: Connection, slots: Slots, now: int, half_life_days: int) -> dict[str, Floats]:
-    """Each from 0 to 1."""
+    """Returns the signals that do not depend on the query, each from 0 to 1."""
     columns = index.columns
     signals = {
         "importance": columns.importance[slots],
@@ -50,7 +50,10 @@ _READ_CHARACTERS = 1000
 
 
 def date_windows(periods: Sequence[Period], index: Index, searchable: Mask) -> list[Window]:
-    """A month with no year is the latest one that the memories reach, and half as much the ones before."""
+    """Turns a query's periods into time windows.
+
+    A month with no year is the latest one that the memories reach, and half as much the ones before.
+    """
     windows: list[Window] = []
     for period in periods:
         earlier: list[Period] = []
@@ -72,6 +75,7 @@ def date_windows(periods: Sequence[Period], index: Index, searchable: Mask) -> l
 
 
 def date_signal(windows: Sequence[Window], index: Index) -> Floats:
+    """Returns, by slot, how well the memory's own time fits the windows."""
     columns = index.columns
     signal = np.zeros(index.size, np.float32)
     for start, end, worth in windows:
@@ -83,7 +87,10 @@ def date_signal(windows: Sequence[Window], index: Index) -> Floats:
 
 
 def mentioned_date_signal(windows: Sequence[Window], index: Index, connection: Connection, slots: Slots) -> Floats:
-    """A turn of the 10th that says "I moved last week" belongs to the 3rd as well."""
+    """Returns how well the times that each memory mentions fit the windows.
+
+    A turn of the 10th that says "I moved last week" belongs to the 3rd as well.
+    """
     signal = np.zeros(len(slots), np.float32)
     sql = "SELECT n, time, substr(text, 1, ?) FROM memory WHERE n IN (SELECT value FROM json_each(?))"
     timed = as_json(slots[index.columns.mentions_time[slots]].tolist())
@@ -124,7 +131,7 @@ class QueryVector:
 
 @dataclass
 class Ranked:
-    """Best first."""
+    """The shortlisted memories, best first, with each signal's weighted part in their rank."""
 
     slots: Slots
     parts: dict[str, _Scores]
@@ -147,6 +154,8 @@ def _top_places(scores: _Scores, count: int) -> Slots:
 
 
 class Ranking:
+    """The ranking of one query."""
+
     def __init__(
         self,
         index: Index,
@@ -166,6 +175,7 @@ class Ranking:
         self._signals = self._signals_of_all()
 
     def rank(self, count: int, now: int) -> Ranked:
+        """Returns the best `count`: shortlists by cheap signals, adds neighbours and related ones, then rescores."""
         first = np.zeros(self._index.size, np.float32)
         for name, signal in self._signals.items():
             first += signal * np.float32(self._weight(name))
@@ -203,7 +213,7 @@ class Ranking:
         return Ranked(slots, parts, self._signal("speaker", slots), self._signal("date", slots))
 
     def _derived_importance(self, slots: Slots) -> _Scores:
-        """How far it lies from the default, for memories that still have the default."""
+        """Returns how far the derived importance lies from the default, for memories that still have that."""
         unrated = slots[self._columns.importance[slots] == DEFAULT_IMPORTANCE]
         derived = descriptions.importances(self._connection, unrated.tolist())
         return np.array([derived.get(slot, DEFAULT_IMPORTANCE) - DEFAULT_IMPORTANCE for slot in slots.tolist()])
@@ -239,7 +249,10 @@ class Ranking:
         return signals
 
     def _speaker_signal(self) -> Floats:
-        """A memory with no speaker is not held against: it gets a half, and the whole if it names the person."""
+        """Returns 1 for the first speaker named and a half for others.
+
+        A memory with no speaker gets a half too, or 1 if it names the person.
+        """
         codes = self._index.codes["speaker"]
         worths = np.zeros(len(codes), np.float32)
         worths[[0, *(codes[name] for name in self._query.speakers)]] = 0.5
@@ -260,6 +273,7 @@ class Ranking:
         return np.where(self._searchable[slots], own, 0)
 
     def _parts(self, slots: Slots) -> dict[str, _Scores]:
+        """Returns each signal's weighted part for these memories, with those that come from nearby turns."""
         parts: dict[str, _Scores] = {name: self._weight(name) * self._signal(name, slots) for name in self._signals}
         around = [slots]
         for link, steps in ((self._columns.previous, _TURNS_BACK), (self._columns.next, _TURNS_AHEAD)):
@@ -277,7 +291,7 @@ class Ranking:
         return parts
 
     def _even_out_plain_memories(self, slots: Slots, parts: dict[str, _Scores]) -> None:
-        """A memory outside any conversation has no neighbours to gain from: it gets half of the best turns' gain."""
+        """Gives memories outside any conversation, which have no neighbours, half of the best turns' gain."""
         is_turn = self._columns.conversation[slots] != 0
         if is_turn.any() and not is_turn.all():
             alone = self._weights["neighbours"] * self._matches.bm25[slots] / self._widest
@@ -288,6 +302,7 @@ class Ranking:
     def _second_pass_parts(
         self, slots: Slots, scores: _Scores, seeds: Slots, seed_scores: _Scores, shared: Floats
     ) -> dict[str, _Scores]:
+        """Returns the `bridge` and `likeness` parts, for rare terms shared with the top hits."""
         matches = self._matches
         trust = np.exp((seed_scores - seed_scores[0]) / 2)[:, None]
         what_seeds_lack = (matches.weights * (matches.table(seeds) == 0).T) @ matches.table(slots) / matches.best
@@ -298,7 +313,7 @@ class Ranking:
         }
 
     def _keep_full_matches_ahead(self, slots: Slots, parts: dict[str, _Scores]) -> None:
-        """A turn that lacks a word of the query never passes a turn close by that has them all."""
+        """Raises each turn that has all the query's words above the nearby turns that lack one."""
         scores, full = _total(parts), self._matches.all_words[slots]
         partial = dict(zip(slots[~full].tolist(), scores[~full].tolist(), strict=True))
         before, after = self._columns.previous, self._columns.next

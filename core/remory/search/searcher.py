@@ -31,7 +31,7 @@ _RERANK_DEPTH = 30
 
 
 def _reads_as_english(text: str) -> bool:
-    """The reranker knows no other language. A few keywords in ASCII pass; a sentence needs an English stop word."""
+    """Whether the text is English, the reranker's only language. A sentence needs an English stop word."""
     letters = [letter for letter in text if letter.isalpha()]
     words = re.findall(r"[a-z']+", text.lower())
     mostly_ascii = sum(map(str.isascii, letters)) >= 0.9 * len(letters)
@@ -39,7 +39,7 @@ def _reads_as_english(text: str) -> bool:
 
 
 def _reranker_gains(reranker: Reranker, query: str, passages: Sequence[str]) -> list[float]:
-    """Each passage's logit above the lowest. One that the reranker cannot read gets the median."""
+    """Returns each passage's logit above the lowest. One that the reranker cannot read gets the median."""
     readable = [passage for passage in passages if _reads_as_english(passage)]
     if not readable:
         return [0.0] * len(passages)
@@ -63,6 +63,8 @@ class _Embedded(NamedTuple):
 
 @dataclass
 class Found:
+    """One result: the memory, its score, and each signal's part in its rank."""
+
     memory: MemoryRecord
     score: float
     parts: dict[str, float]
@@ -74,6 +76,8 @@ class Found:
 
 @dataclass
 class Outcome:
+    """The results of a search, best first, with a notice if a model could not take part."""
+
     found: list[Found]
     term_weights: dict[str, float] = field(default_factory=dict)
     notice: str | None = None
@@ -98,6 +102,7 @@ class Searcher:
     now: int
 
     def search(self, text: str, wanted: Filter, limit: int, *, deep: bool = False) -> Outcome:
+        """Returns the best `limit` memories that pass the filter. With `deep`, the reranker orders the first ones."""
         text = without_pasted_lines(text)
         reranks = deep and self.models.reranker is not None and _reads_as_english(text)
         count = max(limit, _RERANK_DEPTH if reranks else calibration.LEADERS)
@@ -128,7 +133,7 @@ class Searcher:
     def _rank(
         self, text: str, embedded: Future[_Embedded], wanted: Filter, count: int, reranks: bool
     ) -> Outcome | None:
-        """None if the model is slow: other searches must not wait for it behind the index's lock."""
+        """Ranks under the index's lock, or returns None if the embedder is slow, so other searches need not wait."""
         index = self.index
         with index.current() as connection:
             selection = select_memories(index, connection, wanted, self.now)
@@ -196,7 +201,7 @@ class Searcher:
 
 
 def _places(ranked: Ranked, selection: Selection) -> dict[int, int]:
-    """Each memory to return, in order, with its place in `ranked`. An heir takes the place of what it superseded."""
+    """Maps each memory to return, in order, to its place in `ranked`. A successor takes its predecessor's place."""
     places: dict[int, int] = {}
     for place, slot in enumerate(ranked.slots.tolist()):
         for memory in (selection.successor_of(slot), slot):

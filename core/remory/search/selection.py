@@ -37,6 +37,8 @@ class Filter:
 
 @dataclass(frozen=True)
 class Selection:
+    """Masks by slot of what one search may match and return, and the successor of each superseded memory."""
+
     returnable: Mask
     searchable: Mask
     """Also the superseded memories that lead to a returnable one: old words still find the new fact."""
@@ -48,6 +50,7 @@ class Selection:
     """The time at which `returnable` held."""
 
     def successor_of(self, slot: int) -> int:
+        """Returns the current memory that took this one's place, or the slot itself."""
         place = int(np.searchsorted(self.superseded, slot))
         return int(self.successors[place]) if place < len(self.superseded) and self.superseded[place] == slot else slot
 
@@ -76,6 +79,7 @@ def select_memories(index: Index, connection: Connection, wanted: Filter, now: i
 
 
 def _narrow(mask: Mask, index: Index, connection: Connection, wanted: Filter) -> None:
+    """Clears from `mask` the memories that the filter excludes."""
     if wanted.scopes is not None:
         mask &= index.among("scope", wanted.scopes)
     if wanted.kind:
@@ -128,7 +132,7 @@ def _in_conversation(index: Index, conversation: str) -> Mask:
 
 
 def _final_successors(index: Index, superseded: Slots, current: Mask) -> Slots:
-    """The current memory at the end of each one's line of successors, or 0."""
+    """Returns the current memory at the end of each one's line of successors, or 0."""
     if not len(superseded):
         return superseded
     successors = index.columns.successor[superseded].astype(np.intp)

@@ -31,9 +31,11 @@ class Curve(NamedTuple):
     is_pinned: bool
 
     def at(self, time: int) -> float:
+        """Returns the strength at that time, from 0 to 1."""
         return 1.0 if self.is_pinned else math.exp(-max(time - self.since, 0) / DAY / self.stability_days)
 
     def reaches(self, strength: float) -> int | None:
+        """Returns when it falls to that strength, or None if it is pinned."""
         return None if self.is_pinned else self.since + int(decay_at(strength) * self.stability_days * DAY)
 
 
@@ -51,7 +53,7 @@ def curves(connection: Connection, numbers: Iterable[int]) -> dict[int, Curve]:
 
 
 def strengths(connection: Connection, columns: Columns, slots: Slots, now: int) -> NDArray[np.float64]:
-    """The same curve over the search index's arrays: reading each candidate's row would slow every recall."""
+    """Returns each slot's strength, from the index's arrays: reading each row would slow every recall."""
     sql = "SELECT coalesce(count, 0), coalesce(last, 0) FROM json_each(?) LEFT JOIN use ON memory = value ORDER BY key"
     uses, last_use = np.array(connection.execute(sql, (as_json(slots.tolist()),)).fetchall()).T
     idle_days = (now - np.maximum(last_use, columns.updated[slots])).clip(0) / DAY
@@ -60,4 +62,5 @@ def strengths(connection: Connection, columns: Columns, slots: Slots, now: int) 
 
 
 def strength_of(connection: Connection, memories: Iterable[MemoryRecord], now: int) -> dict[int, float]:
+    """Returns each memory's strength, by its number."""
     return {n: curve.at(now) for n, curve in curves(connection, (memory.n for memory in memories)).items()}

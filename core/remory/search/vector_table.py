@@ -23,7 +23,7 @@ _SCAN_THREAD = ThreadPoolExecutor(1, "scan")
 
 
 def grown_to(array: NDArray[Any], size: int) -> NDArray[Any]:
-    """The array, or a longer copy. The system gives zeroed pages no memory until they are used."""
+    """Returns the array, or a copy with at least `size` rows. Zeroed pages take no memory until they are used."""
     if size <= len(array):
         return array
     grown = np.zeros((max(size, 2 * len(array)), *array.shape[1:]), array.dtype)
@@ -32,7 +32,10 @@ def grown_to(array: NDArray[Any], size: int) -> NDArray[Any]:
 
 
 class VectorTable:
-    """A memory's chunks lie in adjacent rows. A removed row is zeroed and goes to slot 0, until such are many."""
+    """The int8 vectors of all chunks.
+
+    A memory's chunks lie in adjacent rows. A removed row is zeroed and goes to slot 0, until such are many.
+    """
 
     def __init__(self) -> None:
         self._used = 0
@@ -45,13 +48,14 @@ class VectorTable:
         self._sum: NDArray[np.float64] = np.zeros(0)  # of each memory's mean chunk, so a long text counts once
 
     def fits(self, query: Vector) -> bool:
+        """Whether the table has vectors, and of the query's length."""
         return self._live > 0 and self._rows.shape[1] == len(query)
 
     def reserve(self, slots: int) -> None:
         self._places = grown_to(self._places, slots)
 
     def add(self, stored: Sequence[tuple[int, int, int, bytes]], expected: int) -> None:
-        """Takes each row's number, memory, size of spans and data. `expected` is a guess at the final row count."""
+        """Appends stored rows: number, memory, size of spans and data. `expected` guesses the final row count."""
         numbers, slots, span_sizes, blobs = zip(*stored, strict=True)
         counts = np.array(span_sizes) // SPAN_BYTES
         rows = np.frombuffer(b"".join(blobs), np.int8).reshape(counts.sum(), -1)
@@ -73,6 +77,7 @@ class VectorTable:
         self._used, self._live = end, self._live + len(counts)
 
     def remove_outdated(self, slots: Slots, current_numbers: NDArray[np.int64]) -> None:
+        """Removes the vectors of those slots whose stored row is no longer the current one."""
         held = self._places[slots, 0]
         for slot in slots[(held != 0) & (held != current_numbers)]:
             rows = self._rows_of(slot)
@@ -97,8 +102,11 @@ class VectorTable:
     def centred_similarities(
         self, query: Vector, slots: int, centre_of: Slots | None = None, floor: float = 0
     ) -> Floats:
-        """By slot, the best chunk's cosine less its cosine with the vault's centre, so that a memory gains nothing by
-        being like everything. A memory with no vector yet gets 0. `floor` is the cosine of unrelated texts."""
+        """Returns, by slot, the best chunk's cosine with the query less its cosine with the vault's centre.
+
+        So a memory gains nothing by being like everything. One with no vector yet gets 0. `floor` is the cosine of
+        unrelated texts.
+        """
         total, count = self._total(centre_of)
         direction = (query - total / (count + _CENTRE_DAMPING)).astype(np.float32)
         probe = quantise(direction)

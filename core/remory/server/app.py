@@ -1,4 +1,4 @@
-"""The doors put together, behind the guard, in a thread of their own."""
+"""The web app: REST, MCP and the event stream, behind the guard."""
 
 import socket
 import threading
@@ -20,6 +20,7 @@ from remory.server.rest import Events, add_rest
 
 @contextmanager
 def running_app(engine: Engine, listener: socket.socket, owner_token: str, stop: threading.Event) -> Iterator[None]:
+    """Serves on `listener` in a thread for the length of the block. Sets `stop` if the server ends."""
     endpoints, events = McpEndpoints(engine), Events(engine)
     app = FastAPI(openapi_url=None, lifespan=endpoints.lifespan)
     add_rest(app, engine)

@@ -1,4 +1,4 @@
-"""Running an operation for a door, off the event loop."""
+"""Running an operation for REST or MCP in a worker thread, off the event loop."""
 
 import logging
 import traceback
@@ -25,6 +25,8 @@ async def run_operation(
     *,
     templates: bool = False,
 ) -> dict[str, Any]:
+    """Parses the arguments and runs the operation in a thread, and returns the result as JSON."""
+
     def run() -> dict[str, Any]:
         result: Result = engine.run(operation.parse(arguments()), credentials)
         return result.to_json(templates=templates)
@@ -33,7 +35,7 @@ async def run_operation(
 
 
 async def run_in_thread(name: str, work: Callable[[], _Value]) -> _Value:
-    """Raises nothing but a RemoryError."""
+    """Returns the result of `work`. An unexpected exception is logged, and raised as a RemoryError."""
 
     def run() -> _Value:
         try:

@@ -37,6 +37,8 @@ def error_response(error: RemoryError, path: str, status: int | None = None) -> 
 
 
 class Guard:
+    """ASGI middleware that refuses bad requests, and puts the caller's `Credentials` into the scope of the rest."""
+
     def __init__(self, app: ASGIApp, engine: Engine, owner_token: str, port: int) -> None:
         self._app = app
         self._engine = engine
@@ -112,7 +114,10 @@ def _directory(headers: Headers) -> Path | None:
 
 
 async def _read_body(scope: Scope, headers: Headers, receive: Receive) -> bytes:
-    """What is over the limit is read and dropped: a client that is cut off while sending never sees the reason."""
+    """Returns the body, as valid Unicode.
+
+    What is over the limit is read and dropped: a client that is cut off while sending never sees the reason.
+    """
     declared = int(headers.get("content-length", 0))
     if declared > _MOST_DRAINED or (declared > MAX_REQUEST_BYTES and "expect" in headers):
         raise oversize.too_large()

@@ -20,7 +20,7 @@ def configure_logging() -> None:
 
 
 def _redact(record: logging.LogRecord) -> bool:
-    """Libraries quote the requests that they cannot handle, and exceptions their values. Keep only the place."""
+    """Cuts a record down to its place and exception type, since libraries and exceptions quote their input."""
     error = record.exc_info[1] if record.exc_info else None
     if not record.name.startswith("remory"):
         cause = f" ({type(error).__name__})" if error else ""

@@ -75,7 +75,7 @@ class _ToolSetApp:
         return await self._stream(scope, receive, send)
 
     async def _stream(self, scope: Scope, receive: Receive, send: Send) -> None:
-        """Answers the stand-ins for oversize requests itself: they fit no version of the protocol."""
+        """Serves one SSE session, and itself refuses the stand-ins for oversize requests."""
         forward, accepted = anyio.create_memory_object_stream[SessionMessage | Exception]()
         async with (
             self._sse.connect_sse(scope, receive, send) as (incoming, outgoing),
@@ -94,6 +94,8 @@ class _ToolSetApp:
 
 
 class McpEndpoints:
+    """The routes of every tool set, and the lifespan that their session managers need."""
+
     def __init__(self, engine: Engine) -> None:
         self._apps = [_ToolSetApp(name, tools) for name, tools in tool_sets(engine).items()]
         self.routes = [route for each in self._apps for route in each.routes]

@@ -15,8 +15,10 @@ def too_large() -> TooLarge:
 
 
 def stand_in(path: str, request_id: int | str | None) -> bytes:
-    """An SSE client waits for answers on its stream, and hangs on an HTTP error: it is refused through a request
-    that takes the large one's place."""
+    """Returns a small request in place of an SSE client's large one, or raises TooLarge for other clients.
+
+    An SSE client waits for answers on its stream, and would hang on an HTTP error.
+    """
     if request_id is None or not path.endswith("/messages/"):
         raise too_large()
     return json.dumps({"jsonrpc": "2.0", "id": request_id, "method": METHOD}).encode()

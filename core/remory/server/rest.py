@@ -1,4 +1,4 @@
-"""REST: a route for each operation, the settings routes, and the OpenAPI document."""
+"""REST: a route for each operation, the settings routes, the OpenAPI document and the event stream."""
 
 import asyncio
 import difflib
@@ -97,7 +97,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
 
 @cache
 def openapi_document() -> dict[str, Any]:
-    """Built from the table, as the routes parse their own bodies to give Remory's errors."""
+    """Builds the document from `OPERATIONS`. FastAPI cannot, as the routes parse their own bodies."""
     mode: Literal["validation"] = "validation"
     models = [ErrorBody, *(model for operation in OPERATIONS.values() for model in (operation, operation.result))]
     references, schemas = models_json_schema(
@@ -131,13 +131,15 @@ _PAUSE_SECONDS = 0.25
 
 
 class Events:
+    """/api/events: sends the engine's state as a server-sent event after each change."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._subscribers: dict[asyncio.Event, asyncio.AbstractEventLoop] = {}
         self._ended = False
 
     def notify(self) -> None:
-        """Callable from any thread."""
+        """Wakes every stream. Any thread may call it."""
         for changed, loop in self._subscribers.copy().items():
             if not changed.is_set():
                 loop.call_soon_threadsafe(changed.set)

@@ -31,8 +31,11 @@ def serve(
     unattended: bool = False,
     stop: threading.Event | None = None,
 ) -> None:
-    """`unattended`, nobody would read an error: a busy port gives way to a free one, and a vault that does not open
-    is served as locked, with the reason."""
+    """Runs the engine and its HTTP server until a signal, `stop` or a shutdown request.
+
+    When `unattended`, nobody would read an error: a busy port gives way to a free one, and a vault that does not open
+    is served as locked, with the reason.
+    """
     logs.configure_logging()
     limit_arenas()
     stop = stop or threading.Event()
@@ -87,6 +90,7 @@ def _stopping_on_signals(stop: threading.Event) -> Iterator[None]:
 
 
 def chosen_port(port: int | None) -> int:
+    """Returns `port`, or else REMORY_PORT, or else the default."""
     given = str(port) if port is not None else os.environ.get("REMORY_PORT", "").strip() or str(DEFAULT_PORT)
     if not (given.isdecimal() and int(given) <= 65535):
         raise InvalidInput(
@@ -96,6 +100,7 @@ def chosen_port(port: int | None) -> int:
 
 
 def _listen(port: int, notices: list[Notice] | None) -> socket.socket:
+    """Opens the listening socket. Given `notices`, it takes a free port if that one is busy, and adds a notice."""
     try:
         listener = socket.create_server(("127.0.0.1", port), backlog=512)
     except OSError as error:

@@ -39,6 +39,7 @@ def tool_definitions(tool_set: str) -> list[dict[str, Any]]:
 
 
 def definition(operation: type[Operation[Any]], *, reads: bool, destroys: bool) -> dict[str, Any]:
+    """Returns an operation's MCP tool definition."""
     full = operation.model_json_schema()
     schema = _simplified({key: value for key, value in full.items() if key != "description"}, full.get("$defs", {}))
     required = schema.get("required", [])
@@ -53,7 +54,7 @@ def definition(operation: type[Operation[Any]], *, reads: bool, destroys: bool) 
 
 
 def _simplified(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
-    """No references, unions or titles, which some clients also cannot read."""
+    """Returns the schema without references, unions or titles, which some clients cannot read."""
     if "$ref" in schema:
         return _simplified(definitions[schema["$ref"].rsplit("/", 1)[1]], definitions)
     options = [option for option in schema.get("anyOf", []) if option.get("type") != "null"]

@@ -26,12 +26,12 @@ def path_for_agent(name: str) -> str:
 
 
 def pinned_if_boot(memory: MemoryRecord) -> MemoryRecord:
-    """So that it never fades, expires or is pruned."""
+    """Gives a boot memory priority 0 and no expiry, so that it never fades, expires or is pruned."""
     return memory._replace(priority=0, expires=None) if is_boot(memory) else memory
 
 
 def protect(actor: str, before: MemoryRecord, after: MemoryRecord) -> None:
-    """Every change of a memory passes here, so no operation has a way round it."""
+    """Raises Forbidden if the actor may not change a boot memory so. Every change of a memory passes here."""
     if before.status != "active" or not is_boot(before):
         return
     if actor == _DREAM:
@@ -48,7 +48,7 @@ def protect(actor: str, before: MemoryRecord, after: MemoryRecord) -> None:
 
 
 def boot_memories(connection: Connection, now: int) -> dict[str, MemoryRecord]:
-    """By path, for every agent."""
+    """Returns the live boot memories of every agent, by path."""
     filed = "SELECT n FROM memory WHERE scope = ? AND path >= 'boot/' AND path < 'boot0' AND status = 'active'"
     found = select(connection, MemoryRecord, f"n IN ({filed}) ORDER BY path", BOOT_SCOPE)
     return {each.path: each for each in found if each.path and is_boot(each) and each.is_live(now)}

@@ -7,7 +7,7 @@ from remory.store.records import MemoryRecord, select_one
 
 
 class Rule(NamedTuple):
-    """A call must meet each condition that is set."""
+    """The tool calls that a constraint applies to: those that meet each condition that is set."""
 
     files: str | None
     tool: str | None
@@ -27,7 +27,7 @@ def attach(connection: Connection, memory: MemoryRecord, rule: Rule) -> None:
 
 
 def in_force(connection: Connection, now: int) -> list[StoredConstraint]:
-    """Oldest first. A rule outlives a merge of its memory, but not a replacement, which may say the opposite."""
+    """Returns the live constraints, oldest first. A rule outlives a merge of its memory, but not a replacement."""
     found = []
     sql = f"SELECT memory, {', '.join(Rule._fields)} FROM constraint_rule ORDER BY memory"
     for n, *rule in connection.execute(sql).fetchall():

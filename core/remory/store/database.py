@@ -1,4 +1,4 @@
-"""SQLCipher connections: one writer with short transactions, and a pool of readers."""
+"""SQLCipher connections (one writer with short transactions, and a pool of readers), and small SQL helpers."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -27,7 +27,7 @@ _STORAGE_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_REA
 
 
 def connect(path: Path, key: bytes, salt: bytes = b"") -> Connection:
-    """A salt is given only to create a vault; it becomes the file's first 16 bytes."""
+    """Opens a connection. A salt is given only to create a vault; it becomes the file's first 16 bytes."""
     if len(key) != 32:
         raise ValueError("a vault key has 32 bytes")  # SQLCipher would take anything else for a passphrase
     connection = sqlcipher.connect(str(path), timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
@@ -47,6 +47,7 @@ def connect(path: Path, key: bytes, salt: bytes = b"") -> Connection:
 
 @contextmanager
 def translated_errors(path: Path) -> Iterator[None]:
+    """Raises SQLite's errors for a full disk, a busy vault or a damaged one as RemoryErrors."""
     try:
         yield
     except sqlcipher.Error as error:
@@ -81,6 +82,7 @@ def no_checkpoint() -> None:
 
 @contextmanager
 def interruptible(connection: Connection, checkpoint: Checkpoint) -> Iterator[None]:
+    """Calls `checkpoint` during long statements, and raises whatever it raises."""
     raised: list[BaseException] = []
 
     def ends_here() -> bool:
@@ -139,7 +141,7 @@ class Database:
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        """All or nothing, and on disk before it returns."""
+        """Yields the writer in a transaction, which is on disk before the block is left."""
         with self._write_lock, translated_errors(self.path):
             self._writer.execute("BEGIN IMMEDIATE")
             try:
@@ -166,7 +168,7 @@ class Database:
 
     @contextmanager
     def long_snapshot(self) -> Iterator[Connection]:
-        """A snapshot for reading everything. Its connection is new, so each page comes from the disk."""
+        """Yields a snapshot for reading everything. Its connection is new, so each page comes from the disk."""
         with self._long_read, translated_errors(self.path), closing(connect(self.path, self._key)) as reader:
             reader.execute("PRAGMA query_only = ON")
             reader.execute("BEGIN")
@@ -175,7 +177,7 @@ class Database:
 
     @contextmanager
     def writes_paused(self) -> Iterator[None]:
-        """Nothing is written to the file meanwhile."""
+        """Keeps all writers out for the length of the block."""
         with self._write_lock:
             yield
 
@@ -208,7 +210,7 @@ class Database:
 
 
 def insert_rows(connection: Connection, table: str, names: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    """Many to a statement, since each statement on a table with triggers first saves the pages that it will change.
+    """Inserts rows, many to a statement: each statement on a table with triggers first saves its pages.
 
     The driver takes ten times as long to bind None or bytes as other values, so those are spared it.
     """

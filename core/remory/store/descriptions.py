@@ -56,7 +56,7 @@ def load_one(connection: Connection, memory: int) -> Description:
 
 
 def save(connection: Connection, memory: int, description: Description) -> None:
-    """For `derived`, which keeps the indexes in step."""
+    """Stores a description. Use `indexes.describe`, which also keeps the indexes in step."""
     if not (importance := description.first("importance")):
         connection.execute("DELETE FROM description WHERE memory = ?", (memory,))
         return

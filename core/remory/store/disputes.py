@@ -27,8 +27,11 @@ def disputes(connection: Connection, numbers: Iterable[int], now: int, may_see: 
 
 
 def newer_first(numbers: Sequence[int], disputed: Disputes, may_add: Callable[[int], bool]) -> dict[int, int]:
-    """The memories in their new order, each with the place in `numbers` that it takes. A newer side that was not
-    among them comes in, since it may share no word with the query: "I moved to Berlin" for "where do I live"."""
+    """Puts the newer side of each dispute first, and maps each memory to the place in `numbers` that it takes.
+
+    A newer side that was not among them comes in, since it may share no word with the query: "I moved to Berlin" for
+    "where do I live".
+    """
     places: dict[int, int] = {}
     given = set(numbers)
     for place, n in enumerate(numbers):

@@ -31,11 +31,12 @@ def sees_all(scope: str) -> bool:
 
 
 def blank(origin: str, now: int, scope: str, text: str) -> MemoryRecord:
+    """Returns a new, unstored fact with default fields."""
     return MemoryRecord(0, new_id(), "fact", scope, origin, now, now, now, text, wording=wording_of(text))
 
 
 def tagged(memory: MemoryRecord, *earlier: MemoryRecord, on_purpose: bool = False) -> MemoryRecord:
-    """Only a memory that may have gained or lost a kept secret is read for one."""
+    """Updates the `kept-secret` tag, but scans only a memory that may have gained or lost a kept secret."""
     return tagged_by_secrets(memory) if on_purpose or any(map(keeps_secret, (memory, *earlier))) else memory
 
 
@@ -67,7 +68,7 @@ def links_of(connection: Connection, numbers: set[int], relation: str | None = N
 
 
 def copy_links(batch: Batch, parts: set[int], merged: int, may_see: MaySee) -> None:
-    """To the memory that takes the place of `parts`. A link that the caller cannot see is not theirs to copy."""
+    """Copies the links of `parts` that the caller can see to the memory that takes their place."""
     for link in links_of(batch.connection, parts):
         source, target = (merged if end in parts else end for end in (link.source, link.target))
         copy = link._replace(n=0, source=source, target=target)
@@ -81,6 +82,7 @@ def cite(connection: Connection, derived: int, sources: Sequence[int]) -> None:
 
 
 def merge(batch: Batch, parts: Sequence[MemoryRecord], text: str | None, may_see: MaySee) -> MemoryRecord:
+    """Stores one memory in place of `parts`, with their links, and returns it."""
     if len({part.scope for part in parts}) > 1:
         raise InvalidInput("These memories are in different scopes.", "Move them into one with update first.")
     n = batch.next_number(MemoryRecord)
@@ -96,6 +98,7 @@ def merge(batch: Batch, parts: Sequence[MemoryRecord], text: str | None, may_see
 
 
 def joined(origin: str, now: int, parts: Sequence[MemoryRecord], text: str | None) -> MemoryRecord:
+    """Returns the unstored memory that merging `parts` would make."""
     distinct: dict[str, str] = {}
     for part in parts:
         distinct.setdefault(part.text if keeps_secret(part) else wording_of(part.text), part.text)
@@ -125,7 +128,7 @@ PIN_LIMITS = {0: 5, 1: 15}
 
 
 def pinned(connection: Connection, scope: str, priority: int, now: int) -> list[MemoryRecord]:
-    """Those that count against the budget, which boot memories do not."""
+    """Returns the memories that count against this priority's budget, which boot memories do not."""
     numbers = "SELECT n FROM memory INDEXED BY memory_pinned WHERE priority < 2 AND scope = ? AND priority = ?"
     found = select(connection, MemoryRecord, f"n IN ({numbers} AND {LIVE}) ORDER BY n", scope, priority, now)
     return [memory for memory in found if not is_boot(memory)]
@@ -136,7 +139,10 @@ def at_path(batch: Batch, scope: str, path: str) -> MemoryRecord | None:
 
 
 def check_path_and_pin(batch: Batch, memory: MemoryRecord) -> None:
-    """Call before storing `memory`. An expired memory gives up its path; anything else in the way is an error."""
+    """Raises Conflict if the memory's path is taken or its priority's budget is full. Call it before storing.
+
+    An expired memory gives up its path.
+    """
     if memory.status != "active":
         return
     if memory.path and (holder := at_path(batch, memory.scope, memory.path)) and holder.n != memory.n:

@@ -37,17 +37,18 @@ class Erasure:
 
 
 def message_digest(journal_key: bytes, source: str | None, conversation: str | None, source_id: str | None) -> bytes:
-    """All that is kept of an erased message, so that reading its source again does not bring it back."""
+    """Returns all that is kept of an erased message, so that reading its source again does not bring it back."""
     return hmac.digest(journal_key, as_json((source, conversation, source_id)).encode(), "sha256")
 
 
 def erasure_digests(key: bytes, source: str | None, conversation: str, source_id: str | None) -> list[bytes]:
-    """A UUID names the same turn in every fork of its conversation. Any other id names it in its own alone."""
+    """Returns the digests that mark a message as erased. A UUID marks it in every fork of its conversation."""
     conversations = (conversation, None) if _UNIQUE_ID.fullmatch(source_id or "") else (conversation,)
     return [message_digest(key, source, each, source_id) for each in conversations]
 
 
 def plan(connection: Connection, tables: Sequence[Table], memory: MemoryRecord, *, with_sources: bool) -> Erasure:
+    """Finds all that erasing this memory would destroy, and the sources that it would spare."""
     # What was merged into a memory is an earlier version of it.
     merged_in = f"SELECT n FROM memory WHERE reason = 'merged' AND successor {_AMONG}"
     sources_of = f"SELECT source FROM provenance WHERE derived {_AMONG}"
@@ -116,7 +117,7 @@ def _links(connection: Connection, numbers: str) -> list[LinkRecord]:
 def _without_successor(
     connection: Connection, orphan: MemoryRecord, to_erase: dict[int, MemoryRecord], now: int
 ) -> MemoryRecord:
-    """Erasing one half of a merge erases the merged memory. The other half then takes its place."""
+    """Returns a memory whose successor is erased. If it was merged into that, it takes its place."""
     last = orphan
     while last.reason == "merged" and last.successor in to_erase:
         last = to_erase[last.successor]

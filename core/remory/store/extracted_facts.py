@@ -57,7 +57,7 @@ _OF_CHANGED_MESSAGES = (
 
 
 def follow_messages(batch: Batch) -> None:
-    """The last step of every batch, so that a fact goes and comes back with its message, and is undone with it."""
+    """Withdraws or revives the notes of the messages that the batch changed, as part of the batch."""
     connection = batch.connection
     _follow_folds(batch)
     for fact in select(connection, MemoryRecord, _OF_CHANGED_MESSAGES, batch.n):
@@ -70,7 +70,7 @@ def follow_messages(batch: Batch) -> None:
 
 
 def _follow_folds(batch: Batch) -> None:
-    """A note cites the messages of one that is folded into it, and stops when that is undone."""
+    """Has a note cite the messages of one that is merged into it, and stop when that is undone."""
     connection = batch.connection
     for repeat, kept, is_folded in connection.execute(_FOLDS, (batch.n,)).fetchall():
         for sql in _FOLDING if is_folded else _UNFOLDING:
@@ -87,7 +87,7 @@ def is_assistants(memory: MemoryRecord) -> bool:
 
 
 def is_untouched(connection: Connection, memory: MemoryRecord) -> bool:
-    """It is Remory's own note: nobody has reworded, pinned, placed or confirmed it."""
+    """Whether it is Remory's own note, which nobody has reworded, pinned, placed or confirmed."""
     is_own = memory.priority >= ORDINARY_PRIORITY and memory.confidence <= SURE_CONFIDENCE and not memory.path
     sql = f"SELECT 1 FROM memory WHERE n = ?1 AND EXISTS (SELECT 1 FROM lifted WHERE fact = ?1) AND NOT {_REWORDED}"
     return is_own and bool(scalar(connection, sql, memory.n))
@@ -104,7 +104,7 @@ def put_back_at(connection: Connection, fact: MemoryRecord) -> int:
 
 
 def cite(connection: Connection, fact: MemoryRecord, message: MemoryRecord, quote: str, day: int | None) -> None:
-    """`day` is given for the message that made the note."""
+    """Records that the note quotes the message. `day` is given for the message that made the note."""
     connection.execute(
         "INSERT INTO lifted VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE SET scope = ?3, quote = ?5",
         (fact.n, message.n, message.scope, day, quote),
@@ -113,14 +113,14 @@ def cite(connection: Connection, fact: MemoryRecord, message: MemoryRecord, quot
 
 
 def drawn_from(connection: Connection, message: MemoryRecord) -> list[tuple[MemoryRecord, str]]:
-    """Its notes, each with its quote, that it still says."""
+    """Returns the notes that the message still says, each with its quote."""
     sql = "SELECT fact, quote FROM lifted WHERE message = ? AND scope = ? AND instr(?, quote)"
     quotes = dict(connection.execute(sql, (message.n, message.scope, message.text)).fetchall())
     return [(fact, quotes[n]) for n, fact in memories_by_number(connection, quotes).items()]
 
 
 def take_back(batch: Batch, fact: MemoryRecord, message: MemoryRecord) -> None:
-    """It is no longer drawn from that message."""
+    """Unlinks the note from the message, and withdraws it if no other message says it."""
     batch.connection.execute("DELETE FROM lifted WHERE fact = ? AND message = ?", (fact.n, message.n))
     if not scalar(batch.connection, _SUPPORT, fact.n, is_assistants(fact)):
         batch.edit(fact, fact.retire(WITHDRAWN, batch.now))
@@ -147,7 +147,7 @@ def has_heard(connection: Connection, fact: MemoryRecord, message: MemoryRecord)
 
 
 def strengthened(fact: MemoryRecord, repeat: MemoryRecord) -> MemoryRecord:
-    """Said once more. An assistant may only be repeating what Remory told it."""
+    """Returns the note as said once more. An assistant's repeat adds nothing, as it may be echoing Remory."""
     fact = fact._replace(time=min(fact.time, repeat.time))
     if is_assistants(repeat):
         return fact
@@ -156,7 +156,7 @@ def strengthened(fact: MemoryRecord, repeat: MemoryRecord) -> MemoryRecord:
 
 
 def last_said(connection: Connection, memories: Iterable[MemoryRecord]) -> dict[int, int]:
-    """Each one's time or, for a note, that of its latest message."""
+    """Returns each memory's time or, for a note, that of its latest message."""
     times = {memory.n: memory.time for memory in memories}
     sql = (
         "SELECT fact, max(time) FROM json_each(?) CROSS JOIN lifted ON fact = value CROSS JOIN memory ON n = message "
@@ -166,7 +166,7 @@ def last_said(connection: Connection, memories: Iterable[MemoryRecord]) -> dict[
 
 
 def stale_messages(connection: Connection, memories: Iterable[int], as_of: int) -> dict[int, Staleness]:
-    """Those with a note that no longer held at that time. A folded note shares the fate of what it was folded into."""
+    """Returns the messages with a note that no longer held then. A merged note counts as its successor."""
     sql = f"""
         SELECT message, CASE
             WHEN memory.reason = 'replaced' AND memory.retired <= ?2 THEN 'outdated'
@@ -189,6 +189,7 @@ def messages_saying(connection: Connection, memories: Iterable[int]) -> dict[int
 
 
 def facts_of(connection: Connection, memories: Iterable[int]) -> dict[int, list[int]]:
+    """Returns the notes of each of these messages."""
     sql = "SELECT message, fact FROM json_each(?) CROSS JOIN lifted ON message = value"
     return _grouped(connection.execute(sql, (as_json(memories),)).fetchall())
 

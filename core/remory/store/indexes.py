@@ -36,7 +36,7 @@ def change(connection: Connection, before: MemoryRecord, after: MemoryRecord) ->
 
 
 def describe(connection: Connection, memory: MemoryRecord, description: Description) -> None:
-    """Its old vector serves until the one with the new views is ready."""
+    """Stores a description and indexes it. The old vector serves until the one with the new views is ready."""
     earlier = descriptions.load_one(connection, memory.n)
     descriptions.save(connection, memory.n, description)
     if (earlier.views, earlier.topic) != (description.views, description.topic):
@@ -102,7 +102,7 @@ def is_current(connection: Connection) -> bool:
 
 
 def rebuild_if_outdated(database: Database) -> None:
-    """Removing a memory from the index needs the very terms that it went in with, so new rules need a new index."""
+    """Rebuilds an index that other rules built: removing a memory needs the very terms it went in with."""
     with database.write() as connection:
         if not is_current(connection):
             begin_rebuilding(connection)
@@ -124,7 +124,7 @@ def begin_rebuilding(connection: Connection) -> None:
 
 
 def rebuild_some(connection: Connection) -> list[int]:
-    """Gives the memories that it added. When none is left, the new index takes the old one's place."""
+    """Adds some memories to the new index and returns them. When none is left, it replaces the old index."""
     memories: list[MemoryRecord] = []
     characters = 0
     sql = f"SELECT {', '.join(MemoryRecord._fields)} FROM memory WHERE n > ? ORDER BY n LIMIT {_REBUILD_STEP}"

@@ -100,7 +100,7 @@ class Batch:
             effects.on_update(self.connection, before, after)
 
     def insert_with_versions(self, memories: Sequence[Sequence[MemoryRecord]]) -> None:
-        """Each item is a numbered memory's versions, oldest first. Only the last is stored; the journal gets all."""
+        """Inserts numbered memories, each given as its versions, oldest first. The journal gets them all."""
         if memories:
             insert_rows(
                 self.connection, "memory", MemoryRecord._fields, latest := [versions[-1] for versions in memories]
@@ -112,7 +112,7 @@ class Batch:
             self._append("memory", steps)
 
     def update_through(self, versions: Sequence[MemoryRecord]) -> None:
-        """From the stored version, which comes first, to the last. Those between go only into the journal."""
+        """Updates from the stored version, which comes first, to the last. The journal gets those between."""
         self._replace_row(versions[0], versions[-1])
         self._append("memory", [(versions[0].n, *pair) for pair in pairwise(map(state_of, versions))])
 
@@ -148,7 +148,7 @@ class Batch:
         )
 
     def _append(self, table: str, changes: Sequence[tuple[int, str | None, str | None]]) -> None:
-        """Each change is a row's number, and its states before and after."""
+        """Adds sealed entries. Each change is a row's number, and its states before and after."""
         salts, rows = os.urandom(_SALT_BYTES * len(changes)), []
         for start, (subject, before, after) in zip(range(0, len(salts), _SALT_BYTES), changes, strict=True):
             salt = salts[start : start + _SALT_BYTES]

@@ -18,6 +18,7 @@ class JournalCursor(NamedTuple):
         return int(get_meta(connection, f"followed:{self.name}") or 0)
 
     def behind(self, connection: Connection) -> int:
+        """Counts the entries after its place."""
         return max(int(scalar(connection, "SELECT max(n) FROM journal") or 0) - self.place(connection), 0)
 
     def next_page(self, connection: Connection, entries: int) -> Page | None:
@@ -27,5 +28,5 @@ class JournalCursor(NamedTuple):
         return Page(list(dict.fromkeys(subject for _, entity, subject in rows if entity == "memory")), rows[-1][0])
 
     def move(self, connection: Connection, end: int) -> None:
-        """Call in the transaction that stores the work on that page."""
+        """Stores its new place. Call it in the transaction that stores the work on that page."""
         set_meta(connection, f"followed:{self.name}", end)

@@ -40,7 +40,7 @@ def masked_arguments(request: _ArgumentsT, edited: Iterable[MemoryRecord] = ()) 
 
 
 def tagged_by_secrets(memory: MemoryRecord) -> MemoryRecord:
-    """With the tag if it holds a secret, and without it if not."""
+    """Returns the memory with the `kept-secret` tag if it holds a secret, and without it if not."""
     holds_one = bool(_secrets_of(memory))
     if holds_one == keeps_secret(memory):
         return memory

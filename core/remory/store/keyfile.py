@@ -35,7 +35,7 @@ def as_recovery_key(typed: str) -> str | None:
 
 
 class Wrapping(BaseModel):
-    """AES-256-GCM under an Argon2id key, at the second cost that RFC 9106 recommends."""
+    """The vault's key, encrypted with AES-256-GCM under an Argon2id key at RFC 9106's second recommended cost."""
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 

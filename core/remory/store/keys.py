@@ -29,7 +29,7 @@ def new_key_and_id() -> tuple[bytes, bytes]:
 
 
 def create_vault(home: Home, passphrase: str | None, *, may_prompt: bool) -> bytes:
-    """Returns the key. The vault takes its name last, so an interrupted creation leaves no vault."""
+    """Creates a vault and returns its key. The file takes its name last, so an interruption leaves no vault."""
     (key, salt), recovery_key = new_key_and_id(), new_recovery_key()
     key_file = KeyFile.create(salt.hex(), key, recovery_key, in_keyring=passphrase is None)
     if passphrase is not None:
@@ -73,7 +73,7 @@ def _set_aside(path: Path) -> None:
 
 
 def vault_id(home: Home) -> str:
-    """SQLCipher's salt, which starts the file in the clear: so the keyring entry is found without the key file."""
+    """Returns SQLCipher's salt, which starts the file in the clear and so finds the keyring entry by itself."""
     try:
         with home.vault.open("rb") as file:
             salt = file.read(_ID_BYTES)
@@ -137,7 +137,7 @@ class Keys:
                 log.warning("The key was not put back, as %s. Set a passphrase with `remory passphrase`.", reason)
 
     def repair_key_file(self, database: Database, key: bytes) -> None:
-        """After the keyring alone has opened the vault, make the recovery key work again."""
+        """Writes a missing or damaged key file again, so that the recovery key works."""
         try:
             self._key_file()
         except Damaged:
@@ -177,7 +177,7 @@ def verified_key_file(home: Home, connection: Connection, key: bytes) -> KeyFile
 
 
 def former_keys(connection: Connection) -> dict[str, str]:
-    """By vault id, in hexadecimal: the keys from before each rotation, which open the backups of their time."""
+    """Returns the keys from before each rotation, by vault id, in hexadecimal. They open older backups."""
     return dict(json.loads(get_meta(connection, FORMER_KEYS) or "{}"))
 
 

@@ -22,7 +22,7 @@ _DERIVED_TOPIC = "derived topic"
 
 
 def create(connection: Connection, prefix: str) -> None:
-    """Under other names than those of the index in use, which `activate` then replaces."""
+    """Creates an empty index under prefixed names, for `activate` to put in the place of the one in use."""
     for table in ("keyword", "vocabulary"):
         connection.execute(f"DROP TABLE IF EXISTS {prefix}{table}")
     kept = "".join(mark for mark in string.punctuation if mark not in "'\"")
@@ -51,6 +51,7 @@ def label_term(field: str, value: str) -> str:
 
 
 def analyse_memory(memory: MemoryRecord) -> Analysis:
+    """Returns the terms of a memory's text and labels, and markers for its tags, topic, path and keywords."""
     described = (memory.title, memory.topic, memory.cue, memory.path, memory.tags, memory.keywords)
     if not any(described):
         return analyse(memory.text)
@@ -72,7 +73,7 @@ def with_description(analysis: Analysis, memory: MemoryRecord, description: Desc
 
 
 def derived_topic_term(topic: str) -> str:
-    """Apart from given topics, so that what changes memories by topic never acts on a guess."""
+    """Returns the term for a guessed topic. It differs from a given one's, so no edit by topic acts on a guess."""
     return label_term(_DERIVED_TOPIC, topic)
 
 

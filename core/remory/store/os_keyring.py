@@ -24,7 +24,7 @@ _Answer = TypeVar("_Answer")
 
 
 class KeyringUnusable(Exception):
-    """Its text completes a sentence, such as "the keyring is locked"."""
+    """The keyring cannot serve. The text completes a sentence, such as "the keyring is locked"."""
 
     def __str__(self) -> str:
         return Phrase(self.args[0])
@@ -52,7 +52,7 @@ def delete_key(vault_id: str, *, may_prompt: bool) -> None:
 
 
 def _ask(question: Callable[["KeyringBackend"], _Answer], may_prompt: bool) -> _Answer:
-    """A person may take any time over a prompt. Without one, a keyring that hangs must not hold up the start."""
+    """Calls the keyring, with a time limit unless it may prompt, since a person may take any time."""
     answer: Future[_Answer] = Future()
 
     def run() -> None:
@@ -102,7 +102,7 @@ def _find_backend() -> "KeyringBackend":
 
 
 def _find_session_bus() -> None:
-    """MCP clients start a bridge with most of the environment stripped, so its engine is not told where D-Bus is."""
+    """Sets D-Bus's address if it is missing: MCP clients start a bridge with most of the environment stripped."""
     if sys.platform == "linux" and "DBUS_SESSION_BUS_ADDRESS" not in os.environ:
         bus = Path(os.environ.get("XDG_RUNTIME_DIR") or f"/run/user/{os.getuid()}", "bus")
         with contextlib.suppress(OSError):

@@ -22,7 +22,7 @@ class Place:
 
 
 def place_of(directory: Path) -> Place | None:
-    """None for the home folder and those above it, which hold everything and so are no project."""
+    """Returns what identifies a folder's project, or None for the home folder and those above it."""
     if not directory.is_absolute():
         return None
     directory, home = Path(os.path.realpath(directory)), Path(os.path.realpath(Path.home()))
@@ -56,7 +56,7 @@ def _read(path: Path) -> str:
 
 
 def _common_git_folder(folder: Path) -> Path | None:
-    """Read from git's files, as git may be missing and would run what the repository's settings name."""
+    """Returns the git folder that all worktrees share, without running git, which may be missing or unsafe."""
     git = folder / ".git"
     if (pointer := _read(git)).startswith("gitdir:"):
         git = folder / pointer.removeprefix("gitdir:").strip()
@@ -75,7 +75,7 @@ def _remote_of(common: Path) -> str | None:
 
 
 def remote_alias(url: object) -> str | None:
-    """host/owner/name: the same over SSH and HTTPS, and without any password in the address."""
+    """Returns `remote:host/owner/name`, which is the same over SSH and HTTPS and holds no password."""
     if not isinstance(url, str) or not (match := _REMOTE.fullmatch(url[:1000])):
         return None
     return f"remote:{match[1] or match[2]}/{match[3].strip('/').removesuffix('.git')}".lower()

@@ -48,7 +48,7 @@ class Queue:
     counts_attempts: bool = True
 
     def add(self, connection: Connection, memories: Iterable[int], lane: int = 0) -> None:
-        """A job that was waiting is replaced, so work begun on an older text is not accepted."""
+        """Queues the memories. A waiting job is replaced, so that work begun on an older text is not accepted."""
         connection.executemany(self._insert("?", lane), [(n,) for n in memories])
 
     def add_from(self, connection: Connection, source: str, *parameters: object, lane: int | str = 0) -> int:

@@ -32,7 +32,7 @@ class Read(NamedTuple):
 
 
 class ReadLog:
-    """Entries wait here and are written later in one go, so that a recall never waits for the writer or the disk."""
+    """Buffers entries and writes them later in one go, so that a recall never waits for the writer or the disk."""
 
     def __init__(self) -> None:
         self._waiting: list[Read] = []
@@ -76,7 +76,7 @@ def _write(connection: Connection, read: Read) -> None:
 
 
 def count_use(connection: Connection, memories: Sequence[int], time: int) -> None:
-    """Counted once a day, so that a burst of searches or rehearsals is one use."""
+    """Counts a use of each memory, once a day at most, so that a burst of searches or rehearsals is one use."""
     connection.executemany(
         "INSERT INTO use VALUES (?1, 1, ?2) ON CONFLICT DO UPDATE SET count = count + (?2 / ?3 > last / ?3), last = ?2",
         [(memory, time, DAY) for memory in memories],

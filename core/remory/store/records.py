@@ -146,7 +146,7 @@ def memories_by_number(connection: Connection, numbers: Iterable[int]) -> dict[i
 
 
 def as_json(values: Iterable[object]) -> str:
-    """For `IN (SELECT value FROM json_each(?))`, which has no limit on the number of values."""
+    """Returns a JSON array for `IN (SELECT value FROM json_each(?))`, which takes any number of values."""
     return _encode(list(values))
 
 
@@ -161,6 +161,7 @@ def from_state(record_type: type[RecordT], state: str) -> RecordT:
 
 
 def pack(words: Iterable[str]) -> str | None:
+    """Returns the distinct words as a JSON array, or None if there are none."""
     distinct = list(dict.fromkeys(words))
     return _encode(distinct) if distinct else None
 
@@ -170,7 +171,7 @@ def unpack(packed: str | None) -> list[str]:
 
 
 def wording_of(text: str) -> str:
-    """Equal for texts that differ only in case, spacing or Unicode form."""
+    """Returns a digest that is equal for texts that differ only in case, spacing or Unicode form."""
     plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
     return hashlib.sha256(plain.encode()).hexdigest()[:32]
 

@@ -9,13 +9,13 @@ from remory.store.records import SettingRecord, select_one
 
 
 def stored_settings(connection: Connection) -> Settings:
-    """A value that is not JSON counts as unset, so that the vault still opens and `verify` can name the edit."""
+    """Loads the settings. A value that is not JSON counts as unset, so the vault opens and `verify` names it."""
     rows = connection.execute("SELECT key, value FROM setting WHERE typeof(value) = 'text' AND json_valid(value)")
     return Settings(dict(rows.fetchall()))
 
 
 def store_setting(batch: Batch, key: str, value: object) -> None:
-    """None goes back to the default."""
+    """Stores a value, where None goes back to the default."""
     before = select_one(batch.connection, SettingRecord, "key = ?", key)
     if before and value is None:
         batch.delete(before)

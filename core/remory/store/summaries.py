@@ -36,7 +36,7 @@ WHERE origin IN ('{DISTILLATION}', '{DREAM}') AND +kind = 'note' AND +status = '
 
 
 def follow_fragments(batch: Batch) -> None:
-    """At the end of every batch, so that undoing it restores the summary too."""
+    """Trims the summaries whose fragments the batch changed. It is part of the batch, so undo restores them."""
     connection = batch.connection
     changed: dict[int, list[str]] = {}
     were_beside: set[tuple[int, int]] = set()
@@ -55,7 +55,7 @@ def follow_fragments(batch: Batch) -> None:
 
 
 def _fragments(connection: Connection, note: MemoryRecord) -> Iterator[tuple[int, MemoryRecord]]:
-    """Each as it is now. A merged one shares the fate of the memory that it went into."""
+    """Yields each cited fragment as it is now. A merged one shares the fate of the memory that it went into."""
     cited = column(connection, "SELECT source FROM provenance WHERE derived = ?", note.n)
     for n, fragment in memories_by_number(connection, cited).items():
         while fragment.reason == "merged" and (
@@ -67,7 +67,10 @@ def _fragments(connection: Connection, note: MemoryRecord) -> Iterator[tuple[int
 
 
 def _trimmed(text: str, changed: list[str], valid: list[str]) -> str:
-    """A line that a model joined, or the owner reworded, gives way to the standing sentences that it held."""
+    """Returns the summary without the sentences that are gone.
+
+    A line that a model joined, or the owner reworded, gives way to the valid sentences that it held.
+    """
     kept = list(dict.fromkeys(sentence for each in valid for sentence in unbulleted_sentences(each)))
     gone = {sentence for each in changed for sentence in unbulleted_sentences(each)} - set(kept)
     all_gone, all_kept = "\n".join(gone), "\n".join(kept)

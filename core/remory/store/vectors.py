@@ -42,7 +42,7 @@ def describe_space(connection: Connection, described: Space) -> None:
 
 
 def enter_space(connection: Connection, fingerprint: str) -> Space:
-    """Drop the old vectors in the transaction that names the new space, so that two can never mix."""
+    """Switches to another embedder's space, dropping the old vectors and queueing every memory, so two never mix."""
     old = space(connection)
     if old.fingerprint is not None:
         connection.execute("DELETE FROM vector")
@@ -58,14 +58,14 @@ def passages(memory: MemoryRecord, description: Description = NO_DESCRIPTION) ->
 
 
 def quantise(vectors: Vector) -> NDArray[np.int8]:
-    """Each row takes the full range; only its direction matters."""
+    """Scales each row to the full range of int8, since only its direction matters."""
     peak = np.abs(vectors).max(axis=-1, keepdims=True)
     quantised: NDArray[np.int8] = np.rint(vectors * (127 / peak)).astype(np.int8)
     return quantised
 
 
 def save(connection: Connection, memory: int, embedded: Sequence[Sequence[Chunk]]) -> None:
-    """`embedded` has the chunks of each of `passages`. Only the text's chunks have a span."""
+    """Stores a memory's vectors. `embedded` has the chunks of each of `passages`; only the text's have a span."""
     spans = [(chunk.start, chunk.end) for chunk in embedded[0]]
     vectors = [chunk.vector for chunks in embedded for chunk in chunks]
     spans += [(0, 0)] * (len(vectors) - len(spans))
@@ -76,6 +76,7 @@ def save(connection: Connection, memory: int, embedded: Sequence[Sequence[Chunk]
 
 
 def closest_span(connection: Connection, memory: int, query: Vector) -> tuple[int, int] | None:
+    """Returns the start and end of the memory's chunk that is closest to the query."""
     row = connection.execute("SELECT spans, data FROM vector WHERE memory = ?", (memory,)).fetchone()
     if row is None:
         return None

@@ -30,6 +30,8 @@ class Credentials:
 
 @dataclass(frozen=True)
 class Caller:
+    """The owner or an agent, with its rights."""
+
     agent: str | None = None
     read_only: bool = False
     scopes: tuple[str, ...] = ()

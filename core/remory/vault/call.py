@@ -23,6 +23,8 @@ CURRENT_PROJECT = "project"
 
 @dataclass
 class Call:
+    """What a handler is given: the vault, the caller, the time and the caller's folder."""
+
     vault: Vault
     caller: Caller
     operation: str
@@ -37,13 +39,13 @@ class Call:
         return self.vault.change(self.caller.actor, self.operation)
 
     def is_logged(self, peek: bool) -> bool:
-        """The owner must be able to see all that an agent has read."""
+        """Whether to log this read. Only the owner may `peek`, as they must see all that an agent has read."""
         if peek and not self.caller.is_owner:
             raise Forbidden("Only the owner may read without it being logged.", "Leave out `peek`.")
         return not peek
 
     def memory(self, connection: Connection, given: str) -> MemoryRecord:
-        """By id or the start of one. A memory outside the caller's scopes looks like one that does not exist."""
+        """Finds a memory by its id or the start of it. One outside the caller's scopes seems not to exist."""
         prefix = id_prefix(given, "memory", "recall and list give the ids of memories.")
         visible, scopes = self.caller.visible()
         found = select(
@@ -74,6 +76,7 @@ class Call:
         return projects.free_scope(connection, self._place)
 
     def named_scope(self, connection: Connection, scope: str) -> str:
+        """Resolves `project` to the caller's project, and checks the caller's access to the scope."""
         if scope == CURRENT_PROJECT:
             if (project := self.project(connection)) is None:
                 raise InvalidInput("This call comes from no project's folder.", "Name one, as in project:NAME.")
@@ -82,6 +85,7 @@ class Call:
         return scope
 
     def scope_to_write(self, connection: Connection, scope: str | None, kind: str | None) -> str:
+        """Returns the scope for a new memory: the one named, else the project, or `global` for a preference."""
         project = self.project(connection)
         if scope is not None:
             scope = self.named_scope(connection, scope)

@@ -64,7 +64,7 @@ class Embedding(QueueWorker[dict[Job, list[str]]]):
         self.retry_now()
 
     def notices(self) -> Iterable[Notice]:
-        """None here: `status` makes them, since agents are told too."""
+        """Returns none: `status` makes them, since agents are told too."""
         return ()
 
     def between_steps(self) -> None:
@@ -83,7 +83,7 @@ class Embedding(QueueWorker[dict[Job, list[str]]]):
         return True
 
     def take(self) -> dict[Job, list[str]]:
-        """With their passages. A job that has failed before runs alone, so that one bad text costs only itself."""
+        """Returns jobs with their passages. One that has failed before runs alone, so a bad text costs only itself."""
         with self.vault.database.read() as connection:
             waiting = EMBEDDING.peek(connection, self._characters_at_once // _SHORT_TEXT)
             memories = memories_by_number(connection, [job.memory for job in waiting])
@@ -113,9 +113,10 @@ class Embedding(QueueWorker[dict[Job, list[str]]]):
         self._characters_at_once = int(min(max(per_second, _FEWEST_CHARACTERS), _MOST_CHARACTERS))
 
     def _calibrate(self, embedder: Embedder) -> None:
-        """An endpoint can serve another model under the same name, so each embedder is tried on fixed texts.
+        """Embeds fixed texts, to measure the cosine of unrelated texts and to notice a changed model.
 
-        Some models put any two texts at a cosine of 0.7. Knowing that, scores mean the same with every model.
+        An endpoint can serve another model under the same name. Some models put any two texts at a cosine of 0.7;
+        knowing that, scores mean the same with every model.
         """
         probes = [chunks[0].vector for chunks in embedder.embed_texts(_UNRELATED_TEXTS)]
         typical = statistics.median(float(a @ b) for a, b in itertools.combinations(probes, 2))

@@ -1,5 +1,8 @@
-"""Whether agents are calling just now. A thread that is busy in Python makes a call wait for the interpreter after each
-of its many steps into SQLite and NumPy, so background work keeps out of the way."""
+"""Tracks the calls that are running, so that background work keeps out of their way.
+
+A thread that is busy in Python makes a call wait for the interpreter after each of its many steps into SQLite and
+NumPy.
+"""
 
 import threading
 import time
@@ -20,6 +23,7 @@ class Foreground:
 
     @contextmanager
     def call(self, *, is_urgent: bool, is_read: bool = False) -> Iterator[None]:
+        """Marks a call as running for the length of the block."""
         thread = threading.get_ident()
         with self._changed:
             self._urgent_calls += is_urgent
@@ -36,7 +40,7 @@ class Foreground:
                 self._changed.notify_all()
 
     def wait_until_idle(self, stop: threading.Event) -> None:
-        """Before a step of work. Under unbroken calls the work still takes a step each second."""
+        """Waits for a pause in urgent calls, but a second at most. Call it before a step of work."""
         deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
         while (now := time.monotonic()) < deadline:
             left = _IDLE_SECONDS if self._urgent_calls else self._last_urgent_end + _IDLE_SECONDS - now
@@ -44,7 +48,7 @@ class Foreground:
                 return
 
     def yield_to_reads(self) -> None:
-        """Within a step: a short wait for the reads that are running, unless the work is part of one."""
+        """Waits briefly for the reads that are running, unless this thread is one. Call it within a step."""
         if self._reading_threads and threading.get_ident() not in self._reading_threads:
             with self._changed:
                 self._changed.wait_for(lambda: not self._reading_threads, _YIELD_SECONDS)

@@ -24,7 +24,7 @@ def embedder_for(models: Path, settings: Settings) -> Embedder | None:
 
 
 class Models:
-    """Each is None while it is not installed or cannot be opened."""
+    """The models in use. Each is None while it is not installed or cannot be opened."""
 
     def __init__(
         self, database: Database, folder: Path, on_change: Callable[[], None], on_new_embedder: Callable[[], None]
@@ -44,7 +44,7 @@ class Models:
         self._closed = False
 
     def choose(self, settings: Settings) -> None:
-        """Cheap unless the settings or the installed files name another model than the one in use."""
+        """Opens the models that the settings and the installed files name. Cheap if those are in use already."""
         with self._choosing:
             if self._closed:
                 return

@@ -69,6 +69,7 @@ class Vault:
 
     @contextmanager
     def change(self, actor: str, operation: str) -> Iterator[Batch]:
+        """Yields a `Batch` in a write transaction, and tells the services once it is committed."""
         with self._changing:
             with self.database.write() as connection:
                 batch = Batch(connection, actor, operation, self.clock())
@@ -85,6 +86,7 @@ class Vault:
         self.announce()
 
     def service(self, wanted: type[ServiceT]) -> ServiceT:
+        """Returns the vault's one service of this type, and starts it if need be."""
         with self._starting_service:
             if self.closing.is_set():
                 raise Locked("The vault is closing.", "Try again once it is open.")
@@ -102,11 +104,11 @@ class Vault:
         return any(service.pauses_learning for service in self.services)
 
     def yield_to_reads(self) -> None:
-        """Background work calls this often, outside any transaction."""
+        """Waits briefly for running reads. Background work calls this often, outside any transaction."""
         self.foreground.yield_to_reads()
 
     def checkpoint(self) -> None:
-        """Long work calls this often: it yields to reads, and ends the work when the vault is closing."""
+        """Yields to reads, and raises Locked if the vault is closing. Long work calls this often."""
         if self.closing.is_set():
             raise Locked("The vault is closing.", "Try again once it is open.")
         self.yield_to_reads()
@@ -119,7 +121,7 @@ class Vault:
         self._upkeep.wake()
 
     def write_reads(self) -> None:
-        """Before reading the log of use, which is otherwise a moment behind."""
+        """Stores the waiting entries of the recall log, which is otherwise a moment behind."""
         with self.database.write() as connection:
             self.flush_reads(connection)
 
@@ -160,7 +162,7 @@ class Vault:
             self.settings = stored_settings(connection)
 
     def _publish_token_digests(self) -> None:
-        """Also kept in a file, so that a locked engine can tell an agent to wait from a stranger to refuse."""
+        """Loads the digests of agents' tokens into memory and a file, so a locked engine still knows its agents."""
         with self.database.read() as connection:
             digests = column(connection, "SELECT token_digest FROM agent WHERE token_digest IS NOT NULL ORDER BY n")
         self.token_digests = frozenset(digests)

@@ -1,4 +1,4 @@
-"""Services with a thread of their own: one that works until it has caught up, and one that runs on a schedule."""
+"""`Service`, a part that lives as long as the open vault; `Worker`, one with a thread; and `Scheduled`, a cron job."""
 
 import logging
 import threading
@@ -16,22 +16,25 @@ if TYPE_CHECKING:
 
 
 class Service:
-    """Get one with `vault.service(Type)`. Each open vault has at most one of a type, and closes it."""
+    """A part that lives as long as the open vault.
+
+    Get one with `vault.service(Type)`. Each open vault has at most one of a type, and closes it.
+    """
 
     def __init__(self, vault: "Vault") -> None:
         self.vault = vault
 
     def start_thread(self) -> None:
-        """Called once it has been built."""
+        """Starts its thread, if it has one. Called once it has been built."""
 
     def vault_changed(self) -> None:
-        """After any change, and any progress of background work. Must return at once."""
+        """Called after any change, and any progress of background work. Must return at once."""
 
     def settings_changed(self) -> None:
-        """Must return at once, and not change the vault itself."""
+        """Called after a setting has changed. Must return at once, and not change the vault itself."""
 
     def pending(self) -> int:
-        """The work that is running or able to run now."""
+        """Counts the work that is running or able to run now."""
         return 0
 
     @property
@@ -40,7 +43,7 @@ class Service:
         return False
 
     def notices(self) -> Iterable[Notice]:
-        """For the owner's status."""
+        """Returns what the owner's status should report."""
         return ()
 
     def close(self) -> None:
@@ -86,7 +89,7 @@ class Worker(Service):
 
     @property
     def is_stuck(self) -> bool:
-        """Its work is then not able to run now, and so is not pending."""
+        """Whether it has failed more than once in a row. Its work then does not count as pending."""
         return self._failures > 1
 
     def start_thread(self) -> None:

@@ -45,7 +45,7 @@ class Caller(Methods):
         return self.dialect_settings()
 
     def whole(self, ids: Iterable[str]) -> dict[str, Memory]:
-        """Unlike `get`, it strengthens none of them."""
+        """Returns these memories by id. Unlike `get`, it strengthens none of them."""
         return {memory.id: memory for memory in self.list(ids=[*ids], status="any", limit=1000).memories}
 
     def with_memories(self, hits: list[Hit]) -> list[tuple[Hit, Memory]]:
@@ -70,7 +70,7 @@ def topic_counts(caller: Caller, scope: str | None = None) -> dict[str, int]:
 
 
 class _Arguments(Operation[Result]):
-    """Types are lax, as in the originals and in a query string: "5" is a number."""
+    """The base of a tool's arguments. Types are lax, as in the originals and in a query string: "5" is a number."""
 
     model_config = ConfigDict(strict=False)
 

@@ -171,7 +171,7 @@ def bonds_of(caller: Caller, memory: Memory) -> Json:
 
 
 def _around(caller: Caller, start: Memory, depth: int, relation: str | None) -> tuple[dict[str, Memory], list[Edge]]:
-    """Only what stored links reach: a bond is something that somebody made, and mere likeness is none."""
+    """Returns the memories and edges that stored links reach. Mere similarity is no bond."""
     found = caller.graph(start.id, depth=depth, relation=relation, limit=_MOST_NODES)
     edges = [edge for edge in found.edges if not edge.automatic]
     reached = {start.id}

@@ -205,7 +205,10 @@ def mp_diary_read(caller: Caller, agent_name: _Name, query: Query | None = None,
 
 
 def _in_wing(caller: Caller, name: str, query: str | None, n: int) -> list[_Found]:
-    """To VecRecall a diary is the wing agent:NAME, so that is where an imported one is."""
+    """Finds the memories of an agent's wing.
+
+    To VecRecall a diary is the wing agent:NAME, so that is where an imported one is.
+    """
     scope = f"agent:{name}"
     try:
         newest = caller.list(scope=scope, order="newest", limit=n).memories
@@ -260,7 +263,7 @@ def mp_archive_session(
 
 
 def _turn_id(place: int, turn: Turn) -> str:
-    """With the place alone, a later part of a session would overwrite the earlier one."""
+    """Returns a turn's id. With the place alone, a later part of a session would overwrite the earlier one."""
     return f"{place}-{hashlib.sha256(f'{turn.role} {turn.content}'.encode()).hexdigest()[:8]}"
 
 
@@ -348,7 +351,7 @@ _Threshold = Annotated[float | None, Field(json_schema_extra={"default": 0.55})]
 
 
 def _suits_context(caller: Caller, memory: Memory) -> bool:
-    """A secret that the owner kept, or another agent's boot memory, is given only when it is searched for."""
+    """Whether it may be given unasked. A kept secret, or another agent's boot memory, must be searched for."""
     if memory.scope == BOOT_SCOPE and is_boot_path(memory.path) and memory.path not in SHARED_PATHS:
         return memory.path == path_for_agent(caller.own.agent or "") and KEPT_SECRET not in memory.tags
     return KEPT_SECRET not in memory.tags
@@ -435,7 +438,7 @@ def mp_format_prompt(caller: Caller, current_query: Query = "", load_l2: bool = 
 
 
 def _fitted(entries: list[Json], tokens: int) -> list[Json]:
-    """Shortest first, so that what a short text leaves over goes to the longer ones."""
+    """Cuts the entries to the budget, shortest first, so that what a short text leaves over goes to longer ones."""
     for done, entry in enumerate(sorted(entries, key=lambda each: estimate_tokens(each["content_preview"]))):
         entry["content_preview"] = _cut(entry["content_preview"], tokens // (len(entries) - done))
         tokens -= estimate_tokens(entry["content_preview"])

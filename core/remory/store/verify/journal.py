@@ -91,7 +91,7 @@ def table_problems(connection: Connection, tables: Iterable[Table]) -> Iterator[
 
 
 def _check_record(connection: Connection, table: str, n: int, versions: Iterable[Entry | Record]) -> Problem | None:
-    """Each state, the present one last, must be what the entry before it left. So a later change hides nothing."""
+    """Checks that each state of a row is what the entry before it left, so that a later change hides nothing."""
     last: Entry | None = None
     tampering = present = latest_state = None
     for step in versions:
@@ -117,7 +117,7 @@ def _check_record(connection: Connection, table: str, n: int, versions: Iterable
 
 
 def _origin(connection: Connection, table: str, n: int) -> str:
-    """All that the journal knows of a row that was never changed, and what says which backups have it."""
+    """Says who stored a row and when, which tells the owner which backups have it."""
     sql = (
         "SELECT ' It was stored by ' || actor || ' on ' || date(time / 1000000, 'unixepoch', 'localtime') || '.' "
         "FROM journal CROSS JOIN batch ON batch.n = journal.batch WHERE entity = ? AND subject = ? ORDER BY journal.n"
@@ -134,7 +134,7 @@ def _tampering(table: str, last: Entry | None, state: str | None) -> str | None:
 
 
 def _only_introduced(state: str) -> bool:
-    """An agent's first call stores its name, with no token and no entry."""
+    """Whether it is an agent's row as its first call stores it: with no token, and no journal entry."""
     fields = _fields(state)
     return state == state_of(AgentRecord(fields.get("n", 0), fields.get("name", ""), fields.get("created", 0)))
 

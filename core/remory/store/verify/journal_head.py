@@ -22,7 +22,7 @@ def holds(connection: Connection, head: tuple[int, bytes]) -> bool:
 
 
 def save_head(home: Home, database: Database) -> None:
-    """A note that no longer holds is evidence, and stays."""
+    """Saves the last seal, unless the saved one is no longer in the journal: that is evidence, and stays."""
     noted = saved_head(home)
     try:
         with database.read() as connection:
