@@ -2,11 +2,10 @@
 
 It runs on every prompt, so it imports next to nothing. Whatever happens it exits 0, since 2 would discard the prompt.
 """
+# ruff: noqa: PTH110, PTH118, PTH123
 
 import json
 import os
-
-# ruff: noqa: PTH110, PTH118, PTH123
 import socket
 import sys
 import threading
@@ -15,51 +14,6 @@ import time
 from remory.base import locations
 from remory.base.hook_events import STEPS, timeout_seconds
 from remory.base.limits import MAX_REQUEST_BYTES
-from remory.base.locations import data_folder
-
-
-def _ask_engine(folder: str, request: object, agent: str, directory: str) -> object:
-    """The `output` of the hook operation. None if no engine is running, or if it refuses."""
-    if not _engine_lives(folder):
-        return None
-    with open(os.path.join(folder, locations.ENDPOINT), "rb") as file:
-        endpoint = json.load(file)
-    port = int(endpoint["url"].rpartition(":")[2])
-    body = json.dumps(request, ensure_ascii=False).encode(errors="replace")
-    head = (
-        f"POST /api/hook HTTP/1.0\r\nHost: 127.0.0.1:{port}\r\nAuthorization: Bearer {endpoint['token']}\r\n"
-        f"X-Remory-Agent: {_quoted(agent)}\r\nX-Remory-Directory: {_quoted(directory)}\r\n"
-        f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
-    )
-    with socket.socket() as connection:
-        connection.connect(("127.0.0.1", port))
-        connection.sendall(head.encode() + body)
-        reply = b"".join(iter(lambda: connection.recv(1 << 16), b""))
-    return json.loads(reply.partition(b"\r\n\r\n")[2]).get("output")
-
-
-def _quoted(text: str) -> str:
-    return "".join(f"%{byte:02X}" for byte in os.fsencode(text))
-
-
-def _engine_lives(folder: str) -> bool:
-    """Whether an engine holds the lock. After a crash, anyone might be listening on the old port."""
-    if not os.path.exists(os.path.join(folder, locations.ENDPOINT)):
-        return False
-    if sys.platform == "win32":
-        from remory.base.endpoint import find_engine
-        from remory.base.home import Home
-
-        return find_engine(Home.from_environment()) is not None
-    import fcntl
-
-    with open(os.path.join(folder, locations.ENGINE_LOCK), "rb") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)  # shared, or two hooks would take each other for it
-        except BlockingIOError:
-            return True
-    return False
-
 
 _SWITCH = "REMORY_HOOKS"
 _OFF = ("0", "off", "false", "no")
@@ -84,7 +38,7 @@ class _Hook:
     def __init__(self, arguments: list[str]) -> None:
         self._started = time.monotonic()
         self._arguments = arguments
-        self._folder = data_folder()
+        self._folder = locations.data_folder()
         self._seconds = timeout_seconds(self._folder)
         self._has_event = threading.Event()
         self._is_done = threading.Event()
@@ -164,3 +118,46 @@ def _directory(event: dict[str, object]) -> str:
         case {"cwd": str(directory)} if directory:
             return directory
     return os.getcwd()  # noqa: PTH109
+
+
+def _ask_engine(folder: str, request: object, agent: str, directory: str) -> object:
+    """The `output` of the hook operation. None if no engine is running, or if it refuses."""
+    if not _engine_lives(folder):
+        return None
+    with open(os.path.join(folder, locations.ENDPOINT), "rb") as file:
+        endpoint = json.load(file)
+    port = int(endpoint["url"].rpartition(":")[2])
+    body = json.dumps(request, ensure_ascii=False).encode(errors="replace")
+    head = (
+        f"POST /api/hook HTTP/1.0\r\nHost: 127.0.0.1:{port}\r\nAuthorization: Bearer {endpoint['token']}\r\n"
+        f"X-Remory-Agent: {_quoted(agent)}\r\nX-Remory-Directory: {_quoted(directory)}\r\n"
+        f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
+    )
+    with socket.socket() as connection:
+        connection.connect(("127.0.0.1", port))
+        connection.sendall(head.encode() + body)
+        reply = b"".join(iter(lambda: connection.recv(1 << 16), b""))
+    return json.loads(reply.partition(b"\r\n\r\n")[2]).get("output")
+
+
+def _quoted(text: str) -> str:
+    return "".join(f"%{byte:02X}" for byte in os.fsencode(text))
+
+
+def _engine_lives(folder: str) -> bool:
+    """Whether an engine holds the lock. After a crash, anyone might be listening on the old port."""
+    if not os.path.exists(os.path.join(folder, locations.ENDPOINT)):
+        return False
+    if sys.platform == "win32":
+        from remory.base.endpoint import find_engine
+        from remory.base.home import Home
+
+        return find_engine(Home.from_environment()) is not None
+    import fcntl
+
+    with open(os.path.join(folder, locations.ENGINE_LOCK), "rb") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)  # shared, or two hooks would take each other for it
+        except BlockingIOError:
+            return True
+    return False

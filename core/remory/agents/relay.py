@@ -2,7 +2,6 @@
 
 import base64
 import contextlib
-import http.client
 import json
 import re
 import threading
@@ -13,7 +12,7 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
-from remory.base.endpoint import Endpoint, find_engine
+from remory.base.endpoint import NETWORK_ERRORS, Endpoint, find_engine
 from remory.base.home import Home
 from remory.base.unicode import well_formed
 from remory.client.launch import ensure_engine
@@ -21,12 +20,22 @@ from remory.errors import InvalidInput, RemoryError, Unreachable
 from remory.operations import OPERATIONS
 from remory.operations.base import Access
 
-_NETWORK_ERRORS = (OSError, http.client.HTTPException)
 _ANSWER_SECONDS = 300
 _RECONNECT_SECONDS = 30
 _PAUSE_SECONDS = 0.1
 # A request that itself brings the engine down must not do so for ever.
 _MAX_DELIVERIES = 3
+
+PARSE_ERROR = -32700
+INVALID_REQUEST = -32600
+METHOD_NOT_FOUND = -32601
+INTERNAL_ERROR = -32603
+
+_VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+_NAMED_BY = {"tools/call": "name", "prompts/get": "name", "resources/read": "uri"}
+_PLAIN_HEADER_VALUE = re.compile(r"(?!=\?base64\?)[!-~]*")
+
+Reply = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -85,7 +94,7 @@ class Upstream:
         with contextlib.closing(endpoint.connection(_ANSWER_SECONDS)) as connection:
             try:
                 connection.request("POST", self._path, body, headers)
-            except _NETWORK_ERRORS as error:
+            except NETWORK_ERRORS as error:
                 raise _NotDelivered(error) from error
             try:
                 with connection.getresponse() as response:
@@ -96,7 +105,7 @@ class Upstream:
                     "Ask the user to restart Remory.",
                     answer_seconds=_ANSWER_SECONDS,
                 ) from error
-            except _NETWORK_ERRORS as error:
+            except NETWORK_ERRORS as error:
                 raise _NotAnswered from error
         if answer.status == HTTPStatus.UNAUTHORIZED and find_engine(self._home) != endpoint:
             raise _NotDelivered("its token has changed")
@@ -106,18 +115,6 @@ class Upstream:
         """Finds or starts the engine, anew each time: once one has gone, anyone might listen on its port."""
         with self._finding:
             return ensure_engine(self._home).endpoint
-
-
-PARSE_ERROR = -32700
-INVALID_REQUEST = -32600
-METHOD_NOT_FOUND = -32601
-INTERNAL_ERROR = -32603
-
-_VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
-_NAMED_BY = {"tools/call": "name", "prompts/get": "name", "resources/read": "uri"}
-_PLAIN_HEADER_VALUE = re.compile(r"(?!=\?base64\?)[!-~]*")
-
-Reply = dict[str, Any]
 
 
 def refusal(request_id: int | str | None, code: int, error: RemoryError) -> Reply:

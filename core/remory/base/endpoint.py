@@ -10,11 +10,11 @@ from urllib.parse import quote, urlsplit
 from filelock import BaseFileLock, FileLock, Timeout
 
 from remory.base.home import Home, write_private
-from remory.errors import StorageError
 
 AGENT_HEADER = "X-Remory-Agent"
 DIRECTORY_HEADER = "X-Remory-Directory"
 DEFAULT_AGENT = "default"
+NETWORK_ERRORS = (OSError, http.client.HTTPException)
 
 
 @dataclass(frozen=True)
@@ -47,22 +47,21 @@ class Endpoint:
 
 def claim_home(home: Home) -> BaseFileLock | None:
     """Take the lock that makes this process the only engine, or return None if another holds it."""
-    home.create()
-    lock = FileLock(home.engine_lock, thread_local=False, mode=0o600)
-    try:
-        lock.acquire(blocking=False)
+    with home.writing():
+        lock = FileLock(home.engine_lock, thread_local=False, mode=0o600)
+        if not try_lock(lock):
+            return None
         # Whatever it says is left over from an engine that was killed.
         home.endpoint.unlink(missing_ok=True)
-    except Timeout:
-        return None
-    except OSError as error:
-        raise StorageError(
-            "Cannot write in {folder}: {reason}.",
-            "Check its permissions, or set REMORY_HOME.",
-            folder=home.folder,
-            reason=error.strerror,
-        ) from error
     return lock
+
+
+def try_lock(lock: BaseFileLock) -> bool:
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return False
+    return True
 
 
 def find_engine(home: Home) -> Endpoint | None:

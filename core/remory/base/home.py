@@ -38,6 +38,20 @@ class Home:
                 reason=error.strerror,
             ) from error
 
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Creates the folder, and turns an OSError from writing in it into a StorageError."""
+        self.create()
+        try:
+            yield
+        except OSError as error:
+            raise StorageError(
+                "Cannot write in {folder}: {reason}.",
+                "Check its permissions, or set REMORY_HOME.",
+                folder=self.folder,
+                reason=error.strerror,
+            ) from error
+
     @property
     def vault(self) -> Path:
         return self.folder / "vault.db"

@@ -4,15 +4,15 @@ A lock marks the first app. Another process asks by leaving a file, which the ap
 Unlike a socket, neither limits the path's length, and the folder's permissions guard both.
 """
 
-import contextlib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Literal
 
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import BaseFileLock, FileLock
 
+from remory.base.endpoint import try_lock
 from remory.base.home import Home
-from remory.errors import StorageError, Unreachable
+from remory.errors import Unreachable
 
 Request = Literal["show-window", "quit-app"]
 
@@ -24,12 +24,11 @@ def claim_or_show_window(home: Home, *, cancelled: Callable[[], bool]) -> BaseFi
 
     An app that is quitting does not answer, and this one then takes its place.
     """
-    home.create()
     lock = _lock(home)
-    with _writing_in(home):
-        if not _acquire(lock):
+    with home.writing():
+        if not try_lock(lock):
             leave_request(home, "show-window")
-            _wait_until(lambda: not (home.folder / "show-window").exists() or cancelled() or _acquire(lock))
+            _wait_until(lambda: not (home.folder / "show-window").exists() or cancelled() or try_lock(lock))
     if not lock.is_locked:
         return None
     take_request(home, "quit-app")  # it was meant for an earlier app
@@ -44,10 +43,10 @@ def quit_app(home: Home) -> bool:
 
     def has_gone() -> bool:
         leave_request(home, "quit-app")  # each time, since an app that is just starting discards it
-        return _acquire(lock)
+        return try_lock(lock)
 
-    with _writing_in(home):
-        if was_running := not _acquire(lock):
+    with home.writing():
+        if was_running := not try_lock(lock):
             try:
                 _wait_until(has_gone)
             finally:
@@ -57,8 +56,7 @@ def quit_app(home: Home) -> bool:
 
 
 def leave_request(home: Home, request: Request) -> None:
-    home.create()
-    with _writing_in(home):
+    with home.writing():
         (home.folder / request).touch(mode=0o600)
 
 
@@ -79,26 +77,5 @@ def _wait_until(has_answered: Callable[[], bool]) -> None:
         time.sleep(0.05)
 
 
-@contextlib.contextmanager
-def _writing_in(home: Home) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise StorageError(
-            "Cannot write in {folder}: {reason}.",
-            "Check its permissions, or set REMORY_HOME.",
-            folder=home.folder,
-            reason=error.strerror,
-        ) from error
-
-
 def _lock(home: Home) -> BaseFileLock:
     return FileLock(home.folder / "app.lock", mode=0o600)
-
-
-def _acquire(lock: BaseFileLock) -> bool:
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        return False
-    return True

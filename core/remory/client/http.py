@@ -8,12 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol, cast
 
-from remory.base.endpoint import Endpoint
+from remory.base.endpoint import NETWORK_ERRORS, Endpoint
 from remory.errors import RemoryError, Unreachable
 from remory.operations.base import Operation, ResultT
 from remory.operations.vault import Event
-
-_NETWORK_ERRORS = (OSError, http.client.HTTPException)
 
 
 class Client(Protocol):
@@ -40,7 +38,7 @@ class HttpClient:
                 with connection.getresponse() as response:
                     _raise_if_refused(response)
                     return cast(ResultT, request.result.model_validate_json(response.read()))
-        except _NETWORK_ERRORS as error:
+        except NETWORK_ERRORS as error:
             raise _gone(error) from error
 
     def acting_as(self, agent: str | None, directory: Path | None) -> "HttpClient":
@@ -59,12 +57,12 @@ class EventStream:
             self._connection.request("GET", "/api/events", headers=endpoint.headers())
             self._socket = self._connection.sock
             self._response = self._connection.getresponse()
-        except _NETWORK_ERRORS as error:
+        except NETWORK_ERRORS as error:
             self._connection.close()
             raise _gone(error) from error
 
     def __iter__(self) -> Iterator[Event]:
-        with contextlib.closing(self._connection), self._response, contextlib.suppress(*_NETWORK_ERRORS):
+        with contextlib.closing(self._connection), self._response, contextlib.suppress(*NETWORK_ERRORS):
             _raise_if_refused(self._response)
             for line in self._response:
                 if line.startswith(b"data:") and line.endswith(b"\n"):

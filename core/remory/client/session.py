@@ -23,6 +23,9 @@ from remory.operations.fields import check_agent_name
 from remory.operations.vault import CreateVault, State, Unlock
 
 _STOP_SECONDS = 60
+_embedding = threading.Lock()
+
+_POLL_SECONDS = 0.05
 
 
 @dataclass
@@ -33,61 +36,6 @@ class _Embedded:
 
 
 _embedded: dict[Path, _Embedded] = {}
-_embedding = threading.Lock()
-
-
-@contextmanager
-def _embedded_engine(home: Home, passphrase: str | None) -> Iterator[HttpClient | LocalClient]:
-    """Yields a client for the running engine, or else for one in this process.
-
-    All who open a folder in this process share that one, or they would wait for each other's lock.
-    """
-    with _embedding:
-        if (engine := _embedded.get(home.folder)) is None:
-            resources = ExitStack()
-            client = resources.enter_context(owner_client(home, passphrase=passphrase))
-            if isinstance(client, LocalClient):
-                engine = _embedded[home.folder] = _Embedded(client, resources)
-        if engine:
-            engine.users += 1
-    if engine is None:
-        with resources:
-            yield client
-        return
-    try:
-        yield engine.client
-    finally:
-        with _embedding:
-            engine.users -= 1
-            if not engine.users:
-                _embedded.pop(home.folder).resources.close()
-
-
-@contextmanager
-def _shared_engine(home: Home, passphrase: str | None) -> Iterator[HttpClient | LocalClient]:
-    """Yields a client for the running engine, or else for one in a child process that ends with this one."""
-    if home.folder in _embedded:
-        with _embedded_engine(home, passphrase) as embedded:
-            yield embedded
-        return
-    if passphrase and not home.vault.exists():
-        # An engine in another process would not know of the passphrase, and turn to the keyring.
-        with owner_client(home, opens_vault=False) as owner:
-            if owner.run(State()).state == "new":
-                owner.run(CreateVault.parse({"passphrase": passphrase}))
-    launched = ensure_engine(home, tied=True)
-    try:
-        yield HttpClient(launched.endpoint)
-    finally:
-        if launched.process and launched.process.stdin:
-            launched.process.stdin.close()
-            try:
-                launched.process.wait(_STOP_SECONDS)
-            except subprocess.TimeoutExpired:
-                launched.process.kill()
-
-
-_POLL_SECONDS = 0.05
 
 
 def open(
@@ -114,20 +62,6 @@ def open(
             "Cannot act as {agent!r}: {error}.", "Try a name such as my-script.", agent=agent, error=error
         ) from None
     return Remory(_home(folder), passphrase, agent, None if directory is None else _folder(directory), share)
-
-
-def _folder(given: StrPath) -> Path:
-    if not isinstance(path := full_paths(given), str) or not path or "\0" in path:
-        raise InvalidInput("{path!r} is not a folder's path.", "Name a folder, or leave it out.", path=given)
-    return Path(path).resolve()
-
-
-def _home(folder: StrPath | None) -> Home:
-    usual = Home.from_environment()
-    if folder is None:
-        return replace(usual, folder=usual.folder.resolve())
-    data = _folder(folder)
-    return Home(data, usual.models if os.environ.get("REMORY_MODELS") else data / "models")
 
 
 class Remory(Methods):
@@ -198,3 +132,68 @@ def _require_open(owner: Client, passphrase: str | None) -> None:
         raise NeedsPassphrase(state.problem or "", "Pass `passphrase` to remory.open, or set REMORY_PASSPHRASE.")
     elif state.code != Locked.code:
         raise RemoryError.from_json({"error": {"code": state.code, "message": state.problem, "hint": state.hint}})
+
+
+@contextmanager
+def _embedded_engine(home: Home, passphrase: str | None) -> Iterator[HttpClient | LocalClient]:
+    """Yields a client for the running engine, or else for one in this process.
+
+    All who open a folder in this process share that one, or they would wait for each other's lock.
+    """
+    with _embedding:
+        if (engine := _embedded.get(home.folder)) is None:
+            resources = ExitStack()
+            client = resources.enter_context(owner_client(home, passphrase=passphrase))
+            if isinstance(client, LocalClient):
+                engine = _embedded[home.folder] = _Embedded(client, resources)
+        if engine:
+            engine.users += 1
+    if engine is None:
+        with resources:
+            yield client
+        return
+    try:
+        yield engine.client
+    finally:
+        with _embedding:
+            engine.users -= 1
+            if not engine.users:
+                _embedded.pop(home.folder).resources.close()
+
+
+@contextmanager
+def _shared_engine(home: Home, passphrase: str | None) -> Iterator[HttpClient | LocalClient]:
+    """Yields a client for the running engine, or else for one in a child process that ends with this one."""
+    if home.folder in _embedded:
+        with _embedded_engine(home, passphrase) as embedded:
+            yield embedded
+        return
+    if passphrase and not home.vault.exists():
+        # An engine in another process would not know of the passphrase, and turn to the keyring.
+        with owner_client(home, opens_vault=False) as owner:
+            if owner.run(State()).state == "new":
+                owner.run(CreateVault.parse({"passphrase": passphrase}))
+    launched = ensure_engine(home, tied=True)
+    try:
+        yield HttpClient(launched.endpoint)
+    finally:
+        if launched.process and launched.process.stdin:
+            launched.process.stdin.close()
+            try:
+                launched.process.wait(_STOP_SECONDS)
+            except subprocess.TimeoutExpired:
+                launched.process.kill()
+
+
+def _folder(given: StrPath) -> Path:
+    if not isinstance(path := full_paths(given), str) or not path or "\0" in path:
+        raise InvalidInput("{path!r} is not a folder's path.", "Name a folder, or leave it out.", path=given)
+    return Path(path).resolve()
+
+
+def _home(folder: StrPath | None) -> Home:
+    usual = Home.from_environment()
+    if folder is None:
+        return replace(usual, folder=usual.folder.resolve())
+    data = _folder(folder)
+    return Home(data, usual.models if os.environ.get("REMORY_MODELS") else data / "models")

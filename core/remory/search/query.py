@@ -20,34 +20,6 @@ _SHORTEST_WITH_TWO_TYPOS = 10
 _SHORTEST_START = 4
 _LONGEST = 30
 
-
-def _correct_typo(corpus: Corpus, word: str, *, complete: bool) -> str | None:
-    """Returns the term of the closest, then commonest, known word. With `complete`, `word` may be unfinished."""
-    if not word.isalpha() or len(word) > _LONGEST:
-        return None
-    found = _similar_words(corpus, word) if len(word) >= _SHORTEST_TYPO else []
-    if not found and complete and len(word) >= _SHORTEST_START:
-        longer = corpus.visible_words(keywords.words_starting(corpus.connection, word, len(word) + 1, _LONGEST))
-        found = sorted(filter(str.isalpha, longer), key=lambda each: -longer[each])
-    # The vocabulary holds both stems and spellings, and does not say which is which.
-    known = corpus.frequencies(map(stem, found[:1]))
-    return next(iter(known), None) or next(iter(found), None)
-
-
-def _similar_words(corpus: Corpus, word: str) -> list[str]:
-    edits = 2 if len(word) >= _SHORTEST_WITH_TWO_TYPOS else 1
-    candidates = keywords.words_starting(corpus.connection, word[0], len(word) - edits, len(word) + edits)
-    # A slip in the first letter is only believed of a long word: short ones rhyme with too many others.
-    other_starts = [word[1] + word[0] + word[2:]]
-    if len(word) > _SHORTEST_TYPO + 1:
-        other_starts += [word[1:], *(letter + rest for letter in string.ascii_lowercase for rest in (word, word[1:]))]
-    candidates |= keywords.frequencies(corpus.connection, other_starts)
-    close = process.extract(word, list(candidates), scorer=OSA.distance, score_cutoff=edits, limit=None)
-    distances = {each: distance for each, distance, _ in close}
-    own = corpus.visible_words({each: candidates[each] for each in distances})
-    return sorted(own, key=lambda each: (distances[each], -own[each]))
-
-
 _MOST_TERMS = 64
 _MOST_CORRECTIONS = 4
 _NAME_WEIGHT = 0.1  # the speaker signal counts a name; in a text it mostly marks who is being addressed
@@ -190,3 +162,30 @@ def _usable(corpus: Corpus, terms: list[Term]) -> list[Term]:
     present = sorted((term for term in terms if term.text in known), key=lambda term: (term.optional, known[term.text]))
     dropped = set(present[_MOST_TERMS:])
     return _distinct(term for term in terms if term not in dropped)
+
+
+def _correct_typo(corpus: Corpus, word: str, *, complete: bool) -> str | None:
+    """Returns the term of the closest, then commonest, known word. With `complete`, `word` may be unfinished."""
+    if not word.isalpha() or len(word) > _LONGEST:
+        return None
+    found = _similar_words(corpus, word) if len(word) >= _SHORTEST_TYPO else []
+    if not found and complete and len(word) >= _SHORTEST_START:
+        longer = corpus.visible_words(keywords.words_starting(corpus.connection, word, len(word) + 1, _LONGEST))
+        found = sorted(filter(str.isalpha, longer), key=lambda each: -longer[each])
+    # The vocabulary holds both stems and spellings, and does not say which is which.
+    known = corpus.frequencies(map(stem, found[:1]))
+    return next(iter(known), None) or next(iter(found), None)
+
+
+def _similar_words(corpus: Corpus, word: str) -> list[str]:
+    edits = 2 if len(word) >= _SHORTEST_WITH_TWO_TYPOS else 1
+    candidates = keywords.words_starting(corpus.connection, word[0], len(word) - edits, len(word) + edits)
+    # A slip in the first letter is only believed of a long word: short ones rhyme with too many others.
+    other_starts = [word[1] + word[0] + word[2:]]
+    if len(word) > _SHORTEST_TYPO + 1:
+        other_starts += [word[1:], *(letter + rest for letter in string.ascii_lowercase for rest in (word, word[1:]))]
+    candidates |= keywords.frequencies(corpus.connection, other_starts)
+    close = process.extract(word, list(candidates), scorer=OSA.distance, score_cutoff=edits, limit=None)
+    distances = {each: distance for each, distance, _ in close}
+    own = corpus.visible_words({each: candidates[each] for each in distances})
+    return sorted(own, key=lambda each: (distances[each], -own[each]))

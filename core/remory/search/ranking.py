@@ -1,16 +1,17 @@
 """Ranking: a weighted sum of signals. Cheap ones are computed for every memory, dear ones for a shortlist."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from remory.base.clock import DAY, to_datetime
+from remory.base.clock import DAY
 from remory.base.settings import Settings
 from remory.search import expansion
-from remory.search.index import NEVER, Index
+from remory.search.dates import TOLD_LATER, date_signal, date_windows, mentioned_date_signal
+from remory.search.index import Index
 from remory.search.matches import Matches
 from remory.search.query import Query
 from remory.search.selection import Mask
@@ -19,104 +20,15 @@ from remory.search.strength import strengths
 from remory.search.vector_table import Floats, Slots
 from remory.store import descriptions
 from remory.store.database import Connection
-from remory.store.records import DEFAULT_IMPORTANCE, ORDINARY_PRIORITY, as_json
+from remory.store.records import DEFAULT_IMPORTANCE, ORDINARY_PRIORITY
 from remory.text.chunks import Vector
-from remory.text.periods import Period, find_periods
-from remory.text.sentences import sentences_of
-from remory.text.terms import analyse
-
-
-def _priors(index: Index, connection: Connection, slots: Slots, now: int, half_life_days: int) -> dict[str, Floats]:
-    """Returns the signals that do not depend on the query, each from 0 to 1."""
-    columns = index.columns
-    signals = {
-        "importance": columns.importance[slots],
-        "confidence": columns.confidence[slots],
-        "priority": np.interp(columns.priority[slots], (0, ORDINARY_PRIORITY, 9), (1, 0.2, 0)),
-        "recency": 0.5 ** (np.abs(now - columns.time[slots]) / DAY / half_life_days),
-        "strength": strengths(connection, columns, slots, now),
-    }
-    return {name: np.asarray(signal, np.float32) for name, signal in signals.items()}
-
-
-Window = tuple[int, int, float]
-"""Start, excluded end, and how well it answers to the query."""
-
-TOLD_LATER = 0.5
-_YEARS_BACK = 5
-_NEAR, _FAR = 14 * DAY, 0.7
-_TOLD_WITHIN = 7 * DAY  # people speak of a thing in the days after it
-_READ_CHARACTERS = 1000
-
-
-def date_windows(periods: Sequence[Period], index: Index, searchable: Mask) -> list[Window]:
-    """Turns a query's periods into time windows.
-
-    A month with no year is the latest one that the memories reach, and half as much the ones before.
-    """
-    windows: list[Window] = []
-    for period in periods:
-        earlier: list[Period] = []
-        latest = period
-        if period.any_year:
-            last_day = to_datetime(int(index.columns.time.max(where=searchable, initial=0))).date()
-            year = min(period.first.year, last_day.year - (period.in_year(last_day.year).first > last_day))
-            latest, *earlier = (period.in_year(year - back) for back in range(_YEARS_BACK))
-        start, end = latest.bounds()
-        if period.side == "before":
-            windows += [(start - _NEAR, start, 1.0), (-NEVER, start, _FAR)]
-        elif period.side == "after":
-            windows += [(end, end + _NEAR, 1.0), (end, NEVER, _FAR)]
-        elif period.side == "since":
-            windows.append((start, NEVER, 1.0))
-        else:
-            windows += [(start, end, 1.0), *((*each.bounds(), 0.5) for each in earlier)]
-    return windows
-
-
-def date_signal(windows: Sequence[Window], index: Index) -> Floats:
-    """Returns, by slot, how well the memory's own time fits the windows."""
-    columns = index.columns
-    signal = np.zeros(index.size, np.float32)
-    for start, end, worth in windows:
-        near = np.flatnonzero((columns.time >= start) & (columns.time < end + _TOLD_WITHIN))
-        # A turn is dated by when it was said; any other memory, by when it happened.
-        told_later = TOLD_LATER * (columns.conversation[near] != 0)
-        signal[near] = np.maximum(signal[near], worth * np.where(columns.time[near] < end, 1, told_later))
-    return signal
-
-
-def mentioned_date_signal(windows: Sequence[Window], index: Index, connection: Connection, slots: Slots) -> Floats:
-    """Returns how well the times that each memory mentions fit the windows.
-
-    A turn of the 10th that says "I moved last week" belongs to the 3rd as well.
-    """
-    signal = np.zeros(len(slots), np.float32)
-    sql = "SELECT n, time, substr(text, 1, ?) FROM memory WHERE n IN (SELECT value FROM json_each(?))"
-    timed = as_json(slots[index.columns.mentions_time[slots]].tolist())
-    for slot, time, text in connection.execute(sql, (_READ_CHARACTERS, timed)).fetchall():
-        referred = [period.bounds() for period in find_periods(_dated_sentences(text), time)]
-        # A year is too vague to stand for one of its days.
-        worths = [
-            worth
-            for first, last in referred
-            for start, end, worth in windows
-            if first < end and last > start and last - first <= max(32 * DAY, end - start + DAY)
-        ]
-        signal[slots == slot] = max(worths, default=0)
-    return signal
-
-
-def _dated_sentences(text: str) -> str:
-    return ". ".join(sentence for sentence in sentences_of(text) if analyse(sentence).mentions_time)
-
 
 _SHORTLIST = 60
 _RELATED = 40
 _TURNS_BACK, _TURNS_AHEAD = 4, 2
 _LEADING_MESSAGES = 10
 _MOST_SPEAKERS = 50
-_LONGEST_LEAD = 6  # beyond this a top hit leads by an exact match, which its relatives have no part in
+_LONGEST_LEAD = 6  # beyond this a top hit leads by an exact match, which related memories have no part in
 
 _Scores = NDArray[np.floating]
 
@@ -137,20 +49,6 @@ class Ranked:
     parts: dict[str, _Scores]
     speaker: Floats
     date: Floats
-
-
-def _total(parts: Mapping[str, _Scores]) -> _Scores:
-    total: _Scores = np.sum(list(parts.values()), axis=0, dtype=np.float64)
-    return total
-
-
-def _top_places(scores: _Scores, count: int) -> Slots:
-    """The places of the highest finite scores, in no order."""
-    # The best of a sample is a bar that `count` scores are sure to reach, and that few others do.
-    sample = scores[:: max(1, len(scores) // 20_000)]
-    bar = np.partition(sample, -count)[-count] if len(sample) > count else -np.inf
-    places = np.flatnonzero(scores >= max(bar, np.finfo(np.float32).min))
-    return places[np.argsort(scores[places], kind="stable")[-count:]]
 
 
 class Ranking:
@@ -322,3 +220,30 @@ class Ranking:
             near = (before[slot], after[slot], before[before[slot]], after[after[slot]])
             rival = max(partial.get(int(turn), -np.inf) for turn in near)
             parts["all_words"][place] += max(0, rival + 0.001 - scores[place])
+
+
+def _priors(index: Index, connection: Connection, slots: Slots, now: int, half_life_days: int) -> dict[str, Floats]:
+    """Returns the signals that do not depend on the query, each from 0 to 1."""
+    columns = index.columns
+    signals = {
+        "importance": columns.importance[slots],
+        "confidence": columns.confidence[slots],
+        "priority": np.interp(columns.priority[slots], (0, ORDINARY_PRIORITY, 9), (1, 0.2, 0)),
+        "recency": 0.5 ** (np.abs(now - columns.time[slots]) / DAY / half_life_days),
+        "strength": strengths(connection, columns, slots, now),
+    }
+    return {name: np.asarray(signal, np.float32) for name, signal in signals.items()}
+
+
+def _total(parts: Mapping[str, _Scores]) -> _Scores:
+    total: _Scores = np.sum(list(parts.values()), axis=0, dtype=np.float64)
+    return total
+
+
+def _top_places(scores: _Scores, count: int) -> Slots:
+    """The places of the highest finite scores, in no order."""
+    # The best of a sample is a bar that `count` scores are sure to reach, and that few others do.
+    sample = scores[:: max(1, len(scores) // 20_000)]
+    bar = np.partition(sample, -count)[-count] if len(sample) > count else -np.inf
+    places = np.flatnonzero(scores >= max(bar, np.finfo(np.float32).min))
+    return places[np.argsort(scores[places], kind="stable")[-count:]]

@@ -29,25 +29,6 @@ from remory.text.stop_words import STOP_WORDS
 
 _RERANK_DEPTH = 30
 
-
-def _reads_as_english(text: str) -> bool:
-    """Whether the text is English, the reranker's only language. A sentence needs an English stop word."""
-    letters = [letter for letter in text if letter.isalpha()]
-    words = re.findall(r"[a-z']+", text.lower())
-    mostly_ascii = sum(map(str.isascii, letters)) >= 0.9 * len(letters)
-    return mostly_ascii and (len(words) < 8 or not STOP_WORDS.isdisjoint(words))
-
-
-def _reranker_gains(reranker: Reranker, query: str, passages: Sequence[str]) -> list[float]:
-    """Returns each passage's logit above the lowest. One that the reranker cannot read gets the median."""
-    readable = [passage for passage in passages if _reads_as_english(passage)]
-    if not readable:
-        return [0.0] * len(passages)
-    logits = dict(zip(readable, reranker.score(query, readable), strict=True))
-    lowest, middle = min(logits.values()), statistics.median(logits.values())
-    return [logits.get(passage, middle) - lowest for passage in passages]
-
-
 _SPARE = 10  # superseded memories fold into their heir, and facts into their message
 _RERANKED_TOKENS = 100
 _RERANKED_LEAD_IN = 200
@@ -116,9 +97,8 @@ class Searcher:
         elif deep and self.models.reranker is None:
             outcome.notice = notice or "`deep` needs the reranker: run `remory models install --reranker`."
         scores = calibration.monotonic_scores([found.score for found in outcome.found])
-        outcome.found = [replace(found, score=score) for found, score in zip(outcome.found, scores, strict=True)][
-            :limit
-        ]
+        scored = [replace(found, score=score) for found, score in zip(outcome.found, scores, strict=True)]
+        outcome.found = scored[:limit]
         return outcome
 
     def _embed(self, text: str) -> _Embedded:
@@ -208,3 +188,21 @@ def _places(ranked: Ranked, selection: Selection) -> dict[int, int]:
             if selection.returnable[memory]:
                 places.setdefault(memory, place)
     return places
+
+
+def _reads_as_english(text: str) -> bool:
+    """Whether the text is English, the reranker's only language. A sentence needs an English stop word."""
+    letters = [letter for letter in text if letter.isalpha()]
+    words = re.findall(r"[a-z']+", text.lower())
+    mostly_ascii = sum(map(str.isascii, letters)) >= 0.9 * len(letters)
+    return mostly_ascii and (len(words) < 8 or not STOP_WORDS.isdisjoint(words))
+
+
+def _reranker_gains(reranker: Reranker, query: str, passages: Sequence[str]) -> list[float]:
+    """Returns each passage's logit above the lowest. One that the reranker cannot read gets the median."""
+    readable = [passage for passage in passages if _reads_as_english(passage)]
+    if not readable:
+        return [0.0] * len(passages)
+    logits = dict(zip(readable, reranker.score(query, readable), strict=True))
+    lowest, middle = min(logits.values()), statistics.median(logits.values())
+    return [logits.get(passage, middle) - lowest for passage in passages]

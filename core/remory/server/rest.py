@@ -31,6 +31,8 @@ _ROUTES: list[tuple[str, str, type[Operation[Any]]]] = [
     ("PUT", "/api/settings", ChangeSettings),
 ]
 
+_PAUSE_SECONDS = 0.25
+
 
 class ErrorDetail(BaseModel):
     code: str
@@ -125,9 +127,6 @@ def openapi_document() -> dict[str, Any]:
         "security": [{"token": []}],
         "components": {"schemas": schemas["$defs"], "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
     }
-
-
-_PAUSE_SECONDS = 0.25
 
 
 class Events:

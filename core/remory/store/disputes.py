@@ -8,6 +8,8 @@ from remory.store.records import as_json
 
 Disputes = dict[int, list[int]]
 """Each disputed memory, with the newer ones that dispute it, newest first."""
+OPEN = "(answer IS NULL AND stale = 0 AND (review_item.expires IS NULL OR review_item.expires > ?))"
+"""SQL for an item whose status is pending; takes the time."""
 
 
 def disputes(connection: Connection, numbers: Iterable[int], now: int, may_see: MaySee) -> Disputes:
@@ -43,7 +45,3 @@ def newer_first(numbers: Sequence[int], disputed: Disputes, may_add: Callable[[i
             else:
                 places.setdefault(waiting.pop(), place)
     return places
-
-
-OPEN = "(answer IS NULL AND stale = 0 AND (review_item.expires IS NULL OR review_item.expires > ?))"
-"""SQL for an item whose status is pending; takes the time."""

@@ -24,6 +24,7 @@ from remory.store.records import (
 from remory.store.settings import PRIORITY_BUDGET
 
 MaySee = Callable[[str], bool]
+PIN_LIMITS = {0: 5, 1: 15}
 
 
 def sees_all(scope: str) -> bool:
@@ -122,9 +123,6 @@ def joined(origin: str, now: int, parts: Sequence[MemoryRecord], text: str | Non
         keywords=pack(keyword for part in parts for keyword in unpack(part.keywords)),
         **first,
     )
-
-
-PIN_LIMITS = {0: 5, 1: 15}
 
 
 def pinned(connection: Connection, scope: str, priority: int, now: int) -> list[MemoryRecord]:

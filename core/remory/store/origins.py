@@ -3,7 +3,7 @@
 from remory.store.records import MemoryRecord
 
 EXTRACTION = "extraction"
-"""A person's own statement, lifted from a message. It stands for that message, so it is no echo."""
+"""A person's own statement, extracted from a message. It stands for that message, so it is no echo."""
 DREAM = "dream"
 DISTILLATION = "distillation"
 

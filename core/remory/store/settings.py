@@ -7,6 +7,10 @@ from remory.store.database import Connection
 from remory.store.journal import Batch
 from remory.store.records import SettingRecord, select_one
 
+PRIORITY_BUDGET = Setting(
+    "policy.priority_budget_enabled", True, "Keep each scope to 5 memories of priority 0 and 15 of priority 1"
+)
+
 
 def stored_settings(connection: Connection) -> Settings:
     """Loads the settings. A value that is not JSON counts as unset, so the vault opens and `verify` names it."""
@@ -23,8 +27,3 @@ def store_setting(batch: Batch, key: str, value: object) -> None:
         batch.update(before, before._replace(value=json.dumps(value)))
     elif value is not None:
         batch.insert(SettingRecord(0, key, json.dumps(value)))
-
-
-PRIORITY_BUDGET = Setting(
-    "policy.priority_budget_enabled", True, "Keep each scope to 5 memories of priority 0 and 15 of priority 1"
-)

@@ -14,6 +14,10 @@ from remory.store.database import get_meta, set_meta
 if TYPE_CHECKING:
     from remory.vault.vault import Vault
 
+_LOOK_AT_CLOCK_SECONDS = 30
+
+log = logging.getLogger(__name__)
+
 
 class Service:
     """A part that lives as long as the open vault.
@@ -51,11 +55,6 @@ class Service:
 
 
 ServiceT = TypeVar("ServiceT", bound=Service)
-
-
-_LOOK_AT_CLOCK_SECONDS = 30
-
-log = logging.getLogger(__name__)
 
 
 class Worker(Service):

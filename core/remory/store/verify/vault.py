@@ -30,8 +30,8 @@ from remory.store.keyfile import KeyFile
 from remory.store.keys import RECOVERY_KEY
 from remory.store.schema import migrations
 from remory.store.table import Table
-from remory.store.verify import indexes as verifying_indexes
 from remory.store.verify import journal
+from remory.store.verify.indexes import index_problems
 from remory.store.verify.journal_head import saved_head
 
 Check = Callable[[Connection, Checkpoint], Iterable[Problem]]
@@ -96,7 +96,7 @@ def _check_contents(
     _add(report, "journal", journal.chain_problems(connection, head))
     _add(report, "records", chain(journal.record_problems(connection), journal.table_problems(connection, tables)))
     if indexes.is_current(connection):
-        _add(report, "indexes", verifying_indexes.index_problems(connection, tables, checkpoint))
+        _add(report, "indexes", index_problems(connection, tables, checkpoint))
     _add(report, "indexes", findings(connection, checkpoint))
 
 
