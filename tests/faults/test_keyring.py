@@ -44,7 +44,7 @@ def test_work_goes_on_and_the_next_start_waits_for_the_keyring(home, tmp_path, m
             assert engine.listed() == ["during", "before"]
         files = home.vault.read_bytes(), home.key_file.read_bytes()
         if fault is hang:
-            impatient.setattr(os_keyring, "_PATIENCE_SECONDS", 0.3)
+            impatient.setattr(os_keyring, "_TIMEOUT_SECONDS", 0.3)
         with InProcess() as engine:
             refusal = engine.refusal("remember", text="refused")
             assert (refusal.code, "keyring" in refusal.message, "remory unlock" in refusal.hint) == ("locked", 1, 1)
