@@ -30,8 +30,8 @@ def test_rivals_are_found_in_a_crowd_without_reading_it(engine, monkeypatch):
         engine.remember(text)
     ids = {older: engine.remember(newer) for older, newer in pairs.items()}
     engine.settle()
-    compared, compare = [], module.compare_readings
-    monkeypatch.setattr(module, "compare_readings", lambda *pair: compared.append(pair) or compare(*pair))
+    compared, compare = [], module.compare_parsed
+    monkeypatch.setattr(module, "compare_parsed", lambda *pair: compared.append(pair) or compare(*pair))
     for older, newer in ids.items():
         assert found(engine, newer) == [(older, "conflict")]
     assert len(compared) <= 30 * len(pairs)
