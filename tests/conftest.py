@@ -14,6 +14,8 @@ from tests.support.served import Served
 PASSPHRASE = "correct horse battery"
 SETTINGS_OF_THIS_MACHINE = ("XDG_", "REMORY_", "CLAUDE_", "CODEX_", "GEMINI_", "OPENCLAW_", "PI_", "CLINE_", "COPILOT_")
 
+collect_ignore = ["clients"]  # run on demand, by `python -m tests.clients`
+
 # A shell makes its background jobs ignore Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
