@@ -71,7 +71,7 @@ class Application(QObject):
             self._window.reveal()
 
     def _open_if_needed(self, snapshot: Snapshot) -> None:
-        """Only at the start: later on, a window that sprang up would interrupt the person's work."""
+        """Opens the window if it needs the owner, but only at the start: later it would interrupt their work."""
         if self._has_started or snapshot.phase is Phase.STARTING:
             return
         self._has_started = True

@@ -121,7 +121,7 @@ class WindowsRun(Autostart):
 
 
 def autostart(home: Home, system: str = sys.platform) -> Autostart:
-    """Each data folder has its own entry. The passphrase is never put into one."""
+    """Returns this system's backend. Each data folder has its own entry, and the passphrase is never put into one."""
     values = {"REMORY_HOME": home.folder, "REMORY_MODELS": home.models, "REMORY_PORT": os.environ.get("REMORY_PORT")}
     environment = {name: str(value) for name, value in values.items() if os.environ.get(name)}
     name = "remory"
@@ -136,7 +136,7 @@ def autostart(home: Home, system: str = sys.platform) -> Autostart:
 
 
 def _exec_word(word: str) -> str:
-    """Quoted for the Exec key, and then escaped again as any value of a desktop entry is."""
+    """Quotes a word for the Exec key, and then escapes it as any value of a desktop entry is."""
     quoted = word if re.fullmatch(r"[\w/=.-]+", word) else '"' + re.sub(r'(["`$\\])', r"\\\1", word) + '"'
     return quoted.replace("\\", "\\\\").replace("\n", "\\n").replace("%", "%%")
 

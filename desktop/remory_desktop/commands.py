@@ -38,7 +38,7 @@ class Commands(QObject):
         self.go("memories", memory_id)
 
     def show_recovery_key(self) -> None:
-        """Unlike the action, which is offered only until the key has been saved, this always works."""
+        """Shows the recovery key, even once it has been saved and the menu no longer offers it."""
         self.save_recovery_key.triggered.emit()
 
     def _action(self, keys: str = "") -> QAction:

@@ -33,7 +33,7 @@ def explained(error: RemoryError) -> str:
 
 
 def _reworded(phrase: Phrase) -> str:
-    """One that the app does not know stays in English."""
+    """Returns one of the engine's texts in the app's wording. One that the app does not know stays in English."""
     wording = translate("engine", WORDINGS[phrase.id]) if phrase.id in WORDINGS else without_commands(phrase.id)
     given = phrase.parameters.items()
     return fill(wording, {name: _reworded(each) if isinstance(each, Phrase) else each for name, each in given}).strip()

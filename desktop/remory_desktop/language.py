@@ -23,7 +23,7 @@ def spoken() -> Language:
 
 
 def speak(setting: str) -> bool:
-    """Takes a value of the `language` setting. Returns whether the language changed."""
+    """Switches to a value of the `language` setting. Returns whether the language changed."""
     global _spoken
     if setting == "auto" and sys.platform in ("darwin", "win32"):  # their apps get no LANG
         setting = next(iter(QLocale.system().uiLanguages()), "en")

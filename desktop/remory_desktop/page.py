@@ -21,16 +21,18 @@ _REFRESH_MS = 200
 
 @dataclass(frozen=True)
 class Surroundings:
+    """What every page is given."""
+
     session: Session
     commands: Commands
     feedback: Feedback
 
 
 class Page(QWidget):
-    """Put the content in `column`, and load it in `refresh`. A part of a page can be a `Page` too."""
+    """The base of a page, or of a part of one. Put the content in `column`, and load it in `refresh`."""
 
     def __init__(self, around: Surroundings, *, poll_ms: int = 0) -> None:
-        """`poll_ms` is for what changes with no word from the engine."""
+        """With `poll_ms`, the page also refreshes on a timer, for what changes with no word from the engine."""
         super().__init__()
         self.session, self.commands, self.feedback = around.session, around.commands, around.feedback
         self.reads, self.writes = Tasks(self), Tasks(self)
@@ -44,10 +46,10 @@ class Page(QWidget):
         self.session.revised.connect(self.mark_stale)
 
     def refresh(self) -> None:
-        """Called as the page comes into view, and after each change for as long as it stays there."""
+        """Loads the content. Called as the page comes into view, and after each change while it stays there."""
 
     def show_subject(self, subject: str) -> None:
-        """Called for `commands.go(page, subject)`."""
+        """Shows the subject of `commands.go(page, subject)`."""
 
     @staticmethod
     def count(session: Session) -> int:
@@ -55,7 +57,7 @@ class Page(QWidget):
         return 0
 
     def read(self, work: Callable[[], T], on_result: Callable[[T], object]) -> None:
-        """Only the answer to the latest read arrives."""
+        """Runs `work` in the background. Only the answer to the latest read arrives."""
         self.reads.replace(work, on_result, self.feedback.report)
 
     def write(

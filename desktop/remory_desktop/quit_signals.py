@@ -7,7 +7,8 @@ _SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 
 class QuitSignals:
-    """Python's handlers do not run while Qt waits for events, so a signal also makes `fileno()` readable."""
+    """Catches the signals and makes `fileno()` readable, since Python's handlers do not run while Qt waits for
+    events."""
 
     def __init__(self) -> None:
         self._received = False
@@ -24,7 +25,7 @@ class QuitSignals:
         return self._reader.fileno()
 
     def close(self) -> None:
-        """The process is on its way out, and a late signal must not change its exit status."""
+        """Ignores further signals: the process is on its way out, and a late one must not change its exit status."""
         for number in _SIGNALS:
             signal.signal(number, signal.SIG_IGN)
         signal.set_wakeup_fd(-1)

@@ -95,7 +95,7 @@ def one_line(text: str) -> str:
 
 
 def brief(text: str, length: int = 200) -> str:
-    """On one line and cut short, so that it cannot push what follows out of sight."""
+    """Returns the text on one line and cut short, so that it cannot push what follows out of sight."""
     line = one_line(text)
     return line if len(line) <= length else f"{line[:length]}…"
 

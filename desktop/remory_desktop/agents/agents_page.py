@@ -1,4 +1,4 @@
-"""The page that holds the other parts of this package, a tab each."""
+"""The Agents page, with a tab for each other part of this package."""
 
 from PySide6.QtWidgets import QTabWidget
 

@@ -107,7 +107,7 @@ class LimitDialog(Dialog):
 
 
 class TokenDialog(Dialog):
-    """For the agent `name` or, with none, for a new one whose name is not among those `taken`."""
+    """Issues a token to the agent `name` or, with none, to a new one whose name is not among those `taken`."""
 
     def __init__(self, session: Session, name: str | None, taken: list[str], parent: QWidget) -> None:
         super().__init__(parent, Button(role="primary"))

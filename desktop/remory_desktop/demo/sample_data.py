@@ -31,8 +31,8 @@ def story_in(language: Language) -> Entry:
 
 
 def fill(acting_as: Callable[[str | None], Client], language: Language) -> None:
-    """Blocks. `acting_as` takes an agent's name, or None for the owner. Call it only inside the sandbox, since it
-    connects agents in the home folder."""
+    """Plays the story into the vault, and blocks. `acting_as` takes an agent's name, or None for the owner. Call it
+    only inside the sandbox, since it connects agents in the home folder."""
     story, teller = story_in(language), _Teller(acting_as)
     owner = teller.owner
     owner.run(ChangeSettings(patch={"language": language, "backup.enabled": False}))
@@ -73,7 +73,7 @@ class _Teller:
             self._search(search)
 
     def _remember(self, entry: Entry) -> None:
-        """What is left of `entry` after the story's own keys are the arguments of `remember`."""
+        """Stores one memory. What is left of `entry` after the story's own keys are the arguments of `remember`."""
         writer, name = self._acting_as(entry.pop("by", None)), entry.pop("name", "")
         edits, is_forgotten = entry.pop("edits", []), entry.pop("forgotten", False)
         entry["time"] = self._ago(entry.pop("days_ago", 0))
@@ -112,7 +112,7 @@ class _Teller:
         return self._now - timedelta(days=days)
 
     def _let_it_sink_in(self) -> None:
-        """On a very slow machine the story goes on regardless, and the dream finds less."""
+        """Waits for indexing. On a very slow machine the story goes on regardless, and the dream finds less."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while self.owner.run(Status()).pending_jobs and time.monotonic() < deadline:
             time.sleep(0.05)

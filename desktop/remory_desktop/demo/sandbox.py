@@ -33,7 +33,8 @@ def is_demo(home: Home) -> bool:
 
 @contextlib.contextmanager
 def sandbox() -> Iterator[Home]:
-    """Changes this process's environment, which the engine inherits. On leaving, restores it and deletes the folder."""
+    """Points this process's environment, which the engine inherits, at a temporary folder. On leaving, restores it and
+    deletes the folder."""
     real, before = Home.from_environment(), dict(os.environ)
     with contextlib.ExitStack() as leaving:
         try:
@@ -81,7 +82,7 @@ def _set_environment(variables: dict[str, str]) -> None:
 
 
 def _borrow_model(role: str, real: Home, demo: Home) -> None:
-    """File by file, so that removing or replacing it in the demo leaves the real one. The demo works without it."""
+    """Shares the installed model file by file, so that removing or replacing it in the demo leaves the real one."""
     with contextlib.suppress(OSError):
         for file in (real.models / role).iterdir():
             link = demo.models / role / file.name

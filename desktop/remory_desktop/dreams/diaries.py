@@ -1,4 +1,4 @@
-"""The nights, and beside them the diary of one, where its proposals are answered."""
+"""The list of dreams, and beside it the diary of one, where its proposals are answered."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -147,7 +147,7 @@ class Diaries(Page):
         self._change(lambda: session.run(Undo(batch=batch)).batch, message)
 
     def _change(self, work: Callable[[], str], message: str) -> None:
-        """`work` returns its batch."""
+        """Runs a change in the background. `work` returns its batch."""
 
         def confirm(batch: str) -> None:
             self.feedback.confirm(message, undo=lambda: self.write(Undo(batch=batch), lambda _: self.refresh()))

@@ -1,4 +1,4 @@
-"""One night's diary, with a card for each proposal."""
+"""One dream's diary, with a card for each proposal."""
 
 from collections import Counter
 
@@ -69,13 +69,13 @@ class DiaryView(Scrolling):
         self.updateGeometry()
 
     def minimumSizeHint(self) -> QSize:
-        """It does not scroll sideways, so its buttons must fit."""
+        # It does not scroll sideways, so its buttons must fit.
         widest = max((card.minimumSizeHint().width() for card in self.cards), default=0)
         beside = self.column.contentsMargins().left() + self.verticalScrollBar().sizeHint().width()
         return super().minimumSizeHint().expandedTo(QSize(widest + beside, 0))
 
     def _show_cards(self, proposals: list[DreamProposal], changes: list[list[Change]]) -> None:
-        """A card whose words are unchanged stays, and with it the focus and its unfolded sources."""
+        """Updates the cards. One whose words are unchanged stays, and with it the focus and its unfolded sources."""
         for card in self.cards[len(proposals) :]:
             self._discard(card)
         del self.cards[len(proposals) :]

@@ -32,7 +32,7 @@ class DreamsPage(Page):
         self.session.changed.connect(self.mark_stale)
 
     def show_subject(self, subject: str) -> None:
-        """A dream's batch, or `insights`."""
+        """Opens the diary of the dream with that batch, or the tab `insights`."""
         if subject == "insights":
             self.tabs.setCurrentWidget(self.insights)
         else:

@@ -115,7 +115,7 @@ class InsightList(Page):
         return card
 
     def _fetch_to_edit(self, id: str) -> None:
-        """The list may hold only the start of a long text."""
+        """Loads the whole insight for editing, since the list may hold only the start of a long text."""
         if not self.writes.busy:
             self.write(Get(id=id, peek=True), self._edit)
 

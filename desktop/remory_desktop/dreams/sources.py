@@ -11,7 +11,7 @@ from remory_desktop.widgets.tab_order import tab_from
 
 
 class Sources(QWidget):
-    """Put `toggle` wherever it suits."""
+    """A folded list of memories. The caller places `toggle`, the button that unfolds it."""
 
     memory_chosen = Signal(str)
 

@@ -1,4 +1,4 @@
-"""What the engine's pending jobs are. Its status only counts them."""
+"""Finds out what kind of work the engine's pending jobs are, since its status only counts them."""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -29,7 +29,7 @@ class Occupation(QObject):
         self._is_stale = False
 
     def refresh(self) -> None:
-        """One question at a time, however fast the events come."""
+        """Asks the engine what it is doing. Only one request is in flight, however fast the events come."""
         snapshot, self._is_stale = self._latest(), False
         if not ((client := snapshot.client) and snapshot.status and snapshot.status.pending_jobs):
             self._tasks.cancel()

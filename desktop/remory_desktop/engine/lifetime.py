@@ -38,7 +38,7 @@ def fate_of(home: Home, launched: Launched) -> Fate:
 
 
 def shut_down(home: Home, launched: Launched) -> None:
-    """Return once the engine has gone. One that hangs is killed if this app started it, and otherwise left."""
+    """Stops the engine and waits until it has gone. One that hangs is killed only if this app started it."""
     if fate_of(home, launched) is Fate.RUNNING:
         threading.Thread(target=_ask_to_stop, args=[launched], name="shutdown", daemon=True).start()
         if not launched.process:
@@ -66,7 +66,7 @@ def _wait_until_free(home: Home, launched: Launched) -> None:
 
 
 def _is_in_use(home: Home) -> bool:
-    """Unlike `find_engine`, this leaves a dead engine's endpoint.json where it is."""
+    """Whether an engine holds the lock. Unlike `find_engine`, this leaves a dead engine's endpoint.json in place."""
     try:
         with FileLock(home.engine_lock, mode=0o600, blocking=False):
             return False

@@ -45,18 +45,18 @@ class Session(QObject):
         self._supervisor.stop()
 
     def setting(self, key: str) -> Any:
-        """Its latest value, with no call to the engine. None unless the vault is open."""
+        """Returns a setting's latest value without calling the engine, or None unless the vault is open."""
         return settings.values[key] if (settings := self.snapshot.settings) else None
 
     def speak_until_stored(self, language: str) -> None:
-        """For a choice made before there is a vault. It becomes the setting once there is one."""
+        """Uses a language that was chosen before there is a vault, and stores it as the setting once there is one."""
         self._wished_language = language
         speak(language)
         self.language_changed.emit()
         self.changed.emit(self.snapshot)
 
     def run(self, request: Operation[ResultT]) -> ResultT:
-        """Blocks: call it only in work given to `Tasks`."""
+        """Runs a request, and blocks: call it only in work given to `Tasks`."""
         if not (client := self.snapshot.client):
             raise Unreachable(self.tr("Remory's engine is not running."), self.tr("Try again once it has started."))
         return client.run(request)

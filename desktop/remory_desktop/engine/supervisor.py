@@ -68,7 +68,7 @@ class Supervisor:
             may_start = self._woken.is_set() or delay is not None
 
     def _run_one_engine(self, may_start: bool) -> Snapshot:
-        """Returns how it ended."""
+        """Starts or joins an engine, follows it, and returns how it ended."""
         try:
             if may_start:
                 self._launched = ensure_engine(self._home, tied=True)
@@ -85,7 +85,7 @@ class Supervisor:
         return Snapshot(Phase.CRASHED if fate is Fate.CRASHED else Phase.STOPPED)
 
     def _follow(self, launched: Launched) -> Fate:
-        """Returns when the engine has gone or the app is quitting."""
+        """Relays the engine's events until it has gone or the app is quitting."""
         client = HttpClient(launched.endpoint)
         while True:
             with contextlib.suppress(RemoryError):
@@ -112,7 +112,7 @@ class Supervisor:
             self._report(Snapshot.from_event(event, client, settings))
 
     def _pause(self, seconds: float | None) -> None:
-        """With no time given, wait for the owner to ask, or for someone else to start an engine."""
+        """Waits before the next try: with no time given, until the owner asks or someone else starts an engine."""
         deadline = None if seconds is None else time.monotonic() + seconds
         while not self._quitting.is_set() and not self._woken.wait(_LOOK_SECONDS):
             if deadline is not None and time.monotonic() >= deadline:

@@ -1,4 +1,4 @@
-"""The one way in which slow work leaves the GUI thread."""
+"""Runs slow work off the GUI thread. The app has no other way to do so."""
 
 import logging
 import threading
@@ -25,7 +25,7 @@ class _Task:
 
 
 class _Courier(QObject):
-    """Has no parent, so a thread can still send through it after the widget that asked has been deleted."""
+    """Carries results to the GUI thread. It has no parent, so that it outlives the widget that asked."""
 
     finished = Signal(object)
 
@@ -49,12 +49,12 @@ class Tasks(QObject):
         self._start_next()
 
     def replace(self, work: Callable[[], T], on_result: Callable[[T], object], on_failure: OnFailure) -> None:
-        """For reads, where only the newest answer matters."""
+        """Cancels earlier work and submits this. It suits reads, where only the newest answer matters."""
         self.cancel()
         self.submit(work, on_result, on_failure)
 
     def cancel(self) -> None:
-        """Work that has begun runs to its end, but its answer is dropped."""
+        """Drops waiting work. Work that has begun runs to its end, but its answer is dropped."""
         self._waiting.clear()
         if self._running:
             self._running.wanted = False

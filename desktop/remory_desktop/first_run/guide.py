@@ -27,7 +27,7 @@ _KEY_STEP = 1
 
 
 def marker(home: Home) -> Path:
-    """There once the guide has been finished or skipped."""
+    """Returns the file that exists once the guide has been finished or skipped."""
     return home.folder / "first-run-done"
 
 

@@ -119,7 +119,7 @@ class GraphPage(Page):
         self.reads.replace(lambda: look(session, viewpoint), self._take, self._fail)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Gets the keys that the fields, the list and the picture have no use for."""
+        """Handles the keys that the fields, the list and the picture have no use for."""
         key, is_enter = event.key(), event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if key == Qt.Key.Key_Escape:
             self._stop_finding()

@@ -40,7 +40,7 @@ class Node(PaintedButton):
 
     @property
     def anchor(self) -> QPointF:
-        """The middle of its disc, in the picture."""
+        """The middle of its disc, in the picture's coordinates."""
         return self._middle() + self.pos().toPointF()
 
     def sizeHint(self) -> QSize:

@@ -27,7 +27,7 @@ def kind_name(kind: str) -> str:
 
 
 def other_end(fact: Fact, name: str) -> str:
-    """`name` is the fact's subject or its value."""
+    """Returns the end of the fact that is not `name`, which is its subject or its value."""
     return fact.value if fact.subject == name else fact.subject
 
 
@@ -55,7 +55,7 @@ def day(moment: datetime) -> str:
 
 
 def _of_subject(attribute: str) -> str:
-    """An attribute of the owner's own keeps the words that the memory used."""
+    """Words the relation as seen from the subject. An attribute of the owner's own keeps the memory's words."""
     words = attribute.replace("_", " ")
     return {
         "team": translate("phrases", "Team"),

@@ -1,4 +1,4 @@
-"""An entity among its neighbours."""
+"""Draws an entity among its neighbours."""
 
 import itertools
 import math
@@ -132,14 +132,14 @@ class Picture(QWidget):
         self.arranged.emit(any(piece.name not in places for piece in ring))
 
     def _varied(self, ring: list[Piece]) -> list[Piece]:
-        """One of each relation first, so that twenty tools do not crowd out the one maintainer."""
+        """Puts one neighbour of each relation first, so that twenty tools do not crowd out the one maintainer."""
         by_relation: dict[str, list[Piece]] = {}
         for piece in ring:
             by_relation.setdefault(self.nodes[piece.name].relation, []).append(piece)
         return [piece for turn in itertools.zip_longest(*by_relation.values()) for piece in turn if piece]
 
     def _side_by_side(self, ring: list[Piece]) -> list[Piece]:
-        """Neighbours that are related to each other go next to each other, so that fewer lines cross."""
+        """Puts related neighbours next to each other, so that fewer lines cross."""
         ordered, waiting = ring[:1], ring[1:]
         while waiting:
             related = (each for each in waiting if frozenset((each.name, ordered[-1].name)) in self._lines)
@@ -155,6 +155,6 @@ def _stroke(fact: Fact) -> Qt.PenStyle:
 
 
 def _effort(step: QPointF, way: QPointF) -> float:
-    """Straying from the arrow's direction costs double."""
+    """Returns the cost of an arrow key's step to a node. Straying from the arrow's direction costs double."""
     along, across = QPointF.dotProduct(step, way), abs(step.x() * way.y() - step.y() * way.x())
     return along + 2 * across if along > 1 else math.inf

@@ -23,7 +23,7 @@ class Piece:
 
 
 def arrange(area: QSizeF, middle: Piece, ring: Sequence[Piece], outer: Sequence[Piece]) -> dict[str, QRectF]:
-    """Those for which there is no room are left out, the last first."""
+    """Returns each node's rectangle, by name. Those for which there is no room are left out, the last first."""
     for count in range(min(len(ring), _MOST_IN_THE_RING), 0, -1):
         # An even ring is turned, so that no line runs straight down through the middle one's name.
         first = -math.pi / 2 + (0 if count % 2 else math.pi / count)
@@ -38,7 +38,7 @@ def arrange(area: QSizeF, middle: Piece, ring: Sequence[Piece], outer: Sequence[
 
 
 def _add_outer(area: QSizeF, placed: dict[str, QRectF], angles: dict[str, float], outer: Sequence[Piece]) -> None:
-    """Each neighbour gets its first before any gets a second."""
+    """Places the outer ring. Each neighbour gets its first node before any gets a second."""
     queues = [[piece for piece in outer if piece.beside == name][:_MOST_OUTSIDE_EACH] for name in angles]
     for piece in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*queues))):
         spots = (_at(area, piece, angles[piece.beside] + turn, 1, corners=True) for turn in _TURNS)

@@ -27,7 +27,7 @@ class Sighting:
 
 
 def look(session: Session, viewpoint: Viewpoint) -> Sighting | None:
-    """None if no memory names it, or none did by then."""
+    """Fetches the entity, and blocks. Returns None if no memory names it, or none did by then."""
     name, as_of = viewpoint.name, viewpoint.as_of
     if not name:
         if not (first := session.run(Entities(limit=1, as_of=as_of)).entities):

@@ -1,4 +1,4 @@
-"""What has held of an entity, the latest first. Each claim leads to its memory."""
+"""The timeline of an entity's facts, the latest first. Each entry leads to its memory."""
 
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
@@ -19,7 +19,7 @@ _QUOTED_CHARACTERS = 160
 
 
 class Claim(PaintedButton):
-    """Opens a memory. With a `fact` it is a stop on the timeline, hollow once that has ended."""
+    """A button that opens a memory. With a `fact` it is a stop on the timeline, hollow once that has ended."""
 
     def __init__(self, memory_id: str, labels: list[Label], fact: Fact | None = None) -> None:
         super().__init__()

@@ -90,7 +90,7 @@ class Actions(QObject):
         dialog.open()
 
     def settle(self, memory: Memory) -> None:
-        """Goes to the question that disputes it."""
+        """Opens the question that disputes the memory."""
 
         def find() -> str:
             asked = self._session.run(Review(kind="conflict", held=True, limit=1000))

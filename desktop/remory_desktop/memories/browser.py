@@ -88,7 +88,7 @@ class Browser(QStackedWidget):
         shortcut.activated.connect(action)
 
     def _active_ids(self) -> list[str]:
-        """What a key acts on. The detail may still be showing the row before."""
+        """Returns the memories that a key acts on. The detail may still be showing the row before."""
         rows, wanted, shown = self.list.chosen_rows, self.detail.wanted_id, self.detail.memory
         if len(rows) == 1 and wanted != rows[0].id:
             rows = [shown] if shown and shown.id == wanted else []
@@ -109,7 +109,7 @@ class Browser(QStackedWidget):
         self._actions.merge(self.list.chosen_rows)
 
     def _show_menu(self, place: QPoint) -> None:
-        """Made once it is asked for, from the buttons that are on offer."""
+        """Builds the context menu from the buttons that are on offer, and shows it."""
         detail, menu = self.detail, QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         offered: list[QAbstractButton] = [detail.edit, detail.pin, detail.copy, detail.forget, detail.bring_back]

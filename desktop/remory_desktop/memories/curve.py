@@ -20,7 +20,7 @@ _STEPS = 60
 
 
 class Curve(QWidget):
-    """From its last use to well past fading, with a dot for now."""
+    """Draws a memory's strength from its last use to well past fading, with a dot for now."""
 
     def __init__(self, strength: Strength) -> None:
         super().__init__()

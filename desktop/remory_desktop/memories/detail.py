@@ -78,7 +78,7 @@ class MemoryDetail(QWidget):
 
     @property
     def wanted_id(self) -> str | None:
-        """That of `memory`, once it has loaded."""
+        """The id of the memory to show, which is that of `memory` once it has loaded."""
         return self._trail[-1] if self._trail else None
 
     def show_row(self, row: Row | None) -> None:

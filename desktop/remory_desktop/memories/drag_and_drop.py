@@ -14,7 +14,7 @@ _PROGRESS_MS = 300
 
 
 def local_paths(dragged: QMimeData) -> list[str]:
-    """A link from a browser is never fetched."""
+    """Returns the local paths among what was dropped. A link from a browser is never fetched."""
     return [url.toLocalFile() for url in dragged.urls() if url.isLocalFile() and not url.host()]
 
 

@@ -21,7 +21,7 @@ _LISTS = ("tags", "keywords")
 
 
 class EditDialog(Dialog):
-    """Only the fields that were changed are sent, so that what an agent does to the others meanwhile stays."""
+    """Edits a memory. It sends only the changed fields, so that what an agent does to the others meanwhile stays."""
 
     saved = Signal(Changed)
 

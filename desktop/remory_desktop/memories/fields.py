@@ -15,7 +15,7 @@ KINDS = ("note", "fact", "preference", "decision", "event", "procedure", "profil
 
 
 class TextField(QPlainTextEdit):
-    """Ctrl+Enter confirms its dialog."""
+    """The field for a memory's text, where Ctrl+Enter confirms the dialog."""
 
     def __init__(self, dialog: Dialog, name: str) -> None:
         super().__init__()
@@ -44,7 +44,7 @@ class ScopeField(QComboBox):
 
 
 def labelled(fields: dict[str, QWidget]) -> QGridLayout:
-    """Two to a row, each under its name."""
+    """Lays out the fields two to a row, each under its name."""
     grid = QGridLayout()
     grid.setVerticalSpacing(4)
     grid.setHorizontalSpacing(10)

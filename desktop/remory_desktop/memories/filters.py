@@ -53,7 +53,7 @@ class Filters(QWidget):
             row.addWidget(choice, 1)
 
     def narrowing(self) -> Criteria:
-        """What a search takes too."""
+        """Returns the filters that apply to a search as well as to a list."""
         days = self.days.currentData()
         chosen = {
             "kind": self.kind.currentData(),
@@ -80,7 +80,7 @@ class Filters(QWidget):
 
 
 def _extend(choice: Choice, values: Iterable[str]) -> None:
-    """Anew, but for the chosen one."""
+    """Replaces the choices after the first, and keeps the chosen one."""
     chosen = choice.currentData()
     while choice.count() > 1:
         choice.removeItem(1)

@@ -18,7 +18,7 @@ _SPACED_LETTER = "[a-zA-Z\u00c0-\u052f]"
 
 
 def matches(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
-    """Where the words stand, in order. Pairs of Chinese characters overlap, and are joined."""
+    """Returns where the words stand, in order. Pairs of Chinese characters overlap, and are joined."""
     found = sorted(match.span(1) for word in words for match in re.finditer(_pattern(word), text))
     spans: list[tuple[int, int]] = []
     for start, end in found:
@@ -36,12 +36,12 @@ def _pattern(word: str) -> str:
 
 
 def qt_length(text: str) -> int:
-    """Qt counts in UTF-16 units, where an emoji is two."""
+    """Returns the length in UTF-16 units, as Qt counts it: an emoji is two."""
     return len(text.encode("utf-16-le")) // 2
 
 
 def qt_matches(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
-    """Each as a start and a length."""
+    """Returns each match as a start and a length in Qt's units."""
     return [(qt_length(text[:start]), qt_length(text[start:end])) for start, end in matches(text, words)]
 
 
@@ -60,7 +60,7 @@ class _Highlighter(QSyntaxHighlighter):
 
 
 class MarkedText(LongText):
-    """As tall as its text, up to `most_lines`. Beyond that it scrolls."""
+    """Read-only text with highlights. It is as tall as its text up to `most_lines`, and scrolls beyond that."""
 
     def __init__(self, name: str, most_lines: int, *, role: str = "reading") -> None:
         self._most_lines = most_lines
@@ -77,7 +77,7 @@ class MarkedText(LongText):
         self.set_text(text)
 
     def show_pieces(self, pieces: Iterable[tuple[str, bool]], colour: QColor) -> None:
-        """For short texts. The true pieces are marked."""
+        """Shows a short text given in pieces, and marks those whose flag is true."""
         self.clear()
         cursor, mark = QTextCursor(self.document()), tinted(colour)
         mark.setFontStrikeOut(colour == REMOVED)

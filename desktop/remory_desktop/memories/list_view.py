@@ -13,7 +13,7 @@ _Flag = QItemSelectionModel.SelectionFlag
 
 
 class MemoryList(QTableView):
-    """A table of one column, because a QListView visits every row to lay them out."""
+    """The list, as a table of one column, because a QListView visits every row to lay them out."""
 
     chosen = Signal()
     """`chosen_rows` may differ."""
@@ -48,12 +48,12 @@ class MemoryList(QTableView):
         return [row for _, row in sorted(self._chosen.items())]
 
     def choose_when_loaded(self, memory_id: str) -> None:
-        """For a memory that has just been made, if the next load has it."""
+        """Selects a memory that has just been made, if the next load has it."""
         self._awaited = memory_id
         self._model.refresh()
 
     def keyboardSearch(self, search: str) -> None:
-        """Qt's would ask for every row."""
+        """Does nothing, since Qt's search would ask for every row."""
 
     def moveCursor(self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         if action in (QTableView.CursorAction.MoveHome, QTableView.CursorAction.MoveEnd):
@@ -122,7 +122,7 @@ class MemoryList(QTableView):
         self._report_view()
 
     def _follow_choice(self) -> int:
-        """Gives the row to make current: the same memory, or the next if it has gone."""
+        """Returns the row to make current: the same memory, or the next if it has gone."""
         model, followed = self._model, {}
         shift = model.total - self._total if model.shift is None else model.shift
 

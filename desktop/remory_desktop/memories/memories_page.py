@@ -68,7 +68,7 @@ class MemoriesPage(Page):
         self._load()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Gets the keys that the search field and the list have no use for."""
+        """Handles the keys that the search field and the list have no use for."""
         if event.key() == Qt.Key.Key_Escape:
             if self.search.text():
                 self.search.clear()
@@ -149,7 +149,7 @@ class MemoriesPage(Page):
         self._search()
 
     def _toggle_filters(self, is_open: bool) -> None:
-        """A filter that cannot be seen must not apply."""
+        """Shows or hides the filters. Hiding resets them, since a filter that cannot be seen must not apply."""
         applied = self.filters.narrowing() or self.filters.ordering()
         self.filters.reset()
         self.filters.setVisible(is_open)

@@ -101,7 +101,8 @@ class MemoryModel(QAbstractListModel):
 
 
 def _chase(source: Source, offset: int, total: int, followed: set[str]) -> Stretch:
-    """An import may have pushed the rows in view far down, and goes on pushing while they are looked for."""
+    """Loads the rows that hold the `followed` memories. An import may have pushed them far down, and goes on pushing
+    while they are looked for."""
     stretch, pushed = source(offset, HELD_ROWS), 0
     for _ in range(_CHASES if followed else 0):
         if pushed == stretch.total - total or any(row.id in followed for row in stretch.rows):

@@ -60,7 +60,7 @@ class PathTree(QTreeWidget):
         self.loaded.emit()
 
     def _fill(self, parent: QTreeWidgetItem, path: str, levels: dict[str, list[Branch]]) -> None:
-        """Items that stay are kept, and with them the choice and the scroll position."""
+        """Updates one level. Items that stay are kept, and with them the choice and the scroll position."""
         items = {item.data(0, _PATH): item for number in range(parent.childCount()) if (item := parent.child(number))}
         for gone in items.keys() - {branch.path for branch in levels[path]}:
             self._opened.discard(gone)

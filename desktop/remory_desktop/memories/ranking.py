@@ -15,7 +15,7 @@ _SMALLEST_SHARE = 0.005
 
 
 class Ranking(Section):
-    """It loads nothing: the search gave the parts."""
+    """Shows each signal's share of a hit's rank. It loads nothing: the search gave the parts."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, self.tr("Why it ranked"))
@@ -43,7 +43,8 @@ class Ranking(Section):
             bar.show_share(round(max(share, 0) * 100), 100)
 
     def _shares(self, hit: Hit) -> list[tuple[str, float]]:
-        """Of all that counted for it. Signals that mean the same to a person are added up."""
+        """Returns each signal's share of all that counted for the hit. Signals that mean the same to a person are added
+        up."""
         names = {
             self.tr("Matching words"): ("keyword", "all_words"),
             self.tr("Similar meaning"): ("vector",),

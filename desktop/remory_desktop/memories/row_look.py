@@ -28,7 +28,7 @@ def is_pinned(row: Row) -> bool:
 
 
 def excerpt(row: Row) -> str:
-    """It starts late enough for the first match to be seen."""
+    """Returns the part of the text to show, which starts late enough for the first match to be seen."""
     text = one_line(row.text if isinstance(row, Hit) else row.text[:EXCERPT_CHARACTERS])
     if title := one_line(row.title or ""):
         heading = re.match(rf"#+ {re.escape(title)} ", text)  # a note starts with its own
@@ -52,7 +52,7 @@ def role_name(role: str) -> str:
 
 
 def topic_name(topic: str) -> str:
-    """Those that Remory finds by itself are stored in English."""
+    """Returns a topic's name, translated if Remory found it by itself: those are stored in English."""
     return {
         "code": translate("topics", "code"),
         "testing": translate("topics", "testing"),
@@ -75,7 +75,7 @@ def topic_name(topic: str) -> str:
 
 
 def flags(row: Row) -> dict[str, str]:
-    """By the name of their colour."""
+    """Returns the row's flags, such as Disputed, by the name of their colour."""
     disputed = {"warning": translate("rows", "Disputed")} if row.disputed else {}
     if isinstance(row, Hit) and row.stale:
         names = {

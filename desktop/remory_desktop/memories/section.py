@@ -75,7 +75,7 @@ class _Fold(QAbstractButton):
 
 
 class Section(QWidget):
-    """Loads only while it is unfolded, and is built again only if what it shows has changed."""
+    """A foldable part of the detail. It loads only while unfolded, and is rebuilt only if what it shows has changed."""
 
     visited = Signal(str)
     """The id of a memory to go to."""
@@ -99,11 +99,11 @@ class Section(QWidget):
         self.fold.toggled.connect(self._unfold)
 
     def fetch(self, memory: Memory) -> Any:
-        """Called off the GUI thread."""
+        """Loads what the section shows. Called off the GUI thread."""
         raise NotImplementedError
 
     def fill(self, found: Any) -> None:
-        """Adds to `body`, which is empty."""
+        """Adds the widgets for what was fetched to `body`, which is empty."""
         raise NotImplementedError
 
     def follow(self, memory: Memory | None) -> None:

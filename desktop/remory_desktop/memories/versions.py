@@ -38,7 +38,7 @@ def _shared_start(one: str, other: str) -> int:
 
 
 def compared(old: str, new: str) -> tuple[list[Piece], list[Piece]]:
-    """Of long texts, only the part around the change."""
+    """Returns both texts with their differences marked. Of long texts, only the part around the change is kept."""
     head = _shared_start(old, new)
     tail = _shared_start(old[head:][::-1], new[head:][::-1])
     start, spare = max(head - _AROUND_CHARACTERS, 0), max(tail - _AROUND_CHARACTERS, 0)

@@ -46,7 +46,7 @@ class Outlet(QObject):
         icon.messageClicked.connect(self._open_latest)
 
     def show(self, note: Note, on_done: Callable[[bool], object] = lambda _: None) -> None:
-        """`on_done` learns whether anything could show it."""
+        """Shows a notification, and tells `on_done` whether anything could show it."""
         daemon = self._daemon
         self._tasks.submit(
             lambda: daemon is not None and daemon.show(note),
@@ -64,7 +64,8 @@ class Outlet(QObject):
             self._daemon.close()
 
     def _show_in_tray(self, note: Note) -> bool:
-        """Never with memory text: macOS and Windows write their notifications to disk, and Qt cannot withdraw one."""
+        """Shows a tray message, never with memory text: macOS and Windows write notifications to disk, and Qt cannot
+        withdraw one."""
         self.acted.emit(note.key, GONE)
         if not (self._icon and self._icon.isSystemTrayAvailable() and self._icon.supportsMessages()):
             return False
@@ -73,7 +74,7 @@ class Outlet(QObject):
         return True
 
     def _open_latest(self) -> None:
-        """Qt does not say which message was clicked."""
+        """Opens the latest message's subject, since Qt does not say which one was clicked."""
         key, self._in_tray = self._in_tray, ""
         if key:
             self.acted.emit(key, OPEN)

@@ -38,7 +38,7 @@ class Daemon:
         self._posting = threading.Lock()
 
     def show(self, note: Note) -> bool:
-        """False if there is no daemon, or it does not answer."""
+        """Shows a notification. Returns False if there is no daemon, or it does not answer."""
         try:
             with self._posting:
                 self._post(note)
@@ -47,7 +47,7 @@ class Daemon:
         return True
 
     def withdraw(self, key: str, *, blank: bool = False) -> None:
-        """Some daemons keep what was closed in a history; `blank` empties the note first."""
+        """Closes a notification. `blank` empties it first, since some daemons keep closed ones in a history."""
         if not ((posted := self._posted.pop(key, None)) and (router := self._router)):
             return
         with contextlib.suppress(*_FAILURES):
@@ -57,7 +57,8 @@ class Daemon:
             router.send(_call(posted.daemon, "CloseNotification", "u", (posted.number,)))
 
     def close(self) -> None:
-        """Nobody would be left to hear a button. Waits for no daemon."""
+        """Withdraws the notifications, whose buttons nobody would hear, and disconnects without waiting for the
+        daemon."""
         for key in list(self._posted):
             self.withdraw(key, blank=True)
         self._router = None

@@ -68,7 +68,7 @@ class Notifier(QObject):
 
     @property
     def manners(self) -> Manners | None:
-        """None unless the vault is open."""
+        """The notification policy from the settings, or None unless the vault is open."""
         snapshot = self._session.snapshot
         return Manners.from_settings(snapshot.settings.values) if snapshot.status and snapshot.settings else None
 
@@ -82,7 +82,7 @@ class Notifier(QObject):
         self.reconsider()
 
     def await_dream(self, batch: str) -> None:
-        """The person asked for this one, and so hears how it ended, whatever the hour."""
+        """Announces the end of a dream that the person asked for, whatever the hour."""
         self._awaited_dream = batch
         self.reconsider()
 
@@ -99,7 +99,7 @@ class Notifier(QObject):
             self.ledger.write(self._file)
 
     def reconsider(self) -> None:
-        """Asks the engine only if something that matters has changed."""
+        """Looks for something to announce. It asks the engine only if something that matters has changed."""
         snapshot, now = self._session.snapshot, self.clock()
         if not ((manners := self.manners) and (status := snapshot.status)):
             self._looking.cancel()
@@ -142,7 +142,7 @@ class Notifier(QObject):
         self._looking.submit(find, self._take, self._look_again_later)
 
     def _look_again_later(self, error: RemoryError) -> None:
-        """The icon and the window say when the engine is in trouble."""
+        """Tries again later and reports nothing: the icon and the window say when the engine is in trouble."""
         self._seen = None
 
     def _take(self, found: _Findings) -> None:

@@ -46,7 +46,7 @@ class Manners:
     def to_announce(
         self, questions: list[Question], night: Night | None, ledger: Ledger, now: datetime
     ) -> list[list[Question]]:
-        """One list for each notification. `night` is the latest dream."""
+        """Returns the questions to announce now, in one list for each notification. `night` is the latest dream."""
 
         def is_left_to_its_dream(question: Question) -> bool:
             was_there_before = night and question.dream == night.batch and question.created < night.started
@@ -64,7 +64,7 @@ class Manners:
         return [[each] for each in fresh]
 
     def is_news(self, night: Night, now: datetime) -> bool:
-        """Whether it found something that the owner has yet to deal with."""
+        """Whether the dream found something that the owner has yet to deal with."""
         if night.state != "done" or night.undone or not night.finished or now - night.finished > _NEWS_FOR:
             return False
         return night.proposed > 0 and (night.open > 0 or self.dreams_act_unasked)

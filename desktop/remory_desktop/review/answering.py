@@ -10,7 +10,7 @@ translate = QCoreApplication.translate
 
 
 def look_up(session: Session, id: str, *, detail: bool = False) -> Question | None:
-    """Whatever its status. None once it has been erased."""
+    """Returns the question whatever its status, or None once it has been erased."""
     try:
         return session.run(Review(id=id, detail=detail)).items[0]
     except NotFound:
@@ -22,7 +22,7 @@ def is_open(question: Question | None) -> bool:
 
 
 def answer(session: Session, id: str, option: str | None, text: str | None = None) -> Answered:
-    """The engine words its refusals for an agent, so they are put for a person here."""
+    """Answers a question. The engine words its refusals for an agent, so they are reworded for a person here."""
     request = Answer.parse({"id": id, "option": option, "text": text})
     try:
         return session.run(request)
@@ -44,7 +44,7 @@ def no_longer_open() -> str:
 
 
 def headline(kind: str) -> str:
-    """Quotes no memory."""
+    """Returns the question in a few words that quote no memory."""
     return {
         "conflict": translate("answering", "Which is true now?"),
         "merge": translate("answering", "Should these become one memory?"),
@@ -60,7 +60,7 @@ def headline(kind: str) -> str:
 
 
 def explanation(kind: str) -> str:
-    """Why it is asked. Quotes no memory."""
+    """Returns why the question is asked, in words that quote no memory."""
     return {
         "conflict": translate("answering", "Two memories disagree. Until you choose, agents see both as disputed."),
         "merge": translate("answering", "These memories seem to say the same."),

@@ -15,7 +15,7 @@ _TOKEN = re.compile(rf"{_LETTERS}(?:(?:['’]|(?<=\d)[-.,:/](?=\d)){_LETTERS})*|
 
 
 def marked(text: str, others: Sequence[str]) -> list[Piece]:
-    """The whole of `text`, with what any of the others lacks marked."""
+    """Returns the whole of `text` in spans, with what any of the others lacks marked."""
     tokens = list(_TOKEN.finditer(text))
     words = [token[0] for token in tokens]
     differing = {place for other in others for place in _unmatched(words, _TOKEN.findall(other))}
@@ -31,7 +31,7 @@ def marked(text: str, others: Sequence[str]) -> list[Piece]:
 
 
 def _unmatched(words: list[str], others: list[str]) -> set[int]:
-    """Case counts only where nothing else differs."""
+    """Returns the positions of the words that `others` lacks. Case counts only where nothing else differs."""
     folded = [word.casefold() for word in words], [word.casefold() for word in others]
     one, other = (words, others) if folded[0] == folded[1] else folded
     blocks = SequenceMatcher(None, one, other).get_matching_blocks()

@@ -26,7 +26,7 @@ class Exhibit:
 
     @property
     def is_cut(self) -> bool:
-        """Editing only the start of a long text would lose the rest."""
+        """Whether this is only the start of a long text. Editing it would lose the rest."""
         return self.memory.truncated if self.memory else len(self.text) >= _MOST_CHARACTERS_SENT
 
 
@@ -41,7 +41,7 @@ class Case:
 
 
 def case_of(question: Question) -> Case:
-    """Takes a question with its detail."""
+    """Returns what the card shows for a question, which must have been read with its detail."""
     memories, effects = question.memories, question.options[0].effects
     proposal = _proposal(question)
     if question.kind in ("conflict", "merge"):

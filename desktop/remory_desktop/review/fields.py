@@ -11,7 +11,7 @@ _MOST_LINES = 8
 
 
 class KeyButton(Button):
-    """Shows the key that presses it."""
+    """A button that shows the key that presses it."""
 
     def __init__(self, text: str, key: str, *, role: str = "") -> None:
         super().__init__(text, role=role)
@@ -27,7 +27,7 @@ class KeyButton(Button):
 
 
 class WordsField(QPlainTextEdit):
-    """Grows with its text. Enter submits, and Shift+Enter starts a new line."""
+    """A field that grows with its text. Enter submits, and Shift+Enter starts a new line."""
 
     submitted = Signal()
 

@@ -18,7 +18,8 @@ _HIGHLIGHTER = QColor(240, 175, 30, 95)
 
 
 class MarkedText(QTextEdit):
-    """As tall as its text, up to a point. The marks are character formats, so nothing is parsed as markup."""
+    """A text with its differences marked as character formats, never as markup. It grows with its text, up to a
+    point."""
 
     def __init__(self, name: str, pieces: list[Piece]) -> None:
         super().__init__()
@@ -50,7 +51,7 @@ class MarkedText(QTextEdit):
         self.setTextCursor(cursor)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a long text, the first difference is what must be seen."""
+        """Refits, and keeps the first difference of a long text in view."""
         super().resizeEvent(event)
         bar = self.verticalScrollBar()
         bar.setValue(bar.value() + self.cursorRect().top() - 2 * self.cursorRect().height())

@@ -89,7 +89,7 @@ class ReviewPage(Page):
         self.read(load, self._show_turn)
 
     def _follow_count(self, snapshot: Snapshot) -> None:
-        """Raising a question changes no memory, so the session does not call it a revision."""
+        """Refreshes when the number of questions changes. Raising one changes no memory, so it is not a revision."""
         if (count := self.count(self.session)) != self._counted:
             self._counted = count
             self.mark_stale()
@@ -135,7 +135,7 @@ class ReviewPage(Page):
         self.refresh()
 
     def _act(self, work: Callable[[str], Any], on_result: Callable[[str, Any], object]) -> None:
-        """On the question that is showing, unless it is on its way out."""
+        """Acts on the question that is showing, unless it is on its way out."""
         if self.card and not (self.writes.busy or self._is_moving_on):
             id = self.card.case.question.id
             self.reads.cancel()

@@ -146,7 +146,7 @@ class _NumberRow(_TextRow):
 
 
 class _ScheduleRow(_TextRow):
-    """Most people want an hour of the day, and need never see a cron expression."""
+    """Edits a schedule as an hour of the day, so that most people need never see a cron expression."""
 
     def _build(self) -> None:
         daily = self.tr("Every day at {hour:02}:00")

@@ -177,7 +177,7 @@ class Models(Page):
 
 
 def _keep_saying(banner: Banner, message: str, hint: str, tone: Tone) -> None:
-    """Saying it at each refresh would have a screen reader repeat it."""
+    """Updates a banner only if its message changed, or a screen reader would repeat it at each refresh."""
     if not message:
         banner.clear()
     elif message != banner.message.text():

@@ -134,7 +134,7 @@ def group_of(key: str) -> str:
 
 
 def english_texts(setting: SettingInfo) -> list[str]:
-    """All that `translated` is asked for."""
+    """Returns every text of a setting that `translated` is asked for."""
     return [english_name(setting.key), setting.help, *map(english_choice, setting.choices)]
 
 

@@ -73,11 +73,11 @@ class SettingsPage(Page):
 
     @property
     def rows(self) -> dict[str, SettingRow]:
-        """Those on show."""
+        """The rows that are on show."""
         return {key: row for _, _, rows in self._sections.values() for key, row in rows.items()}
 
     def show_subject(self, subject: str) -> None:
-        """A group, or words to search for."""
+        """Opens the group of that name, or else searches for the words."""
         if subject in self._sections:
             self.groups.setCurrentRow(list(self._sections).index(subject))
             self._open_group()

@@ -16,7 +16,7 @@ _GLANCE_MS = 900
 
 
 class QuickNote(QDialog):
-    """Closing it keeps the draft, until the owner locks the vault."""
+    """The window. Closing it keeps the draft, until the owner locks the vault."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()

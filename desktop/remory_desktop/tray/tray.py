@@ -1,4 +1,4 @@
-"""The icon, and all that hangs from it."""
+"""The tray icon, which owns the menu, the quick note and the notifications."""
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QSystemTrayIcon
@@ -38,7 +38,7 @@ class Tray(QObject):
         return QSystemTrayIcon.isSystemTrayAvailable()
 
     def hide(self) -> None:
-        """For good: the notifications go too."""
+        """Removes the icon for good, and the notifications with it."""
         self.icon.hide()
         self.notifier.close()
 

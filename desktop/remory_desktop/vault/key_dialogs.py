@@ -38,7 +38,7 @@ class PassphraseDialog(Dialog):
 
 
 class RotateDialog(Dialog):
-    """Its parent must be the window: the vault closes for a moment, and every page with it."""
+    """Changes the vault's key. Its parent must be the window: the vault closes for a moment, and every page with it."""
 
     def __init__(self, session: Session, commands: Commands, parent: QWidget) -> None:
         super().__init__(parent, Button(role="primary"))

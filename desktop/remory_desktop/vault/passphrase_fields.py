@@ -29,7 +29,7 @@ class PassphraseFields(QWidget):
         self.repeated.returnPressed.connect(self.entered)
 
     def problem(self) -> InvalidInput | None:
-        """Also puts the focus where it lies."""
+        """Returns what is wrong with the passphrase, if anything, and puts the focus on that field."""
         if len(self.passphrase.text()) < _SHORTEST:
             self.passphrase.setFocus()
             advice = self.tr("Use at least {count} characters. A few unrelated words work well.")

@@ -22,7 +22,8 @@ def ask_to_restore(session: Session, parent: QWidget) -> None:
 
 
 class RestoreDialog(Dialog):
-    """Its parent must be the window: a restore closes the vault, and every page with it."""
+    """Previews and runs a restore. Its parent must be the window: a restore closes the vault, and every page with
+    it."""
 
     def __init__(self, session: Session, path: str, parent: QWidget) -> None:
         super().__init__(parent, Button(role="primary"))
@@ -108,6 +109,6 @@ class RestoreDialog(Dialog):
 
 
 def _about_keys(restored: Restored) -> list[str]:
-    """And whatever else the result has no field for."""
+    """Returns the notices that the result has no field for, such as those about keys."""
     counted = ("changes_lost", "erased_return", "agents_regain")
     return [plain_words(each.message, each.hint) for each in restored.notices if each.code not in counted]

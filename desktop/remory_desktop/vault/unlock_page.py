@@ -65,7 +65,7 @@ class UnlockPage(Poster):
         self.setFocusProxy(self.secret if ask else self.submit)
 
     def _unlock(self) -> None:
-        """With nothing typed, the engine tries the keyring."""
+        """Unlocks with what was typed or, with nothing typed, with the keyring."""
         secret = self.secret.text() or None
         self.problem.clear()
         self.submit.setEnabled(False)

@@ -17,7 +17,7 @@ Offer = tuple[str, Callable[[], object]]
 
 
 class Banner(QFrame):
-    """Hidden until it has something to say."""
+    """The strip, which is hidden until it has something to say."""
 
     def __init__(self, *, dismissible: bool = False) -> None:
         super().__init__()

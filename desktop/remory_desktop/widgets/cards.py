@@ -16,7 +16,7 @@ ChipTone = Literal["plain", "good", "warning", "error"]
 
 
 class Heading(QWidget):
-    """Of a page or, with `section`, of a part of one. Add controls to `row`."""
+    """The heading of a page or, with `section`, of a part of one. Add controls to `row`."""
 
     def __init__(self, title: str, explanation: str = "", *, section: bool = False) -> None:
         super().__init__()
@@ -131,7 +131,7 @@ class Row(QFrame):
 
 
 class Progress(QProgressBar):
-    """Hidden until `show_share`."""
+    """A progress bar, hidden until `show_share`."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -140,7 +140,7 @@ class Progress(QProgressBar):
         self.hide()
 
     def show_share(self, done: int, total: int) -> None:
-        """With no total, it only shows that work goes on."""
+        """Shows the share that is done or, with no total, only that work goes on."""
         self.setMaximum(1000 if total else 0)
         self.setValue(1000 * min(done, total) // (total or 1))
         self.show()

@@ -36,7 +36,7 @@ class Label(QLabel):
 
 
 class Glyph(QWidget):
-    """A decoration in the colour of secondary text."""
+    """A decorative icon in the colour of secondary text."""
 
     def __init__(self, name: str, size: int) -> None:
         super().__init__()
@@ -87,7 +87,7 @@ class Button(QPushButton):
 
 
 class PaintedButton(QAbstractButton):
-    """Leads somewhere, by a click or Enter. A subclass paints it, and is repainted as the pointer comes and goes."""
+    """A button that a subclass paints. It takes a click or Enter, and is repainted as the pointer comes and goes."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -103,7 +103,7 @@ class PaintedButton(QAbstractButton):
 
 
 class Switch(QCheckBox):
-    """On or off, at once. Connect to `clicked`, which only the person's own change sends."""
+    """An on-off switch that applies at once. Connect to `clicked`, which only the person's own change sends."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -111,7 +111,7 @@ class Switch(QCheckBox):
 
 
 class Choice(QComboBox):
-    """Connect to `activated`, which only the person's own change sends."""
+    """A drop-down list. Connect to `activated`, which only the person's own change sends."""
 
     def __init__(self, name: str, options: dict[str, object] | None = None) -> None:
         super().__init__()
@@ -125,7 +125,7 @@ class Choice(QComboBox):
         self.setCurrentIndex(self.findData(value))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling a page past it must not change it."""
+        """Ignores the wheel, so that scrolling a page past the list does not change it."""
         event.ignore()
 
 
@@ -155,7 +155,7 @@ class SecretField(QLineEdit):
         self.setEchoMode(QLineEdit.EchoMode.Normal if revealed else QLineEdit.EchoMode.Password)
 
     def wipe(self) -> None:
-        """Unlike clear(), this cannot be undone with Ctrl+Z."""
+        """Empties the field so that, unlike with clear(), Ctrl+Z cannot bring the secret back."""
         self.setText("")
 
 
@@ -164,10 +164,10 @@ def is_enter(event: QKeyEvent) -> bool:
 
 
 def set_tip(widget: QWidget, text: str) -> None:
-    """Qt guesses whether a tooltip is markup, so this makes it markup that shows the text as it is."""
+    """Sets a tooltip that shows the text as it is. Qt guesses whether a tooltip is markup, so the text is escaped."""
     widget.setToolTip(f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else "")
 
 
 def literal(text: str) -> str:
-    """For stored text on a button, a tab or a menu, where & would mark a shortcut."""
+    """Escapes stored text for a button, a tab or a menu, where & would mark a shortcut."""
     return text.replace("&", "&&")

@@ -8,7 +8,7 @@ from remory_desktop.widgets.controls import Button, Label
 
 
 class Dialog(QDialog):
-    """Add the content to `body`. Show it with show() or open(): exec() would nest event loops."""
+    """The base of every dialog. Add the content to `body`. Use show() or open(): exec() would nest event loops."""
 
     def __init__(self, parent: QWidget, confirm: Button) -> None:
         super().__init__(parent)

@@ -9,7 +9,7 @@ _WIDTH_IN_CHARACTERS = 62
 
 
 class Poster(QWidget):
-    """Add fields and buttons to `column`."""
+    """A picture, a heading and an explanation. Add fields and buttons to `column`."""
 
     def __init__(self, picture: str, heading: str = "", explanation: str = "") -> None:
         super().__init__()

@@ -12,7 +12,8 @@ _READING_MS = 5000
 
 
 class Feedback(Banner):
-    """A plain confirmation goes by itself. A failure or an offer to undo stays until it is dismissed or replaced."""
+    """Shows how an action went. A plain confirmation goes by itself, and a failure or an offer to undo stays until it
+    is dismissed or replaced."""
 
     def __init__(self) -> None:
         super().__init__(dismissible=True)

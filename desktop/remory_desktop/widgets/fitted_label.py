@@ -12,8 +12,8 @@ _LONG_WORD = re.compile(r"[^\s/\-\u2e80-\uffff]{16,}")
 
 
 class FittedLabel(Label):
-    """A QLabel cuts what does not fit in the middle of a letter. On one line this ends in an ellipsis, with the whole
-    as a tooltip, and with `wrap` it breaks a word that is wider than itself."""
+    """A label that ends in an ellipsis, with the whole as a tooltip, or with `wrap` breaks a word that is wider than
+    itself. A QLabel would cut in the middle of a letter."""
 
     def __init__(self, text: str = "", *, role: str = "", wrap: bool = False, selectable: bool = False) -> None:
         super().__init__(text, role=role, wrap=wrap, selectable=selectable)

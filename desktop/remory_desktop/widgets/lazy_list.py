@@ -84,7 +84,7 @@ class LazyList(QListView):
         self._reload(_PAGE_ROWS, keep_place=False)
 
     def refresh(self) -> None:
-        """Keeps the chosen item and the scroll position."""
+        """Reloads the list, and keeps the chosen item and the scroll position."""
         if not self._tasks.busy:
             self._reload(max(len(self.items), _PAGE_ROWS), keep_place=True)
 

@@ -11,8 +11,8 @@ _PIECE_CHARACTERS = 4000
 
 
 class LongText(QPlainTextEdit):
-    """Qt lays out a paragraph all at once, which takes it many seconds for a huge one. So text goes in a piece at a
-    time between events, and overlong paragraphs get extra breaks, which a copy leaves out."""
+    """Shows text a piece at a time between events, since Qt takes many seconds to lay out a huge paragraph. Overlong
+    paragraphs get extra breaks, which a copy leaves out."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -70,7 +70,7 @@ class LongText(QPlainTextEdit):
 
 
 def _pieces(text: str) -> Iterator[str]:
-    """Cut after a line if there is one, or else after a word or a Chinese sentence."""
+    """Yields the text in pieces, each cut after a line if there is one, or else after a word or a Chinese sentence."""
     start = 0
     while len(text) - start > _PIECE_CHARACTERS:
         limit = start + _PIECE_CHARACTERS

@@ -22,7 +22,7 @@ def ask_for_path(
     *,
     name: str = "",
 ) -> None:
-    """Returns at once, unlike Qt's own functions, which nest an event loop."""
+    """Opens a file dialog and returns at once, unlike Qt's own functions, which nest an event loop."""
     dialog = QFileDialog(parent, title, str(Path.home()))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(_MODES[what])

@@ -19,7 +19,7 @@ def row_height(metrics: QFontMetrics, lines: int = 2) -> int:
 
 
 class RowPainter(QStyledItemDelegate):
-    """One or two lines of an item's text, and under them its accessible description."""
+    """Paints one or two lines of an item's text, and under them its accessible description."""
 
     def __init__(self, parent: QObject, lines: int = 2) -> None:
         super().__init__(parent)
@@ -51,7 +51,7 @@ class RowPainter(QStyledItemDelegate):
         paint_byline(painter, below, index.data(Qt.ItemDataRole.AccessibleDescriptionRole), colours)
 
     def arrange(self, painter: QPainter, room: QRect, text: str) -> tuple[list[tuple[QRect, str]], QRect]:
-        """The lines of the text with their places, and the byline's place. Together they are centred in the room."""
+        """Returns the lines of the text with their places, and the byline's place, centred together in `room`."""
         width, height = room.width(), _line_height(painter.fontMetrics())
         lines = _two_lines(text, painter, width) if self._lines > 1 else [_elided(text, painter, width)]
         first = QRect(room.left(), room.center().y() - ((len(lines) + 1) * height + _GAP) // 2, width, height)

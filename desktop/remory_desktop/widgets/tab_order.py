@@ -1,4 +1,4 @@
-"""Qt puts a widget that is made late at the end of the window's tab order, wherever it stands."""
+"""Keeps the tab order in reading order. Qt puts a widget that is made late at the end, wherever it stands."""
 
 import functools
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QScrollArea, QSplitter, QTabWidget, QWidget
 
 
 def tab_from(first: QWidget, parts: Iterable[QWidget]) -> None:
-    """Tab then leads from `first` through each part and the controls in it."""
+    """Sets the tab order from `first` through each part and the controls in it."""
     last = first
     for part in parts:
         for widget in (part, *part.findChildren(QWidget)):

@@ -17,7 +17,7 @@ _SIMPLIFIED_CHINESE_FONT = "Noto Sans CJK SC"
 
 @dataclass(frozen=True)
 class Colours:
-    """Each field is also a variable in style.qss."""
+    """The app's colours. Each field is also a variable in style.qss."""
 
     window: QColor
     base: QColor
@@ -80,7 +80,7 @@ class Theme(QWidget):
         self.follow(qt.styleHints().colorScheme())
 
     def follow(self, scheme: Qt.ColorScheme) -> None:
-        """Some desktops say that they are dark and still give a light palette."""
+        """Follows the desktop's colour scheme. Some desktops say that they are dark and still give a light palette."""
         self._qt.setPalette(QPalette())
         if scheme == Qt.ColorScheme.Dark and self._qt.palette().base().color().lightnessF() > 0.5:
             self._qt.setPalette(_dark_palette())
@@ -112,7 +112,8 @@ def set_role(widget: QWidget, role: str) -> None:
 
 
 def _prefer_chinese_forms(qt: QApplication) -> None:
-    """Under a Western locale fontconfig falls back on the Japanese font, which draws many characters differently."""
+    """Prefers a Chinese fallback font. Under a Western locale fontconfig picks the Japanese one, which draws many
+    characters differently."""
     chooses_for_itself = (QLocale.Language.Chinese, QLocale.Language.Japanese, QLocale.Language.Korean)
     if QLocale.system().language() not in chooses_for_itself and QFontDatabase.hasFamily(_SIMPLIFIED_CHINESE_FONT):
         font = qt.font()

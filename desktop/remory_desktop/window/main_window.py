@@ -158,7 +158,7 @@ class MainWindow(QStackedWidget):
             self._discard(workspace)
 
     def _rescue_drafts(self, workspace: Workspace) -> None:
-        """A draft outlives an engine that crashes, though not the owner's own lock, which has closed it by now."""
+        """Keeps dialogs with drafts open when an engine crashes. The owner's own lock has closed them by now."""
         for dialog in workspace.findChildren(Dialog):
             if dialog.holds_draft and dialog.isVisible():
                 dialog.setParent(self, dialog.windowFlags())

@@ -9,7 +9,7 @@ _FRAME = QMargins(8, 32, 8, 8)
 
 
 def fit_to_screen(window: QWidget, wanted: QSize) -> None:
-    """At 150%, a laptop's screen has room for less than is wanted."""
+    """Sizes the window, within what the screen has room for: at 150%, a laptop's has less than is wanted."""
     room = window.screen().availableSize().shrunkBy(_FRAME)
     window.setMinimumWidth(min(_LEAST_WIDTH, room.width()))
     window.resize(wanted.boundedTo(room))

@@ -28,7 +28,8 @@ PageT = TypeVar("PageT", bound=Page)
 
 
 class Workspace(QWidget):
-    """Everything that shows stored text is a child of this, and is destroyed with it when the vault closes."""
+    """The sidebar and the pages. All that shows stored text is its child, and is destroyed with it when the vault
+    closes."""
 
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
@@ -95,7 +96,7 @@ class Workspace(QWidget):
         self._count()
 
     def _add_page(self, name: str, title: str, page: PageT) -> PageT:
-        """`name` is also that of its glyph."""
+        """Adds a page and its sidebar entry. `name` is also that of its icon."""
         self.pages[name] = page
         number = self._stack.addWidget(page) + 1
         page.setAccessibleName(title)
