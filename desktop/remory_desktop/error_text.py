@@ -5,12 +5,12 @@ from PySide6.QtCore import QCoreApplication
 from remory.errors import RemoryError
 from remory.phrase import Phrase, fill
 from remory_desktop.engine_sentences import WORDINGS
-from remory_desktop.language import spoken
+from remory_desktop.language import current_language
 
 translate = QCoreApplication.translate
 
 
-def plain_words(*texts: str | None) -> str:
+def localised(*texts: str | None) -> str:
     """Returns the engine's texts in the app's wording, looked up by id, as one paragraph."""
     return " ".join(filter(None, (_reworded(Phrase(text)) for text in texts if text))).replace("。 ", "。")
 
@@ -22,13 +22,13 @@ def without_commands(text: str) -> str:
 
 
 def cause_and_remedy(error: RemoryError) -> tuple[str, str]:
-    cause, remedy = plain_words(error.message), plain_words(error.hint)
-    if not cause or (spoken() != "en" and cause == error.message and cause.isascii()):
+    cause, remedy = localised(error.message), localised(error.hint)
+    if not cause or (current_language() != "en" and cause == error.message and cause.isascii()):
         return _headline(error.code), f"{cause} {remedy}".strip()
     return cause, remedy
 
 
-def explained(error: RemoryError) -> str:
+def error_message(error: RemoryError) -> str:
     return "\n\n".join(filter(None, cause_and_remedy(error)))
 
 

@@ -15,21 +15,21 @@ Catalogue = dict[tuple[str, str], str]
 
 CHINESE_FOLDER = resource("translations/zh_CN")
 
-_spoken: Language = "en"
+_current: Language = "en"
 
 
-def spoken() -> Language:
-    return _spoken
+def current_language() -> Language:
+    return _current
 
 
-def speak(setting: str) -> bool:
+def set_language(setting: str) -> bool:
     """Switches to a value of the `language` setting. Returns whether the language changed."""
-    global _spoken
+    global _current
     if setting == "auto" and sys.platform in ("darwin", "win32"):  # their apps get no LANG
         setting = next(iter(QLocale.system().uiLanguages()), "en")
-    if (language := chosen_language(setting)) == _spoken:
+    if (language := chosen_language(setting)) == _current:
         return False
-    _spoken = language
+    _current = language
     for translator in _chinese():
         (QCoreApplication.installTranslator if language == "zh" else QCoreApplication.removeTranslator)(translator)
     system = QLocale.system()

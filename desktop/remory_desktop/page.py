@@ -20,7 +20,7 @@ _REFRESH_MS = 200
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class PageContext:
     """What every page is given."""
 
     session: Session
@@ -31,10 +31,10 @@ class Surroundings:
 class Page(QWidget):
     """The base of a page, or of a part of one. Put the content in `column`, and load it in `refresh`."""
 
-    def __init__(self, around: Surroundings, *, poll_ms: int = 0) -> None:
+    def __init__(self, context: PageContext, *, poll_ms: int = 0) -> None:
         """With `poll_ms`, the page also refreshes on a timer, for what changes with no word from the engine."""
         super().__init__()
-        self.session, self.commands, self.feedback = around.session, around.commands, around.feedback
+        self.session, self.commands, self.feedback = context.session, context.commands, context.feedback
         self.reads, self.writes = Tasks(self), Tasks(self)
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 0, 0, 0)

@@ -4,13 +4,13 @@ from datetime import datetime
 
 from PySide6.QtCore import QCoreApplication, QDate, QDateTime, QLocale
 
-from remory_desktop.engine.activity import Work
+from remory_desktop.engine.activity import JobKind
 from remory_desktop.engine.snapshot import Phase, Snapshot
 
 translate = QCoreApplication.translate
 
 
-def status_line(snapshot: Snapshot, work: Work) -> str:
+def status_line(snapshot: Snapshot, work: JobKind) -> str:
     if not (status := snapshot.status):
         return {
             Phase.NEW: translate("wording", "Waiting to be set up"),
@@ -23,10 +23,10 @@ def status_line(snapshot: Snapshot, work: Work) -> str:
         return translate("wording", "Needs attention")
     if status.pending_jobs:
         return {
-            Work.INDEXING: translate("wording", "Indexing, {count} to go").format(count=f"{status.pending_jobs:,}"),
-            Work.DREAMING: translate("wording", "Dreaming…"),
-            Work.INSTALLING_MODEL: translate("wording", "Installing a model…"),
-            Work.CHECKING_MODEL: translate("wording", "Checking a model…"),
+            JobKind.INDEXING: translate("wording", "Indexing, {count} to go").format(count=f"{status.pending_jobs:,}"),
+            JobKind.DREAMING: translate("wording", "Dreaming…"),
+            JobKind.INSTALLING_MODEL: translate("wording", "Installing a model…"),
+            JobKind.CHECKING_MODEL: translate("wording", "Checking a model…"),
         }[work]
     return memory_count(status.memories)
 

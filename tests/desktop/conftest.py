@@ -7,7 +7,7 @@ from remory.client.in_process import LocalClient
 from remory.operations.settings import GetSettings
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Phase, Snapshot
-from remory_desktop.language import speak
+from remory_desktop.language import set_language
 from remory_desktop.widgets.theme import Theme
 from remory_desktop.window.main_window import MainWindow
 from tests.desktop.driving import until
@@ -17,7 +17,7 @@ from tests.desktop.driving import until
 def in_english(monkeypatch):
     monkeypatch.setenv("LANGUAGE", "en")
     yield
-    speak("en")
+    set_language("en")
 
 
 @pytest.fixture(scope="session")

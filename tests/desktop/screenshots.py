@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication
 
 from remory.base.home import Home
 from remory_desktop.engine.session import Session
-from remory_desktop.language import spoken
+from remory_desktop.language import current_language
 from remory_desktop.widgets.theme import Theme
 from remory_desktop.window.main_window import MainWindow
 from tests.conftest import PASSPHRASE, SETTINGS_OF_THIS_MACHINE
@@ -51,7 +51,7 @@ class Stage:
         pictures = []
         for language in ("zh", "en"):
             self.engine.call("change_settings", patch={"language": language})
-            until(lambda language=language: spoken() == language)
+            until(lambda language=language: current_language() == language)
             shown = arrange(self.window) or self.window
             for theme, scheme in THEMES.items():
                 self._theme.follow(scheme)

@@ -47,7 +47,7 @@ def test_a_proposal_fits_the_narrowest_window_and_scrolls_on_a_smaller_screen(pa
 
 
 def test_a_proposal_shows_its_change_and_sources_and_is_answered_and_taken_back(page, engine, quick_window):
-    until(page.diaries.poster.isVisible)
+    until(page.diaries.empty_state.isVisible)
     view = dream(page)
     conflict, insight = card_of(view, "conflict"), card_of(view, "insight")
     assert view.summary.text() == "Proposed 1 changed fact and 1 insight."
@@ -78,7 +78,7 @@ def test_a_proposal_shows_its_change_and_sources_and_is_answered_and_taken_back(
     assert engine.listed(kind="insight") == []
     click(conflict.more)
     review = quick_window.workspace.review
-    until(lambda: review.isVisible() and review.card and review.card.case.question.kind == "conflict")
+    until(lambda: review.isVisible() and review.card and review.card.content.question.kind == "conflict")
 
 
 def test_a_night_is_approved_undone_and_had_back(page, engine):
@@ -135,7 +135,7 @@ def test_it_follows_dreams_and_answers_from_elsewhere_and_opens_any_night(page, 
 def test_an_insight_is_edited_deleted_and_brought_back(page, engine, quick_window):
     insights = page.insights
     quick_window.commands.go("dreams", "insights")
-    until(insights.poster.isVisible)
+    until(insights.empty_state.isVisible)
     engine.call("dream", wait=True)
     engine.call("answer_dream", option="approve")
     click(until(lambda: insights.cards)[0].edit)
@@ -149,7 +149,7 @@ def test_an_insight_is_edited_deleted_and_brought_back(page, engine, quick_windo
     assert engine.listed(kind="insight") == ["The export needs an index."] and faults_of(page) == []
 
     click(insights.cards[0].delete)
-    until(insights.poster.isVisible)
+    until(insights.empty_state.isVisible)
     assert engine.listed(kind="insight") == []
     until(lambda: "Deleted" in text_in_any_widget(page.feedback))
     click(page.feedback.button)

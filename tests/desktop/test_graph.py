@@ -11,8 +11,8 @@ from remory.operations.entities import Fact
 from remory_desktop.assets import resource
 from remory_desktop.graph.names_dialog import NamesDialog
 from remory_desktop.graph.phrases import relation
-from remory_desktop.graph.rings import Piece, arrange
-from remory_desktop.language import speak
+from remory_desktop.graph.ring_layout import NodeBox, arrange
+from remory_desktop.language import set_language
 from remory_desktop.widgets.controls import Button
 from tests.desktop.driving import click, faults_of, press, settle, shown_dialog, text_in_any_widget, type_in, until
 
@@ -34,12 +34,12 @@ def ids(engine):
 def page(ids, quick_window):
     quick_window.commands.go("graph")
     page = quick_window.workspace.graph
-    until(lambda: page.sighting)
+    until(lambda: page.entity_view)
     return page
 
 
 def centre(page):
-    return page.sighting and page.timeline.heading.title.text()
+    return page.entity_view and page.timeline.heading.title.text()
 
 
 def drawn(page):
@@ -99,7 +99,7 @@ def test_the_keyboard_finds_a_name_and_walks_the_picture(page):
     until(lambda: centre(page) == "payments team")
 
     QTest.keyClicks(page.search, "nobody")
-    until(lambda: page.poster.isVisible() and page.poster.heading.text() == "No such name")
+    until(lambda: page.empty_state.isVisible() and page.empty_state.heading.text() == "No such name")
     press(Key.Key_Escape)
     until(page.picture.isVisible)
     click(page.browse)
@@ -112,8 +112,8 @@ def test_it_shows_things_as_they_stood(page):
     type_in(page.as_of, "January 2025")
     until(lambda: drawn(page) == {"Alice": "", "payments team": "Team"})
     type_in(page.as_of, "2020-01-01")
-    until(lambda: page.poster.isVisible())
-    assert page.poster.heading.text() == "Nothing was known of Alice then"
+    until(lambda: page.empty_state.isVisible())
+    assert page.empty_state.heading.text() == "Nothing was known of Alice then"
     type_in(page.as_of, "whenever")
     until(lambda: page.problem.isVisible() and "Berlin" in drawn(page))
     assert "March 2025" in page.problem.hint.text()
@@ -138,13 +138,13 @@ def test_two_names_are_joined_and_parted(page, engine):
 def test_it_follows_what_agents_remember_and_forget(quick_window, engine):
     quick_window.commands.go("graph")
     page = quick_window.workspace.graph
-    until(lambda: page.poster.isVisible() and page.poster.heading.text() == "No names yet")
+    until(lambda: page.empty_state.isVisible() and page.empty_state.heading.text() == "No names yet")
     id = engine.remember("I live in Paris.")
-    until(lambda: page.sighting)
+    until(lambda: page.entity_view)
     quick_window.commands.go("graph", "me")
     until(lambda: centre(page) == "You" and "Paris" in drawn(page))
     engine.call("forget", id=id)
-    until(lambda: page.poster.isVisible() and "Paris" not in text_in_any_widget(page))
+    until(lambda: page.empty_state.isVisible() and "Paris" not in text_in_any_widget(page))
 
 
 def test_a_crowd_is_cut_short_and_says_so(quick_window, engine):
@@ -164,9 +164,9 @@ def test_a_crowd_is_cut_short_and_says_so(quick_window, engine):
 @pytest.mark.parametrize("area", [QSizeF(280, 280), QSizeF(500, 560), QSizeF(1400, 800)])
 @pytest.mark.parametrize("count", [0, 1, 2, 7, 40])
 def test_nothing_in_the_picture_overlaps_or_leaves_it(area, count):
-    ring = [Piece(f"{number}", QSizeF(50 + number * 17 % 60, 80)) for number in range(count)]
-    outer = [Piece(f"{each.name}.{number}", QSizeF(70, 50), each.name) for each in ring for number in range(4)]
-    places = arrange(area, Piece("middle", QSizeF(90, 80)), ring, outer)
+    ring = [NodeBox(f"{number}", QSizeF(50 + number * 17 % 60, 80)) for number in range(count)]
+    outer = [NodeBox(f"{each.name}.{number}", QSizeF(70, 50), each.name) for each in ring for number in range(4)]
+    places = arrange(area, NodeBox("middle", QSizeF(90, 80)), ring, outer)
     assert len(places) > min(count, 1)
     assert all(QRectF(-0.01, -0.01, area.width() + 1, area.height() + 1).contains(each) for each in places.values())
     assert not any(one.intersects(other) for one, other in itertools.combinations(places.values(), 2))
@@ -174,7 +174,7 @@ def test_nothing_in_the_picture_overlaps_or_leaves_it(area, count):
 
 
 def test_every_attribute_and_kind_of_the_engine_has_its_words_and_picture(qapp):
-    speak("zh")
+    set_language("zh")
     for attribute in ATTRIBUTES.keys() - {ALIAS}:
         fact = Fact(subject="甲", attribute=attribute, value="乙", current=True, memory_id="", quote="")
         assert not any(relation(fact, end).isascii() for end in "甲乙"), attribute

@@ -10,7 +10,7 @@ from remory.errors import Conflict, InvalidInput, NeedsPassphrase, RemoryError
 from remory.store.os_keyring import KeyringUnusable
 from remory_desktop.engine_sentences import WORDINGS
 from remory_desktop.error_text import cause_and_remedy
-from remory_desktop.language import speak
+from remory_desktop.language import set_language
 from tests.desktop.driving import text_in_any_widget, until
 from tests.desktop.translations import AREAS, texts_in, translated_in
 
@@ -37,7 +37,7 @@ def test_the_engine_still_has_each_id_that_the_windows_know():
 def test_a_parameter_is_shown_as_it_is(qapp):
     path = "/a/{b}. Run `remory verify`. Wrong passphrase."
     sent = InvalidInput("{path} is not a Remory backup.", path=path).to_json(templates=True)
-    speak("zh")
+    set_language("zh")
     cause, _ = cause_and_remedy(RemoryError.from_json(sent))
     assert path in cause and "备份" in cause
 
@@ -51,7 +51,7 @@ def test_an_error_never_sends_the_owner_to_a_terminal(qapp):
     unknown = Conflict("The {gears} are jammed.", "Oil them. Then run `remory spin --hard`.")
     assert cause_and_remedy(locked) == (locked.message, "Try the keyring again, or type your recovery key.")
     assert cause_and_remedy(unknown) == ("The {gears} are jammed.", "Oil them.")
-    speak("zh")
+    set_language("zh")
     assert cause_and_remedy(locked) == ("记忆库已锁定：密钥环已锁定。", "请重试系统密钥环，或输入恢复密钥。")
     assert cause_and_remedy(unknown) == ("现在无法这样做。", "The {gears} are jammed. Oil them.")
 

@@ -38,8 +38,8 @@ def begin_adding(window, text):
 
 def test_search_read_forget_and_undo_by_keyboard(window, served):
     page = window.workspace.memories
-    until(lambda: page.browser.poster.isVisible())
-    assert page.browser.poster.heading.text() == "No memories yet"
+    until(lambda: page.browser.empty_state.isVisible())
+    assert page.browser.empty_state.heading.text() == "No memories yet"
     tea = served.call("remember", text=TEA, kind="preference", tags=["drinks", "mira"])["id"]
     served.call("remember", text=DEPLOY)
     until(lambda: listed(page) == [DEPLOY, TEA])
@@ -52,8 +52,8 @@ def test_search_read_forget_and_undo_by_keyboard(window, served):
 
     press(Qt.Key.Key_Down)
     press(Qt.Key.Key_Delete)
-    until(lambda: page.browser.poster.isVisible() and window.workspace.feedback.button.isVisible())
-    assert page.browser.poster.heading.text() == "Nothing found"
+    until(lambda: page.browser.empty_state.isVisible() and window.workspace.feedback.button.isVisible())
+    assert page.browser.empty_state.heading.text() == "Nothing found"
     assert served.call("get", id=tea)["status"] == "archived"
     press(Qt.Key.Key_Z, CONTROL)
     until(lambda: listed(page) == [TEA])
@@ -114,7 +114,7 @@ def test_forgotten_memories_are_brought_back_or_erased_after_a_preview(quick_win
 
     click(page.browser.detail.erase)
     click(page.findChild(EraseDialog).confirm)
-    until(lambda: page.browser.poster.isVisible() and TEA not in text_in_any_widget())
+    until(lambda: page.browser.empty_state.isVisible() and TEA not in text_in_any_widget())
     assert engine.refusal("get", id=tea).code == "not_found"
 
 

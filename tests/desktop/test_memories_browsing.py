@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from remory_desktop.memories.highlight import matches, qt_matches
 from remory_desktop.memories.model import HELD_ROWS
-from remory_desktop.memories.row_look import excerpt
-from remory_desktop.memories.section import Jump
+from remory_desktop.memories.row_style import excerpt
+from remory_desktop.memories.section import LinkButton
 from tests.desktop.driving import click, faults_of, listed, pick, press, settle, text_in_any_widget, until
 
 
@@ -113,7 +113,9 @@ def test_filters_narrow_the_list_and_the_search_until_they_are_put_away(page, en
         settle(page)
         assert listed(page) == expected
     page.search.setText("old")
-    until(lambda: page.browser.poster.isVisible() and page.browser.poster.heading.text() == "Nothing found here")
+    until(
+        lambda: page.browser.empty_state.isVisible() and page.browser.empty_state.heading.text() == "Nothing found here"
+    )
     click(page.filter)
     until(lambda: listed(page) == ["Old rota"])
 
@@ -121,7 +123,7 @@ def test_filters_narrow_the_list_and_the_search_until_they_are_put_away(page, en
 def test_browsing_by_scope_topic_path_and_conversation(page, engine):
     for tab, heading in ((2, "No topics yet"), (3, "No paths yet"), (4, "No conversations yet")):
         page.tabs.setCurrentIndex(tab)
-        until(lambda heading=heading: page.browser.poster.heading.text() == heading)
+        until(lambda heading=heading: page.browser.empty_state.heading.text() == heading)
     engine.say("c1", "Good morning", "Hello again")
     allergy = "I am allergic to penicillin, my doctor says"
     engine.call("remember", text=allergy)
@@ -148,7 +150,7 @@ def test_browsing_by_scope_topic_path_and_conversation(page, engine):
     page.commands.show_memory(engine.hits("again")[0]["id"])
     until(lambda: listed(page) == ["Hello again"])
     settle(page)
-    click(next(jump for jump in page.findChildren(Jump) if jump.isVisible() and jump.words == "c1"))
+    click(next(jump for jump in page.findChildren(LinkButton) if jump.isVisible() and jump.words == "c1"))
     until(lambda: listed(page) == ["Good morning", "Hello again"])
     click(page.show_all)
     until(lambda: page.caption.text() == "5 memories")

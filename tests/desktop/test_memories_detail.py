@@ -8,7 +8,7 @@ from remory_desktop.memories.curve import Curve
 from remory_desktop.memories.edit_dialog import EditDialog
 from remory_desktop.memories.erase_dialog import EraseDialog
 from remory_desktop.memories.merge_dialog import MergeDialog
-from remory_desktop.memories.section import Jump
+from remory_desktop.memories.section import LinkButton
 from remory_desktop.memories.versions import compared
 from tests.desktop.driving import click, faults_of, listed, press, settle, shown_dialog, text_in_any_widget, until
 
@@ -28,7 +28,7 @@ def show(page, memory_id):
 
 
 def jumps(section):
-    return {jump.words: jump for jump in section.findChildren(Jump) if jump.isVisible()}
+    return {jump.words: jump for jump in section.findChildren(LinkButton) if jump.isVisible()}
 
 
 def test_an_edit_outlasts_an_agents_change_and_overwrites_nothing_unasked(page, engine):

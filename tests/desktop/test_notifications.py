@@ -90,7 +90,7 @@ def test_a_button_answers_and_the_receipt_undoes_that(tray, desktop, engine, qui
     caught_up(tray, engine)
     assert choose(desktop, "Undo") == {"Undo"}
     page = quick_window.workspace.review
-    until(lambda: page.isVisible() and page.card and page.card.case.question.id == item["id"])
+    until(lambda: page.isVisible() and page.card and page.card.content.question.id == item["id"])
     assert sorted(engine.listed()) == [OLD, NEW]
     assert item["id"] in (home.folder / "notifications.json").read_text()
     assert files_holding(home.folder, "staging") == []
@@ -106,7 +106,7 @@ def test_a_click_opens_that_question_and_none_is_announced_to_someone_who_is_rev
     desktop.output("dunstctl", "action", "0")
     page = quick_window.workspace.review
     until(lambda: page.isVisible() and page.card and quick_window.isActiveWindow())
-    assert page.card.case.question.id == item["id"] != questions(engine)[0]["id"]
+    assert page.card.content.question.id == item["id"] != questions(engine)[0]["id"]
     on_screen(desktop, 0)
     conflict(engine, "My editor is Vim.", "My editor is Emacs.")
     caught_up(tray, engine)
@@ -247,7 +247,7 @@ def test_with_no_daemon_the_trays_own_message_quotes_nothing_and_opens_the_quest
     tray, messages = start_tray(), []
     item = conflict(engine)
     caught_up(tray, engine)
-    assert tray.notifier.ledger.announced == [], "nothing could show it"
+    assert tray.notifier.history.announced == [], "nothing could show it"
 
     for name in ("isSystemTrayAvailable", "supportsMessages"):
         monkeypatch.setattr(QSystemTrayIcon, name, staticmethod(lambda: True))
@@ -257,7 +257,7 @@ def test_with_no_daemon_the_trays_own_message_quotes_nothing_and_opens_the_quest
     assert title == "Two memories disagree" and "staging" not in body
     tray.icon.messageClicked.emit()
     page = quick_window.workspace.review
-    until(lambda: page.isVisible() and page.card and page.card.case.question.id == item["id"])
+    until(lambda: page.isVisible() and page.card and page.card.content.question.id == item["id"])
 
 
 @pytest.mark.parametrize("hours", ["22-8", "24:00-08:00", "8:00-08:00", "22:00", "２２:00-08:00"])

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QTabWidget
 from remory_desktop.engine.snapshot import Phase, Snapshot
 from remory_desktop.memories.actions import Actions
 from remory_desktop.memories.edit_dialog import EditDialog
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.lazy_list import Item, LazyList
 from tests.desktop.driving import click, faults_of, listed, press, settle, shown_dialog, text_in_any_widget, until
 
@@ -39,7 +39,7 @@ def test_a_page_loads_only_while_seen_and_can_be_counted_and_jumped_to(quick_win
             return session.snapshot.status.memories
 
     window, workspace = quick_window, quick_window.workspace
-    page = workspace._add_page("key", "Counted", Counted(Surroundings(session, window.commands, workspace.feedback)))
+    page = workspace._add_page("key", "Counted", Counted(PageContext(session, window.commands, workspace.feedback)))
     first = engine.call("remember", text="The first")["id"]
     until(lambda: workspace.entries["key"].badge.text() == "1")
     assert page.refreshes == 0

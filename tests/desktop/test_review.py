@@ -4,8 +4,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from remory_desktop.review.difference import marked
-from remory_desktop.review.exhibits import Exhibit
+from remory_desktop.review.card_content import CardText
+from remory_desktop.review.diff import marked
 from remory_desktop.review.panels import Panel
 from tests.desktop.driving import click, faults_of, press, settle, text_in_any_widget, until
 from tests.features.dream.dreaming import happened
@@ -38,7 +38,7 @@ def page(quick_window):
 
 
 def showing(page, item):
-    until(lambda: page.card and page.card.case.question.id == item["id"])
+    until(lambda: page.card and page.card.content.question.id == item["id"])
     settle(page)
     return page.card
 
@@ -97,7 +97,7 @@ def test_skipping_and_snoozing_move_on_and_can_be_taken_back(page, engine):
     second = conflict(engine, "I live in Paris.", "I live in Berlin.", importance=1)
     assert questions(engine)[0] == second
     until(lambda: page.heading.explanation.text() == "2 questions waiting")
-    assert page.card.case.question.id == first["id"], "a more urgent one does not slip under the finger"
+    assert page.card.content.question.id == first["id"], "a more urgent one does not slip under the finger"
 
     press(Qt.Key.Key_S)
     showing(page, second)
@@ -184,7 +184,7 @@ def test_a_dreams_proposal_shows_its_sources_and_can_be_edited_before_it_is_appr
 
 
 def test_a_long_text_is_scrolled_to_its_first_difference(qtbot, theme):
-    panel = Panel(Exhibit("Newer", [("Much the same. " * 150, False), ("9090", True), (" and so on." * 99, False)]))
+    panel = Panel(CardText("Newer", [("Much the same. " * 150, False), ("9090", True), (" and so on." * 99, False)]))
     qtbot.addWidget(panel)
     panel.resize(400, 200)
     panel.show()
@@ -213,7 +213,7 @@ def test_a_dreams_changes_to_one_memory_show_that_memory(page, engine):
         (item,) = questions(engine, kind=kind)
         page.show_subject(item["id"])
         card = showing(page, item)
-        assert texts(card) == shown and not card.case.sources and page.hasFocus()
+        assert texts(card) == shown and not card.content.sources and page.hasFocus()
         press(Qt.Key.Key_2)
         until(lambda item=item: questions(engine, id=item["id"])[0].get("answer") == "reject")
         settle(page)

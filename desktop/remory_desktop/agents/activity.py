@@ -6,10 +6,10 @@ from remory.operations.agents import Agent, Agents
 from remory.operations.history import Changes, RecentBatch, Undo
 from remory.operations.muting import Mute, Muted, MutedMemories, Mutes
 from remory.operations.recall import LoggedRead, LoggedResult, RecallLog
-from remory_desktop.page import Page, Surroundings
-from remory_desktop.widgets.cards import Card, Scrolling, empty
-from remory_desktop.widgets.controls import Button, Choice, Label, set_tip
-from remory_desktop.widgets.empty_state import Poster
+from remory_desktop.page import Page, PageContext
+from remory_desktop.widgets.cards import Card, ScrollArea, clear_layout
+from remory_desktop.widgets.controls import Button, ComboBox, Label, set_tip
+from remory_desktop.widgets.empty_state import EmptyState
 from remory_desktop.widgets.fitted_label import FittedLabel
 from remory_desktop.widgets.lazy_list import Item, LazyList
 from remory_desktop.wording import brief_time, full_time, one_line, origin_name
@@ -20,10 +20,10 @@ _EXCERPT_CHARACTERS = 200
 
 
 class Activity(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around, poll_ms=_POLL_MS)
-        self.agent = Choice(self.tr("Agent"), {self.tr("Every agent"): None})
-        self.what = Choice(
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context, poll_ms=_POLL_MS)
+        self.agent = ComboBox(self.tr("Agent"), {self.tr("Every agent"): None})
+        self.what = ComboBox(
             self.tr("What to show"), {self.tr("What was read"): "read", self.tr("What was written"): "written"}
         )
         self.list = LazyList(self.tr("Activity"), lines=1)
@@ -32,17 +32,17 @@ class Activity(Page):
         self._mutes: set[tuple[str, str]] = set()
         self._shown: object = None
         self._is_loaded = False
-        self._detail = Scrolling()
+        self._detail = ScrollArea()
         self._detail.column.setContentsMargins(12, 2, 0, 0)
         self._panes = QSplitter(childrenCollapsible=False)
         self._panes.addWidget(self.list)
         self._panes.addWidget(self._detail)
         self._panes.setSizes([900, 1100])
         advice = self.tr("When an agent searches your memories or adds to them, you see here exactly what passed.")
-        self.poster = Poster("activity", self.tr("Nothing yet"), advice)
+        self.empty_state = EmptyState("activity", self.tr("Nothing yet"), advice)
         self._stack = QStackedWidget()
         self._stack.addWidget(self._panes)
-        self._stack.addWidget(self.poster)
+        self._stack.addWidget(self.empty_state)
         filters = QHBoxLayout()
         filters.addWidget(self.what)
         filters.addWidget(self.agent)
@@ -53,7 +53,9 @@ class Activity(Page):
         self.agent.currentIndexChanged.connect(self._load)
         self.what.currentIndexChanged.connect(self._load)
         self.list.failed.connect(self.feedback.report)
-        self.list.loaded.connect(lambda: self._stack.setCurrentWidget(self._panes if self.list.items else self.poster))
+        self.list.loaded.connect(
+            lambda: self._stack.setCurrentWidget(self._panes if self.list.items else self.empty_state)
+        )
         self.list.chosen.connect(self._show_chosen)
 
     def refresh(self) -> None:
@@ -111,7 +113,7 @@ class Activity(Page):
         if chosen == self._shown:
             return
         self._shown, self.mute_buttons, self.undo = chosen, {}, None
-        empty(self._detail.column)
+        clear_layout(self._detail.column)
         if isinstance(chosen, LoggedRead):
             self._show_read(chosen)
         elif isinstance(chosen, RecentBatch):

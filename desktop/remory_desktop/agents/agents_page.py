@@ -7,21 +7,21 @@ from remory_desktop.agents.capture import CaptureRules, CaptureSources
 from remory_desktop.agents.connections import Connections
 from remory_desktop.agents.imports import ImportOffers
 from remory_desktop.agents.mutes import MutedList
-from remory_desktop.page import Page, Surroundings
-from remory_desktop.widgets.cards import Heading, Scrolling
+from remory_desktop.page import Page, PageContext
+from remory_desktop.widgets.cards import Heading, ScrollArea
 
 _TABS = ("connections", "capture", "activity", "muted")
 
 
 class AgentsPage(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
-        self.connections = Connections(around)
-        self.sources = CaptureSources(around)
-        self.rules = CaptureRules(around)
-        self.imports = ImportOffers(around)
-        self.activity = Activity(around)
-        self.muted = MutedList(around)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
+        self.connections = Connections(context)
+        self.sources = CaptureSources(context)
+        self.rules = CaptureRules(context)
+        self.imports = ImportOffers(context)
+        self.activity = Activity(context)
+        self.muted = MutedList(context)
         importing = Heading(
             self.tr("Import"),
             self.tr("Earlier conversations, exports from ChatGPT or Claude.ai, notes and instruction files."),
@@ -29,8 +29,8 @@ class AgentsPage(Page):
         )
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName(self.tr("Agents"))
-        self.tabs.addTab(Scrolling(self.connections), self.tr("Connections"))
-        self.tabs.addTab(Scrolling(self.sources, self.rules, importing, self.imports), self.tr("Capture"))
+        self.tabs.addTab(ScrollArea(self.connections), self.tr("Connections"))
+        self.tabs.addTab(ScrollArea(self.sources, self.rules, importing, self.imports), self.tr("Capture"))
         self.tabs.addTab(self.activity, self.tr("Activity"))
         self.tabs.addTab(self.muted, self.tr("Wrong here"))
         self.column.addWidget(Heading(self.tr("Agents")))

@@ -7,10 +7,10 @@ from remory.errors import RemoryError
 from remory.operations.capture import CaptureSource, CaptureState, CaptureStatus, ChangeCapture, Source
 from remory.operations.settings import ChangeSettings
 from remory_desktop.demo.sandbox import is_demo
-from remory_desktop.error_text import plain_words
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.error_text import localised
+from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.cards import Card, ChipTone, Heading, Row
-from remory_desktop.widgets.controls import Button, Choice, Label, Switch
+from remory_desktop.widgets.controls import Button, ComboBox, Label, Switch
 from remory_desktop.widgets.paths import ask_for_path, short_path
 from remory_desktop.wording import brief_time
 
@@ -55,13 +55,13 @@ class SourceRow(Row):
             facts += [words.format(count=f"{count:,}")] if count else []
         if source.last_read:
             facts.append(self.tr("Last read: {time}").format(time=brief_time(source.last_read)))
-        trouble = plain_words(source.problem, source.hint)
+        trouble = localised(source.problem, source.hint)
         self.set_note("\n".join(filter(None, [" · ".join(facts), trouble])))
 
 
 class CaptureSources(Page):
-    def __init__(self, around: Surroundings, *, only_found: bool = False) -> None:
-        super().__init__(around, poll_ms=_POLL_MS)
+    def __init__(self, context: PageContext, *, only_found: bool = False) -> None:
+        super().__init__(context, poll_ms=_POLL_MS)
         self._only_found = only_found
         self._is_demo = is_demo(self.session.home)
         self.rows: dict[str, SourceRow] = {}
@@ -72,7 +72,7 @@ class CaptureSources(Page):
         self._none.hide()
         self.with_history = QCheckBox(self.tr("When I turn one on, also read its earlier conversations"))
         self.with_history.setChecked(True)
-        self.keep = Choice(self.tr("Keep captured conversations"))
+        self.keep = ComboBox(self.tr("Keep captured conversations"))
         keeping = Card()
         note = self.tr(
             "With a limit, older messages are forgotten unless they were recalled or cited. Imports are always kept."
@@ -123,8 +123,8 @@ class CaptureSources(Page):
 
 
 class CaptureRules(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.pause = Switch(self.tr("Pause capture"))
         pausing = Card()
         pausing.add_row(

@@ -7,8 +7,8 @@ from remory.operations.clients import ClientChanged, Clients, Connect, Connectio
 from remory.operations.history import Undo
 from remory_desktop.agents.dialogs import ChangeDialog, LimitDialog, TokenDialog
 from remory_desktop.demo.sandbox import is_demo
-from remory_desktop.error_text import plain_words
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.error_text import localised
+from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.cards import Card, Heading, Row
 from remory_desktop.widgets.controls import Button, Label
 
@@ -28,7 +28,7 @@ class AgentRow(Row):
 
     def show_client(self, client: Connection, agent: Agent | None, next_steps: str) -> None:
         is_broken = any(problem.is_fault for problem in client.problems)
-        problems = [plain_words(problem.message, problem.hint) for problem in client.problems]
+        problems = [localised(problem.message, problem.hint) for problem in client.problems]
         if is_broken:
             self.chip.say(self.tr("Needs mending"), "error")
         elif client.connected:
@@ -63,8 +63,8 @@ class AgentRow(Row):
 
 
 class Connections(Page):
-    def __init__(self, around: Surroundings, *, only_clients: bool = False) -> None:
-        super().__init__(around, poll_ms=_POLL_MS)
+    def __init__(self, context: PageContext, *, only_clients: bool = False) -> None:
+        super().__init__(context, poll_ms=_POLL_MS)
         self._only_clients = only_clients
         self._is_demo = is_demo(self.session.home)
         self._agents: dict[str, Agent] = {}
@@ -139,7 +139,7 @@ class Connections(Page):
         dialog.open()
 
     def _connected(self, change: ClientChanged) -> None:
-        self._next_steps[change.client] = plain_words(*change.next)
+        self._next_steps[change.client] = localised(*change.next)
         self.refresh()
 
     def _limit(self, name: str, title: str) -> None:

@@ -12,8 +12,8 @@ from remory.operations.agents import Agent, IssuedToken, IssueToken, LimitAgent,
 from remory.operations.clients import ClientChanged, Connect, Disconnect
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.widgets.cards import Scrolling
-from remory_desktop.widgets.controls import Button, Label, literal
+from remory_desktop.widgets.cards import ScrollArea
+from remory_desktop.widgets.controls import Button, Label, escape_mnemonics
 from remory_desktop.widgets.dialog import Dialog
 from remory_desktop.widgets.long_text import LongText
 from remory_desktop.widgets.paths import short_path
@@ -68,7 +68,7 @@ class LimitDialog(Dialog):
         self.everything = QRadioButton(self.tr("Sees &every scope"))
         self.some = QRadioButton(self.tr("Sees &only these:"))
         self.scopes: dict[str, QCheckBox] = {}
-        self._list = Scrolling()
+        self._list = ScrollArea()
         self._list.column.setContentsMargins(22, 0, 0, 0)
         self._list.column.setSpacing(2)
         self._list.setMinimumHeight(self.fontMetrics().height() * 8)
@@ -87,7 +87,7 @@ class LimitDialog(Dialog):
 
     def _offer(self, scope: str) -> QCheckBox:
         if scope not in self.scopes:
-            self.scopes[scope] = QCheckBox(literal(scope))
+            self.scopes[scope] = QCheckBox(escape_mnemonics(scope))
             self._list.column.addWidget(self.scopes[scope])
         return self.scopes[scope]
 

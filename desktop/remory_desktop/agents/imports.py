@@ -17,8 +17,8 @@ from remory.operations.imports import (
 )
 from remory_desktop.agents.capture import SOURCE_TITLES
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.error_text import plain_words
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.error_text import localised
+from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.cards import Card, ChipTone, Progress, Row
 from remory_desktop.widgets.controls import Button
 from remory_desktop.widgets.paths import ask_for_path, short_path
@@ -50,7 +50,7 @@ class ReportRow(Row):
         counts = self.tr("Added: {added:,} · Already known: {known:,} · Skipped: {skipped:,}").format(
             added=report.added, known=report.known, skipped=sum(skip.count for skip in report.skipped)
         )
-        self.set_note(plain_words(report.problem, report.hint) if report.problem else counts)
+        self.set_note(localised(report.problem, report.hint) if report.problem else counts)
         self.progress.show_share(report.bytes_read, report.bytes_total)
         self.progress.setVisible(not report.is_over)
         self.cancel.setVisible(not report.is_over)
@@ -58,8 +58,8 @@ class ReportRow(Row):
 
 
 class ImportOffers(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.offer_rows: dict[str, Row] = {}
         self.report_rows: dict[str, ReportRow] = {}
         self.watched_rows: dict[str, Row] = {}
@@ -114,9 +114,7 @@ class ImportOffers(Page):
             self.report_rows[key].show_report(report)
         self._watched.keep_rows(self.watched_rows, (folder.path for folder in listed.watched), self._watched_row)
         for folder in listed.watched:
-            self.watched_rows[folder.path].set_note(
-                plain_words(folder.problem) or self.tr("Its notes are kept in step.")
-            )
+            self.watched_rows[folder.path].set_note(localised(folder.problem) or self.tr("Its notes are kept in step."))
         if not all(report.is_over for report in reports.values()):
             self._follow_up.start()
 

@@ -33,7 +33,7 @@ def story_in(language: Language) -> Entry:
 def fill(acting_as: Callable[[str | None], Client], language: Language) -> None:
     """Plays the story into the vault, and blocks. `acting_as` takes an agent's name, or None for the owner. Call it
     only inside the sandbox, since it connects agents in the home folder."""
-    story, teller = story_in(language), _Teller(acting_as)
+    story, teller = story_in(language), _StoryPlayer(acting_as)
     owner = teller.owner
     owner.run(ChangeSettings(patch={"language": language, "backup.enabled": False}))
     owner.run(ShowRecoveryKey(saved=True))
@@ -51,7 +51,7 @@ def fill(acting_as: Callable[[str | None], Client], language: Language) -> None:
     teller.tell(story["today"])
 
 
-class _Teller:
+class _StoryPlayer:
     def __init__(self, acting_as: Callable[[str | None], Client]) -> None:
         self._acting_as = acting_as
         self.owner = acting_as(None)
@@ -68,7 +68,7 @@ class _Teller:
             self.owner.run(Link.parse({**ends, "relation": link["relation"]}))
         for mute in chapter.get("mutes", []):
             self.owner.run(Mute(id=self._ids[mute["name"]], scope=mute["scope"]))
-        self._let_it_sink_in()
+        self._wait_for_indexing()
         for search in chapter.get("searches", []):
             self._search(search)
 
@@ -111,7 +111,7 @@ class _Teller:
     def _ago(self, days: int) -> datetime:
         return self._now - timedelta(days=days)
 
-    def _let_it_sink_in(self) -> None:
+    def _wait_for_indexing(self) -> None:
         """Waits for indexing. On a very slow machine the story goes on regardless, and the dream finds less."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while self.owner.run(Status()).pending_jobs and time.monotonic() < deadline:

@@ -11,11 +11,11 @@ from remory_desktop.demo.sandbox import PASSPHRASE
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Phase, Snapshot
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.error_text import explained
-from remory_desktop.language import spoken
+from remory_desktop.error_text import error_message
+from remory_desktop.language import current_language
 from remory_desktop.widgets.cards import Progress
 from remory_desktop.widgets.controls import Button, Label
-from remory_desktop.widgets.empty_state import Poster
+from remory_desktop.widgets.empty_state import EmptyState
 from remory_desktop.window.main_window import MainWindow
 from remory_desktop.window.sizing import fit_to_screen
 
@@ -41,12 +41,12 @@ class DemoWindow(QWidget):
         row.addWidget(self.note, 1)
         row.addWidget(self.end)
         explanation = self.tr("Remory is making up a few months of someone's work. This takes a moment.")
-        self.poster = Poster("dreams", self.tr("Getting the demo ready"), explanation)
-        self._progress = Progress(self.poster.heading.text())
-        self.poster.column.addWidget(self._progress)
+        self.empty_state = EmptyState("dreams", self.tr("Getting the demo ready"), explanation)
+        self._progress = Progress(self.empty_state.heading.text())
+        self.empty_state.column.addWidget(self._progress)
         self._progress.show_share(0, 0)
         self._stack = QStackedWidget()
-        self._stack.addWidget(self.poster)
+        self._stack.addWidget(self.empty_state)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -71,7 +71,7 @@ class DemoWindow(QWidget):
         if self._has_begun:
             return
         if snapshot.phase is Phase.OPEN and isinstance(owner := snapshot.client, HttpClient):
-            self._has_begun, language = True, spoken()
+            self._has_begun, language = True, current_language()
             self._tasks.submit(
                 lambda: fill(lambda agent: HttpClient(owner.endpoint, agent=agent), language), self._open, self._fail
             )
@@ -91,4 +91,4 @@ class DemoWindow(QWidget):
     def _fail(self, error: RemoryError) -> None:
         self.failure = error
         self._progress.hide()
-        self.poster.say("trouble", self.tr("The demo could not be set up"), explained(error))
+        self.empty_state.say("trouble", self.tr("The demo could not be set up"), error_message(error))

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from remory.operations.dream import DreamProposal
 from remory.operations.review import Consequence
-from remory_desktop.review.difference import Piece, marked
+from remory_desktop.review.diff import DiffSpan, marked
 
 
 @dataclass(frozen=True)
 class Change:
-    before: list[list[Piece]]
+    before: list[list[DiffSpan]]
     """Empty where a memory is added."""
-    after: list[list[Piece]]
+    after: list[list[DiffSpan]]
     """Empty where one is forgotten."""
     new_keywords: list[str]
     new_kind: bool

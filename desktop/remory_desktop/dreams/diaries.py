@@ -12,9 +12,9 @@ from remory.operations.dream import AnswerDream, Diary, DreamDiary, ListDreams, 
 from remory.operations.history import Undo
 from remory_desktop.dreams.changes import Change, changes_of
 from remory_desktop.dreams.diary_view import DiaryView
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.page import Page, PageContext
 from remory_desktop.review import answering
-from remory_desktop.widgets.empty_state import Poster
+from remory_desktop.widgets.empty_state import EmptyState
 from remory_desktop.widgets.lazy_list import Item, LazyList
 from remory_desktop.wording import brief_time
 
@@ -22,8 +22,8 @@ Verdict = Literal["approve", "reject"]
 
 
 class Diaries(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self._batch: str | None = None
         self._marked: str | None = None
         self._is_listed = False
@@ -34,7 +34,7 @@ class Diaries(Page):
         self._panes.addWidget(self.nights)
         self._panes.addWidget(self.view)
         self._panes.setSizes([450, 1550])
-        self.poster = Poster(
+        self.empty_state = EmptyState(
             "dreams",
             self.tr("No dreams yet"),
             self.tr(
@@ -43,7 +43,7 @@ class Diaries(Page):
             ),
         )
         self._stack = QStackedWidget()
-        for part in (QWidget(), self._panes, self.poster):  # blank until the first answer
+        for part in (QWidget(), self._panes, self.empty_state):  # blank until the first answer
             self._stack.addWidget(part)
         self.column.addWidget(self._stack, 1)
 
@@ -87,7 +87,7 @@ class Diaries(Page):
             self._batch = None
             self.refresh()
             return
-        self._stack.setCurrentWidget(self._panes if found else self.poster)
+        self._stack.setCurrentWidget(self._panes if found else self.empty_state)
         if not found:
             return
         self.view.show_diary(*found)

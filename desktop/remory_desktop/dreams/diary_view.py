@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 from remory.operations.dream import DreamDiary, DreamProposal
 from remory_desktop.dreams.changes import Change
 from remory_desktop.dreams.proposal_card import ProposalCard
-from remory_desktop.widgets.cards import Progress, Scrolling
+from remory_desktop.widgets.cards import Progress, ScrollArea
 from remory_desktop.widgets.controls import Button, Label
 from remory_desktop.widgets.tab_order import tab_from
 from remory_desktop.wording import full_time
 
 
-class DiaryView(Scrolling):
+class DiaryView(ScrollArea):
     answered = Signal(str, str)
     taken_back = Signal(str)
     question_chosen = Signal(str)

@@ -6,21 +6,21 @@ from PySide6.QtWidgets import QTabWidget
 from remory.operations.dream import Dream, ListDreams, Night, Nights
 from remory_desktop.dreams.diaries import Diaries
 from remory_desktop.dreams.insights import InsightList
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.cards import Heading
 from remory_desktop.widgets.controls import Button
 from remory_desktop.wording import full_time
 
 
 class DreamsPage(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.heading = Heading(self.tr("Dreams"), " ")
         self.schedule = Button(self.tr("Change the schedule"), role="link")
         self.dream = Button(self.tr("&Dream now"), icon="dreams")
         for button in (self.schedule, self.dream):
             self.heading.row.addWidget(button, 0, Qt.AlignmentFlag.AlignVCenter)
-        self.diaries, self.insights = Diaries(around), InsightList(around)
+        self.diaries, self.insights = Diaries(context), InsightList(context)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.diaries, self.tr("Diary"))
         self.tabs.addTab(self.insights, self.tr("Insights"))

@@ -8,13 +8,13 @@ from remory.operations.history import Undo
 from remory.operations.memories import Changed, Forget, Get, Memory, Update
 from remory_desktop.dreams.sources import Sources
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.page import Page, PageContext
 from remory_desktop.review.fields import WordsField
 from remory_desktop.review.panels import MarkedText
-from remory_desktop.widgets.cards import Card, Scrolling
+from remory_desktop.widgets.cards import Card, ScrollArea
 from remory_desktop.widgets.controls import Button, Label
 from remory_desktop.widgets.dialog import Dialog
-from remory_desktop.widgets.empty_state import Poster
+from remory_desktop.widgets.empty_state import EmptyState
 from remory_desktop.widgets.tab_order import tab_from
 from remory_desktop.wording import full_time
 
@@ -57,8 +57,8 @@ class InsightDialog(Dialog):
 
 
 class InsightList(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.cards: list[InsightCard] = []
         self._wanted = _AT_A_TIME
         self._cards = QVBoxLayout()
@@ -66,10 +66,10 @@ class InsightList(Page):
         self.more = Button(self.tr("Show more"), role="link")
         self.more.clicked.connect(self._show_more)
         explanation = self.tr("Agents may be told these at the start of every conversation.")
-        self._scrolling = Scrolling(Label(explanation, role="muted", wrap=True))
+        self._scrolling = ScrollArea(Label(explanation, role="muted", wrap=True))
         self._scrolling.column.addLayout(self._cards)
         self._scrolling.column.addWidget(self.more, 0, Qt.AlignmentFlag.AlignHCenter)
-        self.poster = Poster(
+        self.empty_state = EmptyState(
             "insight",
             self.tr("No insights yet"),
             self.tr(
@@ -78,7 +78,7 @@ class InsightList(Page):
             ),
         )
         self._stack = QStackedWidget()
-        for part in (QWidget(), self._scrolling, self.poster):  # blank until the first answer
+        for part in (QWidget(), self._scrolling, self.empty_state):  # blank until the first answer
             self._stack.addWidget(part)
         self.column.addWidget(self._stack, 1)
 
@@ -101,7 +101,7 @@ class InsightList(Page):
             self._cards.addWidget(card)
         tab_from(self.more, [*self.cards, self.more])
         self.more.setVisible(pages[-1].total > self._wanted)
-        self._stack.setCurrentWidget(self._scrolling if insights else self.poster)
+        self._stack.setCurrentWidget(self._scrolling if insights else self.empty_state)
 
     def _show_more(self) -> None:
         self._wanted += _AT_A_TIME

@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 from remory.operations.dream import DreamProposal
 from remory_desktop.dreams.changes import Change
 from remory_desktop.dreams.sources import Sources
-from remory_desktop.review.difference import Piece
+from remory_desktop.review.diff import DiffSpan
 from remory_desktop.review.panels import MarkedText
 from remory_desktop.widgets.cards import Card, Chip, ChipTone
 from remory_desktop.widgets.controls import Button, Label, set_tip
 
 
-class Side(QFrame):
-    def __init__(self, caption: str, texts: list[list[Piece]], role: str, remark: str = "") -> None:
+class ChangePanel(QFrame):
+    def __init__(self, caption: str, texts: list[list[DiffSpan]], role: str, remark: str = "") -> None:
         super().__init__()
         self.caption = caption
         self.setProperty("role", role)
@@ -39,7 +39,7 @@ class ProposalCard(Card):
     def __init__(self, proposal: DreamProposal, changes: list[Change]) -> None:
         super().__init__(padded=True)
         self.proposal = proposal
-        self.sides: list[Side] = []
+        self.sides: list[ChangePanel] = []
         self.title = Label(self._kind_name(), role="name")
         self.state = Chip()
         self.sources = Sources(proposal.sources)
@@ -107,13 +107,13 @@ class ProposalCard(Card):
             self.taken_back.emit(question.batch)
 
     def _compare(self, change: Change) -> QHBoxLayout:
-        sides = [Side(self.tr("Before"), change.before, "before")] if change.before else []
+        sides = [ChangePanel(self.tr("Before"), change.before, "before")] if change.before else []
         if change.new_keywords:
-            sides.append(Side(self.tr("Also found by"), [[(", ".join(change.new_keywords), False)]], "after"))
+            sides.append(ChangePanel(self.tr("Also found by"), [[(", ".join(change.new_keywords), False)]], "after"))
         else:
             caption = self.tr("After") if change.before else self.tr("New memory")
             fate = self.tr("The same words, kept as a procedure.") if change.new_kind else self.tr("Forgotten.")
-            sides.append(Side(caption, change.after, "after", fate))
+            sides.append(ChangePanel(caption, change.after, "after", fate))
         row = QHBoxLayout()
         row.setSpacing(8)
         for side in sides:

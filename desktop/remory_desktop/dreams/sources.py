@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from remory.operations.memories import Memory
-from remory_desktop.review.exhibits import Exhibit
+from remory_desktop.review.card_content import CardText
 from remory_desktop.review.panels import Panel
 from remory_desktop.widgets.controls import Button
 from remory_desktop.widgets.tab_order import tab_from
@@ -33,7 +33,7 @@ class Sources(QWidget):
         self.toggle.setText(words.format(count=len(self._memories)))
         if is_open and not self.panels:
             for memory in self._memories:
-                panel = Panel(Exhibit("", [(memory.text, False)], memory))
+                panel = Panel(CardText("", [(memory.text, False)], memory))
                 panel.followed.connect(lambda id=memory.id: self.memory_chosen.emit(id))
                 self.panels.append(panel)
                 self._column.addWidget(panel)

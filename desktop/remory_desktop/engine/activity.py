@@ -12,19 +12,19 @@ from remory_desktop.engine.snapshot import Snapshot
 from remory_desktop.engine.tasks import Tasks
 
 
-class Work(Enum):
+class JobKind(Enum):
     INDEXING = auto()
     DREAMING = auto()
     INSTALLING_MODEL = auto()
     CHECKING_MODEL = auto()
 
 
-class Occupation(QObject):
+class EngineActivity(QObject):
     changed = Signal()
 
     def __init__(self, parent: QObject, latest: Callable[[], Snapshot]) -> None:
         super().__init__(parent)
-        self.work = Work.INDEXING
+        self.work = JobKind.INDEXING
         self._latest, self._tasks = latest, Tasks(self)
         self._is_stale = False
 
@@ -33,13 +33,13 @@ class Occupation(QObject):
         snapshot, self._is_stale = self._latest(), False
         if not ((client := snapshot.client) and snapshot.status and snapshot.status.pending_jobs):
             self._tasks.cancel()
-            self._take(Work.INDEXING)
+            self._take(JobKind.INDEXING)
         elif self._tasks.busy:
             self._is_stale = True
         else:
             self._tasks.submit(lambda: _ask(client), self._take, lambda _: None)
 
-    def _take(self, work: Work) -> None:
+    def _take(self, work: JobKind) -> None:
         if work is not self.work:
             self.work = work
             self.changed.emit()
@@ -47,10 +47,10 @@ class Occupation(QObject):
             self.refresh()
 
 
-def _ask(client: Client) -> Work:
+def _ask(client: Client) -> JobKind:
     if any(night.state == "running" for night in client.run(ListDreams(limit=1)).dreams):
-        return Work.DREAMING
+        return JobKind.DREAMING
     stages = {model.activity.stage for model in client.run(ListModels()).models if model.activity}
     if stages - {"Waiting", "Checking"}:
-        return Work.INSTALLING_MODEL
-    return Work.CHECKING_MODEL if stages else Work.INDEXING
+        return JobKind.INSTALLING_MODEL
+    return JobKind.CHECKING_MODEL if stages else JobKind.INDEXING

@@ -18,28 +18,28 @@ from remory.operations.vault import Shutdown
 _STOP_SECONDS = 20
 
 
-class Fate(Enum):
+class ProcessState(Enum):
     RUNNING = auto()
     STOPPED = auto()
     CRASHED = auto()
 
 
-def fate_of(home: Home, launched: Launched) -> Fate:
+def process_state(home: Home, launched: Launched) -> ProcessState:
     if launched.process:
         status = launched.process.poll()
-        return Fate.RUNNING if status is None else Fate.CRASHED if status else Fate.STOPPED
+        return ProcessState.RUNNING if status is None else ProcessState.CRASHED if status else ProcessState.STOPPED
     # A clean stop removes endpoint.json and then frees the lock, so look at them in the opposite order.
     in_use = _is_in_use(home)
     if not home.endpoint.exists():
-        return Fate.STOPPED
+        return ProcessState.STOPPED
     if not in_use:
-        return Fate.CRASHED
-    return Fate.RUNNING if find_engine(home) == launched.endpoint else Fate.STOPPED
+        return ProcessState.CRASHED
+    return ProcessState.RUNNING if find_engine(home) == launched.endpoint else ProcessState.STOPPED
 
 
 def shut_down(home: Home, launched: Launched) -> None:
     """Stops the engine and waits until it has gone. One that hangs is killed only if this app started it."""
-    if fate_of(home, launched) is Fate.RUNNING:
+    if process_state(home, launched) is ProcessState.RUNNING:
         threading.Thread(target=_ask_to_stop, args=[launched], name="shutdown", daemon=True).start()
         if not launched.process:
             _wait_until_free(home, launched)

@@ -8,11 +8,11 @@ from remory.base.home import Home
 from remory.errors import Unreachable
 from remory.operations.base import Operation, ResultT
 from remory.operations.settings import ChangeSettings
-from remory_desktop.engine.activity import Occupation
+from remory_desktop.engine.activity import EngineActivity
 from remory_desktop.engine.snapshot import Phase, Snapshot
 from remory_desktop.engine.supervisor import Supervisor
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.language import speak
+from remory_desktop.language import set_language
 
 
 class Session(QObject):
@@ -29,9 +29,9 @@ class Session(QObject):
         self.home = home
         self._tasks = Tasks(self)
         self.snapshot = Snapshot(Phase.STARTING)
-        self.occupation = Occupation(self, lambda: self.snapshot)
+        self.activity = EngineActivity(self, lambda: self.snapshot)
         self._wished_language: str | None = None
-        speak("auto")
+        set_language("auto")
         self._reported.connect(self._take, Qt.ConnectionType.QueuedConnection)
         self._supervisor = Supervisor(home, self._reported.emit)
 
@@ -48,10 +48,10 @@ class Session(QObject):
         """Returns a setting's latest value without calling the engine, or None unless the vault is open."""
         return settings.values[key] if (settings := self.snapshot.settings) else None
 
-    def speak_until_stored(self, language: str) -> None:
+    def use_language_until_stored(self, language: str) -> None:
         """Uses a language that was chosen before there is a vault, and stores it as the setting once there is one."""
         self._wished_language = language
-        speak(language)
+        set_language(language)
         self.language_changed.emit()
         self.changed.emit(self.snapshot)
 
@@ -74,9 +74,9 @@ class Session(QObject):
         before, self.snapshot = self.snapshot, snapshot
         if snapshot.settings and (wished := self._wished_language):
             self._store_language(wished, snapshot.settings.values["language"])
-        elif snapshot.settings and speak(snapshot.settings.values["language"]):
+        elif snapshot.settings and set_language(snapshot.settings.values["language"]):
             self.language_changed.emit()
-        self.occupation.refresh()
+        self.activity.refresh()
         self.changed.emit(snapshot)
         if before.status and snapshot.status:
             # New vectors change what a search finds, though no memory has changed.

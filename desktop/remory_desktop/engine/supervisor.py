@@ -11,9 +11,9 @@ from remory.client.http import EventStream, HttpClient
 from remory.client.launch import Launched, ensure_engine
 from remory.errors import RemoryError
 from remory.operations.settings import GetSettings
-from remory_desktop.engine.lifetime import Fate, fate_of, shut_down
+from remory_desktop.engine.lifetime import ProcessState, process_state, shut_down
 from remory_desktop.engine.snapshot import Phase, Snapshot
-from remory_desktop.engine.tasks import presentable
+from remory_desktop.engine.tasks import as_remory_error
 
 _BACK_OFF_SECONDS = (1, 2, 4, 8, 16)
 _STEADY_SECONDS = 60
@@ -76,15 +76,15 @@ class Supervisor:
                 self._launched = Launched(endpoint, None)
             else:
                 return Snapshot(Phase.STOPPED)
-            fate = self._follow(self._launched)
+            engine_state = self._follow(self._launched)
         except Exception as error:
-            return Snapshot(Phase.FAILED, problem=presentable(error))
-        if fate is not Fate.RUNNING:
+            return Snapshot(Phase.FAILED, problem=as_remory_error(error))
+        if engine_state is not ProcessState.RUNNING:
             shut_down(self._home, self._launched)
             self._launched = None
-        return Snapshot(Phase.CRASHED if fate is Fate.CRASHED else Phase.STOPPED)
+        return Snapshot(Phase.CRASHED if engine_state is ProcessState.CRASHED else Phase.STOPPED)
 
-    def _follow(self, launched: Launched) -> Fate:
+    def _follow(self, launched: Launched) -> ProcessState:
         """Relays the engine's events until it has gone or the app is quitting."""
         client = HttpClient(launched.endpoint)
         while True:
@@ -95,9 +95,9 @@ class Supervisor:
                 self._relay(self._stream, client)
             # The stream ends a moment before the engine does, and can also break while it lives.
             if self._quitting.wait(0.2):
-                return Fate.RUNNING
-            if (fate := fate_of(self._home, launched)) is not Fate.RUNNING:
-                return fate
+                return ProcessState.RUNNING
+            if (engine_state := process_state(self._home, launched)) is not ProcessState.RUNNING:
+                return engine_state
 
     def _relay(self, stream: EventStream, client: HttpClient) -> None:
         revision, settings = None, None

@@ -24,7 +24,7 @@ class _Task:
     wanted: bool = True
 
 
-class _Courier(QObject):
+class _ResultRelay(QObject):
     """Carries results to the GUI thread. It has no parent, so that it outlives the widget that asked."""
 
     finished = Signal(object)
@@ -37,7 +37,7 @@ class Tasks(QObject):
         super().__init__(parent)
         self._running: _Task | None = None
         self._waiting: deque[_Task] = deque()
-        self._courier = _Courier()
+        self._courier = _ResultRelay()
         self._courier.finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -75,15 +75,15 @@ class Tasks(QObject):
                 task.on_result(outcome)
 
 
-def _perform(work: Callable[[], object], courier: _Courier) -> None:
+def _perform(work: Callable[[], object], courier: _ResultRelay) -> None:
     try:
         outcome = work()
     except Exception as error:
-        outcome = presentable(error)
+        outcome = as_remory_error(error)
     courier.finished.emit(outcome)
 
 
-def presentable(error: Exception) -> RemoryError:
+def as_remory_error(error: Exception) -> RemoryError:
     if isinstance(error, RemoryError):
         return error
     # An exception's message may quote a memory, and a desktop keeps standard error on disk.

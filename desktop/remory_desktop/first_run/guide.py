@@ -14,11 +14,11 @@ from remory_desktop.commands import Commands
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Phase, Snapshot
 from remory_desktop.first_run.steps import Logo, SaveKey, Welcome
-from remory_desktop.page import Surroundings
+from remory_desktop.page import PageContext
 from remory_desktop.settings.login import StartAtLogin
 from remory_desktop.settings.models import Models
 from remory_desktop.vault.create_page import CreatePage
-from remory_desktop.widgets.cards import Heading, Progress, Scrolling
+from remory_desktop.widgets.cards import Heading, Progress, ScrollArea
 from remory_desktop.widgets.controls import Button, Label
 from remory_desktop.widgets.feedback import Feedback
 
@@ -26,14 +26,14 @@ _WIDTH_IN_CHARACTERS = 100
 _KEY_STEP = 1
 
 
-def marker(home: Home) -> Path:
+def done_marker(home: Home) -> Path:
     """Returns the file that exists once the guide has been finished or skipped."""
     return home.folder / "first-run-done"
 
 
 def opens_by_itself(snapshot: Snapshot, home: Home) -> bool:
     is_empty = snapshot.status is not None and snapshot.status.memories == 0
-    return is_empty and not os.environ.get("REMORY_PASSPHRASE") and not marker(home).exists()
+    return is_empty and not os.environ.get("REMORY_PASSPHRASE") and not done_marker(home).exists()
 
 
 class Guide(QWidget):
@@ -44,15 +44,15 @@ class Guide(QWidget):
         self._session = session
         self.step = step
         self.feedback = Feedback()
-        around = Surroundings(session, commands, self.feedback)
-        self.welcome, self.key, self.create_page = Welcome(around), SaveKey(around), CreatePage(session)
-        self.models, self.connections = Models(around), Connections(around, only_clients=True)
-        self.sources, self.imports = CaptureSources(around, only_found=True), ImportOffers(around)
-        self.login = StartAtLogin(around)
+        context = PageContext(session, commands, self.feedback)
+        self.welcome, self.key, self.create_page = Welcome(context), SaveKey(context), CreatePage(session)
+        self.models, self.connections = Models(context), Connections(context, only_clients=True)
+        self.sources, self.imports = CaptureSources(context, only_found=True), ImportOffers(context)
+        self.login = StartAtLogin(context)
         self._steps = QStackedWidget()
         self._add_steps()
         self._count = self._steps.count()
-        self._steps.addWidget(Scrolling(self.create_page))
+        self._steps.addWidget(ScrollArea(self.create_page))
 
         self._place = Label(role="muted")
         self._progress = Progress(self.tr("Set-up"))
@@ -140,7 +140,7 @@ class Guide(QWidget):
         if self.welcome in parts:
             heading.row.insertWidget(0, Logo(56))
             heading.row.setSpacing(14)
-        self._steps.addWidget(Scrolling(heading, *parts))
+        self._steps.addWidget(ScrollArea(heading, *parts))
 
     def _show_state(self, snapshot: Snapshot) -> None:
         if snapshot.phase is Phase.LOCKED:

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
 from remory.operations.settings import ChangeSettings
 from remory.operations.vault import RecoveryKey, ShowRecoveryKey
 from remory_desktop.assets import app_icon
-from remory_desktop.language import spoken
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.language import current_language
+from remory_desktop.page import Page, PageContext
 from remory_desktop.vault.restore_dialog import ask_to_restore
 from remory_desktop.widgets.cards import Card, Row
 from remory_desktop.widgets.controls import Button, Glyph
@@ -26,8 +26,8 @@ class Logo(QWidget):
 
 
 class Welcome(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         card = Card()
         for picture, title, note in (
             (
@@ -51,7 +51,7 @@ class Welcome(Page):
             row.line.insertWidget(0, Glyph(picture, 26))
             card.add_row(row)
         self.restore = Button(self.tr("Restore a backup…"), role="link")
-        self.language = Button("English" if spoken() == "zh" else "简体中文", role="link")
+        self.language = Button("English" if current_language() == "zh" else "简体中文", role="link")
         links = QHBoxLayout()
         links.addWidget(self.restore)
         links.addStretch()
@@ -62,16 +62,16 @@ class Welcome(Page):
         self.language.clicked.connect(self._change_language)
 
     def _change_language(self) -> None:
-        other = "en" if spoken() == "zh" else "zh"
+        other = "en" if current_language() == "zh" else "zh"
         if self.session.snapshot.status:
             self.write(ChangeSettings(patch={"language": other}))
         else:
-            self.session.speak_until_stored(other)
+            self.session.use_language_until_stored(other)
 
 
 class SaveKey(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.key = KeyLabel(self.tr("Your recovery key"))
         self.copy = Button(self.tr("&Copy"), icon="copy")
         self.saved = QCheckBox(self.tr("I have &saved it somewhere safe"))

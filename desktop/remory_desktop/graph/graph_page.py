@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QSplitter, QSta
 from remory.base.unicode import well_formed
 from remory.errors import InvalidInput, RemoryError
 from remory.operations.entities import Entities
+from remory_desktop.graph.canvas import GraphCanvas
+from remory_desktop.graph.entity_view import EntityQuery, EntityView, fetch_entity
 from remory_desktop.graph.names_dialog import NamesDialog
 from remory_desktop.graph.phrases import display_name, kind_name
-from remory_desktop.graph.picture import Picture
-from remory_desktop.graph.sighting import Sighting, Viewpoint, look
 from remory_desktop.graph.timeline import TimelinePane
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.controls import Button, Label, SearchField, set_tip
-from remory_desktop.widgets.empty_state import Poster
+from remory_desktop.widgets.empty_state import EmptyState
 from remory_desktop.widgets.lazy_list import Item, LazyList
 from remory_desktop.wording import memory_count
 
@@ -25,9 +25,9 @@ _FACTS_AT_A_TIME, _MOST_FACTS = 25, 1000
 
 
 class GraphPage(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
-        self.sighting: Sighting | None = None
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
+        self.entity_view: EntityView | None = None
         self._name = ""
         self._trail: list[str] = []
         self._as_of: str | None = None
@@ -83,7 +83,7 @@ class GraphPage(Page):
         self.column.addWidget(self.problem)
 
     def _build_body(self) -> None:
-        self.picture, self.timeline = Picture(self.as_of), TimelinePane()
+        self.picture, self.timeline = GraphCanvas(self.as_of), TimelinePane()
         self.with_ended = QCheckBox(self.tr("Show relations that have ended"))
         self.crowded = Label(self.tr("Not every neighbour fits"), role="small")
         self.crowded.hide()
@@ -101,9 +101,9 @@ class GraphPage(Page):
         self._panes.addWidget(self.timeline)
         self._panes.setSizes([1950, 1050])
         self.found = LazyList(self.tr("Names found"), lines=1)
-        self.poster = Poster("graph")
+        self.empty_state = EmptyState("graph")
         self._stack = QStackedWidget()
-        for part in (QWidget(), self._panes, self.found, self.poster):  # blank until the first answer
+        for part in (QWidget(), self._panes, self.found, self.empty_state):  # blank until the first answer
             self._stack.addWidget(part)
         self.column.addWidget(self._stack, 1)
 
@@ -115,8 +115,11 @@ class GraphPage(Page):
     def refresh(self) -> None:
         if self.browse.isChecked():
             self.found.refresh()
-        session, viewpoint = self.session, Viewpoint(self._name, self._as_of, self.with_ended.isChecked(), self._facts)
-        self.reads.replace(lambda: look(session, viewpoint), self._take, self._fail)
+        session, entity_query = (
+            self.session,
+            EntityQuery(self._name, self._as_of, self.with_ended.isChecked(), self._facts),
+        )
+        self.reads.replace(lambda: fetch_entity(session, entity_query), self._take, self._fail)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Handles the keys that the fields, the list and the picture have no use for."""
@@ -148,21 +151,21 @@ class GraphPage(Page):
     def _go_back(self) -> None:
         self._go_to(self._trail.pop())
 
-    def _take(self, sighting: Sighting | None) -> None:
-        self.sighting = sighting
-        if sighting:
-            self._name = sighting.portrait.entity.name
-            self.picture.show_around(sighting.around)
-            self.timeline.show_entity(sighting.portrait, sighting.chronicle)
-            if sighting.around.unread:
+    def _take(self, entity_view: EntityView | None) -> None:
+        self.entity_view = entity_view
+        if entity_view:
+            self._name = entity_view.portrait.entity.name
+            self.picture.show_neighbourhood(entity_view.neighbourhood)
+            self.timeline.show_entity(entity_view.portrait, entity_view.chronicle)
+            if entity_view.neighbourhood.unread:
                 self.mark_stale()
         else:  # what has been erased must not linger, even unseen
             self.picture.clear()
             self.timeline.clear()
         if self.browse.isChecked():
             return
-        self._stack.setCurrentWidget(self._panes if sighting else self.poster)
-        if not sighting:
+        self._stack.setCurrentWidget(self._panes if entity_view else self.empty_state)
+        if not entity_view:
             self._explain_absence()
         elif self._wants_focus:
             self.picture.take_focus()
@@ -182,7 +185,7 @@ class GraphPage(Page):
                 "People, teams, projects and places appear here as your memories name them. "
                 "Try remembering “Alice joined the platform team in March”."
             )
-        self.poster.say("graph", heading.format(name=name), advice)
+        self.empty_state.say("graph", heading.format(name=name), advice)
 
     def _fail(self, error: RemoryError) -> None:
         if self._as_of and isinstance(error, InvalidInput):
@@ -227,10 +230,10 @@ class GraphPage(Page):
         if self.found.items and self._opens_first_found:
             self.show_subject(self.found.items[0].key)
             return
-        self._stack.setCurrentWidget(self.found if self.found.items else self.poster)
+        self._stack.setCurrentWidget(self.found if self.found.items else self.empty_state)
         if self.search.text().strip():
             advice = self.tr("Try part of the name. The Memories page searches every word.")
-            self.poster.say("search", self.tr("No such name"), advice)
+            self.empty_state.say("search", self.tr("No such name"), advice)
         elif not self.found.items:
             self._stop_finding()
 
@@ -249,8 +252,8 @@ class GraphPage(Page):
         self.refresh()
 
     def _edit_names(self) -> None:
-        if self.sighting:
-            dialog = NamesDialog(self.session, self.sighting.portrait.entity, self)
+        if self.entity_view:
+            dialog = NamesDialog(self.session, self.entity_view.portrait.entity, self)
             dialog.renamed.connect(self._follow_name)
             dialog.open()
 

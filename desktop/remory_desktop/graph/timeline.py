@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from remory.operations.entities import Chronicle, Fact, Portrait
 from remory_desktop.graph.phrases import display_name, kind_name, other_end, period, relation
-from remory_desktop.widgets.cards import Heading, Scrolling, empty
+from remory_desktop.widgets.cards import Heading, ScrollArea, clear_layout
 from remory_desktop.widgets.controls import Button, Label, PaintedButton
 from remory_desktop.widgets.fitted_label import FittedLabel
 from remory_desktop.widgets.tab_order import tab_from
@@ -18,7 +18,7 @@ _PADDING = 7
 _QUOTED_CHARACTERS = 160
 
 
-class Claim(PaintedButton):
+class TimelineEntry(PaintedButton):
     """A button that opens a memory. With a `fact` it is a stop on the timeline, hollow once that has ended."""
 
     def __init__(self, memory_id: str, labels: list[Label], fact: Fact | None = None) -> None:
@@ -54,7 +54,7 @@ class TimelinePane(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.claims: list[Claim] = []
+        self.claims: list[TimelineEntry] = []
         self._shown: tuple[Portrait, Chronicle] | None = None
         self.heading = Heading("", " ")
         self.names = Button(self.tr("Names…"), role="link")
@@ -62,7 +62,7 @@ class TimelinePane(QWidget):
         self.heading.row.setContentsMargins(6, 0, 0, 0)
         self.earlier = Button(role="link")
         self._facts, self._memories = QVBoxLayout(), QVBoxLayout()
-        self._scrolling = Scrolling()
+        self._scrolling = ScrollArea()
         self._scrolling.column.setSpacing(0)
         self._scrolling.column.addLayout(self._facts)
         self._scrolling.column.addWidget(self.earlier, 0, Qt.AlignmentFlag.AlignLeft)
@@ -99,7 +99,8 @@ class TimelinePane(QWidget):
             self._memories.addWidget(_indented(self.tr("Latest memories"), "name", 14))
         for memory in portrait.memories:
             self._add(
-                self._memories, Claim(memory.id, [FittedLabel(brief(memory.text, _QUOTED_CHARACTERS), wrap=True)])
+                self._memories,
+                TimelineEntry(memory.id, [FittedLabel(brief(memory.text, _QUOTED_CHARACTERS), wrap=True)]),
             )
         tab_from(self.names, [*self.claims[: len(chronicle.facts)], self.earlier, *self.claims[len(chronicle.facts) :]])
         if again := next((claim for claim in self.claims if claim.accessibleName() == focused), None):
@@ -107,18 +108,18 @@ class TimelinePane(QWidget):
             again.setFocus()
 
     def clear(self) -> None:
-        empty(self._facts)
-        empty(self._memories)
+        clear_layout(self._facts)
+        clear_layout(self._memories)
         self.claims, self._shown = [], None
         self.heading.title.clear()
         self.heading.explanation.clear()
 
-    def _add(self, layout: QVBoxLayout, claim: Claim) -> None:
+    def _add(self, layout: QVBoxLayout, claim: TimelineEntry) -> None:
         claim.clicked.connect(lambda: self.memory_chosen.emit(claim.memory_id))
         self.claims.append(claim)
         layout.addWidget(claim)
 
-    def _claim(self, fact: Fact, name: str) -> Claim:
+    def _claim(self, fact: Fact, name: str) -> TimelineEntry:
         other = other_end(fact, name)
         is_entity = fact.value_kind or fact.subject != name
         title = self.tr("{relation}: {value}").format(
@@ -129,7 +130,7 @@ class TimelinePane(QWidget):
             Label(period(fact), role="small", wrap=True),
             FittedLabel(f"“{brief(fact.quote, _QUOTED_CHARACTERS)}”", role="muted", wrap=True),
         ]
-        claim = Claim(fact.memory_id, [label for label in labels if label.text()], fact)
+        claim = TimelineEntry(fact.memory_id, [label for label in labels if label.text()], fact)
         if (ending := fact.ended_by) and ending != fact.memory_id:
             link = Button(self.tr("What ended it"), role="aside")
             link.clicked.connect(lambda: self.memory_chosen.emit(ending))

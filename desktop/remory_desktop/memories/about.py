@@ -6,8 +6,8 @@ from remory.operations.extraction import Extracted, Extraction
 from remory.operations.links import Graph, Neighbourhood
 from remory.operations.memories import Erase, Glimpse, Memory
 from remory_desktop.engine.session import Session
-from remory_desktop.memories.row_look import role_name, topic_name
-from remory_desktop.memories.section import Jump, Section
+from remory_desktop.memories.row_style import role_name, topic_name
+from remory_desktop.memories.section import LinkButton, Section
 from remory_desktop.wording import full_time, kind_name, origin_name
 
 _MOST_SHOWN = 12
@@ -47,13 +47,13 @@ class Details(Section):
             ]
         )
         if memory.kind == "message" and (conversation := memory.conversation):
-            jump = Jump(self.tr("Read the conversation"), conversation)
+            jump = LinkButton(self.tr("Read the conversation"), conversation)
             jump.clicked.connect(lambda: self.conversation_chosen.emit(conversation))
             self.body.addWidget(jump)
         if memory.superseded_by:
-            self.add_jump(self.tr("Replaced"), self.tr("See what took its place"), memory.superseded_by)
+            self.add_link(self.tr("Replaced"), self.tr("See what took its place"), memory.superseded_by)
         for source in sources[:_MOST_SHOWN]:
-            self.add_jump(self.tr("Drawn from: {kind}").format(kind=kind_name(source.kind)), source.text, source.id)
+            self.add_link(self.tr("Drawn from: {kind}").format(kind=kind_name(source.kind)), source.text, source.id)
         if len(sources) > _MOST_SHOWN:
             self.add_note(self.tr("And {count} more.").format(count=len(sources) - _MOST_SHOWN))
 
@@ -66,14 +66,14 @@ class Links(Section):
         return memory.id, self.session.run(Graph(id=memory.id))
 
     def fill(self, found: tuple[str, Neighbourhood]) -> None:
-        own, around = found
-        texts = {node.id: node.text for node in around.nodes}
-        edges = [edge for edge in around.edges if own in (edge.from_id, edge.to_id)]
+        own, neighbourhood = found
+        texts = {node.id: node.text for node in neighbourhood.nodes}
+        edges = [edge for edge in neighbourhood.edges if own in (edge.from_id, edge.to_id)]
         for edge in sorted(edges, key=lambda edge: (edge.automatic, -edge.weight)):
             other, arrow = (edge.to_id, "→") if edge.from_id == own else (edge.from_id, "←")
             given = " · ".join(filter(None, [f"{arrow} {self._relation_name(edge.relation)}", edge.note]))
-            self.add_jump(self.tr("Seems related") if edge.automatic else given, texts[other], other)
-        if around.truncated:
+            self.add_link(self.tr("Seems related") if edge.automatic else given, texts[other], other)
+        if neighbourhood.truncated:
             self.add_note(self.tr("It has more links than are shown."))
         if not edges:
             self.add_note(self.tr("None yet. Agents link memories that belong together, and Remory finds some itself."))
@@ -88,7 +88,7 @@ class Links(Section):
         }.get(relation, relation.replace("_", " "))
 
 
-class Drawn(Section):
+class ExtractedSection(Section):
     def __init__(self, session: Session) -> None:
         super().__init__(session, self.tr("What Remory drew from it"))
 
@@ -113,7 +113,7 @@ class Drawn(Section):
         self.add_facts(facts)
         for fact in found.facts[:_MOST_SHOWN]:
             caption = kind_name(fact.kind) if fact.status == "active" else self.tr("No longer recalled")
-            self.add_jump(caption, fact.text, fact.id)
+            self.add_link(caption, fact.text, fact.id)
         if found.awaits_model:
             self.add_note(self.tr("The chat model has yet to read it."))
         elif not (found.facts or any(value for _, value in facts)):

@@ -13,13 +13,13 @@ from remory.operations.memories import BringBack, Changed, Forget, Memory, Merge
 from remory.operations.review import Review
 from remory.operations.strength import Rehearse
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.error_text import plain_words
+from remory_desktop.error_text import localised
 from remory_desktop.memories.edit_dialog import EditDialog
 from remory_desktop.memories.erase_dialog import EraseDialog
 from remory_desktop.memories.merge_dialog import MergeDialog
-from remory_desktop.memories.row_look import is_pinned
-from remory_desktop.memories.sources import Row, whole
-from remory_desktop.page import Surroundings
+from remory_desktop.memories.row_style import is_pinned
+from remory_desktop.memories.sources import Row, get_memory
+from remory_desktop.page import PageContext
 
 _PINNED, _ORDINARY = 1, 2
 _MOST_MERGED = 50
@@ -30,10 +30,10 @@ class Actions(QObject):
     merged = Signal(str)
     erased = Signal()
 
-    def __init__(self, around: Surroundings, page: QWidget) -> None:
+    def __init__(self, context: PageContext, page: QWidget) -> None:
         super().__init__(page)
         self._page = page
-        self._session, self._commands, self._feedback = around.session, around.commands, around.feedback
+        self._session, self._commands, self._feedback = context.session, context.commands, context.feedback
         self._tasks = Tasks(self)
 
     def forget(self, ids: Sequence[str]) -> None:
@@ -66,7 +66,7 @@ class Actions(QObject):
                 dialog.saved.connect(self._confirm_saved)
                 dialog.open()
 
-        self._tasks.submit(lambda: whole(self._session, memory_id), ask, self._feedback.report)
+        self._tasks.submit(lambda: get_memory(self._session, memory_id), ask, self._feedback.report)
 
     def merge(self, rows: Sequence[Row]) -> None:
         if len(rows) < 2:
@@ -125,7 +125,7 @@ class Actions(QObject):
             if error and not batches:
                 self._feedback.report(error)
             else:
-                rest = f" {self.tr('The rest were left.')} {plain_words(error.message)}" if error else ""
+                rest = f" {self.tr('The rest were left.')} {localised(error.message)}" if error else ""
                 self._offer_undo(said.format(count=len(batches)) + rest, batches)
 
         if requests:

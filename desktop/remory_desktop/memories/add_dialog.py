@@ -8,7 +8,7 @@ from remory.operations.memories import Remember, Remembered
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.memories.fields import KINDS, ScopeField, TextField, labelled
-from remory_desktop.widgets.controls import Button, Choice
+from remory_desktop.widgets.controls import Button, ComboBox
 from remory_desktop.widgets.dialog import Dialog
 from remory_desktop.wording import kind_name
 
@@ -23,7 +23,7 @@ class AddDialog(Dialog):
         self._tasks = Tasks(self)
         self.text = TextField(self, self.tr("What to remember"))
         self.text.setPlaceholderText(self.tr("What should your agents know? One self-contained statement works best."))
-        self.kind = Choice("", {kind_name(kind): kind for kind in KINDS})
+        self.kind = ComboBox("", {kind_name(kind): kind for kind in KINDS})
         self.scope = ScopeField(self, session)
         self.body.addWidget(self.text, 1)
         self.body.addLayout(labelled({self.tr("&Kind"): self.kind, self.tr("&Scope"): self.scope}))

@@ -8,33 +8,33 @@ from PySide6.QtWidgets import QAbstractButton, QMenu, QSplitter, QStackedWidget
 
 from remory.errors import RemoryError
 from remory_desktop.engine.snapshot import Snapshot
-from remory_desktop.error_text import explained
+from remory_desktop.error_text import error_message
 from remory_desktop.memories.actions import Actions
 from remory_desktop.memories.detail import MemoryDetail
 from remory_desktop.memories.list_view import MemoryList
 from remory_desktop.memories.model import MemoryModel
-from remory_desktop.page import Surroundings
+from remory_desktop.page import PageContext
 from remory_desktop.widgets.controls import Button
-from remory_desktop.widgets.empty_state import Poster
+from remory_desktop.widgets.empty_state import EmptyState
 
 _REFRESH_MS = 250
 
 
 class Browser(QStackedWidget):
     emptied = Signal()
-    """There are no rows: the page should explain that on `poster`."""
+    """There are no rows: the page should explain that on `empty_state`."""
 
-    def __init__(self, around: Surroundings, name: str) -> None:
+    def __init__(self, context: PageContext, name: str) -> None:
         super().__init__()
-        self._actions = actions = Actions(around, self)
+        self._actions = actions = Actions(context, self)
         self.model = MemoryModel(self)
         self.list = MemoryList(self.model, name)
-        self.detail = MemoryDetail(around.session, actions)
-        self.several = Poster("memories")
+        self.detail = MemoryDetail(context.session, actions)
+        self.several = EmptyState("memories")
         self.merge = Button(self.tr("&Merge…"), icon="merge")
         self.forget_all = Button(self.tr("&Forget them"), icon="forgotten")
         self.bring_all_back = Button(self.tr("&Bring them back"), icon="bring-back")
-        self.poster = Poster("memories")
+        self.empty_state = EmptyState("memories")
         self.retry = Button(self.tr("&Try again"))
         self._lay_out()
 
@@ -42,8 +42,8 @@ class Browser(QStackedWidget):
         self._questions = 0
         self._refresh_soon = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._refresh_soon.timeout.connect(self._refresh)
-        around.session.revised.connect(self._mark_stale)
-        around.session.changed.connect(self._notice_disputes)
+        context.session.revised.connect(self._mark_stale)
+        context.session.changed.connect(self._notice_disputes)
         self.retry.clicked.connect(self._mark_stale)
         self.list.chosen.connect(self._show_chosen)
         self.list.doubleClicked.connect(self._edit)
@@ -68,7 +68,7 @@ class Browser(QStackedWidget):
     def _lay_out(self) -> None:
         for button in (self.merge, self.forget_all, self.bring_all_back):
             self.several.add_button(button)
-        self.poster.add_button(self.retry)
+        self.empty_state.add_button(self.retry)
         self.retry.hide()
         self._side = QStackedWidget()
         self._side.addWidget(self.detail)
@@ -79,7 +79,7 @@ class Browser(QStackedWidget):
         self._panes.addWidget(self._side)
         self._panes.setSizes([900, 1100])
         self.addWidget(self._panes)
-        self.addWidget(self.poster)
+        self.addWidget(self.empty_state)
 
     def _bind(self, keys: QKeySequence, action: Callable[[], object]) -> None:
         shortcut = QShortcut(keys, self._panes)
@@ -150,11 +150,11 @@ class Browser(QStackedWidget):
 
     def _show_rows(self) -> None:
         self.retry.hide()
-        self.setCurrentWidget(self._panes if self.model.total else self.poster)
+        self.setCurrentWidget(self._panes if self.model.total else self.empty_state)
         if not self.model.total:
             self.emptied.emit()
 
     def _show_failure(self, error: RemoryError) -> None:
-        self.poster.say("trouble", self.tr("The memories could not be loaded"), explained(error))
+        self.empty_state.say("trouble", self.tr("The memories could not be loaded"), error_message(error))
         self.retry.show()
-        self.setCurrentWidget(self.poster)
+        self.setCurrentWidget(self.empty_state)

@@ -8,16 +8,16 @@ from remory.operations.memories import Memory
 from remory.operations.recall import Hit
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.memories.about import Details, Drawn, Links
+from remory_desktop.memories.about import Details, ExtractedSection, Links
 from remory_desktop.memories.actions import Actions
 from remory_desktop.memories.curve import Fading
 from remory_desktop.memories.highlight import MarkedText
 from remory_desktop.memories.ranking import Ranking
-from remory_desktop.memories.row_look import is_pinned, matched_words
-from remory_desktop.memories.sources import Row, whole
+from remory_desktop.memories.row_style import is_pinned, matched_words
+from remory_desktop.memories.sources import Row, get_memory
 from remory_desktop.memories.versions import Versions
 from remory_desktop.widgets.banner import Banner
-from remory_desktop.widgets.cards import Chip, Scrolling
+from remory_desktop.widgets.cards import Chip, ScrollArea
 from remory_desktop.widgets.controls import Button, set_tip
 from remory_desktop.widgets.fitted_label import FittedLabel
 from remory_desktop.wording import brief, kind_name, reason_name
@@ -54,7 +54,7 @@ class MemoryDetail(QWidget):
         self.title = FittedLabel(role="title", wrap=True, selectable=True)
         self.text = MarkedText(self.tr("Text of the memory"), _TEXT_LINES)
         self.ranking, self.details, self.strength = Ranking(session), Details(session), Fading(session)
-        self.links, self.versions, self.drawn = Links(session), Versions(session), Drawn(session)
+        self.links, self.versions, self.drawn = Links(session), Versions(session), ExtractedSection(session)
         self._sections = (self.details, self.strength, self.links, self.versions, self.drawn)
         self.edit = Button(self.tr("&Edit"), icon="edit")
         self.forget = Button(self.tr("&Forget"), icon="forgotten")
@@ -110,7 +110,7 @@ class MemoryDetail(QWidget):
         bottom.addStretch()
         bottom.addWidget(self.forget)
         bottom.addWidget(self.erase)
-        self._scrolling = Scrolling(self.dispute, self.title, self.text, self.ranking, *self._sections)
+        self._scrolling = ScrollArea(self.dispute, self.title, self.text, self.ranking, *self._sections)
         self._scrolling.column.setSpacing(12)
         self._content = QWidget()
         column = QVBoxLayout(self._content)
@@ -131,7 +131,7 @@ class MemoryDetail(QWidget):
     def _follow(self, trail: list[str]) -> None:
         self._trail, self._is_stale = trail, False
         if memory_id := self.wanted_id:
-            self._tasks.replace(lambda: whole(self._session, memory_id), self._take, self._fail)
+            self._tasks.replace(lambda: get_memory(self._session, memory_id), self._take, self._fail)
         else:
             self._tasks.cancel()
             self._show(None)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from remory.operations.imports import CancelImport, Import, ImportList, ImportReport, Imports, UndoImport
 from remory_desktop.agents.imports import ReportRow
 from remory_desktop.memories.detail import icon_button
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.cards import Card
 from remory_desktop.widgets.paths import ask_for_path
 
@@ -21,8 +21,8 @@ def local_paths(dragged: QMimeData) -> list[str]:
 class Importer(Page):
     """Shows each import that was started here until it is dismissed."""
 
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.rows: dict[str, ReportRow] = {}
         self._reports: dict[str, ImportReport] = {}
         self._card = Card()

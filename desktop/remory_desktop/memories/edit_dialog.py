@@ -12,8 +12,8 @@ from remory.operations.memories import Changed, Memory, Update
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.memories.fields import KINDS, ScopeField, TextField, labelled
-from remory_desktop.memories.sources import whole
-from remory_desktop.widgets.controls import Button, Choice
+from remory_desktop.memories.sources import get_memory
+from remory_desktop.widgets.controls import Button, ComboBox
 from remory_desktop.widgets.dialog import Dialog
 from remory_desktop.wording import brief, kind_name
 
@@ -32,11 +32,11 @@ class EditDialog(Dialog):
         self._tasks = Tasks(self)
         self.text = TextField(self, self.tr("Text of the memory"))
         self.text.setPlainText(memory.text)
-        self.kind = Choice("", {kind_name(kind): kind for kind in (*KINDS, memory.kind)})
+        self.kind = ComboBox("", {kind_name(kind): kind for kind in (*KINDS, memory.kind)})
         self.kind.choose(memory.kind)
         self.scope = ScopeField(self, session, memory.scope)
         shares = sorted({0.1, 0.3, 0.5, 0.7, 0.9, 1.0, round(memory.importance, 2)})
-        self.importance = Choice("", {f"{share:.0%}": share for share in shares})
+        self.importance = ComboBox("", {f"{share:.0%}": share for share in shares})
         self.importance.choose(round(memory.importance, 2))
         self.lines = {name: QLineEdit(getattr(memory, name) or "") for name in ("title", "topic", "path", "cue")}
         self.lines |= {name: QLineEdit(", ".join(getattr(memory, name))) for name in _LISTS}
@@ -99,7 +99,7 @@ class EditDialog(Dialog):
         seen = self._memory
 
         def work() -> Changed | Memory:
-            present = whole(self._session, seen.id)
+            present = get_memory(self._session, seen.id)
             return present if request.text and present.text != seen.text else self._session.run(request)
 
         self._tasks.submit(work, self._finish, self._fail)

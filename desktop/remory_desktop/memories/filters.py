@@ -11,30 +11,30 @@ from remory.operations.fields import Kind
 from remory.operations.vault import Statistics, Stats
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.memories.sources import Criteria
-from remory_desktop.page import Surroundings
-from remory_desktop.widgets.controls import Choice
+from remory_desktop.page import PageContext
+from remory_desktop.widgets.controls import ComboBox
 from remory_desktop.wording import kind_name, one_line
 
 
 class Filters(QWidget):
     changed = Signal()
 
-    def __init__(self, around: Surroundings) -> None:
+    def __init__(self, context: PageContext) -> None:
         super().__init__()
-        self._around = around
+        self._context = context
         self._tasks = Tasks(self)
         kinds = {kind_name(kind): kind for kind in get_args(Kind)}
-        self.kind = Choice(self.tr("Kind"), {self.tr("Any kind"): None, **kinds})
-        self.scope = Choice(self.tr("Scope"), {self.tr("Any scope"): None})
-        self.tag = Choice(self.tr("Tag"), {self.tr("Any tag"): None})
+        self.kind = ComboBox(self.tr("Kind"), {self.tr("Any kind"): None, **kinds})
+        self.scope = ComboBox(self.tr("Scope"), {self.tr("Any scope"): None})
+        self.tag = ComboBox(self.tr("Tag"), {self.tr("Any tag"): None})
         periods = {
             self.tr("Today"): 1,
             self.tr("Last 7 days"): 7,
             self.tr("Last 30 days"): 30,
             self.tr("Last 12 months"): 365,
         }
-        self.days = Choice(self.tr("Time"), {self.tr("Any time"): None, **periods})
-        self.order = Choice(
+        self.days = ComboBox(self.tr("Time"), {self.tr("Any time"): None, **periods})
+        self.order = ComboBox(
             self.tr("Order"),
             {
                 self.tr("Latest stored"): None,
@@ -48,7 +48,7 @@ class Filters(QWidget):
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         for choice in self._choices:
-            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             choice.activated.connect(self.changed)
             row.addWidget(choice, 1)
 
@@ -72,14 +72,14 @@ class Filters(QWidget):
             choice.setCurrentIndex(0)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._tasks.replace(lambda: self._around.session.run(Stats()), self._offer, self._around.feedback.report)
+        self._tasks.replace(lambda: self._context.session.run(Stats()), self._offer, self._context.feedback.report)
 
     def _offer(self, counted: Statistics) -> None:
         _extend(self.scope, counted.by_scope)
         _extend(self.tag, counted.top_tags)
 
 
-def _extend(choice: Choice, values: Iterable[str]) -> None:
+def _extend(choice: ComboBox, values: Iterable[str]) -> None:
     """Replaces the choices after the first, and keeps the chosen one."""
     chosen = choice.currentData()
     while choice.count() > 1:

@@ -4,19 +4,19 @@ from PySide6.QtGui import QFocusEvent
 
 from remory_desktop.memories.browser import Browser
 from remory_desktop.memories.sources import listing
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.cards import Heading
-from remory_desktop.widgets.controls import Choice
+from remory_desktop.widgets.controls import ComboBox
 
 
 class ForgottenPage(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
-        self.status = Choice(
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
+        self.status = ComboBox(
             self.tr("Which memories to show"),
             {self.tr("Forgotten or expired"): "archived", self.tr("Replaced or merged"): "superseded"},
         )
-        self.browser = Browser(around, self.tr("Forgotten memories"))
+        self.browser = Browser(context, self.tr("Forgotten memories"))
         explanation = self.tr("Agents do not recall these. They stay in the vault until you erase them.")
         heading = Heading(self.tr("Forgotten"), explanation)
         heading.row.addWidget(self.status)
@@ -35,4 +35,4 @@ class ForgottenPage(Page):
 
     def _explain_emptiness(self) -> None:
         advice = self.tr("When a memory is forgotten or replaced it waits here, so that you can bring it back.")
-        self.browser.poster.say("forgotten", self.tr("Nothing here"), advice)
+        self.browser.empty_state.say("forgotten", self.tr("Nothing here"), advice)

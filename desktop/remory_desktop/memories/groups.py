@@ -10,8 +10,8 @@ from remory.operations.extraction import Topics
 from remory.operations.vault import Stats
 from remory_desktop.engine.session import Session
 from remory_desktop.memories.path_tree import PathTree
-from remory_desktop.memories.row_look import topic_name
-from remory_desktop.page import Surroundings
+from remory_desktop.memories.row_style import topic_name
+from remory_desktop.page import PageContext
 from remory_desktop.widgets.lazy_list import Fetch, Item, LazyList
 from remory_desktop.wording import brief_time, memory_count, one_line
 
@@ -53,20 +53,20 @@ class Groups(QStackedWidget):
     changed = Signal()
     """`grouping` has loaded, or `chosen` differs."""
 
-    def __init__(self, around: Surroundings) -> None:
+    def __init__(self, context: PageContext) -> None:
         super().__init__()
-        self._session = around.session
+        self._session = context.session
         self.grouping: Grouping | None = None
         self.chosen: str | None = None
         self.has_loaded = False
         self.list = LazyList(self.tr("What to browse"), lines=1)
-        self.tree = PathTree(around.session)
+        self.tree = PathTree(context.session)
         self._refresh_soon = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._refresh_soon.timeout.connect(self._refresh)
-        around.session.revised.connect(self._mark_stale)
+        context.session.revised.connect(self._mark_stale)
         for view in (self.list, self.tree):
             self.addWidget(view)
-            view.failed.connect(around.feedback.report)
+            view.failed.connect(context.feedback.report)
             view.chosen.connect(self._report)
         self.list.loaded.connect(lambda: self._note_loaded(self.grouping != "path"))
         self.tree.loaded.connect(lambda: self._note_loaded(self.grouping == "path"))

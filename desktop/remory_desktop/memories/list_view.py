@@ -5,7 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from remory_desktop.memories.model import MemoryModel
-from remory_desktop.memories.row_look import MemoryPainter
+from remory_desktop.memories.row_style import MemoryPainter
 from remory_desktop.memories.sources import Row
 from remory_desktop.widgets.row_painter import row_height
 

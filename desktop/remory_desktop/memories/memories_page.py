@@ -5,15 +5,15 @@ from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDro
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QTabBar
 
 from remory.base.unicode import well_formed
-from remory_desktop.error_text import plain_words
+from remory_desktop.error_text import localised
 from remory_desktop.memories.browser import Browser
 from remory_desktop.memories.drag_and_drop import Importer, local_paths
 from remory_desktop.memories.filters import Filters
 from remory_desktop.memories.groups import Grouping, Groups
-from remory_desktop.memories.sources import Stretch, listing, only, search
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.memories.sources import RowPage, listing, search, single_memory
+from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.controls import Button, Label, SearchField
-from remory_desktop.widgets.empty_state import Poster
+from remory_desktop.widgets.empty_state import EmptyState
 from remory_desktop.wording import memory_count
 
 _TYPING_PAUSE_MS = 150
@@ -21,8 +21,8 @@ _GROUPINGS: tuple[Grouping | None, ...] = (None, "scope", "topic", "path", "conv
 
 
 class MemoriesPage(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self._query = ""
         self._memory: str | None = None
         """Shown alone, as is `_conversation`, until a search, a tab or Esc."""
@@ -31,16 +31,16 @@ class MemoriesPage(Page):
         self.filter = Button(self.tr("F&ilter"), icon="filter")
         self.importing = Button(self.tr("Im&port"), icon="import")
         self.add = Button(self.tr("&Add"), role="primary", icon="add")
-        self.filters = Filters(around)
+        self.filters = Filters(context)
         self.tabs = QTabBar()
         self.caption = Label(role="muted")
         self.show_all = Button(self.tr("Show all"), role="link")
         self.notice = Label(role="muted", wrap=True)
-        self.groups = Groups(around)
-        self.browser = Browser(around, self.tr("Memories"))
-        self.importer = Importer(around)
+        self.groups = Groups(context)
+        self.browser = Browser(context, self.tr("Memories"))
+        self.importer = Importer(context)
         advice = self.tr("Notes, agents' transcripts, or an export of ChatGPT or Claude. A folder or a ZIP will do.")
-        self.drop_zone = Poster("import", self.tr("Drop to import"), advice)
+        self.drop_zone = EmptyState("import", self.tr("Drop to import"), advice)
         self._lay_out()
 
         self._typing_pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
@@ -181,10 +181,10 @@ class MemoriesPage(Page):
             criteria[grouping] = self.groups.chosen
         criteria |= {"conversation": self._conversation} if self._conversation else {}
         if self._memory:
-            model.load(only(self.session, self._memory))
+            model.load(single_memory(self.session, self._memory))
         elif grouping and self.groups.chosen is None:
             if self.groups.has_loaded:
-                model.load(lambda offset, limit: Stretch(0, [], 0))
+                model.load(lambda offset, limit: RowPage(0, [], 0))
         elif self._query:
             model.load(search(self.session, self._query, criteria))
         else:
@@ -201,11 +201,11 @@ class MemoriesPage(Page):
         self.show_all.setVisible(bool(self._memory or self._conversation))
         # The window's own banner says when there is no search model.
         has_banner = any(notice.code == "no_embedder" for notice in self.session.snapshot.notices)
-        self.notice.setText("" if has_banner else plain_words(model.notice or ""))
+        self.notice.setText("" if has_banner else localised(model.notice or ""))
         self.notice.setVisible(bool(self.notice.text()))
 
     def _explain_emptiness(self) -> None:
-        say, grouping = self.browser.poster.say, self.groups.grouping
+        say, grouping = self.browser.empty_state.say, self.groups.grouping
         is_filtered = bool(self.filters.narrowing() or self.filters.ordering())
         if grouping == "topic" and not self.groups.chosen:
             advice = self.tr("Remory files memories under topics as it reads them. You can also give one with Edit.")

@@ -8,7 +8,7 @@ from remory.operations.memories import Memory, Merge, Merged
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.memories.fields import TextField
-from remory_desktop.memories.sources import whole
+from remory_desktop.memories.sources import get_memory
 from remory_desktop.widgets.controls import Button, Label
 from remory_desktop.widgets.dialog import Dialog
 
@@ -29,7 +29,7 @@ class MergeDialog(Dialog):
         self.text.setFocus()
         self.text.textChanged.connect(self._update_controls)
         self.confirm.clicked.connect(self._merge)
-        self._tasks.submit(lambda: [whole(session, each) for each in ids], self._offer, self._fail)
+        self._tasks.submit(lambda: [get_memory(session, each) for each in ids], self._offer, self._fail)
         self._update_controls()
 
     @property

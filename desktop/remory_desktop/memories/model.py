@@ -6,8 +6,8 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt, Signal
 
 from remory.errors import RemoryError
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.memories.row_look import byline, excerpt, flags
-from remory_desktop.memories.sources import Row, Source, Stretch
+from remory_desktop.memories.row_style import byline, excerpt, flags
+from remory_desktop.memories.sources import Row, RowPage, Source
 from remory_desktop.widgets.row_painter import Index
 
 HELD_ROWS = 200
@@ -51,7 +51,7 @@ class MemoryModel(QAbstractListModel):
             # At the very top the view stays there, so that new memories come into it.
             followed = {row.id for row in map(self.row, in_view) if row} if in_view.start else set()
             offset, total = max(in_view.start - _ROWS_ABOVE, 0), self.total
-            self._tasks.replace(lambda: _chase(source, offset, total, followed), self._take, self.failed.emit)
+            self._tasks.replace(lambda: _load_following(source, offset, total, followed), self._take, self.failed.emit)
 
     def look_at(self, numbers: range) -> None:
         self._in_view = numbers
@@ -76,15 +76,15 @@ class MemoryModel(QAbstractListModel):
                 return " · ".join([*flags(row).values(), byline(row)])
         return None
 
-    def _take(self, stretch: Stretch) -> None:
+    def _take(self, page: RowPage) -> None:
         is_new_source, self._is_new_source = self._is_new_source, False
         self.about_to_load.emit()
-        numbers = {row.id: number for number, row in enumerate(stretch.rows, stretch.offset)}
+        numbers = {row.id: number for number, row in enumerate(page.rows, page.offset)}
         kept = [(old, numbers[key]) for key, old in self._numbers.items() if key in numbers]
         old, new = min(kept, key=lambda pair: (pair[0] < self._in_view.start, pair[0]), default=(0, 0))
         self.shift = new - old if kept else None
-        self.rows, self.offset, self.notice, self._numbers = stretch.rows, stretch.offset, stretch.notice, numbers
-        self._resize(stretch.total)
+        self.rows, self.offset, self.notice, self._numbers = page.rows, page.offset, page.notice, numbers
+        self._resize(page.total)
         if self.rows:
             self.dataChanged.emit(self.index(self.offset), self.index(self.offset + len(self.rows) - 1))
         self.loaded.emit(is_new_source)
@@ -100,13 +100,13 @@ class MemoryModel(QAbstractListModel):
             self.endRemoveRows()
 
 
-def _chase(source: Source, offset: int, total: int, followed: set[str]) -> Stretch:
+def _load_following(source: Source, offset: int, total: int, followed: set[str]) -> RowPage:
     """Loads the rows that hold the `followed` memories. An import may have pushed them far down, and goes on pushing
     while they are looked for."""
-    stretch, pushed = source(offset, HELD_ROWS), 0
+    page, pushed = source(offset, HELD_ROWS), 0
     for _ in range(_CHASES if followed else 0):
-        if pushed == stretch.total - total or any(row.id in followed for row in stretch.rows):
+        if pushed == page.total - total or any(row.id in followed for row in page.rows):
             break
-        pushed = stretch.total - total
-        stretch = source(max(offset + pushed, 0), HELD_ROWS)
-    return stretch
+        pushed = page.total - total
+        page = source(max(offset + pushed, 0), HELD_ROWS)
+    return page

@@ -11,15 +11,15 @@ from remory.operations.memories import Memory
 from remory_desktop.assets import glyph
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.error_text import explained
-from remory_desktop.widgets.cards import empty
+from remory_desktop.error_text import error_message
+from remory_desktop.widgets.cards import clear_layout
 from remory_desktop.widgets.controls import Label, PaintedButton
 from remory_desktop.widgets.fitted_label import FittedLabel
 from remory_desktop.widgets.theme import Colours
 from remory_desktop.wording import brief
 
 
-class Jump(PaintedButton):
+class LinkButton(PaintedButton):
     """A line of stored text that leads somewhere, under a caption."""
 
     def __init__(self, caption: str, text: str) -> None:
@@ -121,7 +121,7 @@ class Section(QWidget):
     def show_found(self, found: object) -> None:
         if found is None or found != self._found:
             self._found = found
-            empty(self.body)
+            clear_layout(self.body)
             if found is not None:
                 self.fill(found)
 
@@ -139,8 +139,8 @@ class Section(QWidget):
                 form.addWidget(FittedLabel(brief(value), wrap=True, selectable=True), row, 1)
         self.body.addLayout(form)
 
-    def add_jump(self, caption: str, text: str, memory_id: str) -> None:
-        jump = Jump(caption, text)
+    def add_link(self, caption: str, text: str, memory_id: str) -> None:
+        jump = LinkButton(caption, text)
         jump.clicked.connect(lambda: self.visited.emit(memory_id))
         self.body.addWidget(jump)
 
@@ -156,4 +156,4 @@ class Section(QWidget):
     def _fail(self, error: RemoryError) -> None:
         self.show_found(None)
         if not isinstance(error, NotFound):
-            self.add_note(explained(error))
+            self.add_note(error_message(error))

@@ -16,38 +16,38 @@ _SEARCH_ROWS = 50
 
 
 @dataclass(frozen=True)
-class Stretch:
+class RowPage:
     offset: int
     rows: Sequence[Row]
     total: int
     notice: str | None = None
 
 
-Source = Callable[[int, int], Stretch]
+Source = Callable[[int, int], RowPage]
 """Takes an offset and a limit, and blocks."""
 
 
 def listing(session: Session, criteria: Criteria) -> Source:
-    def fetch(offset: int, limit: int) -> Stretch:
+    def fetch(offset: int, limit: int) -> RowPage:
         paging = {"offset": offset, "limit": limit, "max_characters": EXCERPT_CHARACTERS, "derived": True}
         page = session.run(ListMemories.parse({**criteria, **paging}))
-        return Stretch(offset, page.memories, page.total)
+        return RowPage(offset, page.memories, page.total)
 
     return fetch
 
 
 def search(session: Session, query: str, criteria: Criteria) -> Source:
-    def fetch(offset: int, limit: int) -> Stretch:
+    def fetch(offset: int, limit: int) -> RowPage:
         asked = {"query": query, "limit": _SEARCH_ROWS, "explain": True, "peek": True}
         recalled = session.run(Recall.parse({**criteria, **asked}))
-        return Stretch(0, recalled.results, len(recalled.results), recalled.notice)
+        return RowPage(0, recalled.results, len(recalled.results), recalled.notice)
 
     return fetch
 
 
-def only(session: Session, memory_id: str) -> Source:
-    return lambda offset, limit: Stretch(0, [whole(session, memory_id)], 1)
+def single_memory(session: Session, memory_id: str) -> Source:
+    return lambda offset, limit: RowPage(0, [get_memory(session, memory_id)], 1)
 
 
-def whole(session: Session, memory_id: str) -> Memory:
+def get_memory(session: Session, memory_id: str) -> Memory:
     return session.run(Get(id=memory_id, peek=True))

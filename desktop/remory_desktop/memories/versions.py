@@ -12,7 +12,7 @@ from remory.operations.memories import Memory
 from remory_desktop.engine.session import Session
 from remory_desktop.memories.highlight import ADDED, REMOVED, MarkedText
 from remory_desktop.memories.section import Section
-from remory_desktop.review.difference import Piece, marked
+from remory_desktop.review.diff import DiffSpan, marked
 from remory_desktop.widgets.cards import Card
 from remory_desktop.widgets.controls import Button, Label
 from remory_desktop.widgets.fitted_label import FittedLabel
@@ -29,7 +29,7 @@ _VALUE_CHARACTERS = 60
 class Step:
     version: Version
     before: Memory | None
-    wordings: tuple[list[Piece], list[Piece]] | None
+    wordings: tuple[list[DiffSpan], list[DiffSpan]] | None
 
 
 def _shared_start(one: str, other: str) -> int:
@@ -37,7 +37,7 @@ def _shared_start(one: str, other: str) -> int:
     return next(differing, min(len(one), len(other)))
 
 
-def compared(old: str, new: str) -> tuple[list[Piece], list[Piece]]:
+def compared(old: str, new: str) -> tuple[list[DiffSpan], list[DiffSpan]]:
     """Returns both texts with their differences marked. Of long texts, only the part around the change is kept."""
     head = _shared_start(old, new)
     tail = _shared_start(old[head:][::-1], new[head:][::-1])

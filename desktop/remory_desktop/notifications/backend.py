@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSystemTrayIcon
 
 from remory_desktop.assets import app_icon
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.notifications.note import GONE, OPEN, Note
+from remory_desktop.notifications.messages import GONE, OPEN, Notification
 
 if TYPE_CHECKING:
     from remory_desktop.notifications.freedesktop import Daemon
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _ICON_PIXELS = 48
 
 
-class Outlet(QObject):
+class NotificationBackend(QObject):
     acted = Signal(str, str)
     """A note's key, and the action chosen."""
 
@@ -45,7 +45,7 @@ class Outlet(QObject):
         self._icon = icon
         icon.messageClicked.connect(self._open_latest)
 
-    def show(self, note: Note, on_done: Callable[[bool], object] = lambda _: None) -> None:
+    def show(self, note: Notification, on_done: Callable[[bool], object] = lambda _: None) -> None:
         """Shows a notification, and tells `on_done` whether anything could show it."""
         daemon = self._daemon
         self._tasks.submit(
@@ -63,7 +63,7 @@ class Outlet(QObject):
         if self._daemon:
             self._daemon.close()
 
-    def _show_in_tray(self, note: Note) -> bool:
+    def _show_in_tray(self, note: Notification) -> bool:
         """Shows a tray message, never with memory text: macOS and Windows write notifications to disk, and Qt cannot
         withdraw one."""
         self.acted.emit(note.key, GONE)

@@ -12,7 +12,7 @@ from jeepney.io.common import RouterClosed
 from jeepney.io.threading import DBusRouter, open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
-from remory_desktop.notifications.note import GONE, Note
+from remory_desktop.notifications.messages import GONE, Notification
 
 _NAME, _PATH = "org.freedesktop.Notifications", "/org/freedesktop/Notifications"
 _PATIENCE_SECONDS = 10
@@ -37,7 +37,7 @@ class Daemon:
         # A signal can overtake the reply that says which note it is about.
         self._posting = threading.Lock()
 
-    def show(self, note: Note) -> bool:
+    def show(self, note: Notification) -> bool:
         """Shows a notification. Returns False if there is no daemon, or it does not answer."""
         try:
             with self._posting:
@@ -65,7 +65,7 @@ class Daemon:
         with contextlib.suppress(*_FAILURES):
             self._connection.close()
 
-    def _post(self, note: Note) -> None:
+    def _post(self, note: Notification) -> None:
         reply = self._ask(_call(_NAME, "GetCapabilities"))
         daemon, can = reply.header.fields[HeaderFields.sender], set(reply.body[0])
         quotes = bool(note.quotation) and "body" in can

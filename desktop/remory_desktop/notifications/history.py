@@ -13,7 +13,7 @@ from remory.operations.review import Question
 _MOST_IDS = 2000
 
 
-class Ledger(BaseModel):
+class NotificationHistory(BaseModel):
     announced: list[str] = []
     """Questions and dreams."""
     reminders: list[str] = []
@@ -27,7 +27,7 @@ class Ledger(BaseModel):
     snoozed_until: AwareDatetime | None = None
 
     @classmethod
-    def read(cls, path: Path) -> "Ledger":
+    def read(cls, path: Path) -> "NotificationHistory":
         try:
             return cls.model_validate_json(path.read_bytes())
         except (OSError, ValidationError):  # at worst, something is announced twice

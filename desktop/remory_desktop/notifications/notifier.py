@@ -15,11 +15,11 @@ from remory.operations.review import Answered, Question, Review, Snooze
 from remory_desktop.commands import Commands
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.notifications import notes
-from remory_desktop.notifications.backend import Outlet
-from remory_desktop.notifications.history import Ledger
-from remory_desktop.notifications.note import GONE, OPEN
-from remory_desktop.notifications.policy import Manners
+from remory_desktop.notifications import messages
+from remory_desktop.notifications.backend import NotificationBackend
+from remory_desktop.notifications.history import NotificationHistory
+from remory_desktop.notifications.messages import GONE, OPEN
+from remory_desktop.notifications.policy import NotificationPolicy
 from remory_desktop.review import answering
 from remory_desktop.review.review_page import ReviewPage
 
@@ -48,9 +48,9 @@ class Notifier(QObject):
         self._session, self._commands = session, commands
         self.clock: Callable[[], datetime] = local_now
         self._file = session.home.folder / "notifications.json"
-        self.ledger = Ledger.read(self._file)
-        self.outlet = Outlet(self)
-        self.outlet.acted.connect(self._act)
+        self.history = NotificationHistory.read(self._file)
+        self.backend = NotificationBackend(self)
+        self.backend.acted.connect(self._act)
         self._looking, self._acting, self._saving = Tasks(self), Tasks(self), Tasks(self)
         self._showing: set[str] = set()
         self._night: Night | None = None
@@ -67,17 +67,21 @@ class Notifier(QObject):
         session.changed.connect(self.reconsider)
 
     @property
-    def manners(self) -> Manners | None:
+    def policy(self) -> NotificationPolicy | None:
         """The notification policy from the settings, or None unless the vault is open."""
         snapshot = self._session.snapshot
-        return Manners.from_settings(snapshot.settings.values) if snapshot.status and snapshot.settings else None
+        return (
+            NotificationPolicy.from_settings(snapshot.settings.values)
+            if snapshot.status and snapshot.settings
+            else None
+        )
 
     @property
     def busy(self) -> bool:
         return self._soon.isActive() or any(tasks.busy for tasks in self.findChildren(Tasks))
 
     def snooze(self, until: datetime | None) -> None:
-        self.ledger.snoozed_until = until
+        self.history.snoozed_until = until
         self._save()
         self.reconsider()
 
@@ -87,43 +91,43 @@ class Notifier(QObject):
         self.reconsider()
 
     def report(self, error: RemoryError) -> None:
-        self.outlet.show(notes.failure(error))
+        self.backend.show(messages.failure(error))
 
     def close(self) -> None:
         self._session.changed.disconnect(self.reconsider)
         for timer in (self._soon, self._tick):
             timer.stop()
         self._looking.cancel()
-        self.outlet.close()
+        self.backend.close()
         if self._saving.busy:
-            self.ledger.write(self._file)
+            self.history.write(self._file)
 
     def reconsider(self) -> None:
         """Looks for something to announce. It asks the engine only if something that matters has changed."""
         snapshot, now = self._session.snapshot, self.clock()
-        if not ((manners := self.manners) and (status := snapshot.status)):
+        if not ((policy := self.policy) and (status := snapshot.status)):
             self._looking.cancel()
             self._seen = None
-            self._withdraw(*self._showing, notes.SEVERAL, notes.DREAM, notes.RECEIPT, blank=True)
+            self._withdraw(*self._showing, messages.SEVERAL, messages.DREAM, messages.RECEIPT, blank=True)
             return
-        if self._shows_text and not manners.show_text:
+        if self._shows_text and not policy.show_text:
             self._withdraw(*self._showing, blank=True)
-        self._shows_text = manners.show_text
+        self._shows_text = policy.show_text
         # A snoozed question comes back with no word from the engine, hence the hour.
-        times = (now.date(), now.hour, now.time() >= manners.morning_time, manners.may_interrupt(self.ledger, now))
-        state = (manners, times, snapshot.revision, status.questions, bool(status.pending_jobs), self._awaited_dream)
+        times = (now.date(), now.hour, now.time() >= policy.morning_time, policy.may_interrupt(self.history, now))
+        state = (policy, times, snapshot.revision, status.questions, bool(status.pending_jobs), self._awaited_dream)
         if state != self._seen:
             self._seen = state
             if not self._soon.isActive():
                 self._soon.start()
 
     def _look(self) -> None:
-        if not ((manners := self.manners) and (status := self._session.snapshot.status)):
+        if not ((policy := self.policy) and (status := self._session.snapshot.status)):
             return
-        if self._looking.busy or self._acting.busy or self.outlet.busy:
+        if self._looking.busy or self._acting.busy or self.backend.busy:
             self._soon.start()
             return
-        may_ask = bool(status.questions or self.ledger.reminders) and manners.may_ask(self.ledger, self.clock())
+        may_ask = bool(status.questions or self.history.reminders) and policy.may_ask(self.history, self.clock())
         if status.pending_jobs < _BULK_JOBS or time.monotonic() - self._calm_at > _BULK_PAUSE_SECONDS:
             self._calm_at = time.monotonic()
         else:
@@ -146,55 +150,55 @@ class Notifier(QObject):
         self._seen = None
 
     def _take(self, found: _Findings) -> None:
-        if not (manners := self.manners):
+        if not (policy := self.policy):
             return
         for id, question in found.showing.items():
             if not question or question.status != "pending" or question.snoozed_until:
                 self._withdraw(id, blank=question is None)
         if not found.total:
-            self._withdraw(notes.SEVERAL)
-        groups = manners.to_announce(found.listed, found.night, self.ledger, self.clock())
+            self._withdraw(messages.SEVERAL)
+        groups = policy.to_announce(found.listed, found.night, self.history, self.clock())
         if groups and _is_reviewing():
-            self.ledger.mark([question.id for group in groups for question in group])
+            self.history.mark([question.id for group in groups for question in group])
             self._save()
         else:
             for group in groups:
-                self._announce(group, found.total, manners)
+                self._announce(group, found.total, policy)
         if found.night:
-            self._tell_of(found.night, manners)
+            self._tell_of(found.night, policy)
 
-    def _announce(self, group: list[Question], total: int, manners: Manners) -> None:
+    def _announce(self, group: list[Question], total: int, policy: NotificationPolicy) -> None:
         def record(shown: bool) -> None:
             if shown:
-                self.ledger.mark([question.id for question in group])
-                self.ledger.count_one(self.clock())
+                self.history.mark([question.id for question in group])
+                self.history.count_one(self.clock())
                 if len(group) > 1:
-                    self.ledger.backlog_until = max(question.created for question in group)
+                    self.history.backlog_until = max(question.created for question in group)
                 self._save()
 
         if len(group) > 1:
-            self.outlet.show(notes.about_several(total), record)
+            self.backend.show(messages.about_several(total), record)
         else:
             self._showing.add(group[0].id)
-            self.outlet.show(notes.about_question(group[0], show_text=manners.show_text), record)
+            self.backend.show(messages.about_question(group[0], show_text=policy.show_text), record)
 
-    def _tell_of(self, night: Night, manners: Manners) -> None:
+    def _tell_of(self, night: Night, policy: NotificationPolicy) -> None:
         def record(shown: bool) -> None:
             if shown:
-                self.ledger.mark([night.batch])
+                self.history.mark([night.batch])
                 if night.cause == "schedule":
-                    self.ledger.morning = self.clock().date()
+                    self.history.morning = self.clock().date()
                 self._save()
 
         now, told = self.clock(), self._night
         if night.batch == self._awaited_dream and night.state != "running":
             self._awaited_dream = ""
-        elif not manners.is_time_to_tell(night, self.ledger, now):
+        elif not policy.is_time_to_tell(night, self.history, now):
             if told and told.batch == night.batch and told.open and not night.open:
-                self._withdraw(notes.DREAM)
+                self._withdraw(messages.DREAM)
             return
         self._night = night
-        self.outlet.show(notes.about_dream(night), record)
+        self.backend.show(messages.about_dream(night), record)
 
     def _act(self, key: str, action: str) -> None:
         if action == GONE:
@@ -202,19 +206,19 @@ class Notifier(QObject):
             return
         session, is_showing = self._session, key in self._showing
         self._withdraw(key)
-        if key == notes.DREAM and action == OPEN and self._night:
+        if key == messages.DREAM and action == OPEN and self._night:
             self._commands.go("dreams", self._night.batch)
-        elif key == notes.FAILURE:
+        elif key == messages.FAILURE:
             self._commands.open.triggered.emit()
-        elif key in (notes.SEVERAL, notes.DREAM):
+        elif key in (messages.SEVERAL, messages.DREAM):
             self._commands.go("review")
-        elif key == notes.RECEIPT:
-            if action == notes.UNDO and self._last_answer:
+        elif key == messages.RECEIPT:
+            if action == messages.UNDO and self._last_answer:
                 (id, batch), self._last_answer = self._last_answer, None
                 self._do(lambda: session.run(Undo(batch=batch)), lambda _: self._commands.go("review", id))
         elif action in (OPEN, "tell"):  # that answer takes words
             self._commands.go("review", key)
-        elif is_showing and action == notes.LATER:
+        elif is_showing and action == messages.LATER:
             self._do(lambda: session.run(Snooze(id=key, days=1)), lambda _: self._remind_of(key))
         elif is_showing:
             self._do(lambda: answering.answer(session, key, action), lambda done: self._acknowledge(key, done))
@@ -225,21 +229,21 @@ class Notifier(QObject):
     def _remind_of(self, id: str) -> None:
         self._looking.cancel()  # it may have listed the question just before it was snoozed
         self._seen = None
-        self.ledger.reminders.append(id)
+        self.history.reminders.append(id)
         self._save()
 
     def _acknowledge(self, id: str, answered: Answered) -> None:
         self._last_answer = (id, answered.batch)
-        self.outlet.show(notes.receipt(answered.option))
+        self.backend.show(messages.receipt(answered.option))
 
     def _withdraw(self, *keys: str, blank: bool = False) -> None:
         for key in keys:
             self._showing.discard(key)
-            self.outlet.withdraw(key, blank=blank)
+            self.backend.withdraw(key, blank=blank)
 
     def _save(self) -> None:
-        ledger, file = self.ledger.model_copy(deep=True), self._file
-        self._saving.replace(lambda: ledger.write(file), lambda _: None, self.report)
+        history, file = self.history.model_copy(deep=True), self._file
+        self._saving.replace(lambda: history.write(file), lambda _: None, self.report)
 
 
 def _is_reviewing() -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from remory.operations.dream import Night
 from remory.operations.review import Question
-from remory_desktop.notifications.history import Ledger
+from remory_desktop.notifications.history import NotificationHistory
 
 _MOST_SINGLY = 3
 _EVENING = time(20)
@@ -15,7 +15,7 @@ _NEWS_FOR = timedelta(days=2)
 
 
 @dataclass(frozen=True)
-class Manners:
+class NotificationPolicy:
     enabled: bool
     show_text: bool
     daily_limit: int
@@ -25,7 +25,7 @@ class Manners:
     dreams_act_unasked: bool
 
     @classmethod
-    def from_settings(cls, values: Mapping[str, Any]) -> "Manners":
+    def from_settings(cls, values: Mapping[str, Any]) -> "NotificationPolicy":
         return cls(
             enabled=values["notifications.enabled"],
             show_text=values["notifications.show_text"],
@@ -36,26 +36,26 @@ class Manners:
             dreams_act_unasked=values["dream.auto_approve_changes"],
         )
 
-    def may_interrupt(self, ledger: Ledger, now: datetime) -> bool:
-        is_snoozed = ledger.snoozed_until is not None and now < ledger.snoozed_until
+    def may_interrupt(self, history: NotificationHistory, now: datetime) -> bool:
+        is_snoozed = history.snoozed_until is not None and now < history.snoozed_until
         return self.enabled and not is_snoozed and not self._is_quiet(now.time())
 
-    def may_ask(self, ledger: Ledger, now: datetime) -> bool:
-        return self.may_interrupt(ledger, now) and ledger.sent_today(now) < self.daily_limit
+    def may_ask(self, history: NotificationHistory, now: datetime) -> bool:
+        return self.may_interrupt(history, now) and history.sent_today(now) < self.daily_limit
 
     def to_announce(
-        self, questions: list[Question], night: Night | None, ledger: Ledger, now: datetime
+        self, questions: list[Question], night: Night | None, history: NotificationHistory, now: datetime
     ) -> list[list[Question]]:
         """Returns the questions to announce now, in one list for each notification. `night` is the latest dream."""
 
         def is_left_to_its_dream(question: Question) -> bool:
             was_there_before = night and question.dream == night.batch and question.created < night.started
-            return bool(question.dream) and not was_there_before and question.id not in ledger.reminders
+            return bool(question.dream) and not was_there_before and question.id not in history.reminders
 
-        if not self.may_ask(ledger, now):
+        if not self.may_ask(history, now):
             return []
-        fresh = [each for each in questions if ledger.is_fresh(each) and not is_left_to_its_dream(each)]
-        sent = ledger.sent_today(now)
+        fresh = [each for each in questions if history.is_fresh(each) and not is_left_to_its_dream(each)]
+        sent = history.sent_today(now)
         # Agents are misled until a conflict is settled, so half of the day's limit is kept for those.
         if 2 * sent >= self.daily_limit:
             fresh = [each for each in fresh if each.kind == "conflict"]
@@ -69,16 +69,16 @@ class Manners:
             return False
         return night.proposed > 0 and (night.open > 0 or self.dreams_act_unasked)
 
-    def is_time_to_tell(self, night: Night, ledger: Ledger, now: datetime) -> bool:
-        if not (self.morning_note and self.may_interrupt(ledger, now) and self.is_news(night, now)):
+    def is_time_to_tell(self, night: Night, history: NotificationHistory, now: datetime) -> bool:
+        if not (self.morning_note and self.may_interrupt(history, now) and self.is_news(night, now)):
             return False
-        if night.batch in ledger.announced or not night.finished:
+        if night.batch in history.announced or not night.finished:
             return False
         if night.cause == "request":
             return True
         ended = night.finished.astimezone(now.tzinfo)
         day = ended.date() + timedelta(days=ended.time() >= max(_EVENING, self.morning_time))
-        return now.date() >= day and now.time() >= self.morning_time and ledger.morning != now.date()
+        return now.date() >= day and now.time() >= self.morning_time and history.morning != now.date()
 
     def next_morning(self, now: datetime) -> datetime:
         today = datetime.combine(now.date(), self.morning_time, now.tzinfo)

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QFont, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QTextEdit, QVBoxLayout
 
-from remory_desktop.review.difference import Piece
-from remory_desktop.review.exhibits import Exhibit
+from remory_desktop.review.card_content import CardText
+from remory_desktop.review.diff import DiffSpan
 from remory_desktop.widgets.controls import Button, Label
 from remory_desktop.widgets.fitted_label import FittedLabel
 from remory_desktop.wording import full_time, origin_name
@@ -21,7 +21,7 @@ class MarkedText(QTextEdit):
     """A text with its differences marked as character formats, never as markup. It grows with its text, up to a
     point."""
 
-    def __init__(self, name: str, pieces: list[Piece]) -> None:
+    def __init__(self, name: str, pieces: list[DiffSpan]) -> None:
         super().__init__()
         self.setAccessibleName(name)
         if differences := [text for text, differs in pieces if differs]:
@@ -37,7 +37,7 @@ class MarkedText(QTextEdit):
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self._write(pieces)
 
-    def _write(self, pieces: list[Piece]) -> None:
+    def _write(self, pieces: list[DiffSpan]) -> None:
         plain, mark = QTextCharFormat(), QTextCharFormat()
         mark.setBackground(_HIGHLIGHTER)
         mark.setFontWeight(QFont.Weight.DemiBold)
@@ -65,23 +65,23 @@ class Panel(QFrame):
     followed = Signal()
     """Its link, which opens a memory or edits a proposal."""
 
-    def __init__(self, exhibit: Exhibit) -> None:
+    def __init__(self, card_text: CardText) -> None:
         super().__init__()
-        memory = exhibit.memory
+        memory = card_text.memory
         self.setProperty("role", "memory" if memory else "proposal")
         date = full_time(memory.time) if memory else ""
-        cut = [("…", False)] if exhibit.is_cut else []
-        self.text = MarkedText(exhibit.caption or date, exhibit.pieces + cut)
+        cut = [("…", False)] if card_text.is_cut else []
+        self.text = MarkedText(card_text.caption or date, card_text.pieces + cut)
         self.link = Button(self.tr("Open") if memory else self.tr("Edit"), role="link")
-        self.link.setAccessibleDescription(exhibit.caption or date)
-        self.link.setEnabled(bool(memory) or not exhibit.is_cut)
+        self.link.setAccessibleDescription(card_text.caption or date)
+        self.link.setEnabled(bool(memory) or not card_text.is_cut)
         self.link.clicked.connect(self.followed)
         self.when = FittedLabel(f"{date} · {origin_name(memory.origin)}" if memory else "", role="small")
 
         top = QHBoxLayout()
         top.setSpacing(8)
-        if exhibit.caption:
-            top.addWidget(Label(exhibit.caption, role="name"))
+        if card_text.caption:
+            top.addWidget(Label(card_text.caption, role="name"))
         top.addWidget(self.when, 1)
         top.addWidget(self.link)
         column = QVBoxLayout(self)

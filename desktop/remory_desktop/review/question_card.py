@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from remory.operations.review import Choice
 from remory_desktop.review.answering import explanation, headline
-from remory_desktop.review.exhibits import Case, Exhibit
+from remory_desktop.review.card_content import CardContent, CardText
 from remory_desktop.review.fields import KeyButton, WordsField
 from remory_desktop.review.panels import Panel
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.cards import Card, Chip
-from remory_desktop.widgets.controls import Button, Label, literal
+from remory_desktop.widgets.controls import Button, Label, escape_mnemonics
 from remory_desktop.widgets.fitted_label import FittedLabel
 from remory_desktop.wording import full_time
 
@@ -23,9 +23,9 @@ class QuestionCard(QWidget):
     """An option's id and the person's words. Either may be None."""
     memory_chosen = Signal(str)
 
-    def __init__(self, case: Case) -> None:
+    def __init__(self, content: CardContent) -> None:
         super().__init__()
-        self.case = case
+        self.content = content
         self.panels: list[Panel] = []
         self.buttons: dict[str, KeyButton] = {}
         self.words = WordsField(lines=1)
@@ -37,7 +37,7 @@ class QuestionCard(QWidget):
         card.column.setContentsMargins(18, 16, 18, 18)
         card.column.setSpacing(12)
         card.column.addLayout(self._top())
-        self._add_exhibits(card.column)
+        self._add_texts(card.column)
         card.column.addLayout(self._answers())
         card.column.addLayout(self._own_words())
         card.column.addWidget(self.problem)
@@ -50,16 +50,16 @@ class QuestionCard(QWidget):
         putting_off.addWidget(self.skip)
         putting_off.addWidget(self.snooze)
         column.addLayout(putting_off)
-        if case.sources:
-            title = self.tr("It would replace these") if case.replaces_sources else self.tr("It rests on these")
+        if content.sources:
+            title = self.tr("It would replace these") if content.replaces_sources else self.tr("It rests on these")
             column.addWidget(Label(title, role="name"))
-            column.addLayout(self._grid(case.sources))
+            column.addLayout(self._grid(content.sources))
         QShortcut(QKeySequence("E"), self).activated.connect(self._start_writing)
         leave = QShortcut(QKeySequence("Esc"), self.words, context=Qt.ShortcutContext.WidgetShortcut)
         leave.activated.connect(self.setFocus)
 
     def _top(self) -> QVBoxLayout:
-        question = self.case.question
+        question = self.content.question
         self.title = Label(headline(question.kind), role="title", wrap=True)
         row = QHBoxLayout()
         row.setSpacing(6)
@@ -86,23 +86,23 @@ class QuestionCard(QWidget):
             top.addWidget(Label(explanation(question.kind), role="muted", wrap=True))
         return top
 
-    def _add_exhibits(self, column: QVBoxLayout) -> None:
-        if self.case.sides:
-            column.addLayout(self._grid(self.case.sides))
-        if self.case.proposal:
-            column.addWidget(self._panel(self.case.proposal))
+    def _add_texts(self, column: QVBoxLayout) -> None:
+        if self.content.sides:
+            column.addLayout(self._grid(self.content.sides))
+        if self.content.proposal:
+            column.addWidget(self._panel(self.content.proposal))
 
-    def _grid(self, exhibits: list[Exhibit]) -> QGridLayout:
+    def _grid(self, card_texts: list[CardText]) -> QGridLayout:
         grid = QGridLayout()
         grid.setSpacing(10)
-        for place, exhibit in enumerate(exhibits):
-            grid.addWidget(self._panel(exhibit), place // 2, place % 2)
+        for place, card_text in enumerate(card_texts):
+            grid.addWidget(self._panel(card_text), place // 2, place % 2)
             grid.setColumnStretch(place % 2, 1)
         return grid
 
-    def _panel(self, exhibit: Exhibit) -> Panel:
-        panel = Panel(exhibit)
-        if memory := exhibit.memory:
+    def _panel(self, card_text: CardText) -> Panel:
+        panel = Panel(card_text)
+        if memory := card_text.memory:
             panel.followed.connect(lambda: self.memory_chosen.emit(memory.id))
         else:
             panel.followed.connect(self._start_writing)
@@ -112,20 +112,20 @@ class QuestionCard(QWidget):
     def _answers(self) -> QHBoxLayout:
         row = QHBoxLayout()
         row.setSpacing(8)
-        for number, option in enumerate(self.case.question.options, 1):
-            self.buttons[option.id] = button = KeyButton(literal(option.label), str(number))
+        for number, option in enumerate(self.content.question.options, 1):
+            self.buttons[option.id] = button = KeyButton(escape_mnemonics(option.label), str(number))
             button.clicked.connect(lambda _=False, option=option: self._choose(option))
             row.addWidget(button)
         row.addStretch()
         return row
 
     def _own_words(self) -> QHBoxLayout:
-        kind = self.case.question.kind
+        kind = self.content.question.kind
         if kind == "gap":
             prompt = self.tr("What should your agents know?")
         elif kind == "keywords":
             prompt = self.tr("Or give other keywords, with commas between")
-        elif self.case.proposal:
+        elif self.content.proposal:
             prompt = self.tr("Or put it in your own words")
         else:
             prompt = self.tr("Or write what is true")
@@ -146,13 +146,13 @@ class QuestionCard(QWidget):
         self.send.setEnabled(bool(self.words.words))
 
     def _start_writing(self) -> None:
-        if self.case.proposal and not (self.case.proposal.is_cut or self.words.words):
-            self.words.setPlainText(self.case.proposal.text)
+        if self.content.proposal and not (self.content.proposal.is_cut or self.words.words):
+            self.words.setPlainText(self.content.proposal.text)
             self.words.moveCursor(QTextCursor.MoveOperation.End)
         self.words.setFocus()
 
     def _new_words(self) -> str | None:
-        words, proposal = self.words.words, self.case.proposal
+        words, proposal = self.words.words, self.content.proposal
         return None if not words or (proposal and words == proposal.text.strip()) else words
 
     def _choose(self, option: Choice) -> None:
@@ -162,5 +162,5 @@ class QuestionCard(QWidget):
             self.answered.emit(option.id, None if option.id in _STORE_NO_WORDS else self._new_words())
 
     def _send_words(self) -> None:
-        first, words = self.case.question.options[0], self._new_words()
+        first, words = self.content.question.options[0], self._new_words()
         self.answered.emit(first.id if first.needs_text or not words else None, words)

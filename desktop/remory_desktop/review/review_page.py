@@ -11,18 +11,18 @@ from remory.operations.history import Undo
 from remory.operations.review import Answered, Review, Skip, Snooze
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Snapshot
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.page import Page, PageContext
 from remory_desktop.review import answering
-from remory_desktop.review.exhibits import Case, case_of
+from remory_desktop.review.card_content import CardContent, content_of
 from remory_desktop.review.fields import KeyButton
 from remory_desktop.review.question_card import QuestionCard
-from remory_desktop.widgets.cards import Heading, Scrolling, empty
+from remory_desktop.widgets.cards import Heading, ScrollArea, clear_layout
 from remory_desktop.widgets.controls import Button
-from remory_desktop.widgets.empty_state import Poster
+from remory_desktop.widgets.empty_state import EmptyState
 
 
 class _Turn(NamedTuple):
-    case: Case | None
+    content: CardContent | None
     total: int
     held: int
 
@@ -35,8 +35,8 @@ class _Step(NamedTuple):
 
 
 class ReviewPage(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.card: QuestionCard | None = None
         # A more urgent question waits its turn, or a key meant for this one would answer that one.
         self._wanted = ""
@@ -54,8 +54,8 @@ class ReviewPage(Page):
         for button in (self.held, self.undo):
             self.heading.row.addWidget(button)
             button.hide()
-        self._scrolling = Scrolling()
-        self.nothing = Poster(
+        self._scrolling = ScrollArea()
+        self.nothing = EmptyState(
             "review",
             self.tr("Nothing to review"),
             self.tr("When two memories disagree or repeat each other, or a dream has an idea, Remory asks you here."),
@@ -84,7 +84,7 @@ class ReviewPage(Page):
             question = answering.look_up(session, wanted, detail=True) if wanted else None
             if not answering.is_open(question):
                 question = next(iter(listed.items), None)
-            return _Turn(case_of(question) if question else None, listed.total, listed.held)
+            return _Turn(content_of(question) if question else None, listed.total, listed.held)
 
         self.read(load, self._show_turn)
 
@@ -95,7 +95,7 @@ class ReviewPage(Page):
             self.mark_stale()
 
     def _show_turn(self, turn: _Turn) -> None:
-        shown = turn.case.question.id if turn.case else ""
+        shown = turn.content.question.id if turn.content else ""
         if self._wanted not in ("", shown):
             self.feedback.confirm(answering.no_longer_open())
         self._wanted, self._is_moving_on = shown, False
@@ -103,21 +103,21 @@ class ReviewPage(Page):
         self.held.setVisible(self._with_held or turn.held > 0)
         more = self.tr("Show {count} put off").format(count=f"{turn.held:,}")
         self.held.setText(self.tr("Hide those put off") if self._with_held else more)
-        self._stack.setCurrentWidget(self._scrolling if turn.case else self.nothing)
-        if turn.case != (self.card and self.card.case):
-            self._show_card(turn.case)
+        self._stack.setCurrentWidget(self._scrolling if turn.content else self.nothing)
+        if turn.content != (self.card and self.card.content):
+            self._show_card(turn.content)
 
-    def _show_card(self, case: Case | None) -> None:
+    def _show_card(self, content: CardContent | None) -> None:
         was_writing = False
         if old := self.card:
-            self._drafts[old.case.question.id] = old.words.words
+            self._drafts[old.content.question.id] = old.words.words
             was_writing = old.words.hasFocus()
             if old.isAncestorOf(old.focusWidget() or self) or old.hasFocus():
                 self.setFocus()
-        empty(self._scrolling.column)
-        self.card = card = QuestionCard(case) if case else None
-        if card and case:
-            card.words.setPlainText(self._drafts.get(case.question.id, ""))
+        clear_layout(self._scrolling.column)
+        self.card = card = QuestionCard(content) if content else None
+        if card and content:
+            card.words.setPlainText(self._drafts.get(content.question.id, ""))
             card.answered.connect(self._answer)
             card.memory_chosen.connect(self.commands.show_memory)
             card.skip.clicked.connect(self._skip)
@@ -137,7 +137,7 @@ class ReviewPage(Page):
     def _act(self, work: Callable[[str], Any], on_result: Callable[[str, Any], object]) -> None:
         """Acts on the question that is showing, unless it is on its way out."""
         if self.card and not (self.writes.busy or self._is_moving_on):
-            id = self.card.case.question.id
+            id = self.card.content.question.id
             self.reads.cancel()
             self.writes.submit(lambda: work(id), lambda result: on_result(id, result), self._fail)
 

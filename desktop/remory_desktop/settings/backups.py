@@ -7,8 +7,8 @@ from PySide6.QtCore import QDate
 from remory.errors import RemoryError
 from remory.operations.backup import BackedUp, Backup, BackupFile, BackupList, ListBackups, Verified, Verify
 from remory.operations.base import Operation
-from remory_desktop.error_text import plain_words
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.error_text import localised
+from remory_desktop.page import Page, PageContext
 from remory_desktop.vault.key_dialogs import PassphraseDialog, RotateDialog
 from remory_desktop.vault.restore_dialog import RestoreDialog, ask_to_restore
 from remory_desktop.widgets.banner import Banner
@@ -21,8 +21,8 @@ _PROBLEMS_SHOWN = 3
 
 
 class Backups(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.back_up = Button(self.tr("Back up now"), role="primary")
         self.save_as = Button(self.tr("Save a copy…"))
         self.verify = Button(self.tr("Verify"))
@@ -99,7 +99,7 @@ class Backups(Page):
         restore.setEnabled(not backup.problem)
         restore.clicked.connect(lambda: RestoreDialog(self.session, backup.path, self.window()).open())
         row = Row(
-            full_time(backup.created), plain_words(backup.problem or "") or " · ".join(filter(None, facts)), restore
+            full_time(backup.created), localised(backup.problem or "") or " · ".join(filter(None, facts)), restore
         )
         row.chip.say(self.tr("Damaged") if backup.problem else reason, "error" if backup.problem else "plain")
         return row
@@ -123,14 +123,14 @@ class Backups(Page):
         if isinstance(outcome, RemoryError):
             self.outcome.report(outcome)
         elif isinstance(outcome, BackedUp):
-            warnings = [plain_words(each.message, each.hint) for each in outcome.notices if each.code != "recovery_key"]
+            warnings = [localised(each.message, each.hint) for each in outcome.notices if each.code != "recovery_key"]
             saved = self.tr("Backed up to {path}").format(path=short_path(outcome.path))
             self.outcome.say(saved, " ".join(warnings), tone="warning" if warnings else "info")
         elif outcome.ok:
             self.outcome.say(self.tr("The vault is sound."))
         else:
-            details = [plain_words(problem.message) for problem in outcome.problems[:_PROBLEMS_SHOWN]]
-            details.append(plain_words(outcome.hint or "") or self.tr("Restore the latest backup."))
+            details = [localised(problem.message) for problem in outcome.problems[:_PROBLEMS_SHOWN]]
+            details.append(localised(outcome.hint or "") or self.tr("Restore the latest backup."))
             found = self.tr("Problems found: {count}").format(count=outcome.problem_count)
             self.outcome.say(found, "\n".join(details), tone="error")
         self.refresh()

@@ -14,7 +14,7 @@ from remory_desktop.error_text import without_commands
 from remory_desktop.settings.names import english_choice, english_name, translated
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.cards import Row
-from remory_desktop.widgets.controls import Button, Choice, SecretField, Switch, set_tip
+from remory_desktop.widgets.controls import Button, ComboBox, SecretField, Switch, set_tip
 from remory_desktop.widgets.paths import ask_for_path
 
 _PROSE = ("context.identity", "context.guidance")
@@ -78,7 +78,7 @@ class _SwitchRow(SettingRow):
 
 class _ChoiceRow(SettingRow):
     def _build(self) -> None:
-        self.editor = Choice(self.name, {translated(english_choice(each)): each for each in self.setting.choices})
+        self.editor = ComboBox(self.name, {translated(english_choice(each)): each for each in self.setting.choices})
         self.editor.activated.connect(lambda: self.edited.emit(self.editor.currentData()))
         self.line.addWidget(self.editor)
 
@@ -151,7 +151,7 @@ class _ScheduleRow(_TextRow):
     def _build(self) -> None:
         daily = self.tr("Every day at {hour:02}:00")
         hours: dict[str, object] = {daily.format(hour=hour): f"0 {hour} * * *" for hour in range(24)}
-        self.hour = Choice(self.name, hours | {self.tr("A cron expression"): ""})
+        self.hour = ComboBox(self.name, hours | {self.tr("A cron expression"): ""})
         self.hour.activated.connect(self._pick)
         self.line.addWidget(self.hour)
         self._make_editor(QLineEdit())

@@ -14,7 +14,7 @@ from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.settings.names import english_choice, translated
 from remory_desktop.widgets.banner import Banner
-from remory_desktop.widgets.controls import Button, Choice, Label, SecretField
+from remory_desktop.widgets.controls import Button, ComboBox, Label, SecretField
 from remory_desktop.widgets.dialog import Dialog
 
 EMBEDDING_KEYS = ("embedding.file", "embedding.base_url", "embedding.model", "embedding.api_key")
@@ -31,7 +31,7 @@ class EndpointDialog(Dialog):
         self.address = QLineEdit(placeholderText="http://localhost:11434/v1")
         self.model = QLineEdit()
         self.key = SecretField(self.tr("If it needs one"))
-        self.protocol = Choice("", {translated(english_choice(each)): each for each in _PROTOCOLS})
+        self.protocol = ComboBox("", {translated(english_choice(each)): each for each in _PROTOCOLS})
         self.remote = Banner()
         form = QFormLayout()
         for name, field in (

@@ -3,14 +3,14 @@
 from remory.errors import RemoryError
 from remory_desktop.autostart import autostart
 from remory_desktop.demo.sandbox import is_demo
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.cards import Card, Row
 from remory_desktop.widgets.controls import Switch
 
 
 class StartAtLogin(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self._entry = autostart(self.session.home)
         self.switch = Switch(self.tr("Start at login"))
         self.card = Card()

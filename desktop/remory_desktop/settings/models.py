@@ -17,8 +17,8 @@ from remory.operations.models import (
     ModelRole,
 )
 from remory.operations.settings import ChangeSettings
-from remory_desktop.error_text import plain_words
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.error_text import localised
+from remory_desktop.page import Page, PageContext
 from remory_desktop.settings.endpoint_dialog import EMBEDDING_KEYS, EndpointDialog
 from remory_desktop.widgets.banner import Banner, Tone
 from remory_desktop.widgets.cards import Card, Progress, Row
@@ -98,8 +98,8 @@ class ModelRow(Row):
             self.progress.show_share(model.activity.done, model.activity.total)
         self.progress.setVisible(not is_idle)
         leaves = self.tr("The text of your memories leaves this computer for {host}.")
-        _keep_saying(self.remote, leaves.format(host=model.remote_host) if model.remote_host else "", "", "warning")
-        _keep_saying(self.problem, plain_words(model.problem or ""), plain_words(model.hint or ""), "error")
+        _update_banner(self.remote, leaves.format(host=model.remote_host) if model.remote_host else "", "", "warning")
+        _update_banner(self.problem, localised(model.problem or ""), localised(model.hint or ""), "error")
 
     def _install_label(self, model: ModelInfo) -> str:
         if newer := model.successor:
@@ -128,8 +128,8 @@ class ModelRow(Row):
 
 
 class Models(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.rows: dict[str, ModelRow] = {}
         self._card = Card()
         self.column.addWidget(self._card)
@@ -176,7 +176,7 @@ class Models(Page):
         self.write(request, lambda _: self.refresh())
 
 
-def _keep_saying(banner: Banner, message: str, hint: str, tone: Tone) -> None:
+def _update_banner(banner: Banner, message: str, hint: str, tone: Tone) -> None:
     """Updates a banner only if its message changed, or a screen reader would repeat it at each refresh."""
     if not message:
         banner.clear()

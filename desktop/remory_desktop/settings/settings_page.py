@@ -4,15 +4,15 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
 from remory.operations.settings import ChangeSettings, SettingInfo, SettingValues
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.page import Page, PageContext
 from remory_desktop.settings.backups import Backups
 from remory_desktop.settings.editors import SettingRow, row_for
 from remory_desktop.settings.login import StartAtLogin
 from remory_desktop.settings.models import Models
 from remory_desktop.settings.names import english_texts, group_of, group_titles, translated
-from remory_desktop.widgets.cards import Card, Heading, Row, Scrolling
+from remory_desktop.widgets.cards import Card, Heading, Row, ScrollArea
 from remory_desktop.widgets.controls import Button, SearchField
-from remory_desktop.widgets.empty_state import Poster
+from remory_desktop.widgets.empty_state import EmptyState
 
 _TYPING_PAUSE_MS = 150
 # Building a hundred rows at once would freeze the window for a second.
@@ -20,22 +20,22 @@ _ROWS_A_TURN = 4
 
 
 class SettingsPage(Page):
-    def __init__(self, around: Surroundings) -> None:
-        super().__init__(around)
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context)
         self.search = SearchField(self.tr("Search settings"))
         self.groups = QListWidget()
         self.groups.ensurePolished()  # or the rows are measured without their padding, and overlap
         self.groups.setAccessibleName(self.tr("Groups of settings"))
         self.groups.setFixedWidth(self.fontMetrics().horizontalAdvance("x") * 24)
         self.groups.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.models, self.backups, self.login = Models(around), Backups(around), StartAtLogin(around)
-        self.nothing = Poster("search", self.tr("No setting matches"), self.tr("Try another word."))
+        self.models, self.backups, self.login = Models(context), Backups(context), StartAtLogin(context)
+        self.nothing = EmptyState("search", self.tr("No setting matches"), self.tr("Try another word."))
         self._parts: dict[str, QWidget] = {"general": self.login, "models": self.models, "backup": self.backups}
         self._sections: dict[str, tuple[Heading, Card, dict[str, SettingRow]]] = {}
         self._latest_change: ChangeSettings | None = None
         self.filling = QTimer(self, singleShot=True, interval=0)
         self.filling.timeout.connect(self.refresh)
-        self._scrolling = Scrolling(*self._parts.values(), self.nothing)
+        self._scrolling = ScrollArea(*self._parts.values(), self.nothing)
         again = Button(self.tr("Go through it"))
         again.clicked.connect(self.commands.first_run.trigger)
         self.login.card.add_row(

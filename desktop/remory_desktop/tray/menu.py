@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 from remory.operations.capture import ChangeCapture
 from remory.operations.dream import Dream
 from remory_desktop.commands import Commands
-from remory_desktop.engine.activity import Work
+from remory_desktop.engine.activity import JobKind
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.notifications.notifier import Notifier
@@ -48,27 +48,27 @@ class TrayMenu(QMenu):
         self.wake.triggered.connect(lambda: self._snooze(hours=0))
         self.aboutToShow.connect(self._relabel)
         session.changed.connect(self._relabel)
-        session.occupation.changed.connect(self._relabel)
+        session.activity.changed.connect(self._relabel)
         self._relabel()
 
     def _relabel(self) -> None:
-        snapshot, manners = self._session.snapshot, self._notifier.manners
+        snapshot, policy = self._session.snapshot, self._notifier.policy
         questions = snapshot.status.questions if snapshot.status else 0
         is_paused = bool(self._session.setting("capture.paused"))
-        work = self._session.occupation.work
+        work = self._session.activity.work
         line = status_line(snapshot, work)
         self.status.setText(self.tr("{status}, capture paused").format(status=line) if is_paused else line)
         self.note.setText(self.tr("Quick &note…"))
         counted = self.tr("Re&view ({count})").format(count=f"{questions:,}")
         self.review.setText(counted if questions else self.tr("Re&view"))
         self.dream.setText(self.tr("&Dream now"))
-        self.dream.setEnabled(work is not Work.DREAMING)
+        self.dream.setEnabled(work is not JobKind.DREAMING)
         self.pause.setText(self.tr("Resume &capture") if is_paused else self.tr("Pause &capture"))
         for action in (self.note, self.review, self.dream, self.pause):
             action.setVisible(bool(snapshot.status))
 
-        until, now = self._notifier.ledger.snoozed_until, self._notifier.clock()
-        notifies, is_snoozed = bool(manners and manners.enabled), bool(until and until > now)
+        until, now = self._notifier.history.snoozed_until, self._notifier.clock()
+        notifies, is_snoozed = bool(policy and policy.enabled), bool(until and until > now)
         self.snooze.setTitle(self.tr("Snoo&ze notifications"))
         self.for_an_hour.setText(self.tr("For an hour"))
         self.for_four_hours.setText(self.tr("For 4 hours"))
@@ -94,6 +94,6 @@ class TrayMenu(QMenu):
         now = self._notifier.clock()
         if hours is not None:
             self._notifier.snooze(now + timedelta(hours=hours) if hours else None)
-        elif manners := self._notifier.manners:
-            self._notifier.snooze(manners.next_morning(now))
+        elif policy := self._notifier.policy:
+            self._notifier.snooze(policy.next_morning(now))
         self._relabel()

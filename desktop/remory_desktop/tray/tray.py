@@ -46,7 +46,7 @@ class Tray(QObject):
         self.icon = QSystemTrayIcon(self)
         self.icon.setContextMenu(self.menu)
         self.icon.activated.connect(self._open_on_click)
-        self.notifier.outlet.use_icon(self.icon)
+        self.notifier.backend.use_icon(self.icon)
         self.state = ""
         self._show_state()
         self.icon.show()

@@ -7,14 +7,14 @@ from remory.errors import RemoryError
 from remory.operations.vault import CreateVault, EngineState
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.error_text import plain_words
+from remory_desktop.error_text import localised
 from remory_desktop.vault.passphrase_fields import PassphraseFields
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.controls import Button
-from remory_desktop.widgets.empty_state import Poster
+from remory_desktop.widgets.empty_state import EmptyState
 
 
-class CreatePage(Poster):
+class CreatePage(EmptyState):
     failed = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -42,7 +42,7 @@ class CreatePage(Poster):
         if self._is_creating:
             return
         offer = self.tr("A passphrase can protect your memories instead. Remory will ask for it each time it starts.")
-        self.explanation.setText(plain_words(state.problem or "") + f"\n\n{offer}")
+        self.explanation.setText(localised(state.problem or "") + f"\n\n{offer}")
 
     def hideEvent(self, event: QHideEvent) -> None:
         if event.spontaneous():  # only minimised, perhaps to reach a password manager

@@ -7,7 +7,7 @@ from remory.errors import NeedsPassphrase, RemoryError, WrongKey
 from remory.operations.backup import Restore, Restored
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.error_text import plain_words
+from remory_desktop.error_text import localised
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.cards import Progress
 from remory_desktop.widgets.controls import Button, Label, SecretField
@@ -111,4 +111,4 @@ class RestoreDialog(Dialog):
 def _about_keys(restored: Restored) -> list[str]:
     """Returns the notices that the result has no field for, such as those about keys."""
     counted = ("changes_lost", "erased_return", "agents_regain")
-    return [plain_words(each.message, each.hint) for each in restored.notices if each.code not in counted]
+    return [localised(each.message, each.hint) for each in restored.notices if each.code not in counted]

@@ -7,14 +7,14 @@ from remory.errors import NewerVault, RemoryError
 from remory.operations.vault import EngineState, Unlock
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.error_text import plain_words
+from remory_desktop.error_text import localised
 from remory_desktop.vault.restore_dialog import ask_to_restore
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.controls import Button, SecretField
-from remory_desktop.widgets.empty_state import Poster
+from remory_desktop.widgets.empty_state import EmptyState
 
 
-class UnlockPage(Poster):
+class UnlockPage(EmptyState):
     def __init__(self, session: Session) -> None:
         super().__init__("lock")
         self.heading.setText(self.tr("Remory is locked"))
@@ -37,7 +37,7 @@ class UnlockPage(Poster):
         if state.locked_by_owner:
             self.explanation.setText(self.tr("Agents can neither recall nor remember until you unlock it."))
         else:
-            self.explanation.setText(plain_words(state.problem, state.hint))
+            self.explanation.setText(localised(state.problem, state.hint))
         self.restore.setVisible(not state.locked_by_owner)
         if state.has_passphrase:
             name = self.tr("Passphrase or recovery key")

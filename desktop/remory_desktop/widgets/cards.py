@@ -79,7 +79,7 @@ class Card(QFrame):
         self.setVisible(bool(wanted))
 
     def clear(self) -> None:
-        empty(self.column)
+        clear_layout(self.column)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.column.count():  # until its rows arrive, its border would be a stray line
@@ -146,7 +146,7 @@ class Progress(QProgressBar):
         self.show()
 
 
-class Scrolling(QScrollArea):
+class ScrollArea(QScrollArea):
     """Scrolls what is added to `column`, which stays at the top. It scrolls sideways only on too small a screen."""
 
     def __init__(self, *parts: QWidget) -> None:
@@ -166,10 +166,10 @@ class Scrolling(QScrollArea):
             self.column.addWidget(part)
 
 
-def empty(layout: QLayout) -> None:
+def clear_layout(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
         elif inner := item.layout():
-            empty(inner)
+            clear_layout(inner)

@@ -110,7 +110,7 @@ class Switch(QCheckBox):
         self.setAccessibleName(name)
 
 
-class Choice(QComboBox):
+class ComboBox(QComboBox):
     """A drop-down list. Connect to `activated`, which only the person's own change sends."""
 
     def __init__(self, name: str, options: dict[str, object] | None = None) -> None:
@@ -168,6 +168,6 @@ def set_tip(widget: QWidget, text: str) -> None:
     widget.setToolTip(f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else "")
 
 
-def literal(text: str) -> str:
+def escape_mnemonics(text: str) -> str:
     """Escapes stored text for a button, a tab or a menu, where & would mark a shortcut."""
     return text.replace("&", "&&")

@@ -8,7 +8,7 @@ from remory_desktop.widgets.controls import Glyph, Label
 _WIDTH_IN_CHARACTERS = 62
 
 
-class Poster(QWidget):
+class EmptyState(QWidget):
     """A picture, a heading and an explanation. Add fields and buttons to `column`."""
 
     def __init__(self, picture: str, heading: str = "", explanation: str = "") -> None:

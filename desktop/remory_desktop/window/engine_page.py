@@ -3,12 +3,12 @@
 from remory.base.home import Home
 from remory_desktop.commands import Commands
 from remory_desktop.engine.snapshot import Phase, Snapshot
-from remory_desktop.error_text import explained
+from remory_desktop.error_text import error_message
 from remory_desktop.widgets.controls import Button
-from remory_desktop.widgets.empty_state import Poster
+from remory_desktop.widgets.empty_state import EmptyState
 
 
-class EnginePage(Poster):
+class EnginePage(EmptyState):
     def __init__(self, home: Home, commands: Commands) -> None:
         super().__init__("memories")
         self._home = home
@@ -28,7 +28,7 @@ class EnginePage(Poster):
                 "trouble", self.tr("Remory stopped unexpectedly"), self.tr("It is starting again.") + f" {see_log}"
             )
         elif snapshot.problem:
-            self.say("trouble", self.tr("Remory cannot start"), explained(snapshot.problem))
+            self.say("trouble", self.tr("Remory cannot start"), error_message(snapshot.problem))
         else:
             self.say("trouble", self.tr("Remory keeps stopping"), see_log)
         self.retry.set_label(self.tr("&Start again") if snapshot.phase is Phase.STOPPED else self.tr("&Try again"))

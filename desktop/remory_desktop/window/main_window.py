@@ -14,7 +14,7 @@ from remory_desktop.commands import Commands
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Phase, Snapshot
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.first_run.guide import Guide, marker, opens_by_itself
+from remory_desktop.first_run.guide import Guide, done_marker, opens_by_itself
 from remory_desktop.memories.add_dialog import AddDialog
 from remory_desktop.vault.recovery_dialog import RecoveryDialog
 from remory_desktop.vault.unlock_page import UnlockPage
@@ -137,7 +137,7 @@ class MainWindow(QStackedWidget):
 
     def _finish_guide(self) -> None:
         with contextlib.suppress(StorageError):  # it is then only offered again
-            write_private(marker(self._session.home), b"")
+            write_private(done_marker(self._session.home), b"")
         self._go("memories", "")
 
     def _close_guide(self) -> None:

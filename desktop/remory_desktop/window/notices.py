@@ -10,7 +10,7 @@ from remory_desktop.commands import Commands
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Snapshot
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.error_text import plain_words
+from remory_desktop.error_text import localised
 from remory_desktop.widgets.banner import Banner, Offer, Tone
 from remory_desktop.widgets.feedback import Feedback
 
@@ -42,7 +42,7 @@ class Notices(QWidget):
         if notice.code not in self.banners:
             self.banners[notice.code] = Banner(dismissible=notice.code != "recovery_key")
             self._column.addWidget(self.banners[notice.code])
-        banner, message, offer = self.banners[notice.code], plain_words(notice.message), self._remedy(notice.code)
+        banner, message, offer = self.banners[notice.code], localised(notice.message), self._remedy(notice.code)
         if notice.code == "recovery_key":
             message = self.tr("Save your recovery key. Without it, a lost keyring or passphrase means lost memories.")
             banner.say(message, tone="warning", offer=offer)
@@ -50,7 +50,7 @@ class Notices(QWidget):
             banner.say(message, offer=offer)
         else:
             tone: Tone = "error" if "fail" in notice.code else "warning"
-            banner.say(message, plain_words(notice.hint), tone=tone, offer=offer)
+            banner.say(message, localised(notice.hint), tone=tone, offer=offer)
 
     def _remedy(self, code: str) -> Offer | None:
         go = self._commands.go

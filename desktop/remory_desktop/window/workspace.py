@@ -11,11 +11,11 @@ from remory_desktop.demo.sandbox import is_demo
 from remory_desktop.dreams.dreams_page import DreamsPage
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.first_run.guide import marker
+from remory_desktop.first_run.guide import done_marker
 from remory_desktop.graph.graph_page import GraphPage
 from remory_desktop.memories.forgotten_page import ForgottenPage
 from remory_desktop.memories.memories_page import MemoriesPage
-from remory_desktop.page import Page, Surroundings
+from remory_desktop.page import Page, PageContext
 from remory_desktop.review.review_page import ReviewPage
 from remory_desktop.settings.settings_page import SettingsPage
 from remory_desktop.widgets.controls import Label
@@ -44,14 +44,14 @@ class Workspace(QWidget):
         self._stack = QStackedWidget()
         self._sidebar = Sidebar()
 
-        around = Surroundings(session, commands, self.feedback)
-        self.memories = self._add_page("memories", self.tr("Memories"), MemoriesPage(around))
-        self.review = self._add_page("review", self.tr("Review"), ReviewPage(around))
-        self.dreams = self._add_page("dreams", self.tr("Dreams"), DreamsPage(around))
-        self.graph = self._add_page("graph", self.tr("Graph"), GraphPage(around))
-        self.forgotten = self._add_page("forgotten", self.tr("Forgotten"), ForgottenPage(around))
-        self.agents = self._add_page("agents", self.tr("Agents"), AgentsPage(around))
-        self.settings = self._add_page("settings", self.tr("Settings"), SettingsPage(around))
+        context = PageContext(session, commands, self.feedback)
+        self.memories = self._add_page("memories", self.tr("Memories"), MemoriesPage(context))
+        self.review = self._add_page("review", self.tr("Review"), ReviewPage(context))
+        self.dreams = self._add_page("dreams", self.tr("Dreams"), DreamsPage(context))
+        self.graph = self._add_page("graph", self.tr("Graph"), GraphPage(context))
+        self.forgotten = self._add_page("forgotten", self.tr("Forgotten"), ForgottenPage(context))
+        self.agents = self._add_page("agents", self.tr("Agents"), AgentsPage(context))
+        self.settings = self._add_page("settings", self.tr("Settings"), SettingsPage(context))
 
         self.get_started = Entry(self.tr("Get started"), "start")
         self.get_started.clicked.connect(commands.first_run.trigger)
@@ -75,7 +75,7 @@ class Workspace(QWidget):
         self.go("memories")
         session.changed.connect(self._show_status)
         session.changed.connect(self._count)
-        session.occupation.changed.connect(self._show_status)
+        session.activity.changed.connect(self._show_status)
         self._show_status()
 
     def go(self, name: str, subject: str = "") -> None:
@@ -92,7 +92,7 @@ class Workspace(QWidget):
         self.pages[self.current].setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.get_started.setVisible(not (marker(self._session.home).exists() or is_demo(self._session.home)))
+        self.get_started.setVisible(not (done_marker(self._session.home).exists() or is_demo(self._session.home)))
         self._count()
 
     def _add_page(self, name: str, title: str, page: PageT) -> PageT:
@@ -108,7 +108,7 @@ class Workspace(QWidget):
         return page
 
     def _show_status(self) -> None:
-        self.status.setText(status_line(self._session.snapshot, self._session.occupation.work))
+        self.status.setText(status_line(self._session.snapshot, self._session.activity.work))
 
     def _count(self) -> None:
         if self.isVisible() and self._session.snapshot.status:

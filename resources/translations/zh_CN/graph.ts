@@ -2,10 +2,14 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN">
   <context>
-    <name>Claim</name>
+    <name>GraphCanvas</name>
     <message>
-      <source>Opens the memory</source>
-      <translation>打开这条记忆</translation>
+      <source>Neighbourhood</source>
+      <translation>关系图</translation>
+    </message>
+    <message>
+      <source>The arrow keys move, Enter opens, and Backspace goes back.</source>
+      <translation>方向键移动，回车键打开，退格键返回。</translation>
     </message>
   </context>
   <context>
@@ -122,14 +126,10 @@
     </message>
   </context>
   <context>
-    <name>Picture</name>
+    <name>TimelineEntry</name>
     <message>
-      <source>Neighbourhood</source>
-      <translation>关系图</translation>
-    </message>
-    <message>
-      <source>The arrow keys move, Enter opens, and Backspace goes back.</source>
-      <translation>方向键移动，回车键打开，退格键返回。</translation>
+      <source>Opens the memory</source>
+      <translation>打开这条记忆</translation>
     </message>
   </context>
   <context>

@@ -253,53 +253,6 @@
     </message>
   </context>
   <context>
-    <name>Drawn</name>
-    <message>
-      <source>Answers</source>
-      <translation>可回答</translation>
-    </message>
-    <message>
-      <source>Gist</source>
-      <translation>要点</translation>
-    </message>
-    <message>
-      <source>Keywords</source>
-      <translation>关键词</translation>
-    </message>
-    <message>
-      <source>Names</source>
-      <translation>名称</translation>
-    </message>
-    <message>
-      <source>No longer recalled</source>
-      <translation>已不再被回忆</translation>
-    </message>
-    <message>
-      <source>Nothing. It is still found by its words.</source>
-      <translation>没有提取到内容。仍可按原文搜到它。</translation>
-    </message>
-    <message>
-      <source>States</source>
-      <translation>陈述</translation>
-    </message>
-    <message>
-      <source>The chat model has yet to read it.</source>
-      <translation>对话模型还没有读到它。</translation>
-    </message>
-    <message>
-      <source>Title</source>
-      <translation>标题</translation>
-    </message>
-    <message>
-      <source>Topic</source>
-      <translation>主题</translation>
-    </message>
-    <message>
-      <source>What Remory drew from it</source>
-      <translation>Remory 从中提取的内容</translation>
-    </message>
-  </context>
-  <context>
     <name>EditDialog</name>
     <message>
       <source>&amp;Save</source>
@@ -415,6 +368,53 @@
     <message>
       <source>What will be erased</source>
       <translation>将被抹除的内容</translation>
+    </message>
+  </context>
+  <context>
+    <name>ExtractedSection</name>
+    <message>
+      <source>Answers</source>
+      <translation>可回答</translation>
+    </message>
+    <message>
+      <source>Gist</source>
+      <translation>要点</translation>
+    </message>
+    <message>
+      <source>Keywords</source>
+      <translation>关键词</translation>
+    </message>
+    <message>
+      <source>Names</source>
+      <translation>名称</translation>
+    </message>
+    <message>
+      <source>No longer recalled</source>
+      <translation>已不再被回忆</translation>
+    </message>
+    <message>
+      <source>Nothing. It is still found by its words.</source>
+      <translation>没有提取到内容。仍可按原文搜到它。</translation>
+    </message>
+    <message>
+      <source>States</source>
+      <translation>陈述</translation>
+    </message>
+    <message>
+      <source>The chat model has yet to read it.</source>
+      <translation>对话模型还没有读到它。</translation>
+    </message>
+    <message>
+      <source>Title</source>
+      <translation>标题</translation>
+    </message>
+    <message>
+      <source>Topic</source>
+      <translation>主题</translation>
+    </message>
+    <message>
+      <source>What Remory drew from it</source>
+      <translation>Remory 从中提取的内容</translation>
     </message>
   </context>
   <context>
@@ -1000,20 +1000,20 @@
       <translation>助手</translation>
     </message>
     <message>
-      <source>Outdated</source>
-      <translation>已过时</translation>
-    </message>
-    <message>
       <source>Corrected</source>
       <translation>已更正</translation>
+    </message>
+    <message>
+      <source>Disputed</source>
+      <translation>有争议</translation>
     </message>
     <message>
       <source>Note forgotten</source>
       <translation>笔记已遗忘</translation>
     </message>
     <message>
-      <source>Disputed</source>
-      <translation>有争议</translation>
+      <source>Outdated</source>
+      <translation>已过时</translation>
     </message>
     <message>
       <source>Pinned</source>

@@ -2,7 +2,7 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN">
   <context>
-    <name>notes</name>
+    <name>notifications</name>
     <message>
       <source>A dream has a proposal</source>
       <translation>梦境有一个提议</translation>

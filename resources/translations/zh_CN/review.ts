@@ -276,7 +276,7 @@
     </message>
   </context>
   <context>
-    <name>exhibits</name>
+    <name>card_content</name>
     <message>
       <source>Memory</source>
       <translation>记忆</translation>

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-Piece = tuple[str, bool]
+DiffSpan = tuple[str, bool]
 """Some of a text, and whether it differs."""
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
@@ -14,12 +14,12 @@ _LETTERS = rf"(?:[^\W{_UNSPACED}]|[\u0300-\u036f])+"
 _TOKEN = re.compile(rf"{_LETTERS}(?:(?:['’]|(?<=\d)[-.,:/](?=\d)){_LETTERS})*|\S")
 
 
-def marked(text: str, others: Sequence[str]) -> list[Piece]:
+def marked(text: str, others: Sequence[str]) -> list[DiffSpan]:
     """Returns the whole of `text` in spans, with what any of the others lacks marked."""
     tokens = list(_TOKEN.finditer(text))
     words = [token[0] for token in tokens]
     differing = {place for other in others for place in _unmatched(words, _TOKEN.findall(other))}
-    pieces: list[Piece] = []
+    pieces: list[DiffSpan] = []
     done = 0
     for differs, run in itertools.groupby(range(len(tokens)), differing.__contains__):
         if differs:

@@ -11,7 +11,7 @@ _LATEST_MEMORIES = 5
 
 
 @dataclass(frozen=True)
-class Viewpoint:
+class EntityQuery:
     name: str
     """Empty for the entity that is named most."""
     as_of: str | None
@@ -20,24 +20,26 @@ class Viewpoint:
 
 
 @dataclass(frozen=True)
-class Sighting:
+class EntityView:
     portrait: Portrait
     chronicle: Chronicle
-    around: Neighbouring
+    neighbourhood: Neighbouring
 
 
-def look(session: Session, viewpoint: Viewpoint) -> Sighting | None:
+def fetch_entity(session: Session, entity_query: EntityQuery) -> EntityView | None:
     """Fetches the entity, and blocks. Returns None if no memory names it, or none did by then."""
-    name, as_of = viewpoint.name, viewpoint.as_of
+    name, as_of = entity_query.name, entity_query.as_of
     if not name:
         if not (first := session.run(Entities(limit=1, as_of=as_of)).entities):
             return None
         name = first[0].name
     try:
-        found = Sighting(
+        found = EntityView(
             session.run(Profile(name=name, as_of=as_of, limit=_LATEST_MEMORIES)),
-            session.run(Timeline(name=name, as_of=as_of, limit=viewpoint.facts)),
-            session.run(Neighbours(name=name, as_of=as_of, depth=2, past=viewpoint.with_ended, limit=_MOST_NEIGHBOURS)),
+            session.run(Timeline(name=name, as_of=as_of, limit=entity_query.facts)),
+            session.run(
+                Neighbours(name=name, as_of=as_of, depth=2, past=entity_query.with_ended, limit=_MOST_NEIGHBOURS)
+            ),
         )
     except NotFound:
         return None

@@ -15,43 +15,43 @@ _CLEARANCE = 3
 
 
 @dataclass(frozen=True)
-class Piece:
+class NodeBox:
     name: str
     size: QSizeF
     beside: str = ""
     """For one of the outer ring: the neighbour through which it is reached."""
 
 
-def arrange(area: QSizeF, middle: Piece, ring: Sequence[Piece], outer: Sequence[Piece]) -> dict[str, QRectF]:
+def arrange(area: QSizeF, middle: NodeBox, ring: Sequence[NodeBox], outer: Sequence[NodeBox]) -> dict[str, QRectF]:
     """Returns each node's rectangle, by name. Those for which there is no room are left out, the last first."""
     for count in range(min(len(ring), _MOST_IN_THE_RING), 0, -1):
         # An even ring is turned, so that no line runs straight down through the middle one's name.
         first = -math.pi / 2 + (0 if count % 2 else math.pi / count)
-        angles = {piece.name: first + 2 * math.pi * place / count for place, piece in enumerate(ring[:count])}
+        angles = {box.name: first + 2 * math.pi * place / count for place, box in enumerate(ring[:count])}
         for reach in _REACHES if outer else _REACHES[2:]:
             placed = {middle.name: _at(area, middle, 0, 0)}
-            placed |= {piece.name: _at(area, piece, angles[piece.name], reach) for piece in ring[:count]}
+            placed |= {box.name: _at(area, box, angles[box.name], reach) for box in ring[:count]}
             if not any(itertools.starmap(_touch, itertools.combinations(placed.values(), 2))):
                 _add_outer(area, placed, angles, outer)
                 return placed
     return {middle.name: _at(area, middle, 0, 0)}
 
 
-def _add_outer(area: QSizeF, placed: dict[str, QRectF], angles: dict[str, float], outer: Sequence[Piece]) -> None:
+def _add_outer(area: QSizeF, placed: dict[str, QRectF], angles: dict[str, float], outer: Sequence[NodeBox]) -> None:
     """Places the outer ring. Each neighbour gets its first node before any gets a second."""
-    queues = [[piece for piece in outer if piece.beside == name][:_MOST_OUTSIDE_EACH] for name in angles]
-    for piece in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*queues))):
-        spots = (_at(area, piece, angles[piece.beside] + turn, 1, corners=True) for turn in _TURNS)
+    queues = [[box for box in outer if box.beside == name][:_MOST_OUTSIDE_EACH] for name in angles]
+    for box in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*queues))):
+        spots = (_at(area, box, angles[box.beside] + turn, 1, corners=True) for turn in _TURNS)
         if spot := next((spot for spot in spots if not any(_touch(spot, other) for other in placed.values())), None):
-            placed[piece.name] = spot
+            placed[box.name] = spot
 
 
-def _at(area: QSizeF, piece: Piece, angle: float, reach: float, *, corners: bool = False) -> QRectF:
+def _at(area: QSizeF, box: NodeBox, angle: float, reach: float, *, corners: bool = False) -> QRectF:
     x, y = math.cos(angle), math.sin(angle)
     if corners:  # a squarer curve, since that is where the room is
         reach /= (x**4 + y**4) ** 0.25
-    room = (area - piece.size) / 2
-    return QRectF(QPointF(room.width() * (1 + reach * x), room.height() * (1 + reach * y)), piece.size)
+    room = (area - box.size) / 2
+    return QRectF(QPointF(room.width() * (1 + reach * x), room.height() * (1 + reach * y)), box.size)
 
 
 def _touch(one: QRectF, other: QRectF) -> bool:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from remory.operations.entities import Fact, Neighbour, Neighbouring
 from remory_desktop.graph.node import Node
 from remory_desktop.graph.phrases import display_name, other_end, relation
-from remory_desktop.graph.rings import Piece, arrange
+from remory_desktop.graph.ring_layout import NodeBox, arrange
 from remory_desktop.widgets.tab_order import tab_from
 from remory_desktop.widgets.theme import Colours
 
@@ -23,7 +23,7 @@ _DIRECTIONS = {
 }
 
 
-class Picture(QWidget):
+class GraphCanvas(QWidget):
     chosen = Signal(str)
     arranged = Signal(bool)
     """Whether a neighbour had to be left out."""
@@ -32,25 +32,25 @@ class Picture(QWidget):
         super().__init__()
         self._tabbed_from = tabbed_from
         self.nodes: dict[str, Node] = {}
-        self._around: Neighbouring | None = None
+        self._neighbourhood: Neighbouring | None = None
         self._lines: dict[frozenset[str], Fact] = {}
         self._reached_through: dict[str, str] = {}
         self.setAccessibleName(self.tr("Neighbourhood"))
         self.setAccessibleDescription(self.tr("The arrow keys move, Enter opens, and Backspace goes back."))
         self.setMinimumSize(300, 300)
 
-    def show_around(self, around: Neighbouring) -> None:
-        if around == self._around:
+    def show_neighbourhood(self, neighbourhood: Neighbouring) -> None:
+        if neighbourhood == self._neighbourhood:
             return
         focused = next((name for name, node in self.nodes.items() if node.hasFocus()), None)
-        has_moved = not self._around or self._around.entities[0].name != around.entities[0].name
-        old, self._around, self._reached_through = list(self.nodes.values()), around, {}
+        has_moved = not self._neighbourhood or self._neighbourhood.entities[0].name != neighbourhood.entities[0].name
+        old, self._neighbourhood, self._reached_through = list(self.nodes.values()), neighbourhood, {}
         # Of several facts between two entities, one that holds is drawn.
-        facts = sorted(around.facts, key=lambda fact: fact.current)
+        facts = sorted(neighbourhood.facts, key=lambda fact: fact.current)
         self._lines = {frozenset((fact.subject, fact.value)): fact for fact in facts if fact.subject != fact.value}
-        self.nodes = {entity.name: self._node(entity, around.entities) for entity in around.entities}
+        self.nodes = {entity.name: self._node(entity, neighbourhood.entities) for entity in neighbourhood.entities}
         self._arrange()
-        middle = self.nodes[around.entities[0].name]
+        middle = self.nodes[neighbourhood.entities[0].name]
         if focused:
             kept = self.nodes.get(focused)
             (kept if kept and not has_moved and not kept.isHidden() else middle).setFocus()
@@ -62,11 +62,11 @@ class Picture(QWidget):
         for node in self.nodes.values():
             node.hide()
             node.deleteLater()
-        self.nodes, self._around, self._lines = {}, None, {}
+        self.nodes, self._neighbourhood, self._lines = {}, None, {}
 
     def take_focus(self) -> None:
-        if self._around:
-            self.nodes[self._around.entities[0].name].setFocus()
+        if self._neighbourhood:
+            self.nodes[self._neighbourhood.entities[0].name].setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -76,7 +76,7 @@ class Picture(QWidget):
         if way is None or not isinstance(start, Node):
             super().keyPressEvent(event)
             return
-        efforts = {node: _effort(node.anchor - start.anchor, way) for node in self._shown()}
+        efforts = {node: _step_cost(node.anchor - start.anchor, way) for node in self._shown()}
         if math.isfinite(min(efforts.values())):
             min(efforts, key=efforts.__getitem__).setFocus()
 
@@ -111,11 +111,11 @@ class Picture(QWidget):
         return node
 
     def _arrange(self) -> None:
-        if not self._around:
+        if not self._neighbourhood:
             return
         middle, ring, outer = (
             [
-                Piece(name, QSizeF(node.sizeHint()), self._reached_through.get(name, ""))
+                NodeBox(name, QSizeF(node.sizeHint()), self._reached_through.get(name, ""))
                 for name, node in self.nodes.items()
                 if node.entity.depth == depth
             ]
@@ -129,16 +129,16 @@ class Picture(QWidget):
                 node.setGeometry(places[name].translated(_MARGIN, _MARGIN).toRect())
         tab_from(self._tabbed_from, (self.nodes[name] for name in places))
         self.update()
-        self.arranged.emit(any(piece.name not in places for piece in ring))
+        self.arranged.emit(any(box.name not in places for box in ring))
 
-    def _varied(self, ring: list[Piece]) -> list[Piece]:
+    def _varied(self, ring: list[NodeBox]) -> list[NodeBox]:
         """Puts one neighbour of each relation first, so that twenty tools do not crowd out the one maintainer."""
-        by_relation: dict[str, list[Piece]] = {}
-        for piece in ring:
-            by_relation.setdefault(self.nodes[piece.name].relation, []).append(piece)
-        return [piece for turn in itertools.zip_longest(*by_relation.values()) for piece in turn if piece]
+        by_relation: dict[str, list[NodeBox]] = {}
+        for box in ring:
+            by_relation.setdefault(self.nodes[box.name].relation, []).append(box)
+        return [box for turn in itertools.zip_longest(*by_relation.values()) for box in turn if box]
 
-    def _side_by_side(self, ring: list[Piece]) -> list[Piece]:
+    def _side_by_side(self, ring: list[NodeBox]) -> list[NodeBox]:
         """Puts related neighbours next to each other, so that fewer lines cross."""
         ordered, waiting = ring[:1], ring[1:]
         while waiting:
@@ -154,7 +154,7 @@ def _stroke(fact: Fact) -> Qt.PenStyle:
     return Qt.PenStyle.SolidLine if fact.current else Qt.PenStyle.DashLine
 
 
-def _effort(step: QPointF, way: QPointF) -> float:
+def _step_cost(step: QPointF, way: QPointF) -> float:
     """Returns the cost of an arrow key's step to a node. Straying from the arrow's direction costs double."""
     along, across = QPointF.dotProduct(step, way), abs(step.x() * way.y() - step.y() * way.x())
     return along + 2 * across if along > 1 else math.inf

@@ -6,7 +6,7 @@ from PySide6.QtCore import QCoreApplication
 
 from remory.operations.memories import Memory
 from remory.operations.review import Question
-from remory_desktop.review.difference import Piece, marked
+from remory_desktop.review.diff import DiffSpan, marked
 
 translate = QCoreApplication.translate
 
@@ -15,9 +15,9 @@ _MOST_CHARACTERS_SENT = 4000
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class CardText:
     caption: str
-    pieces: list[Piece]
+    pieces: list[DiffSpan]
     memory: Memory | None = None
 
     @property
@@ -31,16 +31,16 @@ class Exhibit:
 
 
 @dataclass(frozen=True)
-class Case:
+class CardContent:
     question: Question
-    sides: list[Exhibit]
-    proposal: Exhibit | None
-    sources: list[Exhibit]
+    sides: list[CardText]
+    proposal: CardText | None
+    sources: list[CardText]
     """Shown under the answers, since there may be many."""
     replaces_sources: bool
 
 
-def case_of(question: Question) -> Case:
+def content_of(question: Question) -> CardContent:
     """Returns what the card shows for a question, which must have been read with its detail."""
     memories, effects = question.memories, question.options[0].effects
     proposal = _proposal(question)
@@ -51,29 +51,29 @@ def case_of(question: Question) -> Case:
     else:
         # With no new text to show, the question is about a memory itself.
         first = 1 if proposal is None or question.kind == "keywords" else 0
-        sides = [Exhibit(translate("exhibits", "Memory"), [(each.text, False)], each) for each in memories[:first]]
-        sources = [Exhibit("", [(each.text, False)], each) for each in memories[first:]]
+        sides = [CardText(translate("card_content", "Memory"), [(each.text, False)], each) for each in memories[:first]]
+        sources = [CardText("", [(each.text, False)], each) for each in memories[first:]]
     retired = {each.id for effect in effects if effect.action in ("supersede", "merge") for each in effect.before}
     replaces_sources = all(each.memory and each.memory.id in retired for each in sources)
-    return Case(question, sides, proposal, sources, replaces_sources)
+    return CardContent(question, sides, proposal, sources, replaces_sources)
 
 
-def _compared(memories: list[Memory]) -> list[Exhibit]:
+def _compared(memories: list[Memory]) -> list[CardText]:
     newest, *older = (each.text for each in memories)
-    captions = [translate("exhibits", "Newer"), translate("exhibits", "Older")] if len(older) == 1 else []
+    captions = [translate("card_content", "Newer"), translate("card_content", "Older")] if len(older) == 1 else []
     return [
-        Exhibit(captions[place] if captions else "", marked(each.text, [newest] if place else older), each)
+        CardText(captions[place] if captions else "", marked(each.text, [newest] if place else older), each)
         for place, each in enumerate(memories)
     ]
 
 
-def _proposal(question: Question) -> Exhibit | None:
+def _proposal(question: Question) -> CardText | None:
     for effect in question.options[0].effects:
         if effect.action in ("create", "merge"):
             is_merge = question.kind == "merge"
-            caption = translate("exhibits", "Once merged") if is_merge else translate("exhibits", "Proposed")
-            return Exhibit(caption, [(effect.after[0].text, False)])
+            caption = translate("card_content", "Once merged") if is_merge else translate("card_content", "Proposed")
+            return CardText(caption, [(effect.after[0].text, False)])
         if question.kind == "keywords" and effect.action == "edit":
             added = [word for word in effect.after[0].keywords if word not in effect.before[0].keywords]
-            return Exhibit(translate("exhibits", "New keywords"), [(", ".join(added), False)])
+            return CardText(translate("card_content", "New keywords"), [(", ".join(added), False)])
     return None
