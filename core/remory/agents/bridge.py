@@ -66,9 +66,9 @@ class _Bridge:
 
     def _refuse_oversized(self, line: OversizedLine) -> None:
         error = TooLarge(
-            "The request is over the limit of {max_request_bytes} MB.",
+            "The request is over the limit of {megabytes} MB.",
             "Split it into smaller parts.",
-            max_request_bytes=MAX_REQUEST_BYTES >> 20,
+            megabytes=MAX_REQUEST_BYTES >> 20,
         )
         self._stdio.send(refusal(request_id(line.head, line.tail), INVALID_REQUEST, error))
 

@@ -54,7 +54,10 @@ def _start(home: Home, tied: bool) -> Launched:
             if endpoint := find_engine(home):
                 return Launched(endpoint, None)
             raise Unreachable(
-                "Remory did not start. {home}", "The log is {log}.", home=_last_log_line(home, log_start), log=home.log
+                "Remory did not start. {reason}",
+                "The log is {log}.",
+                reason=_last_log_line(home, log_start),
+                log=home.log,
             )
         time.sleep(0.03)
     process.kill()

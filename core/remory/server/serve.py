@@ -94,7 +94,7 @@ def chosen_port(port: int | None) -> int:
     given = str(port) if port is not None else os.environ.get("REMORY_PORT", "").strip() or str(DEFAULT_PORT)
     if not (given.isdecimal() and int(given) <= 65535):
         raise InvalidInput(
-            "{path!r} is not a port.", "Give --port or REMORY_PORT a number from 0 to 65535.", path=given
+            "{given!r} is not a port.", "Give --port or REMORY_PORT a number from 0 to 65535.", given=given
         )
     return int(given)
 
@@ -110,8 +110,8 @@ def _listen(port: int, notices: list[Notice] | None) -> socket.socket:
             raise Conflict(message, "Choose another with --port; 0 picks a free one.") from error
         listener = _listen(0, None)
         hint = Phrase(
-            "It took port {getsockname}. Bridges follow; agents set up with a URL need it changed.",
-            getsockname=listener.getsockname()[1],
+            "It took port {taken}. Bridges follow; agents set up with a URL need it changed.",
+            taken=listener.getsockname()[1],
         )
         notices.append(Notice(code="port", message=message, hint=hint))
     # Inherited by each connection. Without it, a reply's body waits 40 ms for the acknowledgement of its header.
