@@ -8,8 +8,8 @@ from itertools import takewhile
 
 from tests.support.models import LoopbackServer, QuietHandler
 
-SUMMARY = "<summary><state_snapshot>The scripted summary.</state_snapshot></summary>"
-"""The reply to a request that has no cue, as for a title or a compaction. Each client finds its tags in it."""
+SUMMARY = "<state_snapshot>The scripted summary.</state_snapshot>"
+"""The reply to a request with no cue, as for a title or a compaction. Gemini CLI asks for these tags."""
 
 
 @dataclass

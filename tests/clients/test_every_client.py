@@ -88,9 +88,10 @@ def test_resume(memories, client, captured):
     client.open(*client.resume)
     request = client.say("Carry on with it", "Carried on.")
     client.quit()
-    assert "Start on the importer" in text_of(request) and PINNED in text_of(request)
+    assert "Start on the importer" in text_of(request)
     captured.expect(["Start on the importer", "Carry on with it"], ["Started.", "Carried on."])
     assert len(captured.api.call("list_conversations")["conversations"]) == 1
+    assert text_of(request).count(PINNED) == 1, "the opening context, whether kept or given again"
 
 
 def test_compaction(memories, client, captured):
