@@ -238,7 +238,7 @@ def revive_derived(batch: Batch, memory: MemoryRecord) -> None:
 
 
 def was_erased(connection: Connection, key: bytes, source: str | None, conversation: str, id: str | None) -> bool:
-    """Whether the owner has erased this turn or its conversation."""
+    """Whether the owner has erased this turn, here or in a fork of its conversation."""
     digests = erasure_digests(key, source, conversation, id)
     return any(scalar(connection, "SELECT 1 FROM erased_message WHERE digest = ?", each) for each in digests)
 
