@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from remory.search.vector_table import Floats, Slots, VectorTable, grown_to
 from remory.store import vectors
 from remory.store.database import Connection, Database, column, scalar
+from remory.store.origins import OWNERS_WORDS
 from remory.store.records import as_json
 
 ABSENT, ACTIVE, SUPERSEDED, ARCHIVED = range(4)
@@ -40,6 +41,7 @@ class Columns:
     confidence: Floats
     priority: _Integers
     by_assistant: _Flags
+    by_owner: _Flags
     length: Floats
     mentions_time: _Flags
     asks: _Flags
@@ -67,6 +69,7 @@ _NUMBERS = {
     "importance": ("importance", "f4"),
     "confidence": ("confidence", "f4"),
     "priority": ("priority", "i1"),
+    "by_owner": (OWNERS_WORDS, "?"),
     "by_assistant": ("lower(role) IS 'assistant'", "?"),
     "length": ("length", "f4"),
     "mentions_time": ("mentions_time", "?"),

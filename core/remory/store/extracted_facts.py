@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
 from remory.store.database import Connection, column, scalar
+from remory.store.origins import OWNERS_WORDS
 from remory.store.records import (
     ORDINARY_PRIORITY,
     MemoryRecord,
@@ -28,7 +29,8 @@ Staleness = Literal["outdated", "corrected", "forgotten"]
 
 # A decision also quotes the assistant's proposal, which does not keep it alive.
 _SUPPORT = (
-    "SELECT 1 FROM lifted CROSS JOIN memory ON n = message WHERE fact = ? AND (lower(role) IS 'assistant') = ? "
+    "SELECT 1 FROM lifted CROSS JOIN memory ON n = message WHERE fact = ? "
+    f"AND iif(?, lower(role) IS 'assistant', {OWNERS_WORDS}) "
     "AND status = 'active' AND memory.scope = lifted.scope AND instr(text, quote) LIMIT 1"
 )
 _REWORDED = (

@@ -7,6 +7,7 @@ from remory.features.learning.requeue import queue_again
 from remory.operations.reindex import Reindex, Reindexed
 from remory.store import indexes
 from remory.store.database import Connection, scalar
+from remory.store.origins import OWNERS_WORDS
 from remory.store.queue import EMBEDDING
 from remory.store.records import as_json
 from remory.store.table import Table
@@ -89,8 +90,6 @@ def _drop_unusable(connection: Connection, tables: list[Table], misdescribed: li
     connection.execute(f"DELETE FROM description WHERE {_AMONG}", (as_json(misdescribed),))
     for table in ("mention", "claim"):
         connection.execute(f"DELETE FROM {table} WHERE by_model != 0 AND {_AMONG}", (as_json(misread),))
-        connection.execute(
-            f"DELETE FROM {table} WHERE memory IN (SELECT n FROM memory WHERE NOT {graph.BY_THE_PERSON})"
-        )
+        connection.execute(f"DELETE FROM {table} WHERE memory IN (SELECT n FROM memory WHERE NOT {OWNERS_WORDS})")
     connection.execute("DELETE FROM sqlite_sequence WHERE name = 'memory'")
     connection.execute(f"INSERT INTO sqlite_sequence VALUES ('memory', {LAST_NUMBER})")

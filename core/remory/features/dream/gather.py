@@ -13,7 +13,7 @@ from remory.features.dream.run import DreamRun
 from remory.features.recall.settings import MIN_DISPLAY_SCORE
 from remory.store.database import Connection
 from remory.store.kept_secrets import keeps_secret
-from remory.store.origins import is_own_output
+from remory.store.origins import is_own_output, is_owners_words
 from remory.store.records import MemoryRecord, as_json, memories_by_number
 from remory.text.words import is_chatter
 
@@ -49,8 +49,8 @@ class Recall(NamedTuple):
 
 
 def is_evidence(memory: MemoryRecord) -> bool:
-    """Whether a dream may cite it: it is neither Remory's own words nor an assistant's, nor chatter, nor a secret."""
-    if memory.kind == "message" and ((memory.role or "user").lower() != "user" or is_chatter(memory.text)):
+    """Whether a dream may cite it: it is the owner's words, and neither Remory's own, chatter nor a secret."""
+    if memory.kind == "message" and (not is_owners_words(memory) or is_chatter(memory.text)):
         return False
     return not is_own_output(memory) and not keeps_secret(memory)
 
@@ -82,7 +82,7 @@ def sample(run: DreamRun, seen: Collection[int], recalls: list[Recall]) -> list[
     index, size, rng = run.vault.index, run.settings[settings.SAMPLE_SIZE], np.random.default_rng()
     with index.current():
         columns = index.columns
-        eligible = index.live(run.now) & ~columns.by_assistant & ~index.among("kind", ("insight", "handoff"))
+        eligible = index.live(run.now) & columns.by_owner & ~index.among("kind", ("insight", "handoff"))
         is_turn, importance, age = (
             index.among("kind", ("message",)),
             columns.importance.copy(),

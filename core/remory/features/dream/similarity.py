@@ -83,9 +83,7 @@ class Similarity:
         with index.current() as connection:
             if not index.vectors.fits(vector):
                 return []
-            slots = np.flatnonzero(
-                index.live(self._run.now) & index.among("scope", scopes) & ~index.columns.by_assistant
-            )
+            slots = np.flatnonzero(index.live(self._run.now) & index.among("scope", scopes) & index.columns.by_owner)
             if len(slots) > _MOST_SIMILAR:
                 rough = index.vectors.centred_similarities(vector, index.size)[slots]
                 slots = slots[np.argpartition(-rough, _MOST_SIMILAR)[:_MOST_SIMILAR]]

@@ -10,6 +10,7 @@ from remory.language.relations.recognition import may_state_ownership
 from remory.language.relations.rules import read_memory
 from remory.store.database import Connection, column, scalar
 from remory.store.journal_cursor import JournalCursor, Page
+from remory.store.origins import OWNERS_WORDS
 from remory.store.records import MemoryRecord, as_json, select
 from remory.vault.vault import Vault
 from remory.vault.workers import Worker
@@ -21,8 +22,7 @@ _CHARACTERS_A_STEP = 200_000
 _STEPS_BEFORE_AN_ANSWER = 2
 _BATCHES_LOOKED_BACK = 200
 _SINGLE_WRITES = as_json(("remember", "update", "merge", "answer", "undo"))
-BY_THE_PERSON = "lower(coalesce(role, 'user')) IN ('user', 'human')"
-_WORTH_READING = f"n IN (SELECT value FROM json_each(?)) AND {BY_THE_PERSON}"
+_WORTH_READING = f"n IN (SELECT value FROM json_each(?)) AND {OWNERS_WORDS}"
 # Writes that come in a run are then read together, and wait for one commit of ours and not for one each.
 _GATHER_SECONDS = 0.05
 _SECONDS_FOR_NAMES = 3

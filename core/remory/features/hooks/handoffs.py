@@ -10,6 +10,7 @@ from remory.features.hooks.summary import Summary, summarise
 from remory.features.recall.key_memories import EPISODE
 from remory.store.database import Connection, column, scalar
 from remory.store.journal import Batch
+from remory.store.origins import OWNERS_WORDS
 from remory.store.records import LIVE, MemoryRecord, as_json, new_id, select, select_one, wording_of
 from remory.vault.vault import Vault
 
@@ -93,7 +94,8 @@ def mark_done(connection: Connection, episode: Episode) -> bool:
 def _turns(connection: Connection, episode: Episode, since: int, now: int) -> list[MemoryRecord]:
     """Returns the first turns, which say what the conversation was for, and the last, which say how it stands."""
     live = LIVE.replace("status", "+status")
-    where = f"conversation = ? AND +scope = ? AND +time > ? AND role IN ('user', 'assistant') AND {live}"
+    is_dialogue = f"role NOT NULL AND ({OWNERS_WORDS} OR role = 'assistant')"
+    where = f"conversation = ? AND +scope = ? AND +time > ? AND {is_dialogue} AND {live}"
     sql = f"SELECT n FROM memory WHERE {where} ORDER BY time, n"
     numbers = column(connection, sql, episode.conversation, episode.scope, since, now)
     chosen = as_json({*numbers[:_FIRST_TURNS], *numbers[-_LAST_TURNS:]})

@@ -8,6 +8,7 @@ from remory.features.hooks.cleaning import both_ends
 from remory.features.hooks.summary_rules import HEADINGS, Topic, is_substantial, sentences, statements
 from remory.features.hooks.tool_signals import Signal
 from remory.language.own_words import without_own_output
+from remory.store.origins import is_owners_words
 from remory.store.records import MemoryRecord
 from remory.text.words import content_terms, one_line
 
@@ -104,7 +105,7 @@ def _words(turn: MemoryRecord) -> str:
 
 def _request(turns: Sequence[MemoryRecord]) -> tuple[str, int] | None:
     for turn in turns:
-        if turn.role == "user":
+        if is_owners_words(turn):
             text = " ".join(sentence for sentence, _ in sentences(_words(turn)))
             if len(text.encode()) >= _SHORTEST_REQUEST_BYTES:
                 return one_line(text, _LONGEST_ITEM), turn.n
@@ -114,7 +115,7 @@ def _request(turns: Sequence[MemoryRecord]) -> tuple[str, int] | None:
 def _items_from_turns(turns: Sequence[MemoryRecord], other_handoffs: "_OtherHandoffs") -> Iterator[Item]:
     replies = [turn.n for turn in turns if turn.role == "assistant" and is_substantial(turn.text)]
     for turn in turns:
-        by_user = turn.role == "user"
+        by_user = is_owners_words(turn)
         for topic, sentence in statements(_words(turn), by_user=by_user):
             text = one_line(sentence, _LONGEST_ITEM)
             # What an assistant meant to do next, it mostly went on to do.
@@ -156,7 +157,7 @@ def _without_recaps(turns: Sequence[MemoryRecord]) -> Iterator[MemoryRecord]:
     """Drops each "Where were we?" and its answer, which comes from memory."""
     is_recap = False
     for turn in turns:
-        if turn.role == "user":
+        if is_owners_words(turn):
             asked = without_own_output(turn.text).strip()
             is_recap = len(asked) <= _LONGEST_QUESTION and bool(_ASKS_FOR_RECAP.fullmatch(asked))
         if not is_recap:

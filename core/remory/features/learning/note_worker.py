@@ -9,7 +9,7 @@ from remory.store.database import Connection
 from remory.store.extracted_facts import is_assistants
 from remory.store.journal_cursor import JournalCursor
 from remory.store.kept_secrets import keeps_secret
-from remory.store.origins import EXTRACTION
+from remory.store.origins import EXTRACTION, is_owners_words
 from remory.store.queue import TURNS, Job, singly_after_failure
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.vault.queue_worker import QueueWorker
@@ -57,7 +57,7 @@ class NoteWorker(QueueWorker[list[Job]]):
             previous = self.vault.index.columns.previous
             lines = [(n, int(previous[n]), int(previous[previous[n]])) for n in numbers]
             stored = memories_by_number(connection, {n for line in lines for n in line})
-        turns = {n: each for n, each in stored.items() if each.status == "active" and not keeps_secret(each)}
+        turns = {n: each for n, each in stored.items() if _may_be_read(each)}
         exchanges = [
             _exchange(turns[n], turns.get(before), turns.get(first)) for n, before, first in lines if n in turns
         ]
@@ -77,10 +77,15 @@ class NoteWorker(QueueWorker[list[Job]]):
                     enqueue.add_turns(batch.connection, [exchange.message.n], self.vault.settings)
 
 
+def _may_be_read(turn: MemoryRecord) -> bool:
+    """Asked as late as this, because a turn's role may have been corrected since it was queued."""
+    return turn.status == "active" and not keeps_secret(turn) and (is_owners_words(turn) or is_assistants(turn))
+
+
 def _exchange(message: MemoryRecord, before: MemoryRecord | None, request: MemoryRecord | None) -> Exchange:
     if is_assistants(message) or not (before and is_assistants(before) and before.scope == message.scope):
         return Exchange(message, None, None)
-    is_request = request and not is_assistants(request) and request.scope == message.scope
+    is_request = request and is_owners_words(request) and request.scope == message.scope
     return Exchange(message, before, request if is_request else None)
 
 

@@ -10,7 +10,7 @@ from remory.store import editing, extracted_facts
 from remory.store.database import Connection, scalar
 from remory.store.extracted_facts import SURE_CONFIDENCE, UNSURE_CONFIDENCE, WITHDRAWN
 from remory.store.journal import Batch
-from remory.store.origins import EXTRACTION
+from remory.store.origins import EXTRACTION, OWNERS_WORDS
 from remory.store.records import MemoryRecord, new_id, select, wording_of
 
 # For each of the reader's labels: the kind of memory, and its importance. What was remembered on purpose has 0.5.
@@ -40,7 +40,8 @@ class Exchange(NamedTuple):
 
 def yields_notes(settings: Settings) -> str:
     """SQL for the messages that notes may come from."""
-    return f"(kind = 'message' AND lower(role) IN ('user', 'assistant') AND {_ORIGINS[settings[FACTS_FROM]]})"
+    is_dialogue = f"role NOT NULL AND ({OWNERS_WORDS} OR lower(role) = 'assistant')"
+    return f"(kind = 'message' AND {is_dialogue} AND {_ORIGINS[settings[FACTS_FROM]]})"
 
 
 def may_change_anything(connection: Connection, message: MemoryRecord, notes: list[Note]) -> bool:

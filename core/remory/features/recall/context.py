@@ -18,6 +18,7 @@ from remory.search.selection import Filter
 from remory.store.boot import SHARED_PATHS, boot_memories, path_for_agent
 from remory.store.database import column
 from remory.store.kept_secrets import KEPT_SECRET, keeps_secret
+from remory.store.origins import is_relayed
 from remory.text.terms import analyse
 from remory.text.tokens import estimate_tokens
 from remory.text.words import is_chatter
@@ -121,9 +122,10 @@ class ContextSources:
 
 
 def _useless(query: str, results: list[Found]) -> frozenset[int]:
-    """Returns the results to leave out: stale ones, chatter, the same prompt from another day, and repeats."""
+    """Returns the results to leave out: stale or relayed ones, chatter, the same prompt from another day, repeats."""
     asked = _terms_of(query)
     seen, useless = set(), {found.memory.n for found in results if found.stale or found.memory.status != "active"}
+    useless |= {found.memory.n for found in results if is_relayed(found.memory)}
     for memory in (found.memory for found in results if found.memory.n not in useless):
         terms = _terms_of(memory.text)
         echoes_prompt = memory.origin in _FROM_TRANSCRIPTS and terms <= asked and len(terms) >= 0.6 * len(asked)

@@ -18,7 +18,8 @@ from remory.operations.working import AnchorTimeline, Evidence, Gathered, Testim
 from remory.search.passages import passage
 from remory.search.searcher import Found, Outcome
 from remory.store.database import scalar
-from remory.store.origins import is_own_output
+from remory.store.extracted_facts import is_assistants
+from remory.store.origins import is_own_output, is_relayed
 from remory.store.records import MemoryRecord, select, wording_of
 from remory.store.vectors import Space
 from remory.text.sentences import sentence_spans
@@ -90,7 +91,7 @@ class _Sentence:
 
 
 def _is_citable(memory: MemoryRecord) -> bool:
-    return not is_own_output(memory) and (memory.role or "").lower() != "assistant"
+    return not (is_own_output(memory) or is_assistants(memory) or is_relayed(memory))
 
 
 def _select_sentences(

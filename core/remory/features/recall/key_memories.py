@@ -78,7 +78,9 @@ def key_memories(index: Index, wanted: Filter, settings: Settings, now: int) -> 
     with index.current() as connection:
         columns = index.columns
         important = columns.importance >= np.float32(settings[CONTEXT_KEY_IMPORTANCE])
-        is_key = (columns.priority < ORDINARY_PRIORITY) | important | index.among("kind", _KEY_KINDS)
+        is_key = (
+            (columns.priority < ORDINARY_PRIORITY) | important | (index.among("kind", _KEY_KINDS) & columns.by_owner)
+        )
         is_key[column(connection, _UNSURE_NOTES, index.size)] = False
         slots = np.flatnonzero(is_key & select_memories(index, connection, wanted, now).returnable)
         is_global = columns.scope[slots] == index.codes["scope"].get("global")

@@ -13,7 +13,7 @@ from remory.language.statements.verdict import Verdict, compare_parsed
 from remory.models.base import Embedder
 from remory.store import extracted_facts
 from remory.store.database import Connection, column
-from remory.store.origins import EXTRACTION, is_own_output
+from remory.store.origins import EXTRACTION, is_own_output, is_owners_words
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.text.chunks import Vector
 from remory.text.front_matter import date_in_name
@@ -111,10 +111,10 @@ def _by_reader(
 def _may_hold(verdict: Verdict, memory: MemoryRecord, other: MemoryRecord) -> bool:
     """Whether the verdict makes them rivals. What an assistant once found, and what one turn says, outdate nothing."""
     if verdict.relation != "conflict":
-        same_role = extracted_facts.is_assistants(memory) == extracted_facts.is_assistants(other)
+        same_role = is_owners_words(memory) == is_owners_words(other)
         return verdict.relation != "compatible" and same_role
     are_one_turn = memory.origin == other.origin == EXTRACTION and memory.time == other.time
-    return not (are_one_turn or extracted_facts.is_assistants(memory) or extracted_facts.is_assistants(other))
+    return not are_one_turn and is_owners_words(memory) and is_owners_words(other)
 
 
 def _were_both_kept(connection: Connection, *pair: MemoryRecord) -> bool:

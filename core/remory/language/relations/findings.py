@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from remory.language.relations.attributes import ATTRIBUTES
 from remory.language.relations.names import LONGEST_NAME, OWNER, EntityKind, key_of, team_name
-from remory.store.origins import is_own_output
+from remory.store.origins import is_own_output, is_owners_words
 from remory.store.records import MemoryRecord
 
 Change = Literal["holds", "begins", "adds", "ends"]
@@ -94,5 +94,5 @@ class Findings:
 
 
 def is_evidence(memory: MemoryRecord) -> bool:
-    """Whether relations may be read from a memory: not from Remory's own output, nor from an assistant's turn."""
-    return not is_own_output(memory) and (memory.role or "user").lower() in ("user", "human")
+    """Whether relations may be read from a memory: only from the owner's words, and not from Remory's output."""
+    return not is_own_output(memory) and is_owners_words(memory)
