@@ -9,6 +9,7 @@ import pytest
 
 from remory.base.endpoint import Endpoint, claim_home
 from remory.client.http import HttpClient
+from remory.features.transfer.imports.service import ImportService
 from remory.operations.vault import Status
 from remory.vault.vault import Vault
 from tests.cli.terminal import Terminal
@@ -29,10 +30,10 @@ def held(monkeypatch):
 
     def hold(vault):
         if vault.revision and not is_holding.is_set() and threading.current_thread().name == "import":
-            (importing,) = (service for service in vault.services if hasattr(service, "outcome"))
-            outcome = importing.outcome(importing.reports()[-1].id)
+            imports = vault.service(ImportService)
+            progress = imports.progress(imports.reports()[-1].id)
             is_holding.set()
-            wait_for(lambda: outcome.stop_as, "the import to be stopped")
+            wait_for(lambda: progress.stop_as, "the import to be stopped")
 
     monkeypatch.setattr(Vault, "yield_to_reads", hold)
     return is_holding
