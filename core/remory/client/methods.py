@@ -1567,11 +1567,15 @@ class Methods(MethodsBase):
 
     def undo(
         self,
-        batch: str,
+        *,
+        batch: str | None = None,
     ) -> ops.history.Undone:
-        """Take back the batch that a write returned. It stops, changing nothing, if that would overwrite a later edit.
-        Undoing a dream takes back all that was approved of it, and withdraws the rest. An agent can undo only its own
-        batches. For agents that may write.
+        """Take back your last change, or the batch that a write returned. It stops, changing nothing, if that would
+        overwrite a later edit. Undoing a dream takes back all that was approved of it, and withdraws the rest. An agent
+        can undo only its own batches. For agents that may write.
+
+        Args:
+            batch: By default your own latest that still stands
         """
         return self._call(ops.history.Undo, batch=batch)
 

@@ -57,11 +57,12 @@ class Changes(Operation[RecentBatches], name="changes", access=Access.READ):
 
 class Undone(Written):
     reverted: int
+    undid: Batch = Field(description="The batch that was taken back")
 
 
 class Undo(Operation[Undone], name="undo", access=Access.WRITE, destructive=True):
-    """Take back the batch that a write returned. It stops, changing nothing, if that would overwrite a later edit.
-    Undoing a dream takes back all that was approved of it, and withdraws the rest. An agent can undo only its own
-    batches."""
+    """Take back your last change, or the batch that a write returned. It stops, changing nothing, if that would
+    overwrite a later edit. Undoing a dream takes back all that was approved of it, and withdraws the rest. An agent
+    can undo only its own batches."""
 
-    batch: Id
+    batch: Id | None = Field(None, description="By default your own latest that still stands")

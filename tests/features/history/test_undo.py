@@ -1,6 +1,7 @@
 import pytest
 
 from remory.errors import Conflict, Forbidden
+from remory.features.capture import ingest
 
 WRITES = {
     "remember": lambda a, b: {"text": "new"},
@@ -68,3 +69,28 @@ def test_an_agent_sees_and_undoes_only_its_own_batches(engine):
     ann.call("undo", batch=batch)
     listed = [(each["operation"], each["actor"], each["undone"]) for each in engine.call("changes")["batches"]]
     assert listed == [("undo", "agent:ann", False), ("remember", "agent:ann", True)]
+
+
+def test_a_bare_undo_takes_back_only_the_callers_own_changes_in_turn(engine):
+    ann = engine.agent("ann")
+    engine.remember("first")
+    ann.call("remember", text="hers")
+    second = engine.call("remember", text="second")["batch"]
+    engine.remember("third")
+    with engine.engine._vault.change(ingest.CAPTURE, ingest.CAPTURE) as batch:
+        ingest.store(batch, "codex", "global", [ingest.Turn("c", "1", "user", "captured")], ingest.Tally())
+    engine.call("undo")
+    assert engine.call("undo")["undid"]["batch"] == second
+    assert sorted(engine.listed()) == ["captured", "first", "hers"]
+    ann.call("undo")
+    assert ann.refusal("undo").message == "There is nothing to undo."
+    assert sorted(engine.listed()) == ["captured", "first"]
+
+
+def test_a_bare_undo_does_not_reach_past_an_import(engine, tmp_path):
+    engine.remember("mine")
+    (tmp_path / "a.md").write_text("imported")
+    id = engine.call("import", path=str(tmp_path / "a.md"))["id"]
+    assert f"imports undo {id}" in engine.refusal("undo").hint
+    engine.call("undo_import", id=id)
+    assert engine.call("undo")["undid"]["operation"] == "remember" and engine.listed() == []

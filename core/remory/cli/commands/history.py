@@ -10,7 +10,6 @@ import typer
 from remory.cli.invocation import Invocation
 from remory.cli.output import Span, counted, note, plain, say, short, table
 from remory.cli.section import MemoryId, Section
-from remory.errors import NotFound
 from remory.operations.history import Changes, History, RecentBatch, RecentBatches, Undo, Version, Versions
 from remory.operations.memories import Memory
 
@@ -18,7 +17,6 @@ section = Section("History")
 
 _DIFFERENCE_LINES = 40
 _DIFFERENCE_STYLES = {"+": "green", "-": "red"}
-_PAGE = 200
 
 
 @section.command("history", History)
@@ -81,28 +79,14 @@ def _batch_row(batch: RecentBatch) -> list[Span]:
 @section.command("undo", Undo, "remory undo", "remory undo 9c41e07b")
 def undo(
     cli: Invocation,
-    batch: Annotated[str | None, typer.Argument(help="By default the latest, whoever made it.")] = None,
+    batch: Annotated[str | None, typer.Argument(help="By default your own last change.")] = None,
 ) -> None:
     """Take back a batch of changes.
 
     Run it again to go further back. Undoing an undo's own batch makes the change again.
     """
-    what = ""
-    if batch is None:
-        latest = _latest_undoable(cli)
-        batch, what = latest.batch, f" ({latest.operation} by {latest.actor}, {plain(latest.time)})"
     undone = cli.call(Undo, batch=batch)
-    summary = f"{what}: {counted(undone.reverted, 'change')}"
+    undid = undone.undid
+    summary = f" ({undid.operation} by {undid.actor}, {plain(undid.time)}): {counted(undone.reverted, 'change')}"
     redo = (f"  (to redo: remory undo {short(undone.batch)[0]})", "dim")
-    cli.show(undone, lambda _: say("Undid ", short(batch), summary, redo))
-
-
-def _latest_undoable(cli: Invocation) -> RecentBatch:
-    """Returns the latest batch that is not an undo, or a second `remory undo` would only cancel the first."""
-    offset = 0
-    while batches := cli.call(Changes, limit=_PAGE, offset=offset).batches:
-        for batch in batches:
-            if batch.changes and not batch.undone and batch.operation != Undo.operation:
-                return batch
-        offset += len(batches)
-    raise NotFound("There is nothing to undo.", "`remory changes` lists what has been done.")
+    cli.show(undone, lambda _: say("Undid ", short(undid.batch), summary, redo))

@@ -1,11 +1,13 @@
 """The handlers of history, changes and undo."""
 
+import contextlib
 from typing import Any
 
 from remory.base.clock import to_datetime
 from remory.errors import Conflict, Forbidden, InvalidInput, NotFound
 from remory.features.dream import records as dreams
 from remory.features.memories.views import memory_view
+from remory.operations.history import Batch as BatchView
 from remory.operations.history import Changes, History, RecentBatch, RecentBatches, Undo, Undone, Version, Versions
 from remory.operations.memories import Memory
 from remory.store import journal
@@ -72,7 +74,9 @@ def changes(call: Call, request: Changes) -> RecentBatches:
 @handles(Undo)
 def undo(call: Call, request: Undo) -> Undone:
     with call.change() as batch:
-        target = _undoable(call, batch, request.batch)
+        target = _undoable(call, batch, request.batch or _last_change(call, batch.connection))
+        described = batch.connection.execute("SELECT id, time, actor, operation FROM batch WHERE n = ?", (target,))
+        undid = BatchView(**_described(*described.fetchone()))
         entries = journal.entries(batch.connection, "batch = ? ORDER BY n DESC", target)
         # An erased memory has no salt left, and nothing to take back. The rest of its batch still has.
         revertible = [entry for entry in entries if entry.salt is not None]
@@ -88,7 +92,7 @@ def undo(call: Call, request: Undo) -> Undone:
         if (dream := _dream_behind(batch.connection, target)) is not None:
             dreams.follow_undoing(batch.connection, dream, is_undone(batch.connection, dream))
             batch.tables.add("dream")
-    return Undone(batch=batch.id, reverted=reverted)
+    return Undone(batch=batch.id, reverted=reverted, undid=undid)
 
 
 def _described(id: str, time: int, actor: str, operation: str) -> dict[str, Any]:
@@ -192,6 +196,30 @@ def _dream_behind(connection: Connection, batch: int) -> int | None:
     while earlier := scalar(connection, "SELECT undoes FROM batch WHERE n = ?", batch):
         batch = earlier
     return batch if scalar(connection, "SELECT operation FROM batch WHERE n = ?", batch) == DREAM else None
+
+
+def _last_change(call: Call, connection: Connection) -> str:
+    """Returns the id of the caller's latest batch that stands. An undo is none, or a second would cancel the first.
+
+    An import is the owner's change too. It has many batches, so it is named rather than passed over.
+    """
+    sql = (
+        "SELECT n, id, actor FROM batch AS own WHERE (actor = ? OR (? AND actor = 'import' AND operation = 'import')) "
+        "AND undoes IS NULL AND (EXISTS (SELECT 1 FROM journal WHERE batch = own.n) "
+        "OR EXISTS (SELECT 1 FROM review_turn WHERE batch = own.n)) ORDER BY n DESC"
+    )
+    with contextlib.closing(connection.execute(sql, (call.caller.actor, call.caller.is_owner))) as rows:
+        last = next((row for row in rows if not is_undone(connection, row[0])), None)
+    if last is None:
+        raise NotFound("There is nothing to undo.", "`remory changes` lists what has been done.")
+    n, id, actor = last
+    if actor != call.caller.actor:
+        raise Conflict(
+            "Your last change was an import. Nothing was undone.",
+            "`remory imports undo {id}` takes back all of it. To undo something earlier, name its batch.",
+            id=scalar(connection, "SELECT id FROM import_run WHERE after_batch < ? ORDER BY n DESC LIMIT 1", n),
+        )
+    return str(id)
 
 
 def _undoable(call: Call, batch: Batch, given: str) -> int:

@@ -11,7 +11,8 @@ from remory.store.database import Connection, scalar
 from remory.store.extracted_facts import SURE_CONFIDENCE, UNSURE_CONFIDENCE, WITHDRAWN
 from remory.store.journal import Batch
 from remory.store.origins import EXTRACTION, OWNERS_WORDS
-from remory.store.records import MemoryRecord, new_id, select, wording_of
+from remory.store.records import MemoryRecord, new_id, select, with_text, wording_of
+from remory.text.letter_case import corrects_case
 
 # For each of the reader's labels: the kind of memory, and its importance. What was remembered on purpose has 0.5.
 _STORED_AS = {
@@ -64,9 +65,11 @@ def store_notes(batch: Batch, exchange: Exchange, notes: list[Note]) -> None:
             _cite(batch.connection, batch.insert(draft), exchange, note, is_first=True)
         elif twin.origin == EXTRACTION:  # what somebody remembered on purpose must not go with a message
             is_repeat = not extracted_facts.has_heard(batch.connection, twin, exchange.message)
+            is_correction = _corrects_case(batch.connection, twin, draft)
             _cite(batch.connection, twin, exchange, note, is_first=False)
             if is_repeat and twin.is_live(batch.now):
-                batch.edit(twin, extracted_facts.strengthened(twin, draft))
+                repeated = extracted_facts.strengthened(twin, draft)
+                batch.edit(twin, with_text(repeated, draft.text) if is_correction else repeated)
 
 
 def _reconcile(batch: Batch, exchange: Exchange, notes: list[Note]) -> list[Note]:
@@ -88,6 +91,15 @@ def _reconcile(batch: Batch, exchange: Exchange, notes: list[Note]) -> list[Note
                 batch.edit(fact, fact._replace(kind=draft.kind, scope=draft.scope, confidence=draft.confidence))
         left = [note for note in left if note not in same]
     return left
+
+
+def _corrects_case(connection: Connection, stored: MemoryRecord, draft: MemoryRecord) -> bool:
+    """Whether the person now spells a word of a note otherwise. History is read newest first, so the time decides."""
+    return (
+        corrects_case(stored.text.rstrip(".。!"), draft.text.rstrip(".。!"))
+        and not extracted_facts.is_assistants(draft)
+        and draft.time >= extracted_facts.last_said(connection, [stored])[stored.n]
+    )
 
 
 def _same_wording(connection: Connection, draft: MemoryRecord) -> list[MemoryRecord]:

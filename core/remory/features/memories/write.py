@@ -38,6 +38,7 @@ from remory.store.journal import Batch
 from remory.store.kept_secrets import keeps_secret, masked_arguments
 from remory.store.records import LIVE, MemoryRecord, pack, select, unpack, with_text
 from remory.store.settings import PRIORITY_BUDGET
+from remory.text.letter_case import corrects_case
 from remory.text.words import language_of
 from remory.vault.call import Call
 from remory.vault.feature import handles
@@ -92,6 +93,8 @@ def remember(call: Call, request: Remember) -> Remembered:
         else:
             if outcome == "duplicate":
                 after = _repeated(existing, given)
+                if corrects_case(existing.text, request.text):
+                    after, outcome = with_text(after, request.text), "updated"
             else:
                 afresh = existing._replace(time=batch.now, occurrences=1, expires=None)
                 after = with_text(afresh, request.text)._replace(**given)
