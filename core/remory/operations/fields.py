@@ -19,7 +19,10 @@ MemoryStatus = Literal["active", "superseded", "archived"]
 NO_TOPIC = "-"
 """As a filter, it stands for the memories that have no topic."""
 
-_SCOPE = re.compile(r"global|project|(project|agent):[^\s\x00-\x1f]([^\x00-\x1f]{0,198}[^\s\x00-\x1f])?")
+PRIVATE = "private"
+"""The scope that only the owner sees."""
+
+_SCOPE = re.compile(r"global|private|project|(project|agent):[^\s\x00-\x1f]([^\x00-\x1f]{0,198}[^\s\x00-\x1f])?")
 _AGENT_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,63}")
 _BLANK = re.compile("[\\s\u200b-\u200d\u2060\ufeff]*")
 _ID_PREFIX = re.compile(r"[0-9a-f]{4,16}")
@@ -49,7 +52,7 @@ def _shortened(query: str) -> str:
 
 def _scope(scope: str) -> str:
     if not _SCOPE.fullmatch(scope):
-        raise ValueError("it must be global, project (the current one), project:NAME or agent:NAME")
+        raise ValueError("it must be global, private, project (the current one), project:NAME or agent:NAME")
     return scope
 
 

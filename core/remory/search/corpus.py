@@ -1,17 +1,20 @@
 """What a search knows of the memories as a whole: how many hold a word, who speaks, how long they are.
 
-For a caller that is limited to scopes, only those count. Otherwise its scores and its corrected typos would tell it
-which words the other scopes hold.
+For an agent, only those in its reach count. Otherwise its scores and its corrected typos would tell it which words
+the others hold.
 """
 
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from remory.search.index import ABSENT, Index
+from remory.search.selection import slots_within
 from remory.search.vector_table import Floats, Slots
 from remory.store import keywords
 from remory.store.database import Connection, scalar
+from remory.store.reach import EVERYTHING, Reach
 from remory.store.records import as_json
 from remory.text.terms import Analysis, count_words, stem
 
@@ -48,11 +51,11 @@ class Corpus:
 
 
 class LimitedCorpus(Corpus):
-    """The statistics of the memories in some scopes alone."""
+    """The statistics of the memories in one caller's reach."""
 
-    def __init__(self, index: Index, connection: Connection, scopes: tuple[str, ...]) -> None:
+    def __init__(self, index: Index, connection: Connection, visible: NDArray[np.bool_]) -> None:
         super().__init__(index, connection)
-        self._visible = index.among("scope", scopes) & (index.columns.status != ABSENT)
+        self._visible = visible
         self._slots = np.flatnonzero(self._visible)
         self.count = len(self._slots)
         self.mean_length = max(float(index.columns.length[self._slots].sum()) / max(self.count, 1), 1.0)
@@ -86,5 +89,9 @@ class LimitedCorpus(Corpus):
         return int(scalar(self.connection, sql, as_json(holders.tolist()), word))
 
 
-def corpus_for(index: Index, connection: Connection, scopes: tuple[str, ...]) -> Corpus:
-    return LimitedCorpus(index, connection, scopes) if scopes else Corpus(index, connection)
+def corpus_for(index: Index, connection: Connection, reach: Reach) -> Corpus:
+    return (
+        Corpus(index, connection)
+        if reach == EVERYTHING
+        else LimitedCorpus(index, connection, slots_within(index, connection, reach) & (index.columns.status != ABSENT))
+    )

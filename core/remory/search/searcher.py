@@ -117,7 +117,7 @@ class Searcher:
         index = self.index
         with index.current() as connection:
             selection = select_memories(index, connection, wanted, self.now)
-            corpus = corpus_for(index, connection, wanted.visible_scopes)
+            corpus = corpus_for(index, connection, wanted.reach)
             query = read_query(corpus, text, self.now)
             matches = Matches(corpus, query, selection.searchable)
             if not wait([embedded], _MODEL_WAIT_SECONDS).done:

@@ -10,6 +10,7 @@ from remory.search.index import ABSENT, ARCHIVED, SUPERSEDED, Index
 from remory.search.vector_table import Slots
 from remory.store import extracted_facts, keywords
 from remory.store.database import Connection, column
+from remory.store.reach import Reach
 
 Mask = NDArray[np.bool_]
 
@@ -18,6 +19,8 @@ Mask = NDArray[np.bool_]
 class Filter:
     visible_scopes: tuple[str, ...] = ()
     """What the caller may see; empty for everything."""
+    for_owner: bool = False
+    """Whether it may return what no agent is given."""
     scopes: tuple[str, ...] | None = None
     kind: str | None = None
     topic: str | None = None
@@ -33,6 +36,10 @@ class Filter:
     without_tag: str | None = None
     without_conversation: str | None = None
     without_memories: frozenset[int] = frozenset()
+
+    @property
+    def reach(self) -> Reach:
+        return Reach(self.visible_scopes, is_agents=not self.for_owner)
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,7 @@ def select_memories(index: Index, connection: Connection, wanted: Filter, now: i
         # What was forgotten or has been erased stays out of every recall, also of the past.
         held = (columns.known <= wanted.as_of) & (columns.retired > wanted.as_of) & (columns.expires > wanted.as_of)
         current = held & (columns.status != ABSENT) & (columns.status != ARCHIVED)
-    visible = index.among("scope", wanted.visible_scopes) if wanted.visible_scopes else np.ones(index.size, bool)
+    visible = slots_within(index, connection, wanted.reach)
     admitted = visible.copy()
     _narrow(admitted, index, connection, wanted)
     returnable = admitted & (columns.status != ABSENT if wanted.archived else current)
@@ -76,6 +83,11 @@ def select_memories(index: Index, connection: Connection, wanted: Filter, now: i
     searchable[superseded[leads_somewhere]] = True
     moment = now if wanted.as_of is None else wanted.as_of
     return Selection(returnable, searchable, superseded[leads_somewhere], successors[leads_somewhere], admitted, moment)
+
+
+def slots_within(index: Index, connection: Connection, reach: Reach) -> Mask:
+    """Which slots hold a memory that is in reach."""
+    return index.among("scope", [scope for scope in index.codes["scope"] if scope and reach.has_scope(scope)])
 
 
 def _narrow(mask: Mask, index: Index, connection: Connection, wanted: Filter) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from remory.errors import Forbidden
 from remory.operations.base import Access
-from remory.store.records import as_json
+from remory.operations.fields import PRIVATE
+from remory.store.reach import Reach, Sql
 
 OWNER = "owner"
 
@@ -56,10 +57,16 @@ class Caller:
                 operation=operation,
             )
 
+    @property
+    def reach(self) -> Reach:
+        return Reach(self.scopes, is_agents=not self.is_owner)
+
     def may_see(self, scope: str) -> bool:
-        return not self.scopes or scope in self.scopes
+        return self.reach.has_scope(scope)
 
     def require_scope(self, scope: str) -> None:
+        if scope == PRIVATE and not self.is_owner:
+            raise private_scope_error()
         if not self.may_see(scope):
             raise Forbidden(
                 "The agent {agent} has no access to {scope}.",
@@ -69,9 +76,13 @@ class Caller:
                 scopes=", ".join(self.scopes),
             )
 
-    def visible(self) -> tuple[str, tuple[str, ...]]:
-        """SQL for `may_see`, and its parameters."""
-        return ("scope IN (SELECT value FROM json_each(?))", (as_json(self.scopes),)) if self.scopes else ("1", ())
+    def visible(self, table: str = "memory") -> Sql:
+        """SQL for the memories that the caller may see, and its parameters."""
+        return self.reach.memory_sql(table)
+
+
+def private_scope_error() -> Forbidden:
+    return Forbidden("No agent can have access to the scope private.", "It is the owner's alone. Choose another scope.")
 
 
 def owner_only_error(operation: str) -> Forbidden:

@@ -14,10 +14,11 @@ from remory.operations.agents import (
     LimitAgent,
     RevokeAgent,
 )
+from remory.operations.fields import PRIVATE
 from remory.store.database import Connection
 from remory.store.journal import Batch
 from remory.store.records import AgentRecord, pack, select, select_one, unpack
-from remory.vault.access import Caller, Credentials, token_digest
+from remory.vault.access import Caller, Credentials, private_scope_error, token_digest
 from remory.vault.call import CURRENT_PROJECT, Call
 from remory.vault.feature import handles
 from remory.vault.vault import Vault
@@ -100,6 +101,8 @@ def _set_up(call: Call, batch: Batch, request: IssueToken | LimitAgent, token: s
     if request.read_only is not None:
         agent = agent._replace(read_only=int(request.read_only))
     if request.scopes is not None:
+        if PRIVATE in request.scopes:
+            raise private_scope_error()
         named = (
             call.scope_to_write(batch.connection, scope, None) if scope == CURRENT_PROJECT else scope
             for scope in request.scopes

@@ -30,7 +30,7 @@ _FIRST_TURNS, _LAST_TURNS = 100, 400
 
 
 def _messages(call: Call, source: str | None) -> MessageQuery:
-    messages = MessageQuery.active(call.now, call.caller.scopes)
+    messages = MessageQuery.active(call.now, call.caller.reach)
     return messages.where("source = ?", source) if source else messages
 
 
@@ -72,7 +72,7 @@ def summarise_conversation(call: Call, request: SummariseConversation) -> Conver
             **dict(described),
             roles=count_by(connection, own, "role"),
             speakers=speakers,
-            topics=topics(connection, own, speakers, by_rarity=not call.caller.scopes),
+            topics=topics(connection, own, speakers, by_rarity=call.caller.is_owner),
             decisions=quoted["decision"],
             errors=quoted["error"],
             changes=quoted["change"],

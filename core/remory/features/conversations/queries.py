@@ -8,6 +8,7 @@ from remory.operations.conversations import (
     Conversation,
 )
 from remory.store.database import Connection, column, scalar
+from remory.store.reach import Reach
 from remory.store.records import LIVE, as_json
 from remory.text.words import shortened
 
@@ -31,12 +32,13 @@ class MessageQuery:
     parameters: tuple[object, ...]
 
     @classmethod
-    def active(cls, now: int, scopes: tuple[str, ...]) -> "MessageQuery":
+    def active(cls, now: int, reach: Reach) -> "MessageQuery":
         every = cls(
             f"FROM memory INDEXED BY memory_by_turn WHERE kind = 'message' AND conversation IS NOT NULL AND {LIVE}",
             (now,),
         )
-        return every.where("scope IN (SELECT value FROM json_each(?))", as_json(scopes)) if scopes else every
+        visible, scopes = reach.memory_sql()
+        return every.where(visible, *scopes)
 
     def where(self, condition: str, *parameters: object) -> "MessageQuery":
         return replace(self, sql=f"{self.sql} AND {condition}", parameters=self.parameters + parameters)

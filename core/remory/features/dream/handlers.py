@@ -128,7 +128,7 @@ def insights(call: Call, request: Insights) -> InsightPage:
         scope = request.scope and call.named_scope(connection, request.scope)
         parameters = (call.now, *scopes, scope, *scopes)
         if request.about:
-            entity = EntityResolver(Visibility(connection, call.caller.scopes, call.now)).find(request.about)
+            entity = EntityResolver(Visibility(connection, call.caller.reach, call.now)).find(request.about)
             where += f" AND {_ABOUT}"
             parameters += (request.about, request.about, as_json(entity.keys if entity else ()))
         page = f"{where} ORDER BY n DESC LIMIT ? OFFSET ?"

@@ -134,7 +134,7 @@ class EntityResolver:
             if not is_same:
                 self._apart.add(frozenset((key, other)))
             # A name that the caller's own memories do not hold is not the caller's to learn.
-            elif self.spelling(other) or not (was_entity or self.visibility.scopes):
+            elif self.spelling(other) or not (was_entity or self.visibility.reach.scopes):
                 self._join(key, other)
                 self._given[other] = name
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from remory.base.clock import to_datetime
 from remory.errors import InvalidInput, NotFound
@@ -53,7 +54,7 @@ def open_network(call: Call, viewpoint: Viewpoint) -> Iterator[Network]:
     as_of = parse_bounds("as_of", viewpoint.as_of, call.now)[1] - 1 if viewpoint.as_of else None
     with call.read() as connection:
         scopes = (call.named_scope(connection, viewpoint.scope),) if viewpoint.scope else call.caller.scopes
-        yield Network(Visibility(connection, scopes, call.now, as_of))
+        yield Network(Visibility(connection, replace(call.caller.reach, scopes=scopes), call.now, as_of))
 
 
 def _unread(call: Call) -> int:
@@ -189,7 +190,7 @@ def graph_search(call: Call, request: GraphSearch) -> Traced:
 
 def _seeds(call: Call, network: Network, query: str) -> list[ResolvedEntity]:
     """Returns the entities in the query's best hits, for a query that names none."""
-    wanted = Filter(visible_scopes=network.visibility.scopes, as_of=network.visibility.as_of)
+    wanted = Filter(network.visibility.reach.scopes, for_owner=call.caller.is_owner, as_of=network.visibility.as_of)
     numbers = [found.memory.n for found in searcher(call, False).search(query, wanted, _SEED_MEMORIES).found]
     named = network.resolver.named_in(numbers)
     return list(dict.fromkeys(entity for n in numbers for entity in named[n]))
@@ -199,7 +200,7 @@ def _seeds(call: Call, network: Network, query: str) -> list[ResolvedEntity]:
 def _renaming(call: Call) -> Iterator[EntityResolver]:
     catch_up(call.vault)
     with call.vault.database.write() as connection:
-        yield EntityResolver(Visibility(connection, (), call.now))
+        yield EntityResolver(Visibility(connection, call.caller.reach, call.now))
     call.vault.announce()
 
 

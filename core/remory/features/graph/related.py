@@ -11,6 +11,7 @@ from remory.language.relations.names import OWNER
 from remory.search.index import Index
 from remory.store.database import Connection, column
 from remory.store.origins import is_own_output
+from remory.store.reach import Reach
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.store.vectors import first_vector
 
@@ -38,7 +39,7 @@ def related_to(index: Index, memory: MemoryRecord, now: int) -> list[Related]:
         return []
     with index.current() as connection:
         alike = _alike(index, connection, memory, now)
-        shared = _sharing_entities(EntityResolver(Visibility(connection, (memory.scope,), now)), memory)
+        shared = _sharing_entities(EntityResolver(Visibility(connection, Reach((memory.scope,)), now)), memory)
         sql = "SELECT high FROM dismissed_link WHERE low = ?1 UNION SELECT low FROM dismissed_link WHERE high = ?1"
         sql += " UNION SELECT target FROM link WHERE source = ?1 UNION SELECT source FROM link WHERE target = ?1"
         candidates = {*alike, *shared} - {memory.n, *column(connection, sql, memory.n)}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from remory.store.database import Connection
-from remory.store.records import as_json
+from remory.store.reach import Reach
 
 
 @dataclass(frozen=True)
@@ -12,8 +12,7 @@ class Visibility:
     """Runs queries over the memories that one caller may see at one moment."""
 
     connection: Connection
-    scopes: tuple[str, ...]
-    """Empty for every scope."""
+    reach: Reach
     now: int
     as_of: int | None = None
 
@@ -27,12 +26,12 @@ class Visibility:
         SEEN: it is the caller's to see, and neither forgotten nor expired. KNOWN: it also tells of something that had
         happened by `as_of`.
         """
-        seen = "status IN ('active', 'superseded') AND (expires IS NULL OR expires > :moment)"
-        if self.scopes:
-            seen += " AND scope IN (SELECT value FROM json_each(:scopes))"
+        visible, scopes = self.reach.memory_sql()
+        seen = "status IN ('active', 'superseded') AND (expires IS NULL OR expires > :moment) AND "
+        seen += visible.replace("?", ":scopes")
         known = seen
         if self.as_of is not None:
             known += " AND (time <= :moment OR memory.n IN (SELECT memory FROM claim WHERE dated <= :moment))"
-        given = {"moment": self.moment, "scopes": as_json(self.scopes), **parameters}
+        given = {"moment": self.moment, "scopes": next(iter(scopes), None), **parameters}
         found: list[Any] = self.connection.execute(sql.replace("SEEN", seen).replace("KNOWN", known), given).fetchall()
         return found

@@ -22,7 +22,7 @@ def logged_events(
     """Returns the events that the caller may see, newest first."""
     call.vault.service(EpisodeWorker).flush()
     names = list(ToolEvent.model_fields)
-    visible, scopes = call.caller.visible()
+    visible, scopes = call.caller.reach.scope_sql()
     with call.read() as connection:
         rows = connection.execute(
             f"SELECT {', '.join(names)} FROM tool_event WHERE kind = coalesce(?, kind) AND scope = coalesce(?, scope) "

@@ -88,6 +88,7 @@ def search_filter(call: Call, request: Recall) -> Filter:
             scopes = (call.named_scope(connection, request.scope),)
     return Filter(
         visible_scopes=call.caller.scopes,
+        for_owner=call.caller.is_owner,
         scopes=scopes,
         kind=request.kind,
         topic=request.topic,

@@ -33,11 +33,10 @@ def visible_to(caller: Caller) -> tuple[str, tuple[object, ...]]:
     if caller.is_owner:
         return "1", ()
     own_search = "(read IS NULL OR EXISTS (SELECT 1 FROM read WHERE read.n = review_item.read AND actor = ?))"
-    if not caller.scopes:
-        return own_search, (caller.actor,)
-    in_reach, scopes = caller.visible()
+    in_reach, scopes = caller.reach.scope_sql()
+    visible, _ = caller.visible()
     sources = "SELECT 1 FROM review_source CROSS JOIN memory ON memory.n = memory WHERE item = review_item.n"
-    return f"{own_search} AND {in_reach} AND NOT EXISTS ({sources} AND NOT {in_reach})", (caller.actor, *scopes * 2)
+    return f"{own_search} AND {in_reach} AND NOT EXISTS ({sources} AND NOT ({visible}))", (caller.actor, *scopes * 2)
 
 
 def count(connection: Connection, caller: Caller, now: int, cap: int) -> int:

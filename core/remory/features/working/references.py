@@ -214,7 +214,7 @@ def _fields(reference: ReferenceRecord) -> dict[str, Any]:
 
 def _reference(call: Call, connection: Connection, given: str) -> ReferenceRecord:
     prefix = id_prefix(_id_in(given), "reference", _HINT)
-    visible, scopes = call.caller.visible()
+    visible, scopes = call.caller.reach.scope_sql()
     where = f"id >= ? AND id < ? AND expires > ? AND {visible} LIMIT 2"
     found = select(connection, ReferenceRecord, where, prefix, prefix + "g", call.now, *scopes)
     if not found:
@@ -226,7 +226,7 @@ def _reference(call: Call, connection: Connection, given: str) -> ReferenceRecor
 
 def _latest(call: Call, request: References) -> tuple[list[ReferenceRecord], int]:
     """Returns a page of references without their texts, newest first, and the total."""
-    visible, scopes = call.caller.visible()
+    visible, scopes = call.caller.reach.scope_sql()
     with call.read() as connection:
         scope = call.named_scope(connection, request.scope) if request.scope else None
         among = (
