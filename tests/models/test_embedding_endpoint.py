@@ -67,7 +67,9 @@ def test_the_key_is_sent_and_never_shown(server, connect):
     assert "hunter2" not in str(refusal.value)
 
 
-def test_loopback_bypasses_the_proxy(connect, monkeypatch):
+@pytest.mark.parametrize("is_loopback", [True, False])
+def test_plain_http_bypasses_the_proxy(connect, monkeypatch, is_loopback):
+    monkeypatch.setattr("remory.models.network._is_loopback", lambda host: is_loopback)
     with EmbeddingServer() as proxy:
         for name in ("no_proxy", "NO_PROXY"):
             monkeypatch.delenv(name, raising=False)
@@ -91,6 +93,16 @@ def test_one_refused_text_is_told_from_a_failing_endpoint_and_not_quoted(server,
         connect().embed_texts(["a private text"])
     assert type(refusal.value) is ModelError
     assert "private" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("limit", [10, 5, 1])
+def test_a_refused_batch_is_split_and_later_ones_fit(server, connect, limit):
+    embedder, texts, server.most_inputs = connect(), [f"text {number}" for number in range(37)], limit
+    for text, (chunk,) in zip(texts, embedder.embed_texts(texts), strict=True):
+        assert np.allclose(chunk.vector, expected_vector(server, text), atol=1e-6)
+    server.requests.clear()
+    embedder.embed_texts(texts)
+    assert server.texts == texts
 
 
 def test_a_stopped_endpoint_is_unavailable(server, connect):

@@ -111,6 +111,7 @@ class EmbeddingServer(LoopbackServer):
         self.api_key = api_key
         self.refused_word = ""
         self.raw_reply = b""
+        self.most_inputs = 2048
         self.requests: list[dict[str, Any]] = []
         self.released = threading.Event()
         self.released.set()
@@ -152,7 +153,7 @@ class _EmbeddingHandler(QuietHandler):
             return 401
         if self.path != "/v1/embeddings" or request["model"] != server.model:
             return 404
-        if not all(request["input"]):
+        if not all(request["input"]) or len(request["input"]) > server.most_inputs:
             return 400
         if server.refused_word and any(server.refused_word in text for text in request["input"]):
             return 500

@@ -17,7 +17,7 @@ from remory.base.limits import MAX_REQUEST_BYTES
 
 _SWITCH = "REMORY_HOOKS"
 _OFF = ("0", "off", "false", "no")
-_USAGE = f"Usage: remory hook {'|'.join(STEPS)} [--agent NAME], with the event as JSON on standard input.\n"
+_USAGE = f"Usage: remory hook {'|'.join(STEPS)} [--agent NAME] [--env NAME=VALUE], with JSON on standard input.\n"
 _END_SECONDS = 0.7  # Codex allows a second. The engine finishes the handoff without us.
 _PARSES_BEFORE_THE_END = 8
 
@@ -25,13 +25,22 @@ _PARSES_BEFORE_THE_END = 8
 def run_hook(arguments: list[str]) -> None:
     """Answers one event, then ends the process, since the working thread may be stuck on input or the engine."""
     try:
-        hook = _Hook(arguments)
+        hook = _Hook(_set_variables(arguments))
         threading.Thread(target=hook.run, daemon=True).start()
         if answer := hook.wait():
             sys.stdout.write(answer)
             sys.stdout.flush()
     finally:
         os._exit(0)
+
+
+def _set_variables(arguments: list[str]) -> list[str]:
+    """Applies each `--env NAME=VALUE` at the end, for shells that cannot set one, and returns the rest."""
+    while arguments[-2:-1] == ["--env"]:
+        name, _, value = arguments[-1].partition("=")
+        os.environ[name] = value
+        arguments = arguments[:-2]
+    return arguments
 
 
 class _Hook:

@@ -24,6 +24,8 @@ class Endpoint:
     url: str
     token: str
     pid: int
+    launch: str | None = None
+    """Tells its starter that this is the engine it started. A Windows venv's Python has another pid than its child."""
 
     def publish(self, home: Home) -> None:
         write_private(home.endpoint, json.dumps(asdict(self)).encode())
@@ -76,6 +78,6 @@ def find_engine(home: Home) -> Endpoint | None:
         return None
     try:
         fields = json.loads(home.endpoint.read_bytes())
-        return Endpoint(fields["url"], fields["token"], fields["pid"])
+        return Endpoint(fields["url"], fields["token"], fields["pid"], fields.get("launch"))
     except (OSError, ValueError, KeyError, TypeError):
         return None

@@ -15,6 +15,7 @@ from remory.base.home import Home
 from remory.errors import StorageError, Unreachable
 
 TIED_FLAG = "--tied"
+LAUNCH_VARIABLE = "REMORY_LAUNCH"
 _START_SECONDS = 90
 _TURN_SECONDS = 30
 
@@ -44,10 +45,11 @@ def ensure_engine(home: Home, *, tied: bool = False) -> Launched:
 
 def _start(home: Home, tied: bool) -> Launched:
     log_start = home.log.stat().st_size if home.log.exists() else 0
-    process = _spawn(home, tied)
+    launch = os.urandom(8).hex()
+    process = _spawn(home, tied, launch)
     deadline = time.monotonic() + _START_SECONDS
     while time.monotonic() < deadline:
-        if (endpoint := find_engine(home)) and endpoint.pid == process.pid:
+        if (endpoint := find_engine(home)) and endpoint.launch == launch:
             return Launched(endpoint, process)
         if process.poll() is not None:
             _release(process)
@@ -67,7 +69,7 @@ def _start(home: Home, tied: bool) -> Launched:
     )
 
 
-def _spawn(home: Home, tied: bool) -> "subprocess.Popen[bytes]":
+def _spawn(home: Home, tied: bool, launch: str) -> "subprocess.Popen[bytes]":
     try:
         log = os.open(home.log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
     except OSError as error:
@@ -81,9 +83,15 @@ def _spawn(home: Home, tied: bool) -> "subprocess.Popen[bytes]":
             stdout=log,
             stderr=log,
             cwd=home.folder,
-            env={**os.environ, "REMORY_HOME": str(home.folder), "REMORY_MODELS": str(home.models)},
+            env={
+                **os.environ,
+                "REMORY_HOME": str(home.folder),
+                "REMORY_MODELS": str(home.models),
+                LAUNCH_VARIABLE: launch,
+            },
             start_new_session=True,
-            creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+            # With no console at all, a Windows venv's Python would open a visible one for its child.
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     finally:
         os.close(log)

@@ -15,7 +15,7 @@ from remory.errors import ModelError
 from remory.models.base import BadAnswer, ModelUnavailable
 from remory.models.chat_protocols import PROTOCOLS, Body, Exchange, Fallback
 from remory.models.json_answers import parse_answer
-from remory.models.network import endpoint_url, remote_host, without_secrets
+from remory.models.network import can_be_tunnelled, endpoint_url, remote_host, without_secrets
 from remory.models.prompt import Question, escape_special_tokens
 from remory.phrase import Phrase
 from remory.text.chunks import readable
@@ -144,9 +144,8 @@ class EndpointChat:
 
     def _client(self) -> httpx2.AsyncClient:
         """Make a client that uses a proxy only to tunnel HTTPS to another machine, since it could read plain HTTP."""
-        may_tunnel = self._url.scheme == "https" and self.remote_host
         return httpx2.AsyncClient(
-            transport=None if may_tunnel else httpx2.AsyncHTTPTransport(verify=self._certificates),
+            transport=None if can_be_tunnelled(self._url) else httpx2.AsyncHTTPTransport(verify=self._certificates),
             verify=self._certificates,
             timeout=httpx2.Timeout(None, connect=10),
             follow_redirects=False,

@@ -21,7 +21,7 @@ def download(model: PublishedModel, folder: Path, progress: Callable[[int, int],
     """Leave every file of the model in the folder, checked against its pinned hash."""
     hub = os.environ.get("HF_ENDPOINT", "").rstrip("/") or "https://huggingface.co"
     try:
-        client = http_client(httpx2.URL(hub), float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 60))
+        client = http_client(httpx2.URL(hub), float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 60), is_public=True)
     except (httpx2.InvalidURL, ImportError, OSError, ValueError) as error:
         raise ModelError(
             "Cannot set up the download: {error}.",

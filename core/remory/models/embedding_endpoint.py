@@ -4,6 +4,7 @@ import hashlib
 import threading
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import islice
 
 import httpx2
 import numpy as np
@@ -43,6 +44,7 @@ class EndpointEmbedder:
         self._client: httpx2.Client | None = None
         self._closed: Future[httpx2.Response] = Future()
         self._dimension = 0
+        self._batch = _BATCH
 
     def warm_up(self) -> None:
         """Nothing to do: the model is the server's to load."""
@@ -54,8 +56,8 @@ class EndpointEmbedder:
     def embed_texts(self, texts: Sequence[str]) -> list[list[Chunk]]:
         spans = [(index, *span) for index, text in enumerate(texts) for span in split(text, _CHUNK_BYTES, _fits)]
         chunks: list[list[Chunk]] = [[] for _ in texts]
-        for first in range(0, len(spans), _BATCH):
-            batch = spans[first : first + _BATCH]
+        remaining = iter(spans)
+        while batch := list(islice(remaining, self._batch)):
             vectors = self._embed([texts[index][start:end] for index, start, end in batch], _BATCH_TIMEOUT)
             for (index, start, end), vector in zip(batch, vectors, strict=True):
                 chunks[index].append(Chunk(start, end, vector))
@@ -72,6 +74,13 @@ class EndpointEmbedder:
         response = self._post([readable(text) or "." for text in texts], timeout)  # servers refuse empty input
         if response.is_success:
             return self._vectors(response, len(texts))
+        if response.status_code not in _STATUS_HINTS and len(texts) > 1:
+            # Some servers limit the inputs or tokens of a request, and each says so in its own way.
+            half = (len(texts) + 1) // 2
+            vectors = self._embed(texts[:half], timeout) + self._embed(texts[half:], timeout)
+            if response.is_client_error:
+                self._batch = min(self._batch, half)
+            return vectors
         # The body stays out of the message, since it may quote the text.
         message = Phrase(
             "The embedding endpoint {address} answered with status {status_code}.",

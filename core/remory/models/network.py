@@ -7,11 +7,17 @@ import httpx2
 from remory.errors import ModelError
 
 
-def http_client(url: httpx2.URL, read_timeout: float) -> httpx2.Client:
-    """Make a client that honours the environment's proxies and certificates, but uses no proxy for loopback."""
+def http_client(url: httpx2.URL, read_timeout: float, *, is_public: bool = False) -> httpx2.Client:
+    """Make a client that honours the environment's certificates. Only public traffic may be shown to a proxy."""
+    may_use_proxy = can_be_tunnelled(url) or (is_public and remote_host(url))
     # A client that is given its transport looks for no proxy.
-    direct = httpx2.HTTPTransport() if _is_loopback(url.host) else None
-    return httpx2.Client(transport=direct, timeout=httpx2.Timeout(read_timeout, connect=10))
+    transport = None if may_use_proxy else httpx2.HTTPTransport()
+    return httpx2.Client(transport=transport, timeout=httpx2.Timeout(read_timeout, connect=10))
+
+
+def can_be_tunnelled(url: httpx2.URL) -> bool:
+    """Whether it is HTTPS to another machine, which a proxy passes on unread."""
+    return url.scheme == "https" and not _is_loopback(url.host)
 
 
 def _is_loopback(host: str) -> bool:

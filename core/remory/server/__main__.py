@@ -5,7 +5,7 @@ import sys
 import threading
 
 from remory.base.home import Home
-from remory.client.launch import TIED_FLAG
+from remory.client.launch import LAUNCH_VARIABLE, TIED_FLAG
 from remory.errors import RemoryError
 from remory.server.serve import serve
 
@@ -21,7 +21,7 @@ def main() -> None:
     if TIED_FLAG in sys.argv:
         threading.Thread(target=_stop_when_input_ends, args=(stop,), name="tie", daemon=True).start()
     try:
-        serve(Home.from_environment(), unattended=True, stop=stop)
+        serve(Home.from_environment(), unattended=True, stop=stop, launch=os.environ.pop(LAUNCH_VARIABLE, None))
     except RemoryError as error:
         sys.exit(str(error))
 

@@ -30,6 +30,7 @@ def serve(
     on_ready: Callable[[Endpoint, Client], None] | None = None,
     unattended: bool = False,
     stop: threading.Event | None = None,
+    launch: str | None = None,
 ) -> None:
     """Runs the engine and its HTTP server until a signal, `stop` or a shutdown request.
 
@@ -57,7 +58,7 @@ def serve(
             raise problem
         engine.on_shutdown = stop.set
         token = f"remory_owner_{secrets.token_urlsafe(32)}"
-        endpoint = Endpoint(f"http://127.0.0.1:{listener.getsockname()[1]}", token, os.getpid())
+        endpoint = Endpoint(f"http://127.0.0.1:{listener.getsockname()[1]}", token, os.getpid(), launch)
 
         # Imported only now: the model and the index load meanwhile.
         from remory.server.app import running_app

@@ -8,7 +8,9 @@ from wsgidav.dav_error import HTTP_INSUFFICIENT_STORAGE, DAVError
 from wsgidav.fs_dav_provider import FileResource
 from wsgidav.wsgidav_app import WsgiDAVApp
 
+from remory.errors import TooLarge
 from remory.features.backup import webdav
+from remory.features.backup.workers import Backups
 from remory.vault import workers
 from tests.features.backup.support import codes, elsewhere, paths
 from tests.support.engine import InProcess
@@ -22,6 +24,7 @@ class Server:
 
     def __init__(self, root, *, digest):
         self.folder, self.outages, self.port = root / "我的 backups", 0, 0
+        self.refusal, self.forbidden = "503 Service Unavailable", ()
         root.mkdir()
         self._app = WsgiDAVApp(
             {
@@ -50,10 +53,14 @@ class Server:
         self._thread.join()
 
     def _gateway(self, environ, respond):
+        if environ["PATH_INFO"].endswith(self.forbidden):
+            environ["wsgi.input"].read()
+            respond("400 Bad Request", [("Content-Length", "0")])
+            return []
         if environ["REQUEST_METHOD"] == "PUT" and self.outages:
             self.outages -= 1
             environ["wsgi.input"].read()
-            respond("503 Service Unavailable", [("Content-Length", "0")])
+            respond(self.refusal, [("Content-Length", "0")])
             return []
         return self._app(environ, respond)
 
@@ -81,7 +88,8 @@ def test_uploads_are_retried_rotated_and_restorable(engine, server, home):
     engine.remember("The heron nests in May")
     first = Path(engine.call("backup")["path"])
     (server.folder / "holiday.jpg").touch()
-    (server.folder / f"{first.name}.part").touch()
+    for suffix in ("part", "unfinished"):
+        (server.folder / f"{first.name}.{suffix}").touch()
     server.outages = 2
     made = [Path(engine.call("backup")["uploaded"]).name for _ in range(2)]
     assert server.names() == ["holiday.jpg", *made]
@@ -108,6 +116,24 @@ def test_a_locked_vault_keeps_to_the_settings_and_uploads_later(server, tmp_path
         engine.call("unlock")
         engine.settle()
         assert server.names() == [Path(made["path"]).name]
+
+
+def test_no_name_is_one_that_nextcloud_forbids(engine, server):
+    server.set_up(engine)
+    server.forbidden = (".part", ".filepart")
+    assert [Path(engine.call("backup")["uploaded"]).name] == server.names()
+
+
+def test_a_file_over_the_servers_limit_is_called_that_and_sent_once(engine, server):
+    server.set_up(engine)
+    server.refusal, server.outages = "413 Content Too Large", 5
+    (notice,) = engine.call("backup")["notices"]
+    assert "no single file of 1 MB" in notice["message"] and "space" not in notice["hint"]
+    with pytest.raises(TooLarge):
+        engine.engine._vault.service(Backups).upload()
+    assert server.outages == 4
+    server.outages = 0
+    assert engine.call("backup")["uploaded"]
 
 
 class FaultyDisk:

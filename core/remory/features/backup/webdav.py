@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import math
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
@@ -14,7 +15,7 @@ from xml.etree import ElementTree
 import httpx2
 
 from remory.base.settings import Settings
-from remory.errors import Forbidden, InvalidInput, RemoryError, StorageError, Unreachable
+from remory.errors import Forbidden, InvalidInput, RemoryError, StorageError, TooLarge, Unreachable
 from remory.features.backup import catalogue
 from remory.features.backup.settings import RETENTION, WEBDAV_PASSWORD, WEBDAV_URL, WEBDAV_USER
 from remory.models.network import http_client
@@ -24,7 +25,7 @@ RETRY_SECONDS = (0.5, 2)
 _ANSWER_SECONDS = 60
 _LOOK_UP_SECONDS = 0.2
 _BLOCK_BYTES = 1 << 18
-_PARTIAL = ".part"
+_PARTIAL = ".unfinished"  # Nextcloud and ownCloud forbid .part and .filepart
 _NAMES_ONLY = b'<?xml version="1.0"?><propfind xmlns="DAV:"><prop><resourcetype/></prop></propfind>'
 _CHECK_ADDRESS = "Check `backup.webdav.url`."
 
@@ -64,9 +65,10 @@ def _attempt(path: Path, settings: Settings, checkpoint: Checkpoint) -> str:
         with http_client(url, _ANSWER_SECONDS) as client:
             folder = _Folder(client, url, checkpoint)
             names = folder.enter(settings[WEBDAV_USER], settings[WEBDAV_PASSWORD])
-            interrupted = (name.removesuffix(_PARTIAL) for name in names if name.endswith(_PARTIAL))
-            for name in catalogue.surplus(interrupted, path.name, 1):
-                folder.delete(name + _PARTIAL)
+            for suffix in (_PARTIAL, ".part"):  # earlier versions left the latter
+                interrupted = (name.removesuffix(suffix) for name in names if name.endswith(suffix))
+                for name in catalogue.surplus(interrupted, path.name, 1):
+                    folder.delete(name + suffix)
             folder.put(path)
             for name in catalogue.surplus(names, path.name, settings[RETENTION]):
                 folder.delete(name)
@@ -137,7 +139,7 @@ class _Folder:
                 if self._digest(copy.iter_bytes()) != self._digest(iter(blocks)):
                     raise Unreachable("The WebDAV server did not keep the backup intact.", "Check its free space.")
             self._send("MOVE", partial, headers={"Destination": str(self.url.join(path.name)), "Overwrite": "T"})
-        except (StorageError, Unreachable):
+        except (StorageError, TooLarge, Unreachable):
             with contextlib.suppress(RemoryError, httpx2.HTTPError):
                 self.delete(partial)
             raise
@@ -171,7 +173,14 @@ class _Folder:
                 server=server,
                 status=status,
             )
-        if status in (413, 507):
+        if status == 413:
+            raise TooLarge(
+                "The WebDAV server at {url} takes no single file of {megabytes:,} MB (HTTP 413).",
+                "Raise its limit on a file's size, or use another server. Jianguoyun's is fixed at 500 MB.",
+                url=self.url,
+                megabytes=math.ceil(int(response.request.headers.get("content-length", 0)) / 1e6),
+            )
+        if status == 507:
             raise StorageError(
                 "{server} has no room for the backup (HTTP {status}).",
                 "Free some space there, or lower `backup.retention_count` and delete the oldest.",

@@ -5,10 +5,10 @@ import threading
 from collections.abc import Iterable
 from pathlib import Path
 
-from remory.errors import RemoryError
+from remory.errors import RemoryError, TooLarge
 from remory.features.backup import create, webdav
 from remory.features.backup.catalogue import UPLOADED, WAITING
-from remory.features.backup.settings import CRON, ENABLED, LOCAL, RECALL_EVENTS, WEBDAV
+from remory.features.backup.settings import CRON, ENABLED, LOCAL, RECALL_EVENTS, WEBDAV, WEBDAV_URL
 from remory.operations.backup import BackedUp, Reason
 from remory.operations.vault import Notice
 from remory.phrase import Phrase
@@ -26,6 +26,7 @@ class Backups(Service):
         self._uploading = threading.Lock()
         self._upload_error: RemoryError | None = None
         self._last_address: str | None = None
+        self._last_tried: tuple[bytes, str] | None = None
         with vault.database.read() as connection:
             self._waiting: bytes | None = get_meta(connection, WAITING)
 
@@ -49,7 +50,10 @@ class Backups(Service):
         with self._uploading:
             if not (waiting := self._waiting) or not self.upload_is_waiting:
                 return False
-            path = Path(os.fsdecode(waiting))
+            path, attempt = Path(os.fsdecode(waiting)), (waiting, self.vault.settings[WEBDAV_URL])
+            if attempt == self._last_tried and isinstance(self._upload_error, TooLarge):
+                raise self._upload_error.with_traceback(None)  # sending it again would only use up traffic
+            self._last_tried = attempt
             try:
                 address = webdav.upload(path, self.vault.settings, self.vault.checkpoint, self.vault.closing.wait)
             except RemoryError as error:

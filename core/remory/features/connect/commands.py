@@ -17,6 +17,7 @@ _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL | re.ASCII)
 # Several clients put variables' values into their settings, inside quotes too, and have no way to escape one.
 _EXPANDABLE = re.compile(r"\$(?=[\w{])")
 _SHELL = "/bin/sh"
+_SET_VARIABLE = "--env"
 
 
 class Shell(Enum):
@@ -82,13 +83,18 @@ class Command:
             environment[assignment[1]] = _unquoted(assignment[2], shell)
             line = line[assignment.end() :]
         found = _WINDOWS_WORD[shell].findall(line.removeprefix("& "))
-        return cls.from_words([bare or _unquoted(quoted, shell) for quoted, bare in found], environment)
+        words = [bare or _unquoted(quoted, shell) for quoted, bare in found]
+        while words[-2:-1] == [_SET_VARIABLE] and (assignment := _ASSIGNMENT.fullmatch(words[-1])):
+            environment = {assignment[1]: assignment[2]} | environment
+            del words[-2:]
+        return cls.from_words(words, environment)
 
     def line(self, shell: Shell) -> str:
         words = " ".join(quoted(word, shell) for word in (*self.launcher, *self.arguments))
         variables = self.environment.items()
         if shell is Shell.POWERSHELL:
-            return "".join(f"$env:{name}={_in_apostrophes(value)}; " for name, value in variables) + f"& {words}"
+            # One bare call, because Cursor puts `$input |` before it. Only hooks run in PowerShell.
+            return f"& {words}" + "".join(f" {_SET_VARIABLE} {quoted('='.join(each), shell)}" for each in variables)
         if shell is Shell.CMD:
             return "".join(f'set "{name}={value}"&& ' for name, value in variables) + words
         return "".join(f"{name}={quoted(value, shell)} " for name, value in variables) + words

@@ -65,7 +65,8 @@ class HookEntries:
             command = with_earlier_environment(
                 Command(fresh.launcher, each.command.arguments, fresh.environment), each.command
             )
-            if command != each.command:
+            breaks_pipe = str(document.get(each.keys).get("command")).startswith("$env:")
+            if command != each.command or breaks_pipe:
                 kept = {name: value for name, value in document.get(each.keys).items() if name != "args"}
                 document.merge(each.keys, kept | {"command": command.line(self._shell)})
         for event in self.missing_events():
