@@ -799,8 +799,8 @@ class Methods(MethodsBase):
     def importable(
         self,
     ) -> ops.imports.Offers:
-        """List what can be imported on this machine: agents' histories, and the global and current project's
-        instruction files. For the owner.
+        """List what can be imported on this machine: agents' histories, Claude Code's memory files, and the global and
+        current project's instruction files. For the owner.
         """
         return self._call(ops.imports.Importable)
 

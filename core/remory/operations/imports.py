@@ -110,5 +110,5 @@ class Offers(Result):
 
 
 class Importable(Operation[Offers], name="importable"):
-    """List what can be imported on this machine: agents' histories, and the global and current project's
-    instruction files."""
+    """List what can be imported on this machine: agents' histories, Claude Code's memory files, and the global and
+    current project's instruction files."""

@@ -14,7 +14,7 @@ def corrects_case(old: str, new: str) -> bool:
     is_in_one_case = len(after) > 2 and (
         (new.islower() and old.lstrip()[:1].isupper()) or (new.isupper() and sum(map(str.isupper, after)) > 2)
     )
-    is_retyped = len(old.strip()) != len(new.strip())
+    is_retyped = old.strip().casefold() != new.strip().casefold()
     for previous, was, now in zip([".", *before], before, after, strict=False):
         if was == now:
             continue

@@ -102,7 +102,8 @@ class ImportOffers(Page):
         button.setAccessibleDescription(offer.path)
         button.clicked.connect(lambda: self._start(offer.path))
         note = f"{short_path(offer.path)} · {byte_size(offer.bytes)}"
-        return Row(history if what == "history" else self.tr("Your instructions to agents"), note, button)
+        titles = {"history": history, "memory": self.tr("What Claude Code remembers of a project")}
+        return Row(titles.get(what) or self.tr("Your instructions to agents"), note, button)
 
     def _start(self, path: str, *, watch: bool = False) -> None:
         self.write(Import(path=path, watch=watch, wait=False), lambda _: self.refresh())

@@ -369,6 +369,10 @@
       <translation>停止跟踪</translation>
     </message>
     <message>
+      <source>What Claude Code remembers of a project</source>
+      <translation>Claude Code 对一个项目的记忆</translation>
+    </message>
+    <message>
       <source>Your instructions to agents</source>
       <translation>你给智能体的指令</translation>
     </message>

@@ -70,7 +70,7 @@ def test_what_the_owner_forgot_erased_or_corrected_stays_so(engine, save, folder
     engine.call("update", id=known["# Car\nblue"], text="green")
     (folder / "b.md").rename(folder / "c.md")
     run_import(engine, write(tmp_path / "copy", {"a.md": text}))
-    save({"a.md": text.replace("May", "June").replace("nuts", "gluten")})
+    save({"a.md": text.replace("May", "June")})
     assert sorted(engine.listed()) == ["# Log\nThe hive swarmed in June", "green"]
     assert "zebra" not in engine.everything_stored() and "okapi" not in engine.everything_stored()
 

@@ -110,6 +110,8 @@ def _junk(name: str) -> str | None:
     """Returns why a name is hidden, temporary or a tool's, or None if it is not."""
     if name in _TOOL_FOLDERS or name == ".git":
         return "folder of a tool, such as .git or node_modules"
+    if name in (".trash", ".recycle"):
+        return "trash of a note app"
     is_hidden = name.startswith((".", "~$")) or name.endswith("~") or name in ("Thumbs.db", "desktop.ini")
     return "hidden or temporary" if is_hidden and name not in (*AGENT_FOLDERS, ".cursorrules") else None
 

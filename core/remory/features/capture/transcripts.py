@@ -88,6 +88,10 @@ class PendingTurn(NamedTuple):
     is_draft: bool
 
 
+Admit = Callable[[Batch, list[PendingTurn]], list[PendingTurn]]
+"""Returns those of the turns that may be stored."""
+
+
 def recognise(head: bytes, name: str = "") -> str | None:
     """Returns a file's format: a key of `READERS`, `OPENCLAW_DATABASE` or None. `name` tells OpenClaw's from pi's."""
     if head.startswith(openclaw_database.SQLITE_MARK):
@@ -124,6 +128,7 @@ def read_stream(
     *,
     scope: str | None = None,
     progress: Progress = lambda done: None,
+    admit: Admit = lambda batch, pending: pending,
 ) -> None:
     """Store a transcript's turns, by default in the project of its working directory. The stream must be seekable.
 
@@ -138,7 +143,9 @@ def read_stream(
     except Unreadable as error:
         tally.skipped[str(error)] += 1
         return
-    ingestion = TranscriptIngestion(vault, actor, records, READERS[source], first_state(source, name), tally, scope)
+    ingestion = TranscriptIngestion(
+        vault, actor, records, READERS[source], first_state(source, name), tally, scope, admit
+    )
     passes, done, last = 1 + ingestion.reader.can_revise, 0, 0
 
     def report() -> None:
@@ -151,7 +158,14 @@ def read_stream(
 
 
 def read_database(
-    vault: Vault, actor: str, path: Path, tally: Tally, *, scope: str | None = None, progress: Progress = lambda _: None
+    vault: Vault,
+    actor: str,
+    path: Path,
+    tally: Tally,
+    *,
+    scope: str | None = None,
+    progress: Progress = lambda _: None,
+    admit: Admit = lambda batch, pending: pending,
 ) -> None:
     """Stores the sessions in OpenClaw's database, as `read_stream` does a transcript."""
     try:
@@ -161,7 +175,9 @@ def read_database(
                 report = functools.partial(progress, size * number // len(sessions))
                 report()
                 read_to_end(
-                    TranscriptIngestion(vault, actor, session, OpenClawReader, session.first_state(), tally, scope),
+                    TranscriptIngestion(
+                        vault, actor, session, OpenClawReader, session.first_state(), tally, scope, admit
+                    ),
                     report,
                 )
     except Unreadable as error:
@@ -179,7 +195,7 @@ class TranscriptIngestion:
     first_state: dict[str, Any]
     tally: Tally
     scope: str | None = None
-    admit: Callable[[Batch, list[PendingTurn]], list[PendingTurn]] = lambda batch, pending: pending
+    admit: Admit = lambda batch, pending: pending
     save_progress: Callable[[Connection, ResumePoint | None, bool], None] | None = None
     """Runs in the transaction that stores the turns, and is told whether that is the last. A prescanned read has no
     resume point until its end: if it is interrupted, it starts again."""

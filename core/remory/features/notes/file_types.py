@@ -1,12 +1,17 @@
 """Whether a file is a note or an agent's instructions, by its name and its first bytes."""
 
+import json
 import os
 import re
 from pathlib import Path, PurePath
 
-from remory.features.capture.file_entries import AGENT_FOLDERS, Entry
+from remory.base.settings import Settings
+from remory.features.capture import settings as capture_settings
+from remory.features.capture.file_entries import AGENT_FOLDERS, ARCHIVE_MARK, Entry
 from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.live.sources import LAYOUTS
+from remory.features.capture.transcripts import HEAD_BYTES
+from remory.features.notes.claude_memory import claude_project, working_folder
 from remory.text.decoding import NotText, decode
 
 SOURCE_OF_NAME = {
@@ -22,7 +27,8 @@ _AGENT_FOLDERS = (".claude", ".codex", ".gemini", ".cursor")
 _OTHER_JSON = "JSON that is neither a transcript nor an export of conversations or memories"
 _PLAIN_CHAT = "a chat as roles and contents (`remory add-messages` stores it)"
 _CREDENTIALS = "may hold credentials"
-_NOTE_SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mkd", ".mdx", ".mdc", ".txt", ".text"})
+_MARKDOWN_SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mkd", ".mdx", ".mdc"})
+NOTE_SUFFIXES = _MARKDOWN_SUFFIXES | {".txt", ".text"}
 _BUILD_FILE = re.compile(r"(?:requirements|constraints)[\w.-]*\.txt|CMakeLists\.txt|robots\.txt")
 _CREDENTIAL_NAME = re.compile(
     r"\.env(?:\..*)?|\.(?:netrc|npmrc|pypirc|pgpass)|id_(?:rsa|ecdsa|ed25519)|.*\.(?:pem|key|env)"
@@ -30,7 +36,7 @@ _CREDENTIAL_NAME = re.compile(
     re.IGNORECASE,
 )
 _SETTINGS_SUFFIXES = frozenset({".json", ".jsonc", ".json5", ".jsonl", ".toml", ".yaml", ".yml", ".ini"})
-JSON_START = re.compile(r'\s*(?://.*\s*)*+(?:\[\s*)?\{\s*(?:"[^"\n]*"\s*:|\}\s*+[,\]]?\s*+$)|\s*\[\s*\]\s*$')
+_JSON_START = re.compile(r'\s*(?://.*\s*)*+(?:\[\s*)?\{\s*(?:"[^"\n]*"\s*:|\}\s*+[,\]]?\s*+$)|\s*\[\s*\]\s*$')
 _TURN_FIELDS = (re.compile(r'"role"\s*:\s*"(?:system|developer|user|assistant)"'), re.compile(r'"content"\s*:'))
 NOTES = "notes"
 
@@ -43,11 +49,48 @@ def note_source(entry: Entry, head: bytes) -> str:
     """Returns the `source` to store a note under, or raises `NotImportable`."""
     if (text := preview(head)) is None:
         raise NotImportable("binary file")
-    if JSON_START.match(text) or entry.path.suffix.lower().startswith(".json"):
+    suffix = entry.path.suffix.lower()
+    if (is_json(entry, text) and suffix not in _MARKDOWN_SUFFIXES) or suffix.startswith(".json"):
         raise NotImportable(_PLAIN_CHAT if all(field.search(text) for field in _TURN_FIELDS) else _OTHER_JSON)
     if reason := _why_no_note(entry):
         raise NotImportable(reason)
     return instructions_source(entry.path) or NOTES
+
+
+def is_json(entry: Entry, start: str) -> bool:
+    """Whether a file is JSON or JSON Lines. One that is named like a note is not if other words follow."""
+    if not _JSON_START.match(start):
+        return False
+    if entry.path.suffix.lower() not in NOTE_SUFFIXES:
+        return True
+    position, start = 0, start.strip()
+    while position < len(start):
+        try:
+            position = json.JSONDecoder().raw_decode(start, position)[1]
+        except (ValueError, RecursionError):
+            is_cut_off = entry.size > HEAD_BYTES and start.startswith(("{", "["), position)
+            has_damaged_lines = start.count('\n{"') >= max(2, start.count("\n") / 2)
+            return is_cut_off or has_damaged_lines
+        while start[position : position + 1].isspace():
+            position += 1
+    return True
+
+
+def project_folder(source: str, location: str) -> str | None:
+    """Returns the folder whose project a file belongs in, or None if it belongs in none."""
+    if project := claude_project(PurePath(location)):
+        return working_folder(project)
+    return None if source == NOTES or ARCHIVE_MARK in location else _governed_folder(Path(location))
+
+
+def is_excluded(settings: Settings, location: str) -> bool:
+    """Whether capture's exclusions cover a file, or the project that Claude Code wrote it about."""
+    if not settings[capture_settings.EXCLUDE]:
+        return False
+    if project := claude_project(PurePath(location)):
+        is_covered = capture_settings.is_transcript_excluded(settings, "claude-code", Path(location))
+        return is_covered or capture_settings.is_excluded(settings, working_folder(project))
+    return any(capture_settings.is_excluded(settings, each) for each in (location, str(PurePath(location).parent)))
 
 
 def may_be_note(entry: Entry) -> bool:
@@ -71,7 +114,7 @@ def agent_homes() -> list[Path]:
     return [layout.moved_folder() or Path.home() / layout.usual_folder for layout in layouts]
 
 
-def governed_folder(path: Path) -> str | None:
+def _governed_folder(path: Path) -> str | None:
     """Returns the folder whose project the instructions are for, or None for the person's global ones."""
     if any(path.is_relative_to(os.path.realpath(folder)) for folder in agent_homes()):
         return None
@@ -94,7 +137,7 @@ def _why_no_note(entry: Entry) -> str | None:
         return "file of settings"
     if entry.was_named:
         return None
-    if (path.suffix.lower() not in _NOTE_SUFFIXES and path.name != ".cursorrules") or _BUILD_FILE.fullmatch(path.name):
+    if (path.suffix.lower() not in NOTE_SUFFIXES and path.name != ".cursorrules") or _BUILD_FILE.fullmatch(path.name):
         return "not a Markdown or text note"
     return "an agent's own file" if _is_agents_own(entry) else None
 
@@ -103,7 +146,7 @@ def _is_agents_own(entry: Entry) -> bool:
     """Whether a file is one of an agent's plug-ins, plans or tool outputs, in a folder that the owner did not name."""
     parts = entry.path.parts
     start = max((number for number, part in enumerate(parts) if part in AGENT_FOLDERS), default=None)
-    if start is None or parts[start + 1].startswith(("workspace", "worktrees")):
+    if start is None or claude_project(entry.path) or parts[start + 1].startswith(("workspace", "worktrees")):
         return False
     if len(parts) == start + 2 or parts[start + 1] == "rules":
         return instructions_source(entry.path) is None

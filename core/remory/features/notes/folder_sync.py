@@ -10,7 +10,8 @@ from remory.features.capture.file_entries import Entry
 from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.ingest import Tally
 from remory.features.capture.transcripts import HEAD_BYTES
-from remory.features.notes.file_types import NotImportable, may_be_note, note_source
+from remory.features.notes.app_rules import AppRules
+from remory.features.notes.file_types import NotImportable, is_excluded, may_be_note, note_source
 from remory.features.notes.identity import note_files
 from remory.features.notes.importer import ACTOR, NoteWriter, read_note
 from remory.features.notes.sections import archive_file
@@ -36,15 +37,18 @@ class FolderSync:
             if reason.startswith(file_entries.CANNOT_READ):
                 unlisted.append(location)
 
-        found = {}
+        found, hidden, rules = {}, set(), AppRules()
         for entry in file_entries.in_folder(root, self._vault.home, skip, self._pause):
-            if may_be_note(entry):
+            if rules.reason_to_skip(entry):
+                hidden.add(entry.location)
+            elif may_be_note(entry):
                 found[entry.location] = entry
         if not self._is_there(has_notes=bool(found)) or self._location in unlisted:
             return "It is missing, unmounted or unreadable. Its notes are kept."
         known = self._known()
         gone = [each for each in known if each not in found and not any(map(Path(each).is_relative_to, unlisted))]
         differing = [entry for location, entry in found.items() if known.get(location) != entry.signature]
+        differing = [entry for entry in differing if not is_excluded(self._vault.settings, entry.location)]
         # A copy that was passed over takes the place of an original that is gone.
         changed = [entry for entry in differing if gone or self._ignored.get(entry.location) != entry.signature]
         # Renamed files first, before a new file under the old name passes for an edit of them.
@@ -53,7 +57,7 @@ class FolderSync:
         writer = NoteWriter(self._vault, _OPERATION, self._scope, Tally(), self._pause)
         problems = {entry.location: problem for entry in changed if (problem := self._read(entry, writer))}
         writer.flush()
-        self._archive(gone)
+        self._archive([location for location in gone if location in hidden or not os.path.lexists(location)])
         writer.link()
         self._ignored = {entry.location: entry.signature for entry in differing if entry.location not in problems}
         if unlisted and not problems:
@@ -98,9 +102,8 @@ class FolderSync:
         writer.add(note, source, entry, self._location)
         return None
 
-    def _archive(self, locations: list[str]) -> None:
-        """Archives the notes of files that no longer exist. Renamed files have their new locations by now."""
-        gone = [location for location in locations if not os.path.lexists(location)]
+    def _archive(self, gone: list[str]) -> None:
+        """Archives the notes of files that are deleted or hidden. Renamed files have their new locations by now."""
         for start in range(0, len(gone), _FILES_AT_ONCE):
             self._pause()
             if not self._is_there(has_notes=False):

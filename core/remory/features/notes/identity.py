@@ -18,6 +18,7 @@ from remory.store.database import Connection, column, scalar
 from remory.store.erase import message_digest
 from remory.store.records import MemoryRecord, select
 
+FORGOTTEN = "forgotten"
 _CANDIDATES = 20
 _SIMILAR_PERCENT = 60
 _COMPARED_CHARACTERS = 2000
@@ -74,6 +75,19 @@ def similar_files(connection: Connection, bodies: list[bytes]) -> list[NoteFile]
     return [file for n, _ in votes.most_common(_CANDIDATES) for file in note_files(connection, "n = ?", n)]
 
 
+def edited_twins(connection: Connection, body: bytes, file: NoteFile) -> Iterator[tuple[NoteFile, StoredSection]]:
+    """Yields other files' sections with this body that have been changed, or are not in their file's scope."""
+    sql = (
+        "SELECT file, memory, version FROM (SELECT * FROM note_section WHERE body = ? AND file != ? LIMIT ?) "
+        "CROSS JOIN memory ON memory.n = memory CROSS JOIN note_file ON note_file.n = file "
+        "WHERE memory.scope != note_file.scope "
+        "OR EXISTS (SELECT 1 FROM journal WHERE entity = 'memory' AND subject = memory AND before NOT NULL)"
+    )
+    for other, n, version in connection.execute(sql, (body, file.n, _CANDIDATES)).fetchall():
+        (memory,) = select(connection, MemoryRecord, "n = ?", n)
+        yield note_files(connection, "n = ?", other)[0], StoredSection(memory, body, version)
+
+
 def is_in_place(file: NoteFile) -> bool:
     """Whether a file is still at its location. It lists the folder, since some disks open a name in any letter case."""
     if file.location is None or not os.path.lexists(file.location):
@@ -111,7 +125,10 @@ def has_moved(file: NoteFile, location: str, folder: str | None, *, is_same_text
 
 
 class SectionMatcher:
-    """Pairs a note's sections with a file's stored ones: by their text first, then by heading."""
+    """Pairs a note's sections with a file's stored ones: by their text, then by heading, then by likeness.
+
+    A forgotten one is paired only with its own text, since other text under its heading is new.
+    """
 
     def __init__(self, connection: Connection, key: bytes, file: NoteFile, sections: list[Section]) -> None:
         self._connection, self._key, self._file, self._sections = connection, key, file, sections
@@ -120,18 +137,27 @@ class SectionMatcher:
         self.stored = stored_sections(connection, file.n)
         self._taken = {each.slot for each in self.stored}
         self.left_over = {each.slot: each for each in self.stored}
+        self._forgotten: dict[str, list[StoredSection]] = defaultdict(list)
+        for each in self.stored:
+            if each.memory.reason == FORGOTTEN:
+                self._forgotten[each.slot[:8]].append(each)
         self._next_number: Counter[str] = Counter()
         self._matches: dict[int, StoredSection] = {}
         self._erased: set[int] = set()
         self._match_by_text()
         self.unchanged = set(self._matches)
         self._match_by_heading()
+        self._match_by_likeness()
 
     @property
     def is_same_text(self) -> bool:
         """Whether nothing was added, edited or dropped, but for what the owner has erased."""
-        dropped = any(each.memory.reason != "deleted" for each in self.left_over.values())
+        dropped = any(each.memory.reason not in ("deleted", FORGOTTEN) for each in self.left_over.values())
         return not dropped and len(self.unchanged) + len(self._erased) == len(self._sections)
+
+    @property
+    def paired(self) -> list[StoredSection]:
+        return list(self._matches.values())
 
     @property
     def shared(self) -> float:
@@ -171,7 +197,8 @@ class SectionMatcher:
                 unmatched[heading].append(index)
         candidates: dict[str, list[StoredSection]] = defaultdict(list)
         for each in sorted(self.left_over.values(), key=lambda each: each.memory.reason == "deleted"):
-            candidates[each.slot[:8]].append(each)
+            if each.memory.reason != FORGOTTEN:
+                candidates[each.slot[:8]].append(each)
         slots = Counter([*self._headings, *(each.slot[:8] for each in self.stored)])
         for heading, indexes in unmatched.items():
             # Where one of this heading was erased, only a like text takes a stored one's place. The rest stay out.
@@ -181,6 +208,17 @@ class SectionMatcher:
             free = (each for each in candidates[heading] if each.slot in self.left_over)
             for index, stored in zip(indexes[erased:], free, strict=False):
                 self._pair(index, stored)
+
+    def _match_by_likeness(self) -> None:
+        """Pairs the sections whose heading and text were changed at once."""
+        active = [each for each in self.left_over.values() if each.memory.status == "active"]
+        for index in range(len(self._sections)) if active else ():
+            if index not in self._matches and index not in self._erased:
+                self._pair_with_similar(index, active)
+
+    def forgotten_under(self, slot: str) -> list[MemoryRecord]:
+        """Returns the forgotten sections of a slot's heading whose own text is no longer in the file."""
+        return [each.memory for each in self._forgotten.get(slot[:8], ()) if each.slot in self.left_over]
 
     def _pair_with_similar(self, index: int, candidates: list[StoredSection]) -> bool:
         text = _under_heading(self._sections[index].text)

@@ -8,6 +8,7 @@ from remory.features.capture.file_entries import Entry
 from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.ingest import Tally
 from remory.features.notes import links
+from remory.features.notes.file_types import project_folder
 from remory.features.notes.parser import Note, parse_note
 from remory.features.notes.sections import Origin, store_note
 from remory.text.decoding import NotText, decode
@@ -32,7 +33,7 @@ def read_note(entry: Entry, stream: IO[bytes]) -> tuple[Note, str | None]:
         raise Unreadable(f"{error}; save it as UTF-8") from None
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise Unreadable(f"note of over {MAX_LINES:,} lines")
-    note = parse_note(text, entry.path.name)
+    note = parse_note(text, entry.location)
     if note.is_remorys_own:
         raise Unreadable("written by Remory")
     if len(note.sections) > MAX_SECTIONS:
@@ -53,7 +54,8 @@ class NoteWriter:
     _waiting: list[tuple[Note, Origin]] = field(default_factory=list)
 
     def add(self, note: Note, source: str, entry: Entry, folder: str | None) -> None:
-        self._waiting.append((note, Origin(source, entry.location, entry.signature, entry.modified, folder)))
+        project = project_folder(source, entry.location)
+        self._waiting.append((note, Origin(source, entry.location, entry.signature, entry.modified, folder, project)))
         sizes = [len(section.text) for waiting, _ in self._waiting for section in waiting.sections]
         if len(sizes) + len(self._waiting) >= _SECTIONS_AT_ONCE or sum(sizes) >= _CHARACTERS_AT_ONCE:
             self.flush()

@@ -5,14 +5,23 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
-from pathlib import PurePosixPath
+from pathlib import PurePath
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 
 from remory.base.unicode import well_formed
+from remory.features.notes import hidden_text
 from remory.masking import drop_private, mask
-from remory.text.front_matter import date_in_name, parse_time, split_front_matter
+from remory.text.front_matter import (
+    FrontMatter,
+    date_in_name,
+    dated_name,
+    has_ambiguous_date,
+    parse_time,
+    split_front_matter,
+)
 from remory.text.tagged_spans import TaggedSpans
 from remory.text.terms import HAN
 
@@ -76,27 +85,65 @@ def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def parse_note(text: str, file_name: str) -> Note:
+def parse_note(text: str, location: str) -> Note:
+    path = PurePath(location)
     text = _RECALLED.remove(_LINE_END.sub("\n", text).replace("\0", ""))
+    whole, text = text, hidden_text.without_drawing(text)
+    is_drawing = text != whole
     # On the whole text, as a private span or a key can hold what looks like a heading.
     front, body = split_front_matter(mask(drop_private(text)))
-    stem = _label(PurePosixPath(file_name).stem)
-    written_time = parse_time(front.one("date"))
+    stem, name = _label(path.stem), dated_name(path)
+    if path.parent.name == "pages":  # Logseq's way to write a page's title as a file's name
+        name = unquote(name.replace("___", "/"))
     note = Note(
-        title=_label(front.one("title")) or stem,
+        title=_label(front.one("title")) or _label(name),
         stem=stem,
         aliases=_labels(front.several("aliases", "[,，]")),
         description=_label(front.one("description")),
-        time=date_in_name(stem) if written_time is None else written_time,
+        time=None,
         is_remorys_own=front.one("generator").lower() == "remory",
     )
     if front.is_broken:
         note.problems.append("a broken field of front matter (the rest of the note was read)")
-    if front.one("date") and written_time is None:
-        note.problems.append("a date in front matter that is not written like 2026-03-31 (the file's time was used)")
-    shared_tags = _labels(tag.lstrip("#") for tag in front.several("tags", r"[,，、\s]+"))
-    note.sections = list(_sections(body if body.strip() else front.text, shared_tags))
+    if is_drawing:
+        note.problems.append(hidden_text.DRAWING)
+    if path.suffix.lower() not in (".txt", ".text") and (shown := hidden_text.without_comments(body)) != body:
+        note.problems.append(hidden_text.COMMENTS)
+        body = shown
+    body = hidden_text.without_logseqs_own(body)
+    stored_as_labels = {"tags", _set_time(note, front, name)}
+    labels = {"title": [note.title], "description": [note.description], "aliases": note.aliases}
+    stored_as_labels |= {key for key, values in labels.items() if front.one(key) == ", ".join(values) != ""}
+    shared_tags = _labels(tag.strip().lstrip("#") for tag in front.several("tags", r"[,，、\s]+"))
+    if body.strip():
+        note.sections = _with_properties(list(_sections(body, shared_tags)), front.without(stored_as_labels))
+    elif not is_drawing:
+        note.sections = list(_sections(front.text, shared_tags))
     return note
+
+
+def _set_time(note: Note, front: FrontMatter, name: str) -> str:
+    """Dates the note, and returns the field of front matter that gave the date, if one did."""
+    times = {"date": parse_time(front.one("date")), "": date_in_name(name), "created": parse_time(front.one("created"))}
+    used = next((key for key, time in times.items() if time is not None), "")
+    note.time = times[used]
+    if note.time is None and (front.one("date") or front.one("created")):
+        note.problems.append("a date in front matter that is not written like 2026-03-31 (the file's time was used)")
+    elif note.time is None and has_ambiguous_date(name):
+        note.problems.append("a date in a file's name whose day and month could be swapped (the file's time was used)")
+    return used
+
+
+def _with_properties(sections: list[Section], properties: str) -> list[Section]:
+    """Puts front matter above the first section's text. Its body stays, so it is still known as the same section."""
+    if not properties:
+        return sections
+    first, block = sections[0], f"---\n{properties}\n---\n"
+    references = _tags_and_references([properties])[1]
+    if len(block) + len(first.text) > SECTION_CHARACTERS:
+        return [*sections, *(Section("", part, part, [], references) for part in _parts(properties))]
+    references = list(dict.fromkeys([*first.references, *references]))
+    return [first._replace(text=block + first.text, references=references), *sections[1:]]
 
 
 def _sections(body: str, shared_tags: list[str]) -> Iterator[Section]:

@@ -126,7 +126,7 @@ def test_with_no_path_it_offers_what_this_machine_has(served, remory, tmp_path, 
         {
             ".claude/CLAUDE.md": "Answer briefly.",
             ".claude/projects/-work/session.jsonl": claude_code_line(1, "An old chat."),
-            ".claude/projects/-work/memory/MEMORY.md": "NOISE",
+            ".claude/projects/-work/memory/MEMORY.md": "Its own note.",
             ".codex/AGENTS.md": "Declined.",
             "orchard/.git/HEAD": "ref: refs/heads/main",
             "orchard/AGENTS.md": "Use pnpm.",
@@ -135,15 +135,16 @@ def test_with_no_path_it_offers_what_this_machine_has(served, remory, tmp_path, 
         },
     )
     monkeypatch.chdir("orchard/src")
-    assert len(remory.json("import")["offers"]) == 5
+    assert len(remory.json("import")["offers"]) == 6
     assert "claude-code history" in remory.text("import") and served.call("status")["memories"] == 0
     with Terminal("import") as terminal:
-        for answer in "yynyy":
+        for answer in "yyynyy":
             terminal.answer("[y/N]", answer)
         assert terminal.finish() == 0
     assert {each["text"]: (each["source"], each["scope"]) for each in served.call("list")["memories"]} == {
         "An old chat.": ("claude-code", "global"),
+        "Its own note.": ("notes", "project:work"),
         "Answer briefly.": ("instructions:claude", "global"),
         "Use pnpm.": ("instructions:agents", "project:orchard"),
-        "No floats.": ("instructions:cursor", "project:orchard"),
+        "---\nglobs: *.css\n---\nNo floats.": ("instructions:cursor", "project:orchard"),
     }

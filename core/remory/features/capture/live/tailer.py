@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from remory.features.capture import ingest, transcripts
+from remory.features.capture import exclusions, ingest, transcripts
 from remory.features.capture import settings as capture_settings
 from remory.features.capture.formats import openclaw_database
 from remory.features.capture.formats.base import time_of
@@ -127,29 +127,18 @@ class Tailer:
         """
         connection, settings = batch.connection, self.vault.settings
         since = time_of(self._since) or 0
-        pauses = connection.execute("SELECT start, coalesce(until, 1e19) FROM capture_pause").fetchall()
-        is_excluded = functools.cache(functools.partial(capture_settings.is_excluded, settings))
-        has_been_in_excluded = functools.cache(
-            functools.partial(capture_settings.has_been_in_excluded, connection, settings)
-        )
-        withhold_all = self.changed_while_paused or capture_settings.is_transcript_excluded(
-            settings, self.source, self.path
-        )
+        reasons = exclusions.reasons_to_withhold(batch, settings, self.source, self.path, offered)
         any_withheld = scalar(connection, "SELECT 1 FROM withheld_message LIMIT 1")
 
         def digest(turn: ingest.Turn) -> bytes:
             return message_digest(batch.key, self.source, turn.conversation, turn.id)
 
         admitted, withheld = [], []
-        for said in offered:
+        for said, reason in zip(offered, reasons, strict=True):
             time = batch.now if said.turn.time is None else said.turn.time
-            if said.folder and is_excluded(said.folder):
-                capture_settings.note_excluded_visit(connection, said.turn.conversation, said.folder)
-                has_been_in_excluded.cache_clear()
+            if self.changed_while_paused or reason == exclusions.EXCLUDED:
                 withheld.append(said.turn)
-            elif withhold_all or has_been_in_excluded(said.turn.conversation):
-                withheld.append(said.turn)
-            elif time < since or any(start <= time < until for start, until in pauses):
+            elif time < since or reason:
                 continue
             elif not (any_withheld and scalar(connection, _IS_WITHHELD, digest(said.turn))):
                 admitted.append(said)

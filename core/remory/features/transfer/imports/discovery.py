@@ -8,7 +8,7 @@ from remory.base.settings import Settings
 from remory.features.capture.file_entries import printable
 from remory.features.capture.live.sources import LAYOUTS
 from remory.features.capture.settings import folder_of
-from remory.features.notes.file_types import SOURCE_OF_NAME, agent_homes, instructions_source
+from remory.features.notes.file_types import SOURCE_OF_NAME, agent_homes, instructions_source, is_excluded
 from remory.operations.imports import Offer
 from remory.store.projects import place_of
 
@@ -19,11 +19,14 @@ def offers(settings: Settings, directory: Path | None) -> Iterator[Offer]:
     for source, layout in LAYOUTS.items():
         for subfolder in (folder_of(settings, source) / name for name in layout.subfolders):
             yield from _offer(f"{source} history", subfolder, layout.find(subfolder, subfolder, []))
+    for folder in sorted((folder_of(settings, "claude-code") / "projects").glob("*/memory")):
+        files = (file for file in folder.rglob("*.md") if not is_excluded(settings, str(file)))
+        yield from _offer("claude-code memory", folder, files)
     claude, codex, gemini = agent_homes()
     own = [claude / "CLAUDE.md", claude / "rules", codex / "AGENTS.md", codex / "AGENTS.override.md"]
     for path in (*own, gemini / "GEMINI.md", Path.home() / ".cursor/rules"):
         yield from _instructions("your instructions", path)
-    for folder in _project_folders(directory):
+    for folder in () if directory and is_excluded(settings, str(directory)) else _project_folders(directory):
         for name in (*SOURCE_OF_NAME, ".claude/CLAUDE.md", *_RULES):
             yield from _instructions("this project's instructions", folder / name)
 

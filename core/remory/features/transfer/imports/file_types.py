@@ -6,7 +6,7 @@ from remory.features.backup import archive
 from remory.features.capture import transcripts
 from remory.features.capture.file_entries import Entry
 from remory.features.capture.formats import chatgpt, claude_ai
-from remory.features.notes.file_types import JSON_START, NotImportable, note_source, preview
+from remory.features.notes.file_types import NOTE_SUFFIXES, NotImportable, is_json, note_source, preview
 from remory.features.transfer.systems import detect
 
 HEAD_BYTES = transcripts.HEAD_BYTES
@@ -34,16 +34,18 @@ def format_of(entry: Entry, head: bytes) -> str:
     if _BACKUP.match(head):
         raise NotImportable("a Remory backup (`remory restore` puts it in the vault's place)")
     text = preview(head)
-    is_json = text is not None and bool(JSON_START.match(text))
-    if system := detect.system_of_json(text) if text and is_json else detect.system_of_database(entry, head):
+    has_json = text is not None and is_json(entry, text)
+    if text and text.strip() and not has_json and entry.path.suffix.lower() in NOTE_SUFFIXES:
+        return note_source(entry, head)
+    if system := detect.system_of_json(text) if text and has_json else detect.system_of_database(entry, head):
         return system
-    if text and is_json and text.lstrip().startswith("[") and (export := _export_in(text)):
+    if text and has_json and text.lstrip().startswith("[") and (export := _export_in(text)):
         return export
     if transcript := transcripts.recognise(head, entry.location):
         return transcript
-    if text and is_json and (export := _export_in(text)):
+    if text and has_json and (export := _export_in(text)):
         return export
-    if text and is_json and _DOWNLOAD.search(text) and "http" in text:
+    if text and has_json and _DOWNLOAD.search(text) and "http" in text:
         raise NotImportable(MANIFEST)
     if text is not None and (not text.strip() or "".join(text[:100].split()) == "[]"):
         raise NotImportable(EMPTY)

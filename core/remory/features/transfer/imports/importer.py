@@ -13,13 +13,15 @@ from typing import IO
 
 from remory.errors import RemoryError
 from remory.features.capture import file_entries, transcripts
+from remory.features.capture.exclusions import EXCLUDED, WHILE_PAUSED, admission
 from remory.features.capture.file_entries import Entry
 from remory.features.capture.formats import openclaw_database
 from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.formats.openclaw import OpenClawReader
 from remory.features.capture.ingest import NOTHING_TO_KEEP
 from remory.features.capture.transcripts import TranscriptIngestion
-from remory.features.notes.file_types import note_source
+from remory.features.notes.app_rules import AppRules
+from remory.features.notes.file_types import is_excluded, note_source
 from remory.features.notes.importer import ACTOR, NoteWriter, read_note
 from remory.features.transfer.imports import file_types
 from remory.features.transfer.imports.chat_exports import EXPORTS, NO_TURNS, read_export
@@ -36,7 +38,7 @@ _DAMAGED_ZIP = "damaged or incomplete ZIP (download it again)"
 _NOTHING_SAID = "file with nothing that the person or the assistant said"
 _ATTACHMENT = "attachment in an export of conversations"
 _EXPORT_NAME = re.compile(r"conversations(?:-\d+)?\.json")
-_NO_FAULTS = {NOTHING_TO_KEEP, NO_TURNS}
+_NO_FAULTS = {NOTHING_TO_KEEP, NO_TURNS, EXCLUDED, WHILE_PAUSED}
 _JOURNAL_MODE = slice(18, 20)  # in SQLite's header
 
 log = logging.getLogger(__name__)
@@ -47,6 +49,7 @@ class Importer:
         self._vault, self._progress, self._scope, self._only_notes = vault, progress, scope, only_notes
         self._notes = NoteWriter(vault, ACTOR, scope, progress.tally, self._pause)
         self._folder: str | None = None
+        self._app_rules = AppRules()
         self._unpacked = 0
         self._export_folders: set[PurePath] = set()
         self._share = (0.0, 0.0)
@@ -105,15 +108,19 @@ class Importer:
             self._advance(0)
 
     def _read(self, entry: Entry, stream: IO[bytes], depth: int) -> None:
+        if reason := self._app_rules.reason_to_skip(entry):
+            raise Unreadable(reason)
         head = stream.read(file_types.HEAD_BYTES)
         form = (note_source if self._only_notes else file_types.format_of)(entry, head)
         stream.seek(0)
         if form == file_types.ZIP:
             self._read_archive(entry, stream, depth + 1)
-        elif form in detect.SYSTEMS:
-            self._read_memories(form, entry, stream)
         elif form in EXPORTS or form in transcripts.READERS or form == transcripts.OPENCLAW_DATABASE:
             self._read_conversations(form, entry, stream)
+        elif is_excluded(self._vault.settings, entry.location):
+            self._progress.skip(EXCLUDED, entry.location)
+        elif form in detect.SYSTEMS:
+            self._read_memories(form, entry, stream)
         elif not self._export_folders.isdisjoint(entry.path.parents):
             self._progress.skip(_ATTACHMENT, entry.location)
         else:
@@ -124,6 +131,7 @@ class Importer:
             raise Unreadable(f"ZIPs nested over {MAX_ZIP_DEPTH} deep")
         with zipfile.ZipFile(file_entries.seekable(entry, stream)) as archive:
             members = file_entries.in_archive(archive, entry, self._progress.skip)
+            self._app_rules.add_archive(archive, entry.location)
             size = sum(member.size for member in members)
             # Each of many ZIPs in a ZIP can be within the limits, and all of them together not.
             self._unpacked = size + (self._unpacked if depth > 1 else 0)
@@ -159,17 +167,22 @@ class Importer:
     def _read_conversations(self, form: str, entry: Entry, stream: IO[bytes]) -> None:
         vault, progress, tally = self._vault, self._progress, self._progress.tally
         handled, skipped = progress.handled, Counter(tally.skipped)
+        admit = admission(vault.settings, form, Path(entry.location), tally)
         try:
             if form in EXPORTS:
                 read_export(vault, form, stream, self._scope or "global", tally, lambda: self._advance(stream.tell()))
             elif form != transcripts.OPENCLAW_DATABASE:
                 name, scope = entry.location, self._scope
-                transcripts.read_stream(vault, ACTOR, form, stream, name, tally, scope=scope, progress=self._advance)
+                transcripts.read_stream(
+                    vault, ACTOR, form, stream, name, tally, scope=scope, progress=self._advance, admit=admit
+                )
             elif entry.signature:
                 path = Path(entry.location)
-                transcripts.read_database(vault, ACTOR, path, tally, scope=self._scope, progress=self._advance)
+                transcripts.read_database(
+                    vault, ACTOR, path, tally, scope=self._scope, progress=self._advance, admit=admit
+                )
             else:
-                self._read_zipped_database(entry, stream)
+                self._read_zipped_database(entry, stream, admit)
         finally:
             reasons = set(tally.skipped - skipped)
             for reason in reasons:
@@ -181,7 +194,7 @@ class Importer:
             if not reasons:
                 progress.skip(_NOTHING_SAID, entry.location)
 
-    def _read_zipped_database(self, entry: Entry, stream: IO[bytes]) -> None:
+    def _read_zipped_database(self, entry: Entry, stream: IO[bytes], admit: transcripts.Admit) -> None:
         """Reads OpenClaw's database from a ZIP. It holds credentials too, so it is opened in memory."""
         if entry.size > MAX_ZIPPED_DATABASE_BYTES:
             raise Unreadable(f"database of over {MAX_ZIPPED_DATABASE_BYTES >> 20} MB in a ZIP (unpack it first)")
@@ -193,7 +206,7 @@ class Importer:
             del image
             for session in openclaw_database.Database(connection).sessions():
                 ingestion = TranscriptIngestion(
-                    self._vault, ACTOR, session, OpenClawReader, session.first_state(), tally, self._scope
+                    self._vault, ACTOR, session, OpenClawReader, session.first_state(), tally, self._scope, admit
                 )
                 transcripts.read_to_end(ingestion, self._pause)
                 self._pause()
