@@ -8,6 +8,7 @@ import pytest
 
 from remory.masking import drop_private, mask
 from remory.masking.findings import MARKER
+from tests.bench.masking import errors
 from tests.masking.invented import HEX, Inventor
 
 SETTINGS = (
@@ -116,6 +117,18 @@ def test_a_token_is_known_by_its_name_even_if_it_looks_like_a_hash(setting):
         assert MARKER.sub("#", mask(setting.format(token))) == setting.format("#")
 
 
+def test_ordinary_forms_of_a_password_are_masked_and_their_look_alikes_are_not():
+    assert errors("development") == ([], [])
+
+
+@pytest.mark.parametrize(
+    "setting", ["DB_PASSWORD={}", "a:\n  password: {}\n", '{{"pwd": "{}"}}', "Uid=sa;Password={};"]
+)
+def test_a_setting_gives_away_even_a_plain_password(setting):
+    for password in ("swordfish", "BlueTigerMoon", "4821", "小猫咪2024", "GrüßeAusKöln"):
+        assert mask(setting.format(password)) == setting.format("[masked:password]")
+
+
 def test_secrets_with_little_to_mark_them():
     assert mask(f"Here is the key: {Inventor().chars(32)}") == "Here is the key: [masked:key]"
     assert mask(f"https://{Inventor().chars(40, HEX)}@host.test/a") == "https://[masked:token]@host.test/a"
@@ -178,6 +191,19 @@ def test_masking_twice_is_masking_once():
 HOSTILE = (
     *("a", "aB3", "aB3-", "eyJ", "eyJaaaaaaaaa.", "-eyJ", "sk-", "sk-a-", "AAAA-", "a://a:", "://a:@", "@://a:b"),
     *("password=", "password is ", 'token="', "key", "key_", "pass ", "密码", "密码是'", "authorization:", "bearer "),
+    *(
+        "password,",
+        "a,password\n",
+        "|pw",
+        " -p ",
+        " -u a:",
+        "echo ",
+        "login(",
+        "password for ",
+        "a:@tcp(",
+        "密码1",
+        "é",
+    ),
     *("-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----", "curl -u a:", "\\", " ", "aB3dE9fG7hJ2kL5mN8pQ "),
 )
 

@@ -1,6 +1,7 @@
 """What the finders share: their result, the marker that replaces a secret, and ways to judge a value."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -27,6 +28,7 @@ _PLACEHOLDER = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_STAND_INS = frozenset(("password", "passwd", "pass", "pwd", "pw", "secret", "token", "api_key", "apikey", "x", "p"))
 
 
 def marker(kind: str) -> str:
@@ -45,3 +47,19 @@ def is_hash_or_id(value: str) -> bool:
 
 def is_placeholder(value: str) -> bool:
     return bool(_PLACEHOLDER.search(value))
+
+
+def is_stand_in(value: str) -> bool:
+    """Whether what stands in a password's place only shows where one goes."""
+    return value.lower() in _STAND_INS or is_placeholder(value)
+
+
+def positions_of(literals: Iterable[str], text: str) -> list[int]:
+    """Return where any of the literals starts, in order. This is many times faster than a pattern of alternatives."""
+    found = []
+    for literal in literals:
+        if literal in text:
+            position = -1
+            while (position := text.find(literal, position + 1)) >= 0:
+                found.append(position)
+    return sorted(found)

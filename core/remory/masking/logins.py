@@ -1,11 +1,11 @@
-"""Credentials that a protocol marks: in URLs, in Authorization headers and on command lines."""
+"""Credentials that a protocol marks: in URLs and in Authorization headers."""
 
 import re
 from collections.abc import Iterator
 
-from remory.masking.findings import Finding, is_placeholder, looks_random
+from remory.masking.findings import Finding, is_placeholder, is_stand_in, looks_random
 
-_IN_URL = r"""[^\s"'`<>\\\x7f-\U0010ffff]"""
+_IN_URL = r"""[^\s"'`<>\\\x7f-\xa0\u2000-\u206f\u3000-\u303f\uff00-\uffef]"""
 # People leave @ and / unescaped in passwords. A port, as in host:8080/@me, is no password.
 _URL_PASSWORD = re.compile(
     rf"""://[^\s:/?#"'<>\[]{{0,128}}+:(?!\d{{1,5}}[/?#,;)]|@[\w.-]*+(?![^\s/]{{0,64}}@))
@@ -14,18 +14,6 @@ _URL_PASSWORD = re.compile(
 )
 _URL_TOKEN = re.compile(r"https?://([\w-]{24,256}+)@")
 
-COMMANDS = ("curl", "mysql", "sshpass", "identified by")
-_COMMAND_PASSWORD = re.compile(
-    r"""
-    (?: [ \t](?:-u|--user)[ =]["']?[\w.@-]{1,128}+:(?!\d+\b)  # but not `docker run -u 1000:1000`
-      | mysql(?:dump|admin)?(?:[ ][^\s]{1,80}+){0,8}?[ ]-p(?!\d{1,5}\b)["']?  # but not a port
-      | sshpass[ ]-p[ ]?["']?
-      | identified[ ]by[ ]["']
-    ) ([!#-&(-_a-~]{1,256}+)
-    """,
-    re.VERBOSE,
-)
-_STAND_INS = frozenset(("password", "passwd", "pass", "pwd", "pw", "secret", "token", "api_key", "apikey", "x", "p"))
 
 _CREDENTIALS = r"([a-z0-9_.~+/:-]{8,}+={0,2})"
 _AUTHORIZATION = re.compile(
@@ -38,19 +26,8 @@ _SHORTEST_WITHOUT_HEADER = 16
 
 
 def find_url_passwords(text: str) -> Iterator[Finding]:
-    yield from _passwords(_URL_PASSWORD, text, text)
+    yield from (Finding(*each.span(1), "password") for each in _URL_PASSWORD.finditer(text) if not is_stand_in(each[1]))
     yield from (Finding(*match.span(1), "token") for match in _URL_TOKEN.finditer(text) if looks_random(match[1]))
-
-
-def find_command_passwords(text: str, lowered: str) -> Iterator[Finding]:
-    return _passwords(_COMMAND_PASSWORD, text, lowered)
-
-
-def _passwords(pattern: re.Pattern[str], text: str, searched: str) -> Iterator[Finding]:
-    for match in pattern.finditer(searched):
-        password = text[match.start(1) : match.end(1)]
-        if password.lower() not in _STAND_INS and not is_placeholder(password):
-            yield Finding(*match.span(1), "password")
 
 
 def find_authorizations(text: str, lowered: str) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Callable, Iterable
 
-from remory.masking import assignments, logins
+from remory.masking import assignments, commands, logins, passwords
 from remory.masking.findings import Finding, marker
 from remory.masking.known_keys import find_known_keys, find_private_keys
 from remory.masking.rule_set import find_by_rule_set
@@ -17,6 +17,10 @@ _AS_RUNS = bytes(ord("k") if byte in _KEY_CHARACTERS else ord(" ") for byte in r
 _SHORTEST_KEY = b"k" * 20
 _LONG_RUN = re.compile(_SHORTEST_KEY + b"k*")
 _MOST_ROUNDS = 4
+_LITERALS = (*passwords.LITERALS, *assignments.LITERALS, *commands.LITERALS, "bearer")
+# Most texts hold none of these, and so need no finder.
+_SHORTEST_LITERALS = [each for each in _LITERALS if not any(other != each and other in each for other in _LITERALS)]
+_FOREIGN_LITERALS = (*passwords.FOREIGN_LITERALS, *assignments.CHINESE_LITERALS)
 
 
 def mask(text: str) -> str:
@@ -47,26 +51,32 @@ def _find_by_own_rules(text: str, lowered: str, long_runs: list[tuple[int, int]]
     `lowered` has the text's offsets, which `text.lower()` would not.
     """
     found: list[Finding] = []
-    if "PRIVATE KEY" in text:
-        found += find_private_keys(text)
     for start, end in long_runs:
         found += find_known_keys(text, start, end)
+    if not (_holds_any(lowered, _SHORTEST_LITERALS) or (not text.isascii() and _holds_any(text, _FOREIGN_LITERALS))):
+        return found
+    if "PRIVATE KEY" in text:
+        found[:0] = find_private_keys(text)
     if "@" in text and "://" in text:
         found += logins.find_url_passwords(text)
-    if _holds_any(lowered, logins.COMMANDS):
-        found += logins.find_command_passwords(text, lowered)
+    if _holds_any(lowered, commands.LITERALS):
+        found += commands.find_command_passwords(text, lowered)
     if "authorization" in lowered or "bearer" in lowered:
         found += logins.find_authorizations(text, lowered)
-    named = _holds_any(lowered, assignments.NAMES)
-    if named:
-        found += assignments.find_assignments(text, lowered)
-    if not text.isascii() and (named or _holds_any(text, assignments.CHINESE_NAMES)):
+    if "(" in text and _holds_any(lowered, commands.CALLS):
+        found += commands.find_login_calls(text, lowered)
+    found += passwords.find_passwords(text, lowered)
+    found += assignments.find_assignments(text, lowered)
+    if not text.isascii():
         found += assignments.find_chinese_assignments(text)
     return found
 
 
 def _holds_any(text: str, literals: Iterable[str]) -> bool:
-    return any(map(text.__contains__, literals))
+    for literal in literals:  # noqa: SIM110 (twice as fast as `any`)
+        if literal in text:
+            return True
+    return False
 
 
 def _replaced(text: str, findings: Iterable[Finding], decide: Decide) -> str:
