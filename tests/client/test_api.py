@@ -108,3 +108,14 @@ def test_the_manuals_examples_run(capsys):
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, names)
     assert "We deploy on Tuesdays" in capsys.readouterr().out
+
+
+def test_a_folder_of_its_own_is_all_that_is_written(tmp_path, monkeypatch):
+    for name in ("REMORY_HOME", "REMORY_MODELS"):
+        monkeypatch.delenv(name)
+    monkeypatch.setattr("remory.masking.rule_set._scanner", None)
+    with remory.open(tmp_path / "own") as memory:
+        memory.remember("The build is called xK9fQ2mZp7Lw4RtY8vBn3HsJ")
+        memory.backup()
+    assert (tmp_path / "own/models/secret-rules").is_dir()
+    assert [path.name for path in sorted(tmp_path.rglob("*")) if not path.is_relative_to(tmp_path / "own")] == ["user"]

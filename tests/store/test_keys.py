@@ -120,9 +120,10 @@ def test_damage_is_named_and_never_answered_with_a_new_vault(recovery_key, home,
     assert snapshot(home) == before
 
 
-def test_the_key_file_of_a_vault_that_was_moved_away_is_kept(recovery_key, home):
+def test_a_creation_that_was_cut_off_starts_again_and_keeps_its_key_file(recovery_key, home):
     old_key_file = home.key_file.read_bytes()
-    home.vault.unlink()
+    home.vault.rename(home.draft)
+    home.journal_head.unlink()
     with InProcess() as engine:
         assert engine.listed() == []
     assert old_key_file in snapshot(home).values()

@@ -9,6 +9,7 @@ from remory.base.home import Home
 from remory.engine.engine import Engine
 from remory.errors import RemoryError
 from remory.operations import OPERATIONS
+from remory.store.ageing import CLOCK_SEEN
 from remory.vault.access import Credentials
 from tests.support.served import wait_for
 
@@ -73,9 +74,19 @@ class InProcess(Caller):
 
     def set_time(self, moment):
         self._offset = to_micros(datetime.fromisoformat(moment)) - system_clock()
+        self._live_through()
 
     def pass_days(self, days):
+        self.jump_days(days)
+        self._live_through()
+
+    def jump_days(self, days):
+        """Moves the clock as a fault does, or a time with the computer off."""
         self._offset += int(days * DAY)
+
+    def _live_through(self):
+        if self.engine._vault:
+            self.sql("REPLACE INTO meta VALUES (?, ?)", CLOCK_SEEN, f"[{system_clock() + self._offset}]")
 
     @property
     def database(self):

@@ -12,6 +12,8 @@ from remory.base import locations
 from remory.errors import InvalidInput, StorageError
 from remory.phrase import Phrase
 
+REPLACED = "replaced-"
+"""Starts the name of a folder with a vault that a restore replaced."""
 _FAULTS_OF_A_PATH = (errno.EEXIST, errno.EISDIR, errno.ENAMETOOLONG, errno.EILSEQ)
 
 
@@ -55,6 +57,21 @@ class Home:
     @property
     def vault(self) -> Path:
         return self.folder / "vault.db"
+
+    @property
+    def has_vault(self) -> bool:
+        """Whether a vault was made here. Its file may have gone missing since, which is no reason to make another."""
+        if self.vault.exists():
+            return True
+        if self.key_file.exists() and not self.draft.exists():
+            return True
+        traces = (self.journal_head.name, f"{self.vault.name}-wal", "backups/*.backup", f"{REPLACED}*")
+        return any(any(self.folder.glob(pattern)) for pattern in traces)
+
+    @property
+    def draft(self) -> Path:
+        """A vault that is being created."""
+        return self.folder / "draft.db"
 
     @property
     def key_file(self) -> Path:

@@ -64,9 +64,9 @@ class Engine:
         with self._opening:
             try:
                 self.recover()
-                if not self.home.vault.exists():
+                if not self.home.has_vault:
                     self._create_and_open(self._passphrase, may_prompt=False)
-                elif self.home.locked_marker.exists():
+                elif self._is_locked_by_owner:
                     self._handle.problem = _locked_by_owner()
                 else:
                     self._handle.open(self._key_without_input(may_prompt=False))
@@ -109,7 +109,7 @@ class Engine:
 
     @property
     def phase(self) -> Literal["new", "locked", "open"]:
-        has_files = self.home.incoming.exists() or self.home.vault.exists()
+        has_files = self.home.incoming.exists() or self.home.has_vault
         # In this order: a creation ends with the vault open.
         is_creating, is_open = self._is_creating, self._vault is not None
         return "open" if is_open else "locked" if has_files and not is_creating else "new"
@@ -119,7 +119,7 @@ class Engine:
         return EngineState(
             state=phase,
             version=__version__,
-            locked_by_owner=phase == "locked" and self.home.locked_marker.exists(),
+            locked_by_owner=phase == "locked" and self._is_locked_by_owner,
             has_passphrase=phase != "new" and has_passphrase(self.home),
             code=None if phase == "open" else self._handle.problem.code,
             problem=None if phase == "open" else self._handle.problem.message,
@@ -138,6 +138,10 @@ class Engine:
     @property
     def _vault(self) -> Vault | None:
         return self._handle.vault
+
+    @property
+    def _is_locked_by_owner(self) -> bool:
+        return self.home.locked_marker.exists() and self.home.vault.exists()
 
     def _open_if_disk_allows(self) -> None:
         """Tries again to open a vault that a full disk kept from opening."""

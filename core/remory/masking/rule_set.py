@@ -7,6 +7,7 @@ holds something random that Remory's own rules have not explained.
 import re
 import threading
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from remory.base.home import Home
@@ -21,6 +22,8 @@ _BLOB = re.compile(rb"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{400,}+")
 _PROSE = re.compile(rb"[?\x00,()<>\[\]{}*|!]|\\[nrt]|\.(?![\w-])")
 _BEFORE, _STRIDE, _LONGEST_KEY = 200, 4000, 2000
 
+model_folders: list[Path] = []
+"""Those of the vaults that this process has open. The compiled rules are cached in the last."""
 _loading = threading.Lock()
 _scanner: "Scanner | None" = None
 
@@ -32,7 +35,8 @@ def load_rule_set() -> "Scanner":
         if _scanner is None:
             from kingfisher_sdk import Rules, Scanner
 
-            rules = Rules(confidence="medium", cache_dir=Home.from_environment().models / "secret-rules")
+            *_, models = Home.from_environment().models, *model_folders
+            rules = Rules(confidence="medium", cache_dir=models / "secret-rules")
             _scanner = Scanner(rules, base64=False)
         return _scanner
 

@@ -1,5 +1,6 @@
 """SQLCipher connections (one writer with short transactions, and a pool of readers), and small SQL helpers."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -30,6 +31,7 @@ def connect(path: Path, key: bytes, salt: bytes = b"") -> Connection:
     """Opens a connection. A salt is given only to create a vault; it becomes the file's first 16 bytes."""
     if len(key) != 32:
         raise ValueError("a vault key has 32 bytes")  # SQLCipher would take anything else for a passphrase
+    require_file(path)  # SQLite would make an empty one, and drop the write-ahead log
     connection = sqlcipher.connect(str(path), timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     try:
         connection.execute("PRAGMA cipher_log_level = NONE")
@@ -43,6 +45,16 @@ def connect(path: Path, key: bytes, salt: bytes = b"") -> Connection:
         connection.close()
         raise
     return connection
+
+
+def require_file(path: Path) -> None:
+    if not os.path.exists(path):  # noqa: PTH110 (it raises nothing)
+        raise Damaged(
+            "The vault's file {path} is missing.",
+            "Put it back, or run `remory backups` and `remory restore FILE`. To start afresh, move {folder} away.",
+            path=path,
+            folder=path.parent,
+        )
 
 
 @contextmanager
@@ -143,6 +155,7 @@ class Database:
     def write(self) -> Iterator[Connection]:
         """Yields the writer in a transaction, which is on disk before the block is left."""
         with self._write_lock, translated_errors(self.path):
+            require_file(self.path)  # what is written to a deleted file is lost when it closes
             self._writer.execute("BEGIN IMMEDIATE")
             try:
                 yield self._writer

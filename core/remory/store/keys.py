@@ -10,7 +10,16 @@ from pathlib import Path
 from remory.base.home import Home, move_durably, write_private
 from remory.errors import Damaged, NeedsPassphrase, NewerVault, StorageError, WrongKey
 from remory.store import os_keyring
-from remory.store.database import Connection, Database, connect, get_meta, id_of, set_meta, translated_errors
+from remory.store.database import (
+    Connection,
+    Database,
+    connect,
+    get_meta,
+    id_of,
+    require_file,
+    set_meta,
+    translated_errors,
+)
 from remory.store.journal import JOURNAL_KEY
 from remory.store.keyfile import KeyFile, new_recovery_key
 from remory.store.os_keyring import KeyringUnusable
@@ -43,13 +52,10 @@ def create_vault(home: Home, passphrase: str | None, *, may_prompt: bool) -> byt
                 "Choose a passphrase with `remory init`, or set REMORY_PASSPHRASE.",
                 reason=reason,
             ) from reason
-    draft = home.folder / "draft.db"
-    _write_empty_vault(draft, key, salt, recovery_key)
-    # These may belong to a vault that was moved away.
-    for orphan in (home.key_file, home.journal_head, *home.folder.glob(f"{home.vault.name}-*")):
-        _set_aside(orphan)
+    _set_aside(home.key_file)  # of a creation that was cut off
+    _write_empty_vault(home.draft, key, salt, recovery_key)
     key_file.save(home.key_file)
-    move_durably(draft, home.vault)
+    move_durably(home.draft, home.vault)
     return key
 
 
@@ -74,6 +80,7 @@ def _set_aside(path: Path) -> None:
 
 def vault_id(home: Home) -> str:
     """Returns SQLCipher's salt, which starts the file in the clear and so finds the keyring entry by itself."""
+    require_file(home.vault)
     try:
         with home.vault.open("rb") as file:
             salt = file.read(_ID_BYTES)
@@ -84,8 +91,9 @@ def vault_id(home: Home) -> str:
     if len(salt) < _ID_BYTES or salt.startswith(b"SQLite format"):
         raise Damaged(
             "{path} is not a Remory vault.",
-            "Run `remory restore FILE`, or move it away to start afresh.",
+            "Put it back, or run `remory backups` and `remory restore FILE`. To start afresh, move {folder} away.",
             path=home.vault,
+            folder=home.folder,
         )
     return salt.hex()
 

@@ -9,14 +9,16 @@ from typing import cast
 from remory.base.clock import Clock
 from remory.base.home import Home, write_private
 from remory.errors import Locked, RemoryError
+from remory.masking import rule_set
+from remory.operations.vault import Notice
 from remory.search.index import Index
-from remory.store import effects, indexes
+from remory.store import ageing, effects, indexes
 from remory.store.database import Connection, Database, column
 from remory.store.journal import Batch
 from remory.store.reads import Read, ReadLog
 from remory.store.schema.migrations import migrate
 from remory.store.settings import stored_settings
-from remory.store.verify.journal_head import save_head
+from remory.store.verify.journal_head import head_of, lost_changes, note_head, save_head
 from remory.text.terms import forget_cached_words
 from remory.vault.embedding import Embedding
 from remory.vault.feature import Features
@@ -56,9 +58,15 @@ class Vault:
             indexes.rebuild_if_outdated(self.database)
             self._load_settings()
             self._publish_token_digests()
+            with self.database.write() as connection:
+                self._lost_changes = lost_changes(home, connection)
+                ageing.note_time(connection, clock())
         except BaseException:
             self.database.close()
             raise
+        if lost := self._lost_changes:
+            log.warning("%s %s", lost.message, lost.hint)
+        rule_set.model_folders.append(home.models)
         self.index = Index(self.database)
         self._reads = ReadLog()
         self.closing = threading.Event()
@@ -75,6 +83,9 @@ class Vault:
                 batch = Batch(connection, actor, operation, self.clock())
                 yield batch
                 effects.at_end_of_batch(batch)
+                head = head_of(connection)
+            if head and not self.lost_changes:
+                note_head(self.home, head)
             self.revision += bool(batch.tables)
             if "agent" in batch.tables:
                 self._publish_token_digests()
@@ -98,6 +109,13 @@ class Vault:
     @property
     def services(self) -> list[Service]:
         return list(self._services.values())
+
+    @property
+    def lost_changes(self) -> Notice | None:
+        """What opening found to be missing, until the owner deletes the evidence."""
+        if self._lost_changes and not self.home.journal_head.exists():
+            self._lost_changes = None
+        return self._lost_changes
 
     @property
     def is_learning_paused(self) -> bool:
@@ -133,7 +151,7 @@ class Vault:
 
     def flush_reads(self, connection: Connection) -> None:
         days, entries = self.settings[LOG_DAYS], self.settings[LOG_ENTRIES]
-        self._reads.flush(connection, self.clock(), keep_days=days, keep_entries=entries)
+        self._reads.flush(connection, ageing.note_time(connection, self.clock()), keep_days=days, keep_entries=entries)
 
     def stop_work(self) -> None:
         """Ends model calls, so that the operations still running finish soon."""
@@ -149,6 +167,7 @@ class Vault:
         self.write_reads_if_possible()
         save_head(self.home, self.database)
         self.database.close()
+        rule_set.model_folders.remove(self.home.models)
         forget_cached_words()
 
     def announce(self) -> None:

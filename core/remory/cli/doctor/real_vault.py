@@ -26,6 +26,7 @@ from remory.store.keys import RECOVERY_KEY_SAVED, Keys, has_passphrase
 from remory.store.records import AgentRecord, select
 from remory.store.schema.migrations import MIGRATIONS
 from remory.store.settings import stored_settings
+from remory.store.verify.journal_head import lost_changes
 from remory.vault.settings import EMBEDDING_FILE, EMBEDDING_URL
 
 _VAULT = "vault"
@@ -59,12 +60,12 @@ class Observed:
 
 
 def check_vault(home: Home, observed: Observed) -> Iterator[Finding]:
-    if not home.vault.exists():
+    if not home.has_vault:
         observed.agents, observed.captured, observed.chat = [], [], []
         yield warning(_VAULT, f"There is no vault in {home.folder} yet.", "Run `remory init`.")
     elif endpoint := find_engine(home):
         yield from _ask_engine(endpoint, observed)
-    elif home.locked_marker.exists():
+    elif home.locked_marker.exists() and home.vault.exists():
         yield warning(_VAULT, "The vault was locked by its owner.", "Run `remory unlock`.")
     elif lock := claim_home(home):
         try:
@@ -98,7 +99,9 @@ def _ask_engine(endpoint: Endpoint, observed: Observed) -> Iterator[Finding]:
     of_watchers = [source.problem for source in observed.watchers if source.problem]
     for notice in status.notices:
         if notice.code not in _REPORTED_ELSEWHERE and not any(problem in notice.message for problem in of_watchers):
-            yield (failed if notice.code == "embedder_failing" else warning)(_VAULT, notice.message, notice.hint)
+            yield (failed if notice.code in ("embedder_failing", "lost_changes") else warning)(
+                _VAULT, notice.message, notice.hint
+            )
 
 
 def _require_answer(endpoint: Endpoint) -> None:
@@ -142,6 +145,8 @@ def _read_closed_vault(home: Home, observed: Observed) -> Iterator[Finding]:
         observed.has_other_embedder = bool(settings[EMBEDDING_FILE] or settings[EMBEDDING_URL])
         observed.chat = stored_choice(home, connection, settings)
         yield ok(_VAULT, f"{home.vault} opens. Remory is not running.")
+        if lost := lost_changes(home, connection):
+            yield failed(_VAULT, lost.message, lost.hint)
         yield _recovery_key(is_saved=bool(get_meta(connection, RECOVERY_KEY_SAVED)))
         if scalar(connection, "SELECT 1 FROM memory LIMIT 1"):
             yield check_backups(catalogue.overview(home, lambda: contextlib.nullcontext(connection)))

@@ -99,6 +99,8 @@ def _notices(call: Call, connection: Connection, backlog: Backlog) -> Iterator[N
         )
         yield Notice(code="failed_jobs", message=message, hint="Run `remory retry-jobs`.")
     if call.caller.is_owner:
+        if lost := call.vault.lost_changes:
+            yield lost
         yield from _newer_embedder(call.vault)
         yield from call.engine_notices
         for service in call.vault.services:

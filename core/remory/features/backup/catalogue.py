@@ -12,12 +12,11 @@ from pathlib import Path
 from sqlcipher3 import dbapi2 as sqlcipher
 
 from remory.base.clock import to_datetime
-from remory.base.home import Home, writing_to
+from remory.base.home import REPLACED, Home, writing_to
 from remory.base.settings import Settings
 from remory.errors import RemoryError
 from remory.features.backup import archive
 from remory.features.backup.settings import FOLDER, WEBDAV
-from remory.features.backup.swap import REPLACED
 from remory.operations.backup import BackupFile, BackupList
 from remory.store.database import Connection, get_meta
 from remory.store.journal import JOURNAL_KEY

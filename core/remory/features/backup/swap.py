@@ -11,9 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from remory.base.clock import to_datetime
-from remory.base.home import Home, move_durably, write_private, writing_to
+from remory.base.home import REPLACED, Home, move_durably, write_private, writing_to
 
-REPLACED = "replaced-"
 _STAGING_PREFIX = "unfinished-"
 _KEEP_IN = "keep-in"
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from remory.base.clock import DAY
 from remory.features.conversations.settings import TTL_DAYS
+from remory.store.ageing import trusted_time
 from remory.store.database import Connection, column
 from remory.store.erase import erase_memories
 from remory.store.reads import LoggedQueries
@@ -47,7 +48,7 @@ def expired(vault: Vault, *, with_archived: bool = False) -> list[int]:
     vault.write_reads()
     sql = "SELECT n FROM memory INDEXED BY memory_captured WHERE"
     with vault.database.read() as connection:
-        numbers = column(connection, f"{sql} {_DUE}", _cutoff(vault))
+        numbers = column(connection, f"{sql} {_DUE}", _cutoff(vault, connection))
         return sorted(numbers + (column(connection, f"{sql} {_ARCHIVED}") if with_archived else []))
 
 
@@ -74,10 +75,10 @@ def erase(vault: Vault, numbers: Sequence[int], actor: str) -> Iterator[Step]:
             yield Step(batch.id, messages)
 
 
-def _cutoff(vault: Vault) -> int | None:
+def _cutoff(vault: Vault, connection: Connection) -> int | None:
     """Returns the time up to which messages are due, or None, which matches nothing in SQL, if they never expire."""
     days = vault.settings[TTL_DAYS]
-    return vault.clock() - days * DAY if days else None
+    return trusted_time(connection, vault.clock()) - days * DAY if days else None
 
 
 def _in_batches(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
@@ -89,7 +90,7 @@ def _still_matching(vault: Vault, connection: Connection, numbers: Sequence[int]
     vault.flush_reads(connection)
     # IS TRUE keeps the planner to the numbers, and away from the indexes that the condition could use.
     where = f"n IN (SELECT value FROM json_each(?)) AND ({condition}) IS TRUE"
-    return select(connection, MemoryRecord, where, as_json(numbers), _cutoff(vault))
+    return select(connection, MemoryRecord, where, as_json(numbers), _cutoff(vault, connection))
 
 
 class Expiry(Worker):

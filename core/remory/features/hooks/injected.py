@@ -4,6 +4,7 @@ import threading
 from typing import NamedTuple
 
 from remory.base.clock import DAY
+from remory.store.ageing import trusted_time
 from remory.store.database import Connection, Database, column, scalar
 from remory.store.records import as_json
 
@@ -69,6 +70,9 @@ class InjectionLog:
                 (n, as_json(injected.memories)),
             )
         if unsaved:
-            outdated, limit = "FROM hook_conversation WHERE seen < ?", (now - _KEPT_DAYS * DAY,)
+            outdated, limit = (
+                "FROM hook_conversation WHERE seen < ?",
+                (trusted_time(connection, now) - _KEPT_DAYS * DAY,),
+            )
             connection.execute(f"DELETE FROM hook_given WHERE conversation IN (SELECT n {outdated})", limit)
             connection.execute(f"DELETE {outdated}", limit)

@@ -13,6 +13,7 @@ from remory.features.hooks.event_log import Activity
 from remory.features.hooks.handoffs import Episode
 from remory.features.hooks.injected import InjectionLog
 from remory.features.hooks.settings import EVENT_DAYS, IDLE_MINUTES, TIMEOUT_MS
+from remory.store.ageing import note_time
 from remory.store.database import scalar
 from remory.vault.vault import Vault
 from remory.vault.workers import Worker
@@ -90,7 +91,7 @@ class EpisodeWorker(Worker):
                 waiting, self._waiting = self._waiting, []
             for activity in waiting:
                 event_log.record(connection, activity)
-            event_log.prune(connection, self.vault.clock(), self.vault.settings[EVENT_DAYS])
+            event_log.prune(connection, note_time(connection, self.vault.clock()), self.vault.settings[EVENT_DAYS])
             self.injected.flush(connection, self.vault.clock())
 
     def settings_changed(self) -> None:

@@ -9,6 +9,7 @@ from remory.features.review.changes import Archive, Reaffirm
 from remory.features.review.proposals import Option, Proposal
 from remory.features.review.replies import CONFIRMED
 from remory.search import strength
+from remory.store.ageing import trusted_time
 from remory.store.database import Connection, column, get_meta, scalar, set_meta
 from remory.store.origins import OWN_OUTPUT
 from remory.store.records import LIVE, MemoryRecord, memories_by_number
@@ -63,7 +64,7 @@ def sweep(vault: Vault) -> None:
         connection.execute(
             "DELETE FROM review_item WHERE template IN ('conflict', 'merge') AND created < ? "
             "AND stale AND answer IS NULL AND dream IS NULL",
-            (now - _WITHDRAWN_KEPT,),
+            (trusted_time(connection, now) - _WITHDRAWN_KEPT,),
         )
         set_meta(connection, _LAST_SWEEP, mark)
     if any(changed):

@@ -21,6 +21,7 @@ from remory.operations.working import (
     References,
     TaskDiagram,
 )
+from remory.store.ageing import note_time
 from remory.store.database import Connection, scalar
 from remory.store.erase import drop_remnants, erase_record_by_id, erase_records, stored_or_undone
 from remory.store.kept_secrets import masked_arguments
@@ -160,8 +161,9 @@ def _start_of_line(text: str, line: int) -> int:
 
 def _erase_expired(vault: Vault) -> bool:
     """Erases the references that have expired, and returns whether there were any."""
-    now, every = vault.clock(), stored_or_undone(ReferenceRecord, "expires")
-    with vault.database.read() as connection:
+    every = stored_or_undone(ReferenceRecord, "expires")
+    with vault.database.write() as connection:
+        now = note_time(connection, vault.clock())
         if not scalar(connection, f"SELECT 1 FROM {every} WHERE expires <= ?", now):
             return False
     with vault.change(_ACTOR, "erase") as batch:

@@ -54,8 +54,8 @@ def chain_problems(connection: Connection, head: tuple[int, bytes] | None) -> It
     elif head and not holds(connection, head):
         yield _of_journal(
             "rolled_back",
-            f"The journal no longer has entry {head[0]} as it was written: its end was cut off, or the vault was "
-            "replaced by an older copy.",
+            f"The journal no longer has entry {head[0]} as it was written: its end was cut off, the write-ahead "
+            "log was damaged or deleted, or the vault was replaced by an older copy.",
         )
 
 

@@ -50,7 +50,7 @@ _NO_KEY_FILE = (
 _REMEDIES = {
     "damaged": _RESTORE,
     "out_of_step": "`remory reindex` builds the indexes again. No memory is lost.",
-    "rolled_back": f"If you put that copy there yourself, delete `journal-head` in the data folder. If not: {_RESTORE}",
+    "rolled_back": f"{_RESTORE} To go on with the vault as it is, delete `journal-head` in the data folder.",
 }
 
 
