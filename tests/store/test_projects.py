@@ -1,5 +1,8 @@
+import shutil
 import subprocess
 from pathlib import Path
+
+import pytest
 
 
 def git(folder, *arguments):
@@ -38,7 +41,7 @@ def test_clones_share_a_project_and_no_password_is_kept(engine, tmp_path):
 def test_default_scopes(engine, tmp_path):
     shop = repository(tmp_path / "商店")
     assert scope_in(engine, shop) == "project:商店"
-    assert scope_in(engine, shop, kind="preference") == "global"
+    assert engine.owner_in(shop).call("remember", text="x", kind="preference")["scope"] == "global"
     assert scope_in(engine, shop, kind="preference", scope="project") == "project:商店"
     assert scope_in(engine, Path.home()) == scope_in(engine, Path("/")) == scope_in(engine, None) == "global"
 
@@ -57,3 +60,64 @@ def test_recall_crosses_projects_and_context_does_not(engine, tmp_path):
     assert "heron" not in here.call("context", query="staging database")["text"]
     assert "heron" in there.call("context")["text"]
     assert [project["scope"] for project in engine.call("projects")["projects"]] == ["project:there"]
+
+
+def test_another_remote_is_another_project_and_a_first_remote_is_not(engine, tmp_path):
+    bakery, clinic, shed = (repository(tmp_path / name, "https://example.org/starter") for name in ("a", "b", "c"))
+    assert {scope_in(engine, folder) for folder in (bakery, clinic, shed)} == {"project:a"}
+    git(clinic, "remote", "set-url", "origin", "git@example.org:ines/clinic.git")
+    git(shed, "remote", "remove", "origin")
+    git(bakery, "remote", "rename", "origin", "github")
+    assert [scope_in(engine, folder) for folder in (bakery, clinic, shed)] == ["project:a", "project:b", "project:c"]
+    git(shed, "remote", "add", "origin", "git@example.org:ines/shed.git")
+    assert scope_in(engine, shed) == "project:c"
+    assert scope_in(engine, repository(tmp_path / "d", "https://example.org/ines/shed")) == "project:c"
+
+    shutil.rmtree(clinic)
+    assert scope_in(engine, repository(clinic, "https://example.org/other")) == "project:b-2"
+    shutil.rmtree(clinic / ".git")
+    assert scope_in(engine, clinic) == "project:b-3"
+
+
+@pytest.mark.parametrize("name", ["Documents", "桌面", "OneDrive - Acme", "code", "things"])
+def test_a_general_folder_claims_no_subfolder(engine, tmp_path, name):
+    folder = tmp_path / name
+    assert scope_in(engine, folder) == f"project:{name}"
+    if name == "things":
+        assert scope_in(engine, folder / "thesis") == "project:things"
+        repository(folder / "shop")
+    assert scope_in(engine, folder / "thesis") == scope_in(engine, folder / "thesis/ferns") == "project:thesis"
+
+
+def test_only_a_preference_about_the_person_leaves_the_project(engine, tmp_path):
+    agent = engine.agent(directory=repository(tmp_path / "web"))
+    expected = {
+        "Use pnpm, not npm": "project:web",
+        "The user prefers tabs in this repo": "project:web",
+        "The user prefers squash merges for web": "project:web",
+        "用户喜欢在这个项目里用 pnpm": "project:web",
+        "The user prefers short answers": "global",
+        "Ines dislikes emoji": "global",
+        "Sign commits in every repository": "global",
+        "用户喜欢简洁的回答": "global",
+    }
+    assert {text: agent.call("remember", text=text, kind="preference")["scope"] for text in expected} == expected
+
+
+def test_what_is_said_of_an_unknown_project_is_in_no_context(engine, tmp_path):
+    lost = engine.agent()
+    for text in ("Never run migrations in this repo", "本项目使用 pnpm"):
+        assert lost.call("remember", text=text, kind="preference", priority=0)["scope"] == "project:unfiled"
+    assert lost.call("remember", text="Use metric units", kind="preference")["scope"] == "global"
+    for directory in (None, repository(tmp_path / "unfiled")):
+        assert "migrations" not in engine.agent(directory=directory).call("context", query="migrations")["text"]
+    assert lost.texts("migrations") == ["Never run migrations in this repo"]
+
+
+def test_a_write_from_a_project_that_the_agent_may_not_see_is_refused(engine, tmp_path):
+    engine.call("issue_token", name="cursor", scopes=["global", "project:shop"])
+    agent = engine.agent("cursor", repository(tmp_path / "payroll"))
+    turn = {"id": "1", "conversation": "c", "role": "user", "text": "Layoffs are in May"}
+    assert "project:payroll" in agent.refusal("remember", text="Layoffs are in May").message
+    assert "project:payroll" in agent.refusal("add_messages", messages=[turn]).message
+    assert engine.listed() == []

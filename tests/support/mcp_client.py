@@ -9,11 +9,11 @@ from mcp.client.streamable_http import streamable_http_client
 
 
 @asynccontextmanager
-async def connected(url, token, mode="auto"):
+async def connected(url, token, mode="auto", **options):
     """`url` ends in /mcp or /sse, which decides the transport."""
     headers = {"Authorization": f"Bearer {token}"}
     async with httpx2.AsyncClient(headers=headers, timeout=120) as http:
         is_sse = url.endswith("/sse")
         transport = sse_client(url, headers=headers) if is_sse else streamable_http_client(url, http_client=http)
-        async with mcp.Client(transport, mode=mode) as client:
+        async with mcp.Client(transport, mode=mode, **options) as client:
             yield client

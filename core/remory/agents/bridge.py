@@ -7,9 +7,11 @@ from pathlib import Path
 
 from remory.agents.relay import INVALID_REQUEST, PARSE_ERROR, Relay, Upstream, refusal
 from remory.agents.stdio import OversizedLine, Stdio
+from remory.agents.workspace import Workspace
 from remory.base.endpoint import DEFAULT_AGENT
 from remory.base.home import Home
 from remory.base.limits import MAX_REQUEST_BYTES
+from remory.base.roots import folder_at
 from remory.base.unicode import ENVELOPE_BYTES, request_id
 from remory.errors import InvalidInput, TooLarge
 from remory.operations import TOOL_SET_NAMES
@@ -18,11 +20,13 @@ from remory.operations.fields import check_agent_name
 _CONCURRENT_REQUESTS = 8
 
 
-def run_bridge(home: Home, *, tools: str, agent: str | None, directory: Path | None) -> None:
+def run_bridge(home: Home, *, tools: str, agent: str | None, started_in: Path | None, directory: str = "") -> None:
     """Serves MCP until the input has ended and every request has its reply, or nobody reads the output."""
-    upstream = Upstream(home, _mcp_path(tools), _checked_agent(agent or DEFAULT_AGENT), directory)
+    path, agent, given = _mcp_path(tools), _checked_agent(agent or DEFAULT_AGENT), folder_at(directory)
     stdio = Stdio()
-    threading.Thread(target=_Bridge(stdio, Relay(upstream)).run, name="read-input", daemon=True).start()
+    workspace = Workspace(given or started_in, stdio.send, is_given=given is not None)
+    relay = Relay(Upstream(home, path, agent, workspace.folder))
+    threading.Thread(target=_Bridge(stdio, relay, workspace).run, name="read-input", daemon=True).start()
     stdio.closed.wait()
 
 
@@ -47,7 +51,8 @@ def _checked_agent(agent: str) -> str:
 
 
 class _Bridge:
-    def __init__(self, stdio: Stdio, relay: Relay) -> None:
+    def __init__(self, stdio: Stdio, relay: Relay, workspace: Workspace) -> None:
+        self._workspace = workspace
         self._stdio = stdio
         self._relay = relay
         self._slots = threading.Semaphore(_CONCURRENT_REQUESTS)
@@ -59,6 +64,7 @@ class _Bridge:
                     self._refuse_oversized(line)
                 else:
                     self._accept(line.removeprefix(codecs.BOM_UTF8))
+            self._workspace.stop_waiting()
             for _ in range(_CONCURRENT_REQUESTS):
                 self._slots.acquire()
         finally:
@@ -85,6 +91,7 @@ class _Bridge:
             )
             self._stdio.send(refusal(request_id(line[:ENVELOPE_BYTES], line[-ENVELOPE_BYTES:]), PARSE_ERROR, error))
             return
+        self._workspace.hear(message)
         self._slots.acquire()
         if isinstance(message, dict) and message.get("method") == "initialize":
             # What follows needs the version that this settles.

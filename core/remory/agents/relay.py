@@ -7,6 +7,7 @@ import re
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
@@ -55,7 +56,7 @@ class _NotAnswered(Exception):
 class Upstream:
     """Posts to the engine, starting one if none is running."""
 
-    def __init__(self, home: Home, path: str, agent: str, directory: Path | None) -> None:
+    def __init__(self, home: Home, path: str, agent: str, directory: Callable[[], Path | None]) -> None:
         self._home = home
         self._path = path
         self._agent = agent
@@ -90,7 +91,7 @@ class Upstream:
 
     def _post_once(self, body: bytes, headers: dict[str, str]) -> _Response:
         endpoint = self._current_endpoint()
-        headers = headers | endpoint.headers(agent=self._agent, directory=self._directory)
+        headers = headers | endpoint.headers(agent=self._agent, directory=self._directory())
         with contextlib.closing(endpoint.connection(_ANSWER_SECONDS)) as connection:
             try:
                 connection.request("POST", self._path, body, headers)
@@ -133,7 +134,7 @@ class Relay:
         """The reply to `message`, whose text is `body`, or None where JSON-RPC wants none."""
         if not isinstance(message, dict):
             return _not_a_request(None)
-        # The endpoint keeps no state and asks nothing, so notifications and responses have nobody to go to.
+        # The endpoint keeps no state and asks a bridge nothing, so notifications and responses have nobody to go to.
         if _is_notification_or_response(message):
             return None
         request_id = message.get("id")

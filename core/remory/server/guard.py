@@ -69,7 +69,7 @@ class Guard:
             (name, value) for name, value in scope["headers"] if name not in (b"content-length", b"transfer-encoding")
         ]
         scope["headers"] = [*kept, (b"content-length", b"%d" % len(body))]
-        return await self._app(scope, _replaying(body, receive), send)
+        return await self._app(scope, replaying(body, receive), send)
 
     def _check_address(self, headers: Headers) -> None:
         if not self._host.fullmatch(", ".join(headers.getlist("host"))):
@@ -141,7 +141,7 @@ async def _read_body(scope: Scope, headers: Headers, receive: Receive) -> bytes:
     return oversize.stand_in(scope["path"], request_id(bytes(body[:ENVELOPE_BYTES]), tail))
 
 
-def _replaying(body: bytes, receive: Receive) -> Receive:
+def replaying(body: bytes, receive: Receive) -> Receive:
     pending: list[Message] = [{"type": "http.request", "body": body, "more_body": False}]
 
     async def replay() -> Message:

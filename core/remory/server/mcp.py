@@ -21,6 +21,7 @@ from remory.base.limits import MAX_REQUEST_BYTES
 from remory.engine.engine import Engine
 from remory.server import oversize
 from remory.server.guard import CREDENTIALS
+from remory.server.roots import RootsOverHttp, with_roots
 from remory.server.tool_sets import ToolSet, tool_sets
 
 _Context = ServerRequestContext[Any, Any]
@@ -32,9 +33,14 @@ def _server(tools: ToolSet) -> Server[Any]:
     async def list_tools(context: _Context, parameters: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in tools.definitions()])
 
-    async def call_tool(context: _Context, call: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        context: _Context, call: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
         assert context.request is not None, "every transport here is HTTP"
-        return await tools.call(call.name, call.arguments or {}, context.request.scope[CREDENTIALS])
+        caller = await with_roots(context, call, context.request.scope[CREDENTIALS])
+        if isinstance(caller, types.InputRequiredResult):
+            return caller
+        return await tools.call(call.name, call.arguments or {}, caller)
 
     return Server(
         "remory",
@@ -57,6 +63,7 @@ class _ToolSetApp:
         self.http = StreamableHTTPSessionManager(
             self._server, stateless=True, json_response=True, max_request_body_size=_BODY_LIMIT
         )
+        self._streamable = RootsOverHttp(self.http.handle_request)
         self.routes = [
             *(Route(f"{prefix}/mcp", self) for prefix in prefixes),
             *(Route(f"{prefix}/sse", self, methods=["GET"]) for prefix in prefixes),
@@ -65,7 +72,7 @@ class _ToolSetApp:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["path"].endswith("/mcp"):
-            return await self.http.handle_request(scope, receive, send)
+            return await self._streamable(scope, receive, send)
         # The SDK then takes a stream's messages only from whoever opened it.
         credentials = scope[CREDENTIALS]
         who = f"{credentials.agent} {credentials.token_digest}"

@@ -1,7 +1,7 @@
 """What each MCP address serves: operations as tools, or a dialect."""
 
 import json
-from functools import cache
+from functools import cache, partial
 from typing import Any, Protocol
 
 from mcp import types
@@ -14,6 +14,7 @@ from remory.operations.base import Access, Operation
 from remory.server.dialects import memory_engine, vecrecall
 from remory.server.dialects.dialect import Caller, Dialect
 from remory.server.dispatch import run_in_thread, run_operation
+from remory.server.loose_values import as_declared
 from remory.vault.access import Credentials
 
 INSTRUCTIONS = """\
@@ -41,17 +42,22 @@ def tool_definitions(tool_set: str) -> list[dict[str, Any]]:
 
 def definition(operation: type[Operation[Any]], *, reads: bool, destroys: bool) -> dict[str, Any]:
     """Returns an operation's MCP tool definition."""
-    full = operation.model_json_schema()
-    schema = _simplified({key: value for key, value in full.items() if key != "description"}, full.get("$defs", {}))
-    required = schema.get("required", [])
-    schema["properties"] = dict(sorted(schema["properties"].items(), key=lambda item: item[0] not in required))
     hints = {"readOnlyHint": True} if reads else {"destructiveHint": destroys}
     return {
         "name": operation.operation,
         "description": operation.description(),
-        "inputSchema": schema,
+        "inputSchema": _input_schema(operation),
         "annotations": {**hints, "openWorldHint": False},
     }
+
+
+@cache
+def _input_schema(operation: type[Operation[Any]]) -> dict[str, Any]:
+    full = operation.model_json_schema()
+    schema = _simplified({key: value for key, value in full.items() if key != "description"}, full.get("$defs", {}))
+    required = schema.get("required", [])
+    schema["properties"] = dict(sorted(schema["properties"].items(), key=lambda item: item[0] not in required))
+    return schema
 
 
 def _simplified(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
@@ -109,7 +115,10 @@ class _OperationTools:
                     name=name[:100],
                     tool_sets=", ".join(TOOL_SETS[self._name]),
                 )
-            result = await run_operation(self._engine, OPERATIONS[name], lambda: arguments, credentials)
+            operation = OPERATIONS[name]
+            schema, reads = _input_schema(operation), operation.access is Access.READ
+            typed = partial(as_declared, arguments, operation, schema, reads=reads)
+            result = await run_operation(self._engine, operation, typed, credentials)
         except RemoryError as error:
             return types.CallToolResult(content=_content(str(error)), is_error=True)
         return types.CallToolResult(content=_content(result), structured_content=result)
@@ -129,6 +138,9 @@ class _DialectTools:
 
     async def call(self, name: str, arguments: object, credentials: Credentials) -> types.CallToolResult:
         caller = Caller(self._engine, credentials)
+        if tool := self._dialect.tools.get(name):
+            schema = _input_schema(tool.arguments)
+            arguments = as_declared(arguments, tool.arguments, schema, reads=tool.effect == "reads")
         try:
             result = await run_in_thread(name, lambda: self._dialect.call(name, caller, arguments))
         except RemoryError as error:

@@ -29,6 +29,16 @@ TABLES = (
     Table("batch", "records"),
     Table("project", "records"),
     Table("project_alias", "records"),
+    Table("project_change", "local"),
+    Table(
+        "conversation_folder",
+        "local",
+        before_erasing=(
+            "DELETE FROM conversation_folder AS own "
+            f"WHERE conversation IN (SELECT conversation FROM memory WHERE n IN {ERASED}) "
+            f"AND NOT EXISTS (SELECT 1 FROM memory WHERE conversation = own.conversation AND n NOT IN {ERASED})",
+        ),
+    ),
     Table("meta", "local"),
     Table("erased_message", "local"),
     Table(

@@ -36,7 +36,17 @@ class Period(NamedTuple):
 _WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
 _COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-_VAGUE_COUNTS = {"a": 1, "an": 1, "a couple of": 2, "a couple": 2, "a few": 3, "few": 3, "几": 3, "两": 2}
+_VAGUE_COUNTS = {
+    "a": 1,
+    "an": 1,
+    "a couple of": 2,
+    "a couple": 2,
+    "couple of": 2,
+    "a few": 3,
+    "few": 3,
+    "几": 3,
+    "两": 2,
+}
 _HAN_DIGITS = "零一二三四五六七八九"
 _STEPS = {"last": -1, "past": -1, "previous": -1, "this": 0, "next": 1, "上上": -2, "上": -1, "这": 0, "本": 0, "下": 1}
 _YEAR_STEPS = {"前": -2, "去": -1, "今": 0, "明": 1}
@@ -62,7 +72,7 @@ _DAY_STEPS = {
     "后天": 2,
 }
 _HAN_SIDES = {"前": "before", "后": "after", "来": "since"}
-_SIMPLIFIED = str.maketrans("週這個禮後來號兩幾過", "周这个礼后来号两几过")
+_SIMPLIFIED = str.maketrans("週這個禮後來號兩幾過時鐘內", "周这个礼后来号两几过时钟内")
 _HAN_UNITS = {"天": "day", "周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year"}
 
 _MONTH = rf"(?P<month>{MONTH})\b"
@@ -74,6 +84,19 @@ _WEEKDAY = r"(?P<weekday>mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?
 _HAN_NUMBER = r"(?:\d{1,3}|[一二两三四五六七八九十几]{1,3})"
 _HAN_YEAR = rf"(?:{_YEAR}\s*年|(?P<year_step>[前去今明])年)"
 _HAN_WEEK = r"(?:周|星期|礼拜)"
+
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_TEENS = ["thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
+_LARGER_COUNTS = dict(zip(_TEENS + _TENS, (*range(13, 20), *range(20, 100, 10)), strict=True))
+# By the unit's first letter.
+_UNIT_SECONDS = {"s": 1, "秒": 1, "m": 60, "分": 60, "h": 3600, "小": 3600, "钟": 3600, "d": 86_400, "w": 604_800}
+_CLOCK_SPAN = re.compile(
+    r"(?:(?:in|within|over|during|for|since) )?(?:the )?(?:last|past|previous|最近的?|过去的?|近|前)? ?"
+    rf"(?P<count>\d{{1,5}}(?:\.\d+)?|half(?: an?)?|{'|'.join(_VAGUE_COUNTS)}|{_HAN_NUMBER}(?:个?半)?|半"
+    rf"|(?:(?:{'|'.join(_TENS)})[ -])?(?:{'|'.join([*_COUNTS, *_LARGER_COUNTS])}))?[ -]?个?"
+    r"(?P<unit>(?:hour|hr|minute|min|second|sec)s?|(?<=[\d ])[hmsdw]|小时|钟头|分钟|秒钟?)"
+    r"(?:(?P<ago> ago|[以之]?前)|[以之]?内)?"
+)
 
 _Fields = dict[str, str]
 
@@ -227,6 +250,27 @@ def split_periods(text: str, now: int) -> tuple[list[Period], str]:
     return found, remaining
 
 
+def _exact_count(words: str) -> float:
+    """Reads "90", "1.5", "twenty-four", "half an" or "一个半"."""
+    if words[0].isdigit() and "半" not in words:
+        return float(words)
+    if words in _VAGUE_COUNTS:
+        return _VAGUE_COUNTS[words]
+    whole = re.sub(r"half(?: an?)?|个?半", "", words).replace("-", " ").split()
+    return sum(_LARGER_COUNTS.get(word) or _number(word) for word in whole) + (
+        0.5 if re.search("half|半", words) else 0
+    )
+
+
+def _clock_bounds(value: str, now: int) -> tuple[int, int] | None:
+    """The bounds of "last 24 hours", "90 minutes ago", "7d" or "过去24小时", which are no whole days."""
+    if not (match := _CLOCK_SPAN.fullmatch(" ".join(value.lower().split()).translate(_SIMPLIFIED))):
+        return None
+    seconds = _exact_count(match["count"] or "1") * _UNIT_SECONDS[match["unit"][0]]
+    start = now - round(seconds * 1_000_000)
+    return start, (start if match["ago"] else now) + 1
+
+
 def parse_bounds(argument: str, value: str, now: int) -> tuple[int, int]:
     """The start and the excluded end of what an argument such as `since` names: a moment, or a period in words."""
     try:
@@ -236,6 +280,8 @@ def parse_bounds(argument: str, value: str, now: int) -> tuple[int, int]:
             return micros, micros + 1
         if value.lower() == "now":
             return now, now + 1
+        if bounds := _clock_bounds(value, now):
+            return bounds
         (period,) = find_periods(value, now)
         return period.bounds()
     except (ValueError, OverflowError, OSError):

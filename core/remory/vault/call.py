@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from remory.errors import Forbidden, InvalidInput, NotFound
+from remory.language.preferences import is_about_one_project, is_about_the_person
 from remory.operations.fields import is_id_prefix
 from remory.operations.vault import Notice
 from remory.phrase import Phrase
@@ -84,17 +85,35 @@ class Call:
         self.caller.require_scope(scope)
         return scope
 
-    def scope_to_write(self, connection: Connection, scope: str | None, kind: str | None) -> str:
-        """Returns the scope for a new memory: the one named, else the project, or `global` for a preference."""
+    def scope_to_write(self, connection: Connection, scope: str | None, kind: str | None, text: str = "") -> str:
+        """Returns the scope for a new memory: the one named, else the project, or `global` for the person's tastes."""
         project = self.project(connection)
         if scope is not None:
             scope = self.named_scope(connection, scope)
+        elif project is None:
+            scope = self._scope_outside_projects(text)
         else:
-            usual = (GLOBAL, project) if kind == "preference" else (project, GLOBAL)
-            scope = next(each for each in (*usual, *self.caller.scopes) if each and self.caller.may_see(each))
+            self.caller.require_scope(project)
+            is_personal = (
+                kind == "preference"
+                and (self.caller.is_owner or is_about_the_person(text))
+                and not is_about_one_project(text, project.partition(":")[2])
+            )
+            scope = GLOBAL if is_personal and self.caller.may_see(GLOBAL) else project
         if scope == project and self._place:
             projects.register_project(connection, self._place)
         return scope
+
+    def _scope_outside_projects(self, text: str) -> str:
+        """What an agent says of "this repo" is kept out of `global`, where it would be a rule for every project."""
+        scopes = self.caller.scopes
+        if self.caller.is_owner or not self.caller.may_see(GLOBAL) or not is_about_one_project(text):
+            return GLOBAL if self.caller.may_see(GLOBAL) else scopes[0]
+        if self.caller.may_see(projects.UNFILED):
+            return projects.UNFILED
+        if len(own := [scope for scope in scopes if scope.startswith("project:")]) == 1:
+            return own[0]
+        raise InvalidInput("This call comes from no project's folder.", "Name one, as in project:NAME.")
 
 
 def id_prefix(given: str, what: str, hint: str) -> str:

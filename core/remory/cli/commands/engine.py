@@ -93,11 +93,13 @@ def mcp(
     cli: Invocation,
     tools: Annotated[str, typer.Option(metavar="SET", help=f"Which tools: {', '.join(TOOL_SET_NAMES)}.")] = "default",
     agent: Annotated[str, typer.Option(metavar="NAME", help="The agent to act as.")] = DEFAULT_AGENT,
+    directory: Annotated[str, typer.Option(metavar="FOLDER", help="The full path of the project's folder.")] = "",
 ) -> None:
     """Serve MCP to an agent over standard input and output.
 
-    Starts the engine if need be. Memories go to the project of the working directory.
+    Starts the engine if need be. Memories go to the project of --directory, of the client's roots, or of the
+    working directory.
     """
     from remory.agents.bridge import run_bridge
 
-    run_bridge(cli.home, tools=tools, agent=agent, directory=working_directory())
+    run_bridge(cli.home, tools=tools, agent=agent, started_in=working_directory(), directory=directory)

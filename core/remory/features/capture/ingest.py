@@ -261,5 +261,7 @@ def scope_of(connection: Connection, folder: str | None, remote: str | None = No
     if (place := place_of(folder)) is None:
         return "global"
     if remote and not place.is_repository:
-        place = dataclasses.replace(place, aliases=(remote, place.aliases[0]), is_repository=True)
+        place = dataclasses.replace(
+            place, aliases=(remote, place.aliases[0]), is_repository=True, remote=remote, is_past=True
+        )
     return projects.register_project(connection, place)

@@ -76,7 +76,7 @@ def remember(call: Call, request: Remember) -> Remembered:
         if old and old.status == "superseded":
             require_current(old)
         usual = old.scope if old else BOOT_SCOPE if is_boot_path(request.path) else None
-        scope = call.scope_to_write(batch.connection, request.scope or usual, request.kind)
+        scope = call.scope_to_write(batch.connection, request.scope or usual, request.kind, request.text)
         constrained = {each.memory.n for each in in_force(batch.connection, batch.now)} if old else set()
         given = _given_columns(request)
         draft = blank(batch.actor, batch.now, scope, request.text)._replace(**(_inherited(old, scope) | given))

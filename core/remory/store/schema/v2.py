@@ -15,7 +15,22 @@ _ERASING_TRIGGERS = (
     "constraints_follow_erasing",
 )
 
+_PROJECTS = (
+    # A folder's remote when it was last seen: '' for none, and null where that was not recorded.
+    "ALTER TABLE project_alias ADD COLUMN remote TEXT",
+    "CREATE TABLE conversation_folder (conversation TEXT NOT NULL, folder TEXT NOT NULL, remote TEXT, "
+    "PRIMARY KEY (conversation, folder)) WITHOUT ROWID",
+    "INSERT OR IGNORE INTO conversation_folder SELECT state ->> 'conversation', state ->> 'folder', state ->> 'remote' "
+    "FROM capture_trail WHERE iif(json_valid(state), "
+    "EXISTS (SELECT 1 FROM memory WHERE conversation = state ->> 'conversation'), FALSE)",
+    # What renaming, merging or splitting did to the rows that are not journalled, so that undo can take it back.
+    "CREATE TABLE project_change (batch INTEGER PRIMARY KEY, source TEXT NOT NULL, target TEXT NOT NULL, "
+    "steps TEXT NOT NULL)",
+)
+
 
 def apply(connection: Connection) -> None:
     for trigger in _ERASING_TRIGGERS:
         connection.execute(f"DROP TRIGGER IF EXISTS {trigger}")
+    for statement in _PROJECTS:
+        connection.execute(statement)

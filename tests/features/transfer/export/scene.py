@@ -12,7 +12,7 @@ SHOP = "project:shop"
 def fill(engine):
     engine.call("change_settings", patch={"extraction.facts_from": "all"})
     engine.sql("INSERT INTO project (scope) VALUES (?)", SHOP)
-    engine.sql("INSERT INTO project_alias VALUES ('remote:example.org/ann/shop', 1)")
+    engine.sql("INSERT INTO project_alias (alias, project) VALUES ('remote:example.org/ann/shop', 1)")
     labels = {"title": "Deploying", "topic": "ops", "tags": ["ci", "发布"], "keywords": ["ship"], "cue": "on release"}
     ids = {
         "steps": engine.remember("Deploy with make", kind="procedure", scope=SHOP, path="deploy", priority=1, **labels)

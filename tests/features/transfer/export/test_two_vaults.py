@@ -104,7 +104,7 @@ def test_projects_are_known_by_their_remotes(engine, other, file):
     for side, projects in ((engine, {"api": "a/api", "web": "a/web"}), (other, {"api": "b/api", "site": "a/web"})):
         for n, (name, remote) in enumerate(projects.items(), 1):
             side.sql("INSERT INTO project VALUES (?, ?)", n, f"project:{name}")
-            side.sql("INSERT INTO project_alias VALUES (?, ?)", f"remote:example.org/{remote}", n)
+            side.sql("INSERT INTO project_alias (alias, project) VALUES (?, ?)", f"remote:example.org/{remote}", n)
     ids = [engine.remember(f"About the {name}", scope=f"project:{name}") for name in ("api", "web")]
     carry(engine, other, file)
     assert [other.call("get", id=id)["scope"] for id in ids] == ["project:api-2", "project:site"]

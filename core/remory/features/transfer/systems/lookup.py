@@ -9,9 +9,9 @@ from remory.features.notes.parser import parse_note
 from remory.store.database import Connection, column, get_meta, scalar
 from remory.store.journal import JOURNAL_KEY
 from remory.store.origins import EXTRACTION
+from remory.store.projects import ALIASES
 from remory.store.records import MemoryRecord, as_json, select_one
 
-_ALIASES = "project_alias JOIN project ON project.n = project"
 _REMOTE = "remote:"
 
 
@@ -68,20 +68,18 @@ def adopt_project(connection: Connection, scope: str, aliases: Sequence[str], gi
     A shared alias makes two projects one, and so does a shared name, unless their git remotes differ. `given_out` has
     the scopes of the same export's other projects, which must stay apart.
     """
-    sql = (
-        f"SELECT scope FROM {_ALIASES} WHERE alias IN (SELECT value FROM json_each(?)) ORDER BY scope != ?, alias DESC"
-    )
+    sql = f"SELECT scope FROM {ALIASES} WHERE alias IN (SELECT value FROM json_each(?)) ORDER BY scope != ?, alias DESC"
     if not (here := scalar(connection, sql, as_json(aliases), scope)):
         names = itertools.chain([scope], (f"{scope}-{number}" for number in itertools.count(2)))
         here = next(name for name in names if name not in given_out and not _is_another(connection, name, aliases))
     connection.execute("INSERT OR IGNORE INTO project (scope) VALUES (?)", (here,))
-    sql = "INSERT OR IGNORE INTO project_alias SELECT ?, n FROM project WHERE scope = ?"
+    sql = "INSERT OR IGNORE INTO project_alias (alias, project) SELECT ?, n FROM project WHERE scope = ?"
     connection.executemany(sql, [(alias, here) for alias in aliases])
     return str(here)
 
 
 def _is_another(connection: Connection, scope: str, aliases: Sequence[str]) -> bool:
-    ours = column(connection, f"SELECT alias FROM {_ALIASES} WHERE scope = ?", scope)
+    ours = column(connection, f"SELECT alias FROM {ALIASES} WHERE scope = ?", scope)
     return all(any(alias.startswith(_REMOTE) for alias in side) for side in (ours, aliases))
 
 
