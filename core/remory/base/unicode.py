@@ -1,14 +1,28 @@
-"""Repairing invalid Unicode that arrives from outside, and finding the id of a request that cannot be parsed."""
+"""Normalising Unicode, repairing what arrives invalid, and finding the id of a request that cannot be parsed."""
 
 import json
 import re
+import unicodedata
+from typing import Literal
 
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 _PAIR_OR_BACKSLASH = re.compile(rb"\\(?:\\|u[dD][89abAB]..\\u[dD][c-fC-F]..)")
 _LEADING_ID = re.compile(rb'\s*\{(?:\s*"\w+"\s*:\s*"[^"\\]*"\s*,)*?\s*"id"\s*:\s*(-?\d{1,18}|"[^"\\]{0,200}")\s*,')
 _TRAILING_ID = re.compile(rb',\s*"id"\s*:\s*(-?\d{1,18}|"[^"\\]{0,200}")(?:\s*,\s*"\w+"\s*:\s*"[^"\\]*")*\s*\}\s*$')
+_STRIDE = 64
+# Combining marks are among these characters. No language has so many in a row.
+_RUN_OF_MARKS = re.compile(rf"(?:[^\w\x00-\u02ff]|[\uff9e\uff9f]){{{_STRIDE + 1}}}")
 
 ENVELOPE_BYTES = 1024
+
+
+def normalised(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
+    """Return `unicodedata.normalize` in linear time. That sorts a run of marks by insertion, so long runs are cut."""
+    if len(text) <= _STRIDE or text.isascii():
+        return unicodedata.normalize(form, text)
+    cuts = [at for at in range(_STRIDE, len(text), _STRIDE) if _RUN_OF_MARKS.match(text, at - _STRIDE)]
+    pieces = zip([0, *cuts], [*cuts, len(text)], strict=True)
+    return "".join(unicodedata.normalize(form, text[start:end]) for start, end in pieces)
 
 
 def well_formed(text: str) -> str:

@@ -3,10 +3,10 @@
 import hashlib
 import json
 import os
-import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
+from remory.base.unicode import normalised
 from remory.store.database import Connection
 
 DEFAULT_IMPORTANCE = 0.5
@@ -172,7 +172,7 @@ def unpack(packed: str | None) -> list[str]:
 
 def wording_of(text: str) -> str:
     """Returns a digest that is equal for texts that differ only in case, spacing or Unicode form."""
-    plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    plain = " ".join(normalised("NFKC", text).casefold().split())
     return hashlib.sha256(plain.encode()).hexdigest()[:32]
 
 

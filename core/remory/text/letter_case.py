@@ -1,6 +1,6 @@
 """Telling a correction of letter case from a repeat that was typed another way."""
 
-import unicodedata
+from remory.base.unicode import normalised
 
 _SENTENCE_ENDS = tuple(".!?。")
 
@@ -10,7 +10,7 @@ def corrects_case(old: str, new: str) -> bool:
 
     The capital that starts a sentence does not count, nor does typing the whole text in one case.
     """
-    before, after = (unicodedata.normalize("NFKC", text).split() for text in (old, new))
+    before, after = (normalised("NFKC", text).split() for text in (old, new))
     is_in_one_case = len(after) > 2 and (
         (new.islower() and old.lstrip()[:1].isupper()) or (new.isupper() and sum(map(str.isupper, after)) > 2)
     )

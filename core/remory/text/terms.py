@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 import Stemmer
 
+from remory.base.unicode import normalised
 from remory.text.months import MONTHS
 
 _IRREGULAR = """
@@ -29,7 +30,7 @@ wife wives, woman women
 IRREGULAR_FORMS = {form: base for base, *forms in map(str.split, _IRREGULAR.split(",")) for form in forms}
 
 
-FINGERPRINT = f"2 {unicodedata.unidata_version} {Stemmer.version()}"
+FINGERPRINT = f"3 {unicodedata.unidata_version} {Stemmer.version()}"
 """Changes whenever a text's terms might. Raise the first number along with any rule here."""
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff"
@@ -98,8 +99,8 @@ def fold(text: str) -> str:
     """Drop accents and width variants. Case stays, since it marks the parts of an identifier."""
     if text.isascii():
         return text
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
-    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+    bare = _ACCENTS.sub("", normalised("NFKD", text))
+    return normalised("NFC", bare).translate(_PLAIN_LETTERS)
 
 
 def stem(word: str) -> str:

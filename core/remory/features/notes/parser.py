@@ -1,7 +1,6 @@
 """From a note's text to its sections, with their titles, tags and wikilinks."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -11,7 +10,7 @@ from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 
-from remory.base.unicode import well_formed
+from remory.base.unicode import normalised, well_formed
 from remory.features.notes import hidden_text
 from remory.masking import drop_private, mask
 from remory.text.front_matter import (
@@ -82,7 +81,7 @@ class _Span:
 
 def name_key(name: str) -> str:
     """Normalises a name for matching. Wikilinks ignore case and spacing, and macOS writes file names decomposed."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return " ".join(normalised("NFKC", name).casefold().split())
 
 
 def parse_note(text: str, location: str) -> Note:

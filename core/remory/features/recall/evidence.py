@@ -31,6 +31,7 @@ from remory.vault.feature import handles
 _SOURCE_TOKENS = 12
 """What naming a sentence's source costs of the budget."""
 
+_LONGEST_SENTENCE = 4000
 _READ_TOKENS = 400  # of a long text, around its best match
 _SHORTEST_CUT = 12
 _MOST_SOURCES, _MOST_EMBEDDED = 12, 64
@@ -126,8 +127,9 @@ def _sentences(outcome: Outcome, found: Found) -> list[_Sentence]:
     text = found.memory.text
     start = max(text.find(best := outcome.passage(found, _READ_TOKENS)), 0)
     end = start + len(best)
-    offset, line_end = text.rfind("\n", 0, start) + 1, text.find("\n", end)
-    lines = text[offset : line_end if line_end >= 0 else None]
+    nearest, furthest = max(start - _LONGEST_SENTENCE, 0), end + _LONGEST_SENTENCE
+    offset, line_end = text.rfind("\n", nearest, start) + 1 or nearest, text.find("\n", end, furthest)
+    lines = text[offset : line_end if line_end >= 0 else furthest]
     return [
         _Sentence(found, words, offset + first)
         for first, last in sentence_spans(lines)

@@ -1,9 +1,9 @@
 """The key under which spellings of one name meet."""
 
 import re
-import unicodedata
 from typing import get_args
 
+from remory.base.unicode import normalised
 from remory.operations.fields import LONGEST_ENTITY_NAME
 from remory.operations.fields import EntityKind as EntityKind
 from remory.text.patterns import regex
@@ -39,7 +39,7 @@ _OTHER_WORDS_FOR_KINDS: dict[str, EntityKind] = {
 
 def key_of(name: str) -> str:
     """Return the key that all spellings of a name share: "the Atlas project" and "Atlas" give `atlas`."""
-    plain = _SPACE_BY_HAN.sub("", " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split()))
+    plain = _SPACE_BY_HAN.sub("", " ".join(normalised("NFKC", name).casefold().replace("’", "'").split()))
     key = _HAN_TEAM.sub("团队", _TEAM_FIRST.sub(r"\1 team", _TRIMMINGS.sub("", plain).strip() or plain))
     return OWNER if key in _OWNERS_NAMES else key
 

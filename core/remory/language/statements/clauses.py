@@ -1,9 +1,9 @@
 """Splitting a memory into clauses, each of which states one thing."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
+from remory.base.unicode import normalised
 from remory.language.statements.frames import Frame
 from remory.language.statements.lexicon.entries import VERBS
 from remory.language.statements.parser import find_verb, frame_of
@@ -53,7 +53,7 @@ class ParsedText:
 
 def _sentences(prose: str) -> Iterator[str]:
     """Yield the sentences folded, cut at semicolons too, and without list marks and full stops."""
-    for sentence in sentences_of(fold(unicodedata.normalize("NFKC", prose))):
+    for sentence in sentences_of(fold(normalised("NFKC", prose))):
         for part in sentence.split(";"):
             if bare := _BULLET.sub("", part).rstrip(".!。 ").strip():
                 yield bare

@@ -4,10 +4,11 @@ import ctypes
 import os
 import sys
 import types
-import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
+
+from remory.base.unicode import normalised
 
 # The package would also import its high-level half, with NumPy and Jinja, which we do not use:
 # that costs a quarter of a second and 25 MB in every worker.
@@ -63,7 +64,7 @@ class Model:
 
     def tokenize(self, text: str, *, framed: bool = False, special: bool = False) -> list[int]:
         # llama.cpp keeps only the first part of a decomposed character, which loses most of a Korean syllable.
-        encoded = (unicodedata.normalize("NFD", text) if self._decomposes else text).encode()
+        encoded = (normalised("NFD", text) if self._decomposes else text).encode()
         room = len(encoded) + 4
         while True:
             tokens = (native.llama_token * room)()
