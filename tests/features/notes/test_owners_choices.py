@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.features.transfer.imports.files import run_import, write
+from tests.features.transfer.imports.files import claude_code_line, run_import, skips, write
 
 GIVEN = {"scope": "project:health", "priority": 1, "title": "Pills", "cue": "at the doctor", "importance": 0.9}
 
@@ -67,3 +67,9 @@ def test_notes_in_an_excluded_folder_stay_out(engine, save):
     engine.call("change_settings", patch={"capture.exclude": ["client-*"]})
     save({"client-a/rates.md": "secret", "client-a/CLAUDE.md": "rule", "mine.md": "mine"})
     assert engine.listed() == ["mine"]
+
+
+def test_what_was_said_during_a_pause_is_not_imported(engine, save):
+    engine.sql("INSERT INTO capture_pause (start, until) VALUES (0, NULL)")
+    report = save({"s.jsonl": claude_code_line(1, "off the record")})
+    assert (engine.listed(), skips(report)) == ([], {"said while capture was paused": 1})

@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from remory.features.notes import watcher
+from remory.features.notes import parser, sections, watcher
+from remory.store.schema import v2
 from tests.features.transfer.imports.files import run_import, write
 from tests.support.engine import InProcess
 from tests.support.served import wait_for
@@ -105,6 +106,25 @@ def test_a_file_that_turns_unreadable_keeps_its_notes_and_is_named(engine, folde
     write(folder, {"bees.md": "Пчёлы на крыше".encode()[:-1]})
     problem = wait_for(lambda: engine.call("imports")["watched"][0].get("problem"), "the problem")
     assert "bees.md" in problem and "UTF-8" in problem and set(engine.listed()) == TEXTS
+
+
+def test_what_format_1_dropped_is_gained_and_what_it_should_have_dropped_goes(folder, monkeypatch):
+    write(folder, {"2026_03_06.md": "---\nphone: 555\n---\nGym", "car.md": "---\na: b\n---\nblue", "old/x.md": "Stale"})
+    with monkeypatch.context() as earlier, InProcess() as engine:
+        earlier.setattr(parser, "_with_properties", lambda sections, properties: sections)
+        earlier.setattr(parser, "date_in_name", lambda name: None)
+        earlier.setattr(sections, "_TEXT_VERSION", b"")
+        run_import(engine, folder, watch=True)
+        before = ids(engine)
+        engine.call("update", id=before["car"], text="green")
+        with engine.database.write() as connection:
+            v2.read_notes_again(connection)
+    write(folder, {".obsidian/app.json": '{"userIgnoreFilters": ["old/"]}'})
+    with InProcess(serving=True) as engine:
+        engine.settle()
+        assert set(engine.listed()) == TEXTS | {"---\nphone: 555\n---\nGym", "green"}
+        assert engine.call("get", id=before["2026_03_06"])["time"].startswith("2026-03-0")
+        assert engine.call("verify")["problems"] == []
 
 
 def test_unwatching_and_undoing_end_it(engine, folder):

@@ -30,7 +30,13 @@ _PROJECTS = (
 
 
 def apply(connection: Connection) -> None:
+    read_notes_again(connection)
     for trigger in _ERASING_TRIGGERS:
         connection.execute(f"DROP TRIGGER IF EXISTS {trigger}")
     for statement in _PROJECTS:
         connection.execute(statement)
+
+
+def read_notes_again(connection: Connection) -> None:
+    """Makes every watched file seem changed, as format 1 dropped front matter and some dates."""
+    connection.execute("UPDATE note_file SET signature = signature || ':1' WHERE signature != ''")
