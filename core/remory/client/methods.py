@@ -970,6 +970,22 @@ class Methods(MethodsBase):
         """
         return self._call(ops.memories.Merge, ids=ids, text=text)
 
+    def merge_projects(
+        self,
+        project: str,
+        into: str,
+        *,
+        preview: bool = False,
+    ) -> ops.projects.ProjectChanged:
+        """Move everything of one project into another, with its folders and remotes. For the owner.
+
+        Args:
+            project: NAME or project:NAME
+            into: NAME or project:NAME
+            preview: Say what would happen, and change nothing
+        """
+        return self._call(ops.projects.MergeProjects, project=project, into=into, preview=preview)
+
     def models(
         self,
     ) -> ops.models.ModelList:
@@ -1301,7 +1317,8 @@ class Methods(MethodsBase):
         """Store something that will matter in a later conversation: a preference, a decision and its reason, a fact, a
         procedure, a fix. Write one self-contained statement, in the user's language, without secrets. When a fact has
         changed, pass the old memory's id as `replaces`. An existing `path` is updated. The scope defaults to the
-        current project, and to global for preferences. For agents that may write.
+        current project, and to global for a preference about the user rather than the project. For agents that may
+        write.
 
         Args:
             scope: global, project (the current one), project:NAME or agent:NAME
@@ -1318,6 +1335,22 @@ class Methods(MethodsBase):
         return self._call(ops.memories.Remember, text=text, kind=kind, scope=scope, title=title, topic=topic, tags=tags,
             path=path, keywords=keywords, cue=cue, anchor=anchor, importance=importance, confidence=confidence,
             priority=priority, time=time, expires=expires, replaces=replaces, dedup=dedup, keep_secrets=keep_secrets)
+
+    def rename_project(
+        self,
+        project: str,
+        name: str,
+        *,
+        preview: bool = False,
+    ) -> ops.projects.ProjectChanged:
+        """Give a project another name. Its memories, folders and agents' limits follow. For the owner.
+
+        Args:
+            project: NAME or project:NAME
+            name: NAME or project:NAME
+            preview: Say what would happen, and change nothing
+        """
+        return self._call(ops.projects.RenameProject, project=project, name=name, preview=preview)
 
     def restore(
         self,
@@ -1428,6 +1461,36 @@ class Methods(MethodsBase):
             days: 0 shows it again
         """
         return self._call(ops.review.Snooze, id=id, days=days)
+
+    def split_project(
+        self,
+        project: str,
+        *,
+        into: str | None = None,
+        folder: str | None = None,
+        remote: str | None = None,
+        since: datetime | str | None = None,
+        until: datetime | str | None = None,
+        conversations: Sequence[str] | None = None,
+        ids: Sequence[str] | None = None,
+        preview: bool = False,
+    ) -> ops.projects.ProjectChanged:
+        """Take a folder or a remote out of a project, with the memories that can be told to be from there, or that are
+        chosen by time, conversation or id. For the owner.
+
+        Args:
+            project: NAME or project:NAME
+            into: A new or existing project; by default named after the folder
+            folder: A full path
+            remote: A git remote's URL
+            since: Take what is from this time on, unless it is from another folder
+            until: Take what is up to this time, unless it is from another folder
+            conversations: Take these too
+            ids: Take these memories too
+            preview: Say what would happen, and change nothing
+        """
+        return self._call(ops.projects.SplitProject, project=project, into=into, folder=folder, remote=remote,
+            since=since, until=until, conversations=conversations, ids=ids, preview=preview)
 
     def state(
         self,

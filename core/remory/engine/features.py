@@ -13,6 +13,7 @@ from remory.features.hooks.feature import HOOKS
 from remory.features.learning.feature import LEARNING
 from remory.features.memories.feature import MEMORIES
 from remory.features.notes.feature import NOTES
+from remory.features.projects.feature import PROJECTS
 from remory.features.recall.feature import RECALL
 from remory.features.review.feature import REVIEW
 from remory.features.strength.feature import STRENGTH
@@ -31,6 +32,7 @@ FEATURES = Features(
     STRENGTH,
     REVIEW,
     DREAM,
+    PROJECTS,
     HISTORY,
     WORKING,
     HOOKS,

@@ -112,7 +112,7 @@ class Remember(Operation[Remembered], Attributes, name="remember", access=Access
     """Store something that will matter in a later conversation: a preference, a decision and its reason, a fact, a
     procedure, a fix. Write one self-contained statement, in the user's language, without secrets. When a fact has
     changed, pass the old memory's id as `replaces`. An existing `path` is updated. The scope defaults to the current
-    project, and to global for preferences."""
+    project, and to global for a preference about the user rather than the project."""
 
     text: Text
     replaces: Id | None = None

@@ -7,10 +7,11 @@ from remory_desktop.agents.capture import CaptureRules, CaptureSources
 from remory_desktop.agents.connections import Connections
 from remory_desktop.agents.imports import ImportOffers
 from remory_desktop.agents.mutes import MutedList
+from remory_desktop.agents.projects import ProjectsTab
 from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.cards import Heading, ScrollArea
 
-_TABS = ("connections", "capture", "activity", "muted")
+_TABS = ("connections", "capture", "activity", "muted", "projects")
 
 
 class AgentsPage(Page):
@@ -22,6 +23,7 @@ class AgentsPage(Page):
         self.imports = ImportOffers(context)
         self.activity = Activity(context)
         self.muted = MutedList(context)
+        self.projects = ProjectsTab(context)
         importing = Heading(
             self.tr("Import"),
             self.tr("Earlier conversations, exports from ChatGPT or Claude.ai, notes and instruction files."),
@@ -33,6 +35,7 @@ class AgentsPage(Page):
         self.tabs.addTab(ScrollArea(self.sources, self.rules, importing, self.imports), self.tr("Capture"))
         self.tabs.addTab(self.activity, self.tr("Activity"))
         self.tabs.addTab(self.muted, self.tr("Wrong here"))
+        self.tabs.addTab(self.projects, self.tr("Projects"))
         self.column.addWidget(Heading(self.tr("Agents")))
         self.column.addWidget(self.tabs, 1)
         self.setFocusProxy(self.tabs)

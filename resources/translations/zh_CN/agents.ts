@@ -206,6 +206,10 @@
       <translation>导入</translation>
     </message>
     <message>
+      <source>Projects</source>
+      <translation>项目</translation>
+    </message>
+    <message>
       <source>Wrong here</source>
       <translation>此处不适用</translation>
     </message>
@@ -425,6 +429,72 @@
     <message>
       <source>Outside any project</source>
       <translation>项目之外</translation>
+    </message>
+  </context>
+  <context>
+    <name>ProjectDialog</name>
+    <message>
+      <source>&amp;Merge</source>
+      <translation>合并(&amp;M)</translation>
+    </message>
+    <message>
+      <source>&amp;Rename</source>
+      <translation>重命名(&amp;R)</translation>
+    </message>
+    <message>
+      <source>Its memories, folders and agents' limits follow.</source>
+      <translation>它的记忆、文件夹和智能体的访问限制会一并跟随。</translation>
+    </message>
+    <message>
+      <source>Limited agents that will see both: {names}.</source>
+      <translation>将能看到两者的受限智能体：{names}。</translation>
+    </message>
+    <message>
+      <source>Memories that move: {count}.</source>
+      <translation>将移动的记忆：{count} 条。</translation>
+    </message>
+    <message>
+      <source>Merge {project} into</source>
+      <translation>将 {project} 合并到</translation>
+    </message>
+    <message>
+      <source>Project</source>
+      <translation>项目</translation>
+    </message>
+    <message>
+      <source>Rename {project}</source>
+      <translation>重命名 {project}</translation>
+    </message>
+    <message>
+      <source>Those that get another path or a lower pin, as theirs is taken: {count}.</source>
+      <translation>因原位置被占用而改用其他路径或降低置顶级别的：{count} 条。</translation>
+    </message>
+  </context>
+  <context>
+    <name>ProjectsTab</name>
+    <message>
+      <source>A folder becomes a project when an agent that works in it remembers something.</source>
+      <translation>智能体在某个文件夹中工作并记下内容后，该文件夹就成为一个项目。</translation>
+    </message>
+    <message>
+      <source>Memories: {count}</source>
+      <translation>记忆：{count} 条</translation>
+    </message>
+    <message>
+      <source>Merge…</source>
+      <translation>合并…</translation>
+    </message>
+    <message>
+      <source>No projects yet</source>
+      <translation>还没有项目</translation>
+    </message>
+    <message>
+      <source>Rename…</source>
+      <translation>重命名…</translation>
+    </message>
+    <message>
+      <source>{source} is now {target}.</source>
+      <translation>{source} 现在是 {target}。</translation>
     </message>
   </context>
   <context>

@@ -18,7 +18,6 @@ from remory.cli.output import (
     facts,
     megabytes,
     note,
-    plain,
     say,
     show_json,
     table,
@@ -30,7 +29,6 @@ from remory.cli.section import Section
 from remory.client.http import HttpClient
 from remory.errors import InvalidInput
 from remory.features.admin.configuration import advice_for_lore_key
-from remory.operations.agents import ProjectList, Projects
 from remory.operations.reindex import Reindex
 from remory.operations.settings import (
     ChangeDialectSettings,
@@ -145,22 +143,6 @@ def _show_statistics(figures: Statistics) -> None:
             ("newest", figures.newest),
             ("vault size", figures.vault_bytes and megabytes(figures.vault_bytes)),
         ]
-    )
-
-
-@status_section.command("projects", Projects)
-def projects(cli: Invocation) -> None:
-    """List the projects and their scopes."""
-    cli.show(cli.run(Projects()), _show_projects)
-
-
-def _show_projects(known: ProjectList) -> None:
-    if not known.projects:
-        note("No projects yet. Remembering something inside a git repository makes one.")
-        return
-    table(
-        ["SCOPE", "MEMORIES", "KNOWN BY"],
-        [[project.scope, plain(project.memories), plain(project.aliases)] for project in known.projects],
     )
 
 

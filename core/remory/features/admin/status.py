@@ -1,4 +1,4 @@
-"""The handlers of status, stats, projects, recovery_key and retry_jobs."""
+"""The handlers of status, stats, recovery_key and retry_jobs."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,7 +8,6 @@ from remory.features.chat import Chat
 from remory.features.review import inbox, worker
 from remory.features.review.settings import MAX_PENDING
 from remory.models.files import find_installed, is_outdated
-from remory.operations.agents import Project, ProjectList, Projects
 from remory.operations.vault import (
     Notice,
     RecoveryKey,
@@ -21,7 +20,7 @@ from remory.operations.vault import (
     VaultStatus,
 )
 from remory.phrase import Phrase
-from remory.store.database import Connection, column, get_meta, scalar, set_meta
+from remory.store.database import Connection, get_meta, scalar, set_meta
 from remory.store.keys import RECOVERY_KEY, RECOVERY_KEY_SAVED
 from remory.store.queue import EMBEDDING, Backlog, retry_failed
 from remory.store.records import LIVE
@@ -160,26 +159,6 @@ def stats(call: Call, request: Stats) -> Statistics:
             oldest=None if oldest is None else to_datetime(oldest),
             newest=None if newest is None else to_datetime(newest),
             vault_bytes=scalar(connection, size) if call.caller.is_owner else None,
-        )
-
-
-@handles(Projects)
-def projects(call: Call, request: Projects) -> ProjectList:
-    aliases = "SELECT alias FROM project_alias JOIN project ON n = project WHERE scope = ? ORDER BY alias"
-    with call.read() as connection:
-        counts = dict.fromkeys(column(connection, "SELECT scope FROM project"), 0)
-        sql = f"SELECT scope, count(*) FROM memory WHERE {LIVE} AND scope GLOB 'project:*' GROUP BY scope"
-        counts |= dict(connection.execute(sql, (call.now,)).fetchall())
-        return ProjectList(
-            projects=[
-                Project(
-                    scope=scope,
-                    memories=count,
-                    aliases=column(connection, aliases, scope) if call.caller.is_owner else [],
-                )
-                for scope, count in sorted(counts.items())
-                if call.caller.may_see(scope)
-            ]
         )
 
 

@@ -30,6 +30,7 @@ from remory.features.capture.formats.pi import PiReader
 from remory.features.capture.ingest import Tally, Turn, scope_of
 from remory.store.database import Connection
 from remory.store.journal import Batch
+from remory.store.projects import note_conversations
 from remory.vault.vault import Vault
 
 UNEXPECTED_SHAPE = "record of an unexpected shape"
@@ -316,6 +317,9 @@ class TranscriptIngestion:
             ]
             scope = self.scope or scope_of(batch.connection, folder, reader.state.get("remote"))
             ingest.store_prepared(batch, reader.source, scope, turns, self.tally)
+            if folder:
+                conversations = {turn.conversation for turn in turns}
+                note_conversations(batch.connection, conversations, folder, reader.state.get("remote"))
 
     def _clear(self) -> None:
         self._pending, self._undone, self._characters = {}, {}, 0

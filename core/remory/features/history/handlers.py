@@ -7,6 +7,7 @@ from remory.base.clock import to_datetime
 from remory.errors import Conflict, Forbidden, InvalidInput, NotFound
 from remory.features.dream import records as dreams
 from remory.features.memories.views import memory_view
+from remory.features.projects.move import after_commit, undo_move
 from remory.operations.history import Batch as BatchView
 from remory.operations.history import Changes, History, RecentBatch, RecentBatches, Undo, Undone, Version, Versions
 from remory.operations.memories import Memory
@@ -64,6 +65,7 @@ def changes(call: Call, request: Changes) -> RecentBatches:
             "AND (? IS NULL OR ? IN (actor, substr(actor, 1, instr(actor, ':')))) "
             "AND (parent IS NULL OR operation != 'undo') AND (EXISTS (SELECT 1 FROM journal WHERE batch = listed.n) "
             "OR EXISTS (SELECT 1 FROM review_turn WHERE batch = listed.n) "
+            "OR EXISTS (SELECT 1 FROM project_change WHERE batch = listed.n) "
             "OR EXISTS (SELECT 1 FROM batch CROSS JOIN journal ON batch = batch.n WHERE parent = listed.n)) "
             "ORDER BY n DESC LIMIT ? OFFSET ?",
             (call.caller.is_owner, call.caller.actor, request.actor, request.actor, request.limit, request.offset),
@@ -85,6 +87,7 @@ def undo(call: Call, request: Undo) -> Undone:
         _require_unanswered_since(batch.connection, target)
         for entry in revertible:
             revert(call, batch, entry)
+        undo_move(batch, target)
         # A parent changes nothing itself.
         reverted = len(revertible) or _answers(batch.connection, target)
         reverted += _undo_children(call, batch, target)
@@ -92,6 +95,7 @@ def undo(call: Call, request: Undo) -> Undone:
         if (dream := _dream_behind(batch.connection, target)) is not None:
             dreams.follow_undoing(batch.connection, dream, is_undone(batch.connection, dream))
             batch.tables.add("dream")
+    after_commit(call.vault, batch)
     return Undone(batch=batch.id, reverted=reverted, undid=undid)
 
 
@@ -206,6 +210,7 @@ def _last_change(call: Call, connection: Connection) -> str:
     sql = (
         "SELECT n, id, actor FROM batch AS own WHERE (actor = ? OR (? AND actor = 'import' AND operation = 'import')) "
         "AND undoes IS NULL AND (EXISTS (SELECT 1 FROM journal WHERE batch = own.n) "
+        "OR EXISTS (SELECT 1 FROM project_change WHERE batch = own.n) "
         "OR EXISTS (SELECT 1 FROM review_turn WHERE batch = own.n)) ORDER BY n DESC"
     )
     with contextlib.closing(connection.execute(sql, (call.caller.actor, call.caller.is_owner))) as rows:

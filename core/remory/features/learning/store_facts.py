@@ -6,6 +6,7 @@ from remory.base.clock import to_datetime
 from remory.base.settings import Settings
 from remory.features.learning.settings import FACTS_FROM
 from remory.language.note_taking import SURE, Note
+from remory.language.preferences import is_about_one_project
 from remory.store import editing, extracted_facts
 from remory.store.database import Connection, scalar
 from remory.store.extracted_facts import SURE_CONFIDENCE, UNSURE_CONFIDENCE, WITHDRAWN
@@ -123,6 +124,7 @@ def _draft(batch: Batch, exchange: Exchange, note: Note) -> MemoryRecord:
     message, request = exchange.message, exchange.request
     kind, importance = _STORED_AS[note.label]
     is_global = note.label in _ABOUT_THE_PERSON and _is_the_owner_at_work(batch.connection, message)
+    is_global = is_global and not is_about_one_project(note.text, message.scope.partition(":")[2])
     scope = "global" if is_global else message.scope
     is_titled = note.accepted_by and request and len(request.text) <= _LONGEST_TITLE and "\n" not in request.text
     return MemoryRecord(
