@@ -7,4 +7,6 @@ TABLES = (
     Table("capture_pause", "local"),
     Table("excluded_visit", "local"),
     Table("withheld_message", "local"),
+    Table("turn_ordinal", "local"),
+    Table("rewind", "local"),
 )

@@ -7,6 +7,7 @@ from typing import Any
 from remory.base.hook_events import STEPS
 from remory.base.limits import MAX_QUERY_CHARACTERS
 from remory.features.capture import settings as capture_settings
+from remory.features.capture.formats.prompts import typed_part
 from remory.features.hooks.cleaning import cleaned
 from remory.features.hooks.constraints import check_tool_call
 from remory.features.hooks.event_log import Activity
@@ -138,7 +139,8 @@ class _Event:
         injected = self._episodes.injected.get(self._key)
         if activity := self._activity():
             self._episodes.note(activity)
-        query = cleaned(self._text("prompt"), MAX_QUERY_CHARACTERS)
+        is_subagents = bool(self._text("agent_id"))
+        query = "" if is_subagents else cleaned(typed_part(self._text("prompt")), MAX_QUERY_CHARACTERS)
         prompted = injected._replace(prompts=injected.prompts + 1, compacted=False)
         return self._inject(prompted, with_opening=injected.compacted, query=query)
 

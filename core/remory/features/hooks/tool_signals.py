@@ -21,6 +21,9 @@ _PLANNERS = {"todowrite", "write_todos", "update_plan"}
 
 PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
 _EXIT_LINE = re.compile(r"^(?:Process exited with code|Exit code:?) (-?\d{1,9})\s*$", re.MULTILINE | re.IGNORECASE)
+_GEMINI_FRAME = re.compile(
+    r"^(?:</?untrusted_context>|(?:Process Group PGID|Background PIDs): .*|\w+: \((?:none|empty)\))$", re.MULTILINE
+)
 _GIT_COMMIT = re.compile(r"\bgit(?: +-[cC] +\S+| +--\S+)* +commit(?![\w-])(?!.*--dry-run)")
 _COMMITTED = re.compile(r"^(?:Output: )?\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.+)", re.MULTILINE)
 _COMMIT_MESSAGE = re.compile(r"""\s(?:-[a-z]*m|--message)[ =]*(["'])(?:\$\(cat <<\S+\s+)?(.+?)(?:\1|$)""", re.MULTILINE)
@@ -120,6 +123,7 @@ def _plan(steps: object) -> Iterator[Signal]:
 
 
 def _error_line(output: str) -> str:
+    output = _GEMINI_FRAME.sub("", output)
     lines = _EXIT_LINE.sub("", output).splitlines()[::-1]
     telling = (line for pattern in _ERROR_LINES for line in lines if pattern.search(line))
     return next(telling, output).removeprefix("Output: ")

@@ -28,11 +28,28 @@ _PROJECTS = (
     "steps TEXT NOT NULL)",
 )
 
+# Rewinds and forks across files, and turns whose role is corrected. Every transcript is read again, once.
+_TURN_ORIGINS = (
+    "CREATE TABLE turn_ordinal (conversation TEXT NOT NULL, source_id TEXT NOT NULL, ordinal INTEGER NOT NULL, "
+    "time INTEGER NOT NULL, PRIMARY KEY (conversation, source_id)) WITHOUT ROWID",
+    "CREATE TABLE rewind (conversation TEXT NOT NULL, ordinal INTEGER NOT NULL, time INTEGER NOT NULL, "
+    "PRIMARY KEY (conversation, ordinal, time)) WITHOUT ROWID",
+    "CREATE INDEX memory_by_source_id ON memory (source_id) WHERE kind = 'message' AND origin IN ('capture', 'import')",
+    """CREATE TRIGGER role_is_corrected AFTER UPDATE OF role ON memory WHEN old.role IS NOT new.role BEGIN
+        DELETE FROM mention WHERE memory = old.n;
+        DELETE FROM claim WHERE memory = old.n;
+        UPDATE episode SET pending = pending + 1 WHERE conversation = old.conversation AND scope = old.scope;
+    END""",
+    "UPDATE capture_trail SET signature = NULL, position = NULL",
+)
+
 
 def apply(connection: Connection) -> None:
     read_notes_again(connection)
     for trigger in _ERASING_TRIGGERS:
         connection.execute(f"DROP TRIGGER IF EXISTS {trigger}")
+    for sql in _TURN_ORIGINS:
+        connection.execute(sql)
     for statement in _PROJECTS:
         connection.execute(statement)
 
