@@ -135,7 +135,10 @@ build_llama() (
 )
 
 install_python_packages() {
-  local extras=$1 build package options=(--quiet --constraint installer/constraints.txt) llama=()
+  local extras=$1 pins=$venv/constraints.txt build package llama=()
+  local options=(--quiet --prefer-binary --constraint "$pins")
+  say "Looking for packages that are built for this system."
+  "$python" -I installer/wheels.py "$python" "$pins" "${extras//[][]/}" || exit
   build=$(llama_build_name)
   if [[ -e $venv/.remory-installing ]]; then # an interrupted pip leaves packages that only look installed
     options+=(--force-reinstall)

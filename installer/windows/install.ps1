@@ -40,13 +40,17 @@ if ($Uninstall) {
 }
 
 if (-not (Test-Path $python)) {
-    py -3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+    $base = if ($env:PYTHON) { $env:PYTHON } else { 'py' }
+    & $base -c 'import sys; sys.exit(sys.version_info < (3, 11))'
     Assert-Done 'Finding Python 3.11 or newer'
-    py -3 -m venv (Join-Path $program 'venv')
+    & $base -m venv (Join-Path $program 'venv')
     Assert-Done 'Creating the environment'
 }
+$pins = Join-Path $program 'venv\constraints.txt'
+& $python -I (Join-Path $root 'installer\wheels.py') $python $pins
+Assert-Done 'Finding packages that are built for this system'
 $env:CMAKE_ARGS = "-DLLAVA_BUILD=OFF $env:CMAKE_ARGS"
-& $python -m pip install --constraint (Join-Path $root 'installer\constraints.txt') $root
+& $python -m pip install --prefer-binary --constraint $pins $root
 Assert-Done 'Installing Python packages'
 
 New-Item $commands -ItemType Directory -Force | Out-Null
