@@ -35,7 +35,6 @@ _REWORDED = {
     ),
     "Set a passphrase with `remory passphrase`.": "Set a passphrase in Settings, under Backup and keys.",
     "Erase or revoke them again; `remory agents list` shows the agents.": "Erase or revoke them again.",
-    "Erase them again with `remory erase-diary` and `remory erase-references`.": "Erase them again afterwards.",
     "Set `backup.webdav.url`.": "Fill it in under Backup and keys.",
     "Run `remory backup`.": "Back up again.",
     "If it keeps its data elsewhere, run `remory capture on {source} --folder PATH`.": (
@@ -65,7 +64,10 @@ _REWORDED = {
         "A deep search needs the reranker. Install it in Settings, under Models."
     ),
     "No embedder is installed; run `remory models install`.": "The search model is not installed.",
-    "Run `remory restore FILE`, or move it away to start afresh.": "Restore a backup, or move it away to start afresh.",
+    "Put it back, or run `remory backups` and `remory restore FILE`. To start afresh, move {folder} away.": (
+        "Put it back, or restore a backup. By default they are in the folder “backups” beside it. To start afresh, "
+        "move {folder} away."
+    ),
     "Run `remory unlock`, or set REMORY_PASSPHRASE.": "Type it to unlock the vault.",
     "Check it, and REMORY_PASSPHRASE if that is set, and try again.": "Check it and try again.",
     "Choose a passphrase with `remory init`, or set REMORY_PASSPHRASE.": "Choose a passphrase instead.",
@@ -112,7 +114,19 @@ _AS_THEY_ARE = (
     "Memories that were erased after the backup was made come back, and tokens that were revoked after it work again.",
     "Set them again if you still want the later ones.",
     "These settings go back to the values that they had then: {keys}.",
-    "Diary entries and references that you erased come back: {count:,}.",
+    "The present vault cannot be read in full: it is missing or damaged, or its key is not at hand. What was erased, "
+    "made private or revoked after the backup was made may come back.",
+    "If it is only locked, unlock it before restoring. Otherwise erase and revoke those again.",
+    "Items that you erased since stay erased: {count:,}.",
+    "The backup itself still holds them, until you delete it.",
+    "Memories that you made private since stay private: {count:,}.",
+    "These agents get no earlier token or right back: {names}.",
+    "The vault's file {path} is missing.",
+    "Changes made up to {time} are missing: the vault's write-ahead log was damaged or deleted, or an older copy took "
+    "the vault's place.",
+    "Restore a backup that has them. To go on without them, delete {path}.",
+    "The WebDAV server at {url} takes no single file of {megabytes:,} MB (HTTP 413).",
+    "Raise its limit on a file's size, or use another server. Jianguoyun's is fixed at 500 MB.",
     "No WebDAV address is set.",
     "Check its permissions. Remory will try again.",
     "Capture is paused.",

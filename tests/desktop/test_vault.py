@@ -8,8 +8,10 @@ from remory_desktop.engine.snapshot import Phase
 from remory_desktop.memories.add_dialog import AddDialog
 from remory_desktop.tray import Tray
 from remory_desktop.vault.recovery_dialog import RecoveryDialog
+from remory_desktop.vault.restore_dialog import RestoreDialog
 from tests.desktop.driving import click, listed, press, text_in_any_widget, until
 from tests.support.desktop import Keyring
+from tests.support.engine import InProcess
 from tests.support.served import Served
 
 SECRET = "The safe is behind the heron painting"
@@ -127,3 +129,19 @@ def test_the_keyring_unlocks_with_one_click_and_the_recovery_key_once_it_is_lost
         page.secret.setText(recovery_key)
         click(page.submit)
         until(lambda: window.workspace)
+
+
+def test_a_missing_vault_offers_a_restore_that_keeps_erasures(unstarted_window, session, home):
+    with InProcess() as engine:
+        id = engine.remember(SECRET)
+        backup = engine.call("backup")["path"]
+        engine.call("erase", id=id)
+    aside = home.vault.rename(home.folder / "aside")
+    session.start()
+    page = unstarted_window.unlock_page
+    until(lambda: "is missing" in page.explanation.text())
+    assert (page.restore.isHidden(), page.secret.isHidden()) == (False, True)
+    aside.rename(home.vault)
+    dialog = RestoreDialog(session, backup, unstarted_window)
+    dialog.open()
+    until(lambda: "stay erased: 1" in dialog.warning.message.text())

@@ -1359,8 +1359,8 @@ class Methods(MethodsBase):
         secret: str | None = None,
         preview: bool = False,
     ) -> ops.backup.Restored:
-        """Check a backup, then put it in the vault's place and open it. The vault that it replaces is kept. Works while
-        the vault is new, locked or damaged. For the owner.
+        """Check a backup, then put it in the vault's place and open it. The vault that it replaces is kept, and its
+        erasures and revocations hold. Works while the vault is new, locked or damaged. For the owner.
 
         Args:
             path: A backup, or a folder with a vault in it

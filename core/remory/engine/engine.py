@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Callable
-from functools import partial
 from typing import Any, Literal, cast
 
 from remory import __version__
@@ -221,12 +220,18 @@ class Engine:
     def _restore(self, request: Restore) -> Restored:
         with self._opening, swap.staging_folder(self.home) as ready:
             secrets = [secret for secret in dict.fromkeys((request.secret, self._passphrase)) if secret]
-            restoration = Restoration(self.home, ready, secrets, self._vault.key if self._vault else None)
+            restoration = Restoration(
+                self.home, ready, FEATURES.tables, secrets, self._vault.key if self._vault else None
+            )
             result = restoration.prepare(catalogue.expanded(request.path), self._clock())
             if not request.preview:
                 key = restoration.settle_keys(self._passphrase, result)
                 kept = swap.folder_for_replaced_vault(self.home, self._clock())
-                swap_in = partial(swap.swap_in, self.home, ready, kept)
+
+                def swap_in() -> None:
+                    restoration.keep_withdrawals(result, self._clock())  # calls went on until the vault closed
+                    swap.swap_in(self.home, ready, kept)
+
                 self._handle.swap("A backup is being restored.", swap_in, key)
                 result.kept = str(kept) if kept else None
         return result

@@ -56,16 +56,15 @@ class Restored(Result):
     changes_lost: int | None = Field(None, description="Absent if there is no readable vault to compare with")
     of_another_vault: bool = Field(False, description="It is no earlier state of the present vault")
     settings_changed: list[str] = Field([], description="The keys of the settings that get another value")
-    erased_return: int = Field(0, description="How many memories that were erased since come back")
-    erased_ids: list[str] = Field([], description="The first 100 of them")
-    erased_entries_return: int = Field(0, description="How many erased diary entries and references come back")
-    agents_regain: list[str] = Field([], description="Agents whose revoked token or wider rights hold again")
+    stay_erased: int = Field(0, description="How many of its memories, diary entries and references are erased again")
+    stay_private: int = Field(0, description="How many of its memories are made private again")
+    agents_stay_limited: list[str] = Field([], description="Agents that do not get its token or wider rights back")
     notices: list[Notice] = Field(description="All that the owner should know of it, in words")
 
 
 class Restore(Operation[Restored], name="restore"):
-    """Check a backup, then put it in the vault's place and open it. The vault that it replaces is kept. Works while
-    the vault is new, locked or damaged."""
+    """Check a backup, then put it in the vault's place and open it. The vault that it replaces is kept, and its
+    erasures and revocations hold. Works while the vault is new, locked or damaged."""
 
     path: FullPath = Field(description="A backup, or a folder with a vault in it")
     secret: Secret | None = Field(None, description="The passphrase or recovery key, where the key is not at hand")

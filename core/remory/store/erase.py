@@ -55,8 +55,7 @@ def plan(connection: Connection, tables: Sequence[Table], memory: MemoryRecord, 
     chosen = _closure(
         connection, [memory.n, *_copies_in_forks(connection, memory)], sources_of if with_sources else merged_in
     )
-    made_from = " UNION ".join(table.made_from_erased for table in tables if table.made_from_erased)
-    to_erase = _closure(connection, chosen, made_from)
+    to_erase = with_derived(connection, tables, chosen)
     spared = set(column(connection, sources_of, as_json(chosen))) - to_erase
     records, numbers = memories_by_number(connection, to_erase | spared), as_json(to_erase)
     return Erasure(
@@ -66,6 +65,13 @@ def plan(connection: Connection, tables: Sequence[Table], memory: MemoryRecord, 
         versions=scalar(
             connection, f"SELECT count(*) FROM journal WHERE entity = 'memory' AND subject {_AMONG}", numbers
         ),
+    )
+
+
+def with_derived(connection: Connection, tables: Sequence[Table], numbers: Iterable[int]) -> set[int]:
+    """Returns these memories' numbers, and those of all that was made from them."""
+    return _closure(
+        connection, numbers, " UNION ".join(each.made_from_erased for each in tables if each.made_from_erased)
     )
 
 
@@ -136,10 +142,15 @@ def stored_or_undone(record_type: Erasable, field: str) -> str:
     )
 
 
-def erase_records(batch: Batch, record_type: Erasable, field: str, where: str, *parameters: object) -> int:
+def erase_records(
+    batch: Batch, record_type: Erasable, field: str, where: str, *parameters: object, is_expiry: bool = False
+) -> int:
     """Erases diary entries or references, also those that an undo has left only in the journal. Counts them."""
     sql = f"SELECT DISTINCT n FROM {stored_or_undone(record_type, field)} WHERE {where}"
     numbers = column(batch.connection, sql, *parameters)
+    if not is_expiry:  # so that no restore brings them back
+        ids = f"SELECT id FROM {stored_or_undone(record_type, 'id')} WHERE n {_AMONG}"
+        batch.connection.execute(f"INSERT OR IGNORE INTO erased_memory {ids}", (as_json(numbers),))
     for n in numbers:  # one at a time, as each may hold a megabyte
         for record in select(batch.connection, record_type, "n = ?", n):
             batch.delete(record)

@@ -59,16 +59,8 @@ class RestoreDialog(Dialog):
         if self._session.snapshot.engine and self._session.snapshot.engine.state != "new":
             lines.append(self.tr("The present vault is kept among the backups, so you can go back to it."))
         self.summary.setText("\n\n".join(lines))
-        losses = [
-            words.format(what=what)
-            for words, what in (
-                (self.tr("Changes made since then, which are taken back: {what}."), preview.changes_lost),
-                (self.tr("Memories erased since then, which come back: {what}."), preview.erased_return),
-                (self.tr("Agents that regain access: {what}."), ", ".join(preview.agents_regain)),
-            )
-            if what
-        ]
-        self._warn(losses + _about_keys(preview))
+        lost = self.tr("Changes made since then, which are taken back: {what}.").format(what=preview.changes_lost)
+        self._warn(([lost] if preview.changes_lost else []) + _notices(preview))
 
     def _warn(self, lines: list[str]) -> None:
         if lines:
@@ -81,7 +73,7 @@ class RestoreDialog(Dialog):
         self.set_words(title=self.tr("The backup is restored"), confirm="")
         self.summary.setText(self._holding(restored))
         self.secret.wipe()
-        self._warn(_about_keys(restored))
+        self._warn(_notices(restored))
         self.confirm.hide()
         self.cancel.set_label(self.tr("&Done"))
         self.cancel.setFocus()
@@ -108,7 +100,6 @@ class RestoreDialog(Dialog):
         self.cancel.setEnabled(not (working and self._is_previewed))
 
 
-def _about_keys(restored: Restored) -> list[str]:
-    """Returns the notices that the result has no field for, such as those about keys."""
-    counted = ("changes_lost", "erased_return", "agents_regain")
-    return [localised(each.message, each.hint) for each in restored.notices if each.code not in counted]
+def _notices(restored: Restored) -> list[str]:
+    """Returns the notices other than the count of changes."""
+    return [localised(each.message, each.hint) for each in restored.notices if each.code != "changes_lost"]

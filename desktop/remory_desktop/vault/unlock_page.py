@@ -3,7 +3,7 @@
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox
 
-from remory.errors import NewerVault, RemoryError
+from remory.errors import Damaged, NewerVault, RemoryError
 from remory.operations.vault import EngineState, Unlock
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
@@ -46,7 +46,7 @@ class UnlockPage(EmptyState):
         self.secret.setPlaceholderText(name)
         self.secret.setAccessibleName(name)
         keyring_will_do = state.locked_by_owner and not state.has_passphrase and self.problem.isHidden()
-        self._ask_for_secret(not keyring_will_do and state.code != NewerVault.code)
+        self._ask_for_secret(not keyring_will_do and state.code not in (NewerVault.code, Damaged.code))
 
     def unlock_if_nothing_to_type(self) -> None:
         if self.secret.isHidden():

@@ -78,6 +78,10 @@
       <translation>采集已暂停。</translation>
     </message>
     <message>
+      <source>Changes made up to {time} are missing: the vault's write-ahead log was damaged or deleted, or an older copy took the vault's place.</source>
+      <translation>截至 {time} 的部分更改已丢失：记忆库的预写日志已损坏或被删除，或记忆库被较旧的副本替换。</translation>
+    </message>
+    <message>
       <source>Check it and try again.</source>
       <translation>请检查后重试。</translation>
     </message>
@@ -122,16 +126,8 @@
       <translation>重新连接即可修复。</translation>
     </message>
     <message>
-      <source>Diary entries and references that you erased come back: {count:,}.</source>
-      <translation>你已抹除的日记条目和引用会恢复：{count:,}。</translation>
-    </message>
-    <message>
       <source>Erase or revoke them again.</source>
       <translation>请重新抹除或吊销。</translation>
-    </message>
-    <message>
-      <source>Erase them again afterwards.</source>
-      <translation>之后请再次抹除它们。</translation>
     </message>
     <message>
       <source>Fill it in under Backup and keys.</source>
@@ -140,6 +136,10 @@
     <message>
       <source>Give one such as http://localhost:11434.</source>
       <translation>请填写类似 http://localhost:11434 的地址。</translation>
+    </message>
+    <message>
+      <source>If it is only locked, unlock it before restoring. Otherwise erase and revoke those again.</source>
+      <translation>如果只是被锁定，请先解锁再恢复。否则请重新抹除和吊销。</translation>
     </message>
     <message>
       <source>If it keeps its data elsewhere, choose that folder.</source>
@@ -178,6 +178,10 @@
       <translation>它没有被改动。请换一个名称。要找回其中的记忆，请恢复它。</translation>
     </message>
     <message>
+      <source>Items that you erased since stay erased: {count:,}.</source>
+      <translation>此后抹除的内容不会恢复：{count:,} 项。</translation>
+    </message>
+    <message>
       <source>Its extension is missing or out of date.</source>
       <translation>它的扩展缺失或已过时。</translation>
     </message>
@@ -200,6 +204,10 @@
     <message>
       <source>Memories that were erased after the backup was made come back, and tokens that were revoked after it work again.</source>
       <translation>备份之后抹除的记忆会重新出现，之后吊销的令牌也会重新生效。</translation>
+    </message>
+    <message>
+      <source>Memories that you made private since stay private: {count:,}.</source>
+      <translation>此后设为私密的记忆仍保持私密：{count:,} 条。</translation>
     </message>
     <message>
       <source>Mend that, or stop following the folder.</source>
@@ -250,8 +258,16 @@
       <translation>也可以通过其他途径获取模型，再从文件安装。</translation>
     </message>
     <message>
+      <source>Put it back, or restore a backup. By default they are in the folder “backups” beside it. To start afresh, move {folder} away.</source>
+      <translation>请把它放回原处，或从备份恢复。备份默认在它旁边的“backups”文件夹中。若要重新开始，请移走 {folder}。</translation>
+    </message>
+    <message>
       <source>Quit Claude Desktop from its menu, and start it again.</source>
       <translation>请从菜单退出 Claude Desktop，然后重新启动。</translation>
+    </message>
+    <message>
+      <source>Raise its limit on a file's size, or use another server. Jianguoyun's is fixed at 500 MB.</source>
+      <translation>请调高它的单文件大小上限，或改用其他服务器。坚果云的上限固定为 500 MB。</translation>
     </message>
     <message>
       <source>Remory changed nothing. Try again.</source>
@@ -294,8 +310,8 @@
       <translation>请重启 VS Code；如有询问，请允许服务器启动。</translation>
     </message>
     <message>
-      <source>Restore a backup, or move it away to start afresh.</source>
-      <translation>请恢复备份，或把它移走后重新开始。</translation>
+      <source>Restore a backup that has them. To go on without them, delete {path}.</source>
+      <translation>请恢复包含这些更改的备份。若不再需要它们，请删除 {path}。</translation>
     </message>
     <message>
       <source>Search goes by keywords alone until the search model is installed.</source>
@@ -346,8 +362,16 @@
       <translation>请新建一个 pi 会话。</translation>
     </message>
     <message>
+      <source>The WebDAV server at {url} takes no single file of {megabytes:,} MB (HTTP 413).</source>
+      <translation>WebDAV 服务器 {url} 不接受 {megabytes:,} MB 的单个文件（HTTP 413）。</translation>
+    </message>
+    <message>
       <source>The agent {name} is revoked.</source>
       <translation>智能体 {name} 已被吊销。</translation>
+    </message>
+    <message>
+      <source>The backup itself still holds them, until you delete it.</source>
+      <translation>在你删除这份备份之前，备份里仍有这些内容。</translation>
     </message>
     <message>
       <source>The backup {path} is damaged: it does not match its seal.</source>
@@ -386,6 +410,10 @@
       <translation>新密钥由口令保护，所以需要输入口令。</translation>
     </message>
     <message>
+      <source>The present vault cannot be read in full: it is missing or damaged, or its key is not at hand. What was erased, made private or revoked after the backup was made may come back.</source>
+      <translation>无法完整读取当前的记忆库：它已丢失、已损坏，或取不到密钥。备份之后抹除、设为私密或吊销的内容可能会恢复。</translation>
+    </message>
+    <message>
       <source>The reason is in remory.log, in the data folder.</source>
       <translation>原因记录在数据文件夹的 remory.log 中。</translation>
     </message>
@@ -422,12 +450,20 @@
       <translation>记忆库已被主人锁定。</translation>
     </message>
     <message>
+      <source>The vault's file {path} is missing.</source>
+      <translation>记忆库文件 {path} 不见了。</translation>
+    </message>
+    <message>
       <source>There is no memory with the id {id}.</source>
       <translation>没有编号为 {id} 的记忆。</translation>
     </message>
     <message>
       <source>There is no vault yet, and nowhere to keep its key: {reason}.</source>
       <translation>还没有记忆库，也没有地方保存它的密钥：{reason}。</translation>
+    </message>
+    <message>
+      <source>These agents get no earlier token or right back: {names}.</source>
+      <translation>这些智能体不会重获旧令牌或权限：{names}。</translation>
     </message>
     <message>
       <source>These settings go back to the values that they had then: {keys}.</source>

@@ -112,20 +112,12 @@
       <translation>恢复(&amp;R)</translation>
     </message>
     <message>
-      <source>Agents that regain access: {what}.</source>
-      <translation>将重新获得访问权限的智能体：{what}。</translation>
-    </message>
-    <message>
       <source>Changes made since then, which are taken back: {what}.</source>
       <translation>此后的 {what} 处改动将被撤回。</translation>
     </message>
     <message>
       <source>It was made on {time}, and holds {memories}.</source>
       <translation>它创建于 {time}，包含 {memories}。</translation>
-    </message>
-    <message>
-      <source>Memories erased since then, which come back: {what}.</source>
-      <translation>此后抹除的 {what} 条记忆将重新出现。</translation>
     </message>
     <message>
       <source>Restore a backup</source>

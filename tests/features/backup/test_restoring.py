@@ -107,29 +107,20 @@ def test_a_bad_file_is_named_and_changes_nothing(engine, home, file, tmp_path):
     assert [path for path in home.folder.iterdir() if path.is_dir()] == []
 
 
-def test_the_owner_is_told_what_comes_back_and_can_take_the_restore_back(engine, file):
-    erased = engine.remember("to be erased")
-    for name in ("revoked", "reissued", "limited", "unchanged"):
-        engine.call("issue_token", name=name)
+def test_the_owner_is_told_what_is_lost_and_can_take_the_restore_back(engine, file):
+    engine.remember(HERON)
     engine.call("backup", path=str(file))
-    for id in (erased, engine.remember("never backed up")):
-        engine.call("erase", id=id)
-    engine.call("revoke_agent", name="revoked")
-    engine.call("issue_token", name="reissued")
-    engine.call("limit_agent", name="limited", read_only=True)
     engine.remember("later")
     preview = engine.call("restore", path=str(file), preview=True)
-    assert (preview["erased_ids"], preview["agents_regain"]) == ([erased], ["limited", "reissued", "revoked"])
-    assert (preview["changes_lost"], codes(preview)) == (7, ["changes_lost", "erased_return", "agents_regain"])
-    assert engine.listed() == ["later"]
+    assert (preview["changes_lost"], codes(preview), len(engine.listed())) == (1, ["changes_lost"], 2)
     result = engine.call("restore", path=str(file))
     kept = result.pop("kept")
-    assert (result, engine.listed()) == (preview, ["to be erased"])
+    assert (result, engine.listed()) == (preview, [HERON])
     assert [(each["path"], each["reason"]) for each in engine.call("backups")["backups"]] == [(kept, "replaced")]
     engine.remember("on the fork")
     assert "folder" in engine.refusal("restore", path=f"{kept}/vault.db").hint
     assert engine.call("restore", path=kept)["changes_lost"] == 1
-    assert engine.listed() == ["later"]
+    assert engine.listed() == ["later", HERON]
     assert engine.call("verify")["ok"]
 
 
@@ -221,17 +212,3 @@ def test_a_running_app_with_a_keyring_is_rotated_and_restored_on_another_compute
         env = keyring.env | {"REMORY_HOME": str(elsewhere(home).folder)}
         assert run(env, "restore", str(file), input=recovery_key)["memories"] == 1
         assert run(env, "verify")["ok"]
-
-
-def test_it_says_that_erased_diary_entries_and_references_come_back(engine, tmp_path):
-    engine.call("write_diary", text="A long day", agent="helper")
-    engine.call("offload", text="lapses by itself")
-    engine.pass_days(6)
-    reference = engine.call("offload", text="a build log")["id"]
-    path = engine.call("backup", path=str(tmp_path / "before.backup"))["path"]
-    engine.pass_days(2)
-    engine.call("offload", text="destroys what has expired")
-    engine.call("erase_diary", agent="helper")
-    engine.call("erase_references", id=reference)
-    preview = engine.call("restore", path=path, preview=True)
-    assert (preview["erased_entries_return"], codes(preview)) == (2, ["changes_lost", "erased_entries_return"])

@@ -14,16 +14,19 @@ from remory.base.home import Home, move_durably, writing_to
 from remory.errors import Damaged, InvalidInput, NeedsPassphrase, RemoryError, WrongKey
 from remory.features.backup import archive, catalogue, restore_diff
 from remory.features.backup.create import active_memories, refuse_own_file
+from remory.features.backup.withdrawals import Withdrawals
 from remory.operations.backup import Restored
 from remory.operations.vault import Notice
 from remory.phrase import Phrase
+from remory.store import indexes, os_keyring
 from remory.store import keys as key_store
-from remory.store import os_keyring
 from remory.store.database import Connection, Database, connect, copy_pages, get_meta, set_meta, translated_errors
 from remory.store.keyfile import KeyFile, as_recovery_key
 from remory.store.os_keyring import KeyringUnusable
 from remory.store.schema.migrations import migrate
+from remory.store.table import Table
 from remory.store.verify.vault import damage_in
+from remory.vault.vault import published_token_digests
 
 _KEY_META_NAMES = (key_store.RECOVERY_KEY, key_store.RECOVERY_KEY_SAVED, key_store.FORMER_KEYS)
 _MIN_PASSPHRASE = 8
@@ -42,11 +45,15 @@ class KeyAndFile(NamedTuple):
 class Restoration:
     """Leaves a checked vault and its key file in `ready`. The present vault is only read."""
 
-    def __init__(self, home: Home, ready: Home, secrets: Sequence[str], open_key: bytes | None) -> None:
+    def __init__(
+        self, home: Home, ready: Home, tables: Sequence[Table], secrets: Sequence[str], open_key: bytes | None
+    ) -> None:
         self._home = home
         self._ready = ready
+        self._tables = tables
         self._secrets = secrets
         self._present = self._present_keys(open_key)
+        self._present_key = self._present.key if self._present else open_key or self._key_in_keyring()
         self._was_open = open_key is not None
         self._keeps_keys = False
 
@@ -54,6 +61,7 @@ class Restoration:
         """Unpacks, checks and migrates the backup, and returns what restoring it would change."""
         refuse_own_file(self._home, path)
         self._keys = self._keys_of(path)
+        self._present_key = self._present_key or self._keys.key  # it fits if only the key file was lost
         self._unpack(path)
         if damage := damage_in(self._ready.vault, self._keys.key):
             raise Damaged(
@@ -70,14 +78,33 @@ class Restoration:
                 set_meta(backup, catalogue.WAITING, None)
                 # Or each restore would be backed up at once, and push out the older backups that are tried next.
                 set_meta(backup, catalogue.SCHEDULE_RAN, now)
-                memories = active_memories(backup, now)
-                result = Restored(created=catalogue.describe(path).created, memories=memories, notices=[])
+                result = Restored(created=catalogue.describe(path).created, memories=0, notices=[])
                 with contextlib.suppress(RemoryError), self._present_vault() as present:
                     restore_diff.compare(present, backup, result)
-        result.notices += restore_diff.notices_for(result)
+        is_read = self.keep_withdrawals(result, now)
+        result.notices += restore_diff.notices_for(result, has_unread_vault=self._home.has_vault and not is_read)
         if not self._keeps_keys and self._home.vault.exists():
             result.notices.append(_OTHER_KEYS)
         return result
+
+    def keep_withdrawals(self, result: Restored, now: int) -> bool:
+        """Repeats the present vault's erasures and revocations in the copy. False if some could not be read."""
+        found, is_read = Withdrawals(), True
+        with closing(Database(self._ready.vault, self._keys.key)) as database:
+            indexes.rebuild_if_outdated(database)
+            with database.write() as backup:
+                for read in (found.read_erased_ids, found.read_erased_messages, found.read_private, found.read_agents):
+                    try:
+                        with self._present_vault() as present:
+                            read(present, backup)
+                    except Damaged:
+                        is_read = False
+                if found.agents is None and self._keeps_keys and self._home.token_digests.exists():
+                    found.keep_only_tokens(backup, published_token_digests(self._home))
+                found.apply(backup, self._tables, now, result)
+                result.memories = active_memories(backup, now)
+            database.empty_write_ahead_log()
+        return is_read
 
     def settle_keys(self, passphrase: str | None, result: Restored) -> bytes:
         """Saves the key file so that the vault opens next time, and returns the key. `passphrase` is Remory's own."""
@@ -105,6 +132,12 @@ class Restoration:
             return None
         key = open_key or self._unwrap(key_file)
         return KeyAndFile(key, key_file) if key else None
+
+    def _key_in_keyring(self) -> bytes | None:
+        """Returns the key of a closed vault whose key file is lost."""
+        with contextlib.suppress(RemoryError):
+            return key_store.Keys(self._home).key_from_keyring(may_prompt=False)
+        return None
 
     def _unwrap(self, key_file: KeyFile) -> bytes | None:
         for secret in self._secrets:
@@ -180,10 +213,10 @@ class Restoration:
     @contextmanager
     def _present_vault(self) -> Iterator[Connection]:
         path = self._home.vault
-        if not (self._present and path.exists() and path.stat().st_size):
+        if not (self._present_key and path.exists() and path.stat().st_size):
             raise Damaged("{path} cannot be read.", path=path)
         try:
-            with closing(connect(path, self._present.key)) as connection:
+            with closing(connect(path, self._present_key)) as connection:
                 connection.execute("BEGIN")
                 yield connection
         except (sqlcipher.Error, ValueError, TypeError) as error:  # it may be damaged in any way

@@ -167,7 +167,7 @@ def _erase_expired(vault: Vault) -> bool:
         if not scalar(connection, f"SELECT 1 FROM {every} WHERE expires <= ?", now):
             return False
     with vault.change(_ACTOR, "erase") as batch:
-        erase_records(batch, ReferenceRecord, "expires", "expires <= ?", now)
+        erase_records(batch, ReferenceRecord, "expires", "expires <= ?", now, is_expiry=True)
     return True
 
 
