@@ -3,9 +3,11 @@
 import unicodedata
 
 import pytest
+import sentencex
 
 from remory.base.unicode import normalised
 from remory.search import passages
+from remory.text.sentences import sentences_of
 from remory.text.terms import analyse
 
 LOG = "".join(f"12:00:{n % 60} INFO worker-{n} concatenated request {n * 7919}\n" for n in range(20_000))
@@ -42,6 +44,16 @@ def test_a_run_of_marks_is_normalised_in_short_pieces(monkeypatch, marks):
     monkeypatch.setattr(unicodedata, "normalize", lambda form, text: lengths.append(len(text)) or normalize(form, text))
     analyse("a" + marks * 5000)
     assert 0 < max(lengths) < 200
+
+
+@pytest.mark.parametrize("quote", "`'“«")
+def test_a_run_of_open_quotes_is_split_in_windows(monkeypatch, quote):
+    lengths, split = [], sentencex.get_sentence_boundaries
+    monkeypatch.setattr(
+        sentencex, "get_sentence_boundaries", lambda *given: lengths.append(len(given[1])) or split(*given)
+    )
+    assert sentences_of(f"It broke. Then {quote * 20_000} came")[0] == "It broke."
+    assert max(lengths) <= 2000
 
 
 def test_other_text_is_normalised_as_a_whole():

@@ -13,6 +13,7 @@ from remory.cli import output, prompts
 from remory.client.http import Client, HttpClient
 from remory.client.in_process import owner_client
 from remory.errors import InvalidInput, Locked, NeedsPassphrase, RemoryError
+from remory.masking.private_spans import REASONS as LEFT_OUT
 from remory.operations.base import Operation, Result, ResultT
 from remory.operations.memories import Advised, Screened
 from remory.operations.vault import State, Status, VaultStatus
@@ -104,8 +105,11 @@ class Invocation(contextlib.ExitStack):
             output.show_json(result.to_json())
         else:
             view(result)
-            if isinstance(result, Screened) and result.masked:
-                output.warn(f"Secrets were masked: {', '.join(result.masked)}.", "See `--keep-secrets` of remember.")
+            masked = result.masked if isinstance(result, Screened) else []
+            if secrets := [kind for kind in masked if kind not in LEFT_OUT]:
+                output.warn(f"Secrets were masked: {', '.join(secrets)}.", "See `--keep-secrets` of remember.")
+            for kind in filter(masked.__contains__, LEFT_OUT):
+                output.warn(f"Left out: {LEFT_OUT[kind]}.", "Only the scope private keeps such text.")
             for warning in result.warnings if isinstance(result, Advised) else ():
                 output.warn(warning)
 

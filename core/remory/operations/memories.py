@@ -93,7 +93,11 @@ Peek = Annotated[
 
 
 class Screened(Written):
-    masked: list[str] = Field(default=[], description="The kinds of secret that were replaced by a marker")
+    masked: list[str] = Field(
+        default=[],
+        description="The kinds of secret that were replaced by a marker, and "
+        "`private-span` or `unclosed-private-span` if one was left out",
+    )
 
 
 class Advised(Screened):
@@ -129,7 +133,7 @@ class Message(Arguments):
     text: Text
 
 
-class MessagesAdded(Written):
+class MessagesAdded(Screened):
     added: int
     updated: int
     skipped: int = Field(description="Already stored, forgotten or erased")

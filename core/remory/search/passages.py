@@ -76,14 +76,12 @@ def _likeliest_stretch(text: str, margin: int, term_weights: Mapping[str, float]
     folded = [] if all(map(str.isascii, terms)) else [block.casefold() for block in blocks]
     scores = [0.0] * len(blocks)
     for term in terms:
-        for at, likeness in enumerate(
-            _likenesses(term, plain) if term.isascii() else (term in each for each in folded)
-        ):
+        likenesses = _likenesses(term, plain) if term.isascii() else [float(term in each) for each in folded]
+        for at, likeness in enumerate(likenesses):
             scores[at] += term_weights[term] * likeness
     if closest_span:
-        scores[min(sum(closest_span) // 2 // _BLOCK, len(scores) - 1)] += (
-            sum(map(term_weights.__getitem__, terms)) or 1
-        ) / 3
+        middle = min(sum(closest_span) // 2, len(text) - 1)
+        scores[middle // _BLOCK] += (sum(term_weights[term] for term in terms) or 1) / 3
     best = starts[scores.index(max(scores))]
     return max(best - margin - _OVERLAP, 0), best + _BLOCK + margin + _OVERLAP
 

@@ -1,16 +1,20 @@
 """Masking the fields of a write, and the secrets that the owner stores on purpose."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+from remory.errors import InvalidInput
+from remory.masking import part_private
 from remory.masking.secrets import mask_chosen
 from remory.operations.base import Arguments
+from remory.operations.fields import PRIVATE
 from remory.store.records import MemoryRecord, pack, unpack
 
 KEPT_SECRET = "kept-secret"
 """The tag of a memory that holds a secret on purpose. As a tag it is versioned, undone and listed like any other."""
 
 _TEXTS = ("text", "title", "topic", "cue", "path", "note", "relation", "anchor", "task")
+_REQUIRED = ("text", "path", "relation")
 _LISTS = ("tags", "keywords")
 
 _ArgumentsT = TypeVar("_ArgumentsT", bound=Arguments)
@@ -20,8 +24,12 @@ def keeps_secret(memory: MemoryRecord) -> bool:
     return KEPT_SECRET in unpack(memory.tags)
 
 
-def masked_arguments(request: _ArgumentsT, edited: Iterable[MemoryRecord] = ()) -> tuple[_ArgumentsT, list[str]]:
-    """The request without its secrets, and their kinds. What the `edited` memories keep on purpose is spared."""
+def masked_arguments(request: _ArgumentsT, edited: Sequence[MemoryRecord] = ()) -> tuple[_ArgumentsT, list[str]]:
+    """The request without its secrets and private spans, and their kinds.
+
+    What the `edited` memories keep on purpose is spared, and so are the spans of a write into the scope private.
+    """
+    is_private = (getattr(request, "scope", None) or (edited and edited[0].scope)) == PRIVATE
     spared = {secret for memory in edited if keeps_secret(memory) for secret in _secrets_of(memory)}
     kinds: dict[str, None] = {}
 
@@ -30,13 +38,32 @@ def masked_arguments(request: _ArgumentsT, edited: Iterable[MemoryRecord] = ()) 
             kinds[kind] = None
         return secret not in spared
 
+    def screen(text: str) -> str:
+        if not is_private:
+            text, _, span_kinds = part_private(text)
+            kinds.update(dict.fromkeys(span_kinds))
+        return mask_chosen(text, decide)
+
     fields: dict[str, object] = {}
     for name, value in request:
         if value and name in _TEXTS:
-            fields[name] = mask_chosen(value, decide)
+            fields[name] = screen(value)
+            if name in _REQUIRED and not fields[name]:
+                raise InvalidInput(
+                    "All of `{name}` is private, so nothing was stored.",
+                    "Leave something outside the <private> tags. The owner can keep it whole in the scope private.",
+                    name=name,
+                )
         elif value and name in _LISTS:
-            fields[name] = [mask_chosen(word, decide) for word in value]
+            fields[name] = list(filter(None, map(screen, value)))
     return (request.model_copy(update=fields) if kinds else request), list(kinds)
+
+
+def hidden_in(request: Arguments) -> list[str]:
+    """Returns what the private spans of a request hold."""
+    texts = [value for name, value in request if value and name in _TEXTS]
+    texts += [word for name, value in request if value and name in _LISTS for word in value]
+    return [hidden for text in texts for hidden in part_private(text).hidden]
 
 
 def tagged_by_secrets(memory: MemoryRecord) -> MemoryRecord:

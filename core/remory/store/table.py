@@ -50,6 +50,8 @@ class Table:
     """SQL that runs while every table still has its rows about the memories in `ERASED`."""
     after_erasing: tuple[str, ...] = ()
     """SQL, without parameters, that runs once those rows are deleted."""
+    quotes_memories: bool = False
+    """Whether its rows may quote a memory, so that `before_erasing` also runs when part of one is made private."""
     reports_strays: bool = False
     """Whether `verify` reports a row whose memory does not exist. `reindex` drops it either way."""
     faults: tuple[Fault, ...] = ()

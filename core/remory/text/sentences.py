@@ -11,6 +11,8 @@ from remory.text.terms import UNSPACED
 Span = tuple[int, int]
 
 _LINE = regex(r"[^\n。！？；]*[。！？；]+[”’」』）]*|[^\n]+")
+_QUOTE = regex(r"""["'`«»‹›‘-‟〈-】〔-〟＂＇]""")
+_WINDOW, _MOST_QUOTES = 2000, 200
 _SURROGATE = regex(r"[\ud800-\udfff]")
 _LIST_NUMBER = regex(r"\d{1,3}\.")
 _DASH = regex(r"^[-*]\s+")
@@ -50,8 +52,22 @@ def sentence_spans(text: str, *, at_semicolons: bool = False) -> Iterator[Span]:
 def segment_spans(text: str) -> Iterator[Span]:
     """Yield sentencex's own segments, which the reader was trained on. They also end in "System.Text" and at "1."."""
     for line in _LINE.finditer(_SURROGATE.sub("\ufffd", text)):
-        ends = [each["end_index"] for each in sentencex.get_sentence_boundaries("en", line[0])]
-        yield from _trimmed(text, [line.start() + end for end in (0, *ends)])
+        yield from _trimmed(text, [line.start() + end for end in (0, *_segment_ends(line[0]))])
+
+
+def _segment_ends(line: str) -> Iterator[int]:
+    """sentencex looks to the line's end for each open quote, so a long line that is full of them is read in windows."""
+    start = 0
+    is_costly = len(line) > _WINDOW and len(_QUOTE.findall(line)) > _MOST_QUOTES
+    while is_costly and len(line) - start > _WINDOW:
+        ends = _boundaries(line[start : start + _WINDOW])[:-1]
+        yield from (start + end for end in ends)
+        start += ends[-1] if ends and ends[-1] > _WINDOW // 2 else _WINDOW
+    yield from (start + end for end in _boundaries(line[start:]))
+
+
+def _boundaries(text: str) -> list[int]:
+    return [each["end_index"] for each in sentencex.get_sentence_boundaries("en", text)]
 
 
 def clause_spans(text: str) -> Iterator[Span]:

@@ -12,7 +12,7 @@ from remory.errors import Locked, RemoryError
 from remory.masking import rule_set
 from remory.operations.vault import Notice
 from remory.search.index import Index
-from remory.store import ageing, effects, indexes
+from remory.store import ageing, effects, indexes, made_private
 from remory.store.database import Connection, Database, column
 from remory.store.journal import Batch
 from remory.store.reads import Read, ReadLog
@@ -83,6 +83,8 @@ class Vault:
                 batch = Batch(connection, actor, operation, self.clock())
                 yield batch
                 effects.at_end_of_batch(batch)
+                if made_private.follow(batch, self.features.tables):
+                    forget_cached_words()
                 head = head_of(connection)
             if head and not self.lost_changes:
                 note_head(self.home, head)

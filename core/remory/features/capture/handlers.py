@@ -14,6 +14,7 @@ from remory.features.capture.live import checkpoints
 from remory.features.capture.live.sources import LAYOUTS, is_folder
 from remory.features.capture.live.worker import Capture
 from remory.operations.capture import CaptureChanged, CaptureSource, CaptureState, CaptureStatus, ChangeCapture, Source
+from remory.operations.fields import PRIVATE
 from remory.operations.memories import AddMessages, Message, MessagesAdded
 from remory.phrase import Phrase
 from remory.store.database import Connection
@@ -28,11 +29,17 @@ _OWNERS_SOURCE = "api"
 def add_messages(call: Call, request: AddMessages) -> MessagesAdded:
     source = request.source or (_OWNERS_SOURCE if call.caller.is_owner else call.caller.actor)
     tally = ingest.Tally()
-    turns = list(ingest.prepared(map(_turn, request.messages), tally))
+    turns = list(ingest.prepared(map(_turn, request.messages), tally, keeps_spans=request.scope == PRIVATE))
     with call.change() as batch:
         scope = call.scope_to_write(batch.connection, request.scope, "message")
         ingest.store_prepared(batch, source, scope, turns, tally, call.caller.may_see)
-    return MessagesAdded(batch=batch.id, added=tally.added, updated=tally.updated, skipped=tally.skipped.total())
+    return MessagesAdded(
+        batch=batch.id,
+        added=tally.added,
+        updated=tally.updated,
+        skipped=tally.skipped.total(),
+        masked=list(tally.private),
+    )
 
 
 def _turn(message: Message) -> ingest.Turn:

@@ -12,13 +12,15 @@ from typing import NamedTuple
 
 from remory.base.limits import MAX_TEXT_BYTES
 from remory.errors import Conflict, Forbidden
-from remory.masking import drop_private, mask
+from remory.masking import mask, part_private, screened
+from remory.masking.private_spans import REASONS
 from remory.store import projects
 from remory.store.database import Connection, column, scalar
 from remory.store.editing import check_path_and_pin
 from remory.store.effects import ROLLED_BACK, derived_from, take_back
 from remory.store.erase import erasure_digests
 from remory.store.journal import Batch, entries
+from remory.store.made_private import MADE_PRIVATE, note_hidden
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, from_state, new_id, select
 from remory.text.tagged_spans import TaggedSpans
 
@@ -46,6 +48,8 @@ class Turn(NamedTuple):
     text: str
     time: int | None = None  # microseconds; without one, a new turn gets the time of its batch
     speaker: str | None = None
+    hidden: tuple[str, ...] = ()
+    """What `prepared` left out as private, which an earlier version of the turn may hold."""
 
 
 @dataclass
@@ -57,6 +61,12 @@ class Tally:
     rolled_back: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     """By reason."""
+    private: Counter[str] = field(default_factory=Counter)
+    """The texts that had private spans, by the kind of span."""
+
+    def left_out(self) -> Counter[str]:
+        """Returns by reason what was skipped, wholly or in part."""
+        return self.skipped + Counter({REASONS[kind]: count for kind, count in self.private.items()})
 
 
 def store(batch: Batch, source: str, scope: str, turns: Iterable[Turn], tally: Tally) -> None:
@@ -64,12 +74,21 @@ def store(batch: Batch, source: str, scope: str, turns: Iterable[Turn], tally: T
     store_prepared(batch, source, scope, list(prepared(turns, tally)), tally)
 
 
-def prepared(turns: Iterable[Turn], tally: Tally) -> Iterator[Turn]:
+def prepared(turns: Iterable[Turn], tally: Tally, *, keeps_spans: bool = False) -> Iterator[Turn]:
     """Yields turns as they may be stored: masked, without private or recalled spans, and in parts if over 1 MB."""
     for turn in turns:
-        text = sanitised(turn.text)
+        text = _RECALLED.remove(turn.text)
+        if not keeps_spans and "<" in text:
+            text, hidden, kinds = part_private(text)
+            turn = turn._replace(hidden=hidden)
+            tally.private.update(kinds)
+        if turn.speaker and "<" in turn.speaker:
+            turn = turn._replace(speaker=screened(turn.speaker))
+        text = mask(text)
         if not text or text.isspace():
             tally.skipped[NOTHING_TO_KEEP] += 1
+            if turn.hidden:
+                yield turn._replace(text="")
         elif len(text) > _PART_CHARACTERS and (len(text) > MAX_TEXT_BYTES or len(text.encode()) > MAX_TEXT_BYTES):
             for number, part in enumerate(_parts(text), 1):
                 yield turn._replace(id=turn.id if number == 1 else f"{turn.id}{_PART}{number}", text=part)
@@ -79,7 +98,7 @@ def prepared(turns: Iterable[Turn], tally: Tally) -> Iterator[Turn]:
 
 def sanitised(text: str) -> str:
     """Returns text as it may be stored: without recalled or private spans, and with its secrets masked."""
-    return mask(drop_private(_RECALLED.remove(text)))
+    return screened(_RECALLED.remove(text))
 
 
 def _parts(text: str) -> Iterator[str]:
@@ -113,7 +132,13 @@ def store_prepared(
         if before := stored.get(identity):
             if not may_see(before.scope):
                 raise Forbidden("The message {id} is stored in another scope.", "Give another `source`.", id=turn.id)
-            _store_again(batch, before, turn, scope, tally)
+            note_hidden(batch, before.n, turn.hidden)
+            if turn.text:
+                _store_again(batch, before, turn, scope, tally)
+            elif before.status == "active":
+                take_back(batch, before, before.retire(ROLLED_BACK, batch.now))
+        elif not turn.text:
+            continue
         elif any_erased and was_erased(batch.connection, batch.key, source, turn.conversation, turn.id):
             tally.skipped[REMOVED_BY_OWNER] += 1
         else:
@@ -198,7 +223,15 @@ def _is_new_text(batch: Batch, stored: MemoryRecord, text: str) -> bool:
 
     Reading it again unchanged must not revert a correction made with update.
     """
-    return text != stored.text and all(state.text != text for state in earlier_states(batch, stored, "update"))
+    if text == stored.text:
+        return False
+    return not any(_was(state.text, text) for state in earlier_states(batch, stored, "update"))
+
+
+def _was(earlier: str, text: str) -> bool:
+    """Whether an earlier version is this text, but for what has been made private since."""
+    first, *others = earlier.split(MADE_PRIVATE)
+    return text.startswith(first) and all(part in text for part in others) if others else text == earlier
 
 
 def earlier_states(batch: Batch, memory: MemoryRecord, operation: str) -> list[MemoryRecord]:

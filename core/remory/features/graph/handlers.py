@@ -16,7 +16,7 @@ from remory.features.memories.views import memory_preview
 from remory.features.recall.searching import searcher
 from remory.language.relations.attributes import MENTIONED_WITH, attribute_named
 from remory.language.relations.names import key_of
-from remory.masking import mask
+from remory.masking import screened
 from remory.operations.entities import (
     AddAlias,
     Chronicle,
@@ -206,7 +206,7 @@ def _renaming(call: Call) -> Iterator[EntityResolver]:
 
 @handles(AddAlias)
 def add_alias(call: Call, request: AddAlias) -> Entity:
-    if mask(request.alias) != request.alias:
+    if screened(request.alias) != request.alias:
         raise InvalidInput("That alias looks like a key or password.", "Give a name instead.")
     with _renaming(call) as resolver:
         entity = _named(resolver, request.name)

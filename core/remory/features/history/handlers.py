@@ -39,7 +39,7 @@ def history(call: Call, request: History) -> Versions:
         memory = call.memory(connection, request.id)
         rows = connection.execute(
             f"SELECT before, batch.id, {journal.MAKER} FROM {journal.WITH_MAKERS} "
-            "WHERE entity = 'memory' AND subject = ? ORDER BY journal.n DESC",
+            "WHERE entity = 'memory' AND subject = ? AND salt NOT NULL ORDER BY journal.n DESC",
             (memory.n,),
         )
         versions, total = [], 0

@@ -10,7 +10,7 @@ from remory.features.hooks.tool_calls import ToolCall, WorkingDirectory
 from remory.features.hooks.tool_events import logged_events
 from remory.features.hooks.tool_signals import Signal
 from remory.features.hooks.worker import EpisodeWorker
-from remory.masking import mask
+from remory.masking import screened
 from remory.operations.hooks import ToolEvent
 from remory.operations.working import (
     CheckConstraints,
@@ -42,7 +42,7 @@ def constrain(call: Call, request: Constrain) -> Constrained:
     if (expires := to_micros(request.expires) if request.expires else None) is not None and expires <= call.now:
         raise InvalidInput("`expires` has passed already.", "Give a time in the future.")
     files, tool, command, unless_after = (
-        each and mask(each) for each in (request.files, request.tool, request.command, request.unless_after)
+        each and screened(each) for each in (request.files, request.tool, request.command, request.unless_after)
     )
     rule = Rule(files, tool, command, unless_after, request.reads)
     request, masked = masked_arguments(request)

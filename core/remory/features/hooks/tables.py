@@ -47,6 +47,7 @@ TABLES = (
     Table(
         "tool_event",
         "local",
+        quotes_memories=True,
         # Any event may quote an erased turn, or hold the words of an erased handoff. This reads `episode.handoff`, so
         # it comes before that is cleared.
         before_erasing=(
@@ -58,6 +59,7 @@ TABLES = (
     Table(
         "episode",
         _EPISODES,
+        quotes_memories=True,
         # A handoff also quotes its conversation's tool events, which may repeat any of its turns.
         made_from_erased=f"SELECT handoff FROM episode WHERE {_IN_ERASED_CONVERSATION} AND handoff NOT NULL",
         before_erasing=(

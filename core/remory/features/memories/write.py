@@ -35,7 +35,8 @@ from remory.store.editing import (
     tagged,
 )
 from remory.store.journal import Batch
-from remory.store.kept_secrets import keeps_secret, masked_arguments
+from remory.store.kept_secrets import hidden_in, keeps_secret, masked_arguments
+from remory.store.made_private import note_hidden
 from remory.store.records import LIVE, MemoryRecord, pack, select, unpack, with_text
 from remory.store.settings import PRIORITY_BUDGET
 from remory.text.letter_case import corrects_case
@@ -70,6 +71,7 @@ _Write = TypeVar("_Write", Remember, Update, Merge)
 
 @handles(Remember)
 def remember(call: Call, request: Remember) -> Remembered:
+    hidden = hidden_in(request)
     request, masked = _mask_secrets(call, request)
     with call.change() as batch:
         old = call.memory(batch.connection, request.replaces) if request.replaces else None
@@ -103,6 +105,7 @@ def remember(call: Call, request: Remember) -> Remembered:
         if old and old.status == "active":
             superseded = old.id
             copy_links(batch, {old.n}, memory.n, call.caller.may_see)
+        note_hidden(batch, memory.n, hidden)
         warnings = _warnings(call, batch, memory, request)
         if old and superseded and old.n in constrained:
             warnings.append(f"{old.id} was a constraint, and no longer warns. Use `constrain` to set the new one.")
@@ -122,6 +125,7 @@ def remember(call: Call, request: Remember) -> Remembered:
 def update(call: Call, request: Update) -> Changed:
     if not (_given_columns(request) or request.text or request.scope):
         raise InvalidInput("There is nothing to update.", "Give `text`, or another field to change.")
+    hidden = hidden_in(request)
     request, masked = _mask_secrets(call, request, [request.id])
     given = _given_columns(request)
     with call.change() as batch:
@@ -131,6 +135,7 @@ def update(call: Call, request: Update) -> Changed:
             given["scope"] = call.scope_to_write(batch.connection, request.scope, None)
         after = pinned_if_boot(with_text(before, request.text or before.text)._replace(**given))
         saved = save(batch, before, tagged(after, before, on_purpose=request.keep_secrets))
+        note_hidden(batch, saved.n, hidden)
         if saved.scope != before.scope:
             effects.after_moving(batch, saved)
         return _changed(batch, saved, masked, _warnings(call, batch, saved, request))
@@ -155,6 +160,7 @@ def bring_back(call: Call, request: BringBack) -> Changed:
 
 @handles(Merge)
 def merge(call: Call, request: Merge) -> Merged:
+    hidden = hidden_in(request)
     request, masked = _mask_secrets(call, request, request.ids)
     with call.change() as batch:
         parts = list(
@@ -163,6 +169,7 @@ def merge(call: Call, request: Merge) -> Merged:
         if len(parts) < 2:
             raise InvalidInput("A memory cannot be merged with itself.", "Give two or more different ids.")
         merged = editing.merge(batch, parts, request.text, call.caller.may_see)
+        note_hidden(batch, merged.n, hidden)
     return Merged(batch=batch.id, id=merged.id, merged=[part.id for part in parts], masked=masked)
 
 

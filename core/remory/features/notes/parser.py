@@ -12,7 +12,8 @@ from markdown_it import MarkdownIt
 
 from remory.base.unicode import normalised, well_formed
 from remory.features.notes import hidden_text
-from remory.masking import drop_private, mask
+from remory.masking import mask, part_private, screened
+from remory.masking.private_spans import REASONS
 from remory.text.front_matter import (
     FrontMatter,
     date_in_name,
@@ -69,6 +70,8 @@ class Note:
     sections: list[Section] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     is_remorys_own: bool = False
+    hidden: tuple[str, ...] = ()
+    """What its private spans hold, which earlier versions of its sections may too."""
 
 
 @dataclass
@@ -90,7 +93,8 @@ def parse_note(text: str, location: str) -> Note:
     whole, text = text, hidden_text.without_drawing(text)
     is_drawing = text != whole
     # On the whole text, as a private span or a key can hold what looks like a heading.
-    front, body = split_front_matter(mask(drop_private(text)))
+    text, hidden, span_kinds = part_private(text, has_sections=True)
+    front, body = split_front_matter(mask(text))
     stem, name = _label(path.stem), dated_name(path)
     if path.parent.name == "pages":  # Logseq's way to write a page's title as a file's name
         name = unquote(name.replace("___", "/"))
@@ -100,6 +104,8 @@ def parse_note(text: str, location: str) -> Note:
         aliases=_labels(front.several("aliases", "[,，]")),
         description=_label(front.one("description")),
         time=None,
+        problems=[REASONS[kind] for kind in span_kinds],
+        hidden=hidden,
         is_remorys_own=front.one("generator").lower() == "remory",
     )
     if front.is_broken:
@@ -226,7 +232,7 @@ def _title(heading: str) -> str:
 
 
 def _label(text: str) -> str:
-    return " ".join(mask(drop_private(well_formed(text))).split())[:_LABEL_CHARACTERS]
+    return " ".join(screened(well_formed(text)).split())[:_LABEL_CHARACTERS]
 
 
 def _labels(texts: Iterable[str]) -> list[str]:

@@ -24,6 +24,7 @@ from remory.operations.fields import PRIVATE
 from remory.store import effects
 from remory.store.database import column, scalar
 from remory.store.journal import Batch
+from remory.store.made_private import note_hidden
 from remory.store.records import MemoryRecord, new_id, pack
 from remory.text.sentences import sentences_of
 
@@ -146,6 +147,8 @@ class _Writer:
     def write(self) -> None:
         batch = self.batch
         matcher = SectionMatcher(batch.connection, batch.key, self.file, self.note.sections)
+        for each in matcher.stored:
+            note_hidden(batch, each.memory.n, self.note.hidden)
         moved = [each.memory for each in matcher.stored if self._is_moved(each.memory)]
         stays = any(each.memory.status == "active" and not self._is_moved(each.memory) for each in matcher.stored)
         for position, (section, placed) in enumerate(zip(self.note.sections, matcher.places(), strict=True)):

@@ -16,6 +16,7 @@ from remory.operations.recall import (
 from remory.search.passages import fits, matching_words
 from remory.search.searcher import Found, Outcome
 from remory.store.database import scalar
+from remory.store.journal import WITH_MAKERS
 from remory.store.records import MemoryRecord, from_state
 from remory.text.tokens import estimate_tokens
 from remory.vault.call import Call
@@ -88,8 +89,8 @@ def _show_version_at(call: Call, found: Found, as_of: int) -> None:
     with call.read() as connection:
         state = scalar(
             connection,
-            "SELECT before FROM journal JOIN batch ON batch.n = journal.batch WHERE entity = 'memory' AND subject = ? "
-            "AND time > ? AND before IS NOT NULL ORDER BY journal.n LIMIT 1",
+            f"SELECT before FROM {WITH_MAKERS} WHERE entity = 'memory' AND subject = ? "
+            "AND coalesce(made.time, batch.time) > ? AND before IS NOT NULL ORDER BY journal.n LIMIT 1",
             found.memory.n,
             as_of,
         )

@@ -25,6 +25,7 @@ TABLES = (
     Table(
         "review_item",
         _ANSWERS,
+        quotes_memories=True,
         # Going stale first has the question's other memories examined again.
         before_erasing=(
             f"UPDATE review_item SET stale = 1 WHERE {_ABOUT_ERASED}",

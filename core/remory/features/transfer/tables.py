@@ -9,7 +9,8 @@ _AUTHOR_INSERTED = Fault(
     "inserted",
     "Another author or time for a change of the memory {} was inserted",
     "n IN (SELECT subject FROM imported_change CROSS JOIN journal ON journal.n = entry "
-    "CROSS JOIN batch ON batch.n = journal.batch WHERE entity = 'memory' AND batch.operation != 'import')",
+    "CROSS JOIN batch ON batch.n = journal.batch WHERE entity = 'memory' "
+    "AND batch.operation NOT IN ('import', 'erase'))",
 )
 _DROP_AUTHORS = (
     "DELETE FROM imported_change WHERE entry IN "

@@ -9,7 +9,7 @@ from remory.features.memories.paths import path_view
 from remory.features.memories.views import memory_view
 from remory.features.recall.searching import log_read
 from remory.language.grounding import Source
-from remory.masking import mask
+from remory.masking import screened
 from remory.operations.paths import (
     Boot,
     BootDraft,
@@ -86,7 +86,7 @@ def draft_boot(call: Call, request: DraftBoot) -> BootDraft:
             shared_paths=", ".join(boot.SHARED_PATHS),
         )
     call.caller.require_scope(boot.BOOT_SCOPE)
-    memories, notes = _draft_sources(call, path), mask(request.notes or "")
+    memories, notes = _draft_sources(call, path), screened(request.notes or "")
     if not memories and not notes:
         raise NotFound(
             "There is nothing yet to draft {path} from.", "Give `notes`, or remember some preferences.", path=path

@@ -96,7 +96,8 @@ def _check_record(connection: Connection, table: str, n: int, versions: Iterable
     tampering = present = latest_state = None
     for step in versions:
         if isinstance(step, Entry):
-            if step.salt:
+            # A history that was destroyed is written again from its start when part of the memory is made private.
+            if step.salt and not (last and not last.salt and step.before_digest is None):
                 tampering = tampering or _tampering(table, last, step.before)
             last, latest_state = step, step.before or latest_state
         else:

@@ -27,7 +27,7 @@ from remory.features.transfer.imports import file_types
 from remory.features.transfer.imports.chat_exports import EXPORTS, NO_TURNS, read_export
 from remory.features.transfer.imports.progress import ImportProgress, Stopped
 from remory.features.transfer.systems import detect
-from remory.features.transfer.systems.values import ImportSource
+from remory.features.transfer.systems.values import ImportSource, private_spans
 from remory.features.transfer.systems.writer import store_records
 from remory.vault.vault import Vault
 
@@ -156,6 +156,7 @@ class Importer:
         skipped = Counter(tally.skipped)
         source = ImportSource(self._vault, system, entry, stream, self._scope, tally.skipped, self._pause)
         progress.is_importing_memories = True
+        private_spans.set(tally.private)
         try:
             store_records(self._vault, detect.import_records(source), progress, lambda: self._advance(stream.tell()))
         finally:

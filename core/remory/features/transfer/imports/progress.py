@@ -48,7 +48,7 @@ class ImportProgress:
             examples.append(location)
 
     def report(self) -> ImportReport:
-        skipped = dict(self.tally.skipped)
+        skipped = dict(self.tally.left_out())
         known = sum(skipped.pop(reason, 0) for reason in _KNOWN)
         return ImportReport(
             id=self.id,

@@ -6,6 +6,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import IO, Any
@@ -17,6 +18,7 @@ from remory.features.capture.file_entries import Entry
 from remory.features.capture.ingest import NOTHING_TO_KEEP, sanitised
 from remory.features.notes.importer import ACTOR
 from remory.features.transfer.systems.records import Change, Version, VersionedMemory
+from remory.masking import part_private
 from remory.store.records import MemoryRecord, as_json, pack, with_text
 from remory.vault.vault import Vault
 
@@ -81,6 +83,10 @@ class ImportSource:
         return [VersionedMemory(versions, is_dated=created is not None, has_own_scope=False)]
 
 
+private_spans: ContextVar[Counter[str]] = ContextVar("private_spans")
+"""Where `clean_text` counts the spans that it leaves out, for the import that is running."""
+
+
 def imported_id(system: str, *identity: object) -> str:
     """Returns an id that is the same at each import and in each vault, so that nothing is added twice."""
     named = as_json((system, *map(str, identity)))
@@ -94,7 +100,10 @@ def text_of(value: object) -> str:
 
 
 def clean_text(value: object) -> str:
-    return sanitised(text_of(value))
+    text = text_of(value)
+    if (counts := private_spans.get(None)) is not None:
+        counts.update(part_private(text).kinds)
+    return sanitised(text)
 
 
 def label(value: object) -> str | None:
