@@ -1,8 +1,13 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
+from tests.features.review.asking import conflict, questions
+from tests.formats.making import PASSPHRASE
 from tests.store.test_projects import git, repository, scope_in
+from tests.support.engine import InProcess
 
 TABLES = "mute episode lifted note_file note_folder tool_event reference agent review_item review_source"
 
@@ -135,3 +140,35 @@ def test_mistakes_are_refused_with_their_cause(engine, tmp_path):
         ("split_project", {"remote": "https://example.org/x"}, "not known"),
     ):
         assert cause in engine.refusal(operation, project="shop", **arguments).message
+
+
+def test_a_split_takes_a_folders_files_and_they_stay_there_when_edited(engine, tmp_path):
+    for name in ("thesis", "divorce"):
+        (folder := tmp_path / "Documents" / name).mkdir(parents=True)
+        (folder / "plan.md").write_text(f"Finish the {name}")
+    engine.call("import", path=str(folder.parent), scope="project:Documents", wait=True)
+    engine.call("split_project", project="Documents", folder=str(folder))
+    (folder / "plan.md").write_text("Settle for the house")
+    engine.call("import", path=str(folder.parent), wait=True)
+    assert scopes(engine) == {"Finish the thesis": "project:Documents", "Settle for the house": "project:divorce"}
+
+
+def test_an_open_question_follows_its_project(engine):
+    asked = conflict(engine, scope="project:old")["id"]
+    done = engine.call("rename_project", project="old", name="new")
+    assert [item["id"] for item in questions(engine)] == [asked]
+    assert engine.sql("SELECT scope FROM review_item") == [("project:new",)]
+    engine.call("undo", batch=done["batch"])
+    assert [item["id"] for item in questions(engine)] == [asked]
+
+
+def test_documents_claims_no_subfolder_in_a_vault_of_format_1(home, tmp_path, monkeypatch):
+    monkeypatch.setenv("REMORY_PASSPHRASE", PASSPHRASE)
+    shutil.copytree(Path(__file__).parents[2] / "formats/1", home.folder)
+    with InProcess() as engine:
+        engine.sql("INSERT INTO project VALUES (99, 'project:Documents')")
+        engine.sql("INSERT INTO project_alias (alias, project) VALUES (?, 99)", f"path:{tmp_path / 'Documents'}")
+        assert scope_in(engine, tmp_path / "Documents/thesis") == "project:thesis"
+        engine.call("merge_projects", project="thesis", into="Documents")
+        assert scope_in(engine, tmp_path / "Documents/thesis") == "project:Documents"
+        assert_sound(engine)
