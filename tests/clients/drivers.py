@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
+import sqlite3
 import subprocess
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
@@ -46,7 +48,7 @@ class Client:
         self.data = self.home / self.folder
         self.hook_log = root / "hooks.jsonl"
         self.terminal = None
-        self.project.mkdir(parents=True)
+        self.project.mkdir(parents=True, exist_ok=True)
         self.environment = {
             "HOME": str(self.home),
             "PATH": os.pathsep.join([str(programs), str(Path(shutil.which("node")).parent), os.defpath]),
@@ -57,7 +59,7 @@ class Client:
         }
         if "PYTHONPATH" in os.environ:  # so that hooks run the same Remory as the tests
             self.environment["PYTHONPATH"] = os.environ["PYTHONPATH"]
-        (root / "tmp").mkdir()
+        (root / "tmp").mkdir(exist_ok=True)
         self.run("git", "init", "--quiet")
         self.configure()
 
@@ -78,10 +80,12 @@ class Client:
 
     def connect(self):
         """Connects Remory and turns capture on, and adds a hook beside each of Remory's that logs its input."""
-        self.remory("connect", self.name, "--yes")
+        self.remory("connect", self.name, "--yes", "--allow-reading")
         self.remory("capture", "on", self.name)
+        self.log_hooks(f'printf "%s\\n" "$(cat)" >> {shlex.quote(str(self.hook_log))}')
+
+    def log_hooks(self, log):
         settings = json.loads((self.data / self.hooks_file).read_text())
-        log = f'printf "%s\\n" "$(cat)" >> {shlex.quote(str(self.hook_log))}'
         for groups in settings["hooks"].values():
             groups.append({"hooks": [{"type": "command", "command": log}]})
         write(self.data / self.hooks_file, settings)
@@ -157,7 +161,7 @@ class ClaudeCode(Client):
             "projects": {str(self.project): {"hasTrustDialogAccepted": True}},
         }
         write(self.home / ".claude.json", answers)
-        write(self.data / "settings.json", {"permissions": {"allow": ["mcp__remory", "Bash(sh load.sh)"]}})
+        write(self.data / "settings.json", {"permissions": {"allow": ["mcp__remory__remember", "Bash(sh load.sh)"]}})
 
     def open(self, *options):
         return super().open("--permission-mode", "default", *options)
@@ -282,4 +286,59 @@ class Gemini(Client):
         return {"tool": f"mcp_remory_{tool}", "arguments": arguments}
 
 
-CLIENTS = (ClaudeCode, Codex, Gemini)
+class OpenCode(Client):
+    name = "opencode"
+    package = "opencode-ai"
+    program = "opencode"
+    folder = ".local/share/opencode"
+    records = ()
+    ready = "ctrl+p"
+    one_shot = ("run",)
+    quit_command = "/exit"
+    resume = ("--continue",)
+    compact_command = "/compact"
+    compacted = "The scripted summary"
+
+    def configure(self):
+        self.settings = self.home / ".config/opencode"
+        self.environment |= {"OPENCODE_DISABLE_MODELS_FETCH": "1", "OPENCODE_DISABLE_AUTOUPDATE": "1"}
+        provider = {
+            "npm": "@ai-sdk/anthropic",
+            "options": {"baseURL": f"{self.model.url}/v1", "apiKey": KEY},
+            "models": {"scripted": {"limit": {"context": 200_000, "output": 8000}}},
+        }
+        settings = {
+            "model": "scripted/scripted",
+            "provider": {"scripted": provider},
+            # By default it asks about nothing.
+            "permission": {"*": "ask", "bash": {"sh load.sh": "allow"}, "task": "allow", "remory_remember": "allow"},
+        }
+        write(self.settings / "opencode.json", settings)
+        # Otherwise it installs this package from npm before it loads any plugin.
+        (self.settings / "node_modules").mkdir()
+        write(self.settings / "package-lock.json", {"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}})
+
+    def log_hooks(self, log):
+        """Its hooks' input is the plugin's own making, so there is nothing to learn from it."""
+
+    def save(self, target):
+        """Also copies the conversations' tables, as SQL."""
+        super().save(target)
+        if (path := self.data / "opencode.db").exists():
+            with closing(sqlite3.connect(path)) as database:
+                wanted = re.compile(r"(CREATE TABLE|INSERT INTO) [`\"](session|message|part)[`\"]")
+                write(target / "home/opencode.sql", "\n".join(filter(wanted.match, database.iterdump())) + "\n")
+
+    def rewind(self):
+        self.terminal.enter("/undo")
+        self.terminal.expect("reverted")
+        self.terminal.press("C-u")
+
+    def shell_call(self, command):
+        return {"tool": "bash", "arguments": {"command": command, "description": "Run it"}}
+
+    def remory_call(self, tool, **arguments):
+        return {"tool": f"remory_{tool}", "arguments": arguments}
+
+
+CLIENTS = (ClaudeCode, Codex, Gemini, OpenCode)

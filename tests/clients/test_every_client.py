@@ -1,9 +1,15 @@
-"""What holds for Claude Code, Codex and Gemini CLI alike."""
+"""What holds for Claude Code, Codex, Gemini CLI and OpenCode alike."""
 
+import os
 import random
+import threading
 
 import pytest
 
+from remory.base.home import Home
+from remory.features.connect.clients import find_client
+from remory.features.connect.first_hook import marker_of
+from remory.server.tool_sets import INSTRUCTIONS
 from tests.clients.drivers import CLIENTS
 from tests.clients.model import text_of
 
@@ -41,8 +47,8 @@ def test_one_shot(memories, client, captured):
     request = client.ask(PROMPT, "Use the tunnel.")
     captured.expect([PROMPT], ["Use the tunnel."])
     assert_given_memory(request)
-    assert "Remory is the user's private long-term memory" in text_of(request), "the MCP server's instructions"
-    assert captured.queries() == [PROMPT]
+    assert INSTRUCTIONS.splitlines()[0] in text_of(request), "the MCP server's instructions"
+    assert [query.strip('"') for query in captured.queries()] == [PROMPT]  # OpenCode quotes it
 
 
 def test_remory_tools(client, model, captured):
@@ -65,6 +71,38 @@ def test_remory_tools(client, model, captured):
     captured.expect([*prompts, "Note the port"], [*answers, "Noted."])
     stored = [each for each in captured.api.call("list")["memories"] if each["origin"] == f"agent:{client.name}"]
     assert [(each["text"], each["scope"]) for each in stored] == [("The shop listens on port 8412", "project:shop")]
+
+
+def test_reading_without_asking(client, model, captured):
+    """With no terminal, a client refuses a tool that it would have asked about."""
+    captured.api.call("remember", text=RELATED, scope="global")
+    (client.project / "load.sh").write_text("echo loaded")
+    first = model.on("Look it up", held=True, **client.shell_call("sh load.sh"))
+    threading.Timer(20, first.released.set).start()  # Codex does not wait for its MCP servers to start
+    model.on("", **client.remory_call("recall", query="Heron VPN"))
+    answer = model.on("", "Found.")
+    client.run(client.program, *client.one_shot, "Look it up")
+    assert RELATED in text_of(answer.request)
+    assert [read["query"] for read in captured.api.call("recall_log")["reads"] if read["operation"] == "recall"] == [
+        "Heron VPN"
+    ]
+
+
+def test_doctor(client, captured):
+    def state():
+        (found,) = (each for each in captured.api.call("clients")["clients"] if each["client"] == client.name)
+        return found.get("awaits_first_hook", False), [problem["message"] for problem in found["problems"]]
+
+    assert not state()[1]
+    marker = marker_of(find_client(client.name), Home.from_environment())
+    marker.touch()  # as connecting leaves it, though trusting the hooks may have run one
+    connected = marker.stat().st_mtime
+    assert state() == (True, [])
+    client.ask(PROMPT, "Use the tunnel.")
+    assert state() == (False, [])
+    marker.touch()  # as if no hook had run
+    os.utime(marker, (connected, connected))
+    assert state()[1] == ["It has been used since it was connected, but has run none of Remory's hooks."]
 
 
 def test_failing_tool(client, model, captured):

@@ -125,3 +125,17 @@ def test_capture_is_turned_on_paused_and_kept_out_of_a_folder_and_notes_are_impo
     until(lambda: report.chip.text() == "Undone")
     window.commands.go("memories")
     until(lambda: listed(window.workspace.memories) == ["Look at the till"])
+
+
+def test_a_box_lets_a_client_read_without_asking(quick_window):
+    settings = Path.home() / ".claude/settings.json"
+    settings.parent.mkdir()
+    quick_window.commands.go("agents")
+    row = until(lambda: quick_window.workspace.agents.connections.client_rows.get("claude-code"))
+    row.allow_reading.click()
+    assert not settings.exists()
+    click(row.start)
+    until(lambda: row.works)
+    assert "mcp__remory__recall" in settings.read_text() and row.allow_reading.isChecked()
+    row.allow_reading.click()
+    until(lambda: "mcp__remory__recall" not in settings.read_text())

@@ -4,6 +4,7 @@ It runs on every prompt, so it imports next to nothing. Whatever happens it exit
 """
 # ruff: noqa: PTH110, PTH118, PTH123
 
+import contextlib
 import json
 import os
 import socket
@@ -12,7 +13,7 @@ import threading
 import time
 
 from remory.base import locations
-from remory.base.hook_events import STEPS, timeout_seconds
+from remory.base.hook_events import STEPS, timeout_seconds, unheard_marker
 from remory.base.limits import MAX_REQUEST_BYTES
 
 _SWITCH = "REMORY_HOOKS"
@@ -71,9 +72,13 @@ class _Hook:
     def _relay(self) -> None:
         # Read even when there is nothing to do, or the client would write to a closed pipe.
         event = None if os.isatty(0) else _read_event()
+        client, agent = _client_and_agent(self._arguments)
+        # Cursor also runs the hooks that are set up for Claude Code.
+        if client in STEPS and isinstance(event, dict) and (client == "cursor" or "cursor_version" not in event):
+            with contextlib.suppress(OSError):
+                os.unlink(unheard_marker(self._folder, client))  # noqa: PTH108
         if os.environ.get(_SWITCH, "").strip().lower() in _OFF:
             return
-        client, agent = _client_and_agent(self._arguments)
         if client not in STEPS or not isinstance(event, dict):
             os.write(2, _USAGE.encode())
             return

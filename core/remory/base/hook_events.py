@@ -11,6 +11,7 @@ from remory.base import locations
 STEPS: dict[str, dict[str, str]] = {
     "claude-code": {
         "SessionStart": "start",
+        "SubagentStart": "subagent",
         "UserPromptSubmit": "prompt",
         "PreToolUse": "before",
         "PostToolUse": "tool",
@@ -19,6 +20,7 @@ STEPS: dict[str, dict[str, str]] = {
     },
     "codex": {
         "SessionStart": "start",
+        "SubagentStart": "subagent",
         "UserPromptSubmit": "prompt",
         "PreToolUse": "before",
         "PostToolUse": "tool",
@@ -52,6 +54,15 @@ STEPS: dict[str, dict[str, str]] = {
         "session_compact": "compact",
         "session_shutdown": "end",
     },
+    # Remory's plugin for OpenCode sends these.
+    "opencode": {
+        "session.start": "start",
+        "subagent.start": "subagent",
+        "chat.message": "prompt",
+        "tool.execute.before": "before",
+        "tool.execute.after": "tool",
+        "dispose": "end",
+    },
 }
 
 # Cursor's hooks.json is {"version": 1, "hooks": {EVENT: [{"command": ...}]}}, without the others' inner "hooks".
@@ -65,6 +76,11 @@ TOOL_MATCHERS: dict[str, str] = {
 }
 
 DEFAULT_TIMEOUT_MS = 2000
+
+
+def unheard_marker(folder: str, client: str) -> str:
+    """Returns the path of the file that connecting leaves, and that the client's first hook deletes."""
+    return os.path.join(folder, "connections", f"{client}.unheard")
 
 
 def timeout_seconds(folder: str) -> float:

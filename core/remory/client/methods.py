@@ -296,6 +296,7 @@ class Methods(MethodsBase):
         http: bool | None = None,
         read_only: bool | None = None,
         scopes: Sequence[str] | None = None,
+        allow_reading: bool | None = None,
         preview: bool = False,
     ) -> ops.clients.ClientChanged:
         """Add Remory to a client's settings, or mend it there: the MCP server, and hooks where it has them. Each file
@@ -305,10 +306,11 @@ class Methods(MethodsBase):
             client: As `clients` names it
             http: Instead of stdio
             scopes: Empty for every scope
+            allow_reading: Let the client use the reading tools without asking each time
             preview: Only show the change
         """
         return self._call(ops.clients.Connect, client=client, http=http, read_only=read_only, scopes=scopes,
-            preview=preview)
+            allow_reading=allow_reading, preview=preview)
 
     def constrain(
         self,
@@ -767,7 +769,7 @@ class Methods(MethodsBase):
 
     def hook(
         self,
-        client: Literal['claude-code', 'codex', 'gemini', 'cursor', 'pi'],
+        client: Literal['claude-code', 'codex', 'gemini', 'cursor', 'pi', 'opencode'],
         event: Mapping[str, Any],
     ) -> ops.hooks.HookAnswer:
         """Answer one hook event of a client. `remory hook` calls this; an agent calls context instead. For any agent.

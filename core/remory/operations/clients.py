@@ -14,6 +14,7 @@ class ClientProblem(Explained):
     message: str
     hint: str
     is_fault: bool = Field(description="false for what may well be meant")
+    is_mended_in_client: bool = Field(default=False, description="Connecting again does not mend it")
 
 
 class Connection(Result):
@@ -22,6 +23,11 @@ class Connection(Result):
     found: bool
     connected: bool
     transport: str | None = None
+    allows_reading: bool | None = Field(
+        default=None,
+        description="Whether it may use the reading tools without asking; absent if `connect` cannot set that",
+    )
+    awaits_first_hook: bool = Field(default=False, description="None of its hooks has run since it was connected")
     files: list[str]
     problems: list[ClientProblem]
 
@@ -55,6 +61,9 @@ class Connect(Operation[ClientChanged], name="connect"):
     http: bool | None = Field(None, description="Instead of stdio")
     read_only: bool | None = None
     scopes: Scopes | None = Field(None, description="Empty for every scope")
+    allow_reading: bool | None = Field(
+        None, description="Let the client use the reading tools without asking each time"
+    )
     preview: bool = Field(False, description="Only show the change")
 
 

@@ -18,7 +18,7 @@ class HookAnswer(Result):
 class Hook(Operation[HookAnswer], name="hook", access=Access.READ, urgent=True):
     """Answer one hook event of a client. `remory hook` calls this; an agent calls context instead."""
 
-    client: Literal["claude-code", "codex", "gemini", "cursor", "pi"]
+    client: Literal["claude-code", "codex", "gemini", "cursor", "pi", "opencode"]
     event: dict[str, Any] = Field(description="As the client sent it")
 
 

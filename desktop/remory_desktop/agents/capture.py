@@ -19,6 +19,7 @@ SOURCE_TITLES = {
     "codex": "Codex",
     "gemini": "Gemini CLI",
     "openclaw": "OpenClaw",
+    "opencode": "OpenCode",
     "pi": "pi",
 }
 

@@ -1,6 +1,7 @@
 """The clients on this computer and every other agent, each with what can be done about it."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox
 
 from remory.operations.agents import Agent, Agents, RevokeAgent
 from remory.operations.clients import ClientChanged, Clients, Connect, Connection, Disconnect
@@ -19,15 +20,20 @@ _POLL_MS = 10_000
 class AgentRow(Row):
     def __init__(self) -> None:
         super().__init__()
+        self.works = False
         self.limit = Button(self.tr("Limit…"))
         self.end = Button()
         self.preview = Button(self.tr("See the change…"), role="link")
         self.start = Button(role="primary")
+        self.allow_reading = QCheckBox(self.tr("Reads without asking"))
+        self.allow_reading.setToolTip(self.tr("Lets it search and read your memory without asking you each time."))
+        self.allow_reading.hide()
+        self.line.addWidget(self.allow_reading)
         for button in (self.limit, self.end, self.preview, self.start):
             self.line.addWidget(button)
 
     def show_client(self, client: Connection, agent: Agent | None, next_steps: str) -> None:
-        is_broken = any(problem.is_fault for problem in client.problems)
+        is_broken = any(problem.is_fault and not problem.is_mended_in_client for problem in client.problems)
         problems = [localised(problem.message, problem.hint) for problem in client.problems]
         if is_broken:
             self.chip.say(self.tr("Needs mending"), "error")
@@ -40,6 +46,10 @@ class AgentRow(Row):
         self.start.set_label(self.tr("Mend") if is_broken else self.tr("Connect"))
         self.end.set_label(self.tr("Disconnect…"))
         works = client.connected and not is_broken
+        self.allow_reading.setVisible(client.allows_reading is not None)
+        if works or client.allows_reading:  # until then the box holds the choice for connecting
+            self.allow_reading.setChecked(bool(client.allows_reading))
+        self.works = works
         self.offer({self.start: not works, self.preview: not works, self.limit: works, self.end: client.connected})
 
     def show_agent(self, agent: Agent) -> None:
@@ -53,7 +63,7 @@ class AgentRow(Row):
     def _show(self, title: str, note: str) -> None:
         self.title.setText(title)
         self.set_note(note)
-        for button in (self.limit, self.end, self.preview, self.start):
+        for button in (self.allow_reading, self.limit, self.end, self.preview, self.start):
             button.setAccessibleDescription(title)
 
     def _rights(self, agent: Agent | None) -> str:
@@ -118,11 +128,16 @@ class Connections(Page):
 
     def _client_row(self, client: Connection) -> AgentRow:
         row, name = AgentRow(), client.client
-        row.start.clicked.connect(lambda: self.write(Connect(client=name), self._connected))
-        row.preview.clicked.connect(lambda: self._preview(Connect(client=name), client.title))
+
+        def request() -> Connect:
+            return Connect(client=name, allow_reading=row.allow_reading.isChecked())
+
+        row.start.clicked.connect(lambda: self.write(request(), self._connected))
+        row.allow_reading.clicked.connect(lambda: self.write(request(), self._connected) if row.works else None)
+        row.preview.clicked.connect(lambda: self._preview(request(), client.title))
         row.end.clicked.connect(lambda: self._preview(Disconnect(client=name), client.title))
         row.limit.clicked.connect(lambda: self._limit(name, client.title))
-        for button in (row.start, row.preview, row.end):
+        for button in (row.allow_reading, row.start, row.preview, row.end):
             button.setEnabled(not self._is_demo)
         return row
 

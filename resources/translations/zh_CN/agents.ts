@@ -135,6 +135,10 @@
       <translation>已在这台电脑上找到</translation>
     </message>
     <message>
+      <source>Lets it search and read your memory without asking you each time.</source>
+      <translation>允许它搜索和读取你的记忆，不必每次询问你。</translation>
+    </message>
+    <message>
       <source>Limit…</source>
       <translation>限制…</translation>
     </message>
@@ -157,6 +161,10 @@
     <message>
       <source>Reads and writes {scopes}</source>
       <translation>可以读写：{scopes}</translation>
+    </message>
+    <message>
+      <source>Reads without asking</source>
+      <translation>读取时不询问</translation>
     </message>
     <message>
       <source>Revoke</source>

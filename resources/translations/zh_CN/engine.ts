@@ -150,6 +150,10 @@
       <translation>请在“设置”的“模型”中安装。</translation>
     </message>
     <message>
+      <source>It has been used since it was connected, but has run none of Remory's hooks.</source>
+      <translation>连接之后它已被使用过，但没有运行过 Remory 的任何钩子。</translation>
+    </message>
+    <message>
       <source>It is a backup of another vault, and takes the present one's place: the two are not joined.</source>
       <translation>这是另一个记忆库的备份，它会取代当前的记忆库，两者不会合并。</translation>
     </message>
@@ -184,6 +188,10 @@
     <message>
       <source>Its extension is missing or out of date.</source>
       <translation>它的扩展缺失或已过时。</translation>
+    </message>
+    <message>
+      <source>Its hooks for {events} are not trusted, so it skips them.</source>
+      <translation>它的 {events} 钩子未被信任，因此会被跳过。</translation>
     </message>
     <message>
       <source>Its hooks for {missing} are missing.</source>
@@ -306,8 +314,16 @@
       <translation>请重启 OpenClaw 的网关。</translation>
     </message>
     <message>
+      <source>Restart OpenCode.</source>
+      <translation>请重启 OpenCode。</translation>
+    </message>
+    <message>
       <source>Restart VS Code, and allow the server to start if it asks.</source>
       <translation>请重启 VS Code；如有询问，请允许服务器启动。</translation>
+    </message>
+    <message>
+      <source>Restart {title} in a folder that it trusts, and check that no setting turns its hooks or plugins off.</source>
+      <translation>请在 {title} 信任的文件夹中重启它，并确认没有设置关闭了它的钩子或插件。</translation>
     </message>
     <message>
       <source>Restore a backup that has them. To go on without them, delete {path}.</source>
@@ -340,6 +356,10 @@
     <message>
       <source>Split it into smaller parts.</source>
       <translation>请把它拆成几个较小的部分。</translation>
+    </message>
+    <message>
+      <source>Start Codex, type /hooks, and trust Remory's hooks.</source>
+      <translation>请启动 Codex，输入 /hooks，并信任 Remory 的钩子。</translation>
     </message>
     <message>
       <source>Start a new Claude Code session. /mcp there should list remory.</source>

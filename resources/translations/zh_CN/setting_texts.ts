@@ -160,10 +160,6 @@
       <translation>保留的日记数</translation>
     </message>
     <message>
-      <source>Take notes from</source>
-      <translation>从哪里记笔记</translation>
-    </message>
-    <message>
       <source>Dream by schedule</source>
       <translation>定时做梦</translation>
     </message>
@@ -408,6 +404,14 @@
       <translation>OpenAI 兼容</translation>
     </message>
     <message>
+      <source>OpenCode: at the start (tokens)</source>
+      <translation>OpenCode：会话开始时（词元）</translation>
+    </message>
+    <message>
+      <source>OpenCode: with a prompt (tokens)</source>
+      <translation>OpenCode：每次提问时（词元）</translation>
+    </message>
+    <message>
       <source>Pause capture</source>
       <translation>暂停采集</translation>
     </message>
@@ -522,6 +526,10 @@
     <message>
       <source>Strength</source>
       <translation>强度</translation>
+    </message>
+    <message>
+      <source>Take notes from</source>
+      <translation>从哪里记笔记</translation>
     </message>
     <message>
       <source>Taken from an assistant's turn, unless the query asks what the assistant said</source>

@@ -8,7 +8,7 @@ import pytest
 
 from remory.cli.doctor import real_vault
 from remory.models.catalogue import default_name
-from tests.features.connect.disk import put, read, snapshot
+from tests.features.connect.disk import put, read, snapshot, trust_codex_hooks
 from tests.support.desktop import Keyring
 from tests.support.served import REMORY
 
@@ -61,11 +61,13 @@ def test_a_damaged_model_fails(doctor, home):
 def test_a_closed_vault_is_read_and_not_changed(remory, doctor, home, user):
     (user / ".codex/sessions").mkdir(parents=True)
     remory.json("connect", "codex")
+    trust_codex_hooks(user / ".codex")
     remory.json("capture", "on", "codex")
     before = snapshot(home.folder)
     findings = doctor()
     assert snapshot(home.folder) == before
     assert findings["vault"].startswith("ok") and findings["codex"].startswith("ok")
+    assert "No hook has run yet" in findings["codex"]
     assert findings["recovery key"].startswith("warning") and "not running" in findings["watchers"]
 
 
@@ -132,6 +134,8 @@ def test_broken_connections_fail_and_the_remedy_mends_them(remory, doctor, user)
     for name, said in zip(names, ("hooks for SessionStart", "revoked", "no entry", "gone/remory"), strict=True):
         assert findings[name].startswith("failed") and said in findings[name]
         remory.json("connect", name)
+    assert doctor()["codex"].startswith("failed: Its hooks for SessionStart")
+    trust_codex_hooks(user / ".codex")
     findings = doctor()
     assert all(findings[name].startswith("ok") for name in names)
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 
 def put(path, content):
@@ -18,3 +19,12 @@ def snapshot(folder, *, backups=False):
 
 def agent(remory, name):
     return next((each for each in remory.json("agents", "list")["agents"] if each["name"] == name), None)
+
+
+def trust_codex_hooks(folder):
+    """Writes what Codex does when its user trusts them all."""
+    with (folder / "config.toml").open("a") as config:
+        for event, groups in read(folder / "hooks.json")["hooks"].items():
+            for number in range(len(groups)):
+                key = f"{folder / 'hooks.json'}:{re.sub('(?<=.)(?=[A-Z])', '_', event).lower()}:{number}:0"
+                config.write(f'\n[hooks.state.{json.dumps(key)}]\ntrusted_hash = "sha256:0"\n')

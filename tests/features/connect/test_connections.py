@@ -125,7 +125,7 @@ def test_http_tokens_work_and_stay_out_of_the_files_where_they_can(remory, user,
             helper = entry_in(user / ".claude.json")["headersHelper"]
             token = json.loads(subprocess.check_output(helper, shell=True))["Authorization"].removeprefix("Bearer ")
         holders = [path for path, content in snapshot(user, backups=True).items() if token.encode() in content]
-        assert len(holders) == (name in ("cline", "lm-studio")) and token not in printed
+        assert len(holders) == (name in ("cline", "lm-studio", "opencode")) and token not in printed
         assert {path.stat().st_mode & 0o777 for path in (kept, *holders)} == {0o600}
         assert remory.json("connect", name)["changed"] is False
         client = Api(served.url, token)

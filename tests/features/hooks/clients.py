@@ -14,6 +14,7 @@ NAMES = {
     "gemini": ("SessionStart", "BeforeAgent", "AfterTool", "SessionEnd"),
     "cursor": ("sessionStart", "beforeSubmitPrompt", "postToolUse", "sessionEnd"),
     "pi": ("session_start", "before_agent_start", "tool_result", "session_shutdown"),
+    "opencode": ("session.start", "chat.message", "tool.execute.after", "dispose"),
 }
 
 

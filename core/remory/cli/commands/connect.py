@@ -34,7 +34,7 @@ OnlyPrint = Annotated[bool, typer.Option("--print", help="Only print what would 
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 AgentName = Annotated[str, typer.Argument(help="The agent's name, such as claude-code.")]
 
-_CLIENT_HELP = "claude-code, claude-desktop, codex, cursor, vscode, gemini, cline, openclaw, lm-studio or pi."
+_CLIENT_HELP = "claude-code, claude-desktop, codex, cursor, vscode, gemini, cline, openclaw, lm-studio, pi or opencode."
 _DIFF_STYLES = {"--": "bold", "++": "bold", "-": "red", "+": "green"}
 
 
@@ -59,6 +59,12 @@ def connect(
     scopes: Annotated[
         list[str] | None, typer.Option("--scope", help="A scope to keep it to. Repeat it for more, or give '' for all.")
     ] = None,
+    allow_reading: Annotated[
+        bool | None,
+        typer.Option(
+            "--allow-reading/--no-allow-reading", help="Whether it uses Remory's reading tools without asking you."
+        ),
+    ] = None,
     preview: OnlyPrint = False,
     yes: Yes = False,
 ) -> None:
@@ -73,18 +79,26 @@ def connect(
     from remory.features.connect.survey import survey
 
     if client is None:
-        if preview or (http, read_only, scopes) != (None, None, None):
+        if preview or (http, read_only, scopes, allow_reading) != (None, None, None, None):
             raise InvalidInput("No client was named.", "Give one of {client_help}", client_help=_CLIENT_HELP)
         _show_survey(cli, survey(cli.home))
         return
     chosen = find_client(client)
     scopes = cli.request(LimitAgent, name=chosen.name, scopes=scopes and [each for each in scopes if each]).scopes
     asked: Transport | None = None if http is None else "http" if http else "stdio"
-    choose_transport(ClientSettings(chosen, cli.home), asked)
+    settings = ClientSettings(chosen, cli.home)
+    choose_transport(settings, asked)
+    may_ask = not (preview or yes or cli.as_json) and prompts.can_confirm()
+    if allow_reading is None and settings.allows_reading is False and may_ask:
+        allow_reading = prompts.confirm(f"Let {chosen.title} search and read your memory without asking each time?")
+    elif allow_reading and settings.allows_reading is None:
+        note(f"Remory has no permission to set in {chosen.title}, so --allow-reading changes nothing.")
     agents = cli.run(Agents()).agents if cli.home.vault.exists() and not preview else []
     # Read again: opening the vault may have waited for a passphrase.
     settings = ClientSettings(chosen, cli.home)
-    plan = plan_connect(settings, agents, transport=asked, read_only=read_only, scopes=scopes)
+    plan = plan_connect(
+        settings, agents, transport=asked, read_only=read_only, scopes=scopes, allow_reading=allow_reading
+    )
     if preview:
         _print_entries(cli, plan, settings.excerpts())
         return
@@ -92,9 +106,11 @@ def connect(
         warn(f"{chosen.title} was not found on this machine.", "It will read these settings once it is installed.")
     if not plan.is_empty and not _agreed(cli, plan, yes):
         return
-    backups = apply.connect(plan, cli.run)
+    backups = apply.connect(plan, cli.home, cli.run)
     agent = next(agent for agent in cli.run(Agents()).agents if agent.name == chosen.name)
     steps = apply.next_steps(plan, cli.home)
+    if allow_reading is None and settings.allows_reading is False:
+        steps.append(f"To let it read without asking each time: remory connect {chosen.name} --allow-reading")
     if cli.as_json:
         show_json(_report(plan, not plan.is_empty, backups) | {"agent": agent.to_json(), "next": steps})
         return
@@ -129,7 +145,7 @@ def disconnect(
         return
     if plan.changes and not _agreed(cli, plan, yes):
         return
-    backups, revoked = apply.disconnect(plan, cli.run)
+    backups, revoked = apply.disconnect(plan, cli.home, cli.run)
     if cli.as_json:
         show_json(_report(plan, bool(plan.changes) or revoked, backups) | {"revoked": revoked})
         return

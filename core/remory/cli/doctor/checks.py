@@ -68,7 +68,8 @@ def _check_connections(home: Home, observed: Observed) -> Iterator[Finding]:
             yield (failed if problem.is_fault else warning)(each.client, problem.message, problem.hint)
         if each.connected and not each.problems:
             unknown = " Whether it is revoked is not known." if observed.agents is None else ""
-            yield ok(each.client, f"Connected by {each.transport}.{unknown}")
+            waiting = " No hook has run yet: start a new conversation in it." if each.awaits_first_hook else ""
+            yield ok(each.client, f"Connected by {each.transport}.{waiting}{unknown}")
     if not any(each.connected for each in connections):
         found = [each.client for each in connections if each.found]
         hint = f"Run `remory connect {found[0]}`." if found else "`remory connect` lists those that it knows."

@@ -8,7 +8,7 @@ from typing import Any
 
 from remory.base.home import Home
 from remory.errors import RemoryError
-from remory.features.connect import places
+from remory.features.connect import first_hook, places
 from remory.features.connect.commands import Shell, on_windows, quoted
 from remory.features.connect.files import FileChange, replace_files, require_replaceable
 from remory.features.connect.plan import NEW_TOKEN, Plan
@@ -21,7 +21,7 @@ Run = Callable[[Operation[Any]], Any]
 """Runs an operation as the owner."""
 
 
-def connect(plan: Plan, run: Run) -> list[Path]:
+def connect(plan: Plan, home: Home, run: Run) -> list[Path]:
     """Applies the plan and returns the backups. The agent comes first, so no entry works without its limits."""
     changes = plan.own_changes + plan.changes
     require_replaceable(changes)
@@ -29,17 +29,21 @@ def connect(plan: Plan, run: Run) -> list[Path]:
     if isinstance(changed, IssuedToken):
         changes = [_with_token(change, changed.token) for change in changes]
     try:
-        return replace_files(changes)
+        backups = replace_files(changes)
     except BaseException:
         if changed:
             with contextlib.suppress(RemoryError):  # the first failure is the one to report
                 run(Undo(batch=changed.batch))
         raise
+    if plan.changes_hooks:
+        first_hook.await_hook(plan.client, home)
+    return backups
 
 
-def disconnect(plan: Plan, run: Run) -> tuple[list[Path], bool]:
+def disconnect(plan: Plan, home: Home, run: Run) -> tuple[list[Path], bool]:
     """Applies the plan; returns the backups and whether it revoked the agent. Files go first: they need no vault."""
     backups = replace_files(plan.changes + plan.own_changes)
+    first_hook.marker_of(plan.client, home).unlink(missing_ok=True)
     if plugin := plan.client.plugin:
         for folder in places.resolve(plugin.folder):
             for emptied in (*((folder / name).parent for name in plugin.files), folder):

@@ -9,6 +9,7 @@ from typing import Any
 
 from remory.base.home import Home
 from remory.features.connect import files, places, preview
+from remory.features.connect.allowed_tools import AllowedTools
 from remory.features.connect.clients import SERVER_NAME, Client, ServerFile, Syntax
 from remory.features.connect.document import Document, Keys, Origins, nested
 from remory.features.connect.files import FileChange
@@ -53,11 +54,20 @@ class ClientSettings:
         if client.hooks:
             self._hooks_document = self._open(places.resolve(client.hooks.location)[0], Syntax.JSON)
             self.hooks = HookEntries(client, client.hooks, self._hooks_document)
+        self.allowed_tools: AllowedTools | None = None
+        if client.allowlist:
+            document = self._open(places.resolve(client.allowlist.location)[0], Syntax.JSON)
+            self.allowed_tools = AllowedTools(client.allowlist, document)
         self._excerpts = {path: self._excerpt(document) for path, document in self._documents.items()}
 
     @property
     def entries(self) -> list[Entry]:
         return [server.entry for server in self.servers if server.entry.transport]
+
+    @property
+    def allows_reading(self) -> bool | None:
+        """Whether the client may use the reading tools without asking, or None if Remory cannot set that."""
+        return not self.allowed_tools.missing() if self.allowed_tools else None
 
     @property
     def plugin_files(self) -> dict[Path, str]:
@@ -129,6 +139,8 @@ class ClientSettings:
                 ours |= nested(server.keys, server.entry.fields)
         if self.hooks and self._hooks_document is document:
             ours |= self.hooks.excerpt()
+        if self.allowed_tools and self.allowed_tools.document is document:
+            ours |= self.allowed_tools.excerpt()
         return document.render(preview.without_secrets(ours)) if ours else ""
 
 

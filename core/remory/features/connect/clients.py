@@ -66,6 +66,18 @@ class Hooks:
     """Whether an event lists groups of hooks, or the hooks themselves."""
     timeout_units_per_second: int = 1
     preamble: dict[str, object] = field(default_factory=dict)
+    needs_trust: bool = False
+    """The client skips each hook until the person trusts it, and records that in its server file."""
+
+
+@dataclass(frozen=True)
+class Allowlist:
+    """A client's list of the tools that it runs without asking."""
+
+    location: Location
+    keys: tuple[str, ...]
+    prefix: str
+    """What the client puts before the name of a tool of Remory's."""
 
 
 @dataclass(frozen=True)
@@ -93,11 +105,17 @@ class Client:
     """With `program` and the files' signs, what shows that it is installed."""
     hooks: Hooks | None = None
     plugin: Plugin | None = None
+    allowlist: Allowlist | None = None
     capture_source: str | None = None
 
 
 def _under(folder: Location, name: str) -> Location:
     return tuple(f"{spelling}/{name}" for spelling in folder)
+
+
+def _program(name: str) -> str:
+    """Returns a plugin's JavaScript, as one file with the part that they all share."""
+    return "\n".join(Path(__file__).with_name(each).read_text(encoding="utf-8") for each in (name, "run_hook.js"))
 
 
 _CLAUDE = ("$CLAUDE_CONFIG_DIR", "~/.claude")
@@ -109,7 +127,9 @@ _OPENCLAW = ("$OPENCLAW_STATE_DIR", "$OPENCLAW_HOME/.openclaw", "~/.openclaw")
 _PI = ("$PI_CODING_AGENT_DIR", "~/.pi/agent")
 _PI_EXTENSION = _under(_PI, "extensions/remory")
 _PI_FILE = _under(_PI_EXTENSION, "connection.json")
-_PI_PROGRAM = Path(__file__).with_name("pi_extension.js").read_text(encoding="utf-8")
+_OPENCODE = ("$XDG_CONFIG_HOME/opencode", "~/.config/opencode")
+_OPENCODE_PLUGINS = _under(_OPENCODE, "plugins")
+_OPENCODE_FILE = _under(_OPENCODE_PLUGINS, "remory.json")
 _CLINE_FILE = "settings/cline_mcp_settings.json"
 
 _CLIENT_LIST = (
@@ -123,6 +143,7 @@ _CLIENT_LIST = (
         program="claude",
         folders=(_CLAUDE,),
         hooks=Hooks(_under(_CLAUDE, "settings.json"), Shell.POSIX),
+        allowlist=Allowlist(_under(_CLAUDE, "settings.json"), ("permissions", "allow"), "mcp__remory__"),
         capture_source="claude-code",
     ),
     Client(
@@ -148,7 +169,7 @@ _CLIENT_LIST = (
         # Codex gives a server few variables and little time, and the bridge may have to start the engine.
         stdio_defaults={"env_vars": ["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"], "startup_timeout_sec": 60},
         program="codex",
-        hooks=Hooks(_under(_CODEX, "hooks.json"), Shell.CMD),
+        hooks=Hooks(_under(_CODEX, "hooks.json"), Shell.CMD, needs_trust=True),
         capture_source="codex",
     ),
     Client(
@@ -182,6 +203,7 @@ _CLIENT_LIST = (
         "Start a new Gemini CLI session. It runs servers only in folders that you have trusted.",
         program="gemini",
         hooks=Hooks(_under(_GEMINI, "settings.json"), Shell.POWERSHELL, timeout_units_per_second=1000),
+        allowlist=Allowlist(_under(_GEMINI, "settings.json"), ("tools", "allowed"), "mcp_remory_"),
         capture_source="gemini",
     ),
     Client(
@@ -226,8 +248,20 @@ _CLIENT_LIST = (
         "Start a new pi session.",
         folders=(_PI,),
         hooks=Hooks(_PI_FILE, Shell.CMD, grouped=False),
-        plugin=Plugin(_PI_EXTENSION, {"index.js": _PI_PROGRAM}, is_program=True),
+        plugin=Plugin(_PI_EXTENSION, {"index.js": _program("pi_extension.js")}, is_program=True),
         capture_source="pi",
+    ),
+    Client(
+        "opencode",
+        "OpenCode",
+        (ServerFile(_OPENCODE_FILE),),
+        Http("inline"),
+        "Restart OpenCode.",
+        program="opencode",
+        folders=(_OPENCODE,),
+        hooks=Hooks(_OPENCODE_FILE, Shell.CMD, grouped=False),
+        plugin=Plugin(_OPENCODE_PLUGINS, {"remory.js": _program("opencode_plugin.js")}, is_program=True),
+        allowlist=Allowlist(_OPENCODE_FILE, ("allowedTools",), "remory_"),
     ),
 )
 

@@ -40,8 +40,9 @@ def connect(call: Call, request: Connect) -> ClientChanged:
             transport=None if request.http is None else "http" if request.http else "stdio",
             read_only=request.read_only,
             scopes=request.scopes,
+            allow_reading=request.allow_reading,
         )
-        backups = [] if request.preview else apply.connect(plan, _runner(call))
+        backups = [] if request.preview else apply.connect(plan, call.vault.home, _runner(call))
     return _report(plan, not plan.is_empty, backups, apply.needed_steps(plan, call.vault.home))
 
 
@@ -55,7 +56,7 @@ def disconnect(call: Call, request: Disconnect) -> ClientChanged:
     with _editing:
         plan = plan_disconnect(ClientSettings(find_client(request.client), call.vault.home))
         is_live = any(each.name == plan.client.name and not each.revoked for each in agents(call, Agents()).agents)
-        backups = [] if request.preview else apply.disconnect(plan, _runner(call))[0]
+        backups = [] if request.preview else apply.disconnect(plan, call.vault.home, _runner(call))[0]
     return _report(plan, bool(plan.changes) or is_live, backups, [])
 
 

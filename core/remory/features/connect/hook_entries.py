@@ -1,10 +1,12 @@
 """Remory's entries among a client's hooks. They are known by their command, so nothing marks them."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from remory.base.home import Home
 from remory.base.hook_events import STEPS, TOOL_MATCHERS
+from remory.features.connect import files
 from remory.features.connect.clients import Client, Hooks
 from remory.features.connect.commands import Command, Shell, on_windows
 from remory.features.connect.document import Document, Keys, dotted, origin_key
@@ -49,9 +51,26 @@ class HookEntries:
                 return f"{dotted(keys)} in {self._document.path}"
         return None
 
-    def install(self, home: Home) -> None:
-        """Adds or updates Remory's hooks in place, since Codex remembers by position which hooks are trusted."""
-        document = self._document
+    def untrusted_events(self, config: Document) -> list[str]:
+        """Returns the events whose hooks Codex's `config` has no record of trusting, or has switched off."""
+        trusted = set()
+        for key, state in (config.get(("hooks", "state"), dict) or {}).items():
+            if isinstance(state, dict) and state.get("trusted_hash") and state.get("enabled") is not False:
+                path, *place = key.rsplit(":", 3)  # PATH:session_start:GROUP:HOOK
+                if files.real(Path(path)) == files.real(self._document.path):
+                    trusted.add(":".join(place).replace("_", ""))
+        return [
+            each.event
+            for each in self.installed()
+            if f"{each.event.lower()}:{each.keys[2]}:{each.keys[-1]}" not in trusted
+        ]
+
+    def install(self, home: Home) -> bool:
+        """Adds or updates Remory's hooks, and returns whether any changed.
+
+        Each keeps its place, since Codex remembers by position which hooks are trusted.
+        """
+        document, before = self._document, self._document.text
         for name, value in self._hooks.preamble.items():
             if document.get((name,)) is None:
                 document.set((name,), value)
@@ -72,6 +91,7 @@ class HookEntries:
         for event in self.missing_events():
             count = len(document.get(("hooks", event), list) or [])
             document.set(("hooks", event, count), self._new_entry(fresh, steps[event]))
+        return document.text != before
 
     def uninstall(self) -> None:
         for each in reversed(self.installed()):

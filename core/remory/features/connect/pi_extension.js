@@ -1,4 +1,4 @@
-// Remory for pi, which has neither MCP nor hooks of its own. `remory connect pi` writes this file, and replaces it.
+// Remory for pi. `remory connect pi` writes this file, and replaces it.
 // It runs the commands in connection.json, beside it.
 
 import { spawn } from "node:child_process";
@@ -6,18 +6,9 @@ import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 const CALL_MS = 120_000;
-const HOOK_MS = 35_000; // a hook gives up by itself before this
 const LOGGED_TOOLS = ["bash", "edit", "write"];
 
 const textOf = (content) => (content ?? []).map((part) => part.text ?? "").join("\n");
-
-function parsed(text) {
-  try {
-    return JSON.parse(text) ?? {};
-  } catch {
-    return {};
-  }
-}
 
 /** `remory mcp`, started on first use and again after it has ended. */
 class Bridge {
@@ -69,16 +60,6 @@ class Bridge {
     for (const part of [child, child.stdin, child.stdout]) part.unref?.();
     return child;
   }
-}
-
-function runHook(command, event) {
-  return new Promise((resolve) => {
-    const child = spawn(command, { shell: true, stdio: ["pipe", "pipe", "ignore"], timeout: HOOK_MS, windowsHide: true });
-    let output = "";
-    child.stdout.setEncoding("utf8").on("data", (chunk) => (output += chunk));
-    child.on("error", () => resolve({})).on("close", () => resolve(parsed(output)));
-    child.stdin.on("error", () => {}).end(JSON.stringify(event));
-  });
 }
 
 export default function (pi) {

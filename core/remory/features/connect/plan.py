@@ -29,6 +29,7 @@ class Plan:
     request: IssueToken | LimitAgent | RevokeAgent | None
     own_changes: list[FileChange] = field(default_factory=list)
     """To Remory's own record of the connection."""
+    changes_hooks: bool = False
 
     @property
     def is_empty(self) -> bool:
@@ -42,6 +43,7 @@ def plan_connect(
     transport: Transport | None = None,
     read_only: bool | None = None,
     scopes: list[str] | None = None,
+    allow_reading: bool | None = None,
 ) -> Plan:
     """Plans a connection, keeping what is not given. It edits `settings`, which then serves no other plan."""
     client, home = settings.client, settings.home
@@ -64,8 +66,9 @@ def plan_connect(
         else:
             wanted = stdio_entry(client, home, server.entry)
         server.document.merge(server.keys, wanted)
-    if settings.hooks:
-        settings.hooks.install(home)
+    changes_hooks = settings.hooks.install(home) if settings.hooks else False
+    if settings.allowed_tools and allow_reading is not None:
+        (settings.allowed_tools.add if allow_reading else settings.allowed_tools.remove)()
     changes = settings.changes(holds_token=bool(transport == "http" and client.http and client.http.token == "inline"))
     for path, text in settings.plugin_files.items():
         content = files.read_file(path)
@@ -77,13 +80,15 @@ def plan_connect(
     if needs_token or limits:
         request = (IssueToken if needs_token else LimitAgent).parse({"name": client.name, **limits})
     kept_token = _token_change(settings, token_file_content(client, token) if transport == "http" else None)
-    return Plan(client, transport, changes, request, _differing(settings.receipt(keep=True), kept_token))
+    return Plan(client, transport, changes, request, _differing(settings.receipt(keep=True), kept_token), changes_hooks)
 
 
 def plan_disconnect(settings: ClientSettings) -> Plan:
     for server in settings.servers:
         if server.entry.transport:
             server.document.remove(server.keys)
+    if settings.allowed_tools:
+        settings.allowed_tools.remove()
     if settings.hooks:
         settings.hooks.uninstall()
     changes = settings.changes()

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from remory.base.endpoint import find_engine
 from remory.base.home import Home
 from remory.errors import RemoryError
-from remory.features.connect import files, places
+from remory.features.connect import files, first_hook, places
 from remory.features.connect.client_settings import ClientSettings
 from remory.features.connect.clients import CLIENTS, Client
 from remory.features.connect.commands import Command
@@ -39,8 +39,11 @@ def _connection(client: Client, home: Home, agents: list[Agent]) -> Connection:
         connection.files = [str(server.document.path) for server in settings.servers]
         if entries := settings.entries:
             connection.connected, connection.transport = True, entries[0].transport
+        connection.allows_reading = settings.allows_reading
+        connection.awaits_first_hook = bool(entries and first_hook.awaited_since(client, home))
         if entries or (settings.hooks and settings.hooks.installed()):
             connection.problems = list({each.message: each for each in _problems(settings, agents)}.values())
+            connection.problems = connection.problems + list(_idle_hooks(settings))
     except RemoryError as error:
         was_connected = any(agent.name == client.name and not agent.revoked for agent in agents)
         hint = Phrase(error.hint).without("Nothing was changed. ")
@@ -84,6 +87,29 @@ def _problems(settings: ClientSettings, agents: list[Agent]) -> Iterator[ClientP
     for agent in agents:
         if agent.name in names and agent.revoked:
             yield _fault(Phrase("The agent {name} is revoked.", name=agent.name), again)
+
+
+def _idle_hooks(settings: ClientSettings) -> Iterator[ClientProblem]:
+    """Yields why hooks that are in place do not run."""
+    client, hooks = settings.client, settings.hooks
+    if not (client.hooks and hooks and hooks.installed()) or hooks.switched_off_by():
+        return
+    since = first_hook.awaited_since(client, settings.home)
+    trust = "Start Codex, type /hooks, and trust Remory's hooks."
+    if client.hooks.needs_trust and (untrusted := hooks.untrusted_events(settings.servers[0].document)):
+        message = Phrase("Its hooks for {events} are not trusted, so it skips them.", events=", ".join(untrusted))
+        yield ClientProblem(message=message, hint=trust, is_fault=True, is_mended_in_client=True)
+    elif since and first_hook.has_begun_conversation(client, since):
+        restart = Phrase(
+            "Restart {title} in a folder that it trusts, and check that no setting turns its hooks or plugins off.",
+            title=client.title,
+        )
+        yield ClientProblem(
+            message="It has been used since it was connected, but has run none of Remory's hooks.",
+            hint=trust if client.hooks.needs_trust else restart,
+            is_fault=True,
+            is_mended_in_client=True,
+        )
 
 
 def _token_problems(settings: ClientSettings, again: str) -> Iterator[ClientProblem]:

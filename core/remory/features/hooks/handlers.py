@@ -107,6 +107,8 @@ class _Event:
         match self._step:
             case "start":
                 return self._start()
+            case "subagent":
+                return self._start_subagent()
             case "prompt":
                 return self._prompt()
             case "compact":
@@ -134,6 +136,11 @@ class _Event:
         kept = injected.memories if source == "resume" and not injected.compacted else frozenset()
         holds_since = self._call.now if source == "compact" else injected.holds_since
         return self._inject(Injected(kept, holds_since=holds_since), with_opening=True)
+
+    def _start_subagent(self) -> dict[str, Any] | None:
+        """Gives the opening. The event has the parent's id, and the parent's conversation gets none of this."""
+        output = self._inject(Injected(), with_opening=True)
+        return output and {"hookSpecificOutput": output["hookSpecificOutput"]}
 
     def _prompt(self) -> dict[str, Any] | None:
         injected = self._episodes.injected.get(self._key)
@@ -217,7 +224,7 @@ class _Event:
         return milliseconds < _DELIVERED_SHARE * self._settings[TIMEOUT_MS]
 
     def _set_injected(self, injected: Injected) -> None:
-        if self._conversation:
+        if self._conversation and self._step != "subagent":
             self._episodes.injected.set(self._key, injected, durably=not self._call.caller.read_only)
             self._episodes.wake()
 

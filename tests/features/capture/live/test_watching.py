@@ -39,7 +39,7 @@ FOLDERS = {
 def test_every_sample_by_live_appends_into_folders_that_did_not_exist(live):
     live.call("change_capture", on=list(FOLDERS))
     live.settle()
-    assert {each["state"] for each in live.call("capture_status")["sources"]} == {"waiting"}
+    assert {each["state"] for each in (health(live, source) for source in FOLDERS)} == {"waiting"}
     for half in (slice(700), slice(700, None)):
         for name in WATCHED:
             source, below = name.split("/", 1)

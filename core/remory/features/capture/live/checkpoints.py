@@ -33,7 +33,7 @@ class Totals(NamedTuple):
 
 
 def is_database(path: Path) -> bool:
-    return path.suffix == ".sqlite"
+    return path.suffix in (".sqlite", ".db")
 
 
 def signature_of(path: Path) -> str | None:

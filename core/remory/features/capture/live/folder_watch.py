@@ -24,7 +24,10 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
 
 
 class FolderWatch(events.FileSystemEventHandler):
-    def __init__(self, folder: Path, on_file: Callable[[Path], None], on_folder: Callable[[Path], None]) -> None:
+    def __init__(
+        self, folder: Path, on_file: Callable[[Path], None], on_folder: Callable[[Path], None], *, is_flat: bool = False
+    ) -> None:
+        self._is_flat = is_flat
         self.folder = folder
         self._on_file = on_file
         self._on_folder = on_folder
@@ -64,7 +67,7 @@ class FolderWatch(events.FileSystemEventHandler):
         observer = None
         try:
             observer = make()
-            observer.schedule(self, str(self.folder), recursive=True, event_filter=_CHANGES)
+            observer.schedule(self, str(self.folder), recursive=not self._is_flat, event_filter=_CHANGES)
             observer.start()
         except OSError:
             if observer:

@@ -41,7 +41,12 @@ class SourceWatch:
         self._layout = LAYOUTS[source]
         self._changed = changed
         self._watches = [
-            FolderWatch(each, functools.partial(self._on_file, each), functools.partial(self._on_folder, each))
+            FolderWatch(
+                each,
+                functools.partial(self._on_file, each),
+                functools.partial(self._on_folder, each),
+                is_flat=self._layout.is_flat,
+            )
             for each in (folder / name for name in self._layout.subfolders)
         ]
         self._recent: dict[Path, object] = {}
@@ -75,6 +80,8 @@ class SourceWatch:
 
     def transcripts_of(self, conversation: str) -> list[Path]:
         mark = conversation[:_NAMED_CHARACTERS]
+        if self._layout.is_flat:  # its databases hold every conversation
+            return list(self._databases)
         return [
             path
             for watch in self._watches

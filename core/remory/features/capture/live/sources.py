@@ -35,6 +35,8 @@ class Layout:
     subfolders: tuple[str, ...]
     transcripts: str
     """Matches the path of a transcript below one of the subfolders."""
+    is_flat: bool = False
+    """No transcript lies deeper. What does, such as OpenCode's checkouts, is neither searched nor watched."""
 
     def moved_folder(self) -> Path | None:
         """Returns the data folder that an environment variable names, if one does."""
@@ -49,7 +51,9 @@ class Layout:
         )
 
     def find(self, subfolder: Path, below: Path, errors: list[OSError]) -> Iterator[Path]:
-        for parent, _, names in os.walk(below, onerror=errors.append):
+        for parent, folders, names in os.walk(below, onerror=errors.append):
+            if self.is_flat:
+                folders.clear()
             yield from (path for name in names if self.is_transcript(subfolder, path := Path(parent, name)))
 
 

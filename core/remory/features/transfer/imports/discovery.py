@@ -18,7 +18,11 @@ _RULES = (".claude/rules", ".cursor/rules")
 def offers(settings: Settings, directory: Path | None) -> Iterator[Offer]:
     for source, layout in LAYOUTS.items():
         for subfolder in (folder_of(settings, source) / name for name in layout.subfolders):
-            yield from _offer(f"{source} history", subfolder, layout.find(subfolder, subfolder, []))
+            found = layout.find(subfolder, subfolder, [])
+            if layout.is_flat:  # the folder holds much else
+                yield from (offer for path in found for offer in _offer(f"{source} history", path, [path]))
+            else:
+                yield from _offer(f"{source} history", subfolder, found)
     for folder in sorted((folder_of(settings, "claude-code") / "projects").glob("*/memory")):
         files = (file for file in folder.rglob("*.md") if not is_excluded(settings, str(file)))
         yield from _offer("claude-code memory", folder, files)
