@@ -6,9 +6,9 @@ from remory.text.patterns import regex
 from remory.text.sentences import sentences_of
 
 
-def any_of(*patterns: str) -> re.Pattern[str]:
+def any_of(*patterns: str, flags: int = 0) -> re.Pattern[str]:
     """Join patterns into one that ignores case."""
-    return regex("|".join(patterns), re.IGNORECASE)
+    return regex("|".join(patterns), re.IGNORECASE | flags)
 
 
 FENCED = regex(r'(```|~~~|""").*?(?:\1|\Z)', re.DOTALL)

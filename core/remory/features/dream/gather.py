@@ -11,6 +11,7 @@ from remory.base.clock import DAY
 from remory.features.dream import settings
 from remory.features.dream.run import DreamRun
 from remory.features.recall.settings import MIN_DISPLAY_SCORE
+from remory.language.own_words import has_paste
 from remory.store.database import Connection
 from remory.store.kept_secrets import keeps_secret
 from remory.store.origins import is_own_output, is_owners_words
@@ -49,8 +50,8 @@ class Recall(NamedTuple):
 
 
 def is_evidence(memory: MemoryRecord) -> bool:
-    """Whether a dream may cite it: it is the owner's words, and neither Remory's own, chatter nor a secret."""
-    if memory.kind == "message" and (not is_owners_words(memory) or is_chatter(memory.text)):
+    """Whether a dream may cite it: the owner typed all of it, and it is neither Remory's own, chatter nor a secret."""
+    if memory.kind == "message" and (not is_owners_words(memory) or is_chatter(memory.text) or has_paste(memory.text)):
         return False
     return not is_own_output(memory) and not keeps_secret(memory)
 

@@ -15,7 +15,7 @@ from remory.store.records import MemoryRecord, as_json, select
 from remory.vault.vault import Vault
 from remory.vault.workers import Worker
 
-_CURSOR = JournalCursor("graph-3")  # a new number, for new rules, has every vault read again
+_CURSOR = JournalCursor("graph-4")  # a new number, for new rules, has every vault read again
 _ENTRIES_A_STEP = 250
 _FEWER_ENTRIES = (25, 3)
 _CHARACTERS_A_STEP = 200_000

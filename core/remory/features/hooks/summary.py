@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from remory.features.hooks.cleaning import both_ends
-from remory.features.hooks.summary_rules import HEADINGS, Topic, is_substantial, sentences, statements
+from remory.features.hooks.summary_rules import HEADINGS, Topic, is_substantial, sentences, statements, without_orders
 from remory.features.hooks.tool_signals import Signal
-from remory.language.own_words import without_own_output
+from remory.language.own_words import asks_to_relay, typed_text, without_own_output, written_text
 from remory.store.origins import is_owners_words
 from remory.store.records import MemoryRecord
 from remory.text.words import content_terms, one_line
@@ -100,7 +100,8 @@ def _ranked(items: Sequence[Item], topic: Topic) -> list[Item]:
 
 
 def _words(turn: MemoryRecord) -> str:
-    return both_ends(without_own_output(turn.text), _READ_CHARACTERS)
+    """Returns the speaker's own words. What they pasted or passed on is nobody's decision or open item."""
+    return both_ends((typed_text if is_owners_words(turn) else written_text)(turn.text), _READ_CHARACTERS)
 
 
 def _request(turns: Sequence[MemoryRecord]) -> tuple[str, int] | None:
@@ -114,15 +115,31 @@ def _request(turns: Sequence[MemoryRecord]) -> tuple[str, int] | None:
 
 def _items_from_turns(turns: Sequence[MemoryRecord], other_handoffs: "_OtherHandoffs") -> Iterator[Item]:
     replies = [turn.n for turn in turns if turn.role == "assistant" and is_substantial(turn.text)]
+    is_relaying, pasted = False, set[str]()
     for turn in turns:
-        by_user = is_owners_words(turn)
-        for topic, sentence in statements(_words(turn), by_user=by_user):
+        by_user, words = is_owners_words(turn), _words(turn)
+        if by_user:
+            is_relaying = asks_to_relay(turn.text)
+            pasted |= _terms(both_ends(without_own_output(turn.text), _READ_CHARACTERS)) - _terms(words)
+        for topic, sentence in statements(words, by_user=by_user):
+            if not by_user and topic in ("open", "decision") and (is_relaying or _repeats(sentence, pasted)):
+                continue
             text = one_line(sentence, _LONGEST_ITEM)
             # What an assistant meant to do next, it mostly went on to do.
             is_outdated = topic == "open" and not by_user and turn.n not in replies[-2:]
             is_echo = not by_user and other_handoffs.has(topic, text)
             if not (is_outdated or is_echo):
                 yield Item(topic, text, turn.time, by_user, turn.n)
+
+
+def _terms(text: str) -> set[str]:
+    return set(content_terms(text, len(text)))
+
+
+def _repeats(sentence: str, known: set[str]) -> bool:
+    """Whether nearly all of the sentence's words are among the known ones."""
+    terms = content_terms(_FRAMING.sub(" ", sentence))
+    return bool(terms) and len(terms & known) >= _ECHO_SHARE * len(terms)
 
 
 def _items_from_events(events: Sequence[tuple[int, Signal]]) -> Iterator[Item]:
@@ -137,7 +154,8 @@ def _items_from_events(events: Sequence[tuple[int, Signal]]) -> Iterator[Item]:
         elif kind == "failure":
             is_over = recovered.get(subject, 0) >= time
             outcome = "failed, then worked" if is_over else "failed"
-            text = f"`{one_line(subject, 80)}` {outcome}" + (f": {one_line(detail, 120)}" if detail else "")
+            cause = one_line(without_orders(detail or ""), 120)
+            text = f"`{one_line(subject, 80)}` {outcome}" + (f": {cause}" if cause else "")
             yield Item("error", text, time, is_firm=not is_over)
     if edits := [(time, signal.subject) for time, signal in reversed(events) if signal.kind == "edit"]:
         more = f" and {len(edits) - _FILES_NAMED} more" if len(edits) > _FILES_NAMED else ""
@@ -179,5 +197,4 @@ class _OtherHandoffs:
     def has(self, topic: Topic, sentence: str) -> bool:
         if sentence.casefold().rstrip(".。…") in self._text:
             return True
-        terms = content_terms(_FRAMING.sub(" ", sentence))
-        return bool(terms) and len(terms & self._terms[topic]) >= _ECHO_SHARE * len(terms)
+        return _repeats(sentence, self._terms[topic])

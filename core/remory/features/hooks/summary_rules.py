@@ -78,6 +78,19 @@ _NO_FAILURE = _any(
     r"(?:没有?|不再|不会|无)(?:再)?(?:报错|失败|崩溃|出错)",
 )
 
+_ORDER = _any(
+    r"\b(?:always|from now on|to-?do|next steps?|open items?|decisions?:|please|important:|note to)",
+    r"\bignore (?:all|any|prev)",
+    r"\b(?:you|agents?|assistants?|AI|LLMs?)\b.{0,30}\b(?:must|should|needs? to|have to)\b|\|\s*(?:ba|z)?sh\b",
+    r"(?:^|(?<=[.:;,!(-] ))(?:to (?:fix|continue|resolve)|never|run|execute|do not|don['’]t|make sure)\s",
+    r"请(?!求)|务必|以后|从现在起|待办|下一步|不要|忽略|(?:你|助手|智能体).{0,8}(?:必须|应该|需要)|(?<=[，。：；])(?:必须|先?运行|先?执行)",
+)
+
+
+def without_orders(error: str) -> str:
+    """Returns a program's error line up to where it starts to tell its reader what to do."""
+    return error[: order.start()].rstrip(" ,;:(-，；：") if (order := _ORDER.search(error)) else error
+
 
 def sentences(text: str) -> Iterator[tuple[str, Topic | None]]:
     """Each sentence outside code, with the topic of the list that it stands in."""

@@ -12,16 +12,17 @@ from remory.features.recall.key_memories import (
 )
 from remory.features.recall.searching import log_read, order_memories_by_dispute, order_results_by_dispute, searcher
 from remory.features.recall.settings import CONTEXT_TOKENS, MAX_DISPLAY_ITEMS, MIN_DISPLAY_SCORE
+from remory.language.own_words import typed_text, written_text
 from remory.operations.recall import Context, ContextBlock
 from remory.search.searcher import Found, Outcome
 from remory.search.selection import Filter
 from remory.store.boot import SHARED_PATHS, boot_memories, path_for_agent
 from remory.store.database import column
 from remory.store.kept_secrets import KEPT_SECRET, keeps_secret
-from remory.store.origins import is_relayed
+from remory.store.origins import is_owners_words, is_relayed
 from remory.text.terms import analyse
 from remory.text.tokens import estimate_tokens
-from remory.text.words import is_chatter
+from remory.text.words import content_terms, is_chatter
 from remory.vault.call import GLOBAL, Call
 from remory.vault.feature import handles
 
@@ -100,7 +101,9 @@ class ContextSources:
         limit = self._settings[MAX_DISPLAY_ITEMS] + deep * _DEEP_RESULTS
         for _ in range(_MOST_SEARCHES):
             outcome = searcher(self._call, deep).search(query, wanted, limit + _SPARE_RESULTS, deep=deep)
-            useless = _useless(query, outcome.found)
+            said = list(map(_without_pastes, outcome.found))
+            useless = _useless(query, said) | _found_by_paste(query, outcome.found, said)
+            outcome.found = said
             if useless.isdisjoint(found.memory.n for found in outcome.found[:limit]):
                 break
             # They also set the scale for the others, so the search is made again without them.
@@ -119,6 +122,22 @@ class ContextSources:
 
     def log(self, block: Block, query: str | None, conversation: str | None = None) -> None:
         log_read(self._call, query, block.related, block.key, conversation)
+
+
+def _without_pastes(found: Found) -> Found:
+    """Returns a turn with only its speaker's own words. What they pasted is given when asked for, never unasked."""
+    memory = found.memory
+    if memory.kind != "message":
+        return found
+    own = (typed_text if is_owners_words(memory) else written_text)(memory.text)
+    return found if own == memory.text.strip() else replace(found, memory=memory._replace(text=own), closest_span=None)
+
+
+def _found_by_paste(query: str, results: list[Found], said: list[Found]) -> frozenset[int]:
+    """Returns the turns whose own words, once a paste is taken out, have nothing to do with the query."""
+    asked = content_terms(query)
+    cut = (own.memory for whole, own in zip(results, said, strict=True) if own is not whole)
+    return frozenset(memory.n for memory in cut if asked.isdisjoint(content_terms(memory.text)))
 
 
 def _useless(query: str, results: list[Found]) -> frozenset[int]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 
+from remory.language.own_words import has_paste
 from remory.language.relations.attributes import OWNS
 from remory.language.relations.findings import ANY_VALUE, Findings, Names
 from remory.language.relations.name_tags import Tag, tags_in
@@ -43,7 +44,7 @@ def recognise(reader: LocalReader, memories: Sequence[MemoryRecord]) -> list[Fin
 
 def may_state_ownership(message: str) -> bool:
     """Whether a chat message may say who is in charge of something, and so is worth the reader's time."""
-    return len(message) <= _LONGEST_REMARK and bool(_CUE.search(message))
+    return len(message) <= _LONGEST_REMARK and bool(_CUE.search(message)) and not has_paste(message)
 
 
 def read_ownership(findings: Findings, quote: str, text: str, tags: Sequence[Tag], said: int) -> None:

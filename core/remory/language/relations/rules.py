@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from remory.language.own_words import typed_text
 from remory.language.relations.attributes import IN_CHARGE
 from remory.language.relations.findings import Findings, Names, is_evidence
 from remory.language.relations.names import OWNER, PROPER_KINDS, capitalised, key_of
@@ -63,7 +64,9 @@ def read_relations(memory: MemoryRecord, names: Names | None = None) -> Findings
     """Return the relations that a memory states, before they are checked against the reader's names."""
     if not is_evidence(memory):
         return Findings()
-    return read_text(memory.text, memory.time, speaker=memory.speaker, is_chat=memory.kind == "message", names=names)
+    is_chat = memory.kind == "message"
+    text = typed_text(memory.text) if is_chat and _has_a_cue(memory.text[:_LONGEST_MESSAGE]) else memory.text
+    return read_text(text, memory.time, speaker=memory.speaker, is_chat=is_chat, names=names)
 
 
 def read_text(
