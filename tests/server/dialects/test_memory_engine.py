@@ -27,13 +27,12 @@ def test_the_better_match_comes_first_and_scores_higher(tool):
     assert ids([first, second]) == ["mower_blade", "shed"] and first["rank_score"] > second["rank_score"]
 
 
-def test_a_repeated_title_updates_and_keeps_the_earlier_version(tool, engine):
-    assert tool("remember", title="Tea at Four!", body="Oolong", domain="home")["status"] == "created"
-    again = tool("remember", title="tea at four!", body="Jasmine")
-    assert (again["status"], again["id"], again["domain"]) == ("updated", "tea_at_four", "home")
-    atom = tool("get_atom", atom_id="tea_at_four")
-    assert (atom["body"], tool("stats")["total_atoms"]) == ("Jasmine", 1)
-    assert engine.call("history", id=atom["meta"]["memory_id"])["versions"][1]["memory"]["text"] == "Oolong"
+def test_a_repeated_title_adds_an_atom(tool):
+    bodies = ["Oolong", "Jasmine", "Jasmine"]
+    made = [tool("remember", title="Tea at Four!", body=body) for body in bodies]
+    assert {each["status"] for each in made} == {"created"} and made[0]["id"] == "tea_at_four"
+    assert [tool("get_atom", atom_id=each["id"])["body"] for each in made] == bodies
+    assert tool("stats")["total_atoms"] == 3
 
 
 def test_titles_with_one_id_never_overwrite_each_other(tool):
@@ -41,7 +40,6 @@ def test_titles_with_one_id_never_overwrite_each_other(tool):
     given += [("x" * 70 + "1", "a"), ("x" * 70 + "2", "a")]
     made = [tool("remember", title=title, domain=domain, body="the same body")["id"] for title, domain in given]
     assert len(set(made)) == len(given) and made[0] == "redis" and max(map(len, made)) == 60
-    assert [tool("remember", title=title, domain=domain)["id"] for title, domain in given] == made
     assert [tool("get_atom", atom_id=id)["title"] for id in made] == [title for title, _ in given]
 
 
@@ -158,17 +156,16 @@ def test_an_imported_atom_keeps_its_id(tool, engine, tmp_path):
         database.executemany("INSERT INTO atoms VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [row, chinese])
     engine.call("import", path=str(tmp_path / "memory.db"))
     assert ids(tool("list_atoms", domain="general")) == ["pear_tree"]
-    assert tool("remember", title="Pear tree", body="Prune it in February")["status"] == "updated"
-    again = tool("remember", title="梨树", body="二月修剪", domain="果园")
-    assert (again["status"], again["id"]) == ("updated", "3fa85f64")
-    assert tool("remember", title="梨树", body="一幅画", domain="客厅")["status"] == "created"
-    assert sorted(engine.listed(title="梨树")) == ["一幅画", "二月修剪"] and engine.listed(title="Pear") == []
+    assert tool("remember", title="Pear tree", body="Prune it in February")["id"].startswith("pear_tree_")
+    tool("remember", title="梨树", body="二月修剪", domain="果园")
+    assert {tool("get_atom", atom_id=id)["body"] for id in ("pear_tree", "3fa85f64")} == {"Prune it in March"}
+    assert (
+        sorted(engine.listed(title="梨树")) == ["Prune it in March", "二月修剪"] and engine.listed(title="Pear") == []
+    )
 
 
-def test_an_id_keeps_the_underscores_of_its_title(tool, engine):
+def test_an_id_keeps_the_underscores_of_its_title(tool):
     assert tool("remember", title="pool_size is 20")["id"] == "pool_size_is_20"
-    engine.remember("It is 5", title="max_age", path="maxage")
-    assert tool("remember", title="max_age", body="It is 6")["id"] == "maxage"
 
 
 def test_tags_may_come_as_json_text_and_a_walk_gives_bodies(tool):

@@ -1,7 +1,7 @@
 """Memory Engine's 18 tools, on top of Remory's operations."""
 
-import hashlib
 import re
+import secrets
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Literal, get_args
@@ -58,22 +58,12 @@ def id_of(caller: Caller, memory: Memory) -> str:
     return memory.path if is_named and memory.path else memory.id
 
 
-def place_for(caller: Caller, title: str, domain: str) -> str:
-    """The id of the atom with this title. For a new one, the predictable id, unless that is taken."""
+def new_id(caller: Caller, title: str) -> str:
+    """The id for a new atom: the predictable one, unless another atom has or had it."""
     slug = re.sub(r"[\s_]+", "_", re.sub(r"[^a-z0-9_\s]", "", title.lower()).strip())[:_ID_CHARACTERS]
-    digest = hashlib.sha256(f"{title.casefold()}\0{domain.casefold()}".encode()).hexdigest()[:_SUFFIX_CHARACTERS]
-    suffixed = f"{slug[: _ID_CHARACTERS - _SUFFIX_CHARACTERS - 1] or 'atom'}_{digest}"
-    if _at(caller, suffixed):
-        return suffixed
-    holder, topic = _at(caller, slug) if slug else None, (topic_to_store(domain) or "").casefold()
-    is_elsewhere = topic and holder and holder.topic and holder.topic.casefold() != topic
-    if holder and (holder.title or "").casefold() == title.casefold() and not is_elsewhere:
+    if slug and not _at(caller, slug, any_status=True):
         return slug
-    # An imported atom can have any id: Memory Engine gives a Chinese title a random one.
-    for namesake in caller.list(scope=home_scope(caller), title=title, max_characters=1).memories:
-        if namesake.path and "/" not in namesake.path and (namesake.topic or "").casefold() == topic:
-            return namesake.path
-    return slug if slug and holder is None else suffixed
+    return f"{slug[: _ID_CHARACTERS - _SUFFIX_CHARACTERS - 1] or 'atom'}_{secrets.token_hex(_SUFFIX_CHARACTERS // 2)}"
 
 
 def find(caller: Caller, atom_id: str) -> Memory:
@@ -263,7 +253,7 @@ def remember(
     tags: Annotated[Words | None, BeforeValidator(decoded)] = None,  # some clients send a list as JSON text
     ttl_days: Annotated[int, Field(ge=-36_500, le=36_500)] | None = None,
 ) -> Json:
-    """Store an atom, or update the one with this title. Its id is the title in lower case, with underscores. Types:
+    """Store a new atom. Its id is the title in lower case, with underscores, and a suffix if that is taken. Types:
     fact, decision, event, preference, log, procedure, note, project."""
     title = mask(title)  # or a secret in it would live on in the id
     kind, type_tag = kind_of(type)
@@ -272,7 +262,7 @@ def remember(
         title=title,
         kind=kind,
         scope=home_scope(caller),
-        path=place_for(caller, title, domain),
+        path=new_id(caller, title),
         topic=topic_to_store(domain),
         confidence=confidence,
         tags=[*(tags or []), type_tag] if type_tag else tags,

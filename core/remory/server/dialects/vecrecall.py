@@ -14,7 +14,8 @@ from remory.features.capture.formats.base import chat_content
 from remory.features.recall.context_block import CLOSING, OPENING, sanitise_line
 from remory.features.transfer.systems.detect import VECRECALL
 from remory.features.transfer.systems.values import imported_id
-from remory.features.transfer.systems.vecrecall import session_tag
+from remory.features.transfer.systems.vecrecall import SEMANTIC, TYPE_KINDS, session_tag
+from remory.language.own_words import has_paste
 from remory.operations.base import Arguments
 from remory.operations.fields import Id, Kind, Label, Offset, Query, RequiredQuery, Share, Text, Word, check_agent_name
 from remory.operations.imports import FullPath
@@ -36,9 +37,14 @@ from remory.server.dialects.dialect import (
 )
 from remory.store.boot import BOOT_SCOPE, SHARED_PATHS, is_boot_path, path_for_agent
 from remory.store.kept_secrets import KEPT_SECRET
+from remory.store.origins import ASSISTANT, USER
 from remory.text.tokens import estimate_tokens, fitting_length
 
 Wing = Annotated[str, StringConstraints(strip_whitespace=True, max_length=150)]
+
+MemoryType = Literal["episodic", "semantic", "procedural"]
+# Remory has one ranking, which joins meaning and keywords. These only have to be valid.
+Mode = Literal["rrf", "vector", "bm25"]
 
 _DEFAULT_WING = "default"
 _PREVIEW, _HIT_PREVIEW = 200, 300
@@ -82,12 +88,22 @@ def shown(memory: Memory, *, full: bool = False) -> Json:
         "timestamp": memory.time.timestamp(),
         "ui_summary": memory.title or "",
         "content_preview": memory.text[:_PREVIEW],
+        "memory_type": type_of(memory),
     }
     if not full:
         return fields
     known = {"occurrences": memory.occurrences, "role": memory.role, "superseded_by": memory.superseded_by}
     metadata = {name: value for name, value in known.items() if value}
     return fields | {"content": memory.text, "session_id": session_of(memory), "metadata": metadata}
+
+
+def type_of(memory: Memory) -> str:
+    """What was stored with no type is episodic, as in VecRecall."""
+    return "procedural" if memory.kind == "procedure" else "semantic" if SEMANTIC in memory.tags else "episodic"
+
+
+def _of_types(entries: list[Json], wanted: list[MemoryType] | None) -> list[Json]:
+    return [each for each in entries if wanted is None or each["memory_type"] in wanted]
 
 
 def session_of(memory: Memory) -> str:
@@ -243,8 +259,9 @@ def mp_archive_session(
     session_id: Label | None = None,
     wing: Wing | None = None,
     topic: Label = "session",
+    granularity: Literal["turn", "session"] = "turn",
 ) -> Json:
-    """Store a conversation word for word, a memory for each turn. Sent again, only its new turns are added."""
+    """Store a conversation word for word, by default a memory for each turn. Sent again, only new turns are added."""
     conversation = session_id or secrets.token_hex(8)
     turns: list[MessageFields] = [
         {"id": _turn_id(place, turn), "conversation": conversation, "role": turn.role.lower(), "text": turn.content}
@@ -254,6 +271,10 @@ def mp_archive_session(
     if not turns:
         raise InvalidInput("There is nothing to archive.", "Give `messages` that have a role and some content.")
     scope = scope_to_write(caller, wing)
+    if granularity == "session":
+        # Still a message, and in nobody's name, so that nothing in it is taken for the owner's words.
+        whole = Turn(role="session", content="\n".join(f"[{turn['role']}] {turn['text']}" for turn in turns))
+        turns = [{"id": _turn_id(0, whole), "conversation": conversation, "role": whole.role, "text": whole.content}]
     for start in range(0, len(turns), _PAGE):
         caller.add_messages(turns[start : start + _PAGE], scope=scope)
     first = next(iter(caller.list(conversation=conversation, order="oldest", limit=1, max_characters=1).memories), None)
@@ -351,7 +372,9 @@ _Threshold = Annotated[float | None, Field(json_schema_extra={"default": 0.55})]
 
 
 def _suits_context(caller: Caller, memory: Memory) -> bool:
-    """Whether it may be given unasked. A kept secret, or another agent's boot memory, must be searched for."""
+    """Whether it may be given unasked. A kept secret, a paste or another agent's boot memory must be searched for."""
+    if memory.kind == "message" and (memory.role not in (USER, ASSISTANT) or has_paste(memory.text)):
+        return False
     if memory.scope == BOOT_SCOPE and is_boot_path(memory.path) and memory.path not in SHARED_PATHS:
         return memory.path == path_for_agent(caller.own.agent or "") and KEPT_SECRET not in memory.tags
     return KEPT_SECRET not in memory.tags
@@ -367,10 +390,22 @@ def _search(
 
 @tool("reads")
 def mp_search(
-    caller: Caller, query: RequiredQuery, n: HitCount = 10, min_score: float = 0.0, hybrid: bool = False
+    caller: Caller,
+    query: RequiredQuery,
+    n: HitCount = 10,
+    min_score: float = 0.0,
+    hybrid: bool = False,
+    mode: Mode | None = None,
+    acceptance_query: Query | None = None,
+    memory_type: MemoryType | None = None,
 ) -> list[Json]:
     """Search every wing by meaning and keyword. A score of 0.5 or more is probably relevant."""
-    return _search(caller, query, n, "l3", min_score)
+    found = _search(caller, query, _MOST_HITS if memory_type else n, "l3", min_score)
+    hits = _of_types(found, memory_type and [memory_type])[:n]
+    if not acceptance_query:
+        return hits
+    relevant = {each["id"] for each in _search(caller, acceptance_query, _MOST_HITS, "l3", _RELEVANT)}
+    return [hit | {"acceptance": {"accepted": hit["id"] in relevant}} for hit in hits]
 
 
 @tool("reads")
@@ -385,14 +420,18 @@ def mp_l1_moments(caller: Caller, n: HitCount = _MOMENTS) -> Json:
 
 
 @tool("reads")
-def mp_l2_context(caller: Caller, query: RequiredQuery, threshold: _Threshold = None) -> list[Json]:
+def mp_l2_context(
+    caller: Caller, query: RequiredQuery, threshold: _Threshold = None, hybrid: bool = False
+) -> list[Json]:
     """Give up to 8 memories whose score for the query reaches the threshold."""
     least = caller.own.min_score if threshold is None else threshold
     return _search(caller, query, _RELATED, "l2", least, unasked=True)
 
 
 @tool("reads")
-def mp_l3_deep(caller: Caller, query: RequiredQuery, n: HitCount = _DEEP) -> list[Json]:
+def mp_l3_deep(
+    caller: Caller, query: RequiredQuery, n: HitCount = _DEEP, hybrid: bool = False, mode: Mode | None = None
+) -> list[Json]:
     """Search more slowly and more exactly."""
     return _search(caller, query, n, "l3", deep=True)
 
@@ -406,7 +445,15 @@ def mp_fuzzy_recall(caller: Caller, hint: RequiredQuery, n: HitCount = 5) -> Jso
 
 
 @tool("reads")
-def mp_build_context(caller: Caller, current_query: Query = "", load_l2: bool = True, load_l3: bool = False) -> Json:
+def mp_build_context(
+    caller: Caller,
+    current_query: Query = "",
+    load_l2: bool = True,
+    load_l3: bool = False,
+    hybrid: bool = False,
+    mode: Mode | None = None,
+    memory_types: list[MemoryType] | None = None,
+) -> Json:
     """Get what to know before you start: the identity (l0), key moments (l1), what is related to the query (l2) and,
     if asked for, a deep search (l3)."""
     identity = _cut(caller.own.identity, _IDENTITY_TOKENS)
@@ -417,16 +464,16 @@ def mp_build_context(caller: Caller, current_query: Query = "", load_l2: bool = 
     if current_query and load_l3:
         deep = _search(caller, current_query, _DEEP, "l3", deep=True, unasked=True)
     layers = {
-        "l1": _fitted(moments, _OPENING_TOKENS - estimate_tokens(identity)),
-        "l2": _fitted(related, _RELATED_TOKENS),
-        "l3": _fitted(deep, _DEEP_TOKENS),
+        "l1": _fitted(_of_types(moments, memory_types), _OPENING_TOKENS - estimate_tokens(identity)),
+        "l2": _fitted(_of_types(related, memory_types), _RELATED_TOKENS),
+        "l3": _fitted(_of_types(deep, memory_types), _DEEP_TOKENS),
     }
     texts = [identity, *(each["content_preview"] for layer in layers.values() for each in layer)]
     return {"l0": identity, **layers, "total_tokens_estimate": sum(map(estimate_tokens, texts))}
 
 
 @tool("reads")
-def mp_format_prompt(caller: Caller, current_query: Query = "", load_l2: bool = True) -> Json:
+def mp_format_prompt(caller: Caller, current_query: Query = "", load_l2: bool = True, hybrid: bool = False) -> Json:
     """Give the same context as one text to put in a prompt."""
     context = mp_build_context(caller, current_query, load_l2)
     lines = [f"## Identity\n{sanitise_line(context['l0'])}\n"] if context["l0"] else []
@@ -459,16 +506,19 @@ class Item(Arguments, strict=False):
     importance: Share | None = None
     session_id: _Session | None = None
     ui_summary: Label | None = None
+    memory_type: MemoryType | None = None
 
 
 def _add(caller: Caller, item: Item) -> str:
+    tags = [session_tag(item.session_id)] if item.session_id else []
     stored = caller.remember(
         item.content,
+        kind=TYPE_KINDS.get(item.memory_type or ""),
         scope=scope_to_write(caller, item.wing),
         topic=topic_to_store(item.topic),
         importance=item.importance,
         title=item.ui_summary or None,
-        tags=[session_tag(item.session_id)] if item.session_id else None,
+        tags=[*tags, SEMANTIC] if item.memory_type == SEMANTIC else tags or None,
     )
     if stored.status == "duplicate" and item.importance is not None:
         # Saying it again in passing must not make a vital memory one to prune.
@@ -487,10 +537,17 @@ def mp_add(
     importance: Share | None = None,
     session_id: _Session | None = None,
     ui_summary: Label | None = None,
+    memory_type: MemoryType | None = None,
 ) -> Json:
     """Store a memory word for word."""
     item = Item(
-        content=content, topic=topic, wing=wing, importance=importance, session_id=session_id, ui_summary=ui_summary
+        content=content,
+        topic=topic,
+        wing=wing,
+        importance=importance,
+        session_id=session_id,
+        ui_summary=ui_summary,
+        memory_type=memory_type,
     )
     id = _add(caller, item)
     stored = shown(caller.whole([id])[id])

@@ -52,8 +52,6 @@ def _endpoint(engine: Engine, tool: str) -> Callable[[Request], Awaitable[Respon
             if isinstance(arguments, dict):
                 query = {name: value for name, value in request.query_params.items() if value and name != "key"}
                 arguments = query | arguments | request.path_params
-                if tool == "mp_build_context":
-                    arguments.pop("hybrid", None)  # the route takes it, and there is one ranking
             try:
                 return DIALECT.call(tool, Caller(engine, request.scope[CREDENTIALS]), arguments)
             except NotFound as error:

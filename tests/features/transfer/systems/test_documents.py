@@ -127,3 +127,60 @@ def test_odd_records_cost_only_themselves_and_secrets_are_masked(engine, tmp_pat
     assert (report["added"], skips(report)) == (2, {UNEXPECTED: 2, vecrecall.ENCRYPTED: 1, UNREADABLE_TIME: 1})
     assert by_text(engine)["Undated"]["tags"] == ["one"]
     assert not [word for word in ("tr0ub4dor", "my diary") if word in engine.everything_stored()]
+
+
+def imported(engine, path, document):
+    path.write_text(json.dumps(document))
+    return engine.call("import", path=str(path))
+
+
+def test_vecrecalls_own_scores_and_sessions_are_not_copied(engine, tmp_path):
+    made_up, shared = (f"{digit * 8}-1111-4111-8111-111111111111" for digit in "ab")
+    rows = [("The pond is deep", 0.008, made_up), ("We deploy at six", 0.108, shared), ("Trivia", 0.1, shared)]
+    export = [{"wing": "default", "content": text, "importance": score, "session_id": id} for text, score, id in rows]
+    imported(engine, tmp_path / "wing.json", export)
+    found = [by_text(engine)[text] for text, _, _ in rows]
+    assert [each["importance"] for each in found] == [0.5, 0.55, 0.1]
+    assert [each.get("tags", []) for each in found] == [[], [f"session:{shared}"], [f"session:{shared}"]]
+
+
+def test_memory_engines_export(engine, tmp_path):
+    atom = {"type": "fact", "domain": "home", "status": "active", "created_at": 1780000000, "updated_at": 1780000009}
+    export = {
+        "format": "memory-engine-backup",
+        "version": "1.0",
+        "atoms": [
+            atom | {"id": "tea", "title": "Tea", "body": "Jasmine", "tags": ["habit"], "weight": 2},
+            atom | {"id": "cup", "title": "Cup", "body": "Green", "status": "merged", "meta": {"merged_into": "tea"}},
+            atom | {"id": "pot", "title": "Pot", "body": "茶壶"},
+        ],
+        "bonds": [{"from_id": "tea", "to_id": "pot", "relation": "depends_on", "strength": 1}],
+        "atom_versions": [{"atom_id": "tea", "version": 2, "title": "Tea", "body": "Oolong", "changed_at": 1780000009}],
+    }
+    assert [imported(engine, tmp_path / name, export)["added"] for name in ("a.json", "b.json")] == [3, 0]
+    tea = by_text(engine)["Jasmine"]
+    assert (tea["path"], tea["tags"], tea["importance"], relations(engine, tea)) == (
+        "tea",
+        ["habit"],
+        1,
+        ["depends_on"],
+    )
+    assert by_text(engine)["Green"]["superseded_by"] == tea["id"]
+    assert engine.call("history", id=tea["id"])["versions"][-1]["memory"]["text"] == "Oolong"
+
+
+@pytest.mark.parametrize("is_list", [True, False])
+def test_what_claude_ai_remembers(engine, tmp_path, is_list):
+    account = {
+        "conversations_memory": "**Work context**\n\nAnn is a nurse.\n\n**Personal context**\n\n她养了一只猫。",
+        "project_memories": {"p1": "The rota app uses Flask."},
+        "memory_files": [{"path": "/tea.md", "content": "Likes oolong.", "updated_at": "2026-01-02T00:00:00Z"}],
+    }
+    document = [account] if is_list else account
+    assert [imported(engine, tmp_path / name, document)["added"] for name in ("memories.json", "b.json")] == [4, 0]
+    assert {text: each.get("title") for text, each in by_text(engine).items()} == {
+        "Ann is a nurse.": "Work context",
+        "她养了一只猫。": "Personal context",
+        "The rota app uses Flask.": None,
+        "Likes oolong.": None,
+    }

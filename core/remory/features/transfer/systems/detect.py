@@ -10,6 +10,7 @@ from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.formats.openclaw_database import SQLITE_MARK
 from remory.features.transfer.export.lines import MARK
 from remory.features.transfer.systems import (
+    claude_memory,
     lore,
     mcp_memory,
     memory_engine,
@@ -22,16 +23,18 @@ from remory.features.transfer.systems.records import ImportRecord
 from remory.features.transfer.systems.values import ImportSource
 
 REMORY, MEMORY_ENGINE, VECRECALL, LORE, MCP_MEMORY = "remory", "memory-engine", "vecrecall", "lore", "mcp-memory"
-PI_LOOM = "pi-loom"
+PI_LOOM, CLAUDE_MEMORY = "pi-loom", "claude-ai-memory"
 
 _READERS: dict[str, Callable[[ImportSource], Iterator[ImportRecord]]] = {
     REMORY: own_export.read,
-    MEMORY_ENGINE: memory_engine.read,
+    MEMORY_ENGINE: memory_engine.read_export,
     VECRECALL: vecrecall.read_export,
     LORE: lore.read,
     PI_LOOM: pi_loom.read,
     MCP_MEMORY: mcp_memory.read,
+    CLAUDE_MEMORY: claude_memory.read,
 }
+_DATABASE_READERS = {MEMORY_ENGINE: memory_engine.read_database, VECRECALL: vecrecall.read_database}
 SYSTEMS = frozenset(_READERS)
 
 _TOKEN = re.compile(r'"((?:[^"\\]++|\\.)*+)"(?:\s*(:)\s*(?:"((?:[^"\\]++|\\.)*+)")?)?|([\[\]{}])', re.DOTALL)
@@ -42,9 +45,8 @@ _MOST_TOKENS = 5000
 
 def import_records(source: ImportSource) -> Iterator[ImportRecord]:
     is_database = source.stream.read(len(SQLITE_MARK)) == SQLITE_MARK
-    return (
-        vecrecall.read_database(source) if is_database and source.name == VECRECALL else _READERS[source.name](source)
-    )
+    source.stream.seek(0)
+    return (_READERS | _DATABASE_READERS if is_database else _READERS)[source.name](source)
 
 
 def system_of_database(entry: Entry, head: bytes) -> str | None:
@@ -74,10 +76,14 @@ def system_of_database(entry: Entry, head: bytes) -> str | None:
 def system_of_json(start: str) -> str | None:
     """Returns the system that a JSON file is from, by its start, or None."""
     fields = _first_fields(start)
+    if claude_memory.FIELDS & fields.keys():
+        return CLAUDE_MEMORY
     if start.lstrip().startswith("["):
         return VECRECALL if {"wing", "content"} <= fields.keys() else None
     if MARK in fields:
         return REMORY
+    if fields.get("format") == "memory-engine-backup":
+        return MEMORY_ENGINE
     if (stated := fields.get("format", "")).startswith(_LORE_FORMAT):
         if stated != f"{_LORE_FORMAT}1":
             raise Unreadable(f"Lore backup of a newer format than {_LORE_FORMAT}1")

@@ -1,12 +1,15 @@
-"""Memory Engine's `memory.db`: atoms, their versions, and bonds."""
+"""Memory Engine's `memory.db` and its JSON export: atoms, their versions, and bonds."""
 
+import contextlib
+import json
 import sqlite3
 from collections.abc import Iterator
 
 from remory.features.capture.formats.lines import Record
-from remory.features.transfer.systems import sqlite_source
+from remory.features.transfer.systems import json_source, sqlite_source
 from remory.features.transfer.systems.records import ImportRecord, Link, Row, VersionedMemory
 from remory.features.transfer.systems.values import (
+    UNEXPECTED,
     ImportSource,
     clamped_int,
     fraction,
@@ -25,6 +28,14 @@ _KINDS = {name: name for name in ("fact", "decision", "event", "preference", "lo
 _KINDS |= {"session_msg": "message", "session_digest": "log"}
 _FULL_WEIGHT = 2
 _NO_DOMAIN = "general"
+_COLUMNS = {
+    "atoms": "id type domain title body confidence weight status created_at updated_at accessed_at access_count ttl "
+    "tags meta",
+    "bonds": "from_id to_id relation strength evidence",
+    "atom_versions": "atom_id version title body changed_at",
+    "error_memory": "id",
+}
+_LOOKED_UP_BY = ("atoms (id)", "bonds (from_id)", "bonds (to_id)", "atom_versions (atom_id)")
 # An atom comes after the one that it gave way to, which did so later if at all.
 _GAVE_WAY = "status IN ('merged', 'superseded')"
 _ORDER = f"ORDER BY {_GAVE_WAY}, iif({_GAVE_WAY}, -updated_at, 0), rowid"
@@ -36,8 +47,41 @@ def recognises_database(connection: sqlite3.Connection) -> bool:
     )
 
 
-def read(source: ImportSource) -> Iterator[ImportRecord]:
-    with sqlite_source.opened(source.entry.location) as connection:
+def read_database(source: ImportSource) -> Iterator[ImportRecord]:
+    return _read(source, sqlite_source.opened(source.entry.location))
+
+
+def read_export(source: ImportSource) -> Iterator[ImportRecord]:
+    return _read(source, _as_database(source))
+
+
+@contextlib.contextmanager
+def _as_database(source: ImportSource) -> Iterator[sqlite3.Connection]:
+    """Loads an export, which is a dump of the tables, into a database in RAM."""
+    with contextlib.closing(sqlite3.connect(":memory:")) as connection:
+        connection.execute("PRAGMA temp_store = MEMORY")
+        for table, names in _COLUMNS.items():
+            columns = names.split()
+            connection.execute(f"CREATE TABLE {table} ({', '.join(columns)})")
+            rows = ([_cell(row.get(name)) for name in columns] for row in json_source.records(source, f"{table}.item"))
+            connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})", rows)
+        for number, indexed in enumerate(_LOOKED_UP_BY):
+            connection.execute(f"CREATE INDEX by_{number} ON {indexed}")
+        if nameless := connection.execute("DELETE FROM atoms WHERE id IS NULL").rowcount:
+            source.skipped[UNEXPECTED] += nameless
+        yield connection
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, dict | list):
+        return json.dumps(value)
+    return text_of(value) if isinstance(value, str) else value
+
+
+def _read(
+    source: ImportSource, database: contextlib.AbstractContextManager[sqlite3.Connection]
+) -> Iterator[ImportRecord]:
+    with database as connection:
         # Only the numbers are sorted, which keeps the texts out of memory.
         for (row,) in connection.execute(f"SELECT rowid FROM atoms {_ORDER}"):
             for atom in sqlite_source.rows(connection, "atoms", "WHERE rowid = ?", row):

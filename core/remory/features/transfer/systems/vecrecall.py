@@ -1,6 +1,8 @@
 """VecRecall's export, and its `knowledge.db`, which also has the links."""
 
+import re
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from remory.features.capture.formats.lines import Record
@@ -19,9 +21,16 @@ from remory.features.transfer.systems.values import (
     word,
     words,
 )
+from remory.operations.fields import Kind
+from remory.store.records import DEFAULT_IMPORTANCE
 
 ENCRYPTED = "memory that VecRecall encrypted (import the file that `vr export` writes)"
 
+SEMANTIC = "semantic"
+"""The tag of a memory of that `memory_type`."""
+TYPE_KINDS: dict[str, Kind] = {"procedural": "procedure"}
+
+_RANDOM_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}")
 _FERNET_START = "gAAAAA"
 _NO_WINGS = ("", "default", "global")
 _NO_TOPIC = "general"
@@ -52,7 +61,9 @@ def _import_records(source: ImportSource, records: Callable[[bool], Iterable[Rec
     """Yields memories, then superseded ones, then links. A first pass checks the file and collects the last two."""
     superseded: list[Record] = []
     links: list[Link] = []
+    sessions: Counter[str] = Counter()
     for record in records(False):
+        sessions[text_of(record.get("session_id"))] += 1
         metadata = object_in(record.get("metadata"))
         superseded += [record] if metadata.get("superseded_by") else []
         links += [
@@ -60,9 +71,9 @@ def _import_records(source: ImportSource, records: Callable[[bool], Iterable[Rec
         ]
     for record in records(True):
         if not object_in(record.get("metadata")).get("superseded_by"):
-            yield from _versioned(source, record)
+            yield from _versioned(source, record, sessions)
     for record in sorted(superseded, key=lambda record: time_of(record.get("timestamp")) or 0, reverse=True):
-        yield from _versioned(source, record)
+        yield from _versioned(source, record, sessions)
     yield from links
 
 
@@ -71,29 +82,48 @@ def _id(source: ImportSource, record: Record) -> str:
     return source.id_of(*identity)
 
 
-def _versioned(source: ImportSource, record: Record) -> list[VersionedMemory]:
+def _versioned(source: ImportSource, record: Record, sessions: Counter[str]) -> list[VersionedMemory]:
     content, summary = text_of(record.get("content")), text_of(record.get("ui_summary"))
     if not content or _is_encrypted(content):
         source.skipped[ENCRYPTED if content else UNEXPECTED] += 1
         return []
     metadata, wing = object_in(record.get("metadata")), word(record.get("wing")) or ""
     tags = [*list_in(metadata.get("tags")), *([wing] if source.scope and wing not in _NO_WINGS else [])]
-    tags += [session_tag(session)] if (session := word(record.get("session_id"))) else []
+    # VecRecall makes up a session for each memory that was given none.
+    if (session := word(record.get("session_id"))) and not (sessions[session] == 1 and _RANDOM_ID.fullmatch(session)):
+        tags.append(session_tag(session))
+    tags += [SEMANTIC] if record.get("memory_type") == SEMANTIC else []
     fields: Record = {
         "text": content,
+        "kind": TYPE_KINDS.get(text_of(record.get("memory_type"))),
         "scope": _scope(wing),
         "title": None if _is_encrypted(summary) else label(summary),
         "topic": None if record.get("topic") == _NO_TOPIC else label(record.get("topic")),
         "tags": words(tags),
         "keywords": words(list_in(metadata.get("entities"))),
         "created": source.time(record.get("timestamp")),
-        "importance": fraction(record.get("importance")),
+        "importance": _importance(fraction(record.get("importance")), content),
         "occurrences": clamped_int(metadata.get("occurrences"), 1 << 31) or 1,
         "source_id": word(record.get("id")),
     }
     if successor := metadata.get("superseded_by"):
         fields |= {"status": "superseded", "reason": "replaced", "retired": fields["created"]}
     return source.versioned(_id(source, record), fields, successor=source.id_of(successor) if successor else None)
+
+
+def _importance(score: float, content: str) -> float:
+    """Returns a score that somebody chose as it is, and one that VecRecall worked out on Remory's scale.
+
+    Before 2.6 it gave a 2,000th for each character and a tenth for each cue word, so about 0.01 for a sentence.
+    """
+    if score >= DEFAULT_IMPORTANCE:
+        return score
+    for_length = len(content) / 2000
+    cues = max(round((score - for_length) * 10), 0)
+    error = abs(score - for_length - cues / 10)
+    is_round = abs(score * 20 - round(score * 20)) < 1e-9
+    is_worked_out = error < 1e-9 and not cues if is_round else error < 0.0051 or round(score, 2) != score
+    return min(DEFAULT_IMPORTANCE + cues / 20, 0.65) if is_worked_out else score
 
 
 def _is_encrypted(text: str) -> bool:
