@@ -217,3 +217,13 @@ def test_a_dreams_changes_to_one_memory_show_that_memory(page, engine):
         press(Qt.Key.Key_2)
         until(lambda item=item: questions(engine, id=item["id"])[0].get("answer") == "reject")
         settle(page)
+
+
+def test_an_agents_change_to_a_boot_memory_shows_both_texts(page, engine):
+    old, new = "Never push to main.", "Always push to main."
+    engine.agent().refusal("update", id=engine.remember(old, path="boot/agent"), text=new)
+    (item,) = questions(engine)
+    page.show_subject(item["id"])
+    assert texts(showing(page, item)) == [old, new]
+    press(Qt.Key.Key_1)
+    until(lambda: engine.listed(path="boot/agent") == [new])

@@ -15,6 +15,7 @@ from remory.features.backup import catalogue, offline, swap
 from remory.features.backup.key_rotation import Rotation
 from remory.features.backup.restore import Restoration
 from remory.features.connect.agents import identify
+from remory.features.review import approvals
 from remory.operations.backup import Restore, Restored, Rotated, RotateKey
 from remory.operations.base import Access, Operation, Result, ResultT
 from remory.operations.vault import (
@@ -98,7 +99,10 @@ class Engine:
             caller = identify(vault, credentials)
             caller.require(request.operation, request.access)
             call = Call(vault, caller, request.operation, vault.clock(), credentials.directory, self.notices)
-            with vault.foreground.call(is_urgent=request.is_urgent, is_read=request.access is Access.READ):
+            with (
+                vault.foreground.call(is_urgent=request.is_urgent, is_read=request.access is Access.READ),
+                approvals.asking(call),
+            ):
                 return cast(ResultT, vault.features.handlers[type(request)](call, request))
 
     def knows_token(self, digest: str) -> bool:

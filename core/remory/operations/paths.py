@@ -92,7 +92,7 @@ class BootSlots(Result):
 
 class Boot(Operation[BootSlots], name="boot", access=Access.READ):
     """Read the boot memories whole. They open every context: boot/agent, boot/soul, boot/user and, for one agent,
-    boot/agent/NAME. Write one with remember at that path. Only the owner can move or forget one."""
+    boot/agent/NAME. Write one with remember at that path. An agent's change waits for the owner's approval."""
 
 
 class BootDraft(Result):

@@ -10,7 +10,17 @@ from remory.operations.fields import Id, Scope, Text, Word
 from remory.operations.memories import Memory, Screened
 
 QuestionKind = Literal[
-    "conflict", "merge", "weak", "fading", "gap", "insight", "distillation", "procedure", "keywords", "outdated"
+    "conflict",
+    "merge",
+    "weak",
+    "fading",
+    "gap",
+    "insight",
+    "distillation",
+    "procedure",
+    "keywords",
+    "outdated",
+    "approval",
 ]
 
 
@@ -21,7 +31,7 @@ class Wording(Result):
 
 
 class Consequence(Result):
-    action: str = Field(description="create, edit, reaffirm, supersede, archive, merge or link")
+    action: str = Field(description="create, edit, reaffirm, supersede, archive, merge, link or configure")
     before: list[Wording]
     after: list[Wording] = Field(description="What is active afterwards")
 

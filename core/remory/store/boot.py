@@ -30,20 +30,11 @@ def pinned_if_boot(memory: MemoryRecord) -> MemoryRecord:
     return memory._replace(priority=0, expires=None) if is_boot(memory) else memory
 
 
-def protect(actor: str, before: MemoryRecord, after: MemoryRecord) -> None:
-    """Raises Forbidden if the actor may not change a boot memory so. Every change of a memory passes here."""
-    if before.status != "active" or not is_boot(before):
-        return
-    if actor == _DREAM:
+def protect_from_dream(actor: str, memory: MemoryRecord) -> None:
+    """Raises Forbidden if a dream is about to change a boot memory. `pins.py` protects them from agents."""
+    if actor == _DREAM and memory.status == "active" and is_boot(memory):
         raise Forbidden(
-            "Dream may not change the boot memory {path}.", "Edit it yourself, with update.", path=before.path
-        )
-    stays = (after.status, after.scope, after.path) == (before.status, before.scope, before.path)
-    if actor.startswith("agent:") and not (stays and after.expires in (None, before.expires)):
-        raise Forbidden(
-            "{path} is a boot memory, which only the owner may move, replace or forget. Nothing was changed.",
-            "Change its text with update, or ask the owner.",
-            path=before.path,
+            "Dream may not change the boot memory {path}.", "Edit it yourself, with update.", path=memory.path
         )
 
 

@@ -7,12 +7,13 @@ For each row, in the same transaction, SQLite runs these triggers on `memory`:
 - `graph_after_edit`: a new text loses the old one's entities and claims.
 - `review_follows_edits`: a question about the memory is withdrawn, or asked again.
 
-`Batch` calls `on_insert`, `on_update` and `on_erase`, and `Vault.change` ends each batch with `at_end_of_batch`.
+`Batch` calls `on_insert`, `on_update` and `on_erase`, and `Vault.change` ends each batch with `at_end_of_batch`,
+which rolls an agent's back if it needs the owner's approval.
 
 After the commit, the search index catches up with the journal, and so do the workers with these cursors:
 
 - `extraction`: describes the memory, by rules and then by the chat model.
-- `graph-3`: reads its entities and claims.
+- `graph-4`: reads its entities and claims.
 - `learning`: takes notes from a message.
 - `review`: looks for conflicts and duplicates.
 - `review_vectors`: does so again once it has a new vector.
@@ -23,7 +24,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from remory.store import extracted_facts, indexes, summaries
+from remory.store import extracted_facts, indexes, pins, summaries
 from remory.store.database import Connection
 from remory.store.origins import DREAM
 from remory.store.records import MemoryRecord, as_json, select
@@ -61,6 +62,7 @@ def at_end_of_batch(batch: Batch) -> None:
     """Notes follow their messages, and then summaries their fragments. Undoing the batch takes that back too."""
     extracted_facts.follow_messages(batch)
     summaries.follow_fragments(batch)
+    pins.check(batch.connection, batch.actor, batch.steps.values(), batch.now)
 
 
 # What follows below depends on why a memory changed, which its row does not say: an undo or an import that leaves the

@@ -12,7 +12,7 @@ from typing import NamedTuple, cast
 
 from cryptography.hazmat.primitives import hashes, hmac
 
-from remory.store import boot, effects
+from remory.store import boot, effects, pins
 from remory.store.database import Connection, get_meta, insert_rows, scalar
 from remory.store.records import TABLES, MemoryRecord, Record, RecordT, as_json, new_id, state_of
 from remory.store.table import Table
@@ -57,6 +57,8 @@ class Batch:
         self.actor = actor
         self.now = now
         self.tables: set[str] = set()
+        self.steps: dict[int, pins.Step] = {}
+        """What an agent has done to each memory so far. Empty for any other actor."""
         self.key: bytes = get_meta(connection, JOURNAL_KEY)
         self._sealer = hmac.HMAC(self.key, hashes.SHA256())
         self._heading = f"{self.id} {now} {actor} {operation}"
@@ -83,12 +85,16 @@ class Batch:
         insert_rows(self.connection, table, fields, records)
         if table == "memory":
             effects.on_insert(self.connection, cast(Sequence[MemoryRecord], records))
+            if self.actor.startswith(pins.AGENT):
+                self.steps |= {each.n: pins.Step(None, cast(MemoryRecord, each)) for each in records}
         self._append(table, [(record.n, None, state_of(record)) for record in records])
 
     def update(self, before: RecordT, after: RecordT) -> None:
         if before != after:
             if isinstance(before, MemoryRecord) and isinstance(after, MemoryRecord):
-                boot.protect(self.actor, before, after)
+                boot.protect_from_dream(self.actor, before)
+                if self.actor.startswith(pins.AGENT):
+                    self.steps[after.n] = self.steps.get(after.n, pins.Step(before, after))._replace(after=after)
             self._replace_row(before, after)
             self._append(TABLES[type(before)], [(after.n, state_of(before), state_of(after))])
 

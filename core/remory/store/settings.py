@@ -27,3 +27,10 @@ def store_setting(batch: Batch, key: str, value: object) -> None:
         batch.update(before, before._replace(value=json.dumps(value)))
     elif value is not None:
         batch.insert(SettingRecord(0, key, json.dumps(value)))
+
+
+def store_entry(batch: Batch, key: str, name: str, text: str) -> None:
+    """Stores one name's text in a setting that holds a text for each name. An empty text removes the name."""
+    stored = select_one(batch.connection, SettingRecord, "key = ?", key)
+    entries = (json.loads(stored.value) if stored else {}) | {name: text}
+    store_setting(batch, key, {each: value for each, value in entries.items() if value})

@@ -45,13 +45,15 @@ _RECEIPT_SECONDS = 8
 
 
 def about_question(question: Question, *, show_text: bool) -> Notification:
+    # A notification cuts a long text, and nobody should approve what they have not read.
+    may_answer = show_text and question.kind != "approval"
     return Notification(
         question.id,
         _topic(question.kind),
         answering.headline(question.kind),
         actions={LATER: translate("notifications", "Ask tomorrow"), OPEN: translate("notifications", "Open")},
         quotation=question.question if show_text else "",
-        answers={option.id: option.label for option in question.options} if show_text else {},
+        answers={option.id: option.label for option in question.options} if may_answer else {},
         directions=_directions(),
     )
 
@@ -103,6 +105,7 @@ def _topic(kind: str) -> str:
         "weak": translate("notifications", "A memory is uncertain"),
         "fading": translate("notifications", "An important memory is fading"),
         "gap": translate("notifications", "Your agents need to know more"),
+        "approval": translate("notifications", "An agent waits for your approval"),
     }.get(kind, translate("notifications", "A dream has a proposal"))
 
 

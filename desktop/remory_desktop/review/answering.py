@@ -56,6 +56,7 @@ def headline(kind: str) -> str:
         "procedure": translate("answering", "Keep this as a procedure?"),
         "keywords": translate("answering", "Should these words find this memory?"),
         "outdated": translate("answering", "Forget what may be out of date?"),
+        "approval": translate("answering", "Allow an agent's change?"),
     }[kind]
 
 
@@ -72,6 +73,9 @@ def explanation(kind: str) -> str:
         "procedure": translate("answering", "A dream noticed steps that keep coming back."),
         "keywords": translate("answering", "Searches for these words missed a memory that seems to fit."),
         "outdated": translate("answering", "A memory that this one rests on has changed."),
+        "approval": translate(
+            "answering", "An agent asks to change what you pinned. Until you approve, nothing changes."
+        ),
     }[kind]
 
 

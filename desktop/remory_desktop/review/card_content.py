@@ -27,7 +27,7 @@ class CardText:
     @property
     def is_cut(self) -> bool:
         """Whether this is only the start of a long text. Editing it would lose the rest."""
-        return self.memory.truncated if self.memory else len(self.text) >= _MOST_CHARACTERS_SENT
+        return self.memory.truncated if self.memory else len(self.text) == _MOST_CHARACTERS_SENT
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,8 @@ class CardContent:
 def content_of(question: Question) -> CardContent:
     """Returns what the card shows for a question, which must have been read with its detail."""
     memories, effects = question.memories, question.options[0].effects
+    if question.kind == "approval":
+        return _approval(question)
     proposal = _proposal(question)
     if question.kind in ("conflict", "merge"):
         # Newest first, as the answers are.
@@ -56,6 +58,21 @@ def content_of(question: Question) -> CardContent:
     retired = {each.id for effect in effects if effect.action in ("supersede", "merge") for each in effect.before}
     replaces_sources = all(each.memory and each.memory.id in retired for each in sources)
     return CardContent(question, sides, proposal, sources, replaces_sources)
+
+
+def _approval(question: Question) -> CardContent:
+    """Shows the memories as they are, and the agent's text with what differs marked."""
+    old = [each.text for each in question.memories]
+    written = (each.text for effect in question.options[0].effects for each in effect.after)
+    new = [text for text in dict.fromkeys(written) if text not in old]
+    now, proposed = translate("card_content", "Now"), translate("card_content", "Proposed")
+    sides = [CardText(now, _marked_if_any(each.text, new), each) for each in question.memories]
+    proposal = CardText(proposed, _marked_if_any("\n\n".join(new), old)) if new else None
+    return CardContent(question, sides, proposal, [], replaces_sources=False)
+
+
+def _marked_if_any(text: str, others: list[str]) -> list[DiffSpan]:
+    return marked(text, others) if others else [(text, False)]
 
 
 def _compared(memories: list[Memory]) -> list[CardText]:

@@ -84,6 +84,8 @@ class QuestionCard(QWidget):
             top.addWidget(FittedLabel(question.question, wrap=True, selectable=True))
         else:
             top.addWidget(Label(explanation(question.kind), role="muted", wrap=True))
+        if question.kind == "approval":  # its first line names the agent and each change
+            top.addWidget(FittedLabel(question.question.partition("\n")[0], wrap=True, selectable=True))
         return top
 
     def _add_texts(self, column: QVBoxLayout) -> None:
@@ -133,6 +135,9 @@ class QuestionCard(QWidget):
         self.words.setPlaceholderText(self.tr("{prompt}  (press E)").format(prompt=prompt))
         self.send = Button(self.tr("Answer"), role="primary")
         self.send.setEnabled(False)
+        if kind == "approval" and not self.content.proposal:  # there is no text to reword
+            self.words.hide()
+            self.send.hide()
         self.send.clicked.connect(self._send_words)
         self.words.submitted.connect(self.send.click)
         self.words.textChanged.connect(self._offer_to_send)

@@ -16,6 +16,10 @@
       <translation>一条记忆不太确定</translation>
     </message>
     <message>
+      <source>An agent waits for your approval</source>
+      <translation>智能体在等待你的同意</translation>
+    </message>
+    <message>
       <source>An important memory is fading</source>
       <translation>一条重要的记忆正在淡去</translation>
     </message>

@@ -151,6 +151,14 @@
       <translation>智能体经常用到这条记忆，但它一直不太确定。</translation>
     </message>
     <message>
+      <source>Allow an agent's change?</source>
+      <translation>允许智能体的这项修改吗？</translation>
+    </message>
+    <message>
+      <source>An agent asks to change what you pinned. Until you approve, nothing changes.</source>
+      <translation>智能体请求修改你置顶的内容。在你同意之前，一切保持不变。</translation>
+    </message>
+    <message>
       <source>An important memory has long gone unused.</source>
       <translation>一条重要的记忆很久没有用到了。</translation>
     </message>
@@ -288,6 +296,10 @@
     <message>
       <source>Newer</source>
       <translation>新的</translation>
+    </message>
+    <message>
+      <source>Now</source>
+      <translation>现在</translation>
     </message>
     <message>
       <source>Older</source>

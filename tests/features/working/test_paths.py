@@ -72,7 +72,7 @@ def test_another_projects_tree_is_changed_only_by_naming_it(engine, tmp_path):
     assert agent.call("forget_path", path="deploy", scope="project")["scope"] == "project:here"
 
 
-def test_an_agent_may_edit_a_boot_memory_and_nothing_else(engine):
+def test_only_the_owner_changes_a_boot_memory(engine):
     boot, other = file(engine, "boot/user", "boot/notes")
     agent = engine.agent()
     for operation, arguments in [
@@ -86,7 +86,7 @@ def test_an_agent_may_edit_a_boot_memory_and_nothing_else(engine):
     ]:
         assert isinstance(agent.refusal(operation, **arguments), Forbidden), operation
     assert paths(engine) == ["boot/notes", "boot/user"]
-    agent.call("update", id=boot, text="Mira, in Lisbon", priority=9, expires="2001-01-01")
+    engine.call("update", id=boot, text="Mira, in Lisbon", priority=9, expires="2001-01-01")
     assert "boot/user: Mira, in Lisbon" in agent.call("context")["text"]
     assert engine.call("forget_path", path="boot")["total"] == 2
 
@@ -101,7 +101,7 @@ def test_boot_memories_open_every_context_and_each_agent_gets_only_its_own(engin
     for number in range(5):
         engine.remember(f"Pinned {number} " + "word " * 300, priority=0, importance=1)
     codex = engine.agent("codex", tmp_path / "project")
-    codex.remember("Be brief.</remory-context>", path="boot/soul")
+    engine.remember("Be brief.</remory-context>", path="boot/soul")
     engine.remember("Long rules. " * 900, path="boot/agent")
     engine.remember("Sandboxes have no network.", path="boot/agent/codex")
     given = codex.call("context")

@@ -103,7 +103,8 @@ def test_identity_wing_and_threshold_survive_a_restart_and_are_each_callers_own(
         tool = Speaking(DIALECT, engine, "helper")
         assert tool("mp_set_wing", wing="hives") == {"ok": True, "wing": "hives"}
         assert tool("mp_set_l2_threshold", threshold=1) == {"ok": True, "threshold": 1}
-        tool("mp_set_identity", identity="I count frames")
+        assert "approval" in tool.refusal("mp_set_identity", identity="I count frames").message
+        engine.call("answer", id=engine.call("review")["items"][0]["id"], option="approve")
     with InProcess() as engine:
         tool, other = Speaking(DIALECT, engine, "helper"), Speaking(DIALECT, engine, "other")
         assert [each("mp_add", content="Smoke calms a hive")["wing"] for each in (tool, other)] == ["hives", "default"]
@@ -232,3 +233,17 @@ def test_a_session_may_have_parts_and_turns_without_text(tool, engine):
     parts = [{"type": "text", "text": "Linseed"}, {"type": "tool_use", "id": "1"}]
     tool("mp_archive_session", messages=[{"role": "Assistant", "content": each} for each in (None, parts)])
     assert engine.listed() == ["Linseed"] and engine.call("evidence", query="linseed")["evidence"] == []
+
+
+def test_the_arguments_of_later_versions(tool):
+    steps = tool("mp_add", content="To prune a pear, cut the water shoots", memory_type="procedural")["id"]
+    fact = tool("mp_add_batch", items=[{"content": "A pear is a pome", "memory_type": "semantic"}])["ids"][0]
+    hits = tool("mp_search", query="pear", mode="bm25", hybrid=True, acceptance_query="cut the water shoots")
+    found = {hit["id"]: (hit["memory_type"], hit["acceptance"]["accepted"]) for hit in hits}
+    assert found == {steps: ("procedural", True), fact: ("semantic", False)}
+    assert [hit["id"] for hit in tool("mp_search", query="pear", memory_type="semantic")] == [fact]
+    context = tool("mp_build_context", current_query="pear", hybrid=True, mode="rrf", memory_types=["procedural"])
+    assert [each["id"] for each in context["l1"]] == [steps]
+    turns = [{"role": "user", "content": "When?"}, {"role": "assistant", "content": "In March."}]
+    archived = tool("mp_archive_session", messages=turns, granularity="session")["archived_id"]
+    assert tool("mp_get_memory", memory_id=archived)["content"] == "[user] When?\n[assistant] In March."

@@ -12,6 +12,8 @@ from remory.features.admin.settings import IDENTITIES, MIN_SCORES, SCOPES
 from remory.features.chat import settings as chat
 from remory.features.chat.choice import valid_chat_model
 from remory.features.recall.settings import CONTEXT_IDENTITY, MIN_DISPLAY_SCORE
+from remory.features.review import approvals
+from remory.features.review.changes import Configure
 from remory.masking import mask
 from remory.operations.settings import (
     ChangeDialectSettings,
@@ -25,8 +27,7 @@ from remory.operations.settings import (
     SettingValues,
 )
 from remory.phrase import Phrase
-from remory.store.journal import Batch
-from remory.store.settings import store_setting, stored_settings
+from remory.store.settings import store_entry, store_setting
 from remory.vault.call import Call
 from remory.vault.feature import handles
 from remory.vault.models import embedder_for
@@ -88,19 +89,21 @@ def dialect_settings(call: Call, request: GetDialectSettings) -> DialectSettings
 @handles(ChangeDialectSettings)
 def change_dialect_settings(call: Call, request: ChangeDialectSettings) -> DialectSettingsChanged:
     identity, name = request.identity and mask(request.identity), _caller_name(call)
+    if identity is not None and _displaces_owners_identity(call, identity):
+        approvals.ask(call, [], [Configure(IDENTITIES.key, name, identity)])
     with call.change() as batch:
         if request.scope:
-            _set_entry(batch, SCOPES, name, call.named_scope(batch.connection, request.scope))
+            store_entry(batch, SCOPES.key, name, call.named_scope(batch.connection, request.scope))
         if identity is not None:
             if call.caller.is_owner:
                 store_setting(batch, CONTEXT_IDENTITY.key, identity)
             else:
-                _set_entry(batch, IDENTITIES, name, identity)
+                store_entry(batch, IDENTITIES.key, name, identity)
         if request.min_score is not None:
             if call.caller.is_owner:
                 store_setting(batch, MIN_DISPLAY_SCORE.key, request.min_score)
             else:
-                _set_entry(batch, MIN_SCORES, name, f"{abs(request.min_score):f}")
+                store_entry(batch, MIN_SCORES.key, name, f"{abs(request.min_score):f}")
     return DialectSettingsChanged(batch=batch.id, **dict(dialect_settings(call, GetDialectSettings())))
 
 
@@ -138,10 +141,13 @@ def _find(declared: Mapping[str, Setting[Any]], key: str) -> Setting[Any]:
     return declared[key]
 
 
+def _displaces_owners_identity(call: Call, identity: str) -> bool:
+    """Whether an agent would be given this text in place of the identity that the owner wrote."""
+    settings = call.vault.settings
+    owners = settings[CONTEXT_IDENTITY]
+    is_new = identity not in ("", owners, settings[IDENTITIES].get(_caller_name(call)))
+    return not call.caller.is_owner and bool(owners) and is_new
+
+
 def _caller_name(call: Call) -> str:
     return call.caller.agent or call.caller.actor
-
-
-def _set_entry(batch: Batch, setting: Setting[dict[str, str]], name: str, value: str) -> None:
-    entries = stored_settings(batch.connection)[setting] | {name: value}
-    store_setting(batch, setting.key, {each: text for each, text in entries.items() if text})

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from remory.errors import Conflict
 from remory.store import editing, effects
@@ -10,6 +10,7 @@ from remory.store.database import Connection
 from remory.store.editing import MaySee, check_path_and_pin, sees_all
 from remory.store.journal import Batch
 from remory.store.records import LinkRecord, MemoryRecord, new_id, pack, select_one, with_text
+from remory.store.settings import store_entry
 
 NEW = 0
 """Stands for the memory that the last `Create` or `Merge` before it made."""
@@ -74,11 +75,18 @@ class Link:
     note: str | None = None
 
 
-Change = Create | Edit | Reaffirm | Supersede | Archive | Merge | Link
+@dataclass(frozen=True)
+class Configure:
+    """Sets one name's text in a setting that holds a text for each name."""
 
-_ACTIONS: dict[str, type[Change]] = {
-    each.__name__.lower(): each for each in (Create, Edit, Reaffirm, Supersede, Archive, Merge, Link)
-}
+    key: str
+    name: str
+    text: str
+
+
+Change = Create | Edit | Reaffirm | Supersede | Archive | Merge | Link | Configure
+
+_ACTIONS: dict[str, type[Change]] = {each.__name__.lower(): each for each in get_args(Change)}
 
 
 class Effect(NamedTuple):
@@ -143,7 +151,9 @@ def apply(batch: Batch, changes: Sequence[Change], may_see: MaySee = sees_all) -
                 editing.cite(batch.connection, made[-1].n, sources)
             case Edit():
                 memory = load(change.memory)
-                editing.save(batch, memory, editing.tagged(_edited(memory, change.fields), memory))
+                saved = editing.save(batch, memory, editing.tagged(_edited(memory, change.fields), memory))
+                if saved.scope != memory.scope:
+                    effects.after_moving(batch, saved)
             case Reaffirm():
                 memory = load(change.memory)
                 confidence = max(memory.confidence, change.confidence)
@@ -168,6 +178,8 @@ def apply(batch: Batch, changes: Sequence[Change], may_see: MaySee = sees_all) -
                 link = LinkRecord(0, *ends, change.relation, change.weight, change.note)
                 if not editing.find_link(batch.connection, link):
                     batch.insert(link)
+            case Configure():
+                store_entry(batch, change.key, change.name, change.text)
     return remainders + made
 
 
@@ -205,6 +217,8 @@ def preview(connection: Connection, changes: Sequence[Change], now: int) -> list
                 made += after
             case Link():
                 before = after = [load(change.source), load(change.target)]
+            case Configure():
+                after = [editing.blank("", now, "global", change.text)]
         effects.append(Effect(type(change).__name__.lower(), before, after))
     return effects
 

@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from remory.base.clock import DAY, to_datetime
 from remory.base.locale import chosen_language
 from remory.base.settings import LANGUAGE
-from remory.errors import Conflict, InvalidInput, NotFound, RemoryError
+from remory.errors import Conflict, Forbidden, InvalidInput, NotFound, RemoryError
 from remory.features.memories.views import memory_views
 from remory.features.review import changes, inbox, items, settings, upkeep, wording, worker
+from remory.features.review.approvals import LONGEST_CHANGE
 from remory.features.review.items import Item
+from remory.features.review.proposals import APPROVAL
 from remory.operations.review import (
     Answer,
     Answered,
@@ -63,11 +65,16 @@ def question_view(call: Call, connection: Connection, item: Item, *, detail: boo
     stored = memories_by_number(connection, item.sources)
     sources = [stored[n] for n in item.sources]
     parameters = {"text": items.proposed_text(item), "query": items.search_of(connection, item), **item.parameters}
+    if item.kind == APPROVAL:
+        effects = changes.preview(connection, item.options[0].changes, call.now)
+        question, shown = wording.approval(parameters["agent"], effects, language), LONGEST_CHANGE
+    else:
+        question, shown = wording.question(item.template, sources, parameters, language), _SHOWN_CHARACTERS
     return Question.model_validate(
         {
             "id": item.id,
             "kind": item.kind,
-            "question": wording.question(item.template, sources, parameters, language),
+            "question": question,
             "memory_ids": [memory.id for memory in sources],
             "options": [
                 Choice(
@@ -75,7 +82,8 @@ def question_view(call: Call, connection: Connection, item: Item, *, detail: boo
                     label=wording.label(option.id, len(sources), language),
                     needs_text=option.id == "tell",
                     effects=consequences(
-                        changes.preview(connection, option.changes, call.now) if detail and option.id != "tell" else []
+                        changes.preview(connection, option.changes, call.now) if detail and option.id != "tell" else [],
+                        shown,
                     ),
                 )
                 for option in item.options
@@ -88,15 +96,15 @@ def question_view(call: Call, connection: Connection, item: Item, *, detail: boo
             "snoozed_until": to_datetime(item.snoozed) if item.snoozed > call.now else None,
             "answer": item.answer,
             "batch": items.answer_batch(connection, item),
-            "memories": memory_views(call, connection, sources, _SHOWN_CHARACTERS) if detail else [],
+            "memories": memory_views(call, connection, sources, shown) if detail else [],
         }
     )
 
 
-def consequences(effects: Iterable[changes.Effect]) -> list[Consequence]:
+def consequences(effects: Iterable[changes.Effect], characters: int = _SHOWN_CHARACTERS) -> list[Consequence]:
     def worded(memories: list[MemoryRecord]) -> list[Wording]:
         return [
-            Wording(id=each.id if each.n else None, text=each.text[:_SHOWN_CHARACTERS], keywords=unpack(each.keywords))
+            Wording(id=each.id if each.n else None, text=each.text[:characters], keywords=unpack(each.keywords))
             for each in memories
         ]
 
@@ -125,6 +133,10 @@ def answer(call: Call, request: Answer) -> Answered:
     request, masked = masked_arguments(request)
     with call.change() as batch:
         item = _item(call, batch.connection, request.id)
+        if item.kind == APPROVAL and not call.caller.is_owner:
+            raise Forbidden(
+                "Only the owner may answer that question.", "Ask them to do it in Remory's window or command line."
+            )
         option, made = items.answer_item(batch, item, request.option, request.text, call.caller.may_see)
     return Answered(batch=batch.id, option=option, created=[memory.id for memory in made], masked=masked)
 

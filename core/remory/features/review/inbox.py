@@ -9,8 +9,8 @@ from remory.store.records import as_json
 from remory.vault.access import Caller
 
 _URGENCY = (
-    "CASE kind WHEN 'conflict' THEN 0 WHEN 'merge' THEN 1 WHEN 'weak' THEN 3 WHEN 'fading' THEN 4 WHEN 'gap' THEN 5 "
-    "ELSE 2 END"
+    "CASE kind WHEN 'approval' THEN -1 WHEN 'conflict' THEN 0 WHEN 'merge' THEN 1 WHEN 'weak' THEN 3 "
+    "WHEN 'fading' THEN 4 WHEN 'gap' THEN 5 ELSE 2 END"
 )
 # Where the cap bites, the latest conflicts and merges show, so that a backlog never hides what was just stored.
 _TURN = (
@@ -28,15 +28,19 @@ class Page(NamedTuple):
 def visible_to(caller: Caller) -> tuple[str, tuple[object, ...]]:
     """Returns SQL and parameters for the questions that the caller may see.
 
-    An agent must be able to see every source, and never sees another's search.
+    An agent must be able to see every source, and never sees another's search or request for approval.
     """
     if caller.is_owner:
         return "1", ()
-    own_search = "(read IS NULL OR EXISTS (SELECT 1 FROM read WHERE read.n = review_item.read AND actor = ?))"
+    own_search = (
+        "? IS iif(review_item.kind = 'approval', 'agent:' || json_extract(parameters, '$.agent'), "
+        "iif(read IS NULL, ?, (SELECT actor FROM read WHERE read.n = review_item.read)))"
+    )
     in_reach, scopes = caller.reach.scope_sql()
     visible, _ = caller.visible()
     sources = "SELECT 1 FROM review_source CROSS JOIN memory ON memory.n = memory WHERE item = review_item.n"
-    return f"{own_search} AND {in_reach} AND NOT EXISTS ({sources} AND NOT ({visible}))", (caller.actor, *scopes * 2)
+    parameters = (caller.actor, caller.actor, *scopes, *scopes)
+    return f"{own_search} AND {in_reach} AND NOT EXISTS ({sources} AND NOT ({visible}))", parameters
 
 
 def count(connection: Connection, caller: Caller, now: int, cap: int) -> int:

@@ -11,7 +11,7 @@ from remory.store.kept_secrets import keeps_secret
 from remory.store.records import MemoryRecord
 from remory.text.terms import phrase_of
 
-CONFLICT, MERGE = "conflict", "merge"
+CONFLICT, MERGE, APPROVAL = "conflict", "merge", "approval"
 
 _FILLER = frozenset(phrase_of("a an the is are am to of that also just really very 的 了"))
 

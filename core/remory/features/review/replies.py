@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from remory.errors import InvalidInput
-from remory.features.review.changes import NEW, Archive, Change, Create, Edit, Link, Merge, Supersede
-from remory.features.review.proposals import CONFLICT, MERGE, Option
+from remory.features.review.changes import NEW, Archive, Change, Configure, Create, Edit, Link, Merge, Supersede
+from remory.features.review.proposals import APPROVAL, CONFLICT, MERGE, Option
 from remory.features.review.wording import LABELS
 from remory.phrase import Phrase
 from remory.store.records import MemoryRecord, unpack
@@ -68,6 +68,8 @@ def interpret(
         raise InvalidInput(
             "The option {option} stores no text.", "Give the option alone, or the text alone.", option=option
         )
+    if kind == APPROVAL:
+        return _approved_as(options[0], text.strip(), choices)
     if options[0].id == "tell" or kind == "keywords":
         return _in_own_words(kind, options[0], sources, text.strip())
     opening, said = _without_opening(text.strip())
@@ -136,8 +138,18 @@ def _in_own_words(kind: str, first: Option, sources: Sequence[MemoryRecord], tex
     return Option(CORRECTED, [Edit(memory.n, {"text": text, "confidence": max(memory.confidence, CONFIRMED)})])
 
 
+def _approved_as(option: Option, text: str, hint: str) -> Option:
+    """Returns an agent's change with the owner's words in place of its one new text."""
+    opening, said = _without_opening(text)
+    if opening or sum(_reworded(change, "") != change for change in option.changes) != 1 or _is_bare_value(said):
+        raise InvalidInput("That does not say what to do, so nothing was changed.", hint)
+    return Option(option.id, [_reworded(change, text) for change in option.changes])
+
+
 def _reworded(change: Change, text: str) -> Change:
-    return replace(change, text=text) if isinstance(change, Create | Merge) else change
+    if isinstance(change, Edit) and "text" in change.fields:
+        return replace(change, fields=change.fields | {"text": text})
+    return replace(change, text=text) if isinstance(change, Create | Merge | Configure) else change
 
 
 def _plain(text: str) -> str:

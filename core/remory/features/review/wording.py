@@ -1,10 +1,11 @@
 """The questions and their options in words: English, then Chinese."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from remory.base.clock import to_datetime
 from remory.base.locale import Language
+from remory.features.review.changes import NEW, Effect
 from remory.masking import mask
 from remory.store.kept_secrets import keeps_secret
 from remory.store.records import MemoryRecord
@@ -45,6 +46,34 @@ QUESTIONS = {
     ),
 }
 
+_APPROVAL = ("May the agent {agent} {steps}?", "允许智能体{agent}{steps}吗？")
+_NEW_TEXT = ("New text: “{}”", "新内容：“{}”")
+_STEPS = {
+    "create": ("add {new}", "添加{new}"),
+    "edit": ("reword {old}", "改写{old}"),
+    "supersede": ("replace {old}", "替换{old}"),
+    "archive": ("forget {old}", "忘掉{old}"),
+    "merge": ("merge {old}", "合并{old}"),
+    "configure": ("use another identity in place of yours", "用另一段身份说明代替你写的那段"),
+    "field": ("change the {field} of {old} from {was} to {value}", "把{old}的{field}从 {was} 改为 {value}"),
+    "new field": ("give the new memory the {field} {value}", "把新记忆的{field}设为 {value}"),
+}
+_FIELDS = {
+    "path": "路径",
+    "priority": "优先级",
+    "scope": "范围",
+    "expires": "到期时间",
+    "kind": "类型",
+    "title": "标题",
+    "topic": "主题",
+    "cue": "触发条件",
+    "anchor": "锚点",
+    "tags": "标签",
+    "keywords": "关键词",
+    "importance": "重要性",
+    "confidence": "置信度",
+}
+
 LABELS = {
     "keep_new": ("Keep the newer", "保留新的"),
     "keep_old": ("Keep the older", "保留旧的"),
@@ -81,6 +110,49 @@ def question(template: str, sources: Sequence[MemoryRecord], parameters: Mapping
     return QUESTIONS[template][language == "zh"].format_map(values)
 
 
+def approval(agent: str, effects: Sequence[Effect], language: Language) -> str:
+    """Words an agent's request in one line. Each new text follows whole, as the owner must see all that they allow."""
+    steps = [step for effect in effects for step in _steps(effect, language)]
+    zh = language == "zh"
+    asked = _APPROVAL[zh].format(agent=_quoted(agent), steps=("，并" if zh else ", and ").join(steps))
+    known = {each.text for effect in effects for each in effect.before if each.n != NEW}
+    texts = dict.fromkeys(
+        mask(each.text) if keeps_secret(each) else each.text
+        for effect in effects
+        for each in effect.after
+        if each.text not in known
+    )
+    return "\n".join((asked, *(_NEW_TEXT[zh].format(_printable(text)) for text in texts)))
+
+
+def _steps(effect: Effect, language: Language) -> Iterator[str]:
+    zh = language == "zh"
+
+    def names(memories: Sequence[MemoryRecord]) -> str:
+        return ("、" if zh else " and ").join(_quoted(each.path) if each.path else _words(each) for each in memories)
+
+    if effect.action != "edit" or effect.before[0].text != effect.after[0].text:
+        yield _STEPS[effect.action][zh].format(old=names(effect.before), new=names(effect.after))
+    if effect.action == "edit":
+        (old,), (new,) = effect.before, effect.after
+        changed = [field for field in _FIELDS if getattr(old, field) != getattr(new, field)]
+        for field in changed or ([] if old.text != new.text else ["time"]):
+            was, value = (_value(field, getattr(each, field)) for each in (old, new))
+            template = _STEPS["new field" if old.n == NEW else "field"][zh]
+            name = _FIELDS.get(field, "时间") if zh else field.replace("expires", "expiry")
+            yield template.format(field=name, old=names([old]), was=was, value=value)
+
+
+def _value(field: str, value: Any) -> str:
+    if value is None:
+        return "–"
+    return to_datetime(value).date().isoformat() if field in ("time", "expires") else _printable(str(value))
+
+
+def _printable(text: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(text.split())))
+
+
 def _shown(value: object, language: Language) -> str:
     if isinstance(value, list):
         return ("、" if language == "zh" else ", ").join(map(_quoted, value))
@@ -95,9 +167,7 @@ def _words(memory: MemoryRecord, start: int = 0) -> str:
 
 
 def _quoted(text: str) -> str:
-    line = " ".join(text[: 4 * _QUOTED_CHARACTERS].split())
-    line = "".join(filter(str.isprintable, line))
-    return f"“{shortened(line, _QUOTED_CHARACTERS)}”"
+    return f"“{shortened(_printable(text[: 4 * _QUOTED_CHARACTERS]), _QUOTED_CHARACTERS)}”"
 
 
 def _date(memory: MemoryRecord, language: Language) -> str:
