@@ -112,3 +112,12 @@ def _clock(local: QDateTime) -> str:
     # The C locale's short format has seconds.
     pattern = QLocale().timeFormat(QLocale.FormatType.ShortFormat).replace(":ss", "")
     return QLocale().toString(local.time(), pattern)
+
+
+def left_out(masked: list[str]) -> str:
+    """Returns what to say of a write that lost a private span, or nothing if it lost none."""
+    if "unclosed-private-span" in masked:
+        return translate("wording", "Saved, without all that follows a private tag that is never closed.")
+    if "private-span" in masked:
+        return translate("wording", "Saved, without the text that is marked private.")
+    return ""

@@ -16,7 +16,7 @@ from remory_desktop.widgets.controls import Button, Label
 from remory_desktop.widgets.dialog import Dialog
 from remory_desktop.widgets.empty_state import EmptyState
 from remory_desktop.widgets.tab_order import tab_from
-from remory_desktop.wording import full_time
+from remory_desktop.wording import full_time, left_out
 
 _AT_A_TIME = 20
 
@@ -125,7 +125,8 @@ class InsightList(Page):
 
         def saved(changed: Changed) -> None:
             dialog.accept()
-            self._confirm(changed, self.tr("Saved, with a secret masked.") if changed.masked else self.tr("Saved."))
+            message = self.tr("Saved, with a secret masked.") if changed.masked else self.tr("Saved.")
+            self._confirm(changed, left_out(changed.masked) or message)
 
         def save() -> None:
             arguments = {"id": memory.id, "text": dialog.field.words}

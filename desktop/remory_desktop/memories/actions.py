@@ -20,6 +20,7 @@ from remory_desktop.memories.merge_dialog import MergeDialog
 from remory_desktop.memories.row_style import is_pinned
 from remory_desktop.memories.sources import Row, get_memory
 from remory_desktop.page import PageContext
+from remory_desktop.wording import left_out
 
 _PINNED, _ORDINARY = 1, 2
 _MOST_MERGED = 50
@@ -99,11 +100,12 @@ class Actions(QObject):
         self._tasks.submit(find, lambda question: self._commands.go("review", question), self._feedback.report)
 
     def _confirm_saved(self, changed: Changed) -> None:
-        masked = self.tr("Saved, with what looked like a secret masked.")
+        masked = left_out(changed.masked) or self.tr("Saved, with what looked like a secret masked.")
         self._offer_undo(masked if changed.masked else self.tr("Saved."), [changed.batch])
 
     def _confirm_merged(self, merged: Merged) -> None:
-        self._offer_undo(self.tr("Merged {count} memories into one.").format(count=len(merged.merged)), [merged.batch])
+        message = self.tr("Merged {count} memories into one.").format(count=len(merged.merged))
+        self._offer_undo(f"{message} {left_out(merged.masked)}".strip(), [merged.batch])
         self.merged.emit(merged.id)
 
     def _confirm_erased(self) -> None:

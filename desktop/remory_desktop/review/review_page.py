@@ -19,6 +19,7 @@ from remory_desktop.review.question_card import QuestionCard
 from remory_desktop.widgets.cards import Heading, ScrollArea, clear_layout
 from remory_desktop.widgets.controls import Button
 from remory_desktop.widgets.empty_state import EmptyState
+from remory_desktop.wording import left_out
 
 
 class _Turn(NamedTuple):
@@ -148,7 +149,7 @@ class ReviewPage(Page):
     def _answered(self, id: str, answered: Answered) -> None:
         message = answering.outcome(answered.option)
         if answered.masked:
-            message += " " + self.tr("A secret in your words was masked.")
+            message += " " + (left_out(answered.masked) or self.tr("A secret in your words was masked."))
         self._finish(_Step(id, Undo(batch=answered.batch)), message)
 
     def _skip(self) -> None:

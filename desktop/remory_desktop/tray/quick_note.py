@@ -11,6 +11,7 @@ from remory_desktop.engine.tasks import Tasks
 from remory_desktop.review.fields import WordsField
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.controls import Button, Label
+from remory_desktop.wording import left_out
 
 _GLANCE_MS = 900
 
@@ -75,7 +76,7 @@ class QuickNote(QDialog):
         self.text.setPlainText("")
         self._update_controls()
         if remembered.masked:  # worth more than a glance
-            self.problem.say(self.tr("Remembered, with a secret in it masked."))
+            self.problem.say(left_out(remembered.masked) or self.tr("Remembered, with a secret in it masked."))
             return
         self.hint.setText(
             self.tr("Remory already had that.") if remembered.status == "duplicate" else self.tr("Remembered.")

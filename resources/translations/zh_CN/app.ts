@@ -236,6 +236,14 @@
       <translation>已被取代</translation>
     </message>
     <message>
+      <source>Saved, without all that follows a private tag that is never closed.</source>
+      <translation>已保存，但私密标签没有闭合，其后的内容均未保存。</translation>
+    </message>
+    <message>
+      <source>Saved, without the text that is marked private.</source>
+      <translation>已保存，标为私密的文字未保存。</translation>
+    </message>
+    <message>
       <source>Starting…</source>
       <translation>正在启动…</translation>
     </message>
