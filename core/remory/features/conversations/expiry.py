@@ -14,6 +14,7 @@ from remory.vault.vault import Vault
 from remory.vault.workers import Worker
 
 _BATCH = 250
+_BELIEVED_GAP = 30 * DAY  # archiving can be undone, so it catches up at once after a holiday
 # A wait does not count the time that the machine sleeps, so one long wait for the next message due would overshoot.
 _LOOK_AGAIN_SECONDS = 900
 
@@ -77,8 +78,10 @@ def erase(vault: Vault, numbers: Sequence[int], actor: str) -> Iterator[Step]:
 
 def _cutoff(vault: Vault, connection: Connection) -> int | None:
     """Returns the time up to which messages are due, or None, which matches nothing in SQL, if they never expire."""
-    days = vault.settings[TTL_DAYS]
-    return trusted_time(connection, vault.clock()) - days * DAY if days else None
+    days, now = vault.settings[TTL_DAYS], vault.clock()
+    if now - (trusted := trusted_time(connection, now)) > _BELIEVED_GAP:
+        now = trusted
+    return now - days * DAY if days else None
 
 
 def _in_batches(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
