@@ -37,7 +37,7 @@ _YEAR_LAST = re.compile(
 )
 _PART_OF_DATE = re.compile(r"(?:\d\d?[-_月])?\d\d?日?(?:[-_ ]+(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)?", re.IGNORECASE)
 _FIELD_OF = {
-    **{name: name for name in ("title", "tags", "aliases", "date", "created", "description", "generator")},
+    **{name: name for name in ("title", "name", "tags", "aliases", "date", "created", "description", "generator")},
     "tag": "tags",
     "alias": "aliases",
 }

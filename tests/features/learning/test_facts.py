@@ -195,3 +195,11 @@ def test_the_graph_drops_a_lifted_fact_that_the_owner_rejects(engine, reader):
     (item,) = engine.call("review")["items"]
     engine.call("answer", id=item["id"], option="keep_old")
     assert [fact["value"] for fact in engine.call("entity", name="me")["facts"]] == ["Paris"]
+
+
+def test_a_later_correction_of_case_respells_the_note(engine, reader):
+    reader.marks = dict.fromkeys(["I live in Mcallen.", "I live in McAllen."], "fact")
+    talk(engine, "one", "I live in Mcallen.")
+    talk(engine, "two", "I live in McAllen.")
+    assert fact_texts(engine) == ["I live in McAllen."]
+    assert engine.call("verify")["problems"] == []

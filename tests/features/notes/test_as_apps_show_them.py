@@ -89,7 +89,7 @@ def test_claude_codes_memory_goes_to_its_project_unless_that_is_excluded(engine,
     for name in ("on_disk.app", "gone-shop", "payroll"):
         folder = tmp_path / "code" / name
         project = claude / "projects" / re.sub(r"\W|_", "-", str(folder))
-        write(project, {"memory/MEMORY.md": f"---\nmetadata:\n  node_type: memory\n---\nAbout {name}"})
+        write(project, {"memory/MEMORY.md": f"---\nname: MEMORY\nmetadata:\n  node_type: memory\n---\nAbout {name}"})
         if name == "on_disk.app":
             folder.mkdir(parents=True)
         else:

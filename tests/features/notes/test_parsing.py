@@ -58,6 +58,11 @@ def test_a_broken_field_costs_only_itself(broken):
     assert len(note.problems) == 1
 
 
+def test_a_tag_is_the_same_with_its_accents_decomposed():
+    note = parse_note("---\ntags: [cre\u0300me]\n---\n#cafe\u0301s", "a.md")
+    assert note.sections[0].tags == ["cr\u00e8me", "caf\u00e9s"]
+
+
 def test_a_stray_zero_byte_is_dropped():
     assert parse_note(decode("Crème.\0\nZoë.\n".encode())[0], "a.txt").sections[0].text == "Crème.\nZoë."
 

@@ -117,7 +117,7 @@ def parse_note(text: str, location: str) -> Note:
         body = shown
     body = hidden_text.without_logseqs_own(body)
     stored_as_labels = {"tags", _set_time(note, front, name)}
-    labels = {"title": [note.title], "description": [note.description], "aliases": note.aliases}
+    labels = {"title": [note.title], "name": [note.title], "description": [note.description], "aliases": note.aliases}
     stored_as_labels |= {key for key, values in labels.items() if front.one(key) == ", ".join(values) != ""}
     shared_tags = _labels(tag.strip().lstrip("#") for tag in front.several("tags", r"[,，、\s]+"))
     if body.strip():
@@ -213,7 +213,7 @@ def _tags_and_references(prose: list[str]) -> tuple[list[str], list[Reference]]:
     references: list[Reference] = []
     for paragraph in prose:
         if "#" in paragraph or "[[" in paragraph:
-            paragraph = _CODE_SPAN.sub(" ", paragraph)
+            paragraph = _CODE_SPAN.sub(" ", normalised("NFC", paragraph))
             references += map(_reference, _WIKILINK.findall(paragraph))
             found = _TAG.findall(_HTML_OR_ADDRESS.sub(" ", _WIKILINK.sub(" ", paragraph)))
             tags += (tag.rstrip("/-") for tag in found if not _NOT_A_TAG.fullmatch(tag))
@@ -236,7 +236,7 @@ def _label(text: str) -> str:
 
 
 def _labels(texts: Iterable[str]) -> list[str]:
-    return _distinct(filter(None, map(_label, texts)))
+    return _distinct(normalised("NFC", label) for label in map(_label, texts) if label)
 
 
 def _distinct(labels: Iterable[str]) -> list[str]:
