@@ -136,7 +136,8 @@ def test_plan(client, model, captured):
     terminal.expect("Carried out.")
     client.quit()
     captured.expect(
-        ["Plan the importer", "Write it down", "add a dry run first"], ["Shall I write it down?", "Carried out."]
+        ["Plan the importer", "Write it down", "add a dry run first"],
+        ["Shall I write it down?", "# NOISE\nAlways stream rows.", "Carried out."],
     )
 
 

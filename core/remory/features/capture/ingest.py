@@ -4,6 +4,7 @@ A turn is identified by source, conversation and id, never by its text.
 """
 
 import dataclasses
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -35,6 +36,7 @@ NOTHING_TO_KEEP = "private or recalled text only"
 _PART = "#part"
 _PART_CHARACTERS = MAX_TEXT_BYTES // 4
 _RECALLED = TaggedSpans("remory-context")
+_ESCAPED_TAG, _ESCAPED_END = re.compile(r"&lt;(/?remory-context)&gt;"), "&lt;/remory-context&gt;"  # by Gemini CLI
 _AMONG_IDENTITIES = (
     "n IN (SELECT memory.n FROM json_each(?) AS sent CROSS JOIN memory "
     "ON conversation = sent.value ->> 0 AND source = ? AND source_id = sent.value ->> 1)"
@@ -98,7 +100,7 @@ def prepared(turns: Iterable[Turn], tally: Tally, *, keeps_spans: bool = False) 
 
 def sanitised(text: str) -> str:
     """Returns text as it may be stored: without recalled or private spans, and with its secrets masked."""
-    return screened(_RECALLED.remove(text))
+    return screened(_RECALLED.remove(_ESCAPED_TAG.sub(r"<\1>", text) if _ESCAPED_END in text else text))
 
 
 def _parts(text: str) -> Iterator[str]:
@@ -124,7 +126,7 @@ def store_prepared(
     latest = {(turn.conversation, turn.id): turn for turn in turns}
     if len(latest) < len(turns):
         tally.skipped[ALREADY_STORED] += len(turns) - len(latest)
-    stored = _stored(batch, source, latest)
+    stored = stored_turns(batch, source, latest)
     any_erased = scalar(batch.connection, "SELECT 1 FROM erased_message LIMIT 1")
     first, now = batch.next_number(MemoryRecord), batch.now
     new: list[MemoryRecord] = []
@@ -161,8 +163,8 @@ def roll_back(batch: Batch, source: str, conversation: str, ids: Iterable[str], 
     """Archive turns that their source took back, and what was derived from them. Storing them again reverses it."""
     where = (
         "n IN (SELECT memory.n FROM json_each(?1) AS sent CROSS JOIN memory ON conversation = ?2 AND source = ?3 "
-        f"AND source_id BETWEEN sent.value AND sent.value || '{_PART}:' "
-        f"AND (source_id = sent.value OR source_id > sent.value || '{_PART}'))"
+        "AND source_id BETWEEN sent.value AND sent.value || '$' "  # its parts and its asides have a # and more
+        "AND (source_id = sent.value OR source_id > sent.value || '#'))"
     )
     for memory in select(batch.connection, MemoryRecord, where, as_json(ids), conversation, source):
         if memory.status == "active" and not earlier_states(batch, memory, "bring_back"):
@@ -177,7 +179,8 @@ def stored_times(batch: Batch, source: str, turns: Iterable[Turn]) -> dict[tuple
     return {(conversation, id): time for conversation, id, time in rows}
 
 
-def _stored(batch: Batch, source: str, identities: Iterable[object]) -> dict[tuple[object, object], MemoryRecord]:
+def stored_turns(batch: Batch, source: str, identities: Iterable[object]) -> dict[tuple[object, object], MemoryRecord]:
+    """Returns those that are stored, by conversation and id."""
     found = select(batch.connection, MemoryRecord, _AMONG_IDENTITIES, as_json(identities), source)
     return {(memory.conversation, memory.source_id): memory for memory in found}
 
@@ -189,22 +192,32 @@ def _store_again(batch: Batch, before: MemoryRecord, turn: Turn, scope: str, tal
         revive(batch, before, _revised(before, turn)._replace(scope=scope))
         tally.added += 1
     elif before.reason == ROLLED_BACK:
-        revive(batch, before, _revised(before, turn) if _is_new_text(batch, before, turn.text) else before)
-        if turn.text == before.text:
+        unchanged = before._replace(role=turn.role)
+        revive(batch, before, _revised(before, turn) if _is_new_text(batch, before, turn.text) else unchanged)
+        if (turn.text, turn.role) == (before.text, before.role):
             revive_derived(batch, before)
         tally.added += 1
     elif before.status != "active":
         tally.skipped[REMOVED_BY_OWNER] += 1
     elif _is_new_text(batch, before, turn.text):
-        if turn.text.startswith(before.text):
+        if turn.text.startswith(before.text) and turn.role == before.role:
             batch.edit(before, _revised(before, turn))
         else:
             take_back(batch, before, _revised(before, turn))
         if len(turn.text) < _PART_CHARACTERS // 2 < len(before.text):
             _archive_later_parts(batch, before)
         tally.updated += 1
-    else:
+    elif not correct_role(batch, before, turn, tally):
         tally.skipped[ALREADY_STORED] += 1
+
+
+def correct_role(batch: Batch, stored: MemoryRecord, turn: Turn, tally: Tally) -> bool:
+    """Gives an active turn the role that its source now shows, if that differs, and archives what was drawn from it."""
+    if stored.role == turn.role or stored.status != "active":
+        return False
+    take_back(batch, stored, stored._replace(role=turn.role, speaker=turn.speaker or None))
+    tally.updated += 1
+    return True
 
 
 def _archive_later_parts(batch: Batch, shortened: MemoryRecord) -> None:
@@ -268,6 +281,13 @@ def revive_derived(batch: Batch, memory: MemoryRecord) -> None:
     for derived in derived_from(batch, memory):
         if derived.reason == ROLLED_BACK and ROLLED_BACK not in column(batch.connection, reasons, derived.n):
             revive(batch, derived, derived)
+
+
+def was_removed(batch: Batch, source: str, conversation: str, id: str) -> bool:
+    """Whether this turn was forgotten or erased, or has expired."""
+    if stored := stored_turns(batch, source, [(conversation, id)]).get((conversation, id)):
+        return stored.status != "active" and stored.reason not in (ROLLED_BACK, "undone")
+    return was_erased(batch.connection, batch.key, source, conversation, id)
 
 
 def was_erased(connection: Connection, key: bytes, source: str | None, conversation: str, id: str | None) -> bool:

@@ -1,5 +1,6 @@
 """Recognising an agent's transcript by its first bytes, and streaming it into the vault."""
 
+import contextlib
 import functools
 import hashlib
 import json
@@ -11,9 +12,9 @@ from itertools import groupby
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple, Protocol
 
-from remory.features.capture import ingest
+from remory.features.capture import branches, ingest
 from remory.features.capture.formats import gemini, openclaw_database
-from remory.features.capture.formats.base import Draft, NeedsRescan, Reader, Undone
+from remory.features.capture.formats.base import Copy, Draft, NeedsRescan, Placed, Reader, Rewind, Undone
 from remory.features.capture.formats.claude_code import ClaudeCodeReader
 from remory.features.capture.formats.codex import CodexReader
 from remory.features.capture.formats.lines import (
@@ -30,6 +31,7 @@ from remory.features.capture.formats.pi import PiReader
 from remory.features.capture.ingest import Tally, Turn, scope_of
 from remory.store.database import Connection
 from remory.store.journal import Batch
+from remory.store.origins import NOTICE
 from remory.store.projects import note_conversations
 from remory.vault.vault import Vault
 
@@ -63,7 +65,6 @@ _OPENCLAW_CONTENT = re.compile(
 _OPENCLAW_PATH = re.compile(r"(?:^|/)agents/[^/]+/sessions/[^/]+$|\.jsonl\.(?:reset|deleted)\.")
 _PI_NAME = re.compile(r"\d{4}-\d\d-\d\dT[\d-]+Z_")
 _NOT_A_SESSION = re.compile(r"\.jsonl\.deleted\.|\.trajectory\.|\.checkpoint\.")
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _SPREAD_OVER_LINES = re.compile(rb"\s*\{[ \t\r]*\n")
 Progress = Callable[[int], None]
 
@@ -86,7 +87,8 @@ class ResumePoint(NamedTuple):
 class PendingTurn(NamedTuple):
     turn: Turn
     folder: str | None
-    is_draft: bool
+    event: Turn | Draft | Placed | Copy
+    """As the reader gave it."""
 
 
 Admit = Callable[[Batch, list[PendingTurn]], list[PendingTurn]]
@@ -147,13 +149,13 @@ def read_stream(
     ingestion = TranscriptIngestion(
         vault, actor, records, READERS[source], first_state(source, name), tally, scope, admit
     )
-    passes, done, last = 1 + ingestion.reader.can_revise, 0, 0
+    done = last = 0
 
     def report() -> None:
         nonlocal done, last
         position = stream.tell()
         done, last = done + (position - last if position >= last else position), position
-        progress(done // passes)
+        progress(done // 2)  # it is read twice
 
     read_to_end(ingestion, report)
 
@@ -206,6 +208,7 @@ class TranscriptIngestion:
     began_at_start: bool = False
     _pending: dict[tuple[str, str], PendingTurn] = field(default_factory=dict)
     _undone: dict[Undone, None] = field(default_factory=dict)
+    _rewinds: list[Rewind] = field(default_factory=list)
     _characters: int = 0
 
     def steps(self, resume_point: ResumePoint | None = None) -> Iterator[None]:
@@ -218,11 +221,9 @@ class TranscriptIngestion:
                 self._clear()
         self.began_at_start = True
         self.problems.clear()
-        reader, end = self.reader(dict(self.first_state)), None
-        if reader.can_revise:
-            yield from self._prescan(reader)
-            end = self.records.position
-        yield from self._read(reader, 0, end)
+        reader = self.reader(dict(self.first_state))
+        yield from self._prescan(reader)
+        yield from self._read(reader, 0, self.records.position)
 
     def _prescan(self, reader: Reader) -> Iterator[None]:
         try:
@@ -230,7 +231,8 @@ class TranscriptIngestion:
                 if records is None:
                     yield
                 for record in records or ():
-                    reader.prescan(record)
+                    with contextlib.suppress(TypeError, ValueError, RecursionError):  # counted when it is read
+                        reader.prescan(record)
         except Unreadable as error:  # what came before the damage is still worth having
             self.problems[str(error)] += 1
         reader.end_prescan()
@@ -270,12 +272,14 @@ class TranscriptIngestion:
                     self._pending.pop(event, None)
                     self._undone[event] = None
                     continue
-                is_draft = isinstance(event, Draft)
-                for turn in ingest.prepared([event.turn if isinstance(event, Draft) else event], self.tally):
+                if isinstance(event, Rewind):
+                    self._rewinds.append(event)
+                    continue
+                for turn in ingest.prepared([event if isinstance(event, Turn) else event.turn], self.tally):
                     if self._is_full():
                         self._commit(reader, is_mid_line=True)
                         yield
-                    self._add(PendingTurn(turn, reader.folder, is_draft))
+                    self._add(PendingTurn(turn, reader.folder, event))
 
     def _add(self, pending: PendingTurn) -> None:
         identity = pending.turn.conversation, pending.turn.id
@@ -294,7 +298,7 @@ class TranscriptIngestion:
                 resume_point = ResumePoint(self.records.position, json.dumps(reader.state))
                 self.save_progress(connection, resume_point if is_last or not reader.is_prescanned else None, is_last)
 
-        if self._pending or self._undone:
+        if self._pending or self._undone or self._rewinds:
             with self.vault.change(self.actor, self.actor) as batch:
                 self._store(batch, reader)
                 save_progress(batch.connection)
@@ -307,13 +311,19 @@ class TranscriptIngestion:
         for conversation, undone in groupby(self._undone, lambda each: each.conversation):
             ingest.roll_back(batch, reader.source, conversation, [each.id for each in undone], self.tally)
         admitted = self.admit(batch, list(self._pending.values()))
+        # What is kept out now may have been stored before, under a wrong role.
+        kept_out = self._pending.keys() - {pending.turn[:2] for pending in admitted}
+        for stored in ingest.stored_turns(batch, reader.source, kept_out).values():
+            turn = self._pending[str(stored.conversation), str(stored.source_id)].turn
+            ingest.correct_role(batch, stored, turn, self.tally)
+        admitted = self._once_each(batch, reader, admitted)
         times = ingest.stored_times(batch, reader.source, (pending.turn for pending in admitted))
         for folder, group in groupby(admitted, lambda pending: pending.folder):
             # A new version of a turn keeps its time, and so its place in the conversation.
             turns = [
                 turn._replace(time=times[turn[:2]]) if turn[:2] in times else turn
-                for turn, _, is_draft in group
-                if not (is_draft and turn[:2] in times)
+                for turn, _, event in group
+                if not (isinstance(event, Draft) and turn[:2] in times)
             ]
             scope = self.scope or scope_of(batch.connection, folder, reader.state.get("remote"))
             ingest.store_prepared(batch, reader.source, scope, turns, self.tally)
@@ -321,8 +331,35 @@ class TranscriptIngestion:
                 conversations = {turn.conversation for turn in turns}
                 note_conversations(batch.connection, conversations, folder, reader.state.get("remote"))
 
+    def _once_each(self, batch: Batch, reader: Reader, offered: list[PendingTurn]) -> list[PendingTurn]:
+        """Returns the turns to store: none that another file withdrew or holds, and no new notices."""
+        source = reader.source
+        placed = [(turn, event.ordinal) for turn, _, event in offered if isinstance(event, Placed)]
+        left_out = branches.withdraw_rewound(batch, source, placed, self._rewinds, self.tally)
+        stored = ingest.stored_times(batch, source, (pending.turn for pending in offered))
+        branches.replace_stand_ins(batch, source, (turn for turn, _ in placed if turn[:2] not in stored))
+        new = [pending.turn for pending in offered if pending.turn[:2] not in stored]
+        if copies := branches.stored_in_other_forks(batch, source, new if reader.forks_keep_ids else ()):
+            self.tally.skipped[ingest.ALREADY_STORED] += len(copies)
+        left_out |= copies | {turn[:2] for turn in new if turn.role == NOTICE or _is_of_removed(batch, source, turn)}
+        kept = []
+        for pending in offered:
+            if pending.turn[:2] in left_out:
+                continue
+            if not isinstance(pending.event, Copy):
+                kept.append(pending)
+            elif turn := branches.place_copy(batch, source, pending.turn, pending.event, self.tally):
+                kept.append(pending._replace(turn=turn))
+        return kept
+
     def _clear(self) -> None:
-        self._pending, self._undone, self._characters = {}, {}, 0
+        self._pending, self._undone, self._rewinds, self._characters = {}, {}, [], 0
+
+
+def _is_of_removed(batch: Batch, source: str, turn: Turn) -> bool:
+    """Whether it is an aside of a turn that the owner removed, perhaps when the two were stored as one."""
+    whole, _, aside = turn.id.partition("#")
+    return aside.startswith(turn.role) and ingest.was_removed(batch, source, turn.conversation, whole)
 
 
 def read_to_end(ingestion: TranscriptIngestion, report: Callable[[], None]) -> None:
@@ -338,7 +375,7 @@ def first_state(source: str, name: str) -> dict[str, Any]:
     """Returns a reader's initial state, from the file's name and place, in case its header is broken or says too
     little."""
     path = Path(name)
-    found = _UUID.findall(path.name)
+    found = branches.UUID.findall(path.name)
     conversation = found[-1] if found else hashlib.sha256(name.encode(errors="replace")).hexdigest()[:32]
     folder = gemini.project_folder(path) if source == "gemini" and path.is_absolute() else None
     return {"conversation": conversation, "folder": folder}

@@ -1,6 +1,7 @@
 """Any split of a file into appends, with a restart after each, gives the same turns."""
 
 import itertools
+import re
 
 import pytest
 from hypothesis import HealthCheck, given, seed, settings
@@ -45,6 +46,8 @@ def in_appends(engine, source, path, content, cuts):
 def test_a_sample_in_any_appends(engine, tmp_path, name, cuts, encoding, newline):
     session, turns = next(_sessions), expected_turns(name)
     text = (SAMPLES / name).read_bytes().decode().replace(turns[0][0], session).replace("\n", newline)
+    # With the ids of an earlier example, it would be a fork of that.
+    text = re.sub(r'("(?:uuid|parentUuid|id|parentId|\$rewindTo)": ?")(?!session-)', rf"\g<1>{session}.", text)
     in_appends(engine, EXPECTED[name]["format"], tmp_path / session, text.encode(encoding), cuts)
     assert stored_turns(engine, conversation=session) == [(session, *turn[1:]) for turn in turns]
 
@@ -66,7 +69,7 @@ def codex_history(session, actions):
 def pi_history(session, actions):
     records, paths, leaf = [PI_HEADER | {"id": session}], {None: []}, None
     for number, (action, choice) in enumerate(actions):
-        parent, leaf = list(paths)[choice % len(paths)] if action == "back" else leaf, str(number)
+        parent, leaf = list(paths)[choice % len(paths)] if action == "back" else leaf, f"{session}.{number}"
         paths[leaf] = [*paths[parent], f"{action} {number} 好"]
         records.append(pi(leaf, parent, paths[leaf][-1]))
     return records, paths[leaf]

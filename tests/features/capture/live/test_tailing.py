@@ -205,7 +205,7 @@ def test_an_erased_turn_stays_out_of_a_fork_if_its_id_is_unique(engine, tmp_path
 def test_erasing_a_turn_erases_its_copies_in_earlier_forks(engine):
     turn = claude("6dbf9ac2-da09-4e1d-bdeb-f5a51873ec6d", "condor")
     for session in ("first", "fork"):
-        append(claude_file(session), lines(turn | {"sessionId": session}))
-        follow(engine, "claude-code", claude_file(session))
+        message = {"id": turn["uuid"], "conversation": session, "role": "user", "text": "condor"}
+        engine.call("add_messages", source="claude-code", messages=[message])
     assert len(engine.call("erase", id=engine.call("list")["memories"][0]["id"])["memories"]) == 2
     assert "condor" not in engine.everything_stored()

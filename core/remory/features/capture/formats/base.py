@@ -1,13 +1,14 @@
 """The base class of the transcript readers, and helpers for the loosely typed values in their records."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import Any, ClassVar, NamedTuple
 
 from remory.base.clock import to_micros
-from remory.features.capture.formats.lines import Record
+from remory.features.capture.formats.lines import Record, parse
 from remory.features.capture.ingest import Turn
+from remory.store.origins import EXTERNAL
 
 _LONGEST_NAME = 200
 _LATEST_TIME = 200_000_000_000 * 10**6
@@ -27,6 +28,40 @@ class Draft(NamedTuple):
     turn: Turn
 
 
+class Placed(NamedTuple):
+    """A turn with its record's number in its conversation, by which a `Rewind` may withdraw it."""
+
+    turn: Turn
+    ordinal: int
+
+
+class Rewind(NamedTuple):
+    """Withdraws the turns from `ordinal` on that were said before `time`, in whichever file they are."""
+
+    conversation: str
+    ordinal: int
+    time: int
+
+
+class Copy(NamedTuple):
+    """A turn that a fork repeats under a new id."""
+
+    turn: Turn
+    parent: str
+    number: int | None
+    """Its place in the parent, or None if only an equal turn there can show that it is a copy."""
+
+
+Event = Turn | Draft | Undone | Placed | Rewind | Copy
+
+
+class Said(NamedTuple):
+    """A part of a record that has one origin."""
+
+    role: str
+    text: str
+
+
 class NeedsRescan(Exception):
     """A record changes what earlier ones meant, so the transcript has to be prescanned and read from its start."""
 
@@ -35,12 +70,12 @@ class Reader:
     """Turns one transcript's records into turns.
 
     `state` is all that is needed to go on after a restart: JSON of a fixed size, which never holds anything that was
-    said. A format that can take turns back has a `prescan`, which sees every record before a read from the start, so
-    that undone turns are never stored.
+    said. `prescan` sees every record before a read from the start, so that undone turns are never stored.
     """
 
     source: ClassVar[str]
-    can_revise: ClassVar[bool] = True
+    forks_keep_ids: ClassVar[bool] = False
+    """Whether a fork repeats its history in a new session, under the same ids."""
 
     def __init__(self, state: dict[str, Any]) -> None:
         self.state = state
@@ -55,7 +90,7 @@ class Reader:
     def end_prescan(self) -> None:
         self.is_prescanned = True
 
-    def read(self, record: Record) -> Iterator[Turn | Draft | Undone]:
+    def read(self, record: Record) -> Iterator[Event]:
         raise NotImplementedError
 
     @property
@@ -88,11 +123,24 @@ class Reader:
         self.state["time"] = time
         return Turn(self.conversation, id, role, text, time, speaker)
 
+    def _turns(self, id: str, said: Iterable[Said], stamp: object, speaker: str | None = None) -> Iterator[Turn]:
+        """Builds a turn of each part that has text. The first has the record's id, and the others add their role."""
+        for place, (role, text) in enumerate(each for each in said if each.text):
+            yield self._turn(f"{id}#{role}" if place else id, role, text, stamp, None if role == EXTERNAL else speaker)
+
 
 def object_in(record: Record, key: str) -> Record:
     """Returns the JSON object at `key`, or an empty one."""
     value = record.get(key)
     return value if isinstance(value, dict) else {}
+
+
+def answers_in(output: object) -> str:
+    """Returns the person's answers in the JSON that a client's tool for asking questions gave."""
+    records = parse(output.encode())[0] if isinstance(output, str) else []
+    answers = [answer for record in records for answer in object_in(record, "answers").values()]
+    texts = (text_of(each.get("answers") if isinstance(each, dict) else each) for each in answers)
+    return text_of([text.replace("user_note: ", "") for text in texts])
 
 
 def name_of(value: object) -> str | None:

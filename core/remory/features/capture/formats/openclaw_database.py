@@ -48,9 +48,12 @@ class Database:
         columns = self._columns("session_windows")
         groups = self._windows("chat_type IN ('group', 'channel')") if "chat_type" in columns else set()
         delegated = self._windows("session_key LIKE '%:subagent:%'") if "session_key" in columns else set()
+        hooked = self._windows("':' || session_key LIKE '%:hook:%'") if "session_key" in columns else set()
+        if "hook_external_content_source" in columns:
+            hooked |= self._windows("hook_external_content_source != ''")
         sql = "SELECT session_id, max(seq) FROM transcript_events WHERE typeof(seq) = 'integer' GROUP BY session_id"
         return [
-            Session(self, id, last + 1, is_group=id in groups)
+            Session(self, id, last + 1, is_group=id in groups, is_external=id in hooked)
             for id, last in self._connection.execute(sql).fetchall()
             if isinstance(id, str) and id not in delegated
         ]
@@ -81,11 +84,13 @@ class Database:
 class Session:
     """One session's rows, read like the lines of a file. Positions are their `seq`."""
 
-    def __init__(self, database: Database, id: str, end: int, *, is_group: bool) -> None:
+    def __init__(self, database: Database, id: str, end: int, *, is_group: bool, is_external: bool) -> None:
         self._database = database
         self.id = id
         self.end = end
         self.is_group = is_group
+        self.is_external = is_external
+        """Mail or a webhook opened it, so no prompt in it is the owner's."""
         self.position = 0
 
     def records(self, start: int, end: int | None, skipped: Counter[str]) -> Iterator[list[Record]]:
@@ -103,4 +108,4 @@ class Session:
         return self._database.event(self.id, position - 1) or b""
 
     def first_state(self) -> dict[str, object]:
-        return {"conversation": self.id, "is_group": self.is_group}
+        return {"conversation": self.id, "is_group": self.is_group, "is_external": self.is_external}

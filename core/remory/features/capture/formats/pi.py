@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from remory.features.capture.formats.base import Reader, Undone, name_of, object_in, text_of
+from remory.features.capture.formats import prompts
+from remory.features.capture.formats.base import Reader, Said, Undone, name_of, object_in, text_of
 from remory.features.capture.formats.lines import Record
 from remory.features.capture.ingest import Turn
+from remory.store.origins import ASSISTANT, EXTERNAL, TEMPLATE, USER
 
 _ROOT = hash(None)
 _UNSTATED = 0
@@ -16,6 +18,7 @@ _UNSTATED = 0
 
 class PiReader(Reader):
     source = "pi"
+    forks_keep_ids = True
 
     def __init__(self, state: dict[str, Any]) -> None:
         super().__init__(state)
@@ -60,12 +63,21 @@ class PiReader(Reader):
             id = f"message-{self.state['unnamed']}"
         if hash(id) in self._abandoned:
             yield Undone(self.conversation, id)
-        elif turn := self._parse_message(id, message, stamp):
-            yield turn
+        else:
+            yield from self._parse_message(id, message, stamp)
 
-    def _parse_message(self, id: str, message: Record, stamp: object) -> Turn | None:
+    def _parse_message(self, id: str, message: Record, stamp: object) -> Iterator[Turn]:
         text = text_of(message.get("content"))
-        return self._turn(id, message["role"], text, stamp) if text else None
+        return self._turns(id, _prompt(text) if message["role"] == USER else [Said(ASSISTANT, text)], stamp)
+
+
+def _prompt(text: str) -> list[Said]:
+    """Sorts out a prompt. pi puts a skill's or a file's text before what was typed, and leaves a template unmarked."""
+    for opening, closing, role in (("<skill name=", "</skill>", TEMPLATE), ("<file name=", "</file>", EXTERNAL)):
+        if text.startswith(opening) and closing in text:
+            included, _, typed = text.rpartition(closing)
+            return [Said(USER, typed.strip()), Said(role, included + closing)]
+    return [Said(TEMPLATE if prompts.looks_like_template(text) else USER, text)]
 
 
 def _entry_id(record: Record) -> str | None:

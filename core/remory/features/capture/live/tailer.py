@@ -6,6 +6,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import IO, Any
 
@@ -110,6 +111,8 @@ class Tailer:
             kept = (signature if is_last else None, self._since, position, state, fingerprint, json.dumps(problems))
             save_checkpoint(connection, self.source, self.path, session, Checkpoint(*kept, self.vault.clock()))
 
+        self._read_before = checkpoint.time if checkpoint and checkpoint.position is None else 0
+        self._last_fate = ""
         reader = transcripts.READERS[self.source]
         ingestion = TranscriptIngestion(
             self.vault, ingest.CAPTURE, records, reader, state, ingest.Tally(), None, self._admit
@@ -134,9 +137,10 @@ class Tailer:
             return message_digest(batch.key, self.source, turn.conversation, turn.id)
 
         admitted, withheld = [], []
+        passed_over = self._passed_over(batch, [said.turn for said in offered]) if self._read_before else set()
         for said, reason in zip(offered, reasons, strict=True):
             time = batch.now if said.turn.time is None else said.turn.time
-            if self.changed_while_paused or reason == exclusions.EXCLUDED:
+            if self.changed_while_paused or said.turn[:2] in passed_over or reason == exclusions.EXCLUDED:
                 withheld.append(said.turn)
             elif time < since or reason:
                 continue
@@ -146,6 +150,32 @@ class Tailer:
         digests = [(digest(turn),) for turn in withheld if turn[:2] not in stored]
         connection.executemany("INSERT OR IGNORE INTO withheld_message VALUES (?)", digests)
         return admitted
+
+    def _passed_over(self, batch: Batch, turns: list[ingest.Turn]) -> set[tuple[str, str]]:
+        """Returns the turns that an earlier version missed and that must stay out, as their neighbours did.
+
+        One withheld neighbour is enough. Of those that were forgotten or erased, it takes both.
+        """
+        stored = ingest.stored_times(batch, self.source, turns)
+
+        def fate(turn: ingest.Turn) -> str:
+            if scalar(batch.connection, _IS_WITHHELD, message_digest(batch.key, self.source, *turn[:2])):
+                return "withheld"
+            if ingest.was_removed(batch, self.source, *turn[:2]):
+                return "removed"
+            return "kept" if turn[:2] in stored else ""
+
+        fates = list(map(fate, turns))
+        before = list(accumulate(fates, lambda last, each: each or last, initial=self._last_fate))
+        self._last_fate = before.pop()
+        after = list(accumulate(fates[::-1], lambda last, each: each or last, initial=""))[:0:-1]
+        return {
+            turn[:2]
+            for turn, own, *around in zip(turns, fates, before, after, strict=True)
+            if not own
+            and (turn.time or batch.now) <= self._read_before
+            and ("withheld" in around or set(around) - {""} == {"removed"})
+        }
 
 
 def _ends(stream: IO[bytes], position: int) -> bytes:
