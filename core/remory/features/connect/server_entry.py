@@ -19,6 +19,8 @@ _HTTP_FIELDS = (
     "bearer_token_env_var",
 )
 _AUTHORIZATION = "Authorization"
+# Cursor starts servers in the home folder. VS Code has roots, and fails on this variable with no folder open.
+_FOLDER_OPTIONS = {"cursor": ("--directory=${workspaceFolder}",)}
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,8 @@ class Entry:
 def stdio_entry(client: Client, home: Home, present: Entry) -> dict[str, Any]:
     earlier = present.command or Command((), ())
     tools = earlier.option("--tools") or _tool_set(present.url)
-    fresh = Command.of_this_install(home, "mcp", "--agent", client.name, *(("--tools", tools) if tools else ()))
+    options = (*(("--tools", tools) if tools else ()), *_FOLDER_OPTIONS.get(client.name, ()))
+    fresh = Command.of_this_install(home, "mcp", "--agent", client.name, *options)
     words, environment = with_earlier_environment(fresh, earlier).without_shell()
     defaults = {name: present.fields.get(name, value) for name, value in client.stdio_defaults.items()}
     launch = client.stdio_fields | {"command": words[0], "args": words[1:]} | defaults
