@@ -14,7 +14,7 @@ from remory.features.chat.choice import valid_chat_model
 from remory.features.recall.settings import CONTEXT_IDENTITY, MIN_DISPLAY_SCORE
 from remory.features.review import approvals
 from remory.features.review.changes import Configure
-from remory.masking import mask
+from remory.masking import screened
 from remory.operations.settings import (
     ChangeDialectSettings,
     ChangeSettings,
@@ -88,7 +88,7 @@ def dialect_settings(call: Call, request: GetDialectSettings) -> DialectSettings
 
 @handles(ChangeDialectSettings)
 def change_dialect_settings(call: Call, request: ChangeDialectSettings) -> DialectSettingsChanged:
-    identity, name = request.identity and mask(request.identity), _caller_name(call)
+    identity, name = request.identity and screened(request.identity), _caller_name(call)
     if identity is not None and _displaces_owners_identity(call, identity):
         approvals.ask(call, [], [Configure(IDENTITIES.key, name, identity)])
     with call.change() as batch:

@@ -1,10 +1,10 @@
 """What an answer means: an option, a short reply that stands for one, or words to store."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
+from remory.base.unicode import normalised
 from remory.errors import InvalidInput
 from remory.features.review.changes import NEW, Archive, Change, Configure, Create, Edit, Link, Merge, Supersede
 from remory.features.review.proposals import APPROVAL, CONFLICT, MERGE, Option
@@ -153,7 +153,7 @@ def _reworded(change: Change, text: str) -> Change:
 
 
 def _plain(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("_", " ")
+    text = normalised("NFKC", text).casefold().replace("’", "'").replace("_", " ")
     return " ".join("".join(each if each.isalnum() or each == "'" else " " for each in text).split())
 
 

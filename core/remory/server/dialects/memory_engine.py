@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field
 
 from remory.errors import InvalidInput, NotFound
 from remory.features.transfer.systems.values import decoded
-from remory.masking import mask
+from remory.masking import screened
 from remory.operations.fields import Id, Kind, Label, RequiredQuery, Share, Text, Word, Words, is_id_prefix
 from remory.operations.imports import FullPath
 from remory.operations.links import Edge
@@ -255,7 +255,7 @@ def remember(
 ) -> Json:
     """Store a new atom. Its id is the title in lower case, with underscores, and a suffix if that is taken. Types:
     fact, decision, event, preference, log, procedure, note, project."""
-    title = mask(title)  # or a secret in it would live on in the id
+    title = screened(title)  # or a secret in it would live on in the id
     kind, type_tag = kind_of(type)
     stored = caller.remember(
         body if body.strip() else title,
