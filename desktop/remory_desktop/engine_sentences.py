@@ -176,7 +176,6 @@ _AS_THEY_ARE = (
     "The setting {setting} is not a web address.",
     "Give one such as http://localhost:11434.",
     "Searched by keywords alone. {cause}",
-    "{path} is a boot memory, which only the owner may move, replace or forget. Nothing was changed.",
     "The vault could not be written or read: {error}. Nothing was changed.",
     "The vault could not be copied: {error}. Nothing was changed.",
     "Cannot read the key file {path}: {reason}.",

@@ -123,7 +123,8 @@ class Methods(MethodsBase):
         self,
     ) -> ops.paths.BootSlots:
         """Read the boot memories whole. They open every context: boot/agent, boot/soul, boot/user and, for one agent,
-        boot/agent/NAME. Write one with remember at that path. Only the owner can move or forget one. For any agent.
+        boot/agent/NAME. Write one with remember at that path. An agent's change waits for the owner's approval. For any
+        agent.
         """
         return self._call(ops.paths.Boot)
 
@@ -1383,7 +1384,7 @@ class Methods(MethodsBase):
         self,
         *,
         limit: int = 20,
-        kind: Literal['conflict', 'merge', 'weak', 'fading', 'gap', 'insight', 'distillation', 'procedure', 'keywords', 'outdated'] | None = None,
+        kind: Literal['conflict', 'merge', 'weak', 'fading', 'gap', 'insight', 'distillation', 'procedure', 'keywords', 'outdated', 'approval'] | None = None,
         scope: str | None = None,
         id: str | None = None,
         held: bool = False,

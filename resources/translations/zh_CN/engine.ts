@@ -598,10 +598,6 @@
       <translation>{path} 中没有 Remory 的条目。</translation>
     </message>
     <message>
-      <source>{path} is a boot memory, which only the owner may move, replace or forget. Nothing was changed.</source>
-      <translation>{path} 是启动记忆，只有所有者可以移动、替换或遗忘它。没有做任何改动。</translation>
-    </message>
-    <message>
       <source>{path} is not a GGUF file.</source>
       <translation>{path} 不是 GGUF 文件。</translation>
     </message>
