@@ -11,6 +11,7 @@ import pytest
 from remory.features.transfer.systems import lore, vecrecall
 from remory.features.transfer.systems.values import UNEXPECTED, UNREADABLE_TIME
 from remory.features.transfer.systems.writer import LOOSE_LINK
+from remory.masking.private_spans import CLOSED, REASONS
 from tests.features.transfer.export.scene import skips, versions
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -124,7 +125,10 @@ def test_odd_records_cost_only_themselves_and_secrets_are_masked(engine, tmp_pat
     ]
     (tmp_path / "odd.json").write_text(json.dumps(records))
     report = engine.call("import", path=str(tmp_path / "odd.json"))
-    assert (report["added"], skips(report)) == (2, {UNEXPECTED: 2, vecrecall.ENCRYPTED: 1, UNREADABLE_TIME: 1})
+    assert (report["added"], skips(report)) == (
+        2,
+        {REASONS[CLOSED]: 1, UNEXPECTED: 2, vecrecall.ENCRYPTED: 1, UNREADABLE_TIME: 1},
+    )
     assert by_text(engine)["Undated"]["tags"] == ["one"]
     assert not [word for word in ("tr0ub4dor", "my diary") if word in engine.everything_stored()]
 
