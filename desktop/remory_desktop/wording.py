@@ -52,6 +52,7 @@ def kind_name(kind: str) -> str:
         "profile": translate("wording", "Profile"),
         "message": translate("wording", "Message"),
         "insight": translate("wording", "Insight"),
+        "task": translate("wording", "Task"),
     }.get(kind, kind)
 
 
@@ -65,6 +66,8 @@ def reason_name(reason: str) -> str:
         "pruned": translate("wording", "Pruned"),
         "rolled_back": translate("wording", "Its message is gone"),
         "deleted": translate("wording", "Deleted at its source"),
+        "done": translate("wording", "Done"),
+        "dropped": translate("wording", "Dropped"),
     }.get(reason, reason)
 
 

@@ -128,6 +128,21 @@ class Methods(MethodsBase):
         """
         return self._call(ops.paths.Boot)
 
+    def brief(
+        self,
+        *,
+        scope: str | None = None,
+        client: str | None = None,
+        max_tokens: int | None = None,
+    ) -> ops.recall.BriefText:
+        """Show what an agent is told when a conversation starts. It is not logged as a read. For the owner.
+
+        Args:
+            scope: Instead of the current project
+            max_tokens: Default 2000
+        """
+        return self._call(ops.recall.Brief, scope=scope, client=client, max_tokens=max_tokens)
+
     def bring_back(
         self,
         id: str,
@@ -358,12 +373,12 @@ class Methods(MethodsBase):
         scope: str | None = None,
         client: str | None = None,
     ) -> ops.recall.ContextBlock:
-        """Get what to know before you start: who the user is, and pinned and key memories for this project and
-        globally. Call it once at the start of a conversation, with the user's request as `query` to add what is related
-        to it. For any agent.
+        """Get what to know before you start: who the user is, and the project's rules, decisions, facts and tasks. Call
+        it once at the start of a conversation, with the user's request as `query` to add what is related to it. For any
+        agent.
 
         Args:
-            max_tokens: Default 900
+            max_tokens: Default 2500
             deep: Add a wider search
             scope: Instead of the current project
         """
@@ -553,7 +568,7 @@ class Methods(MethodsBase):
         query: str,
         *,
         scope: str | None = None,
-        kind: Literal['fact', 'decision', 'preference', 'event', 'procedure', 'note', 'log', 'handoff', 'profile', 'message', 'insight'] | None = None,
+        kind: Literal['fact', 'decision', 'preference', 'event', 'procedure', 'note', 'log', 'handoff', 'profile', 'message', 'insight', 'task'] | None = None,
         topic: str | None = None,
         tag: str | None = None,
         anchor: str | None = None,
@@ -639,7 +654,7 @@ class Methods(MethodsBase):
         self,
         *,
         scope: str | None = None,
-        kind: Literal['fact', 'decision', 'preference', 'event', 'procedure', 'note', 'log', 'handoff', 'profile', 'message', 'insight'] | None = None,
+        kind: Literal['fact', 'decision', 'preference', 'event', 'procedure', 'note', 'log', 'handoff', 'profile', 'message', 'insight', 'task'] | None = None,
         topic: str | None = None,
         tag: str | None = None,
         anchor: str | None = None,
@@ -899,7 +914,7 @@ class Methods(MethodsBase):
         self,
         *,
         scope: str | None = None,
-        kind: Literal['fact', 'decision', 'preference', 'event', 'procedure', 'note', 'log', 'handoff', 'profile', 'message', 'insight'] | None = None,
+        kind: Literal['fact', 'decision', 'preference', 'event', 'procedure', 'note', 'log', 'handoff', 'profile', 'message', 'insight', 'task'] | None = None,
         topic: str | None = None,
         tag: str | None = None,
         anchor: str | None = None,
@@ -1107,7 +1122,7 @@ class Methods(MethodsBase):
         self,
         *,
         scope: str | None = None,
-        kind: Literal['fact', 'decision', 'preference', 'event', 'procedure', 'note', 'log', 'handoff', 'profile', 'message', 'insight'] | None = None,
+        kind: Literal['fact', 'decision', 'preference', 'event', 'procedure', 'note', 'log', 'handoff', 'profile', 'message', 'insight', 'task'] | None = None,
         topic: str | None = None,
         tag: str | None = None,
         anchor: str | None = None,
@@ -1194,7 +1209,7 @@ class Methods(MethodsBase):
         query: str,
         *,
         scope: str | None = None,
-        kind: Literal['fact', 'decision', 'preference', 'event', 'procedure', 'note', 'log', 'handoff', 'profile', 'message', 'insight'] | None = None,
+        kind: Literal['fact', 'decision', 'preference', 'event', 'procedure', 'note', 'log', 'handoff', 'profile', 'message', 'insight', 'task'] | None = None,
         topic: str | None = None,
         tag: str | None = None,
         anchor: str | None = None,
@@ -1299,7 +1314,7 @@ class Methods(MethodsBase):
         self,
         text: str,
         *,
-        kind: Literal['fact', 'decision', 'preference', 'event', 'procedure', 'note', 'log', 'handoff', 'profile', 'message', 'insight'] | None = None,
+        kind: Literal['fact', 'decision', 'preference', 'event', 'procedure', 'note', 'log', 'handoff', 'profile', 'message', 'insight', 'task'] | None = None,
         scope: str | None = None,
         title: str | None = None,
         topic: str | None = None,
@@ -1576,7 +1591,7 @@ class Methods(MethodsBase):
     def tool_events(
         self,
         *,
-        kind: Literal['call', 'commit', 'edit', 'failure', 'recovery', 'task', 'todo'] | None = None,
+        kind: Literal['call', 'commit', 'edit', 'failure', 'recovery', 'step', 'task', 'todo'] | None = None,
         scope: str | None = None,
         conversation: str | None = None,
         limit: int = 50,
@@ -1686,7 +1701,7 @@ class Methods(MethodsBase):
         self,
         id: str,
         *,
-        kind: Literal['fact', 'decision', 'preference', 'event', 'procedure', 'note', 'log', 'handoff', 'profile', 'message', 'insight'] | None = None,
+        kind: Literal['fact', 'decision', 'preference', 'event', 'procedure', 'note', 'log', 'handoff', 'profile', 'message', 'insight', 'task'] | None = None,
         scope: str | None = None,
         title: str | None = None,
         topic: str | None = None,

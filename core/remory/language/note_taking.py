@@ -29,11 +29,24 @@ _MARK = regex(
     r"(?:^|(?<=[\s：:；;。，]))[*(（]*(?:(?:[Oo]ption |方案 ?)([1-5A-E一二三四五])[.):：、，]?"
     rf"|([1-5A-Ea-e])(?:[)）、：]|[.:](?!\w)|\.(?=[{HAN}])))\**\s*"
 )
+_PUT_OFF = regex(r"(?<!from )\b(?:tomorrow|tmrw|next (?:time|session))\b|(?:明天|下次)[先再接继]", re.IGNORECASE)
+_NEXT_STEP = regex(r",? (?:and )?(?=(?:then|after that) )|[ ，](?=再|然后)")
+_BINDING = ("rule", "preference", "decision")
+_LASTING = regex(
+    r"\b(?:always|never|ever|every|only|must|forbidden|banned|from now on|going forward|by default)\b|^\W*no \w"
+    r"|以后|今后|一律|统一|必须|禁止|不许|不准|不能|不要|永远|每次|都用|只用|别用",
+    re.IGNORECASE,
+)
+_PASSING = regex(
+    r"\b(?:this (?:once|time|one|pr|commit)|for now|today|tonight|tomorrow|tmrw|yet|if)\b|这次|今天|明天|暂时|先",
+    re.IGNORECASE,
+)
 
 
 # Probabilities, chosen on the months in tests/bench. The bar is lower for what a person tells of their life, which
 # costs an agent little if wrong, and for a change, which leaves a wrong note standing if missed.
-WORTH_A_NOTE, _LOWER_BAR, SURE = 0.55, 0.3, 0.75
+WORTH_A_NOTE, _LOWER_BAR, _SURE = 0.55, 0.3, 0.75
+_TASK = 0.5
 _ACCEPTS, _ACCEPTS_UNASKED = 0.6, 0.9
 _SHORTEST_NOTE, _SHORTEST_EXPLANATION = 9, 60  # bytes
 _TYPED_TOKENS, _EXPLAINING_TOKENS = 280, 160
@@ -52,6 +65,12 @@ class Note(NamedTuple):
     @property
     def quote(self) -> str:
         return self.accepted_by or self.text
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether the reader is sure that it will last or, of a rule or a decision, its own words say so."""
+        is_worded_so = self.label in _BINDING and _LASTING.search(self.text) and not _PASSING.search(self.text)
+        return self.probability >= _SURE or bool(is_worded_so) or self.label == "task"
 
 
 def notes_in(reader: LocalReader, turns: Sequence[Turn]) -> list[list[Note]]:
@@ -109,10 +128,27 @@ def _cut(text: str, tokens: int) -> Iterator[str]:
 
 
 def _stated(turn: Turn, labelled: Labelled) -> Iterator[Note]:
-    for span in spans.labelled_spans(turn.text, labelled.turn, NOTE_LABELS if turn.speaker == "user" else ("cause",)):
+    is_typed = turn.speaker == "user"
+    tasks = [each for each in spans.labelled_spans(turn.text, labelled.turn, ("task",)) if each.probability >= _TASK]
+    for span in spans.labelled_spans(turn.text, labelled.turn, NOTE_LABELS if is_typed else ("cause",)):
+        words = turn.text[span.start : span.end]
+        if is_typed and span.label in _BINDING and _PUT_OFF.search(words) and not _LASTING.search(words):
+            tasks = [*(each for each in tasks if not _overlap(each, span)), span]
+            continue
+        if any(_overlap(each, span) and each.probability > span.probability for each in tasks):
+            continue
+        tasks = [each for each in tasks if not _overlap(each, span) or span.probability < WORTH_A_NOTE]
         is_change = labelled.turn.probability("change", "yes")[span.tokens].mean() > 0.5
         if span.probability >= (_LOWER_BAR if is_change or span.label in ("personal", "event") else WORTH_A_NOTE):
-            yield Note(span.label, turn.text[span.start : span.end], span.probability)
+            yield Note(span.label, words, span.probability)
+    for span in tasks if is_typed else ():
+        # Each step is a task, since each is done by itself.
+        for step in _NEXT_STEP.split(turn.text[span.start : span.end]):
+            yield Note("task", step.strip(" ,，"), span.probability)
+
+
+def _overlap(one: spans.LabelledSpan, other: spans.LabelledSpan) -> bool:
+    return one.start < other.end and other.start < one.end
 
 
 def _accepted(reader: LocalReader, turn: Turn, labelled: Labelled) -> Iterator[Note]:

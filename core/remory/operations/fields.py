@@ -10,7 +10,18 @@ from pydantic_core import PydanticCustomError
 from remory.base.limits import MAX_QUERY_CHARACTERS, MAX_TEXT_BYTES
 
 Kind = Literal[
-    "fact", "decision", "preference", "event", "procedure", "note", "log", "handoff", "profile", "message", "insight"
+    "fact",
+    "decision",
+    "preference",
+    "event",
+    "procedure",
+    "note",
+    "log",
+    "handoff",
+    "profile",
+    "message",
+    "insight",
+    "task",
 ]
 EntityKind = Literal["person", "team", "organisation", "place", "project", "tool", "other"]
 LONGEST_ENTITY_NAME = 80

@@ -8,7 +8,7 @@ from pydantic import Field
 from remory.operations.base import Access, Operation, Result
 from remory.operations.fields import Offset, Scope, Word
 
-EventKind = Literal["call", "commit", "edit", "failure", "recovery", "task", "todo"]
+EventKind = Literal["call", "commit", "edit", "failure", "recovery", "step", "task", "todo"]
 
 
 class HookAnswer(Result):

@@ -40,7 +40,19 @@ class Memory(Result):
     truncated: bool = False
     disputed: bool = Field(False, description="Another memory contradicts it, and `review` has the question")
     reason: (
-        Literal["forgotten", "undone", "expired", "replaced", "merged", "pruned", "rolled_back", "deleted"] | None
+        Literal[
+            "forgotten",
+            "undone",
+            "expired",
+            "replaced",
+            "merged",
+            "pruned",
+            "rolled_back",
+            "deleted",
+            "done",
+            "dropped",
+        ]
+        | None
     ) = Field(None, description="Why it is not active; `rolled_back` and `deleted` are the doing of its source")
     superseded_by: str | None = None
     title: str | None = None

@@ -63,14 +63,27 @@ class ContextBlock(Result):
 
 
 class Context(Operation[ContextBlock], name="context", access=Access.READ, urgent=True):
-    """Get what to know before you start: who the user is, and pinned and key memories for this project and globally.
+    """Get what to know before you start: who the user is, and the project's rules, decisions, facts and tasks.
     Call it once at the start of a conversation, with the user's request as `query` to add what is related to it."""
 
     query: Query | None = None
-    max_tokens: Annotated[int, Field(ge=1, le=100_000)] | None = Field(None, description="Default 900")
+    max_tokens: Annotated[int, Field(ge=1, le=100_000)] | None = Field(None, description="Default 2500")
     deep: bool = Field(False, description="Add a wider search")
     scope: Scope | None = Field(None, description="Instead of the current project")
     client: AgentName | None = None
+
+
+class BriefText(Result):
+    text: str
+    tokens: int = Field(description="Estimated")
+
+
+class Brief(Operation[BriefText], name="brief"):
+    """Show what an agent is told when a conversation starts. It is not logged as a read."""
+
+    scope: Scope | None = Field(None, description="Instead of the current project")
+    client: AgentName | None = None
+    max_tokens: Annotated[int, Field(ge=1, le=100_000)] | None = Field(None, description="Default 2000")
 
 
 class LoggedResult(Result):

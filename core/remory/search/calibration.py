@@ -4,9 +4,12 @@ A rank cannot say that, since something always comes first. The method is in doc
 """
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from remory.language.speech_acts import asks_something
 from remory.search.index import Index
 from remory.search.matches import Matches
 from remory.search.query import Query
@@ -17,6 +20,7 @@ from remory.search.vector_table import NO_VECTOR
 _COEFFICIENTS = {
     "bias": (-5.3, -4.8),
     "cosine_squared": (14, 0),
+    "lead": (4, 0),
     "rare_words": (1.6, 2),
     "long_words": (1.8, 1.8),
     "coverage": (0.5, 3),
@@ -34,13 +38,23 @@ _PRIOR_MEMORIES = 50  # so that a word can be rare in a vault of three
 _LONG_QUERY_WORDS = 8
 _SHORT_TEXT_TERMS = 4
 _PLAUSIBLE = 0.15
-LEADERS = 3
+LEADERS, COMPARED = 3, 8
 
 
 def likelihoods(
     index: Index, query: Query, query_vector: QueryVector | None, matches: Matches, ranked: Ranked
 ) -> list[float]:
     """Returns each ranked memory's probability of being relevant, by a logistic model."""
+    slots = ranked.slots
+    cosines = index.vectors.cosines(query_vector.vector, slots) if query_vector else np.full(len(slots), NO_VECTOR)
+    floor = query_vector.floor if query_vector else 0
+    evidence = _evidence(index, query, matches, ranked, (cosines - floor) / (1 - floor))
+    logits = sum(np.where(cosines > NO_VECTOR, *_COEFFICIENTS[name]) * value for name, value in evidence.items())
+    return list((1 / (1 + np.exp(-logits))).tolist())
+
+
+def _evidence(index: Index, query: Query, matches: Matches, ranked: Ranked, likeness: NDArray[Any]) -> dict[str, Any]:
+    """Returns each kind of evidence: a number for the query, or one for each ranked memory."""
     slots = ranked.slots
     memories = matches.corpus.count + _PRIOR_MEMORIES
     rarities = np.log(memories / (np.array(matches.holders) + 0.5)) / math.log(memories / 1.5)
@@ -49,13 +63,14 @@ def likelihoods(
     matched = weights @ held
     # A word can be rare in a vault by chance. A long one tends to be rare in the language too.
     lengths = np.array([(len(term.word) - 3) / 6 if term.word.isascii() else 0.5 for term in query.terms]).clip(0, 1)
-    cosines = index.vectors.cosines(query_vector.vector, slots) if query_vector else np.full(len(slots), NO_VECTOR)
-    floor = query_vector.floor if query_vector else 0
     # A text of a word or two is close to any other that short.
     substance = np.minimum(index.columns.length[slots] / _SHORT_TEXT_TERMS, 1)
-    evidence = {
+    # A task shares fewer words with what it needs than a question does, so standing out by meaning counts for it.
+    lead = (ranked.closeness - np.median(ranked.closeness[:COMPARED])).clip(0)
+    return {
         "bias": 1,
-        "cosine_squared": ((cosines - floor) / (1 - floor)).clip(0) ** 2 * substance,
+        "cosine_squared": likeness.clip(0) ** 2 * substance,
+        "lead": lead * substance * (not asks_something(query.text)),
         "rare_words": np.minimum(matched, 2),
         "long_words": np.minimum((weights * lengths) @ held, 2),
         "coverage": matched / max(weights.sum(), 1e-9),
@@ -69,8 +84,6 @@ def likelihoods(
         "personal": query.is_personal,
         "length": math.log(max(1, weights.sum() / _LONG_QUERY_WORDS)),
     }
-    logits = sum(np.where(cosines > NO_VECTOR, *_COEFFICIENTS[name]) * value for name, value in evidence.items())
-    return list((1 / (1 + np.exp(-logits))).tolist())
 
 
 def monotonic_scores(likelihoods: list[float]) -> list[float]:

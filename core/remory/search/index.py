@@ -40,6 +40,7 @@ class Columns:
     importance: Floats
     confidence: Floats
     priority: _Integers
+    occurrences: _Integers
     by_assistant: _Flags
     by_owner: _Flags
     length: Floats
@@ -69,6 +70,7 @@ _NUMBERS = {
     "importance": ("importance", "f4"),
     "confidence": ("confidence", "f4"),
     "priority": ("priority", "i1"),
+    "occurrences": ("min(occurrences, 30000)", "i2"),
     "by_owner": (OWNERS_WORDS, "?"),
     "by_assistant": ("lower(role) IS 'assistant'", "?"),
     "length": ("length", "f4"),

@@ -41,7 +41,8 @@ _ASKS_ASSISTANT = re.compile(
 )
 _ASKS_THEORY = re.compile(
     r"\b(?:explain|difference between|how does .{0,80} work|what does .{0,80} (?:do|mean|stand for))\b"
-    r"|解释|什么是|原理|区别",
+    r"|^\W*(?:what(?:'s| is| are) (?:an?|the (?:\w+ )?(?:syntax|history|meaning|complexity))|who (?:founded|made))\b"
+    r"|解释|什么是|原理|区别|怎么实现|是什么意思",
     re.IGNORECASE,
 )
 _EVENTFUL = re.compile(r"\b(?:happen(?:ed)?|work(?:ed|ing)?|done|going|say|said|talk(?:ed)?)\b|[做干聊说些事过]|发生")

@@ -49,6 +49,8 @@ class Ranked:
     parts: dict[str, _Scores]
     speaker: Floats
     date: Floats
+    closeness: Floats
+    """How much nearer to the query each one is than the vault's average, by meaning."""
 
 
 class Ranking:
@@ -81,7 +83,7 @@ class Ranking:
         first[~findable] = -np.inf
         best = _top_places(first, max(_SHORTLIST, count))
         if not len(best):
-            return Ranked(best, {}, first[best], first[best])
+            return Ranked(best, {}, first[best], first[best], first[best])
         slots = np.unique(np.concatenate((best, self._columns.previous[best], self._columns.next[best])))
         slots = slots[self._searchable[slots]]
         if self._windows:
@@ -108,7 +110,7 @@ class Ranking:
         order = np.lexsort((-slots, -self._columns.time[slots], -_total(parts)))[:count]
         slots = slots[order]
         parts = {name: part[order] for name, part in parts.items()}
-        return Ranked(slots, parts, self._signal("speaker", slots), self._signal("date", slots))
+        return Ranked(slots, parts, *(self._signal(name, slots) for name in ("speaker", "date", "vector")))
 
     def _derived_importance(self, slots: Slots) -> _Scores:
         """Returns how far the derived importance lies from the default, for memories that still have that."""

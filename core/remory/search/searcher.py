@@ -12,6 +12,7 @@ from remory.errors import ModelError, RemoryError
 from remory.models.base import Embedder, Reranker
 from remory.phrase import Phrase
 from remory.search import calibration
+from remory.search.answers import answers_to, repeated_orders
 from remory.search.collapse import collapse, valid_in_period
 from remory.search.corpus import corpus_for
 from remory.search.index import Index
@@ -30,6 +31,7 @@ from remory.text.stop_words import STOP_WORDS
 _RERANK_DEPTH = 30
 
 _SPARE = 10  # superseded memories fold into their heir, and facts into their message
+_SPARE_FOR_REPEATS = 300
 _RERANKED_TOKENS = 100
 _RERANKED_LEAD_IN = 200
 _MODEL_WAIT_SECONDS = 0.1
@@ -53,6 +55,8 @@ class Found:
     lead_in: str = ""
     """The end of the turn before it, for the reranker."""
     stale: extracted_facts.Staleness | None = None
+    question: MemoryRecord | None = None
+    """The turn that it answers, if that is how it was found."""
 
 
 @dataclass
@@ -81,6 +85,7 @@ class Searcher:
     models: SearchModels
     settings: Settings
     now: int
+    _embedded: dict[str, Future[_Embedded]] = field(default_factory=dict)
 
     def search(self, text: str, wanted: Filter, limit: int, *, deep: bool = False) -> Outcome:
         """Returns the best `limit` memories that pass the filter. With `deep`, the reranker orders the first ones."""
@@ -88,7 +93,7 @@ class Searcher:
         reranks = deep and self.models.reranker is not None and _reads_as_english(text)
         count = max(limit, _RERANK_DEPTH if reranks else calibration.LEADERS)
         # The model works on the query while the keywords are looked up.
-        embedded = _QUERY_THREADS.submit(self._embed, text)
+        embedded = self._embedded[text] = self._embedded.get(text) or _QUERY_THREADS.submit(self._embed, text)
         while (outcome := self._rank(text, embedded, wanted, count, reranks)) is None:
             wait([embedded])
         outcome.notice = notice = embedded.result().notice
@@ -140,22 +145,37 @@ class Searcher:
         index = self.index
         ranking = Ranking(index, connection, query, query_vector, matches, selection.searchable, self.settings)
         has_facts = scalar(connection, "SELECT 1 FROM lifted LIMIT 1")
-        ranked = ranking.rank(
-            count + (_SPARE if len(selection.superseded) else 0) + (count if has_facts else 0), self.now
+        needed = (
+            max(count, calibration.COMPARED)
+            + (_SPARE if len(selection.superseded) else 0)
+            + (count if has_facts else 0)
         )
+        ranked = ranking.rank(needed, self.now)
+        if repeats := repeated_orders(index, connection, ranked.slots.tolist()):
+            ranked = ranking.rank(needed + _SPARE_FOR_REPEATS, self.now)
+            repeats = repeated_orders(index, connection, ranked.slots.tolist())
         if not len(ranked.slots):
             return Outcome([])
         likelihoods = calibration.likelihoods(index, query, query_vector, matches, ranked)
-        places = _places(ranked, selection)
+        places = {slot: place for slot, place in _places(ranked, selection).items() if slot not in repeats}
+        places = dict(list(places.items())[:needed])
         earlier = valid_in_period(index, connection, query.periods, selection)
         places = collapse(connection, places, selection, earlier) if has_facts or earlier else places
-        places = dict(list(places.items())[:count])
+        answers = answers_to(index, connection, query.text, list(places), selection)
+        with_answers: dict[int, int] = {}
+        for slot, place in places.items():
+            with_answers.setdefault(answers.get(slot, slot), place)
+            with_answers.setdefault(slot, place)
+        places = dict(list(with_answers.items())[:count])
         stale = extracted_facts.stale_messages(connection, places, selection.moment)
-        memories = memories_by_number(connection, places)
+        memories = memories_by_number(connection, [*places, *answers])
+        questions = {answer: memories[question] for question, answer in answers.items()}
         results = []
         for slot, place in places.items():
             parts = {name: float(part[place]) for name, part in ranked.parts.items()}
-            found = Found(memories[slot], likelihoods[place], parts, stale=stale.get(slot))
+            found = Found(
+                memories[slot], likelihoods[place], parts, stale=stale.get(slot), question=questions.get(slot)
+            )
             if query_vector and not fits(found.memory.text, _RERANKED_TOKENS):
                 found.closest_span = vectors.closest_span(connection, slot, query_vector.vector)
             if reranks and selection.searchable[previous := int(index.columns.previous[slot])]:

@@ -33,6 +33,7 @@ class Filter:
     as_of: int | None = None
     archived: bool = False
     without_sources: tuple[str, ...] = ()
+    without_messages: bool = False
     without_tag: str | None = None
     without_conversation: str | None = None
     without_memories: frozenset[int] = frozenset()
@@ -96,6 +97,8 @@ def _narrow(mask: Mask, index: Index, connection: Connection, wanted: Filter) ->
         mask &= index.among("scope", wanted.scopes)
     if wanted.kind:
         mask &= index.among("kind", [wanted.kind])
+    if wanted.without_messages:
+        mask &= ~index.among("kind", ["message"])
     if wanted.conversation:
         mask &= _in_conversation(index, wanted.conversation)
     if wanted.without_conversation:

@@ -141,3 +141,12 @@ class VectorTable:
         spans = map(self._rows_of, slots)
         best = [(self._rows[rows] @ query * self._scales[rows]).max(initial=NO_VECTOR) for rows in spans]
         return np.array(best, np.float32)
+
+    def pairwise_cosines(self, slots: Slots) -> Floats:
+        """The cosines among the memories' first chunks. One without a vector gets 0."""
+        _, firsts, counts = self._places[slots].T
+        embedded = np.flatnonzero(counts)
+        vectors = self._rows[firsts[embedded]] * self._scales[firsts[embedded], None]
+        cosines = np.zeros((len(slots), len(slots)), np.float32)
+        cosines[np.ix_(embedded, embedded)] = vectors @ vectors.T
+        return cosines

@@ -17,6 +17,7 @@ After the commit, the search index catches up with the journal, and so do the wo
 - `learning`: takes notes from a message.
 - `review`: looks for conflicts and duplicates.
 - `review_vectors`: does so again once it has a new vector.
+- `tasks`: closes the tasks that a turn says are done.
 """
 
 from __future__ import annotations

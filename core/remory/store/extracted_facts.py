@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 WITHDRAWN = "rolled_back"
 REVISE = "revise"
 """The operation by which Remory replaces or folds a note of its own."""
+TASK_DAYS = 30
+"""How long a task stays open when nobody speaks of it."""
 SURE_CONFIDENCE, UNSURE_CONFIDENCE = 0.8, 0.45
 
 Staleness = Literal["outdated", "corrected", "forgotten"]
@@ -151,6 +153,8 @@ def has_heard(connection: Connection, fact: MemoryRecord, message: MemoryRecord)
 def strengthened(fact: MemoryRecord, repeat: MemoryRecord) -> MemoryRecord:
     """Returns the note as said once more. An assistant's repeat adds nothing, as it may be echoing Remory."""
     fact = fact._replace(time=min(fact.time, repeat.time))
+    if fact.expires and repeat.expires:
+        fact = fact._replace(expires=max(fact.expires, repeat.expires))
     if is_assistants(repeat):
         return fact
     confidence = max(fact.confidence, SURE_CONFIDENCE)

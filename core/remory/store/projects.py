@@ -94,11 +94,20 @@ def _read(path: Path) -> str:
         return ""
 
 
+def branch_of(directory: Path) -> str | None:
+    """Returns the branch that is checked out there, if any."""
+    heads = (_read(_git_folder(folder) / "HEAD") for folder in (directory, *directory.parents))
+    return next(filter(None, heads), "").partition("ref: refs/heads/")[2] or None
+
+
+def _git_folder(folder: Path) -> Path:
+    pointer = _read(folder / ".git")
+    return folder / (pointer.removeprefix("gitdir:").strip() if pointer.startswith("gitdir:") else ".git")
+
+
 def _common_git_folder(folder: Path) -> Path | None:
     """Returns the git folder that all worktrees share, without running git, which may be missing or unsafe."""
-    git = folder / ".git"
-    if (pointer := _read(git)).startswith("gitdir:"):
-        git = folder / pointer.removeprefix("gitdir:").strip()
+    git = _git_folder(folder)
     if not _read(git / "HEAD"):
         return None
     return Path(os.path.realpath(git / _read(git / "commondir")))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,8 @@ from remory.text.chunks import Chunk, Vector
 SPAN_BYTES = 8
 _SPACE = "vector_space"
 
+_Cosines = TypeVar("_Cosines", float, NDArray[np.floating[Any]])
+
 
 class Space(NamedTuple):
     """What made every stored vector."""
@@ -28,7 +30,7 @@ class Space(NamedTuple):
     landmark: list[float] | None = None
     """Its vector for a fixed text, which shows when another model has taken the same name."""
 
-    def likeness(self, cosine: float) -> float:
+    def likeness(self, cosine: _Cosines) -> _Cosines:
         """0 for unrelated texts and 1 for equal ones, so that a threshold means about the same with every embedder."""
         return (cosine - self.floor) / (1 - self.floor)
 

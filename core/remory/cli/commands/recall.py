@@ -11,7 +11,17 @@ from remory.cli.invocation import Invocation
 from remory.cli.output import note, plain, say, short, table, truncate, warn
 from remory.cli.section import MemoryId, Section
 from remory.operations.muting import Mute, MutedMemories, Mutes
-from remory.operations.recall import Context, ContextBlock, Hit, LoggedRead, LoggedReads, Recall, Recalled, RecallLog
+from remory.operations.recall import (
+    Brief,
+    Context,
+    ContextBlock,
+    Hit,
+    LoggedRead,
+    LoggedReads,
+    Recall,
+    Recalled,
+    RecallLog,
+)
 
 section = Section("Search")
 
@@ -72,6 +82,12 @@ def context(
     if request.query:
         _catch_up(cli)
     cli.show(cli.run(request), _show_context)
+
+
+@section.command("brief", Brief, "remory brief", "remory brief --scope project:shop --client codex")
+def brief(cli: Invocation, **options: object) -> None:
+    """Show the brief that a conversation in this project opens with."""
+    cli.show(cli.call(Brief, **options), lambda shown: say(shown.text))
 
 
 def _show_context(block: ContextBlock) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from remory.base.clock import DAY
-from remory.features.hooks.tool_signals import Signal
+from remory.features.hooks.tool_signals import COMMAND, Signal
 from remory.store.database import Connection, scalar
 
 _MOST_EVENTS = 20_000
@@ -59,8 +59,13 @@ def _store(connection: Connection, activity: Activity, signal: Signal) -> bool:
         return remove("todo", None)
     if kind == "success":
         if latest("kind", "kind IN ('failure', 'recovery') AND subject = ?", subject) != "failure":
-            return False
-        kind = "recovery"
+            # Any other command that works while one is failing may be what mends it.
+            is_failing = latest("kind", "kind IN ('failure', 'recovery') AND subject != ?", subject) == "failure"
+            if not (is_failing and detail == COMMAND):
+                return False
+            kind, detail = "step", None
+        else:
+            kind, detail = "recovery", None
     if kind == "task":
         subject = subject or latest("subject", "kind = 'todo' AND detail = ?", detail)
         remove("todo", subject)
@@ -82,7 +87,7 @@ def prune(connection: Connection, now: int, keep_days: int) -> None:
 
 
 def events_since(connection: Connection, conversation: str, scope: str, since: int) -> list[tuple[int, Signal]]:
-    where = f"{_OF_EPISODE} AND time > ? AND kind != 'call'"
+    where = f"{_OF_EPISODE} AND time > ? AND kind NOT IN ('call', 'step')"
     sql = f"SELECT time, kind, subject, detail FROM tool_event WHERE {where} ORDER BY n"
     return [(time, Signal(*rest)) for time, *rest in connection.execute(sql, (conversation, scope, since)).fetchall()]
 

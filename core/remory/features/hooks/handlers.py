@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from remory.base.clock import to_datetime
 from remory.base.hook_events import STEPS
 from remory.base.limits import MAX_QUERY_CHARACTERS
 from remory.features.capture import settings as capture_settings
@@ -12,6 +13,7 @@ from remory.features.hooks.cleaning import cleaned
 from remory.features.hooks.constraints import check_tool_call
 from remory.features.hooks.event_log import Activity
 from remory.features.hooks.injected import Injected
+from remory.features.hooks.remedies import earlier_remedy
 from remory.features.hooks.settings import EVENT_DAYS, PROMPT_TOKENS, START_TOKENS, TIMEOUT_MS
 from remory.features.hooks.tool_calls import WorkingDirectory, as_signals, parse_tool_call
 from remory.features.hooks.tool_signals import Signal, signals_of
@@ -19,7 +21,7 @@ from remory.features.hooks.worker import EpisodeWorker
 from remory.features.recall.context import ContextSources
 from remory.features.recall.context_block import CLOSING, OPENING, Block, entry_label, sanitise_line
 from remory.operations.hooks import Hook, HookAnswer
-from remory.search.searcher import Outcome
+from remory.search.searcher import Found, Outcome
 from remory.store.database import column
 from remory.store.projects import find_project, place_of
 from remory.store.records import MemoryRecord
@@ -33,6 +35,7 @@ _LONGEST_CONTEXT_BYTES = 9500
 _LINE_CHARACTERS = 150
 _MOST_WARNINGS, _WARNING_CHARACTERS = 5, 400
 
+_FAILED_BEFORE = "This failed before"
 _LONGEST_ID = 200
 _HANDOFF_WAIT_SECONDS = 0.3
 _DELIVERED_SHARE = 0.9
@@ -119,8 +122,8 @@ class _Event:
                 # Cursor has no event before a call, and Gemini gives its model no word from that one.
                 is_late = self._client in ("cursor", "gemini")
                 warned = self._check_call(is_logged=self._client == "gemini") if is_late else None
-                self._use_tool()
-                return warned
+                remedy = self._use_tool()
+                return warned or remedy
             case "end":
                 self._end()
         return None
@@ -167,12 +170,33 @@ class _Event:
         memories = list(dict.fromkeys(each.memory for each in broken))
         return _warning_output(self._client, self._name, self._step, memories) if memories else None
 
-    def _use_tool(self) -> None:
+    def _use_tool(self) -> dict[str, Any] | None:
         if not self._settings[EVENT_DAYS]:
-            return
+            return None
         signals = signals_of(self._fields, self._call.directory, self._is_excluded)
-        if activity := self._activity(signals):
-            self._episodes.note(activity)
+        if not (activity := self._activity(signals)):
+            return None
+        failure = next((signal for signal in signals if signal.kind == "failure"), None)
+        output = failure and self._offer_remedy(failure, activity.scope)
+        self._episodes.note(activity)
+        return output
+
+    def _offer_remedy(self, failure: Signal, scope: str) -> dict[str, Any] | None:
+        """Returns the hook output that says what mended this failure before, if anything did."""
+        with self._call.read() as connection:
+            remedy = earlier_remedy(connection, failure, scope, self._conversation)
+        if not (remedy and (tokens := self._settings[PROMPT_TOKENS[self._client]])):
+            return None
+        block = Block(tokens)
+        if remedy.steps:
+            day = to_datetime(remedy.time).date()
+            block.add_line(_FAILED_BEFORE, f"It failed like this on {day}, and worked after {', '.join(remedy.steps)}.")
+        sources = ContextSources(self._call, self._call.caller.agent, client=self._client)
+        block.add_found(
+            _FAILED_BEFORE, Outcome([]), [Found(note, 1, {}) for note in sources.admitted(remedy.notes)[:2]]
+        )
+        sources.log(block, None)
+        return _context_output(self._client, self._name, self._step, block) if remedy.steps or block.related else None
 
     def _end(self) -> None:
         if activity := self._activity():
@@ -188,7 +212,7 @@ class _Event:
         while True:
             block = Block(tokens)
             if opening_tokens:
-                sources.add_opening(block)
+                sources.add_brief(block, tokens * related_tokens // (opening_tokens + related_tokens))
             if outcome:
                 sources.add_related(block, outcome)
             if len(block.text.encode()) <= _LONGEST_CONTEXT_BYTES:

@@ -1,22 +1,30 @@
 """Turning an episode into its handoff: one memory for a conversation, kept up to date."""
 
+import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from remory.base.clock import DAY
 from remory.features.capture.ingest import CAPTURE
-from remory.features.hooks import event_log
+from remory.features.hooks import event_log, tasks
 from remory.features.hooks.settings import HANDOFF_DAYS
 from remory.features.hooks.summary import Summary, summarise
-from remory.features.recall.key_memories import EPISODE
+from remory.features.recall.brief import ASIDE_IMPORTANCE, EPISODE, OPEN_ITEMS, is_aside
+from remory.language.speech_acts import is_correction, is_question
 from remory.store.database import Connection, column, scalar
+from remory.store.extracted_facts import is_assistants
 from remory.store.journal import Batch
-from remory.store.origins import OWNERS_WORDS
-from remory.store.records import LIVE, MemoryRecord, as_json, new_id, select, select_one, wording_of
+from remory.store.origins import OWNERS_WORDS, is_owners_words
+from remory.store.records import DEFAULT_IMPORTANCE, LIVE, MemoryRecord, as_json, new_id, select, select_one, wording_of
+from remory.text.sentences import sentences_of
+from remory.text.words import content_terms, is_negated
 from remory.vault.vault import Vault
 
 _KEPT_IN_A_SCOPE = 3
 _FIRST_TURNS, _LAST_TURNS = 20, 300
 _CONFIDENCE = 0.6
+_PROMPTS_IN_AN_ASIDE, _EVENTS_IN_AN_ASIDE = 3, 4
+_REJECTING_CHARACTERS = 200
 _ACTIVE_IN_SCOPE = "kind = 'handoff' AND status = 'active' AND scope = ?"
 
 
@@ -67,7 +75,7 @@ def write_handoff(vault: Vault, episode: Episode) -> None:
         others = column(connection, sql, episode.scope, episode.handoff, _KEPT_IN_A_SCOPE)
     time = min(now, max([since, *(turn.time for turn in turns), *(time for time, _ in events)]))
     expires = episode.active + days * DAY
-    summary = summarise(turns, events, "\n".join(others)) if expires > now else None
+    summary = summarise(_without_rejected(turns), events, "\n".join(others)) if expires > now else None
     if summary is None and not (own and own.is_live(now) and days):
         with vault.database.write() as connection:
             mark_done(connection, episode)
@@ -76,7 +84,10 @@ def write_handoff(vault: Vault, episode: Episode) -> None:
         if not (_is_current(batch.connection, episode, before, summary) and mark_done(batch.connection, episode)):
             return
         if summary:
-            handoff = _store(batch, episode, own, summary, time, expires)
+            is_short = sum(map(is_owners_words, turns)) <= _PROMPTS_IN_AN_ASIDE and len(events) <= _EVENTS_IN_AN_ASIDE
+            aside = is_short and _is_beside_unfinished_work(batch.connection, episode, summary, now)
+            handoff = _store(batch, episode, own, summary, time, expires, aside=aside)
+            tasks.follow_events(batch, handoff, episode.conversation, events)
             batch.connection.execute(
                 "UPDATE episode SET handoff = ?, since = ? WHERE n = ?", (handoff.n, since, episode.n)
             )
@@ -102,6 +113,33 @@ def _turns(connection: Connection, episode: Episode, since: int, now: int) -> li
     return select(connection, MemoryRecord, "n IN (SELECT value FROM json_each(?)) ORDER BY time, n", chosen)
 
 
+def _without_rejected(turns: list[MemoryRecord]) -> list[MemoryRecord]:
+    """Leaves out the assistant's last turn before one that corrects it, or that denies something which it named."""
+    rejected = set()
+    for reply, prompt in pairwise(turns):
+        if is_assistants(reply) and is_owners_words(prompt):
+            first = (sentences_of(prompt.text[:_REJECTING_CHARACTERS]) or [""])[0]
+            denies = is_negated(first) and content_terms(first) & content_terms(reply.text) and not is_question(first)
+            if denies or is_correction(prompt.text):
+                rejected.add(reply.n)
+    return [turn for turn in turns if turn.n not in rejected]
+
+
+def _is_beside_unfinished_work(connection: Connection, episode: Episode, summary: Summary, now: int) -> bool:
+    """Whether it leaves nothing open, and has nothing to do with what the handoff that is given now leaves open."""
+    where = f"{_ACTIVE_IN_SCOPE} AND n IS NOT ? AND {LIVE} ORDER BY time DESC"
+    given = min(
+        select(connection, MemoryRecord, where, episode.scope, episode.handoff, now), key=is_aside, default=None
+    )
+    if not given or is_aside(given) or f"{OPEN_ITEMS}:" in summary.text:
+        return False
+    sql = "SELECT text FROM memory INDEXED BY memory_tasks WHERE kind = 'task' AND status = 'active' AND scope = ?"
+    left = " ".join([given.text.partition(f"{OPEN_ITEMS}:")[2], *column(connection, sql, episode.scope)]).strip()
+    is_uncommitted = "Edited " in given.text and "Commit" not in given.text
+    said = re.sub(r"(?m)^\w+: ", "", summary.text)
+    return bool(left or is_uncommitted) and len(content_terms(left) & content_terms(said)) < 2
+
+
 def _is_untouched(connection: Connection, handoff: MemoryRecord) -> bool:
     """Whether Remory made the last change. Capture counts: it archives a handoff along with a rolled-back turn."""
     sql = (
@@ -123,11 +161,12 @@ def _is_current(connection: Connection, episode: Episode, before: MemoryRecord |
 
 
 def _store(
-    batch: Batch, episode: Episode, own: MemoryRecord | None, summary: Summary, time: int, expires: int
+    batch: Batch, episode: Episode, own: MemoryRecord | None, summary: Summary, time: int, expires: int, *, aside: bool
 ) -> MemoryRecord:
     handoff = MemoryRecord(
         *(0, new_id(), "handoff", episode.scope, EPISODE, time, batch.now, batch.now, summary.text),
         expires=expires,
+        importance=ASIDE_IMPORTANCE if aside else DEFAULT_IMPORTANCE,
         confidence=_CONFIDENCE,
         source=EPISODE,
         wording=wording_of(summary.text),
@@ -135,7 +174,7 @@ def _store(
     )
     if own is None:
         handoff = batch.insert(handoff)
-    elif own.text == handoff.text and own.is_live(batch.now):
+    elif (own.text, own.importance) == (handoff.text, handoff.importance) and own.is_live(batch.now):
         handoff = own
     else:
         handoff = batch.edit(own, handoff._replace(n=own.n, id=own.id, created=own.created))
@@ -149,6 +188,8 @@ def _store(
 def _retire_older(batch: Batch, scope: str) -> None:
     """Archives all but a scope's latest handoffs. Superseding would lead a search to another conversation's."""
     where = f"{_ACTIVE_IN_SCOPE} AND origin = ? ORDER BY time DESC"
-    for handoff in select(batch.connection, MemoryRecord, where, scope, EPISODE)[_KEPT_IN_A_SCOPE:]:
-        if _is_untouched(batch.connection, handoff):
+    handoffs = select(batch.connection, MemoryRecord, where, scope, EPISODE)
+    given = min(handoffs, key=is_aside, default=None)
+    for handoff in handoffs[_KEPT_IN_A_SCOPE:]:
+        if handoff != given and _is_untouched(batch.connection, handoff):
             batch.edit(handoff, handoff.retire("expired", batch.now))

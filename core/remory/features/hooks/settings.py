@@ -2,13 +2,18 @@
 
 from remory.base.hook_events import DEFAULT_TIMEOUT_MS, EVENTS
 from remory.base.settings import Setting
+from remory.features.recall.settings import BRIEF_TOKENS
 
 _MOST_TOKENS = 2300  # Claude Code, Codex and Cursor move a longer text out to a file
 
 TIMEOUT_MS = Setting("recall.safety.timeout_ms", DEFAULT_TIMEOUT_MS, "When a hook gives up", 500, 30_000)
 START_TOKENS = {
     client: Setting(
-        f"hooks.{client}.start_tokens", 900, "The size of the context at the start; 0 gives none", 0, _MOST_TOKENS
+        f"hooks.{client}.start_tokens",
+        BRIEF_TOKENS,
+        "The size of the context at the start; 0 gives none",
+        0,
+        _MOST_TOKENS,
     )
     for client in EVENTS
 }
@@ -18,6 +23,6 @@ PROMPT_TOKENS = {
     )
     for client in EVENTS
 }
-EVENT_DAYS = Setting("events.retention_days", 7, "How long tool events stay in the log; 0 keeps none", 0, 365)
+EVENT_DAYS = Setting("events.retention_days", 30, "How long tool events stay in the log; 0 keeps none", 0, 365)
 IDLE_MINUTES = Setting("handoff.idle_minutes", 10, "The silence after which a conversation gets its handoff", 1, 1440)
 HANDOFF_DAYS = Setting("handoff.retention_days", 30, "How long a handoff lasts; 0 makes none", 0, 3650)

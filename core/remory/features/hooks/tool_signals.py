@@ -15,6 +15,9 @@ _LONGEST_FIELD = 200
 _READ_CHARACTERS = 8000
 _MOST_SIGNALS = 100
 
+COMMAND = "command"
+"""The detail of a success that was a shell's."""
+
 SHELLS = {"bash", "powershell", "shell", "run_shell_command", "exec_command"}
 EDITORS = {"edit", "multiedit", "write", "notebookedit", "write_file", "replace", "delete"}
 _PLANNERS = {"todowrite", "write_todos", "update_plan"}
@@ -111,7 +114,7 @@ def _shell(command: str, response: object, error: str, has_failed: bool) -> Iter
     elif commits and not has_failed and "nothing to commit" not in output:
         message = _COMMIT_MESSAGE.search(command, commits.start())
         yield Signal("commit", message[2] if message else "(no subject seen)")
-    yield Signal("failure", command, _error_line(output)) if has_failed else Signal("success", command)
+    yield Signal("failure", command, _error_line(output)) if has_failed else Signal("success", command, COMMAND)
 
 
 def _plan(steps: object) -> Iterator[Signal]:

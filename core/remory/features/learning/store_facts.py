@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from remory.base.clock import to_datetime
+from remory.base.clock import DAY, to_datetime
 from remory.base.settings import Settings
 from remory.features.learning.settings import FACTS_FROM
-from remory.language.note_taking import SURE, Note
+from remory.language.note_taking import Note
 from remory.language.preferences import is_about_one_project
 from remory.store import editing, extracted_facts
 from remory.store.database import Connection, scalar
-from remory.store.extracted_facts import SURE_CONFIDENCE, UNSURE_CONFIDENCE, WITHDRAWN
+from remory.store.extracted_facts import SURE_CONFIDENCE, TASK_DAYS, UNSURE_CONFIDENCE, WITHDRAWN
 from remory.store.journal import Batch
 from remory.store.origins import EXTRACTION, OWNERS_WORDS
 from remory.store.records import MemoryRecord, new_id, select, with_text, wording_of
@@ -24,6 +24,7 @@ _STORED_AS = {
     "cause": ("fact", 0.4),
     "personal": ("profile", 0.4),
     "event": ("event", 0.35),
+    "task": ("task", 0.4),
 }
 _ABOUT_THE_PERSON = ("preference", "personal", "event")
 _LONGEST_TITLE = 80
@@ -58,7 +59,8 @@ def store_notes(batch: Batch, exchange: Exchange, notes: list[Note]) -> None:
     Reading a message again changes nothing, unless the reader has changed its mind.
     """
     for note in _reconcile(batch, exchange, notes):
-        draft = _draft(batch, exchange, note)
+        if (draft := _draft(batch, exchange, note)).has_expired(batch.now):
+            continue
         twins = _same_wording(batch.connection, draft)
         twin = next((each for each in twins if each.is_live(batch.now)), None)
         twin = twin or next((each for each in twins if not _may_be_said_anew(each, exchange.message)), None)
@@ -115,7 +117,7 @@ def _may_be_said_anew(twin: MemoryRecord, message: MemoryRecord) -> bool:
 
     What was replaced may become true again. What was forgotten stays so.
     """
-    if twin.reason in ("replaced", "expired") or twin.status == "active":
+    if twin.reason in ("replaced", "expired", "done", "dropped") or twin.status == "active":
         return message.time > (twin.retired or twin.expires or 0)
     return twin.reason in (WITHDRAWN, "merged")
 
@@ -129,8 +131,9 @@ def _draft(batch: Batch, exchange: Exchange, note: Note) -> MemoryRecord:
     is_titled = note.accepted_by and request and len(request.text) <= _LONGEST_TITLE and "\n" not in request.text
     return MemoryRecord(
         *(0, new_id(), kind, scope, EXTRACTION, message.time, batch.now, batch.now, note.text),
+        expires=message.time + TASK_DAYS * DAY if kind == "task" else None,
         importance=importance,
-        confidence=SURE_CONFIDENCE if note.probability >= SURE else UNSURE_CONFIDENCE,
+        confidence=SURE_CONFIDENCE if note.is_sure else UNSURE_CONFIDENCE,
         role="assistant" if extracted_facts.is_assistants(message) else None,
         speaker=message.speaker,
         wording=wording_of(note.text),

@@ -1,53 +1,51 @@
-"""The handler of context, and the sources that it shares with hooks."""
+"""The handlers of context and brief, and the sources that they share with hooks."""
 
 from dataclasses import replace
 
+from remory.features.recall.brief import EPISODE, key_memories, latest_handoff
 from remory.features.recall.context_block import Block
-from remory.features.recall.key_memories import (
-    EPISODE,
-    included_instructions,
-    instructions_loaded_by,
-    key_memories,
-    latest_handoff,
-)
+from remory.features.recall.instructions import included_instructions, instructions_loaded_by
+from remory.features.recall.related import find_related, is_current, without_contradicted
 from remory.features.recall.searching import log_read, order_memories_by_dispute, order_results_by_dispute, searcher
-from remory.features.recall.settings import CONTEXT_TOKENS, MAX_DISPLAY_ITEMS, MIN_DISPLAY_SCORE
-from remory.language.own_words import typed_text, written_text
-from remory.operations.recall import Context, ContextBlock
-from remory.search.searcher import Found, Outcome
-from remory.search.selection import Filter
+from remory.features.recall.settings import BRIEF_TOKENS, CONTEXT_TOKENS, MAX_DISPLAY_ITEMS
+from remory.operations.recall import Brief, BriefText, Context, ContextBlock
+from remory.search.searcher import Outcome
+from remory.search.selection import Filter, select_memories
 from remory.store.boot import SHARED_PATHS, boot_memories, path_for_agent
 from remory.store.database import column
 from remory.store.kept_secrets import KEPT_SECRET, keeps_secret
-from remory.store.origins import is_owners_words, is_relayed
-from remory.text.terms import analyse
+from remory.store.records import MemoryRecord, memories_by_number
 from remory.text.tokens import estimate_tokens
-from remory.text.words import content_terms, is_chatter
 from remory.vault.call import GLOBAL, Call
 from remory.vault.feature import handles
 
 _DEEP_RESULTS = 10
-_SPARE_RESULTS = 25
-_MOST_SEARCHES = 3
-_FROM_TRANSCRIPTS = ("capture", "import")
-_COMPARED_CHARACTERS = 2000
+_QUERY_SHARE, _QUERY_TOKENS = 0.35, 500
 
 
 @handles(Context)
 def context(call: Call, request: Context) -> ContextBlock:
     sources = ContextSources(call, request.client or call.caller.agent, scope=request.scope)
-    block = Block(request.max_tokens or call.vault.settings[CONTEXT_TOKENS])
-    sources.add_opening(block)
+    tokens = request.max_tokens or call.vault.settings[CONTEXT_TOKENS]
+    block = Block(tokens)
+    sources.add_brief(block, min(int(tokens * _QUERY_SHARE), _QUERY_TOKENS))
     notice = None
     if request.query:
         outcome = sources.search(request.query, deep=request.deep)
-        related = sources.add_related(block, outcome)
+        sources.add_related(block, outcome)
         if request.deep:
-            block.add_found("Possibly related", outcome, outcome.found[len(related) :])
+            sources.add_wider(block, request.query)
         notice = outcome.notice
     sources.log(block, request.query)
     related_ids = [found.memory.id for found in block.related]
     return ContextBlock(text=block.text, related=related_ids, tokens=estimate_tokens(block.text), notice=notice)
+
+
+@handles(Brief)
+def brief(call: Call, request: Brief) -> BriefText:
+    block = Block(request.max_tokens or BRIEF_TOKENS)
+    ContextSources(call, request.client, scope=request.scope).add_brief(block)
+    return BriefText(text=block.text, tokens=estimate_tokens(block.text))
 
 
 class ContextSources:
@@ -76,7 +74,7 @@ class ContextSources:
             without_tag=KEPT_SECRET,  # a secret is given when asked for, never unasked
         )
 
-    def add_opening(self, block: Block) -> None:
+    def add_brief(self, block: Block, kept_for_query: int = 0) -> None:
         call = self._call
         with call.read() as connection:
             handoff = latest_handoff(connection, self._handoff_scopes, call.now)
@@ -84,75 +82,43 @@ class ContextSources:
             handoff = None
         memories = key_memories(call.vault.index, self._wanted, self._settings, call.now)
         memories, disputed = order_memories_by_dispute(call, memories, self._wanted)
-        memories = [each for each in memories if each not in self._boot]
+        memories = [each for each in without_contradicted(call, memories) if each not in self._boot]
         block.disputed |= disputed
-        block.add_opening(self._settings, self._agent, self._boot, memories, handoff)
+        block.add_brief(self._settings, self._agent, self._boot, memories, handoff, kept_for_query)
 
     def search(
         self, query: str, *, deep: bool = False, conversation: str | None = None, given: frozenset[int] = frozenset()
     ) -> Outcome:
-        """Searches for related memories, leaving out `conversation` and `given`, which the caller has already."""
+        """Returns what bears on a prompt, leaving out `conversation` and `given`, which the caller has already."""
         wanted = replace(
             self._wanted,
-            without_sources=(*self._wanted.without_sources, EPISODE),  # the opening has the latest handoff
+            without_sources=(*self._wanted.without_sources, EPISODE),  # the brief has the latest handoff
             without_conversation=conversation,
             without_memories=self._wanted.without_memories | given,
         )
-        limit = self._settings[MAX_DISPLAY_ITEMS] + deep * _DEEP_RESULTS
-        for _ in range(_MOST_SEARCHES):
-            outcome = searcher(self._call, deep).search(query, wanted, limit + _SPARE_RESULTS, deep=deep)
-            said = list(map(_without_pastes, outcome.found))
-            useless = _useless(query, said) | _found_by_paste(query, outcome.found, said)
-            outcome.found = said
-            if useless.isdisjoint(found.memory.n for found in outcome.found[:limit]):
-                break
-            # They also set the scale for the others, so the search is made again without them.
-            wanted = replace(wanted, without_memories=wanted.without_memories | useless)
-        useful = [found for found in outcome.found if found.memory.n not in useless][:limit]
-        arranged, self._disputed = order_results_by_dispute(self._call, useful, wanted)
-        outcome.found = arranged[:limit]
+        outcome = find_related(self._call, query, wanted, deep=deep)
+        arranged, self._disputed = order_results_by_dispute(self._call, outcome.found, wanted)
+        current = without_contradicted(self._call, [found.memory for found in arranged])
+        outcome.found = [found for found in arranged if found.memory in current][: self._settings[MAX_DISPLAY_ITEMS]]
         return outcome
 
-    def add_related(self, block: Block, outcome: Outcome) -> list[Found]:
-        leaders = outcome.found[: self._settings[MAX_DISPLAY_ITEMS]]
-        related = [found for found in leaders if found.score >= self._settings[MIN_DISPLAY_SCORE]]
+    def admitted(self, numbers: list[int]) -> list[MemoryRecord]:
+        """Returns those of these memories that may be given here."""
+        index = self._call.vault.index
+        with index.current() as connection:
+            returnable = select_memories(index, connection, self._wanted, self._call.now).returnable
+            return list(memories_by_number(connection, (n for n in numbers if returnable[n])).values())
+
+    def add_related(self, block: Block, outcome: Outcome) -> None:
         block.disputed |= self._disputed
-        block.add_found("Related to the request", outcome, related)
-        return related
+        block.add_found("Related to the request", outcome, outcome.found)
+
+    def add_wider(self, block: Block, query: str) -> None:
+        """Adds the next results, whatever their kind and score."""
+        given = self._wanted.without_memories | {found.memory.n for found in block.related}
+        wanted = replace(self._wanted, without_sources=(*self._wanted.without_sources, EPISODE), without_memories=given)
+        outcome = searcher(self._call, deep=True).search(query, wanted, _DEEP_RESULTS, deep=True)
+        block.add_found("Possibly related", outcome, [found for found in outcome.found if is_current(found)])
 
     def log(self, block: Block, query: str | None, conversation: str | None = None) -> None:
         log_read(self._call, query, block.related, block.key, conversation)
-
-
-def _without_pastes(found: Found) -> Found:
-    """Returns a turn with only its speaker's own words. What they pasted is given when asked for, never unasked."""
-    memory = found.memory
-    if memory.kind != "message":
-        return found
-    own = (typed_text if is_owners_words(memory) else written_text)(memory.text)
-    return found if own == memory.text.strip() else replace(found, memory=memory._replace(text=own), closest_span=None)
-
-
-def _found_by_paste(query: str, results: list[Found], said: list[Found]) -> frozenset[int]:
-    """Returns the turns whose own words, once a paste is taken out, have nothing to do with the query."""
-    asked = content_terms(query)
-    cut = (own.memory for whole, own in zip(results, said, strict=True) if own is not whole)
-    return frozenset(memory.n for memory in cut if asked.isdisjoint(content_terms(memory.text)))
-
-
-def _useless(query: str, results: list[Found]) -> frozenset[int]:
-    """Returns the results to leave out: stale or relayed ones, chatter, the same prompt from another day, repeats."""
-    asked = _terms_of(query)
-    seen, useless = set(), {found.memory.n for found in results if found.stale or found.memory.status != "active"}
-    useless |= {found.memory.n for found in results if is_relayed(found.memory)}
-    for memory in (found.memory for found in results if found.memory.n not in useless):
-        terms = _terms_of(memory.text)
-        echoes_prompt = memory.origin in _FROM_TRANSCRIPTS and terms <= asked and len(terms) >= 0.6 * len(asked)
-        if memory.kind == "message" and (terms in seen or echoes_prompt or is_chatter(memory.text)):
-            useless.add(memory.n)
-        seen.add(terms)
-    return frozenset(useless)
-
-
-def _terms_of(text: str) -> frozenset[str]:
-    return frozenset(analyse(text[:_COMPARED_CHARACTERS]).terms.split())

@@ -9,7 +9,10 @@ MIN_DISPLAY_SCORE = Setting(
 MAX_DISPLAY_ITEMS = Setting("recall.display.max_display_items", 3, "The most related memories in a context", 0, 50)
 
 
-CONTEXT_TOKENS = Setting("context.max_tokens", 900, "The size of a context when the caller names none", 50, 100_000)
+BRIEF_TOKENS = 2000
+CONTEXT_TOKENS = Setting(
+    "context.max_tokens", BRIEF_TOKENS + 500, "The size of a context when the caller names none", 50, 100_000
+)
 CONTEXT_IDENTITY = Setting("context.identity", "", "Who you are, as every agent should know it")
 CONTEXT_GUIDANCE = Setting(
     "context.guidance",

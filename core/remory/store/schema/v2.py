@@ -52,6 +52,7 @@ def apply(connection: Connection) -> None:
         connection.execute(sql)
     for statement in _PROJECTS:
         connection.execute(statement)
+    connection.execute("CREATE INDEX memory_tasks ON memory (status, scope) WHERE kind = 'task'")
 
 
 def read_notes_again(connection: Connection) -> None:

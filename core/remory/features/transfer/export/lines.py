@@ -20,7 +20,9 @@ _LINE_ENDS = {character: f"\\u{ord(character):04x}" for character in "\x85\u2028
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 FullId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
 Count = Annotated[int, Field(ge=0, lt=1 << 62)]
-Reason = Literal["forgotten", "undone", "expired", "replaced", "merged", "pruned", "rolled_back", "deleted"]
+Reason = Literal[
+    "forgotten", "undone", "expired", "replaced", "merged", "pruned", "rolled_back", "deleted", "done", "dropped"
+]
 
 
 def _named(scope: str) -> str:

@@ -1,0 +1,110 @@
+"""Chooses what to add to a prompt: notes, and a past exchange only where it answers the prompt."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from remory.features.recall.searching import searcher
+from remory.features.recall.settings import MAX_DISPLAY_ITEMS, MIN_DISPLAY_SCORE
+from remory.language.speech_acts import asks_something, governing_terms, states_something
+from remory.search.query import without_pasted_lines
+from remory.search.searcher import Found, Outcome, Searcher
+from remory.search.selection import Filter, select_memories
+from remory.store import extracted_facts, keywords
+from remory.store.disputes import disputes
+from remory.store.origins import EXTRACTION, is_relayed
+from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, memories_by_number
+from remory.text.sentences import sentences_of
+from remory.text.words import content_stems, is_chatter
+from remory.vault.call import Call
+
+_FROM_TRANSCRIPTS = ("capture", "import")
+_SPARE_RESULTS = 10
+_MOST_PARTS, _SHORTEST_PART = 4, 2
+_PART_DOUBT = 0.6
+"""A prompt of several parts has more chances of a false match, so a part's odds count for less."""
+_NEXT_PART = re.compile(r"[;；]|,? (?:and )?(?:then|also|after that) |, and |，(?:然后|另外|顺便|再|还有)")
+_MOST_RULES = 2
+
+
+def find_related(call: Call, prompt: str, wanted: Filter, *, deep: bool) -> Outcome:
+    """Returns the results that score enough to be given unasked, best first."""
+    search, settings = searcher(call, deep), call.vault.settings
+    limit, least = settings[MAX_DISPLAY_ITEMS], settings[MIN_DISPLAY_SCORE]
+    notes = replace(wanted, without_messages=True)
+    outcome = search.search(prompt, notes, limit, deep=deep)
+    found = list(outcome.found)
+    if asks_something(prompt):
+        found += _exchanges(call, search, prompt, wanted, limit, deep)
+    found.sort(key=lambda each: -each.score)
+    for part in _parts(prompt):
+        for best in search.search(part, notes, 1).found:
+            odds = _PART_DOUBT * best.score
+            found.insert(1, replace(best, score=round(odds / (odds + 1 - best.score), 3)))
+    found += (Found(rule, least, {}) for rule in _governing_rules(call, prompt, notes))
+    distinct: dict[int, Found] = {}
+    for each in found:
+        if each.score >= least and is_current(each):
+            distinct.setdefault(each.memory.n, each)
+    outcome.found = list(distinct.values())
+    return outcome
+
+
+def is_current(found: Found) -> bool:
+    """Whether it still holds, and somebody in the conversation said it."""
+    return not found.stale and found.memory.status == "active" and not is_relayed(found.memory)
+
+
+def without_contradicted(call: Call, memories: Sequence[MemoryRecord]) -> list[MemoryRecord]:
+    """Leaves out Remory's own notes that a later memory disputes. What somebody stored on purpose stays, marked."""
+    own = [each.n for each in memories if each.origin == EXTRACTION and each.priority >= ORDINARY_PRIORITY]
+    with call.read() as connection:
+        newer = disputes(connection, own, call.now, call.caller.may_see)
+    return [memory for memory in memories if not newer.get(memory.n)]
+
+
+def _exchanges(call: Call, search: Searcher, prompt: str, wanted: Filter, limit: int, deep: bool) -> Iterator[Found]:
+    """Yields the turns that answer a question.
+
+    A transcript's lasting statements are notes already, so it gives only the answer to a question like this one.
+    """
+    results = search.search(prompt, replace(wanted, kind="message"), limit + _SPARE_RESULTS, deep=deep).found
+    with call.read() as connection:
+        noted = extracted_facts.facts_of(connection, (found.memory.n for found in results))
+        notes = memories_by_number(connection, (n for numbers in noted.values() for n in numbers))
+    seen = set()
+    for found in results:
+        turn = found.memory
+        is_statement = turn.origin not in _FROM_TRANSCRIPTS and states_something(turn.text)
+        if turn.text in seen or is_chatter(turn.text) or not (found.question or is_statement):
+            continue
+        seen.add(turn.text)
+        if turn.n not in noted or found.stale:
+            yield found
+        else:
+            own = (notes[n] for n in noted[turn.n] if notes[n].scope == turn.scope and n not in wanted.without_memories)
+            yield from (Found(note, found.score, found.parts) for note in own if note.is_live(call.now))
+
+
+def _parts(prompt: str) -> list[str]:
+    """Returns the sentences and steps of a prompt that has several. Of many, the first and the last."""
+    parts = [part for each in sentences_of(without_pasted_lines(prompt)) for part in _NEXT_PART.split(each)]
+    parts = [part for part in parts if len(content_stems(part)) >= _SHORTEST_PART]
+    half = _MOST_PARTS // 2
+    return list(dict.fromkeys((*parts[:half], *parts[-half:]))) if len(parts) > 1 else []
+
+
+def _governing_rules(call: Call, prompt: str, wanted: Filter) -> list[MemoryRecord]:
+    """Returns the rules for the kind of task that a prompt sets, such as "pnpm only" for "add zod"."""
+    if not (terms := governing_terms(prompt)):
+        return []
+    index = call.vault.index
+    with index.current() as connection:
+        holders = np.unique(np.concatenate([keywords.postings(connection, term)[0] for term in terms]))
+        is_rule = index.among("kind", ["preference"]) & index.columns.by_owner
+        slots = holders[(is_rule & select_memories(index, connection, wanted, call.now).returnable)[holders]]
+        chosen = slots[np.lexsort((-slots, -index.columns.occurrences[slots]))][:_MOST_RULES].tolist()
+        rules = memories_by_number(connection, chosen)
+    return [rules[slot] for slot in chosen]
