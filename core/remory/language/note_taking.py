@@ -33,7 +33,8 @@ _PUT_OFF = regex(r"(?<!from )\b(?:tomorrow|tmrw|next (?:time|session))\b|(?:明�
 _NEXT_STEP = regex(r",? (?:and )?(?=(?:then|after that) )|[ ，](?=再|然后)")
 _BINDING = ("rule", "preference", "decision")
 _LASTING = regex(
-    r"\b(?:always|never|ever|every|only|must|forbidden|banned|from now on|going forward|by default)\b|^\W*no \w"
+    r"\b(?:always|never|ever|every|only|must|forbidden|banned|from now on|going forward|by default)\b"
+    r"|^\W*no \w+(?: \w+)? (?:in|on|outside|without|anywhere)\b"
     r"|以后|今后|一律|统一|必须|禁止|不许|不准|不能|不要|永远|每次|都用|只用|别用",
     re.IGNORECASE,
 )

@@ -148,8 +148,16 @@
       <translation>已在来源处删除</translation>
     </message>
     <message>
+      <source>Done</source>
+      <translation>完成</translation>
+    </message>
+    <message>
       <source>Dreaming…</source>
       <translation>正在做梦…</translation>
+    </message>
+    <message>
+      <source>Dropped</source>
+      <translation>已放弃</translation>
     </message>
     <message>
       <source>Event</source>
@@ -254,6 +262,10 @@
     <message>
       <source>Stopped unexpectedly</source>
       <translation>意外停止</translation>
+    </message>
+    <message>
+      <source>Task</source>
+      <translation>任务</translation>
     </message>
     <message>
       <source>Today {time}</source>

@@ -25,6 +25,8 @@ _SPARE_RESULTS = 10
 _MOST_PARTS, _SHORTEST_PART = 4, 2
 _PART_DOUBT = 0.6
 """A prompt of several parts has more chances of a false match, so a part's odds count for less."""
+_UNSURE_DOUBT = 0.1
+"""Many unsure notes were only meant for their moment, so one must match plainly."""
 _NEXT_PART = re.compile(r"[;；]|,? (?:and )?(?:then|also|after that) |, and |，(?:然后|另外|顺便|再|还有)")
 _MOST_RULES = 2
 
@@ -41,9 +43,9 @@ def find_related(call: Call, prompt: str, wanted: Filter, *, deep: bool) -> Outc
     found.sort(key=lambda each: -each.score)
     for part in _parts(prompt):
         for best in search.search(part, notes, 1).found:
-            odds = _PART_DOUBT * best.score
-            found.insert(1, replace(best, score=round(odds / (odds + 1 - best.score), 3)))
-    found += (Found(rule, least, {}) for rule in _governing_rules(call, prompt, notes))
+            found.insert(1, _doubted(best, _PART_DOUBT))
+    found = [_doubted(each, _UNSURE_DOUBT) if _is_unsure(each.memory) else each for each in found]
+    found += (Found(rule, least, {}) for rule in _governing_rules(call, prompt, notes) if not _is_unsure(rule))
     distinct: dict[int, Found] = {}
     for each in found:
         if each.score >= least and is_current(each):
@@ -63,6 +65,16 @@ def without_contradicted(call: Call, memories: Sequence[MemoryRecord]) -> list[M
     with call.read() as connection:
         newer = disputes(connection, own, call.now, call.caller.may_see)
     return [memory for memory in memories if not newer.get(memory.n)]
+
+
+def _is_unsure(memory: MemoryRecord) -> bool:
+    return memory.origin == EXTRACTION and memory.confidence < extracted_facts.SURE_CONFIDENCE
+
+
+def _doubted(found: Found, factor: float) -> Found:
+    """Multiplies the odds of its score."""
+    odds = factor * found.score
+    return replace(found, score=round(odds / (odds + 1 - found.score), 3))
 
 
 def _exchanges(call: Call, search: Searcher, prompt: str, wanted: Filter, limit: int, deep: bool) -> Iterator[Found]:
