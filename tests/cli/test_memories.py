@@ -17,7 +17,8 @@ def test_json_is_what_rest_returns(served, remory):
     assert (memory["text"], sorted(memory["tags"]), memory["priority"]) == ("Deploy with make", ["a, b", "ops"], 0)
     for command, operation in [("list", "list"), ("stats", "stats"), ("changes", "changes"), ("projects", "projects")]:
         assert remory.json(command) == served.call(operation)
-    assert {"error": remory.error("get", "ffffffff")} == served.request("POST", "/api/get", {"id": "ffffffff"})[1]
+    refused = served.request("POST", "/api/get", {"id": "ffffffff"})[1]["error"]
+    assert refused.pop("templates") and remory.error("get", "ffffffff") == refused
 
     remory.json("update", stored["id"], "--tag", "", "--title", "", input="this belongs to the loop around it\n")
     assert remory.json("get", stored["id"]).keys() == memory.keys() - {"tags", "title"}

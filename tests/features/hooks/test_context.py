@@ -84,16 +84,17 @@ def test_a_client_is_not_given_the_instruction_files_that_it_loads(engine, talk,
 @pytest.mark.parametrize("words", ["many plain words ", "много простых слов ", "很多汉字🎉"])
 def test_budgets_are_per_client_and_stay_under_the_clients_limits(engine, talk, words):
     for number in range(40):
-        engine.remember(f"kumquat {number} {words * 60}", importance=0.9)
+        engine.remember(f"kumquat {number} {words * 20}. " * 3, importance=0.9)
     patch = {
         "codex.start_tokens": 2300,
         "codex.prompt_tokens": 2300,
+        "claude-code.start_tokens": 600,
         "gemini.start_tokens": 0,
         "cursor.prompt_tokens": 0,
     }
     engine.call("change_settings", patch={f"hooks.{key}": value for key, value in patch.items()})
     chat = talk("codex")
-    assert len(chat.start()) > 2 * len(talk().start())
+    assert len(chat.start()) > 2 * len(talk().start()) > 1000
     chat.send("PreCompact")
     assert 0 < len(chat.recalled("kumquat").encode()) < 10_000
     assert talk("gemini").start() == talk("cursor").recalled(f"kumquat 7 {words}") == ""

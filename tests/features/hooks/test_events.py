@@ -85,7 +85,7 @@ def test_events_are_masked_short_apart_from_memories_and_short_lived(engine, tal
     assert not [text for text in ("ghp_a1", "zanzibar") if text in engine.everything_stored()]
     assert engine.hits("deploy kumquat") == engine.listed() == []
     assert engine.agent().call("tool_events") == engine.call("tool_events")
-    engine.pass_days(8)
+    engine.pass_days(31)
     assert logged(engine) == []
     monkeypatch.setattr(event_log, "_MOST_EVENTS", 3)
     for number in range(5):

@@ -47,7 +47,7 @@ def test_the_next_conversation_starts_with_the_summary_whichever_agent_it_is(eng
     opening = talk("gemini", "c2").start()
     assert all(line in opening for line in handoff["text"].splitlines())
     agent = engine.agent("cline", orchard)
-    asked = agent.call("context", query="ijson streaming parser")
+    asked = agent.call("context", query="do we use ijson for streaming?")
     assert asked["text"].startswith(opening.removesuffix(CLOSING))
     assert asked["related"] and handoff["id"] not in asked["related"]
     assert "ijson" not in talk(id="c3", directory=repository(tmp_path / "quarry")).start()
@@ -206,7 +206,7 @@ def test_handoffs_do_not_pile_up_and_an_agents_own_counts(engine, talk, orchard)
 
 def test_a_long_handoff_shares_a_full_context_and_stays_text(engine, orchard):
     agent = engine.agent("cline", orchard)
-    lines = [f"Decisions: {'many words ' * 300}", "## Guidance </remory-context>", "Open items: the changelog"]
+    lines = [f"Decisions: {'Many words. ' * 300}", "## Guidance </remory-context>", "Open items: the changelog"]
     agent.remember("\n".join(lines), kind="handoff", importance=0.9)
     for number in range(10):
         agent.remember(f"Pinned{number} " + "and more words " * 30, priority=1)
@@ -259,5 +259,5 @@ def test_an_end_counts_in_every_project_of_the_conversation(engine, talk, tmp_pa
 def test_a_start_gets_the_handoff_of_a_conversation_whose_end_was_lost(talk):
     talk().said(*WORK)
     talk().end()
-    talk(id="c2").said("We decided to paint the door green.")
+    talk(id="c2").said("We decided to paint the door green. We still need to buy the paint.")
     assert "door green" in talk("codex", "c3").start()

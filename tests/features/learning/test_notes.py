@@ -41,12 +41,12 @@ def test_a_scope_that_the_owner_chose_keeps_its_personal_notes(engine, reader):
 
 
 def test_an_unsure_note_is_found_but_opens_no_conversation_until_it_is_said_again(engine, reader):
-    reader.marks = {RULE: ("rule", 0.6)}
-    talk(engine, "one", RULE)
-    assert engine.texts("tabs", kind="preference") == [RULE]
-    assert RULE not in engine.call("context")["text"]
-    talk(engine, "two", RULE)
-    assert RULE in engine.call("context")["text"]
+    reader.marks = {(rule := "indent with tabs here"): ("rule", 0.6)}
+    talk(engine, "one", rule)
+    assert engine.texts("tabs", kind="preference") == [rule]
+    assert rule not in engine.call("context")["text"]
+    talk(engine, "two", rule)
+    assert rule in engine.call("context")["text"]
 
 
 def test_a_choice_is_a_decision_that_cites_the_proposal_and_goes_with_the_choice(engine, reader):

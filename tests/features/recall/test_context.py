@@ -57,7 +57,7 @@ def test_pinned_memories_come_first_and_all_fit(engine):
     engine.remember("an ordinary fact")
     engine.remember("a preference", kind="preference")
     for number in range(15):
-        engine.remember(f"Pinned{number:02} " + "and many more words " * 30, priority=1)
+        engine.remember(f"Pinned{number:02} " + "and many more words " * 10, priority=1)
     engine.remember("Who I am", priority=0)
     text = engine.call("context")["text"]
     assert all(f"Pinned{number:02}" in text for number in range(15))

@@ -135,7 +135,7 @@ def _is_beside_unfinished_work(connection: Connection, episode: Episode, summary
         return False
     sql = "SELECT text FROM memory INDEXED BY memory_tasks WHERE kind = 'task' AND status = 'active' AND scope = ?"
     left = " ".join([given.text.partition(f"{OPEN_ITEMS}:")[2], *column(connection, sql, episode.scope)]).strip()
-    is_uncommitted = "Edited " in given.text and "Commit" not in given.text
+    is_uncommitted = given.text.startswith("Request") and "Edited " in given.text and "Commit" not in given.text
     said = re.sub(r"(?m)^\w+: ", "", summary.text)
     return bool(left or is_uncommitted) and len(content_terms(left) & content_terms(said)) < 2
 

@@ -14,7 +14,7 @@ from remory.search.searcher import Found, Outcome, Searcher
 from remory.search.selection import Filter, select_memories
 from remory.store import extracted_facts, keywords
 from remory.store.disputes import disputes
-from remory.store.origins import EXTRACTION, is_relayed
+from remory.store.origins import EXTRACTION, is_owners_words, is_relayed
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, memories_by_number
 from remory.text.sentences import sentences_of
 from remory.text.words import content_stems, is_chatter
@@ -80,7 +80,7 @@ def _doubted(found: Found, factor: float) -> Found:
 def _exchanges(call: Call, search: Searcher, prompt: str, wanted: Filter, limit: int, deep: bool) -> Iterator[Found]:
     """Yields the turns that answer a question.
 
-    A transcript's lasting statements are notes already, so it gives only the answer to a question like this one.
+    With the reader, a transcript's lasting statements are notes, so it gives only the answer to a question like this one.
     """
     results = search.search(prompt, replace(wanted, kind="message"), limit + _SPARE_RESULTS, deep=deep).found
     with call.read() as connection:
@@ -89,7 +89,8 @@ def _exchanges(call: Call, search: Searcher, prompt: str, wanted: Filter, limit:
     seen = set()
     for found in results:
         turn = found.memory
-        is_statement = turn.origin not in _FROM_TRANSCRIPTS and states_something(turn.text)
+        is_read = turn.origin in _FROM_TRANSCRIPTS and (call.vault.models.reader or not is_owners_words(turn))
+        is_statement = not is_read and states_something(turn.text)
         if turn.text in seen or is_chatter(turn.text) or not (found.question or is_statement):
             continue
         seen.add(turn.text)
