@@ -5,7 +5,7 @@ from dataclasses import replace
 from remory.features.recall.brief import EPISODE, key_memories, latest_handoff
 from remory.features.recall.context_block import Block
 from remory.features.recall.instructions import included_instructions, instructions_loaded_by
-from remory.features.recall.related import find_related, is_current, without_contradicted
+from remory.features.recall.related import find_related, is_current, without_contradicted, without_pastes
 from remory.features.recall.searching import log_read, order_memories_by_dispute, order_results_by_dispute, searcher
 from remory.features.recall.settings import BRIEF_TOKENS, CONTEXT_TOKENS, MAX_DISPLAY_ITEMS
 from remory.operations.recall import Brief, BriefText, Context, ContextBlock
@@ -118,7 +118,7 @@ class ContextSources:
         given = self._wanted.without_memories | {found.memory.n for found in block.related}
         wanted = replace(self._wanted, without_sources=(*self._wanted.without_sources, EPISODE), without_memories=given)
         outcome = searcher(self._call, deep=True).search(query, wanted, _DEEP_RESULTS, deep=True)
-        block.add_found("Possibly related", outcome, [found for found in outcome.found if is_current(found)])
+        block.add_found("Possibly related", outcome, list(filter(is_current, without_pastes(query, outcome.found))))
 
     def log(self, block: Block, query: str | None, conversation: str | None = None) -> None:
         log_read(self._call, query, block.related, block.key, conversation)

@@ -8,6 +8,7 @@ import numpy as np
 
 from remory.features.recall.searching import searcher
 from remory.features.recall.settings import MAX_DISPLAY_ITEMS, MIN_DISPLAY_SCORE
+from remory.language.own_words import typed_text, written_text
 from remory.language.speech_acts import asks_something, governing_terms, states_something
 from remory.search.query import without_pasted_lines
 from remory.search.searcher import Found, Outcome, Searcher
@@ -17,7 +18,7 @@ from remory.store.disputes import disputes
 from remory.store.origins import EXTRACTION, is_owners_words, is_relayed
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, memories_by_number
 from remory.text.sentences import sentences_of
-from remory.text.words import content_stems, is_chatter
+from remory.text.words import content_stems, content_terms, is_chatter
 from remory.vault.call import Call
 
 _FROM_TRANSCRIPTS = ("capture", "import")
@@ -59,6 +60,19 @@ def is_current(found: Found) -> bool:
     return not found.stale and found.memory.status == "active" and not is_relayed(found.memory)
 
 
+def without_pastes(prompt: str, results: Sequence[Found]) -> list[Found]:
+    """Cuts each turn to its speaker's own words, and leaves out one that matched only by what was pasted into it."""
+    asked, kept = content_terms(prompt), []
+    for found in results:
+        turn = found.memory
+        own = (typed_text if is_owners_words(turn) else written_text)(turn.text) if turn.kind == "message" else None
+        if own is None or own == turn.text.strip():
+            kept.append(found)
+        elif own and (found.question or not asked.isdisjoint(content_terms(own))):
+            kept.append(replace(found, memory=turn._replace(text=own), closest_span=None))
+    return kept
+
+
 def without_contradicted(call: Call, memories: Sequence[MemoryRecord]) -> list[MemoryRecord]:
     """Leaves out Remory's own notes that a later memory disputes. What somebody stored on purpose stays, marked."""
     own = [each.n for each in memories if each.origin == EXTRACTION and each.priority >= ORDINARY_PRIORITY]
@@ -80,9 +94,10 @@ def _doubted(found: Found, factor: float) -> Found:
 def _exchanges(call: Call, search: Searcher, prompt: str, wanted: Filter, limit: int, deep: bool) -> Iterator[Found]:
     """Yields the turns that answer a question.
 
-    With the reader, a transcript's lasting statements are notes, so it gives only the answer to a question like this one.
+    With the reader, a transcript's lasting statements are notes, so it gives only the answer to a like question.
     """
     results = search.search(prompt, replace(wanted, kind="message"), limit + _SPARE_RESULTS, deep=deep).found
+    results = without_pastes(prompt, results)
     with call.read() as connection:
         noted = extracted_facts.facts_of(connection, (found.memory.n for found in results))
         notes = memories_by_number(connection, (n for numbers in noted.values() for n in numbers))
