@@ -30,6 +30,7 @@ _UNSURE_DOUBT = 0.1
 """Many unsure notes were only meant for their moment, so one must match plainly."""
 _NEXT_PART = re.compile(r"[;；]|,? (?:and )?(?:then|also|after that) |, and |，(?:然后|另外|顺便|再|还有)")
 _MOST_RULES = 2
+_LONGEST_TURN = 20_000
 
 
 def find_related(call: Call, prompt: str, wanted: Filter, *, deep: bool) -> Outcome:
@@ -65,8 +66,8 @@ def without_pastes(prompt: str, results: Sequence[Found]) -> list[Found]:
     asked, kept = content_terms(prompt), []
     for found in results:
         turn = found.memory
-        own = (typed_text if is_owners_words(turn) else written_text)(turn.text) if turn.kind == "message" else None
-        if own is None or own == turn.text.strip():
+        own_words = typed_text if is_owners_words(turn) else written_text
+        if turn.kind != "message" or (own := own_words(turn.text[:_LONGEST_TURN])) == turn.text.strip():
             kept.append(found)
         elif own and (found.question or not asked.isdisjoint(content_terms(own))):
             kept.append(replace(found, memory=turn._replace(text=own), closest_span=None))
@@ -97,16 +98,14 @@ def _exchanges(call: Call, search: Searcher, prompt: str, wanted: Filter, limit:
     With the reader, a transcript's lasting statements are notes, so it gives only the answer to a like question.
     """
     results = search.search(prompt, replace(wanted, kind="message"), limit + _SPARE_RESULTS, deep=deep).found
-    results = without_pastes(prompt, results)
+    results = without_pastes(prompt, [found for found in results if found.question or not _is_read(call, found.memory)])
     with call.read() as connection:
         noted = extracted_facts.facts_of(connection, (found.memory.n for found in results))
         notes = memories_by_number(connection, (n for numbers in noted.values() for n in numbers))
     seen = set()
     for found in results:
         turn = found.memory
-        is_read = turn.origin in _FROM_TRANSCRIPTS and (call.vault.models.reader or not is_owners_words(turn))
-        is_statement = not is_read and states_something(turn.text)
-        if turn.text in seen or is_chatter(turn.text) or not (found.question or is_statement):
+        if turn.text in seen or is_chatter(turn.text) or not (found.question or states_something(turn.text)):
             continue
         seen.add(turn.text)
         if turn.n not in noted or found.stale:
@@ -114,6 +113,11 @@ def _exchanges(call: Call, search: Searcher, prompt: str, wanted: Filter, limit:
         else:
             own = (notes[n] for n in noted[turn.n] if notes[n].scope == turn.scope and n not in wanted.without_memories)
             yield from (Found(note, found.score, found.parts) for note in own if note.is_live(call.now))
+
+
+def _is_read(call: Call, turn: MemoryRecord) -> bool:
+    """Whether whatever lasts of this turn is a note by now."""
+    return turn.origin in _FROM_TRANSCRIPTS and (call.vault.models.reader is not None or not is_owners_words(turn))
 
 
 def _parts(prompt: str) -> list[str]:
