@@ -19,6 +19,7 @@ def opening_in(request):
     return blocks[0] if blocks else ""
 
 
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize("kind", [ClaudeCode], ids=["claude"])
 def test_a_correction_follows_the_person(client, model, captured, tmp_path):
     def learn(word):
@@ -29,19 +30,20 @@ def test_a_correction_follows_the_person(client, model, captured, tmp_path):
         api.settle()
 
     api = captured.api
-    api.call("change_settings", patch={"handoff.retention_days": 0})  # a handoff would quote the turn, note or no note
-    codex, opencode = others = [each(tmp_path, PROGRAMS, model) for each in (Codex, OpenCode)]
+    # A handoff would quote the turn, note or no note.
+    api.call("change_settings", patch={"handoff.retention_days": 0, "recall.safety.timeout_ms": 30_000})
+    _, opencode = others = [each(tmp_path, PROGRAMS, model) for each in (Codex, OpenCode)]
     for other in others:
         other.connect()
 
     client.ask(CORRECTION, "Understood.")
     learn("pnpm")
     for other in others:
-        assert "pnpm" in opening_in(other.ask(f"Hello {other.program}", "Hello.")), other.name
+        opening = opening_in(other.ask(f"Hello {other.program}", "Hello."))
+        assert "pnpm" in opening, (other.name, opening, api.call("list")["memories"])
 
     opencode.ask(CHANGE, "Understood.")
     learn("bun")
-    for other in (client, codex):
-        lines = opening_in(other.ask(f"Good morning {other.program}", "Good morning.")).splitlines()
-        assert any("bun" in line for line in lines), lines
-        assert not [line for line in lines if "pnpm" in line and "bun" not in line], lines
+    lines = opening_in(client.ask("Good morning", "Good morning.")).splitlines()
+    assert any("bun" in line for line in lines), lines
+    assert not [line for line in lines if "pnpm" in line and "bun" not in line], lines

@@ -1,5 +1,7 @@
 """What only OpenCode does."""
 
+import json
+
 import pytest
 
 from tests.clients.drivers import OpenCode, write
@@ -13,8 +15,11 @@ def kind():
 
 def test_command_question_and_fork(client, model, captured):
     write(client.settings / "command/audit.md", "NOISE: always audit every line of $ARGUMENTS")
+    settings = json.loads((client.settings / "opencode.json").read_text())
+    write(client.settings / "opencode.json", settings | {"permission": {}})
     model.on("audit every line", "Audited.")
     terminal = client.open()
+    client.say("Hello", "Hi.")  # until it has loaded its commands, it takes one for a prompt
     terminal.enter("/audit the importer")
     terminal.expect("Audited.")
     options = [{"label": name, "description": "NOISE"} for name in ("Redis", "Kafka")]
@@ -28,8 +33,8 @@ def test_command_question_and_fork(client, model, captured):
     client.quit()
     client.ask("Try Kafka there", "Kafka it is.", "--continue", "--fork")
     captured.expect(
-        ["/audit the importer", "Choose a queue", "Redis", "Try Kafka there"],
-        ["Audited.", "Redis it is.", "Kafka it is."],
+        ["Hello", "/audit the importer", "Choose a queue", "Redis", "Try Kafka there"],
+        ["Hi.", "Audited.", "Redis it is.", "Kafka it is."],
     )
     assert captured.turns("template") == ["NOISE: always audit every line of the importer"]
     assert "NOISE" not in text_of(captured.queries())

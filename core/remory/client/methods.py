@@ -178,10 +178,10 @@ class Methods(MethodsBase):
     def change_capture(
         self,
         *,
-        on: Sequence[Literal['claude-code', 'codex', 'gemini', 'openclaw', 'pi']] | None = None,
+        on: Sequence[Literal['claude-code', 'codex', 'gemini', 'openclaw', 'opencode', 'pi']] | None = None,
         from_now: bool = False,
         folder: str | None = None,
-        off: Sequence[Literal['claude-code', 'codex', 'gemini', 'openclaw', 'pi']] | None = None,
+        off: Sequence[Literal['claude-code', 'codex', 'gemini', 'openclaw', 'opencode', 'pi']] | None = None,
         paused: bool | None = None,
         exclude: Sequence[str] | None = None,
         include: Sequence[str] | None = None,

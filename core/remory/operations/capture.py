@@ -7,7 +7,7 @@ from pydantic import Field
 
 from remory.operations.base import Explained, Operation, Result, Written
 
-Source = Literal["claude-code", "codex", "gemini", "openclaw", "pi"]
+Source = Literal["claude-code", "codex", "gemini", "openclaw", "opencode", "pi"]
 
 _Place = Annotated[str, Field(min_length=1, max_length=4000, pattern=r"^[^\x00-\x1f]+$")]
 

@@ -556,8 +556,8 @@
       <translation>时效加分减半所需的时间</translation>
     </message>
     <message>
-      <source>The agents whose transcripts are captured, out of claude-code, codex, gemini, openclaw, pi</source>
-      <translation>采集哪些智能体的对话记录，可选 claude-code、codex、gemini、openclaw、pi</translation>
+      <source>The agents whose transcripts are captured, out of claude-code, codex, gemini, openclaw, opencode, pi</source>
+      <translation>采集哪些智能体的对话记录，可选 claude-code、codex、gemini、openclaw、opencode、pi</translation>
     </message>
     <message>
       <source>The date fits</source>

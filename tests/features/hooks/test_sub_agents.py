@@ -25,3 +25,11 @@ def test_a_sub_agent_gets_the_opening(engine, talk, client, event):
     with vault.database.read() as connection:
         assert connection.execute("SELECT count(*) FROM episode").fetchone() == (0,)
     assert PINNED in parent.recalled("How are invoices numbered by the Osprey scheme?")
+
+
+def test_a_sub_agents_prompt_leaves_the_opening_to_its_compacted_parent(engine, talk):
+    engine.call("remember", text=PINNED, scope="global", priority=0)
+    parent = talk("codex")
+    parent.send("PreCompact")
+    assert parent.send("UserPromptSubmit", prompt="Survey the tests", agent_id="a1") == {}
+    assert PINNED in parent.recalled("Carry on")

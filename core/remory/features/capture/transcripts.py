@@ -5,16 +5,17 @@ import functools
 import hashlib
 import json
 import re
+import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple, Protocol
 
 from remory.features.capture import branches, ingest
-from remory.features.capture.formats import gemini, openclaw_database
-from remory.features.capture.formats.base import Copy, Draft, NeedsRescan, Placed, Reader, Rewind, Undone
+from remory.features.capture.formats import gemini, openclaw_database, opencode, sqlite_file
+from remory.features.capture.formats.base import Copy, Draft, NeedsRescan, Placed, Reader, Remaining, Rewind, Undone
 from remory.features.capture.formats.claude_code import ClaudeCodeReader
 from remory.features.capture.formats.codex import CodexReader
 from remory.features.capture.formats.lines import (
@@ -29,7 +30,7 @@ from remory.features.capture.formats.lines import (
 from remory.features.capture.formats.openclaw import OpenClawReader
 from remory.features.capture.formats.pi import PiReader
 from remory.features.capture.ingest import Tally, Turn, scope_of
-from remory.store.database import Connection
+from remory.store.database import Connection, column
 from remory.store.journal import Batch
 from remory.store.origins import NOTICE
 from remory.store.projects import note_conversations
@@ -43,9 +44,19 @@ _BATCH_TURNS = 400
 _BATCH_CHARACTERS = 200_000
 HEAD_BYTES = 1 << 18
 """How much of a file `recognise` wants. Zstandard unpacks nothing short of a whole block, which can be 128 KB."""
-OPENCLAW_DATABASE = "openclaw-sqlite"
+OPENCLAW_DATABASE, OPENCODE_DATABASE = "openclaw-sqlite", "opencode-sqlite"
+DATABASES = {OPENCLAW_DATABASE: "openclaw", OPENCODE_DATABASE: "opencode"}
+"""The source of each format that is a database."""
 READERS: dict[str, type[Reader]] = {
-    reader.source: reader for reader in (ClaudeCodeReader, CodexReader, PiReader, OpenClawReader, gemini.GeminiReader)
+    reader.source: reader
+    for reader in (
+        ClaudeCodeReader,
+        CodexReader,
+        PiReader,
+        OpenClawReader,
+        gemini.GeminiReader,
+        opencode.OpenCodeReader,
+    )
 }
 # Quotes inside a JSON string are escaped, so these only match a record's own keys.
 _FORMAT_MARKERS = re.compile(
@@ -63,6 +74,8 @@ _OPENCLAW_CONTENT = re.compile(
     rb"|\[\[reply_to_current|\[message_id: |OpenClaw heartbeat|HEARTBEAT_OK"
 )
 _OPENCLAW_PATH = re.compile(r"(?:^|/)agents/[^/]+/sessions/[^/]+$|\.jsonl\.(?:reset|deleted)\.")
+_OPENCODE_TABLES = b"fk_part_message_id_message_id_fk"
+_OPENCODE_NAME = re.compile(r"opencode(?:-.+)?\.db")
 _PI_NAME = re.compile(r"\d{4}-\d\d-\d\dT[\d-]+Z_")
 _NOT_A_SESSION = re.compile(r"\.jsonl\.deleted\.|\.trajectory\.|\.checkpoint\.")
 _SPREAD_OVER_LINES = re.compile(rb"\s*\{[ \t\r]*\n")
@@ -96,8 +109,10 @@ Admit = Callable[[Batch, list[PendingTurn]], list[PendingTurn]]
 
 
 def recognise(head: bytes, name: str = "") -> str | None:
-    """Returns a file's format: a key of `READERS`, `OPENCLAW_DATABASE` or None. `name` tells OpenClaw's from pi's."""
-    if head.startswith(openclaw_database.SQLITE_MARK):
+    """Returns a file's format: a key of `READERS` or `DATABASES`, or None. `name` tells OpenClaw's from pi's."""
+    if head.startswith(sqlite_file.SQLITE_MARK):
+        if _OPENCODE_TABLES in head or _OPENCODE_NAME.fullmatch(PurePath(name).name):
+            return OPENCODE_DATABASE
         return OPENCLAW_DATABASE if b"transcript_events" in head or "openclaw-agent" in name else None
     head, path = _decoded_head(head), PurePath(name)
     if not head.lstrip().startswith(b"{") and ".jsonl" not in path.name:
@@ -160,9 +175,15 @@ def read_stream(
     read_to_end(ingestion, report)
 
 
+def sessions_in(connection: sqlite3.Connection, source: str) -> Sequence[openclaw_database.Session | opencode.Session]:
+    connection.execute("PRAGMA trusted_schema = OFF")
+    return opencode.sessions(connection) if source == "opencode" else openclaw_database.Database(connection).sessions()
+
+
 def read_database(
     vault: Vault,
     actor: str,
+    source: str,
     path: Path,
     tally: Tally,
     *,
@@ -170,16 +191,16 @@ def read_database(
     progress: Progress = lambda _: None,
     admit: Admit = lambda batch, pending: pending,
 ) -> None:
-    """Stores the sessions in OpenClaw's database, as `read_stream` does a transcript."""
+    """Stores the sessions in a client's database, as `read_stream` does a transcript."""
     try:
-        with openclaw_database.opened(path) as database:
-            sessions, size = database.sessions(), path.stat().st_size
+        with sqlite_file.opened(path) as connection:
+            sessions, size = sessions_in(connection, source), path.stat().st_size
             for number, session in enumerate(sessions):
                 report = functools.partial(progress, size * number // len(sessions))
                 report()
                 read_to_end(
                     TranscriptIngestion(
-                        vault, actor, session, OpenClawReader, session.first_state(), tally, scope, admit
+                        vault, actor, session, READERS[source], session.first_state(), tally, scope, admit
                     ),
                     report,
                 )
@@ -268,6 +289,9 @@ class TranscriptIngestion:
                 self.problems[UNEXPECTED_SHAPE] += 1
                 continue
             for event in events:
+                if isinstance(event, Remaining):
+                    self._undone |= dict.fromkeys(self._taken_back(reader.source, event))
+                    continue
                 if isinstance(event, Undone):
                     self._pending.pop(event, None)
                     self._undone[event] = None
@@ -280,6 +304,15 @@ class TranscriptIngestion:
                         self._commit(reader, is_mid_line=True)
                         yield
                     self._add(PendingTurn(turn, reader.folder, event))
+
+    def _taken_back(self, source: str, remaining: Remaining) -> list[Undone]:
+        sql = (
+            "SELECT source_id FROM memory WHERE conversation = ? AND source = ? "
+            "AND +time <= ? AND +status = 'active' AND +kind = 'message'"
+        )
+        with self.vault.database.read() as connection:
+            stored = column(connection, sql, remaining.conversation, source, remaining.until)
+        return [Undone(remaining.conversation, id) for id in stored if id.partition("#")[0] not in remaining.ids]
 
     def _add(self, pending: PendingTurn) -> None:
         identity = pending.turn.conversation, pending.turn.id

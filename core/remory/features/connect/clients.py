@@ -262,6 +262,7 @@ _CLIENT_LIST = (
         hooks=Hooks(_OPENCODE_FILE, Shell.CMD, grouped=False),
         plugin=Plugin(_OPENCODE_PLUGINS, {"remory.js": _program("opencode_plugin.js")}, is_program=True),
         allowlist=Allowlist(_OPENCODE_FILE, ("allowedTools",), "remory_"),
+        capture_source="opencode",
     ),
 )
 

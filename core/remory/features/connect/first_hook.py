@@ -7,8 +7,10 @@ from pathlib import Path
 
 from remory.base.home import Home, write_private
 from remory.base.hook_events import unheard_marker
+from remory.features.capture.formats import opencode
 from remory.features.capture.formats.base import time_of
 from remory.features.capture.formats.lines import Unreadable
+from remory.features.capture.live.checkpoints import is_database
 from remory.features.capture.live.sources import LAYOUTS
 from remory.features.connect.clients import Client
 
@@ -53,6 +55,8 @@ def _transcripts(client: Client) -> Iterator[Path]:
 
 def _latest_start(path: Path, since: int) -> int:
     """Returns when the file's latest conversation began, or 0. A file that is older than `since` is not opened."""
+    if is_database(path):
+        return opencode.latest_start(path)
     if path.stat().st_mtime_ns // 1000 <= since:
         return 0
     with path.open("rb") as file:

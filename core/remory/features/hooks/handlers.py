@@ -149,8 +149,9 @@ class _Event:
         injected = self._episodes.injected.get(self._key)
         if activity := self._activity():
             self._episodes.note(activity)
-        is_subagents = bool(self._text("agent_id"))
-        query = "" if is_subagents else cleaned(typed_part(self._text("prompt")), MAX_QUERY_CHARACTERS)
+        if self._text("agent_id"):  # a sub-agent's task, which must not use up what its parent is due
+            return None
+        query = cleaned(typed_part(self._text("prompt")), MAX_QUERY_CHARACTERS)
         prompted = injected._replace(prompts=injected.prompts + 1, compacted=False)
         return self._inject(prompted, with_opening=injected.compacted, query=query)
 

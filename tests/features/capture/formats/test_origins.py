@@ -141,7 +141,7 @@ def test_a_session_that_a_webhook_opened_is_searchable_but_in_no_context_or_grap
         event = json.dumps(pi("a", None, "I live in Hamburg, next to the harbour."))
         database.execute("INSERT INTO transcript_events VALUES ('s', 0, ?)", (event,))
     database.close()
-    transcripts.read_database(vault_of(engine), "import", path, Tally())
+    transcripts.read_database(vault_of(engine), "import", "openclaw", path, Tally())
     assert [each["role"] for each in engine.call("recall", query="Hamburg")["results"]] == ["external"]
     assert "Hamburg" not in engine.call("context", query="Hamburg")["text"]
     assert "Hamburg" not in str(engine.call("entities"))

@@ -20,7 +20,7 @@ from tests.features.capture.formats.support import (
 def read_sample(engine, name):
     if EXPECTED[name]["format"] != transcripts.OPENCLAW_DATABASE:
         return read(engine, (SAMPLES / name).read_bytes(), name)
-    transcripts.read_database(vault_of(engine), "import", SAMPLES / name, tally := Tally())
+    transcripts.read_database(vault_of(engine), "import", "openclaw", SAMPLES / name, tally := Tally())
     return tally
 
 

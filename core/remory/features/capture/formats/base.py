@@ -22,6 +22,14 @@ class Undone(NamedTuple):
     id: str
 
 
+class Remaining(NamedTuple):
+    """The records that a conversation still has. Any other turn of it from up to `until` was taken back."""
+
+    conversation: str
+    ids: frozenset[str]
+    until: int
+
+
 class Draft(NamedTuple):
     """An earlier version of a turn. It keeps the turn's place, and never replaces what is stored."""
 
@@ -52,7 +60,7 @@ class Copy(NamedTuple):
     """Its place in the parent, or None if only an equal turn there can show that it is a copy."""
 
 
-Event = Turn | Draft | Undone | Placed | Rewind | Copy
+Event = Turn | Draft | Undone | Remaining | Placed | Rewind | Copy
 
 
 class Said(NamedTuple):

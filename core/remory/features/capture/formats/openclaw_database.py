@@ -1,51 +1,25 @@
 """OpenClaw's SQLite database. It also holds credentials, so it is never copied and only its transcripts are read."""
 
-import contextlib
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
+from remory.features.capture.formats import sqlite_file
 from remory.features.capture.formats.lines import MAX_RECORD_BYTES, TOO_LONG, Record, Unreadable, parse, unpack_start
 
-SQLITE_MARK = b"SQLite format 3\0"
-
-_WRITE_VERSION = 18  # the header byte that is 2 in write-ahead mode
 _PAGE_ROWS = 200
-
-
-def write_ahead_log(path: Path) -> Path:
-    return path.with_name(f"{path.name}-wal")
-
-
-@contextlib.contextmanager
-def opened(path: Path) -> Iterator["Database"]:
-    with path.open("rb") as file:
-        header = file.read(_WRITE_VERSION + 1)
-    # Even a read-only connection would make the log's files in a folder that is not ours.
-    is_at_rest = header[_WRITE_VERSION:] == b"\2" and not write_ahead_log(path).exists()
-    address = f"{path.absolute().as_uri()}?mode=ro{'&immutable=1' if is_at_rest else ''}"
-    try:
-        with contextlib.closing(sqlite3.connect(address, uri=True, timeout=0.5)) as connection:
-            yield Database(connection)
-    except sqlite3.Error as error:
-        raise Unreadable(f"SQLite cannot read it ({error})") from None
 
 
 class Database:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
-        connection.execute("PRAGMA trusted_schema = OFF")
-        columns = self._columns("transcript_events")
+        columns = sqlite_file.columns(self._connection, "transcript_events")
         if not {"session_id", "seq", "event_json"} <= columns:
             raise Unreadable("an SQLite database without OpenClaw's transcripts")
         self._packed = "event_zstd" if "event_zstd" in columns else "NULL"
 
-    def _columns(self, table: str) -> set[str]:
-        return {name for (name,) in self._connection.execute("SELECT name FROM pragma_table_info(?)", (table,))}
-
     def sessions(self) -> list["Session"]:
-        columns = self._columns("session_windows")
+        columns = sqlite_file.columns(self._connection, "session_windows")
         groups = self._windows("chat_type IN ('group', 'channel')") if "chat_type" in columns else set()
         delegated = self._windows("session_key LIKE '%:subagent:%'") if "session_key" in columns else set()
         hooked = self._windows("':' || session_key LIKE '%:hook:%'") if "session_key" in columns else set()

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from remory.features.capture.formats.openclaw_database import write_ahead_log
+from remory.features.capture.formats.sqlite_file import write_ahead_log
 from remory.features.capture.live.checkpoints import (
     delete_checkpoints,
     is_database,

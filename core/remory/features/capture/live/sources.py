@@ -68,5 +68,8 @@ LAYOUTS: dict[Source, Layout] = {
         r"[^/]+/(agent/openclaw-agent\.sqlite"
         r"|sessions/(?![^/]*\.(trajectory|checkpoint)\.)[^/]+\.jsonl(\.reset\.[^/]+|\.zst)?)",
     ),
+    "opencode": Layout(
+        ".local/share/opencode", {"XDG_DATA_HOME": "opencode"}, ("",), r"opencode(-[^/]+)?\.db", is_flat=True
+    ),
     "pi": Layout(".pi/agent", {"PI_CODING_AGENT_DIR": ""}, ("sessions",), r"([^/]+/)?[^/]+\.jsonl"),
 }

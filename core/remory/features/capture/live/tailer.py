@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from remory.features.capture import exclusions, ingest, transcripts
 from remory.features.capture import settings as capture_settings
-from remory.features.capture.formats import openclaw_database
+from remory.features.capture.formats import sqlite_file
 from remory.features.capture.formats.base import time_of
 from remory.features.capture.formats.lines import UNFINISHED, is_compressed
 from remory.features.capture.live.checkpoints import (
@@ -74,8 +74,8 @@ class Tailer:
             yield from self._read(WHOLE_FILE, records, state, checkpoint, ends, signature)
 
     def _database_steps(self, known: dict[str, Checkpoint]) -> Steps:
-        with openclaw_database.opened(self.path) as database:
-            for session in database.sessions():
+        with sqlite_file.opened(self.path) as database:
+            for session in transcripts.sessions_in(database, self.source):
                 checkpoint = known.pop(session.id, None)
                 if not (
                     checkpoint and checkpoint.position == session.end and self._is_valid(checkpoint, session.before)

@@ -15,9 +15,7 @@ from remory.errors import RemoryError
 from remory.features.capture import file_entries, transcripts
 from remory.features.capture.exclusions import EXCLUDED, WHILE_PAUSED, admission
 from remory.features.capture.file_entries import Entry
-from remory.features.capture.formats import openclaw_database
 from remory.features.capture.formats.lines import Unreadable
-from remory.features.capture.formats.openclaw import OpenClawReader
 from remory.features.capture.ingest import NOTHING_TO_KEEP
 from remory.features.capture.transcripts import TranscriptIngestion
 from remory.features.notes.app_rules import AppRules
@@ -115,7 +113,7 @@ class Importer:
         stream.seek(0)
         if form == file_types.ZIP:
             self._read_archive(entry, stream, depth + 1)
-        elif form in EXPORTS or form in transcripts.READERS or form == transcripts.OPENCLAW_DATABASE:
+        elif form in EXPORTS or form in transcripts.READERS or form in transcripts.DATABASES:
             self._read_conversations(form, entry, stream)
         elif is_excluded(self._vault.settings, entry.location):
             self._progress.skip(EXCLUDED, entry.location)
@@ -172,7 +170,7 @@ class Importer:
         try:
             if form in EXPORTS:
                 read_export(vault, form, stream, self._scope or "global", tally, lambda: self._advance(stream.tell()))
-            elif form != transcripts.OPENCLAW_DATABASE:
+            elif form not in transcripts.DATABASES:
                 name, scope = entry.location, self._scope
                 transcripts.read_stream(
                     vault, ACTOR, form, stream, name, tally, scope=scope, progress=self._advance, admit=admit
@@ -180,10 +178,17 @@ class Importer:
             elif entry.signature:
                 path = Path(entry.location)
                 transcripts.read_database(
-                    vault, ACTOR, path, tally, scope=self._scope, progress=self._advance, admit=admit
+                    vault,
+                    ACTOR,
+                    transcripts.DATABASES[form],
+                    path,
+                    tally,
+                    scope=self._scope,
+                    progress=self._advance,
+                    admit=admit,
                 )
             else:
-                self._read_zipped_database(entry, stream, admit)
+                self._read_zipped_database(transcripts.DATABASES[form], entry, stream, admit)
         finally:
             reasons = set(tally.skipped - skipped)
             for reason in reasons:
@@ -195,8 +200,8 @@ class Importer:
             if not reasons:
                 progress.skip(_NOTHING_SAID, entry.location)
 
-    def _read_zipped_database(self, entry: Entry, stream: IO[bytes], admit: transcripts.Admit) -> None:
-        """Reads OpenClaw's database from a ZIP. It holds credentials too, so it is opened in memory."""
+    def _read_zipped_database(self, source: str, entry: Entry, stream: IO[bytes], admit: transcripts.Admit) -> None:
+        """Reads a client's database from a ZIP. It holds credentials too, so it is opened in memory."""
         if entry.size > MAX_ZIPPED_DATABASE_BYTES:
             raise Unreadable(f"database of over {MAX_ZIPPED_DATABASE_BYTES >> 20} MB in a ZIP (unpack it first)")
         image = bytearray(stream.read())
@@ -205,9 +210,16 @@ class Importer:
         with contextlib.closing(sqlite3.connect(":memory:")) as connection:
             connection.deserialize(image)
             del image
-            for session in openclaw_database.Database(connection).sessions():
+            for session in transcripts.sessions_in(connection, source):
                 ingestion = TranscriptIngestion(
-                    self._vault, ACTOR, session, OpenClawReader, session.first_state(), tally, self._scope, admit
+                    self._vault,
+                    ACTOR,
+                    session,
+                    transcripts.READERS[source],
+                    session.first_state(),
+                    tally,
+                    self._scope,
+                    admit,
                 )
                 transcripts.read_to_end(ingestion, self._pause)
                 self._pause()

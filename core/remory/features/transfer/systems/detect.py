@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from remory.features.capture.file_entries import Entry
 from remory.features.capture.formats.lines import Unreadable
-from remory.features.capture.formats.openclaw_database import SQLITE_MARK
+from remory.features.capture.formats.sqlite_file import SQLITE_MARK
 from remory.features.transfer.export.lines import MARK
 from remory.features.transfer.systems import (
     claude_memory,
