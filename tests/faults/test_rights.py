@@ -15,7 +15,7 @@ from tests.features.backup.support import elsewhere
 from tests.support.engine import HIDDEN, MINE, InProcess
 from tests.support.models import EmbeddingServer
 
-_ID = re.compile(r"\b[0-9a-f]{16}\b|(?<=#)[0-9a-f]{4,8}\b")
+_ID = re.compile(r"\b[0-9a-f]{16}\b|(?<=[#\[])[0-9a-f]{4,8}\b")
 READS = [name for name in TOOL_SETS["all"] if OPERATIONS[name].access is Access.READ]
 WRITES = [name for name in TOOL_SETS["all"] if OPERATIONS[name].access is Access.WRITE]
 
@@ -28,7 +28,7 @@ def furnish(engine, scope, place, speaker):
         engine.remember(f"The ferry to {place} leaves at 8.", path="travel/ferry", priority=0, **labels),
         engine.remember(f"The ferry to {place} leaves at 9.", importance=0.9, **labels),
         engine.remember(f"Bob says that the {place} ferry sells tickets on board.", **labels),
-        engine.remember("The door code is marmalade.", scope=scope),
+        engine.remember("The mascot is Marmalade.", scope=scope),
     ]
     engine.call("link", from_id=ids[0], to_id=ids[1])
     turns = [f"Which ferry goes to {place}? Carol asked about harbours.", "I prefer the early ferry with the tickets."]
@@ -58,9 +58,9 @@ def samples(ids):
         "ids": [ids[3:5]],
         "from_id": ids[:1],
         "to_id": ids[1:2],
-        "text": ["The door code is marmalade.", "Ann lives in Zanzibar. Ann reports to Bob."],
+        "text": ["The mascot is Marmalade.", "Ann lives in Zanzibar. Ann reports to Bob."],
         "messages": [[message]],
-        "scope": [MINE, HIDDEN],
+        "scope": [MINE, HIDDEN, "private"],
         "path": ["travel", "boot/user"],
         "to": ["journeys"],
         "topic": ["ferries"],
@@ -99,20 +99,21 @@ def embedder():
         yield {"embedding.base_url": server.url, "embedding.model": server.model}
 
 
-def test_a_limited_agent_cannot_tell_whether_another_scope_exists(home, embedder, monkeypatch):
+@pytest.mark.parametrize(("scopes", "hidden"), [([MINE], HIDDEN), ([], "private")], ids=["limited", "private"])
+def test_an_agent_cannot_tell_whether_a_scope_out_of_its_reach_exists(home, embedder, monkeypatch, scopes, hidden):
     monkeypatch.setattr("remory.vault.upkeep._DELAY_SECONDS", 600)  # or it would count recalls at a moment of its own
     now, twin = system_clock(), elsewhere(home)
     with InProcess() as engine:
         stop_clock(engine, now)
         engine.call("change_settings", patch=embedder)
-        engine.call("issue_token", name="helper", scopes=[MINE])
+        engine.call("issue_token", name="helper", scopes=scopes)
         ids = furnish(engine, MINE, "Leeds", "Dave")
     shutil.copytree(home.folder, twin.folder)
     with InProcess() as alone, InProcess(twin) as shared:
         stop_clock(alone, now + 1)
         stop_clock(shared, now + 1)
-        furnish(shared, HIDDEN, "Zanzibar", "Carol")
-        shared.remember("Harbourz tickets, tickets and more tickets for the ferry.", scope=HIDDEN)
+        furnish(shared, hidden, "Zanzibar", "Carol")
+        shared.remember("Harbourz tickets, tickets and more tickets for the ferry.", scope=hidden)
         shared.settle()
         alone.settle()
         expected, got = transcript(alone, ids), transcript(shared, ids)

@@ -31,9 +31,9 @@ def test_a_pasted_key_pem_block_or_url_password_is_in_no_table_recall_or_log(eng
 @pytest.mark.parametrize("field", ["title", "topic", "cue", "path", "tags", "keywords"])
 def test_every_field_is_masked(engine, field):
     shaped = (lambda value: [value]) if field in ("tags", "keywords") else str
-    first = engine.remember("One", **{field: shaped(f"a/{TOKEN}")})
+    first = engine.agent().remember("One", **{field: shaped(f"a/{TOKEN}")})
     second = engine.remember("Two")
-    assert engine.call("update", id=second, **{field: shaped(f"b/{TOKEN}")})["masked"] == ["github-token"]
+    assert engine.agent().call("update", id=second, **{field: shaped(f"b/{TOKEN}")})["masked"] == ["github-token"]
     assert engine.call("get", id=first)[field] == shaped(f"a/{MARKER}")
     assert_nowhere(engine, TOKEN)
 
@@ -41,15 +41,15 @@ def test_every_field_is_masked(engine, field):
 def test_update_merge_and_link_are_masked(engine):
     first, second = engine.remember("One"), engine.remember("Two")
     assert "masked" not in engine.call("update", id=first, text="Uno")
-    engine.call("update", id=first, text=f"One {TOKEN}")
+    engine.agent().call("update", id=first, text=f"One {TOKEN}")
     engine.call("link", from_id=first, to_id=second, note=f"Both use {TOKEN}")
     assert engine.call("graph", id=first)["edges"][0]["note"] == f"Both use {MARKER}"
-    assert engine.call("merge", ids=[first, second], text=f"Both {TOKEN}")["masked"] == ["github-token"]
+    assert engine.agent().call("merge", ids=[first, second], text=f"Both {TOKEN}")["masked"] == ["github-token"]
     assert_nowhere(engine, TOKEN)
 
 
 def test_texts_that_differ_only_in_their_secret_are_duplicates(engine):
-    assert engine.remember(f"CI uses {TOKEN}") == engine.remember(f"CI uses {OTHER_TOKEN}")
+    assert engine.agent().remember(f"CI uses {TOKEN}") == engine.agent().remember(f"CI uses {OTHER_TOKEN}")
 
 
 def test_the_log_loses_private_spans_even_if_the_query_was_cut_inside_one(engine):
@@ -62,31 +62,19 @@ def test_only_the_owner_stores_a_secret_on_purpose(engine):
     agent, id = engine.agent(), engine.remember("CI")
     assert agent.refusal("remember", text=TOKEN, keep_secrets=True).code == "forbidden"
     assert agent.refusal("update", id=id, text=TOKEN, keep_secrets=True).code == "forbidden"
-    agent.call("update", id=id, text=TOKEN, tags=["kept-secret"])
-    assert engine.call("get", id=id).get("tags") is None
+    agent.call("update", id=id, text=TOKEN)
     assert_nowhere(engine, TOKEN)
     assert "masked" not in engine.call("update", id=id, text=TOKEN, keep_secrets=True)
-    assert engine.listed(tag="kept-secret") == [TOKEN]
+    assert engine.listed(scope="private") == [TOKEN]
 
 
-def test_a_kept_secret_survives_edits_and_merges_and_lets_no_other_in(engine):
-    agent = engine.agent()
-    id = engine.remember(f"CI uses {TOKEN}", keep_secrets=True)
-    agent.call("update", id=id, title="CI", tags=["ops"])
-    assert engine.call("get", id=id)["tags"] == ["ops", "kept-secret"]
-    agent.call("update", id=id, text=f"CI has {TOKEN}, not {OTHER_TOKEN}")
-    id = agent.call("merge", ids=[id, engine.remember("CI is slow")])["id"]
-    assert engine.listed(tag="kept-secret") == [f"CI has {TOKEN}, not {MARKER}\n\nCI is slow"]
-    id = agent.call("merge", ids=[id, engine.remember("CI is red")], text=f"Slow, red, {TOKEN}")["id"]
-    assert engine.listed(tag="kept-secret") == [f"Slow, red, {TOKEN}"]
-    assert_nowhere(engine, OTHER_TOKEN)
-
-    batch = engine.call("update", id=id, text="CI needs no token")["batch"]
-    assert engine.listed(tag="kept-secret") == []
-    engine.call("undo", batch=batch)
-    assert engine.listed(tag="kept-secret") == [f"Slow, red, {TOKEN}"]
+def test_a_kept_secret_survives_edits_and_merges(engine):
+    id = engine.remember(f"CI uses {TOKEN}")
+    engine.call("update", id=id, text=f"CI has {TOKEN}, not {OTHER_TOKEN}", title="CI")
+    id = engine.call("merge", ids=[id, engine.remember("CI is slow", scope="private")])["id"]
+    assert engine.listed(scope="private") == [f"CI has {TOKEN}, not {OTHER_TOKEN}\n\nCI is slow"]
     engine.remember("CI needs no token", replaces=id)
-    assert engine.listed(tag="kept-secret") == []
+    assert engine.listed(scope="private") == ["CI needs no token"]
 
 
 def test_kept_secrets_that_differ_in_case_are_no_duplicates(engine):

@@ -107,9 +107,14 @@ class Invocation(contextlib.ExitStack):
             view(result)
             masked = result.masked if isinstance(result, Screened) else []
             if secrets := [kind for kind in masked if kind not in LEFT_OUT]:
-                output.warn(f"Secrets were masked: {', '.join(secrets)}.", "See `--keep-secrets` of remember.")
+                output.warn(f"Secrets were masked: {', '.join(secrets)}.", "`remory remember` keeps them.")
             for kind in filter(masked.__contains__, LEFT_OUT):
                 output.warn(f"Left out: {LEFT_OUT[kind]}.", "Only the scope private keeps such text.")
+            if isinstance(result, Screened) and result.made_private:
+                output.warn(
+                    "It holds a secret, so it is kept whole in the scope private, which no agent can see.",
+                    "If it is no secret, move it with `remory update ID --scope global`.",
+                )
             for warning in result.warnings if isinstance(result, Advised) else ():
                 output.warn(warning)
 

@@ -1348,7 +1348,7 @@ class Methods(MethodsBase):
             time: When it happened, ISO 8601
             expires: ISO 8601
             dedup: false stores a repeated text again
-            keep_secrets: Store keys and passwords as they are, unmasked; only the owner may
+            keep_secrets: Store it in the scope private, as any secret that Remory notices; only the owner may
         """
         return self._call(ops.memories.Remember, text=text, kind=kind, scope=scope, title=title, topic=topic, tags=tags,
             path=path, keywords=keywords, cue=cue, anchor=anchor, importance=importance, confidence=confidence,
@@ -1730,7 +1730,7 @@ class Methods(MethodsBase):
             priority: 0 and 1 pin it into every context; default 2
             time: When it happened, ISO 8601
             expires: ISO 8601
-            keep_secrets: Store keys and passwords as they are, unmasked; only the owner may
+            keep_secrets: Store it in the scope private, as any secret that Remory notices; only the owner may
         """
         return self._call(ops.memories.Update, id=id, kind=kind, scope=scope, title=title, topic=topic, tags=tags,
             path=path, keywords=keywords, cue=cue, anchor=anchor, importance=importance, confidence=confidence,

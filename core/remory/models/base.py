@@ -33,6 +33,10 @@ class Embedder(Protocol):
     def fingerprint(self) -> str:
         """Identifies the vector space, without loading the model."""
 
+    @property
+    def remote_host(self) -> str | None:
+        """The other machine that texts are sent to, if any."""
+
     def warm_up(self) -> None:
         """Start loading the model, and return at once."""
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from remory.errors import ModelError
 from remory.models.base import ModelUnavailable, unit_length
-from remory.models.network import endpoint_url, http_client, without_secrets
+from remory.models.network import endpoint_url, http_client, remote_host, without_secrets
 from remory.phrase import Phrase
 from remory.text.chunks import Chunk, Vector, readable, split
 
@@ -33,6 +33,7 @@ class EndpointEmbedder:
     def __init__(self, base_url: str, model: str, api_key: str) -> None:
         self._url = endpoint_url(base_url, "/embeddings", "embedding.base_url")
         self._address = without_secrets(self._url)
+        self.remote_host = remote_host(self._url)
         self._model = model
         if not (api_key.isascii() and api_key.strip().isprintable()):
             raise ModelError("The API key holds characters that HTTP cannot carry.", _STATUS_HINTS[401])

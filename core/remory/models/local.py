@@ -43,6 +43,10 @@ class LocalEmbedder:
         with contextlib.suppress(ModelUnavailable):  # the first real call reports it
             self._worker.start()
 
+    @property
+    def remote_host(self) -> None:
+        return None
+
     def embed_query(self, text: str) -> Vector:
         (values,) = self._worker.run("query", [(_beginning(text),)])
         return _vector(values)

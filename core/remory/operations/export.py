@@ -13,7 +13,7 @@ class Exported(Result):
     memories: int
     versions: int = Field(description="Earlier states of those memories")
     links: int
-    kept_secrets: int = Field(description="Memories that hold, or once held, a secret on purpose. It is in the file")
+    kept_secrets: int = Field(description="Memories that are or once were private. They are in the file")
 
 
 class Export(Operation[Exported], name="export"):

@@ -90,7 +90,7 @@ class Attributes(Arguments):
 KeepSecrets = Annotated[
     bool,
     Field(
-        description="Store keys and passwords as they are, unmasked; only the owner may",
+        description="Store it in the scope private, as any secret that Remory notices; only the owner may",
         json_schema_extra={"x-owner-only": True},
     ),
 ]
@@ -110,6 +110,7 @@ class Screened(Written):
         description="The kinds of secret that were replaced by a marker, and "
         "`private-span` or `unclosed-private-span` if one was left out",
     )
+    made_private: bool = Field(False, description="It holds a secret of the owner's, so it went whole to `private`")
 
 
 class Advised(Screened):

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from remory.search.index import ABSENT, Index
+from remory.search.index import Index
 from remory.search.selection import slots_within
 from remory.search.vector_table import Floats, Slots
 from remory.store import keywords
@@ -93,5 +93,5 @@ def corpus_for(index: Index, connection: Connection, reach: Reach) -> Corpus:
     return (
         Corpus(index, connection)
         if reach == EVERYTHING
-        else LimitedCorpus(index, connection, slots_within(index, connection, reach) & (index.columns.status != ABSENT))
+        else LimitedCorpus(index, connection, slots_within(index, connection, reach))
     )

@@ -9,7 +9,7 @@ from remory.operations.fields import NO_TOPIC
 from remory.search.index import ABSENT, ARCHIVED, SUPERSEDED, Index
 from remory.search.vector_table import Slots
 from remory.store import extracted_facts, keywords
-from remory.store.database import Connection, column
+from remory.store.database import Connection, column, scalar
 from remory.store.reach import Reach
 
 Mask = NDArray[np.bool_]
@@ -34,7 +34,6 @@ class Filter:
     archived: bool = False
     without_sources: tuple[str, ...] = ()
     without_messages: bool = False
-    without_tag: str | None = None
     without_conversation: str | None = None
     without_memories: frozenset[int] = frozenset()
 
@@ -88,7 +87,12 @@ def select_memories(index: Index, connection: Connection, wanted: Filter, now: i
 
 def slots_within(index: Index, connection: Connection, reach: Reach) -> Mask:
     """Which slots hold a memory that is in reach."""
-    return index.among("scope", [scope for scope in index.codes["scope"] if scope and reach.has_scope(scope)])
+    within = index.among("scope", [scope for scope in index.codes["scope"] if scope and reach.has_scope(scope)])
+    if reach.is_agents:
+        withheld = scalar(connection, "SELECT group_concat(memory, ' ') FROM withheld WHERE memory < ?", index.size)
+        within[np.fromstring(withheld or "", np.intp, sep=" ")] = False
+    within &= index.columns.status != ABSENT
+    return within
 
 
 def _narrow(mask: Mask, index: Index, connection: Connection, wanted: Filter) -> None:
@@ -122,8 +126,6 @@ def _narrow(mask: Mask, index: Index, connection: Connection, wanted: Filter) ->
         mask &= anchored
     if wanted.path:
         mask &= _below_path(index, connection, wanted.path.rstrip("/"), wanted)
-    if wanted.without_tag:
-        mask[keywords.postings(connection, keywords.label_term("tag", wanted.without_tag))[0]] = False
     if wanted.since is not None:
         mask &= index.columns.time >= wanted.since
     if wanted.until is not None:

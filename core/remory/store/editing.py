@@ -5,10 +5,11 @@ from typing import Any
 
 from remory.base.limits import MAX_TEXT_BYTES
 from remory.errors import Conflict, InvalidInput, TooLarge
+from remory.operations.fields import PRIVATE
+from remory.store import effects
 from remory.store.boot import is_boot
 from remory.store.database import Connection, column, scalar
 from remory.store.journal import Batch
-from remory.store.kept_secrets import keeps_secret, tagged_by_secrets
 from remory.store.records import (
     LIVE,
     LinkRecord,
@@ -36,9 +37,20 @@ def blank(origin: str, now: int, scope: str, text: str) -> MemoryRecord:
     return MemoryRecord(0, new_id(), "fact", scope, origin, now, now, now, text, wording=wording_of(text))
 
 
-def tagged(memory: MemoryRecord, *earlier: MemoryRecord, on_purpose: bool = False) -> MemoryRecord:
-    """Updates the `kept-secret` tag, but scans only a memory that may have gained or lost a kept secret."""
-    return tagged_by_secrets(memory) if on_purpose or any(map(keeps_secret, (memory, *earlier))) else memory
+def as_private(memory: MemoryRecord) -> MemoryRecord:
+    """Returns the memory in `private`. Its project goes before its path, since another's may have the same."""
+    is_shared = memory.path and memory.scope not in (PRIVATE, "global")
+    return memory._replace(scope=PRIVATE, path=f"{memory.scope}/{memory.path}"[:500] if is_shared else memory.path)
+
+
+def make_private(batch: Batch, before: MemoryRecord, after: MemoryRecord | None = None) -> MemoryRecord:
+    """Moves a memory into `private`, as `after` if given. Its path gives way if it is taken there."""
+    moved = as_private(after or before)
+    if moved.path and (holder := at_path(batch, PRIVATE, moved.path)) and holder.n != moved.n:
+        moved = moved._replace(path=None)
+    moved = batch.edit(before, moved)
+    effects.after_moving(batch, moved)
+    return moved
 
 
 def save(batch: Batch, before: MemoryRecord, after: MemoryRecord) -> MemoryRecord:
@@ -90,7 +102,7 @@ def merge(batch: Batch, parts: Sequence[MemoryRecord], text: str | None, may_see
     for part in parts:
         require_current(part)
         batch.edit(part, part.retire("merged", batch.now, n))
-    merged = tagged(joined(batch.actor, batch.now, parts, text))
+    merged = joined(batch.actor, batch.now, parts, text)
     check_path_and_pin(batch, merged)
     merged = batch.insert(merged)
     cite(batch.connection, merged.n, [part.n for part in parts])
@@ -102,7 +114,7 @@ def joined(origin: str, now: int, parts: Sequence[MemoryRecord], text: str | Non
     """Returns the unstored memory that merging `parts` would make."""
     distinct: dict[str, str] = {}
     for part in parts:
-        distinct.setdefault(part.text if keeps_secret(part) else wording_of(part.text), part.text)
+        distinct.setdefault(part.text if part.scope == PRIVATE else wording_of(part.text), part.text)
     text = text or "\n\n".join(distinct.values())
     if len(text.encode()) > MAX_TEXT_BYTES:
         raise TooLarge("Together these texts are over the limit of 1 MB.", "Give a shorter `text` for the result.")

@@ -25,10 +25,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from remory.store import extracted_facts, indexes, pins, summaries
-from remory.store.database import Connection
+from remory.store import extracted_facts, indexes, pins, summaries, withheld
+from remory.store.database import Connection, scalar
 from remory.store.origins import DREAM
-from remory.store.records import MemoryRecord, as_json, select
+from remory.store.records import MemoryRecord, as_json, select, select_one, wording_of
 from remory.store.table import ERASED, Table
 
 if TYPE_CHECKING:
@@ -60,9 +60,13 @@ def on_erase(connection: Connection, tables: Sequence[Table], memories: Sequence
 
 
 def at_end_of_batch(batch: Batch) -> None:
-    """Notes follow their messages, and then summaries their fragments. Undoing the batch takes that back too."""
+    """Notes follow their messages, and then summaries their fragments. Undoing the batch takes that back too.
+
+    Last, what would give a forgotten or private memory away is withheld from agents.
+    """
     extracted_facts.follow_messages(batch)
     summaries.follow_fragments(batch)
+    withheld.follow_batch(batch.connection, batch.n)
     pins.check(batch.connection, batch.actor, batch.steps.values(), batch.now)
 
 
@@ -71,13 +75,40 @@ def at_end_of_batch(batch: Batch) -> None:
 
 
 def forget(batch: Batch, *memories: MemoryRecord) -> list[MemoryRecord]:
-    """Archives them, and the insights that quote them. A procedure outlasts its parts, and a summary is trimmed."""
-    forgotten = [batch.edit(memory, memory.retire("forgotten", memory.retired or batch.now)) for memory in memories]
-    for memory in forgotten:
-        for derived in _dreamt_from(batch, memory):
-            if derived.kind == "insight":
-                batch.edit(derived, derived.retire("forgotten", batch.now))
+    """Archives them, and the insights that quote them. A procedure outlasts its parts, and a summary is trimmed.
+
+    A merge that holds one is archived too, and its other parts stand by themselves again.
+    """
+    forgotten = [_archive(batch, memory) for memory in memories]
+    for memory in memories:
+        _take_out_of_merges(batch, memory)
     return forgotten
+
+
+def _archive(batch: Batch, memory: MemoryRecord) -> MemoryRecord:
+    forgotten = batch.edit(memory, memory.retire("forgotten", memory.retired or batch.now))
+    for derived in _dreamt_from(batch, memory):
+        if derived.kind == "insight":
+            batch.edit(derived, derived.retire("forgotten", batch.now))
+    return forgotten
+
+
+def _take_out_of_merges(batch: Batch, part: MemoryRecord) -> None:
+    connection, wording = batch.connection, wording_of(part.text)
+    others: list[MemoryRecord] = []
+    was_live = False
+    while part.reason == "merged" and (merge := select_one(connection, MemoryRecord, "n = ?", part.successor)):
+        if merge.reason == "forgotten":
+            break
+        where = "n IN (SELECT source FROM provenance WHERE derived = ?1) AND reason = 'merged' AND successor = ?1"
+        others += select(connection, MemoryRecord, where, merge.n)
+        _archive(batch, merge)
+        part, was_live = merge, merge.is_live(batch.now)
+    for other in others if was_live else ():
+        if wording_of(other.text) != wording:
+            sql = "SELECT 1 FROM memory WHERE scope = ? AND path = ? AND status = 'active'"
+            is_taken = scalar(connection, sql, other.scope, other.path)
+            batch.edit(other, other.revive()._replace(path=None if is_taken else other.path))
 
 
 def after_moving(batch: Batch, moved: MemoryRecord) -> None:

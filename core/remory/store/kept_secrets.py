@@ -1,17 +1,15 @@
-"""Masking the fields of a write, and the secrets that the owner stores on purpose."""
+"""Finding and masking the secrets in the fields of a write."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 from remory.errors import InvalidInput
-from remory.masking import part_private
+from remory.masking import mask, part_private
+from remory.masking.access_codes import holds_access_code
 from remory.masking.secrets import mask_chosen
 from remory.operations.base import Arguments
 from remory.operations.fields import PRIVATE
-from remory.store.records import MemoryRecord, pack, unpack
-
-KEPT_SECRET = "kept-secret"
-"""The tag of a memory that holds a secret on purpose. As a tag it is versioned, undone and listed like any other."""
+from remory.store.records import MemoryRecord
 
 _TEXTS = ("text", "title", "topic", "cue", "path", "note", "relation", "anchor", "task")
 _REQUIRED = ("text", "path", "relation")
@@ -20,23 +18,17 @@ _LISTS = ("tags", "keywords")
 _ArgumentsT = TypeVar("_ArgumentsT", bound=Arguments)
 
 
-def keeps_secret(memory: MemoryRecord) -> bool:
-    return KEPT_SECRET in unpack(memory.tags)
-
-
 def masked_arguments(request: _ArgumentsT, edited: Sequence[MemoryRecord] = ()) -> tuple[_ArgumentsT, list[str]]:
     """The request without its secrets and private spans, and their kinds.
 
-    What the `edited` memories keep on purpose is spared, and so are the spans of a write into the scope private.
+    The spans of a write into the scope private are spared. `edited` are the memories that it changes.
     """
     is_private = (getattr(request, "scope", None) or (edited and edited[0].scope)) == PRIVATE
-    spared = {secret for memory in edited if keeps_secret(memory) for secret in _secrets_of(memory)}
     kinds: dict[str, None] = {}
 
     def decide(secret: str, kind: str) -> bool:
-        if secret not in spared:
-            kinds[kind] = None
-        return secret not in spared
+        kinds[kind] = None
+        return True
 
     def screen(text: str) -> str:
         if not is_private:
@@ -66,28 +58,9 @@ def hidden_in(request: Arguments) -> list[str]:
     return [hidden for text in texts for hidden in part_private(text).hidden]
 
 
-def tagged_by_secrets(memory: MemoryRecord) -> MemoryRecord:
-    """Returns the memory with the `kept-secret` tag if it holds a secret, and without it if not."""
-    holds_one = bool(_secrets_of(memory))
-    if holds_one == keeps_secret(memory):
-        return memory
-    others = [tag for tag in unpack(memory.tags) if tag != KEPT_SECRET]
-    return memory._replace(tags=pack([*others, KEPT_SECRET] if holds_one else others))
-
-
-def _secrets_of(memory: MemoryRecord) -> set[str]:
-    secrets: set[str] = set()
-
-    def note(secret: str, kind: str) -> bool:
-        secrets.add(secret)
-        return False
-
-    for text in _texts_of(memory):
-        mask_chosen(text, note)
-    return secrets
-
-
-def _texts_of(memory: MemoryRecord) -> Iterator[str]:
-    yield from filter(None, (getattr(memory, name, None) for name in _TEXTS))
-    for name in _LISTS:
-        yield from unpack(getattr(memory, name))
+def holds_secret(request: Arguments) -> bool:
+    """Whether a field holds a key, a password, a PIN or the like. A title may say what the number in the text is."""
+    title, text = (getattr(request, name, None) or "" for name in ("title", "text"))
+    texts = [value for name, value in request if value and name in _TEXTS] + [f"{title}: {text[:200]}"] * bool(title)
+    texts += [word for name, value in request if value and name in _LISTS for word in value]
+    return any(holds_access_code(each) or mask(each) != each for each in texts)

@@ -13,7 +13,7 @@ class Reach:
     scopes: tuple[str, ...] = ()
     """Empty for every scope."""
     is_agents: bool = False
-    """An agent never reaches `private`, whatever its scopes."""
+    """An agent never reaches `private` or what is `withheld`, whatever its scopes."""
 
     def has_scope(self, scope: str) -> bool:
         return not (self.is_agents and scope == PRIVATE) and (not self.scopes or scope in self.scopes)
@@ -28,7 +28,8 @@ class Reach:
 
     def memory_sql(self, table: str = "memory") -> Sql:
         """SQL for the rows of `memory` that are in reach, and its parameters."""
-        return self.scope_sql()
+        sql, parameters = self.scope_sql()
+        return f"{sql} AND {table}.n NOT IN (SELECT memory FROM withheld)" if self.is_agents else sql, parameters
 
 
-EVERYTHING = Reach()
+EVERYTHING, AGENTS = Reach(), Reach(is_agents=True)

@@ -54,6 +54,7 @@ TABLES = (
         plain_lines("use", 4, in_exported_scope("use.memory"), memory="memory", count="number", last="time"),
         memory_columns=("memory",),
     ),
+    Table("withheld", "derived", memory_columns=("memory", "cause")),
     Table("read", "local"),
     Table("read_result", "local", memory_columns=("memory",)),
     Table("vector", "derived", memory_columns=("memory",), reports_strays=True),

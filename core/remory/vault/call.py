@@ -1,6 +1,6 @@
 """One call of an operation, and the look-ups that apply the caller's rights."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,13 +8,13 @@ from pathlib import Path
 
 from remory.errors import Forbidden, InvalidInput, NotFound
 from remory.language.preferences import is_about_one_project, is_about_the_person
-from remory.operations.fields import is_id_prefix
+from remory.operations.fields import PRIVATE, is_id_prefix
 from remory.operations.vault import Notice
 from remory.phrase import Phrase
-from remory.store import projects
-from remory.store.database import Connection
+from remory.store import projects, withheld
+from remory.store.database import Connection, column, scalar
 from remory.store.journal import Batch
-from remory.store.records import MemoryRecord, select
+from remory.store.records import MemoryRecord, as_json, select
 from remory.vault.access import Caller
 from remory.vault.vault import Vault
 
@@ -46,7 +46,7 @@ class Call:
         return not peek
 
     def memory(self, connection: Connection, given: str) -> MemoryRecord:
-        """Finds a memory by its id or the start of it. One outside the caller's scopes seems not to exist."""
+        """Finds a memory by its id or the start of it. One out of the caller's reach seems not to exist."""
         prefix = id_prefix(given, "memory", "recall and list give the ids of memories.")
         visible, scopes = self.caller.visible()
         found = select(
@@ -60,6 +60,21 @@ class Call:
             ids = ", ".join(memory.id for memory in found)
             raise InvalidInput("Several ids start with {given}: {ids}.", "Give more of the id.", given=given, ids=ids)
         return found[0]
+
+    def visible_among(self, connection: Connection, numbers: Iterable[int]) -> set[int]:
+        visible, scopes = self.caller.visible()
+        sql = f"SELECT n FROM json_each(?) CROSS JOIN memory ON n = value WHERE {visible}"
+        return set(column(connection, sql, as_json(numbers), *scopes))
+
+    def earlier_versions_since(self, connection: Connection, memory: MemoryRecord) -> int:
+        """Returns the journal entry after which the caller may see the states that the memory had before a change.
+
+        An agent sees none from before the memory was last private, and none of one that quoted a hidden memory.
+        """
+        if self.caller.is_owner:
+            return 0
+        sql = "SELECT max(n) FROM journal WHERE entity = 'memory' AND subject = ? AND (? OR before ->> 'scope' = ?)"
+        return scalar(connection, sql, memory.n, withheld.cites_hidden(connection, memory), PRIVATE) or 0
 
     @cached_property
     def _place(self) -> projects.Place | None:

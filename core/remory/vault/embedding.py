@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from remory.errors import RemoryError
 from remory.models.base import Embedder
 from remory.operations.vault import Notice
-from remory.store import descriptions, vectors
+from remory.store import descriptions, vectors, withheld
 from remory.store.database import Connection
 from remory.store.descriptions import NO_DESCRIPTION
 from remory.store.queue import EMBEDDING, Job
@@ -100,6 +100,11 @@ class Embedding(QueueWorker[dict[Job, list[str]]]):
     def work(self, taken: dict[Job, list[str]]) -> None:
         if not (embedder := self._embedder):
             return
+        if embedder.remote_host:
+            with self.vault.database.write() as connection:
+                hidden = withheld.hidden_among(connection, (job.memory for job in taken))
+                EMBEDDING.finish(connection, [job for job in taken if job.memory in hidden])
+            taken = {job: own for job, own in taken.items() if job.memory not in hidden}
         started = time.monotonic()
         embedded = iter(embedder.embed_texts([passage for own in taken.values() for passage in own]))
         with self.vault.database.write() as connection:

@@ -8,6 +8,7 @@ from remory.operations.history import Undo
 from remory.operations.memories import Changed, Forget, Get, Memory, Update
 from remory_desktop.dreams.sources import Sources
 from remory_desktop.engine.tasks import Tasks
+from remory_desktop.memories.scope_names import kept_private
 from remory_desktop.page import Page, PageContext
 from remory_desktop.review.fields import WordsField
 from remory_desktop.review.panels import MarkedText
@@ -125,7 +126,7 @@ class InsightList(Page):
 
         def saved(changed: Changed) -> None:
             dialog.accept()
-            message = self.tr("Saved, with a secret masked.") if changed.masked else self.tr("Saved.")
+            message = kept_private() if changed.made_private else self.tr("Saved.")
             self._confirm(changed, left_out(changed.masked) or message)
 
         def save() -> None:

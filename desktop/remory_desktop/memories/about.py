@@ -7,6 +7,7 @@ from remory.operations.links import Graph, Neighbourhood
 from remory.operations.memories import Erase, Glimpse, Memory
 from remory_desktop.engine.session import Session
 from remory_desktop.memories.row_style import role_name, topic_name
+from remory_desktop.memories.scope_names import scope_name
 from remory_desktop.memories.section import LinkButton, Section
 from remory_desktop.wording import full_time, kind_name, origin_name
 
@@ -35,7 +36,7 @@ class Details(Section):
                 (self.tr("Time"), full_time(memory.time)),
                 (self.tr("Expires"), full_time(memory.expires) if memory.expires else None),
                 (self.tr("Times stated"), str(memory.occurrences) if memory.occurrences > 1 else None),
-                (self.tr("Scope"), memory.scope),
+                (self.tr("Scope"), scope_name(memory.scope)),
                 (self.tr("Topic"), memory.topic),
                 (self.tr("Path"), memory.path),
                 (self.tr("Tags"), ", ".join(memory.tags)),

@@ -18,6 +18,7 @@ from remory_desktop.memories.edit_dialog import EditDialog
 from remory_desktop.memories.erase_dialog import EraseDialog
 from remory_desktop.memories.merge_dialog import MergeDialog
 from remory_desktop.memories.row_style import is_pinned
+from remory_desktop.memories.scope_names import kept_private
 from remory_desktop.memories.sources import Row, get_memory
 from remory_desktop.page import PageContext
 from remory_desktop.wording import left_out
@@ -100,12 +101,13 @@ class Actions(QObject):
         self._tasks.submit(find, lambda question: self._commands.go("review", question), self._feedback.report)
 
     def _confirm_saved(self, changed: Changed) -> None:
-        masked = left_out(changed.masked) or self.tr("Saved, with what looked like a secret masked.")
-        self._offer_undo(masked if changed.masked else self.tr("Saved."), [changed.batch])
+        message = kept_private() if changed.made_private else left_out(changed.masked)
+        self._offer_undo(message or self.tr("Saved."), [changed.batch])
 
     def _confirm_merged(self, merged: Merged) -> None:
         message = self.tr("Merged {count} memories into one.").format(count=len(merged.merged))
-        self._offer_undo(f"{message} {left_out(merged.masked)}".strip(), [merged.batch])
+        remark = kept_private() if merged.made_private else left_out(merged.masked)
+        self._offer_undo(f"{message} {remark}".strip(), [merged.batch])
         self.merged.emit(merged.id)
 
     def _confirm_erased(self) -> None:

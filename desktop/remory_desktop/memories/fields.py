@@ -5,8 +5,10 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QPlainTextEdit, QWidget
 
 from remory.base.unicode import well_formed
 from remory.operations.agents import ProjectList, Projects
+from remory.operations.fields import PRIVATE
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
+from remory_desktop.memories.scope_names import scope_name
 from remory_desktop.widgets.controls import Label
 from remory_desktop.widgets.dialog import Dialog
 
@@ -33,11 +35,12 @@ class ScopeField(QComboBox):
     def __init__(self, dialog: Dialog, session: Session, scope: str = "global") -> None:
         super().__init__(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.addItems(list(dict.fromkeys([scope, "global"])))
+        self.addItems(list(dict.fromkeys(map(scope_name, [scope, "global", PRIVATE]))))
         Tasks(self).submit(lambda: session.run(Projects()), self._offer, dialog.problem.report)
 
     def written(self) -> str:
-        return well_formed(self.currentText()).strip() or "global"
+        written = well_formed(self.currentText()).strip()
+        return PRIVATE if written == scope_name(PRIVATE) else written or "global"
 
     def _offer(self, known: ProjectList) -> None:
         self.addItems(sorted(each.scope for each in known.projects if self.findText(each.scope) < 0))

@@ -1,6 +1,6 @@
 """The row of choices that narrows a list or a search."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import get_args
 
 from PySide6.QtCore import QDate, Qt, Signal
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from remory.operations.fields import Kind
 from remory.operations.vault import Statistics, Stats
 from remory_desktop.engine.tasks import Tasks
+from remory_desktop.memories.scope_names import scope_name
 from remory_desktop.memories.sources import Criteria
 from remory_desktop.page import PageContext
 from remory_desktop.widgets.controls import ComboBox
@@ -75,15 +76,15 @@ class Filters(QWidget):
         self._tasks.replace(lambda: self._context.session.run(Stats()), self._offer, self._context.feedback.report)
 
     def _offer(self, counted: Statistics) -> None:
-        _extend(self.scope, counted.by_scope)
+        _extend(self.scope, counted.by_scope, scope_name)
         _extend(self.tag, counted.top_tags)
 
 
-def _extend(choice: ComboBox, values: Iterable[str]) -> None:
+def _extend(choice: ComboBox, values: Iterable[str], name_of: Callable[[str], str] = str) -> None:
     """Replaces the choices after the first, and keeps the chosen one."""
     chosen = choice.currentData()
     while choice.count() > 1:
         choice.removeItem(1)
     for value in dict.fromkeys(filter(None, [*values, chosen])):
-        choice.addItem(one_line(value), value)
+        choice.addItem(one_line(name_of(value)), value)
     choice.setCurrentIndex(max(choice.findData(chosen), 0) if chosen else 0)

@@ -11,6 +11,7 @@ from remory.operations.vault import Stats
 from remory_desktop.engine.session import Session
 from remory_desktop.memories.path_tree import PathTree
 from remory_desktop.memories.row_style import topic_name
+from remory_desktop.memories.scope_names import scope_name
 from remory_desktop.page import PageContext
 from remory_desktop.widgets.lazy_list import Fetch, Item, LazyList
 from remory_desktop.wording import brief_time, memory_count, one_line
@@ -25,7 +26,7 @@ _REFRESH_MS = 3000
 def _scopes(session: Session) -> Fetch:
     def fetch(offset: int, limit: int) -> list[Item]:
         counts = list(session.run(Stats()).by_scope.items())[offset : offset + limit]
-        return [Item(scope, one_line(scope), memory_count(count), scope) for scope, count in counts]
+        return [Item(scope, one_line(scope_name(scope)), memory_count(count), scope) for scope, count in counts]
 
     return fetch
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QTextLayout
 
 from remory.operations.recall import Hit
 from remory_desktop.memories.highlight import MATCH, matches, qt_matches, tinted
+from remory_desktop.memories.scope_names import scope_name
 from remory_desktop.memories.sources import EXCERPT_CHARACTERS, Row
 from remory_desktop.widgets.row_painter import Index, RowPainter, paint_byline, paint_line
 from remory_desktop.widgets.theme import Colours
@@ -43,7 +44,7 @@ def excerpt(row: Row) -> str:
 
 def byline(row: Row) -> str:
     who = row.speaker or (role_name(row.role) if row.role else kind_name(row.kind))
-    parts = [who, brief_time(row.time), row.path, None if row.scope == "global" else row.scope]
+    parts = [who, brief_time(row.time), row.path, None if row.scope == "global" else scope_name(row.scope)]
     return " · ".join(one_line(part) for part in parts if part)
 
 

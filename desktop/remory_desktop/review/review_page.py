@@ -11,6 +11,7 @@ from remory.operations.history import Undo
 from remory.operations.review import Answered, Review, Skip, Snooze
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Snapshot
+from remory_desktop.memories.scope_names import kept_private
 from remory_desktop.page import Page, PageContext
 from remory_desktop.review import answering
 from remory_desktop.review.card_content import CardContent, content_of
@@ -148,8 +149,8 @@ class ReviewPage(Page):
 
     def _answered(self, id: str, answered: Answered) -> None:
         message = answering.outcome(answered.option)
-        if answered.masked:
-            message += " " + (left_out(answered.masked) or self.tr("A secret in your words was masked."))
+        if answered.masked or answered.made_private:
+            message += " " + (left_out(answered.masked) or kept_private())
         self._finish(_Step(id, Undo(batch=answered.batch)), message)
 
     def _skip(self) -> None:

@@ -8,6 +8,7 @@ from remory.operations.memories import Remember, Remembered
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Snapshot
 from remory_desktop.engine.tasks import Tasks
+from remory_desktop.memories.scope_names import kept_private
 from remory_desktop.review.fields import WordsField
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.controls import Button, Label
@@ -75,8 +76,8 @@ class QuickNote(QDialog):
     def _finish(self, remembered: Remembered) -> None:
         self.text.setPlainText("")
         self._update_controls()
-        if remembered.masked:  # worth more than a glance
-            self.problem.say(left_out(remembered.masked) or self.tr("Remembered, with a secret in it masked."))
+        if remembered.masked or remembered.made_private:  # worth more than a glance
+            self.problem.say(left_out(remembered.masked) or kept_private())
             return
         self.hint.setText(
             self.tr("Remory already had that.") if remembered.status == "duplicate" else self.tr("Remembered.")

@@ -16,6 +16,7 @@ from remory_desktop.engine.snapshot import Phase, Snapshot
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.first_run.guide import Guide, done_marker, opens_by_itself
 from remory_desktop.memories.add_dialog import AddDialog
+from remory_desktop.memories.scope_names import kept_private
 from remory_desktop.vault.recovery_dialog import RecoveryDialog
 from remory_desktop.vault.unlock_page import UnlockPage
 from remory_desktop.widgets.dialog import Dialog
@@ -194,7 +195,9 @@ class MainWindow(QStackedWidget):
     def _confirm_added(self, remembered: Remembered) -> None:
         if not self.workspace:
             return
-        if remembered.status == "duplicate":
+        if remembered.made_private:
+            self.workspace.feedback.confirm(kept_private())
+        elif remembered.status == "duplicate":
             self.workspace.feedback.confirm(self.tr("Remory already had that memory, so it was not stored twice."))
         else:
             self.workspace.feedback.confirm(self.tr("Remembered."))

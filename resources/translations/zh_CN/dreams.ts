@@ -179,10 +179,6 @@
       <translation>还没有洞察</translation>
     </message>
     <message>
-      <source>Saved, with a secret masked.</source>
-      <translation>已保存，其中的机密已被遮盖。</translation>
-    </message>
-    <message>
       <source>Saved.</source>
       <translation>已保存。</translation>
     </message>

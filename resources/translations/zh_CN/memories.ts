@@ -52,10 +52,6 @@
       <translation>已置顶。在其范围内，智能体每次对话开始时都会得到它。</translation>
     </message>
     <message>
-      <source>Saved, with what looked like a secret masked.</source>
-      <translation>已保存，疑似机密的内容已遮盖。</translation>
-    </message>
-    <message>
       <source>Saved.</source>
       <translation>已保存。</translation>
     </message>
@@ -1022,6 +1018,17 @@
     <message>
       <source>You</source>
       <translation>你</translation>
+    </message>
+  </context>
+  <context>
+    <name>scope_names</name>
+    <message>
+      <source>It holds a secret, so it is kept under “Only me”, where no agent can see it.</source>
+      <translation>其中含有机密，因此已完整存入“仅自己可见”，任何智能体都看不到。</translation>
+    </message>
+    <message>
+      <source>Only me</source>
+      <translation>仅自己可见</translation>
     </message>
   </context>
   <context>

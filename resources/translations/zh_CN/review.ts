@@ -80,10 +80,6 @@
   <context>
     <name>ReviewPage</name>
     <message>
-      <source>A secret in your words was masked.</source>
-      <translation>你写的内容里有机密信息，已被遮盖。</translation>
-    </message>
-    <message>
       <source>Hide those put off</source>
       <translation>隐藏已推迟的问题</translation>
     </message>

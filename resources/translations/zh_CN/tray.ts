@@ -16,10 +16,6 @@
       <translation>记住</translation>
     </message>
     <message>
-      <source>Remembered, with a secret in it masked.</source>
-      <translation>已记住，其中的机密信息已被遮盖。</translation>
-    </message>
-    <message>
       <source>Remembered.</source>
       <translation>已记住。</translation>
     </message>

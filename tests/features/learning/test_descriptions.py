@@ -3,6 +3,8 @@
 from remory.features.learning.description_workers import RuleDescriptionWorker
 from remory.store import indexes
 from remory.store.queue import RULE_DESCRIPTIONS
+from tests.features.learning.test_chat_model import answering
+from tests.support.chat import ScriptedChat
 from tests.support.engine import InProcess
 
 ANSWERS = {
@@ -97,11 +99,13 @@ def test_derived_importance_settles_a_tie_only_where_none_was_given(engine):
     assert [hit["id"] for hit in engine.hits("valve check")] == [plain, vital]
 
 
-def test_a_kept_secret_is_not_described(engine):
-    id = engine.remember("I work at Acme, on postgres://ann:Xk29vLq81z@db.example.com", keep_secrets=True)
-    engine.settle()
-    assert engine.sql("SELECT * FROM description") == engine.sql("SELECT * FROM extraction_job") == []
-    assert "title" not in engine.call("extracted", id=id)
+def test_a_private_memory_is_not_sent_to_the_chat_model(engine):
+    for text in ("I work at Acme, on postgres://ann:Xk29vLq81z@db.example.com", "I work at Initech on Mondays"):
+        engine.remember(text)
+    with ScriptedChat(answering()) as model:
+        model.use(engine)
+        engine.settle()
+    assert "Initech" in str(model.prompts) and "Acme" not in str(model.prompts)
 
 
 def test_a_remembered_memory_goes_before_an_import_and_both_wait_for_embedding(monkeypatch, tmp_path):

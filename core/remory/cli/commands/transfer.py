@@ -256,7 +256,7 @@ def _show_export(made: Exported) -> None:
     )
     if made.kept_secrets:
         held = counted(made.kept_secrets, "memory", "memories")
-        warn(f"The file has the secrets that you kept on purpose in {held}.", "It is not encrypted: do not share it.")
+        warn(f"The file has {held} from your private scope.", "It is not encrypted: do not share it.")
     else:
         note("It is not encrypted. `remory backup` writes a file that is.")
 

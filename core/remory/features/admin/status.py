@@ -121,7 +121,7 @@ def stats(call: Call, request: Stats) -> Statistics:
     visible, scopes = call.caller.visible()
     with call.read() as connection:
         if request.scope:
-            visible, scopes = "scope = ?", (call.named_scope(connection, request.scope),)
+            visible, scopes = f"{visible} AND scope = ?", (*scopes, call.named_scope(connection, request.scope))
         parameters = (call.now, *scopes)
         active = f"WITH active AS NOT MATERIALIZED (SELECT * FROM memory WHERE {LIVE} AND {visible})"
 

@@ -12,10 +12,13 @@ from remory.features.dream import settings
 from remory.features.dream.run import DreamRun
 from remory.features.recall.settings import MIN_DISPLAY_SCORE
 from remory.language.own_words import has_paste
+from remory.operations.fields import PRIVATE
+from remory.search.selection import slots_within
 from remory.store.database import Connection
-from remory.store.kept_secrets import keeps_secret
 from remory.store.origins import is_own_output, is_owners_words
+from remory.store.reach import AGENTS
 from remory.store.records import MemoryRecord, as_json, memories_by_number
+from remory.store.withheld import hidden_among
 from remory.text.words import is_chatter
 
 _BY_IMPORTANCE = 0.7
@@ -50,10 +53,10 @@ class Recall(NamedTuple):
 
 
 def is_evidence(memory: MemoryRecord) -> bool:
-    """Whether a dream may cite it: the owner typed all of it, and it is neither Remory's own, chatter nor a secret."""
+    """Whether a dream may cite it: the owner typed all of it, and it is neither Remory's own, chatter nor private."""
     if memory.kind == "message" and (not is_owners_words(memory) or is_chatter(memory.text) or has_paste(memory.text)):
         return False
-    return not is_own_output(memory) and not keeps_secret(memory)
+    return not is_own_output(memory) and memory.scope != PRIVATE
 
 
 def draw(
@@ -81,9 +84,10 @@ def sample(run: DreamRun, seen: Collection[int], recalls: list[Recall]) -> list[
     What an earlier dream has `seen` is drawn less often, so that the nights cover the vault.
     """
     index, size, rng = run.vault.index, run.settings[settings.SAMPLE_SIZE], np.random.default_rng()
-    with index.current():
+    with index.current() as connection:
         columns = index.columns
         eligible = index.live(run.now) & columns.by_owner & ~index.among("kind", ("insight", "handoff"))
+        eligible &= slots_within(index, connection, AGENTS)
         is_turn, importance, age = (
             index.among("kind", ("message",)),
             columns.importance.copy(),
@@ -100,7 +104,7 @@ def sample(run: DreamRun, seen: Collection[int], recalls: list[Recall]) -> list[
         run.checkpoint()
         numbers += slots[draw(importance[slots], age[slots], odds[slots], places, rng)].tolist()
     with run.vault.database.read() as connection:
-        memories = list(memories_by_number(connection, numbers).values())
+        memories = list(memories_by_number(connection, set(numbers) - hidden_among(connection, numbers)).values())
     shuffled = (memories[place] for place in rng.permutation(len(memories)))
     return [memory for memory in shuffled if memory.is_live(run.now) and is_evidence(memory)]
 

@@ -119,7 +119,7 @@ def insights(call: Call, request: Insights) -> InsightPage:
     visible, scopes = call.caller.visible()
     hidden_source = (
         "SELECT 1 FROM provenance WHERE derived = memory.n "
-        f"AND NOT (SELECT {visible} FROM memory AS cited WHERE cited.n = provenance.source)"
+        f"AND NOT (SELECT {call.caller.visible('cited')[0]} FROM memory AS cited WHERE cited.n = provenance.source)"
     )
     where = f"kind = 'insight' AND {LIVE} AND {visible} AND scope = coalesce(?, scope) AND NOT EXISTS ({hidden_source})"
     if request.about:

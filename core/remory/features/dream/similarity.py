@@ -6,7 +6,8 @@ from remory.errors import ModelError
 from remory.features.dream.run import DreamRun
 from remory.features.review.proposals import oldest_first
 from remory.search.searcher import Searcher
-from remory.search.selection import Filter
+from remory.search.selection import Filter, slots_within
+from remory.store.reach import Reach
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.store.vectors import first_vector
 from remory.text.chunks import Vector
@@ -83,7 +84,11 @@ class Similarity:
         with index.current() as connection:
             if not index.vectors.fits(vector):
                 return []
-            slots = np.flatnonzero(index.live(self._run.now) & index.among("scope", scopes) & index.columns.by_owner)
+            slots = np.flatnonzero(
+                index.live(self._run.now)
+                & slots_within(index, connection, Reach(scopes, is_agents=True))
+                & index.columns.by_owner
+            )
             if len(slots) > _MOST_SIMILAR:
                 rough = index.vectors.centred_similarities(vector, index.size)[slots]
                 slots = slots[np.argpartition(-rough, _MOST_SIMILAR)[:_MOST_SIMILAR]]

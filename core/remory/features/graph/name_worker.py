@@ -8,7 +8,6 @@ from remory.language.relations.findings import is_evidence
 from remory.language.relations.recognition import CHARACTERS_READ, recognise
 from remory.language.relations.rules import read_memory
 from remory.store.database import Connection
-from remory.store.kept_secrets import keeps_secret
 from remory.store.queue import CAPTURED, LANE_BY_ORIGIN, LANES, NAMES, REMEMBERED, TURNS, Job, singly_after_failure
 from remory.store.records import MemoryRecord, as_json, memories_by_number
 from remory.vault.queue_worker import QueueWorker
@@ -41,7 +40,7 @@ class NameWorker(QueueWorker[dict[Job, MemoryRecord]]):
     def work(self, taken: dict[Job, MemoryRecord]) -> None:
         if not (reader := self.vault.models.reader):
             return
-        memories = [memory for memory in taken.values() if is_evidence(memory) and not keeps_secret(memory)]
+        memories = [memory for memory in taken.values() if is_evidence(memory)]
         found = dict(zip(memories, recognise(reader, memories), strict=True))
         ruled = {memory: read_memory(memory, findings.names) for memory, findings in found.items()}
         with self.vault.database.write() as connection:

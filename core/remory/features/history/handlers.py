@@ -38,9 +38,9 @@ def history(call: Call, request: History) -> Versions:
     with call.read() as connection:
         memory = call.memory(connection, request.id)
         rows = connection.execute(
-            f"SELECT before, batch.id, {journal.MAKER} FROM {journal.WITH_MAKERS} "
-            "WHERE entity = 'memory' AND subject = ? AND salt NOT NULL ORDER BY journal.n DESC",
-            (memory.n,),
+            f"SELECT iif(journal.n > ?2, before, NULL), batch.id, {journal.MAKER} FROM {journal.WITH_MAKERS} "
+            "WHERE entity = 'memory' AND subject = ?1 AND journal.n >= ?2 AND salt NOT NULL ORDER BY journal.n DESC",
+            (memory.n, call.earlier_versions_since(connection, memory)),
         )
         versions, total = [], 0
         for state, *described in rows:

@@ -16,6 +16,7 @@ from remory.store.extracted_facts import is_assistants
 from remory.store.journal import Batch
 from remory.store.origins import OWNERS_WORDS, is_owners_words
 from remory.store.records import DEFAULT_IMPORTANCE, LIVE, MemoryRecord, as_json, new_id, select, select_one, wording_of
+from remory.store.withheld import HIDDEN
 from remory.text.sentences import sentences_of
 from remory.text.words import content_terms, is_negated
 from remory.vault.vault import Vault
@@ -107,7 +108,7 @@ def _turns(connection: Connection, episode: Episode, since: int, now: int) -> li
     live = LIVE.replace("status", "+status")
     is_dialogue = f"role NOT NULL AND ({OWNERS_WORDS} OR role = 'assistant')"
     where = f"conversation = ? AND +scope = ? AND +time > ? AND {is_dialogue} AND {live}"
-    sql = f"SELECT n FROM memory WHERE {where} ORDER BY time, n"
+    sql = f"SELECT n FROM memory WHERE {where} AND NOT {HIDDEN} ORDER BY time, n"
     numbers = column(connection, sql, episode.conversation, episode.scope, since, now)
     chosen = as_json({*numbers[:_FIRST_TURNS], *numbers[-_LAST_TURNS:]})
     return select(connection, MemoryRecord, "n IN (SELECT value FROM json_each(?)) ORDER BY time, n", chosen)

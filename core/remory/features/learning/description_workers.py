@@ -9,11 +9,10 @@ from remory.features.learning import chat_descriptions, enqueue
 from remory.features.learning.settings import MODEL_BACKLOG
 from remory.language.describe import describe
 from remory.models.base import ModelUnavailable
-from remory.store import indexes
+from remory.store import indexes, withheld
 from remory.store.database import Connection
 from remory.store.descriptions import Description
 from remory.store.journal_cursor import JournalCursor
-from remory.store.kept_secrets import keeps_secret
 from remory.store.queue import EMBEDDING, LANES, MODEL_DESCRIPTIONS, REMEMBERED, RULE_DESCRIPTIONS, Job
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.text.words import is_chatter
@@ -92,7 +91,7 @@ class RuleDescriptionWorker(_DescriptionWorker):
 
 
 def _by_rules(memory: MemoryRecord) -> _Reading:
-    if memory.status != "active" or memory.kind == "message" or keeps_secret(memory):
+    if memory.status != "active" or memory.kind == "message":
         return _Reading()
     return _Reading(describe(memory.text), is_for_model=not is_chatter(memory.text))
 
@@ -126,8 +125,11 @@ class ModelDescriptionWorker(_DescriptionWorker):
             self.queue.finish(connection, taken)
 
     def _ask(self, job: Job, memory: MemoryRecord) -> None:
-        if not memory.is_live(self.vault.clock()) or memory.kind == "message" or keeps_secret(memory):
+        if not memory.is_live(self.vault.clock()) or memory.kind == "message":
             return
+        with self.vault.database.read() as connection:
+            if withheld.hidden_among(connection, [memory.n]):
+                return
         description, claims = chat_descriptions.description(self._chat, memory.text, self.closing)
         with self.vault.database.write() as connection:
             for current in _unchanged(connection, {job: memory}).values():

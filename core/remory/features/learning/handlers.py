@@ -22,7 +22,6 @@ from remory.operations.extraction import (
 from remory.store import descriptions, keywords
 from remory.store.database import Connection, column
 from remory.store.descriptions import Aspect
-from remory.store.kept_secrets import keeps_secret
 from remory.store.queue import MODEL_DESCRIPTIONS
 from remory.store.records import LIVE, MemoryRecord, memories_by_number
 from remory.vault.call import Call
@@ -37,7 +36,7 @@ def extracted(call: Call, request: Extracted) -> Extraction:
     with call.read() as connection:
         memory = call.memory(connection, request.id)
         description = descriptions.load_one(connection, memory.n)
-        if not description.findings and not keeps_secret(memory):
+        if not description.findings:
             description = describe(memory.text)  # a message's is never stored
 
         def derived(aspect: Aspect) -> list[Derived]:
@@ -69,8 +68,7 @@ def _cited(call: Call, connection: Connection, wanted: str, given: str, memory: 
     quotes = dict(connection.execute(sql, (memory.n, _MOST_CITED)).fetchall())
     return [
         Cited(**dict(memory_preview(other)), status=status_of(other, call.now), quote=quotes[n])
-        for n, other in sorted(memories_by_number(connection, quotes).items())
-        if call.caller.may_see(other.scope)
+        for n, other in sorted(memories_by_number(connection, call.visible_among(connection, quotes)).items())
     ]
 
 

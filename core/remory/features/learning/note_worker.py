@@ -5,10 +5,10 @@ from remory.features.learning import enqueue, store_facts
 from remory.features.learning.store_facts import Exchange
 from remory.language.note_taking import Note, notes_in
 from remory.models.base import Turn
+from remory.operations.fields import PRIVATE
 from remory.store.database import Connection
 from remory.store.extracted_facts import is_assistants
 from remory.store.journal_cursor import JournalCursor
-from remory.store.kept_secrets import keeps_secret
 from remory.store.origins import EXTRACTION, is_owners_words
 from remory.store.queue import TURNS, Job, singly_after_failure
 from remory.store.records import MemoryRecord, memories_by_number
@@ -79,7 +79,7 @@ class NoteWorker(QueueWorker[list[Job]]):
 
 def _may_be_read(turn: MemoryRecord) -> bool:
     """Asked as late as this, because a turn's role may have been corrected since it was queued."""
-    return turn.status == "active" and not keeps_secret(turn) and (is_owners_words(turn) or is_assistants(turn))
+    return turn.status == "active" and turn.scope != PRIVATE and (is_owners_words(turn) or is_assistants(turn))
 
 
 def _exchange(message: MemoryRecord, before: MemoryRecord | None, request: MemoryRecord | None) -> Exchange:

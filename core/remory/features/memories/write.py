@@ -8,7 +8,8 @@ from remory.base.clock import to_micros
 from remory.errors import Forbidden, InvalidInput
 from remory.features.memories.settings import CUE_WARNING
 from remory.features.memories.views import status_of
-from remory.masking import mask
+from remory.operations.base import Arguments
+from remory.operations.fields import PRIVATE
 from remory.operations.memories import (
     Attributes,
     BringBack,
@@ -23,6 +24,7 @@ from remory.operations.memories import (
 from remory.store import editing, effects
 from remory.store.boot import BOOT_SCOPE, is_boot, is_boot_path, pinned_if_boot
 from remory.store.constraints import in_force
+from remory.store.database import scalar
 from remory.store.editing import (
     PIN_LIMITS,
     at_path,
@@ -32,10 +34,9 @@ from remory.store.editing import (
     pinned,
     require_current,
     save,
-    tagged,
 )
 from remory.store.journal import Batch
-from remory.store.kept_secrets import hidden_in, keeps_secret, masked_arguments
+from remory.store.kept_secrets import hidden_in, holds_secret, masked_arguments
 from remory.store.made_private import note_hidden
 from remory.store.records import LIVE, MemoryRecord, pack, select, unpack, with_text
 from remory.store.settings import PRIORITY_BUDGET
@@ -65,14 +66,19 @@ _COMPOUND = {
     "zh": "触发条件用“{}”连接了多个情境。请只写一个，或为每个情境各存一条记忆。",
 }
 
+_LAST_ACTOR = (
+    "SELECT actor FROM journal JOIN batch ON batch.n = journal.batch "
+    "WHERE entity = 'memory' AND subject = ? ORDER BY journal.n DESC LIMIT 1"
+)
+
 _Outcome = Literal["created", "duplicate", "updated"]
-_Write = TypeVar("_Write", Remember, Update, Merge)
+_Write = TypeVar("_Write", bound=Arguments)
 
 
 @handles(Remember)
 def remember(call: Call, request: Remember) -> Remembered:
     hidden = hidden_in(request)
-    request, masked = _mask_secrets(call, request)
+    request, masked, is_secret = screened(call, request)
     with call.change() as batch:
         old = call.memory(batch.connection, request.replaces) if request.replaces else None
         if old and old.status == "superseded":
@@ -82,7 +88,12 @@ def remember(call: Call, request: Remember) -> Remembered:
         constrained = {each.memory.n for each in in_force(batch.connection, batch.now)} if old else set()
         given = _given_columns(request)
         draft = blank(batch.actor, batch.now, scope, request.text)._replace(**(_inherited(old, scope) | given))
-        draft = tagged(pinned_if_boot(draft), on_purpose=request.keep_secrets)
+        if made_private := is_secret and scope != PRIVATE:
+            if draft.path and (holder := at_path(batch, scope, draft.path)) and not (old and old.n == holder.n):
+                editing.make_private(batch, holder)  # it is the one to be updated
+            draft = editing.as_private(draft)
+            given |= {"path": draft.path} if draft.path else {}
+        draft = pinned_if_boot(draft)
         existing, outcome = _find_existing(batch, draft, request, old)
         if old and existing and existing.n == old.n:
             old = None
@@ -100,7 +111,7 @@ def remember(call: Call, request: Remember) -> Remembered:
             else:
                 afresh = existing._replace(time=batch.now, occurrences=1, expires=None)
                 after = with_text(afresh, request.text)._replace(**given)
-            memory = save(batch, existing, tagged(pinned_if_boot(after), existing, draft))
+            memory = save(batch, existing, pinned_if_boot(after))
         superseded = None
         if old and old.status == "active":
             superseded = old.id
@@ -113,7 +124,8 @@ def remember(call: Call, request: Remember) -> Remembered:
         batch=batch.id,
         id=memory.id,
         status=outcome,
-        scope=scope,
+        scope=memory.scope,
+        made_private=made_private,
         superseded=superseded,
         masked=masked,
         warnings=warnings,
@@ -123,10 +135,10 @@ def remember(call: Call, request: Remember) -> Remembered:
 
 @handles(Update)
 def update(call: Call, request: Update) -> Changed:
-    if not (_given_columns(request) or request.text or request.scope):
+    if not (_given_columns(request) or request.text or request.scope or request.keep_secrets):
         raise InvalidInput("There is nothing to update.", "Give `text`, or another field to change.")
     hidden = hidden_in(request)
-    request, masked = _mask_secrets(call, request, [request.id])
+    request, masked, is_secret = screened(call, request, [request.id])
     given = _given_columns(request)
     with call.change() as batch:
         before = call.memory(batch.connection, request.id)
@@ -134,11 +146,13 @@ def update(call: Call, request: Update) -> Changed:
         if request.scope:
             given["scope"] = call.scope_to_write(batch.connection, request.scope, None)
         after = pinned_if_boot(with_text(before, request.text or before.text)._replace(**given))
-        saved = save(batch, before, tagged(after, before, on_purpose=request.keep_secrets))
+        made_private = is_secret and after.scope != PRIVATE
+        saved = editing.make_private(batch, before, after) if made_private else save(batch, before, after)
         note_hidden(batch, saved.n, hidden)
         if saved.scope != before.scope:
             effects.after_moving(batch, saved)
-        return _changed(batch, saved, masked, _warnings(call, batch, saved, request))
+        changed = _changed(batch, saved, masked, _warnings(call, batch, saved, request))
+        return changed.model_copy(update={"made_private": made_private})
 
 
 @handles(Forget)
@@ -147,6 +161,9 @@ def forget(call: Call, request: Forget) -> Changed:
         memory = call.memory(batch.connection, request.id)
         if memory.reason != "forgotten":
             (memory,) = effects.forget(batch, memory)
+        elif (scalar(batch.connection, _LAST_ACTOR, memory.n) or "").startswith("agent:"):
+            # It is now the owner's forgetting, which that agent's undo cannot take back.
+            batch.update(memory, memory._replace(updated=max(batch.now, memory.updated + 1)))
         return _changed(batch, memory)
 
 
@@ -161,7 +178,7 @@ def bring_back(call: Call, request: BringBack) -> Changed:
 @handles(Merge)
 def merge(call: Call, request: Merge) -> Merged:
     hidden = hidden_in(request)
-    request, masked = _mask_secrets(call, request, request.ids)
+    request, masked, is_secret = screened(call, request, request.ids)
     with call.change() as batch:
         parts = list(
             {memory.n: memory for memory in (call.memory(batch.connection, id) for id in request.ids)}.values()
@@ -170,7 +187,10 @@ def merge(call: Call, request: Merge) -> Merged:
             raise InvalidInput("A memory cannot be merged with itself.", "Give two or more different ids.")
         merged = editing.merge(batch, parts, request.text, call.caller.may_see)
         note_hidden(batch, merged.n, hidden)
-    return Merged(batch=batch.id, id=merged.id, merged=[part.id for part in parts], masked=masked)
+        if made_private := is_secret and merged.scope != PRIVATE:
+            editing.make_private(batch, merged)
+    ids = [part.id for part in parts]
+    return Merged(batch=batch.id, id=merged.id, merged=ids, masked=masked, made_private=made_private)
 
 
 def cue_warning(cue: str | None, text: str, *, needs_one: bool) -> str | None:
@@ -181,21 +201,24 @@ def cue_warning(cue: str | None, text: str, *, needs_one: bool) -> str | None:
     return _COMPOUND[language_of(cue)].format(joining[0]) if joining else None
 
 
-def _mask_secrets(call: Call, request: _Write, edited_ids: Sequence[str] = ()) -> tuple[_Write, list[str]]:
-    """Returns the request with secrets masked, and what was masked. Call it before the transaction: it is slow."""
-    if not isinstance(request, Merge) and request.keep_secrets:
-        if not call.caller.is_owner:
-            raise Forbidden(
-                "Only the owner may store a secret on purpose.",
-                "Leave out `keep_secrets`, and say where the secret is kept instead.",
-            )
-        mask(request.text or "")  # the rules take seconds to compile at their first use
-        return request, []
+def screened(call: Call, request: _Write, edited_ids: Sequence[str] = ()) -> tuple[_Write, list[str], bool]:
+    """Returns the request to store, the kinds of secret masked in it, and whether it belongs in `private`.
+
+    An agent's secrets are masked, and the owner's are kept. Call it before the transaction: it is slow.
+    """
+    on_purpose = getattr(request, "keep_secrets", False)
+    if call.caller.is_owner and (on_purpose or holds_secret(request)):
+        return request, [], True
+    if on_purpose:
+        raise Forbidden(
+            "Only the owner may store a secret on purpose.",
+            "Leave out `keep_secrets`, and say where the secret is kept instead.",
+        )
     if not edited_ids:
-        return masked_arguments(request)
+        return *masked_arguments(request), False
     with call.read() as connection:
         edited = [call.memory(connection, id) for id in edited_ids]
-    return masked_arguments(request, edited)
+    return *masked_arguments(request, edited), False
 
 
 def _given_columns(attributes: Attributes) -> dict[str, Any]:
@@ -262,7 +285,7 @@ def _find_existing(
             # Replacing a text with another spelling of itself is a correction.
             corrects = old is not None and same.n == old.n
             # In a secret, case matters.
-            if same.text != draft.text and (corrects or keeps_secret(draft)):
+            if same.text != draft.text and (corrects or draft.scope == PRIVATE):
                 continue
             # "It is done" says something else of each ticket.
             if draft.anchor and same.anchor not in (None, draft.anchor):

@@ -22,8 +22,9 @@ class _Previewed(Exception):
 def projects(call: Call, request: Projects) -> ProjectList:
     with call.read() as connection:
         counts = dict.fromkeys(column(connection, "SELECT scope FROM project"), 0)
-        sql = f"SELECT scope, count(*) FROM memory WHERE {LIVE} AND scope GLOB 'project:*' GROUP BY scope"
-        counts |= dict(connection.execute(sql, (call.now,)).fetchall())
+        visible, scopes = call.caller.visible()
+        sql = f"SELECT scope, count(*) FROM memory WHERE {LIVE} AND {visible} AND scope GLOB 'project:*' GROUP BY scope"
+        counts |= dict(connection.execute(sql, (call.now, *scopes)).fetchall())
         return ProjectList(
             projects=[
                 Project(

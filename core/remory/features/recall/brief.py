@@ -10,10 +10,10 @@ from remory.search.index import Index
 from remory.search.selection import Filter, select_memories
 from remory.store import extracted_facts
 from remory.store.database import Connection, column
-from remory.store.kept_secrets import keeps_secret
 from remory.store.origins import EXTRACTION
 from remory.store.records import LIVE, ORDINARY_PRIORITY, MemoryRecord, as_json, memories_by_number, select
 from remory.store.schema.v1 import UNSURE
+from remory.store.withheld import HIDDEN
 from remory.vault.call import GLOBAL
 
 EPISODE = "episode"
@@ -49,10 +49,10 @@ _UNSURE_NOTES = (
 
 def latest_handoff(connection: Connection, scopes: Sequence[str], now: int) -> MemoryRecord | None:
     """Returns the latest one that is no aside, less what it quotes from turns that no longer hold."""
-    where = f"kind = 'handoff' AND scope IN (SELECT value FROM json_each(?)) AND {LIVE}"
+    where = f"kind = 'handoff' AND scope IN (SELECT value FROM json_each(?)) AND {LIVE} AND NOT {HIDDEN}"
     latest = select(connection, MemoryRecord, f"{where} ORDER BY time DESC, n DESC LIMIT 10", as_json(scopes), now)
     handoff = min(latest, key=is_aside, default=None)
-    return None if not handoff or keeps_secret(handoff) else _without_stale_items(connection, handoff, now)
+    return _without_stale_items(connection, handoff, now) if handoff else None
 
 
 def is_aside(handoff: MemoryRecord) -> bool:

@@ -13,7 +13,6 @@ from remory.search.searcher import Outcome
 from remory.search.selection import Filter, select_memories
 from remory.store.boot import SHARED_PATHS, boot_memories, path_for_agent
 from remory.store.database import column
-from remory.store.kept_secrets import KEPT_SECRET, keeps_secret
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.text.tokens import estimate_tokens
 from remory.vault.call import GLOBAL, Call
@@ -62,7 +61,7 @@ class ContextSources:
             muted = column(connection, "SELECT memory FROM mute WHERE scope = ?", project or GLOBAL)
             boot = boot_memories(connection, call.now) if call.caller.may_see(GLOBAL) else {}
         own_boot = [boot.pop(path) for path in (*SHARED_PATHS, path_for_agent(agent or "")) if path in boot]
-        self._boot = [each for each in own_boot if not keeps_secret(each) and each.n not in muted]
+        self._boot = [each for each in own_boot if each.n not in muted]
         # A limited agent that works nowhere gets its own scopes.
         here = (project,) if project else (GLOBAL, *call.caller.scopes)
         self._handoff_scopes = [each for each in here if call.caller.may_see(each)]
@@ -71,7 +70,6 @@ class ContextSources:
             scopes=(*here, GLOBAL, call.caller.actor),
             without_sources=instructions_loaded_by(client or agent),
             without_memories=included.union(muted, (other_agents.n for other_agents in boot.values())),
-            without_tag=KEPT_SECRET,  # a secret is given when asked for, never unasked
         )
 
     def add_brief(self, block: Block, kept_for_query: int = 0) -> None:

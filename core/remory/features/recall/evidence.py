@@ -17,6 +17,7 @@ from remory.operations.recall import Recall
 from remory.operations.working import AnchorTimeline, Evidence, Gathered, Testimony
 from remory.search.passages import passage
 from remory.search.searcher import Found, Outcome
+from remory.store import withheld
 from remory.store.database import scalar
 from remory.store.extracted_facts import is_assistants
 from remory.store.origins import is_own_output, is_relayed
@@ -50,6 +51,10 @@ def evidence(call: Call, request: Evidence) -> Gathered:
     outcome = searcher(call, request.deep).search(request.query, wanted, _SEARCHED, deep=request.deep)
     outcome.found, disputed = order_results_by_dispute(call, outcome.found, wanted)
     embedder, space = call.vault.models.embedder, call.vault.index.space
+    if embedder and embedder.remote_host:
+        with call.read() as connection:
+            if withheld.hidden_among(connection, (found.memory.n for found in outcome.found)):
+                embedder = None
     sentences, truncated = _select_sentences(request.query, outcome, embedder, space, request.max_tokens)
     log_read(call, request.query, [each.found for each in sentences])
     testimonies = [

@@ -90,9 +90,11 @@ def _show_version_at(call: Call, found: Found, as_of: int) -> None:
         state = scalar(
             connection,
             f"SELECT before FROM {WITH_MAKERS} WHERE entity = 'memory' AND subject = ? "
-            "AND coalesce(made.time, batch.time) > ? AND before IS NOT NULL ORDER BY journal.n LIMIT 1",
+            "AND coalesce(made.time, batch.time) > ? AND journal.n > ? AND before IS NOT NULL "
+            "ORDER BY journal.n LIMIT 1",
             found.memory.n,
             as_of,
+            call.earlier_versions_since(connection, found.memory),
         )
     if state and call.caller.may_see((earlier := from_state(MemoryRecord, state)).scope):
         found.memory, found.closest_span = earlier, None

@@ -144,14 +144,14 @@ def apply(batch: Batch, changes: Sequence[Change], may_see: MaySee = sees_all) -
                 memory = load(change.memory)
                 batch.edit(memory, with_text(memory, rest))
             case Create():
-                draft = editing.tagged(_draft(change, batch.actor, batch.now))
+                draft = _draft(change, batch.actor, batch.now)
                 check_path_and_pin(batch, draft)
                 sources = [load(n).n for n in change.sources]
                 made.append(batch.insert(draft))
                 editing.cite(batch.connection, made[-1].n, sources)
             case Edit():
                 memory = load(change.memory)
-                saved = editing.save(batch, memory, editing.tagged(_edited(memory, change.fields), memory))
+                saved = editing.save(batch, memory, _edited(memory, change.fields))
                 if saved.scope != memory.scope:
                     effects.after_moving(batch, saved)
             case Reaffirm():
@@ -243,7 +243,7 @@ def _edited(memory: MemoryRecord, fields: dict[str, Any]) -> MemoryRecord:
 
 def _remainder(whole: MemoryRecord, rest: str, now: int) -> MemoryRecord:
     kept = whole.revive()._replace(n=NEW, id=new_id(), created=now, updated=now)
-    return editing.tagged(with_text(kept, rest), whole)
+    return with_text(kept, rest)
 
 
 def _with_inherited(heir: MemoryRecord, old: MemoryRecord) -> MemoryRecord:

@@ -8,6 +8,7 @@ from remory.base.locale import chosen_language
 from remory.base.settings import LANGUAGE
 from remory.errors import Conflict, Forbidden, InvalidInput, NotFound, RemoryError
 from remory.features.memories.views import memory_views
+from remory.features.memories.write import screened
 from remory.features.review import changes, inbox, items, settings, upkeep, wording, worker
 from remory.features.review.approvals import LONGEST_CHANGE
 from remory.features.review.items import Item
@@ -25,9 +26,9 @@ from remory.operations.review import (
     Snooze,
     Wording,
 )
+from remory.store import editing
 from remory.store.database import Connection, scalar
-from remory.store.kept_secrets import masked_arguments
-from remory.store.records import MemoryRecord, memories_by_number, unpack
+from remory.store.records import MemoryRecord, memories_by_number, select, unpack
 from remory.vault.call import Call, id_prefix
 from remory.vault.feature import handles
 
@@ -130,7 +131,7 @@ def _item(call: Call, connection: Connection, given: str) -> Item:
 
 @handles(Answer)
 def answer(call: Call, request: Answer) -> Answered:
-    request, masked = masked_arguments(request)
+    request, masked, is_secret = screened(call, request)
     with call.change() as batch:
         item = _item(call, batch.connection, request.id)
         if item.kind == APPROVAL and not call.caller.is_owner:
@@ -138,7 +139,14 @@ def answer(call: Call, request: Answer) -> Answered:
                 "Only the owner may answer that question.", "Ask them to do it in Remory's window or command line."
             )
         option, made = items.answer_item(batch, item, request.option, request.text, call.caller.may_see)
-    return Answered(batch=batch.id, option=option, created=[memory.id for memory in made], masked=masked)
+        sql = "n IN (SELECT subject FROM journal WHERE batch = ? AND +entity = 'memory') AND instr(text, ?)"
+        holders = (
+            select(batch.connection, MemoryRecord, sql, batch.n, (request.text or "").strip()) if is_secret else []
+        )
+        for memory in holders:
+            editing.make_private(batch, memory)
+    created = [memory.id for memory in made]
+    return Answered(batch=batch.id, option=option, created=created, masked=masked, made_private=bool(holders))
 
 
 @handles(Skip)

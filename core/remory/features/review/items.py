@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from remory.errors import Conflict
 from remory.features.review import changes, replies
 from remory.features.review.proposals import CONFLICT, MERGE, Option, Proposal
+from remory.store import withheld
 from remory.store.database import Connection, column, scalar
 from remory.store.disputes import OPEN
 from remory.store.editing import MaySee, sees_all
@@ -127,6 +128,8 @@ def propose(connection: Connection, proposal: Proposal, now: int) -> str | None:
     stored = memories_by_number(connection, numbers)
     if not all(_still_holds(each, stored.get(each.n), now) for each in proposal.sources):
         return None
+    if withheld.hidden_among(connection, numbers):  # a question may end up in a notification
+        return None
     if proposal.read and not scalar(connection, "SELECT 1 FROM read WHERE n = ?", proposal.read):
         return None
     key = key_of(proposal)
@@ -190,7 +193,7 @@ def answer_item(
 ) -> tuple[str, list[MemoryRecord]]:
     """Makes an answer's changes.
 
-    Returns the answer as recorded, and the memories that it made. `text` must have been masked.
+    Returns the answer as recorded, and the memories that it made. An agent's `text` must have been masked.
     """
     connection = batch.connection
     current = item_by_id(connection, item.id)

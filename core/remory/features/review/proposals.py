@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from remory.features.review.changes import Archive, Change, Merge, Supersede
 from remory.features.review.sides import split_sides
 from remory.language.statements.verdict import Verdict
-from remory.store.kept_secrets import keeps_secret
 from remory.store.records import MemoryRecord
 from remory.text.terms import phrase_of
 
@@ -94,10 +93,8 @@ def approval(
     return Proposal(kind, scope, sources, options, rank, parameters, key=key, dream=dream)
 
 
-def merged_text(parts: Sequence[MemoryRecord]) -> str | None:
-    """Joins every text that has a word of its own; of equals, the newest. None, where a secret's case may matter."""
-    if any(map(keeps_secret, parts)):
-        return None
+def merged_text(parts: Sequence[MemoryRecord]) -> str:
+    """Joins every text that has a word of its own; of equals, the newest."""
     kept: list[MemoryRecord] = []
     covered: set[str] = set()
     terms = {part.n: set(phrase_of(part.text)) - _FILLER for part in parts}

@@ -11,6 +11,7 @@ from remory.language.statements.clauses import ParsedText
 from remory.language.statements.reader_verdict import Case, judge
 from remory.language.statements.verdict import Verdict, compare_parsed
 from remory.models.base import Embedder
+from remory.operations.fields import PRIVATE
 from remory.store import extracted_facts
 from remory.store.database import Connection, column
 from remory.store.origins import EXTRACTION, is_own_output, is_owners_words
@@ -45,7 +46,7 @@ def rivals(
     vault: Vault, memory: MemoryRecord, read: Callable[[str], ParsedText] = ParsedText
 ) -> list[tuple[MemoryRecord, Verdict]]:
     """The live statements of its scope that oppose or repeat it, best first. Not for use in a transaction."""
-    if not is_statement(memory):
+    if not is_statement(memory) or memory.scope == PRIVATE:
         return []
     numbers = candidates(vault, memory, read(memory.text))
     with vault.database.read() as connection:

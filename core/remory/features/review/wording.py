@@ -6,8 +6,6 @@ from typing import Any
 from remory.base.clock import to_datetime
 from remory.base.locale import Language
 from remory.features.review.changes import NEW, Effect
-from remory.masking import mask
-from remory.store.kept_secrets import keeps_secret
 from remory.store.records import MemoryRecord
 from remory.text.words import shortened
 
@@ -116,12 +114,7 @@ def approval(agent: str, effects: Sequence[Effect], language: Language) -> str:
     zh = language == "zh"
     asked = _APPROVAL[zh].format(agent=_quoted(agent), steps=("，并" if zh else ", and ").join(steps))
     known = {each.text for effect in effects for each in effect.before if each.n != NEW}
-    texts = dict.fromkeys(
-        mask(each.text) if keeps_secret(each) else each.text
-        for effect in effects
-        for each in effect.after
-        if each.text not in known
-    )
+    texts = dict.fromkeys(each.text for effect in effects for each in effect.after if each.text not in known)
     return "\n".join((asked, *(_NEW_TEXT[zh].format(_printable(text)) for text in texts)))
 
 
@@ -160,9 +153,7 @@ def _shown(value: object, language: Language) -> str:
 
 
 def _words(memory: MemoryRecord, start: int = 0) -> str:
-    """Quotes a memory. A question may end up in a notification, so a secret that was kept on purpose is masked here."""
-    if keeps_secret(memory):
-        return _quoted(mask(memory.text))
+    """Quotes a memory, from `start` if it is long."""
     return _quoted(f"…{memory.text[start:]}" if start and len(memory.text) > _QUOTED_CHARACTERS else memory.text)
 
 

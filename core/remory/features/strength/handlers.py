@@ -24,10 +24,10 @@ from remory.operations.strength import (
 from remory.search import strength as curve
 from remory.store.database import Connection, column, scalar
 from remory.store.journal import Batch
-from remory.store.kept_secrets import keeps_secret
 from remory.store.origins import DISTILLATION, OWN_OUTPUT
 from remory.store.reads import count_use
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, memories_by_number, new_id, select, wording_of
+from remory.store.withheld import HIDDEN
 from remory.vault.call import Call
 from remory.vault.feature import handles
 
@@ -162,7 +162,7 @@ def distil(call: Call, request: Distil) -> Distilled:
 
 def _fragments(call: Call, connection: Connection, request: Distil) -> list[list[MemoryRecord]]:
     """Returns the short memories to distil, in a group for each scope and topic, largest first."""
-    fragment = f"importance < ? AND length(text) <= ? AND expires IS NULL AND NOT {OWN_OUTPUT}"
+    fragment = f"importance < ? AND length(text) <= ? AND expires IS NULL AND NOT {OWN_OUTPUT} AND NOT {HIDDEN}"
     # A derived topic is wide, such as "travel", so it counts only where it is asked for by name.
     fragment += "" if request.topic else " AND topic NOT NULL"
     filters = Prune(topic=request.topic, derived=request.derived, scope=request.scope)
@@ -171,7 +171,7 @@ def _fragments(call: Call, connection: Connection, request: Distil) -> list[list
     done = already_distilled(connection, memories)
     topics: dict[tuple[str, str], list[MemoryRecord]] = {}
     for memory in memories:
-        if memory.n not in done and not keeps_secret(memory):
+        if memory.n not in done:
             topics.setdefault((memory.scope, (memory.topic or request.topic or "").casefold()), []).append(memory)
     groups = sorted((group for group in topics.values() if len(group) > 1), key=len, reverse=True)
     return [group[:MOST_FRAGMENTS] for group in groups[:_MOST_TOPICS]]

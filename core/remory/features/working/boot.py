@@ -25,7 +25,6 @@ from remory.store import boot
 from remory.store.database import column
 from remory.store.disputes import disputes
 from remory.store.editing import PIN_LIMITS, pinned
-from remory.store.kept_secrets import keeps_secret
 from remory.store.origins import OWN_OUTPUT
 from remory.store.records import LIVE, MemoryRecord, as_json, select
 from remory.store.settings import PRIORITY_BUDGET
@@ -188,5 +187,5 @@ def _draft_sources(call: Call, path: str) -> list[MemoryRecord]:
         kinds = as_json(_subject_of(path).kinds)
         found = select(connection, MemoryRecord, where, boot.BOOT_SCOPE, call.now, kinds, name, 2 * _MOST_SOURCES)
         disputed = disputes(connection, (each.n for each in found), call.now, call.caller.may_see)
-    usable = (each for each in found if not (boot.is_boot(each) or keeps_secret(each) or each.n in disputed))
+    usable = (each for each in found if not (boot.is_boot(each) or each.n in disputed))
     return list(usable)[:_MOST_SOURCES]

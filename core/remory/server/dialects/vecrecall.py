@@ -17,7 +17,19 @@ from remory.features.transfer.systems.values import imported_id
 from remory.features.transfer.systems.vecrecall import SEMANTIC, TYPE_KINDS, session_tag
 from remory.language.own_words import has_paste
 from remory.operations.base import Arguments
-from remory.operations.fields import Id, Kind, Label, Offset, Query, RequiredQuery, Share, Text, Word, check_agent_name
+from remory.operations.fields import (
+    PRIVATE,
+    Id,
+    Kind,
+    Label,
+    Offset,
+    Query,
+    RequiredQuery,
+    Share,
+    Text,
+    Word,
+    check_agent_name,
+)
 from remory.operations.imports import FullPath
 from remory.operations.memories import Memory
 from remory.operations.recall import Hit
@@ -36,7 +48,6 @@ from remory.server.dialects.dialect import (
     topic_to_store,
 )
 from remory.store.boot import BOOT_SCOPE, SHARED_PATHS, is_boot_path, path_for_agent
-from remory.store.kept_secrets import KEPT_SECRET
 from remory.store.origins import ASSISTANT, USER
 from remory.text.tokens import estimate_tokens, fitting_length
 
@@ -372,12 +383,12 @@ _Threshold = Annotated[float | None, Field(json_schema_extra={"default": 0.55})]
 
 
 def _suits_context(caller: Caller, memory: Memory) -> bool:
-    """Whether it may be given unasked. A kept secret, a paste or another agent's boot memory must be searched for."""
+    """Whether it may be given unasked. A paste, a private memory or another's boot memory must be searched for."""
     if memory.kind == "message" and (memory.role not in (USER, ASSISTANT) or has_paste(memory.text)):
         return False
     if memory.scope == BOOT_SCOPE and is_boot_path(memory.path) and memory.path not in SHARED_PATHS:
-        return memory.path == path_for_agent(caller.own.agent or "") and KEPT_SECRET not in memory.tags
-    return KEPT_SECRET not in memory.tags
+        return memory.path == path_for_agent(caller.own.agent or "")
+    return memory.scope != PRIVATE
 
 
 def _search(

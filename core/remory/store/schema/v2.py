@@ -1,6 +1,15 @@
 """Format 2 of the vault."""
 
+from remory.base.clock import system_clock
+from remory.operations.fields import PRIVATE
+from remory.store import effects, withheld
 from remory.store.database import Connection
+from remory.store.editing import make_private
+from remory.store.journal import Batch
+from remory.store.records import MemoryRecord, select
+
+KEPT_SECRET = "kept-secret"
+"""In format 1, the tag of a memory that held a secret on purpose."""
 
 # Erasing follows the tables' declarations instead.
 _ERASING_TRIGGERS = (
@@ -43,6 +52,13 @@ _TURN_ORIGINS = (
     "UPDATE capture_trail SET signature = NULL, position = NULL",
 )
 
+_WITHHELD = (
+    "CREATE TABLE withheld (memory INTEGER, cause INTEGER, PRIMARY KEY (memory, cause)) WITHOUT ROWID",
+    "CREATE INDEX withheld_by_cause ON withheld (cause)",
+    "CREATE INDEX memory_by_retired_turn ON memory (conversation, source, time, n) "
+    "WHERE kind = 'message' AND status != 'active'",
+)
+
 
 def apply(connection: Connection) -> None:
     read_notes_again(connection)
@@ -53,8 +69,27 @@ def apply(connection: Connection) -> None:
     for statement in _PROJECTS:
         connection.execute(statement)
     connection.execute("CREATE INDEX memory_tasks ON memory (status, scope) WHERE kind = 'task'")
+    for sql in _WITHHELD:
+        connection.execute(sql)
+    # These read the tables as today's code does, so they come after every change to them.
+    _make_kept_secrets_private(connection)
+    withheld.rebuild(connection)
 
 
 def read_notes_again(connection: Connection) -> None:
     """Makes every watched file seem changed, as format 1 dropped front matter and some dates."""
     connection.execute("UPDATE note_file SET signature = signature || ':1' WHERE signature != ''")
+
+
+def _make_kept_secrets_private(connection: Connection) -> None:
+    """Moves them there. One whose secret was edited out goes there and back, which hides its earlier versions."""
+    tag = f'"{KEPT_SECRET}"'
+    once = "SELECT subject FROM journal WHERE entity = 'memory' AND instr(before, ?2) AND instr(before ->> 'tags', ?1)"
+    if kept := select(connection, MemoryRecord, f"instr(tags, ?1) OR n IN ({once}) ORDER BY n", tag, KEPT_SECRET):
+        batch = Batch(connection, "upgrade", "update", system_clock())
+        for memory in kept:
+            if tag in (memory.tags or ""):
+                make_private(batch, memory)
+            else:
+                batch.update_through([memory, memory._replace(scope=PRIVATE), memory])
+        effects.at_end_of_batch(batch)

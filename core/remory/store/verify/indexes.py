@@ -12,6 +12,7 @@ from remory.store.database import Checkpoint, Connection, scalar
 from remory.store.records import MemoryRecord
 from remory.store.table import Table
 from remory.store.vectors import SPAN_BYTES
+from remory.store.withheld import HIDDEN
 from remory.text.terms import Analysis, count_words
 
 _WIDTH = f"length(data) * 1.0 / (length(spans) / {SPAN_BYTES})"
@@ -32,7 +33,7 @@ _COUNTED_AT_ONCE = 200_000
 _LACKING = {
     "has no entry among the search traits": "n NOT IN (SELECT memory FROM trait)",
     "has no vector, and none is being made": "n NOT IN (SELECT memory FROM vector) "
-    "AND NOT EXISTS (SELECT 1 FROM job WHERE job.memory = memory.n)",
+    f"AND NOT EXISTS (SELECT 1 FROM job WHERE job.memory = memory.n) AND NOT {HIDDEN}",
     "has a malformed vector": f"n IN (SELECT memory FROM vector WHERE {MALFORMED_VECTOR})",
 }
 _OUT_OF_ORDER = {

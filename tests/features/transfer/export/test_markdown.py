@@ -43,7 +43,7 @@ def test_stored_text_chooses_no_path_and_no_markup(engine, tmp_path):
     assert {path.name for path in (tmp_path / "out").rglob("*.*")} == {f"{view}.md" for view in VIEWS}
     assert {stat.S_IMODE(path.stat().st_mode) for path in folder.iterdir()} == {0o600}
     page = MarkdownIt().render(written["decisions.md"].split("---\n", 2)[2])
-    assert (page.count("<h1>"), page.count("<h2>"), page.count("<img")) == (1, 3, 0)
+    assert (page.count("<h1>"), page.count("<h2>"), page.count("<img")) == (1, 2, 0)
     assert "tr0ub4dor" not in "".join(written.values())
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from remory import __version__
 from remory.features.transfer.export.lines import MARK, TIMES, VERSION, encoded, in_utc
+from remory.operations.fields import PRIVATE
 from remory.store.database import Checkpoint, Connection, column, scalar
 from remory.store.journal import MAKER, WITH_MAKERS
-from remory.store.kept_secrets import keeps_secret
 from remory.store.records import MemoryRecord, from_state, select, unpack
 from remory.store.table import FieldType, Lines
 
@@ -90,7 +90,7 @@ class Snapshot:
         yield self._state("memory", memory, *change)
 
     def _state(self, line_type: str, memory: MemoryRecord, time: int, actor: str, operation: str) -> _Fields:
-        if keeps_secret(memory):
+        if memory.scope == PRIVATE:
             self.with_secrets.add(memory.n)
         fields: _Fields = {"type": line_type, **memory._asdict(), "n": None, "wording": None, "successor": None}
         fields |= {name: in_utc(fields[name]) for name in TIMES if fields[name] is not None}

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import yaml
 
 from remory.features.transfer.export.lines import TIMES, in_utc
-from remory.masking import mask
+from remory.operations.fields import PRIVATE
 from remory.store.database import Connection, scalar
-from remory.store.kept_secrets import keeps_secret
-from remory.store.records import LIVE, MemoryRecord, as_json, select, unpack
+from remory.store.reach import Reach
+from remory.store.records import LIVE, MemoryRecord, select, unpack
 from remory.text.words import shortened
 from remory.vault.access import Caller
 
@@ -40,7 +40,6 @@ def _inline(text: str) -> str:
 
 def _heading(memory: MemoryRecord) -> str:
     words = memory.title or memory.text.strip().partition("\n")[0]
-    words = mask(words) if keeps_secret(memory) else words
     return _inline(shortened(words, _HEADING_CHARACTERS))
 
 
@@ -67,14 +66,14 @@ def memory_as_markdown(connection: Connection, memory: MemoryRecord, caller: Cal
     fields |= {name: in_utc(fields[name]) for name in TIMES if fields[name] is not None}
     fields |= {"tags": unpack(memory.tags), "keywords": unpack(memory.keywords)}
     visible, scopes = caller.visible()
-    sql = f"SELECT id FROM memory WHERE n = ? AND {visible}"
-    fields["superseded_by"] = scalar(connection, sql, memory.successor, *scopes)
+    shown = f"SELECT id FROM memory WHERE n = ? AND {visible}"
+    fields["superseded_by"] = scalar(connection, shown, memory.successor, *scopes)
     title = f"# {_inline(memory.title)}\n\n" if memory.title else ""
     links = []
     sql = "SELECT source, target, relation FROM link WHERE source = ?1 OR target = ?1 ORDER BY n"
     for source, target, relation in connection.execute(sql, (memory.n,)).fetchall():
         other = _memory(connection, target if source == memory.n else source)
-        if other.is_live(now) and caller.may_see(other.scope):
+        if other.is_live(now) and scalar(connection, shown, other.n, *scopes):
             arrow = "→" if source == memory.n else "←"
             links.append(f"- {_inline(relation)} {arrow} {_heading(other)} (`{other.id}`)\n")
     listed = "\n## Links\n\n" + "".join(links) if links else ""
@@ -83,7 +82,7 @@ def memory_as_markdown(connection: Connection, memory: MemoryRecord, caller: Cal
 
 @dataclass
 class Views:
-    """Renders the current memories in `scopes`, or in all if there are none. Secrets kept on purpose are masked."""
+    """Renders the current memories in `scopes`, or if there are none, all that an agent could see."""
 
     connection: Connection
     scopes: tuple[str, ...]
@@ -98,8 +97,8 @@ class Views:
 
     @property
     def _shown(self) -> tuple[str, tuple[object, ...]]:
-        within = "scope IN (SELECT value FROM json_each(?))" if self.scopes else "? NOT NULL"
-        return f"{LIVE} AND {within}", (self.now, as_json(self.scopes))
+        within, scopes = Reach(self.scopes, is_agents=PRIVATE not in self.scopes).memory_sql()
+        return f"{LIVE} AND {within}", (self.now, *scopes)
 
     def _memories(self, condition: str, order: str) -> Iterator[MemoryRecord]:
         shown, parameters = self._shown
@@ -121,11 +120,10 @@ class Views:
 
     def _of_kind(self, view: str) -> Iterator[str]:
         for number, memory in enumerate(self._memories(f"kind = '{_KIND_OF_VIEW[view]}'", "time DESC")):
-            shown = mask if keeps_secret(memory) else str
             labels = filter(None, (memory.scope, memory.path, memory.topic, *unpack(memory.tags)))
-            facts = " · ".join((in_utc(memory.time)[:10], *(_inline(shown(label)) for label in labels)))
+            facts = " · ".join((in_utc(memory.time)[:10], *(_inline(label) for label in labels)))
             gap = "\n" if number else ""
-            yield f"{gap}## {_heading(memory)}\n\n{facts} · `{memory.id}`\n\n{_quoted(shown(memory.text))}"
+            yield f"{gap}## {_heading(memory)}\n\n{facts} · `{memory.id}`\n\n{_quoted(memory.text)}"
 
     def _links(self) -> Iterator[str]:
         shown, parameters = self._shown

@@ -15,6 +15,7 @@ from remory.features.transfer.systems.lookup import body_digest
 from remory.features.transfer.systems.merge import reconcile
 from remory.features.transfer.systems.records import Change, ImportRecord, Link, Row, Version, VersionedMemory
 from remory.features.transfer.tables import IMPORTED
+from remory.store import withheld
 from remory.store.database import Connection, column, scalar
 from remory.store.editing import check_path_and_pin, find_link
 from remory.store.journal import Batch
@@ -81,6 +82,8 @@ def store_records(
             characters += len(record.fields.get("text", ""))
     if waiting:
         store()
+    with vault.database.write() as connection:
+        withheld.rebuild(connection)
 
 
 class _RecordWriter:
