@@ -37,7 +37,7 @@ def use(memory):
 
 def test_the_methods_are_up_to_date():
     assert api_methods.MODULE.read_text(encoding="utf-8") == api_methods.source(), (
-        "run `python -m tests.support.api_methods`"
+        "run `python -m tests.support.reference`"
     )
 
 

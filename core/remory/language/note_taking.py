@@ -31,6 +31,7 @@ _MARK = regex(
 )
 _PUT_OFF = regex(r"(?<!from )\b(?:tomorrow|tmrw|next (?:time|session))\b|(?:明天|下次)[先再接继]", re.IGNORECASE)
 _NEXT_STEP = regex(r",? (?:and )?(?=(?:then|after that) )|[ ，](?=再|然后)")
+_ERRAND = regex(r"\bmy (?!branch|pr\b|commit|change|test|patch|fork)|我的(?!分支|代码|提交)|我家", re.IGNORECASE)
 _BINDING = ("rule", "preference", "decision")
 _LASTING = regex(
     r"\b(?:always|never|ever|every|only|must|forbidden|banned|from now on|going forward|by default)\b"
@@ -142,10 +143,17 @@ def _stated(turn: Turn, labelled: Labelled) -> Iterator[Note]:
         is_change = labelled.turn.probability("change", "yes")[span.tokens].mean() > 0.5
         if span.probability >= (_LOWER_BAR if is_change or span.label in ("personal", "event") else WORTH_A_NOTE):
             yield Note(span.label, words, span.probability)
-    for span in tasks if is_typed else ():
+    if is_typed:
+        left = [turn.text[span.start : span.end] for span in tasks]
+        hinted = (turn.text[start:end] for start, end in spans.likeliest_sentences(turn.text, labelled.turn, ("task",)))
         # Each step is a task, since each is done by itself.
-        for step in _NEXT_STEP.split(turn.text[span.start : span.end]):
-            yield Note("task", step.strip(" ,，"), span.probability)
+        for words in left or filter(_PUT_OFF.match, hinted):
+            yield from (Note("task", step.strip(" ,，"), _TASK) for step in _NEXT_STEP.split(words) if _is_work(step))
+
+
+def _is_work(task: str) -> bool:
+    """Whether it is work on the project, and not a question or the person's own errand."""
+    return not (_ERRAND.search(task) or task.endswith(("?", "？")))
 
 
 def _overlap(one: spans.LabelledSpan, other: spans.LabelledSpan) -> bool:

@@ -6,6 +6,7 @@ For each row, in the same transaction, SQLite runs these triggers on `memory`:
 - `episode_is_revised`: a changed turn has its episode summarised again.
 - `graph_after_edit`: a new text loses the old one's entities and claims.
 - `review_follows_edits`: a question about the memory is withdrawn, or asked again.
+- `role_is_corrected`: a turn that was stored under the wrong role is read again.
 
 `Batch` calls `on_insert`, `on_update` and `on_erase`, and `Vault.change` ends each batch with `at_end_of_batch`,
 which rolls an agent's back if it needs the owner's approval.

@@ -110,3 +110,11 @@ def test_a_command_that_fails_as_before_is_offered_what_mended_it(engine, talk):
     assert not fail(talk(id="c3"), "Error: disk full")
     assert "worked after running `wg-quick up office`.\n" in fail(second, "Error: no route to 10.0.0.9")
     assert not fail(second, "Error: no route to 10.0.0.9")
+
+
+def test_an_errand_is_no_task_and_one_from_no_project_is_in_no_projects_brief(engine, talk):
+    give_reader(engine, {"call my dentist later": "task"})
+    talk().said("thanks, must call my dentist later")
+    engine.remember("Renew the passport", kind="task")
+    assert list(tasks(engine)) == ["Renew the passport"]
+    assert "passport" in engine.call("brief")["text"] and "passport" not in talk(id="c2").start()

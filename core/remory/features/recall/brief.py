@@ -35,7 +35,7 @@ SECTIONS = {
 """The brief's headings, in order, by kind. A habit is a preference that holds everywhere."""
 PINNED, OTHER = "Pinned", "Other key memories"
 
-_EVERYWHERE = ("insight", "profile", "preference", "task")
+_EVERYWHERE = ("insight", "profile", "preference")
 _IN_A_PROJECT = ("procedure", "decision", "fact")
 _BY_WORTH = ("preference", "profile", "decision", "procedure", "insight", "fact")
 _TASKS_FIRST = 8
@@ -81,8 +81,8 @@ def heading_of(memory: MemoryRecord) -> str:
     return SECTIONS.get("habit" if (memory.kind, memory.scope) == ("preference", GLOBAL) else memory.kind, OTHER)
 
 
-def key_memories(index: Index, wanted: Filter, settings: Settings, now: int) -> list[MemoryRecord]:
-    """Returns the memories for a brief, in the order in which they get its room.
+def key_memories(index: Index, wanted: Filter, here: str, settings: Settings, now: int) -> list[MemoryRecord]:
+    """Returns the memories for a brief in the scope `here`, in the order in which they get its room.
 
     Pinned ones lead, then the latest tasks, then what was corrected or repeated most. A note that the reader is unsure
     of waits until it has been said again or confirmed.
@@ -91,6 +91,7 @@ def key_memories(index: Index, wanted: Filter, settings: Settings, now: int) -> 
         columns = index.columns
         is_global = index.among("scope", [GLOBAL])
         is_key = index.among("kind", _EVERYWHERE) | index.among("kind", _IN_A_PROJECT) & ~is_global
+        is_key |= index.among("kind", ["task"]) & index.among("scope", [here])
         is_key &= columns.by_owner
         is_key |= columns.priority < ORDINARY_PRIORITY
         is_key |= (is_important := columns.importance >= np.float32(settings[CONTEXT_KEY_IMPORTANCE]))

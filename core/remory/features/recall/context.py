@@ -64,6 +64,7 @@ class ContextSources:
         self._boot = [each for each in own_boot if each.n not in muted]
         # A limited agent that works nowhere gets its own scopes.
         here = (project,) if project else (GLOBAL, *call.caller.scopes)
+        self._here = project or GLOBAL
         self._handoff_scopes = [each for each in here if call.caller.may_see(each)]
         self._wanted = Filter(
             visible_scopes=call.caller.scopes,
@@ -78,7 +79,7 @@ class ContextSources:
             handoff = latest_handoff(connection, self._handoff_scopes, call.now)
         if handoff and handoff.n in self._wanted.without_memories:
             handoff = None
-        memories = key_memories(call.vault.index, self._wanted, self._settings, call.now)
+        memories = key_memories(call.vault.index, self._wanted, self._here, self._settings, call.now)
         memories, disputed = order_memories_by_dispute(call, memories, self._wanted)
         memories = [each for each in without_contradicted(call, memories) if each not in self._boot]
         block.disputed |= disputed
