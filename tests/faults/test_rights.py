@@ -15,7 +15,7 @@ from tests.features.backup.support import elsewhere
 from tests.support.engine import HIDDEN, MINE, InProcess
 from tests.support.models import EmbeddingServer
 
-_ID = re.compile(r"\b[0-9a-f]{16}\b|(?<=[#\[])[0-9a-f]{4,8}\b")
+_ID = re.compile(r"\b[0-9a-f]{16}\b|(?<=[#\[])[0-9a-f]{4,8}\b|(?<=question )[0-9a-f]{8}\b")
 READS = [name for name in TOOL_SETS["all"] if OPERATIONS[name].access is Access.READ]
 WRITES = [name for name in TOOL_SETS["all"] if OPERATIONS[name].access is Access.WRITE]
 
@@ -87,6 +87,8 @@ def transcript(engine, ids):
     for operation in (*READS, *WRITES):
         for arguments in calls(operation, samples(ids)):
             answer = json.dumps(outcome(engine.agent(), operation, arguments))
+            if operation == "context":  # its estimate of tokens varies with the ids in its text
+                answer = re.sub(r', "tokens": \d+', "", answer)
             answers.append((operation, arguments, _ID.sub(lambda id: id[0] if id[0] in ids else "ID", answer)))
             if operation in WRITES:
                 engine.settle()

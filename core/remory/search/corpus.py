@@ -43,11 +43,11 @@ class Corpus:
         """Keeps those of the vocabulary's words that this corpus holds, each with its count here."""
         return words
 
-    def other_frequencies(self, text: Analysis, ignored: frozenset[str]) -> dict[str, int]:
-        """Returns, for each term of a stored text, about how many other memories hold it."""
+    def other_frequencies(self, text: Analysis, ignored: frozenset[str], most: int) -> dict[str, int]:
+        """Returns, for each term of a stored text, about how many other memories hold it, if at most `most`."""
         own = count_words([text])
         counted = keywords.frequencies(self.connection, set(text.terms.split()) - ignored)
-        return {term: count - own[term] for term, count in counted.items()}
+        return {term: count - own[term] for term, count in counted.items() if count - own[term] <= most}
 
 
 class LimitedCorpus(Corpus):
@@ -56,6 +56,7 @@ class LimitedCorpus(Corpus):
     def __init__(self, index: Index, connection: Connection, visible: NDArray[np.bool_]) -> None:
         super().__init__(index, connection)
         self._visible = visible
+        self._postings: dict[str, tuple[Slots, Floats]] = {}
         self._slots = np.flatnonzero(self._visible)
         self.count = len(self._slots)
         self.mean_length = max(float(index.columns.length[self._slots].sum()) / max(self.count, 1), 1.0)
@@ -67,8 +68,10 @@ class LimitedCorpus(Corpus):
         return filter(None, (names[code] for code in codes[np.argsort(firsts)]))
 
     def postings(self, term: str) -> tuple[Slots, Floats]:
-        slots, counts = super().postings(term)
-        return slots[self._visible[slots]], counts[self._visible[slots]]
+        if term not in self._postings:
+            slots, counts = super().postings(term)
+            self._postings[term] = slots[self._visible[slots]], counts[self._visible[slots]]
+        return self._postings[term]
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         counts = {term: len(self.postings(term)[0]) for term in super().frequencies(terms)}
@@ -78,9 +81,11 @@ class LimitedCorpus(Corpus):
         counts = {word: len(self.postings(word)[0]) or self._count_spelling(word) for word in words}
         return {word: count for word, count in counts.items() if count}
 
-    def other_frequencies(self, text: Analysis, ignored: frozenset[str]) -> dict[str, int]:
-        anywhere = super().other_frequencies(text, ignored)
-        return {term: len(self.postings(term)[0]) - 1 for term, count in anywhere.items() if count < _COMMON_ANYWHERE}
+    def other_frequencies(self, text: Analysis, ignored: frozenset[str], most: int) -> dict[str, int]:
+        # A term that is commoner than this stays too common without the memories that are out of reach.
+        bound = min(most + self.index.count - self.count, _COMMON_ANYWHERE)
+        counts = {term: len(self.postings(term)[0]) - 1 for term in super().other_frequencies(text, ignored, bound)}
+        return {term: count for term, count in counts.items() if count <= most}
 
     def _count_spelling(self, word: str) -> int:
         """Counts the recent memories that spell a word so. Only its stem has postings."""

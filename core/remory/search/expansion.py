@@ -58,6 +58,7 @@ class SharedTerms:
 
 def _rarest_terms(corpus: Corpus, seed: int, ignored: frozenset[str]) -> list[str]:
     sql = "SELECT substr(text, 1, ?) FROM memory WHERE n = ?"
-    others = corpus.other_frequencies(analyse(scalar(corpus.connection, sql, _READ_CHARACTERS, seed)), ignored)
+    text = analyse(scalar(corpus.connection, sql, _READ_CHARACTERS, seed))
+    others = corpus.other_frequencies(text, ignored, _RAREST_OF)
     elsewhere = sorted((count, term) for term, count in others.items())
-    return [term for count, term in elsewhere if 0 < count <= _RAREST_OF][:_RARE_TERMS]
+    return [term for count, term in elsewhere if count > 0][:_RARE_TERMS]

@@ -123,8 +123,9 @@ def test_an_answer_is_never_matched_by_a_part_of_it(tool, engine, answer):
     )
     assert "nothing was changed" in tool.refusal("answer_human", qid=question["id"], answer="Needs correction").message
     assert tool("answer_human", qid=question["id"], answer=answer) == {"status": "processed", "result": "forget"}
-    atom = tool("get_atom", atom_id="backups")
-    assert (atom["status"], atom["confidence"], atom["body"]) == ("archived", 0.3, "The backups run on Sunday night")
+    assert "body" not in tool("get_atom", atom_id="backups")
+    (atom,) = engine.call("list", status="any")["memories"]
+    assert (atom["status"], atom["confidence"], atom["text"]) == ("archived", 0.3, "The backups run on Sunday night")
 
 
 def test_types_that_are_no_kind_are_kept(tool):
