@@ -47,6 +47,23 @@ def erasure_digests(key: bytes, source: str | None, conversation: str, source_id
     return [message_digest(key, source, each, source_id) for each in conversations]
 
 
+def spent_digests(key: bytes, source: str | None, conversation: str, source_id: str | None) -> list[bytes]:
+    """Returns the digests by which a message that a restore left out is known to have had a note withdrawn."""
+    return erasure_digests(key + b"spent", source, conversation, source_id)
+
+
+def mark_spent(batch: Batch, memories: Iterable[MemoryRecord]) -> None:
+    """Marks those that `spent_digests` were kept of, so that no note is taken from them and no agent gets them."""
+    connection = batch.connection
+    if not scalar(connection, "SELECT 1 FROM erased_message LIMIT 1"):
+        return
+    for memory in memories:
+        if memory.kind == "message" and memory.conversation is not None:
+            for digest in spent_digests(batch.key, memory.source, memory.conversation, memory.source_id):
+                sql = "INSERT OR IGNORE INTO spent_message SELECT ? FROM erased_message WHERE digest = ?"
+                connection.execute(sql, (memory.n, digest))
+
+
 def plan(connection: Connection, tables: Sequence[Table], memory: MemoryRecord, *, with_sources: bool) -> Erasure:
     """Finds all that erasing this memory would destroy, and the sources that it would spare."""
     # What was merged into a memory is an earlier version of it.

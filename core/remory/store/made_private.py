@@ -5,7 +5,7 @@ write it. What Remory made from them is erased.
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -66,6 +66,31 @@ def follow(written: Batch, tables: Sequence[Table]) -> bool:
         effects.at_end_of_batch(rewriting)
         written.tables |= rewriting.tables
     return bool(rewriting)
+
+
+def rewritten_histories(connection: Connection) -> dict[str, list[MemoryRecord]]:
+    """Returns, by id, the versions of each memory that words were taken out of."""
+    sql = "SELECT subject FROM journal WHERE +entity = 'memory' AND batch IN (SELECT n FROM batch WHERE actor = ?)"
+    memories = memories_by_number(connection, column(connection, sql, _ACTOR)).values()
+    return {memory.id: _versions(connection, memory) for memory in memories}
+
+
+def hide_again(batch: Batch, memory: MemoryRecord, rewritten: Sequence[MemoryRecord]) -> bool:
+    """Has `follow` take out of a backup's memory what its `rewritten` history lacks. Returns whether there is any."""
+    pairs = zip(_versions(batch.connection, memory), rewritten, strict=False)
+    shared = list(takewhile(lambda pair: pair[0].updated == pair[1].updated, pairs))
+    hidden = [each for old, new in shared for each in _taken_out(old, new)]
+    for old, new in shared[-1:]:
+        if old == memory and _written(old) != _written(new):
+            labels = {name: getattr(new, name) for name in (*_LABELS, *_LISTS)}
+            batch.edit(memory, with_text(memory, new.text)._replace(**labels))
+    note_hidden(batch, memory.n, hidden)
+    return bool(hidden)
+
+
+def _taken_out(old: MemoryRecord, new: MemoryRecord) -> list[str]:
+    left = _written(new)
+    return [each for line in _written(old).splitlines() for each in sentences_of(line) if each not in left]
 
 
 class _HiddenWords:
@@ -136,6 +161,10 @@ class _Rewriting(Batch):
                 to_erase |= memories_by_number(connection, unsaid)
         for sql in (sql for table in tables if table.quotes_memories for sql in table.before_erasing):
             connection.execute(sql, (as_json(rewritten),))
+        # The message behind a note still has the words, so agents lose it, as when a note is erased.
+        sources = column(connection, f"SELECT message FROM lifted WHERE fact IN {ERASED}", as_json(histories))
+        saying = as_json(n for n, each in memories_by_number(connection, sources).items() if words.are_in(each.text))
+        connection.execute("INSERT OR IGNORE INTO spent_message SELECT value FROM json_each(?)", (saying,))
         spent = as_json(column(connection, "SELECT message FROM spent_message"))
         erased = memories_by_number(connection, _reached(connection, to_erase, made_from) - {root})
         erase_memories(self, tables, list(erased.values()), queries)

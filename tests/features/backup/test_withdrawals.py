@@ -79,6 +79,21 @@ def test_what_was_made_private_stays_so(engine, file):
     assert engine.call("verify")["problems"] == []
 
 
+@pytest.mark.parametrize("edited_before", [False, True])
+def test_words_that_were_made_private_stay_out(engine, file, edited_before):
+    id = engine.remember("Ann is away in May. She is at the quokka clinic.", title="Quokka clinic")
+    if edited_before:
+        engine.call("update", id=id, importance=0.9)
+    engine.call("backup", path=str(file))
+    text = "Ann is away in June. <private>She is at the quokka clinic.</private>"
+    engine.call("update", id=id, text=text, title="Ann")
+    for _ in range(2):
+        assert engine.call("restore", path=str(file))["stay_private"] == 1
+        assert "quokka" not in engine.everything_stored().lower()
+        assert engine.listed() == ["Ann is away in May. [masked:private]"]
+    assert engine.call("verify")["problems"] == []
+
+
 def test_agents_get_no_token_or_right_back(engine, file):
     old = {name: engine.call("issue_token", name=name)["token"] for name in ("revoked", "reissued", "limited", "same")}
     engine.call("limit_agent", name="moved", scopes=["project:a"])

@@ -93,7 +93,8 @@ class Restoration:
         with closing(Database(self._ready.vault, self._keys.key)) as database:
             indexes.rebuild_if_outdated(database)
             with database.write() as backup:
-                for read in (found.read_erased_ids, found.read_erased_messages, found.read_private, found.read_agents):
+                erasures = (found.read_erased_ids, found.read_erased_messages, found.read_spent_messages)
+                for read in (*erasures, found.read_private, found.read_agents):
                     try:
                         with self._present_vault() as present:
                             read(present, backup)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from remory.features.backup.restore_diff import is_same_vault, shared_entries
 from remory.operations.backup import Restored
 from remory.operations.fields import PRIVATE
-from remory.store import effects, erase
+from remory.store import effects, erase, made_private, withheld
 from remory.store.database import Connection, column, get_meta, scalar, set_meta
 from remory.store.journal import JOURNAL_KEY, Batch
 from remory.store.reads import LoggedQueries
@@ -36,6 +36,11 @@ _CHANGED_SINCE = (
     "AND EXISTS (SELECT 1 FROM journal WHERE entity = ?2 AND subject = later.subject AND n <= ?1)"
 )
 
+_NOTES_OF_MESSAGE = (
+    "SELECT note.id, note.wording FROM memory AS said CROSS JOIN lifted ON message = said.n CROSS JOIN memory AS note "
+    "ON note.n = fact WHERE said.source = ? AND said.conversation = ? AND said.source_id = ? AND note.text = quote"
+)
+
 
 @dataclass
 class Withdrawals:
@@ -44,6 +49,8 @@ class Withdrawals:
     erased_ids: set[str] = field(default_factory=set)
     erased_messages: set[bytes] = field(default_factory=set)
     private_ids: set[str] = field(default_factory=set)
+    rewritten: dict[str, list[MemoryRecord]] = field(default_factory=dict)
+    """The versions of the memories in which words were made private, by id."""
     agents: list[AgentRecord] | None = None
     """As the restored vault must have them. None until they have been read."""
 
@@ -59,17 +66,35 @@ class Withdrawals:
         """Also finds the erased messages that the backup has under other ids, from another reading of their source."""
         digests, key = set(column(present, "SELECT digest FROM erased_message")), get_meta(present, JOURNAL_KEY)
         if is_same_vault(present, backup):
-            self.erased_messages = digests
+            self.erased_messages |= digests
         messages = "SELECT id, source, conversation, source_id FROM memory WHERE conversation IS NOT NULL"
         for id, *origin in backup.execute(messages) if digests else ():
             is_marked = not digests.isdisjoint(erase.erasure_digests(key, *origin))
             if is_marked and not scalar(present, "SELECT 1 FROM memory WHERE id = ?", id):
                 self.erased_ids.add(id)
 
+    def read_spent_messages(self, present: Connection, backup: Connection) -> None:
+        """Finds the messages that would give an erased or private note again, whether or not the backup has them."""
+        sql = "SELECT id FROM memory WHERE scope = ? AND n IN (SELECT fact FROM lifted)"
+        left_out = as_json(_absent(backup, set(column(present, sql, PRIVATE))))
+        where = (
+            "conversation NOT NULL AND n IN (SELECT message FROM spent_message UNION SELECT message FROM lifted "
+            f"WHERE fact IN (SELECT n FROM memory WHERE id {_AMONG}))"
+        )
+        key = get_meta(backup, JOURNAL_KEY)
+        for message in select(present, MemoryRecord, where, left_out):
+            origin = (message.source, str(message.conversation), message.source_id)
+            self.erased_messages.update(erase.spent_digests(key, *origin))
+            # The backup may have the same note under another id, from another reading of the message.
+            for id, wording in backup.execute(_NOTES_OF_MESSAGE, origin).fetchall():
+                if not scalar(present, "SELECT 1 FROM memory WHERE id = ? OR wording = ?", id, wording):
+                    self.erased_ids.add(id)
+
     def read_private(self, present: Connection, backup: Connection) -> None:
         left_out = unpack(get_meta(present, _PRIVATE_ELSEWHERE))
         self.private_ids = _absent(present, set(left_out))
         self.private_ids.update(column(present, "SELECT id FROM memory WHERE scope = ?", PRIVATE))
+        self.rewritten = made_private.rewritten_histories(present)
 
     def read_agents(self, present: Connection, backup: Connection) -> None:
         shared, is_same = shared_entries(present, backup), is_same_vault(present, backup)
@@ -96,6 +121,13 @@ class Withdrawals:
         with _change(backup, "restore", now) as batch:
             result.stay_private += self._make_private(batch)
             result.agents_stay_limited = sorted({*result.agents_stay_limited, *self._limit_agents(batch)})
+        with _change(backup, "restore", now) as batch:
+            with_spans = select(backup, MemoryRecord, f"id {_AMONG}", as_json(self.rewritten))
+            result.stay_private += sum(
+                made_private.hide_again(batch, each, self.rewritten[each.id]) for each in with_spans
+            )
+        made_private.follow(batch, tables)
+        withheld.rebuild(backup)
 
     def _erase(self, batch: Batch, tables: Sequence[Table]) -> int:
         connection, ids = batch.connection, as_json(self.erased_ids)
@@ -111,6 +143,8 @@ class Withdrawals:
         # The marks go along, so that no later restore, import or capture brings them back either.
         connection.execute("INSERT OR IGNORE INTO erased_memory SELECT value FROM json_each(?)", (ids,))
         connection.executemany("INSERT OR IGNORE INTO erased_message VALUES (?)", zip(self.erased_messages))
+        if self.erased_messages:
+            erase.mark_spent(batch, _messages(connection))
         return len(memories) + others
 
     def _make_private(self, batch: Batch) -> int:
@@ -149,6 +183,14 @@ def _change(connection: Connection, operation: str, now: int) -> Iterator[Batch]
     effects.at_end_of_batch(batch)
     if not batch.tables:
         connection.execute("DELETE FROM batch WHERE n = ?", (batch.n,))
+
+
+def _messages(connection: Connection) -> Iterator[MemoryRecord]:
+    """Yields them a few at a time, as together they may not fit in memory."""
+    last = 0
+    while some := select(connection, MemoryRecord, "n > ? AND +kind = 'message' ORDER BY n LIMIT 200", last):
+        yield from some
+        last = some[-1].n
 
 
 def _absent(connection: Connection, ids: set[str]) -> set[str]:

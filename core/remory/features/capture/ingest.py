@@ -19,7 +19,7 @@ from remory.store import projects
 from remory.store.database import Connection, column, scalar
 from remory.store.editing import check_path_and_pin
 from remory.store.effects import ROLLED_BACK, derived_from, take_back
-from remory.store.erase import erasure_digests
+from remory.store.erase import erasure_digests, mark_spent
 from remory.store.journal import Batch, entries
 from remory.store.made_private import MADE_PRIVATE, note_hidden
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, from_state, new_id, select
@@ -156,6 +156,7 @@ def store_prepared(
                 )
             )
     batch.insert_numbered(new)
+    mark_spent(batch, new)
     tally.added += len(new)
 
 

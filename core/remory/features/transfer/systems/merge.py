@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from remory.features.transfer.systems.records import Version, VersionedMemory
 from remory.store.database import Connection
+from remory.store.origins import is_owners_words
 from remory.store.records import MemoryRecord, from_state
 
 _ENTRIES = (
@@ -51,6 +52,11 @@ def reconcile(connection: Connection, ours: MemoryRecord, versioned: VersionedMe
     return MergeResult(new, theirs_wins=not is_older and ours.reason != "forgotten", both_changed=True)
 
 
+def has_wrong_role(theirs: MemoryRecord, ours: MemoryRecord) -> bool:
+    """Whether a turn comes as the owner's words, as all did from format 1, though this vault knows that it is not."""
+    return ours.kind == "message" and is_owners_words(theirs) and not is_owners_words(ours)
+
+
 def _as_ours(memory: MemoryRecord, ours: MemoryRecord, versioned: VersionedMemory) -> MemoryRecord:
     return memory._replace(
         n=ours.n,
@@ -59,6 +65,7 @@ def _as_ours(memory: MemoryRecord, ours: MemoryRecord, versioned: VersionedMemor
         created=ours.created,
         time=memory.time if versioned.is_dated else ours.time,
         scope=memory.scope if versioned.has_own_scope else ours.scope,
+        role=ours.role if has_wrong_role(memory, ours) else memory.role,
         source=ours.source,
         conversation=ours.conversation,
         source_id=ours.source_id,

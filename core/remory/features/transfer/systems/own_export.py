@@ -14,6 +14,7 @@ from remory.features.capture.ingest import REMOVED_BY_OWNER
 from remory.features.transfer.export import lines
 from remory.features.transfer.systems import lookup
 from remory.features.transfer.systems.lookup import adopt_project
+from remory.features.transfer.systems.merge import has_wrong_role
 from remory.features.transfer.systems.records import Change, ImportRecord, Link, Row, Version, VersionedMemory
 from remory.features.transfer.systems.values import ImportSource
 from remory.operations.fields import PRIVATE
@@ -82,21 +83,26 @@ def _unmerged(versions: list[Version], excluded: set[str]) -> list[Version]:
 
 
 def _check(source: ImportSource) -> set[str]:
-    """Validates the whole file. Returns the ids of what was erased here, and of all that the file derives from that."""
+    """Validates the whole file. Returns the ids of what was erased here, and of all that the file derives from that.
+
+    Those include its notes from a turn that this vault knows not to be the owner's words.
+    """
     excluded: set[str] = set()
     spent: set[str] = set()
     made_from: dict[str, list[str]] = defaultdict(list)
     with source.vault.database.read() as connection:
-        key, any_erased = get_meta(connection, JOURNAL_KEY), scalar(connection, "SELECT 1 FROM erased_memory LIMIT 1")
+        sql = "SELECT 1 FROM erased_memory UNION ALL SELECT 1 FROM memory WHERE conversation NOT NULL LIMIT 1"
+        key, may_exclude = get_meta(connection, JOURNAL_KEY), scalar(connection, sql)
     for number, item in enumerate(_items(source)):
         if number % _LINES_BETWEEN_PAUSES == 0:
             source.pause()
-        if not any_erased:
+        if not may_exclude:
             continue
         with source.vault.database.read() as connection:
             if isinstance(item, VersionedMemory):
                 if ours := lookup.counterpart(connection, item.latest):
-                    if scalar(connection, "SELECT 1 FROM spent_message WHERE message = ?", ours.n):
+                    is_spent = scalar(connection, "SELECT 1 FROM spent_message WHERE message = ?", ours.n)
+                    if is_spent or has_wrong_role(item.latest, ours):
                         spent.add(item.latest.id)
                 elif lookup.was_erased(connection, key, item.latest):
                     excluded.add(item.latest.id)

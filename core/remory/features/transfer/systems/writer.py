@@ -18,6 +18,7 @@ from remory.features.transfer.tables import IMPORTED
 from remory.store import withheld
 from remory.store.database import Connection, column, scalar
 from remory.store.editing import check_path_and_pin, find_link
+from remory.store.erase import mark_spent
 from remory.store.journal import Batch
 from remory.store.records import ORDINARY_PRIORITY, RECORD_TYPES, LinkRecord, MemoryRecord, as_json, select_one
 from remory.store.table import Lines
@@ -154,6 +155,7 @@ class _RecordWriter:
     def _insert(self) -> None:
         new, self._new = self._new, []
         self._batch.insert_with_versions([[version.memory for version in versions] for versions in new])
+        mark_spent(self._batch, (versions[-1].memory for versions in new))
         self._note_changes([version.change for versions in new for version in versions])
 
     def _merge(self, versioned: VersionedMemory) -> None:
