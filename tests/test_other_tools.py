@@ -9,7 +9,7 @@ import typer
 from remory import __file__ as package
 from remory.cli.app import app
 from remory.engine.features import FEATURES
-from remory.features.admin.configuration import advice_for_lore_key
+from remory.features.admin.lore_settings import advice_for_lore_key
 from remory.features.connect.clients import CLIENTS
 from remory.operations import OPERATIONS, TOOL_SET_NAMES
 from remory.operations.memories import Remember

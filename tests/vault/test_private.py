@@ -181,13 +181,18 @@ def test_kept_secrets_of_format_1_become_private(engine, tmp_path):
     engine.remember("The key is under the gnome", tags=["kept-secret"])
     edited = engine.remember("The key was under the mat", tags=["kept-secret"])
     engine.call("update", id=edited, text="Dana has a key", tags=[])
+    with engine.engine._vault.change("owner", "remember") as batch:
+        batch.insert(blank("owner", batch.now, "global", "Off <PRIVATE>for surgery</PRIVATE>"))
     engine.call("export", path=str(tmp_path / "old.jsonl"))
     with engine.database.write() as connection:
         v2._make_kept_secrets_private(connection)
     with InProcess(elsewhere(engine.engine.home)) as other:
         other.call("import", path=str(tmp_path / "old.jsonl"), wait=True, scope="project:old")
         for vault in (engine, other):
-            assert vault.listed(scope="private") == ["The key is under the gnome"]
+            assert set(vault.listed(scope="private")) == {
+                "The key is under the gnome",
+                "Off <PRIVATE>for surgery</PRIVATE>",
+            }
             assert vault.agent().listed(status="any") == ["Dana has a key"]
             assert "the mat" not in str(vault.agent().call("history", id=edited))
             assert vault.call("verify").get("problems", []) == []

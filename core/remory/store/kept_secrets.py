@@ -9,7 +9,9 @@ from remory.masking.access_codes import holds_access_code
 from remory.masking.secrets import mask_chosen
 from remory.operations.base import Arguments
 from remory.operations.fields import PRIVATE
-from remory.store.records import MemoryRecord
+from remory.store.records import MemoryRecord, unpack
+
+KEPT_SECRET = "kept-secret"
 
 _TEXTS = ("text", "title", "topic", "cue", "path", "note", "relation", "anchor", "task")
 _REQUIRED = ("text", "path", "relation")
@@ -64,3 +66,9 @@ def holds_secret(request: Arguments) -> bool:
     texts = [value for name, value in request if value and name in _TEXTS] + [f"{title}: {text[:200]}"] * bool(title)
     texts += [word for name, value in request if value and name in _LISTS for word in value]
     return any(holds_access_code(each) or mask(each) != each for each in texts)
+
+
+def was_kept_secret(memory: MemoryRecord) -> bool:
+    """Whether format 1 held it for the owner alone: it has the tag of a kept secret, or a private span."""
+    texts = [*(getattr(memory, name, None) for name in _TEXTS), *unpack(memory.tags), *unpack(memory.keywords)]
+    return KEPT_SECRET in unpack(memory.tags) or any(part_private(text).kinds for text in texts if text)

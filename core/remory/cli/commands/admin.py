@@ -28,7 +28,7 @@ from remory.cli.output import (
 from remory.cli.section import Section
 from remory.client.http import HttpClient
 from remory.errors import InvalidInput
-from remory.features.admin.configuration import advice_for_lore_key
+from remory.features.admin.lore_settings import advice_for_lore_key
 from remory.operations.reindex import Reindex
 from remory.operations.settings import (
     ChangeDialectSettings,

@@ -8,6 +8,7 @@ from typing import Any
 
 from remory.base.settings import Setting, Settings
 from remory.errors import InvalidInput, ModelError
+from remory.features.admin.lore_settings import advice_for_lore_key
 from remory.features.admin.settings import IDENTITIES, MIN_SCORES, SCOPES
 from remory.features.chat import settings as chat
 from remory.features.chat.choice import valid_chat_model
@@ -33,24 +34,6 @@ from remory.vault.feature import handles
 from remory.vault.models import embedder_for
 from remory.vault.settings import EMBEDDING_FILE, EMBEDDING_URL
 from remory.vault.vault import Vault
-
-_VIEWS = "Titles, keywords, cues and questions are searched with the text: see `recall.weights.w_dense`."
-_GUIDANCE = "Use `context.guidance`, or `context.clients` for one agent. An empty text gives none."
-
-_LORE_KEY_ADVICE = {
-    "recall.safety.max_query_chars": "None is needed: a long query keeps its rarest terms.",
-    "recall.weights.w_glossary_semantic": _VIEWS,
-    "recall.bonus.multi_view_": _VIEWS,
-    "views.": _VIEWS,
-    "recall.bonus.priority_step": "`recall.bonus.priority_base` is the one weight for priorities.",
-    "recall.recency.enabled": "Set `recall.recency.max_bonus` to 0 to leave recency out.",
-    "recall.recency.priority_exempt": "A pinned memory, of priority 0 or 1, never fades.",
-    "embedding.provider": "`embedding.base_url` is always an OpenAI-compatible endpoint.",
-    "view_llm.max_docs_per_run": "`extraction.model_backlog` bounds the chat model's work.",
-    "lifecycle.": _GUIDANCE,
-    "cache.enabled": "There is no cache, since nothing is kept outside the vault.",
-    "prompts.": "Prompts are files, which `remory models prompts` lists.",
-}
 
 
 @handles(GetSettings)
@@ -105,11 +88,6 @@ def change_dialect_settings(call: Call, request: ChangeDialectSettings) -> Diale
             else:
                 store_entry(batch, MIN_SCORES.key, name, f"{abs(request.min_score):f}")
     return DialectSettingsChanged(batch=batch.id, **dict(dialect_settings(call, GetDialectSettings())))
-
-
-def advice_for_lore_key(key: str) -> str | None:
-    advice = next((advice for start, advice in _LORE_KEY_ADVICE.items() if key.startswith(start)), None)
-    return advice and f"That key is Lore's. {advice}"
 
 
 def _values(vault: Vault) -> dict[str, Any]:

@@ -3,12 +3,12 @@
 from remory.base.clock import system_clock
 from remory.operations.fields import PRIVATE
 from remory.store import effects, withheld
-from remory.store.database import Connection
+from remory.store.database import Connection, column
 from remory.store.editing import make_private
 from remory.store.journal import Batch
-from remory.store.records import MemoryRecord, select
+from remory.store.kept_secrets import KEPT_SECRET, was_kept_secret
+from remory.store.records import MemoryRecord, from_state, memories_by_number, select
 
-KEPT_SECRET = "kept-secret"
 """In format 1, the tag of a memory that held a secret on purpose."""
 
 # Erasing follows the tables' declarations instead.
@@ -83,12 +83,15 @@ def read_notes_again(connection: Connection) -> None:
 
 def _make_kept_secrets_private(connection: Connection) -> None:
     """Moves them there. One whose secret was edited out goes there and back, which hides its earlier versions."""
-    tag = f'"{KEPT_SECRET}"'
-    once = "SELECT subject FROM journal WHERE entity = 'memory' AND instr(before, ?2) AND instr(before ->> 'tags', ?1)"
-    if kept := select(connection, MemoryRecord, f"instr(tags, ?1) OR n IN ({once}) ORDER BY n", tag, KEPT_SECRET):
+    may_be = "instr({0}, ?1) OR {0} LIKE '%<%private%'"
+    fields = "concat_ws(' ', text, title, topic, cue, path, anchor, tags, keywords)"
+    now = select(connection, MemoryRecord, may_be.format(fields), KEPT_SECRET)
+    sql = f"SELECT before FROM journal WHERE entity = 'memory' AND ({may_be.format('before')})"
+    earlier = (from_state(MemoryRecord, state) for state in column(connection, sql, KEPT_SECRET))
+    if kept := memories_by_number(connection, {each.n for each in (*now, *earlier) if was_kept_secret(each)}):
         batch = Batch(connection, "upgrade", "update", system_clock())
-        for memory in kept:
-            if tag in (memory.tags or ""):
+        for n in sorted(kept):
+            if was_kept_secret(memory := memories_by_number(connection, [n])[n]):
                 make_private(batch, memory)
             else:
                 batch.update_through([memory, memory._replace(scope=PRIVATE), memory])

@@ -21,8 +21,8 @@ from remory.operations.fields import PRIVATE
 from remory.store import table
 from remory.store.database import Connection, get_meta, scalar
 from remory.store.journal import JOURNAL_KEY
+from remory.store.kept_secrets import was_kept_secret
 from remory.store.records import MemoryRecord, as_json, pack, with_text
-from remory.store.schema.v2 import KEPT_SECRET
 
 CUT_SHORT = (
     'Remory export that is cut short (copy or export it again; to import what is there, make {"type":"end"} its last '
@@ -209,7 +209,7 @@ def _checker(sort: table.FieldType) -> TypeAdapter[Any]:
 def _version(line: lines.MemoryLine) -> Version:
     fields = {name: value for name, value in line if name in MemoryRecord._fields}
     fields |= {name: to_micros(fields[name]) for name in lines.TIMES if fields[name] is not None}
-    fields |= {"scope": PRIVATE} if KEPT_SECRET in line.tags else {}
     fields |= {"n": 0, "tags": pack(line.tags), "keywords": pack(line.keywords)}
     change = Change(to_micros(line.change.time), line.change.actor, line.change.operation)
-    return Version(with_text(MemoryRecord(**fields), line.text), change, line.superseded_by)
+    memory = with_text(MemoryRecord(**fields), line.text)
+    return Version(memory._replace(scope=PRIVATE) if was_kept_secret(memory) else memory, change, line.superseded_by)
