@@ -33,7 +33,7 @@ def test_command_question_and_fork(client, model, captured):
     client.quit()
     client.ask("Try Kafka there", "Kafka it is.", "--continue", "--fork")
     captured.expect(
-        ["Hello", "/audit the importer", "Choose a queue", "Redis", "Try Kafka there"],
+        ["Hello", "/audit the importer", "Choose a queue", "Redis", "*Try Kafka there*"],
         ["Hi.", "Audited.", "Redis it is.", "Kafka it is."],
     )
     assert captured.turns("template") == ["NOISE: always audit every line of the importer"]
