@@ -112,9 +112,10 @@ def test_capture_is_turned_on_paused_and_kept_out_of_a_folder_and_notes_are_impo
     click(until(lambda: window.workspace.notices.banners.get("capture_paused")).button)
     until(lambda: not page.rules.pause.isChecked())
     click(page.rules.exclude)
-    choose_path(window, tmp_path)
+    (payroll := tmp_path / "payroll").mkdir()
+    choose_path(window, payroll)
     until(lambda: page.rules.rows)
-    assert served.call("capture_status")["exclude"] == [str(tmp_path)]
+    assert served.call("capture_status")["exclude"] == [str(payroll)]
 
     (note := Path.home() / "note.md").write_text("The till key is with Ines")
     click(page.imports.file)

@@ -2,7 +2,7 @@ import pytest
 
 from remory.base.hook_events import EVENTS
 from remory.store.records import MemoryRecord, new_id
-from tests.features.hooks.clients import Conversation, context_of, repository
+from tests.features.hooks.clients import NAMES, Conversation, context_of, repository
 from tests.support.engine import InProcess
 
 STAGING = "The staging cluster kumquat is shut down every weekend"
@@ -22,7 +22,7 @@ def test_the_start_gives_the_block_and_a_prompt_only_what_is_related_once(engine
         assert output.keys() == {"additional_context", "continue"}
     else:
         assert output["systemMessage"] == f"Remory recalled 1 memory: {STAGING}"
-        assert output["hookSpecificOutput"]["hookEventName"] == EVENTS[client][1]
+        assert output["hookSpecificOutput"]["hookEventName"] == NAMES[client][1]
     assert chat.prompt(ASKED) == chat.prompt("answer in short sentences") == {}
     assert STAGING in talk(client, "another").recalled(ASKED)
 

@@ -39,7 +39,7 @@ FOLDERS = {
 def test_every_sample_by_live_appends_into_folders_that_did_not_exist(live):
     live.call("change_capture", on=list(FOLDERS))
     live.settle()
-    assert {each["state"] for each in (health(live, source) for source in FOLDERS)} == {"waiting"}
+    assert {health(live, source)["state"] for source in FOLDERS} == {"waiting"}
     for half in (slice(700), slice(700, None)):
         for name in WATCHED:
             source, below = name.split("/", 1)
@@ -49,7 +49,7 @@ def test_every_sample_by_live_appends_into_folders_that_did_not_exist(live):
     until_said(live, *(text for turns in expected.values() for *_, text in turns))
     assert {id: stored_turns(live, conversation=id) for id in expected} == expected
     live.settle()
-    assert {each["state"] for each in live.call("capture_status")["sources"]} == {"watching"}
+    assert {health(live, source)["state"] for source in FOLDERS} == {"watching"}
 
 
 def test_half_a_character_a_restart_the_rest_and_a_move(home):
