@@ -14,13 +14,11 @@ def fill(engine):
     engine.sql("INSERT INTO project (scope) VALUES (?)", SHOP)
     engine.sql("INSERT INTO project_alias (alias, project) VALUES ('remote:example.org/ann/shop', 1)")
     labels = {"title": "Deploying", "topic": "ops", "tags": ["ci", "发布"], "keywords": ["ship"], "cue": "on release"}
-    ids = {
-        "steps": engine.remember("Deploy with make", kind="procedure", scope=SHOP, path="deploy", priority=1, **labels)
-    }
+    ids = {"steps": engine.remember("Deploy with make", kind="procedure", scope=SHOP, path="deploy", **labels)}
     ids["paris"] = engine.agent().remember("I live in Paris", time="2019-05-01T08:00:00.123456+02:00")
     ids["odd"] = engine.remember(ODD_TEXT, importance=0.123456789, expires="2999-01-01T00:00:00Z")
     engine.pass_days(3)
-    engine.agent().call("update", id=ids["steps"], text="Deploy with make ship")
+    engine.agent().call("update", id=ids["steps"], text="Deploy with make ship", priority=1)
     ids["berlin"] = engine.remember("I live in Berlin", replaces=ids["paris"])
     parts = [engine.remember(text, scope=SHOP) for text in ("The shop uses Postgres", "Its database is Postgres")]
     ids["part"], ids["merged"] = parts[0], engine.call("merge", ids=parts)["id"]
