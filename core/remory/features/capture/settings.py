@@ -45,7 +45,11 @@ def note_excluded_visit(connection: Connection, conversation: str, folder: str) 
 
 def has_been_in_excluded(connection: Connection, settings: Settings, conversation: str) -> bool:
     """Whether a conversation has worked in a folder that is still excluded. Its later turns may repeat what it saw."""
-    folders = column(connection, "SELECT folder FROM excluded_visit WHERE conversation = ?", conversation)
+    sql = (
+        "SELECT folder FROM excluded_visit WHERE conversation = ?1 "
+        "UNION ALL SELECT folder FROM conversation_folder WHERE conversation = ?1"
+    )
+    folders = column(connection, sql, conversation)
     return any(is_excluded(settings, os.fsdecode(folder)) for folder in folders)
 
 

@@ -59,7 +59,7 @@ def store(home):
         yield Store(connection, path)
 
 
-@pytest.mark.parametrize("way", ["capture", "import", "zip"])
+@pytest.mark.parametrize("way", ["capture", "import", "zip", "zip while open"])
 def test_only_typed_words_are_the_persons(engine, store, tmp_path, way):
     first = store.now + 10
     store.add("m1", "user", "Fix the importer", text("NOISE: a file", synthetic=True), summary={"diffs": []})
@@ -80,9 +80,16 @@ def test_only_typed_words_are_the_persons(engine, store, tmp_path, way):
         (offer,) = engine.call("importable")["offers"]
         engine.call("import", path=str(offer["path"]))
     else:
-        store.run("PRAGMA wal_checkpoint")
+        if way == "zip":
+            store.run("PRAGMA wal_checkpoint")
         with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
             archive.write(store.path, "opencode.db")
+            if way == "zip while open":
+                store.run("PRAGMA cache_size = 1")
+                store.run("BEGIN")
+                store.add("m6", "user", "NOISE: never committed " * 20_000)
+                store.now -= 10
+                archive.write(f"{store.path}-wal", "opencode.db-wal")
         engine.call("import", path=str(tmp_path / "all.zip"))
     assert stored_turns(engine) == [
         ("s", "user", "Fix the importer"),

@@ -191,6 +191,16 @@ def test_a_conversation_that_leaves_an_excluded_folder_stays_out_until_that_is_l
     assert said(engine) == ["shown"]
 
 
+def test_a_conversation_stays_out_once_a_folder_that_it_has_left_is_excluded(engine, tmp_path):
+    inside, outside = str(tmp_path / "payroll"), str(tmp_path)
+    append(claude_file(), lines(claude("a", "one", cwd=inside), claude("b", "two", cwd=outside)))
+    follow(engine, "claude-code", claude_file())
+    engine.call("change_capture", exclude=["payroll"])
+    append(claude_file(), lines(claude("c", "hidden", cwd=outside)))
+    follow(engine, "claude-code", claude_file())
+    assert said(engine) == ["one", "two"]
+
+
 @pytest.mark.parametrize(("id", "kept"), [("6dbf9ac2-da09-4e1d-bdeb-f5a51873ec6d", []), ("1", ["condor"])])
 def test_an_erased_turn_stays_out_of_a_fork_if_its_id_is_unique(engine, tmp_path, id, kept):
     append(claude_file(), lines(claude(id, "condor")))

@@ -1,6 +1,7 @@
 """VecRecall's export, Lore's backup and the MCP memory server's file."""
 
 import json
+import re
 import os
 import zipfile
 from datetime import datetime
@@ -146,6 +147,17 @@ def test_vecrecalls_own_scores_and_sessions_are_not_copied(engine, tmp_path):
     found = [by_text(engine)[text] for text, _, _ in rows]
     assert [each["importance"] for each in found] == [0.5, 0.55, 0.1]
     assert [each.get("tags", []) for each in found] == [[], [f"session:{shared}"], [f"session:{shared}"]]
+
+
+def test_importing_again_mends_what_an_earlier_version_copied_from_vecrecall(engine, tmp_path, monkeypatch):
+    made_up = "aaaaaaaa-1111-4111-8111-111111111111"
+    export = [{"wing": "default", "content": "The pond is deep", "importance": 0.008, "session_id": made_up}]
+    with monkeypatch.context() as earlier:
+        earlier.setattr("remory.features.transfer.systems.vecrecall._importance", lambda score, _: score)
+        earlier.setattr("remory.features.transfer.systems.vecrecall._RANDOM_ID", re.compile("none"))
+        imported(engine, tmp_path / "wing.json", export)
+    assert imported(engine, tmp_path / "wing.json", export)["updated"] == 1
+    assert [(each["importance"], each.get("tags", [])) for each in by_text(engine).values()] == [(0.5, [])]
 
 
 def test_memory_engines_export(engine, tmp_path):

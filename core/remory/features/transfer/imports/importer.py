@@ -1,9 +1,9 @@
 """One import, from its paths to the vault. A file that cannot be read costs only itself."""
 
 import contextlib
+import io
 import logging
 import re
-import sqlite3
 import traceback
 import zipfile
 import zlib
@@ -15,6 +15,7 @@ from remory.errors import RemoryError
 from remory.features.capture import file_entries, transcripts
 from remory.features.capture.exclusions import EXCLUDED, WHILE_PAUSED, admission
 from remory.features.capture.file_entries import Entry
+from remory.features.capture.formats import sqlite_file
 from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.ingest import NOTHING_TO_KEEP
 from remory.features.capture.transcripts import TranscriptIngestion
@@ -37,7 +38,6 @@ _NOTHING_SAID = "file with nothing that the person or the assistant said"
 _ATTACHMENT = "attachment in an export of conversations"
 _EXPORT_NAME = re.compile(r"conversations(?:-\d+)?\.json")
 _NO_FAULTS = {NOTHING_TO_KEEP, NO_TURNS, EXCLUDED, WHILE_PAUSED}
-_JOURNAL_MODE = slice(18, 20)  # in SQLite's header
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +50,8 @@ class Importer:
         self._app_rules = AppRules()
         self._unpacked = 0
         self._export_folders: set[PurePath] = set()
+        self._logs: dict[str, Entry] = {}
+        """The write-ahead logs in ZIPs, by their databases' locations."""
         self._share = (0.0, 0.0)
         """Where the current file starts in the import's bytes, and how many of those each of its own counts for."""
 
@@ -136,6 +138,8 @@ class Importer:
             if self._unpacked > file_entries.MAX_UNPACKED_BYTES:
                 raise Unreadable(file_entries.TOO_LARGE)
             self._export_folders |= {member.path.parent for member in members if _is_export(member)}
+            self._logs |= {each.location.removesuffix("-wal"): each for each in members if _is_log(each)}
+            members = [member for member in members if not _is_log(member)]
             start, scale = self._share
             self._read_all(members, start, scale * entry.size / max(size, 1), depth)
 
@@ -202,14 +206,13 @@ class Importer:
 
     def _read_zipped_database(self, source: str, entry: Entry, stream: IO[bytes], admit: transcripts.Admit) -> None:
         """Reads a client's database from a ZIP. It holds credentials too, so it is opened in memory."""
-        if entry.size > MAX_ZIPPED_DATABASE_BYTES:
+        log_entry = self._logs.get(entry.location)
+        if entry.size + (log_entry.size if log_entry else 0) > MAX_ZIPPED_DATABASE_BYTES:
             raise Unreadable(f"database of over {MAX_ZIPPED_DATABASE_BYTES >> 20} MB in a ZIP (unpack it first)")
-        image = bytearray(stream.read())
-        image[_JOURNAL_MODE] = b"\1\1"  # a database in memory can have no write-ahead log
+        with log_entry.open() if log_entry else io.BytesIO() as log_stream:
+            commits = log_stream.read()
         tally = self._progress.tally
-        with contextlib.closing(sqlite3.connect(":memory:")) as connection:
-            connection.deserialize(image)
-            del image
+        with sqlite_file.opened_in_memory(bytearray(stream.read()), commits) as connection:
             for session in transcripts.sessions_in(connection, source):
                 ingestion = TranscriptIngestion(
                     self._vault,
@@ -223,6 +226,10 @@ class Importer:
                 )
                 transcripts.read_to_end(ingestion, self._pause)
                 self._pause()
+
+
+def _is_log(member: Entry) -> bool:
+    return member.location.endswith((".db-wal", ".sqlite-wal"))
 
 
 def _is_export(member: Entry) -> bool:
