@@ -1,8 +1,8 @@
 """VecRecall's export, Lore's backup and the MCP memory server's file."""
 
 import json
-import re
 import os
+import re
 import zipfile
 from datetime import datetime
 from pathlib import Path

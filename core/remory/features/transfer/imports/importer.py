@@ -4,6 +4,7 @@ import contextlib
 import io
 import logging
 import re
+import sqlite3
 import traceback
 import zipfile
 import zlib
