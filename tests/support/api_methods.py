@@ -14,7 +14,14 @@ from remory.operations.imports import FullPath
 MODULE = Path(__file__).parents[2] / "core" / "remory" / "client" / "methods.py"
 
 # What may be given without its name, after the required arguments.
-_LEADING = {"context": "query", "answer": "option", "tree": "path", "unlock": "secret", "backup": "path"}
+_LEADING = {
+    "context": "query",
+    "answer": "option",
+    "tree": "path",
+    "unlock": "secret",
+    "backup": "path",
+    "undo": "batch",
+}
 _PATH_CHECK = get_args(FullPath)[-1]
 _WIDTH = 120
 

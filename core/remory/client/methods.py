@@ -1648,7 +1648,6 @@ class Methods(MethodsBase):
 
     def undo(
         self,
-        *,
         batch: str | None = None,
     ) -> ops.history.Undone:
         """Take back your last change, or the batch that a write returned. It stops, changing nothing, if that would

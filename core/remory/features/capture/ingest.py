@@ -79,7 +79,7 @@ def store(batch: Batch, source: str, scope: str, turns: Iterable[Turn], tally: T
 def prepared(turns: Iterable[Turn], tally: Tally, *, keeps_spans: bool = False) -> Iterator[Turn]:
     """Yields turns as they may be stored: masked, without private or recalled spans, and in parts if over 1 MB."""
     for turn in turns:
-        text = _RECALLED.remove(turn.text)
+        text = _without_recalled(turn.text)
         if not keeps_spans and "<" in text:
             text, hidden, kinds = part_private(text)
             turn = turn._replace(hidden=hidden)
@@ -100,7 +100,11 @@ def prepared(turns: Iterable[Turn], tally: Tally, *, keeps_spans: bool = False) 
 
 def sanitised(text: str) -> str:
     """Returns text as it may be stored: without recalled or private spans, and with its secrets masked."""
-    return screened(_RECALLED.remove(_ESCAPED_TAG.sub(r"<\1>", text) if _ESCAPED_END in text else text))
+    return screened(_without_recalled(text))
+
+
+def _without_recalled(text: str) -> str:
+    return _RECALLED.remove(_ESCAPED_TAG.sub(r"<\1>", text) if _ESCAPED_END in text else text)
 
 
 def _parts(text: str) -> Iterator[str]:

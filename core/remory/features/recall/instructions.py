@@ -18,6 +18,7 @@ _LOADED_BY = {
     "cline": ("agents", "cursor"),
     "openclaw": ("agents",),
     "pi": ("agents", "claude"),
+    "opencode": ("agents", "claude"),
 }
 _INCLUDING_FILES = {"claude-code": ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"), "gemini": ("GEMINI.md",)}
 _INCLUDE = re.compile(r"(?<!\S)@([\w./~-]{1,200}\.md)\b", re.ASCII)
