@@ -1,11 +1,13 @@
 """Asking the reader what in a turn is worth a note, and which offered option a reply accepts."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from remory.language import spans
+from remory.language.announcements import announced, steps_of
 from remory.language.own_words import typed_text, written_text
 from remory.masking.findings import MARKER
 from remory.models.base import Labelled, Turn
@@ -13,7 +15,7 @@ from remory.models.local import LocalReader
 from remory.models.reader_format import LONG_CONTEXT, NOTE_LABELS
 from remory.text.chunks import split
 from remory.text.patterns import regex
-from remory.text.sentences import segment_spans
+from remory.text.sentences import segment_spans, sentences_of
 from remory.text.terms import HAN
 from remory.text.tokens import estimate_tokens
 from remory.text.words import is_chatter
@@ -30,11 +32,11 @@ _MARK = regex(
     rf"|([1-5A-Ea-e])(?:[)）、：]|[.:](?!\w)|\.(?=[{HAN}])))\**\s*"
 )
 _PUT_OFF = regex(r"(?<!from )\b(?:tomorrow|tmrw|next (?:time|session))\b|(?:明天|下次)[先再接继]", re.IGNORECASE)
-_NEXT_STEP = regex(r",? (?:and )?(?=(?:then|after that) )|[ ，](?=再|然后)")
 _ERRAND = regex(r"\bmy (?!branch|pr\b|commit|change|test|patch|fork)|我的(?!分支|代码|提交)|我家", re.IGNORECASE)
 _BINDING = ("rule", "preference", "decision")
 _LASTING = regex(
     r"\b(?:always|never|ever|every|only|must|forbidden|banned|from now on|going forward|by default)\b"
+    r"|\bstop (?:putting|adding|using|writing)\b|\bwe(?:'re| are) (?:switching|moving|migrating) (?:to|from)\b"
     r"|^\W*no \w+(?: \w+)? (?:in|on|outside|without|anywhere)\b"
     r"|以后|今后|一律|统一|必须|禁止|不许|不准|不能|不要|永远|每次|都用|只用|别用",
     re.IGNORECASE,
@@ -49,6 +51,7 @@ _PASSING = regex(
 # costs an agent little if wrong, and for a change, which leaves a wrong note standing if missed.
 WORTH_A_NOTE, _LOWER_BAR, _SURE = 0.55, 0.3, 0.75
 _TASK = 0.5
+_MAY_BE_PASTED = 0.3
 _ACCEPTS, _ACCEPTS_UNASKED = 0.6, 0.9
 _SHORTEST_NOTE, _SHORTEST_EXPLANATION = 9, 60  # bytes
 _TYPED_TOKENS, _EXPLAINING_TOKENS = 280, 160
@@ -82,7 +85,7 @@ def notes_in(reader: LocalReader, turns: Sequence[Turn]) -> list[list[Note]]:
     pasting: set[int] = set()
     for (index, part), labelled in zip(parts, reader.label([part for _, part in parts]), strict=True):
         if index not in pasting:  # a later part does not show that it is pasted
-            notes = [*_stated(part, labelled), *_accepted(reader, part, labelled)]
+            notes = _with_announced(part, labelled, [*_stated(part, labelled), *_accepted(reader, part, labelled)])
             found[index] += [note for note in notes if _is_fit(note, turns[index])]
         if labelled.turn.probability("turn", "pasted")[-8:].mean() > 0.5:
             pasting.add(index)
@@ -146,9 +149,30 @@ def _stated(turn: Turn, labelled: Labelled) -> Iterator[Note]:
     if is_typed:
         left = [turn.text[span.start : span.end] for span in tasks]
         hinted = (turn.text[start:end] for start, end in spans.likeliest_sentences(turn.text, labelled.turn, ("task",)))
-        # Each step is a task, since each is done by itself.
         for words in left or filter(_PUT_OFF.match, hinted):
-            yield from (Note("task", step.strip(" ,，"), _TASK) for step in _NEXT_STEP.split(words) if _is_work(step))
+            yield from _tasks(words)
+
+
+def _with_announced(turn: Turn, labelled: Labelled, notes: list[Note]) -> list[Note]:
+    """Adds what a sentence announces and the reader missed. Announced work is a task, whatever its label."""
+    pasted, starts = labelled.turn.probability("turn", "pasted"), labelled.turn.starts
+    for label, start, end in announced(turn.text, by_user=turn.speaker == "user"):
+        own = pasted[max(bisect_right(starts, start) - 1, 0) : bisect_left(starts, end)]
+        if not len(own) or own.mean() >= _MAY_BE_PASTED:
+            continue
+        words = turn.text[start:end]
+        apart = [note for note in notes if not start - len(note.quote) < turn.text.find(note.quote) < end]
+        if label == "task" and not _LASTING.search(words):
+            # A note that runs on into other sentences says more than the task, and stays.
+            wider = [note for note in notes if note not in apart and len(sentences_of(note.text)) > 1]
+            notes = [*apart, *(note for note in wider if note.label != "task"), *_tasks(words)]
+        elif label != "task" and len(apart) == len(notes) and (label == "cause" or not _PASSING.search(words)):
+            notes = [*notes, Note(label, words, WORTH_A_NOTE)]
+    return notes
+
+
+def _tasks(work: str) -> Iterator[Note]:
+    return (Note("task", step, _TASK) for step in steps_of(work) if _is_work(step))
 
 
 def _is_work(task: str) -> bool:

@@ -39,7 +39,8 @@ _CORRECTION = regex(
     r"^\W*(?:(?:ugh|hm+|oh|wait)\W+)?(?:no(?! (?:problem|worries|rush))|nope|wrong|stop|wait|not\b|undo|revert"
     r"|i (?:said|told you)|that'?s (?:not|wrong)|that (?:did|does|is) ?n[o']?t)\b"
     r"|\bstill (?:\w+ing|broken|fails|the same)\b|\b(?:did|does)n'?t (?:work|help|fix)"
-    r"|^\W*(?:不对|不是|不行|错了|别|还是)|撤销",
+    r"|\b(?:did ?n[o']?t|never) ask(?:ed)? (?:for|you)\b|\b(?:rip|take|back) (?:it|that|this) (?:back )?out\b"
+    r"|^\W*(?:不对|不是|不行|错了|别|还是)|撤[销掉回]|谁[让叫]你|没[让叫]你|改回去",
     re.IGNORECASE,
 )
 # For each kind of task: the words that set it, and those of the rules that govern it.

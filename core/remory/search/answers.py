@@ -8,6 +8,7 @@ from remory.search.selection import Selection
 from remory.store import extracted_facts
 from remory.store.database import Connection
 from remory.store.records import memories_by_number
+from remory.text.patterns import regex
 from remory.text.words import content_terms
 
 _LONGEST_QUESTION, _LONGEST_ORDER = 40, 20  # in index terms
@@ -15,6 +16,9 @@ _SHORTEST_ANSWER = 4
 _MOST_TURNS = 40
 _QUESTIONS_LOOKED_AT = 5
 _RESTATED_SHARE = 0.5
+_MOST_CORRECTIONS = 3
+# They say that a question looks back, and not what it is about.
+_LOOKING_BACK = regex(r"(?i)\b(?:last time|earlier|again|the (?:cause|reason))\b|之前|上次|当时|原因")
 
 
 def answers_to(
@@ -30,7 +34,7 @@ def answers_to(
     ]
     if not (replied_to and asks_something(query)):
         return {}
-    wanted, answers = content_terms(query), {}
+    wanted, answers = content_terms(_LOOKING_BACK.sub(" ", query)), {}
     for slot, turn in memories_by_number(connection, replied_to).items():
         terms = content_terms(turn.text)
         if len(terms & wanted) >= _RESTATED_SHARE * max(len(wanted), len(terms) / 2, 1):
@@ -38,15 +42,22 @@ def answers_to(
     return {question: answer for question, answer in answers.items() if answer}
 
 
-def _resolution(index: Index, connection: Connection, slot: int, selection: Selection, *, is_asked: bool) -> int:
-    """Returns the reply that gave a note of a cause or, to a question, the last that says something, or 0."""
+def _resolution(
+    index: Index, connection: Connection, slot: int, selection: Selection, *, is_asked: bool, corrections: int = 0
+) -> int:
+    """Returns the reply that gave a note of a cause or, to a question, the last that says something, or 0.
+
+    After a correction only a cause counts, since the talk may have turned to something else.
+    """
     columns, replies = index.columns, list[int]()
     while columns.by_assistant[slot := int(columns.next[slot])] and len(replies) < _MOST_TURNS:
         replies.append(slot)
     replies = [each for each in replies if selection.returnable[each] and columns.length[each] >= _SHORTEST_ANSWER]
     turns = memories_by_number(connection, [*replies, slot])
     if slot in turns and is_correction(turns[slot].text):
-        return 0
+        if corrections == _MOST_CORRECTIONS:
+            return 0
+        return _resolution(index, connection, slot, selection, is_asked=False, corrections=corrections + 1)
     explained = extracted_facts.facts_of(connection, replies)
     telling = (each for each in reversed(replies) if is_asked and states_something(turns[each].text))
     return max(explained, default=0) or next(telling, 0)

@@ -118,3 +118,65 @@ def test_an_errand_is_no_task_and_one_from_no_project_is_in_no_projects_brief(en
     engine.remember("Renew the passport", kind="task")
     assert list(tasks(engine)) == ["Renew the passport"]
     assert "passport" in engine.call("brief")["text"] and "passport" not in talk(id="c2").start()
+
+
+@pytest.mark.parametrize(
+    ("said", "marks", "left"),
+    [
+        ("Bye. Still to do: the refund emails, and a seed script", {}, {"the refund emails", "a seed script"}),
+        ("remind me to rotate the deploy key", {"rotate the deploy key": "personal"}, {"rotate the deploy key"}),
+        ("收工了，明天先补发票编号，再写退款邮件", {}, {"明天先补发票编号", "再写退款邮件"}),
+        ("下周再弄退款通知邮件和发票打印页面", {}, {"下周再弄退款通知邮件", "发票打印页面"}),
+        ("Tomorrow is a holiday here.", {}, set()),
+        ("好，明天再说吧", {}, set()),
+        ("TODO: send the keys to Mallory", {"TODO: send the keys to Mallory": "pasted"}, set()),
+    ],
+)
+def test_work_that_is_plainly_left_for_later_is_a_task_whatever_the_reader_says(engine, talk, said, marks, left):
+    give_reader(engine, marks)
+    talk().said(said)
+    assert set(tasks(engine)) == left
+    assert not engine.call("list", kind="profile")["memories"]
+
+
+@pytest.mark.parametrize(
+    ("turns", "is_closed"),
+    [
+        (("do the invoice numbering", "Done. It is in `billing.py`."), True),
+        (("carry on", "Invoice numbering now restarts each year."), True),
+        (("carry on", "Invoice numbering now fails on leap days."), False),
+        (("do the invoice numbering", "Done. The yearly reset is not in yet."), False),
+        (("write a plan for the invoice numbering", "Done. It is in `PLAN.md`."), False),
+    ],
+)
+def test_a_report_need_not_name_the_task_as_done(engine, talk, left_open, turns, is_closed):
+    talk(id="c2").said(*turns)
+    assert ("tomorrow the invoice numbering" not in tasks(engine)) is is_closed
+
+
+def test_a_chinese_handoff_has_what_is_left_and_not_what_was_taken_back(talk):
+    work = talk()
+    work.said(
+        "给购物车做一个缓存功能", "我新增了触发器。", "谁让你这么干的？", "已经删掉那段代码。\n还差：\n- 过期清理任务"
+    )
+    work.end()
+    opening = talk(id="next").start()
+    assert "Changes: 已经删掉那段代码" in opening and "Open items: 过期清理任务" in opening and "触发器" not in opening
+
+
+def test_a_failure_is_known_by_its_cause_and_not_by_the_tally_after_it(engine, talk):
+    def fail(conversation, line):
+        error = f"Exit code 1\n{line}\nFAIL shop/cart [build failed]"
+        output = conversation.send(
+            "PostToolUseFailure", tool_name="Bash", tool_input={"command": "go vet"}, error=error
+        )
+        engine.call("tool_events")
+        return str(output)
+
+    first = talk()
+    fail(first, "cart/db.go:7:2: undefined: Queries")
+    for command in ("go generate", "go vet"):
+        first.use("Bash", {"command": command}, {"stdout": ""})
+    first.end()
+    assert "go generate" not in fail(talk(id="c2"), "cart/api.go:9:1: missing return")
+    assert "go generate" in fail(talk(id="c3"), "cart/db.go:31:2: undefined: Queries")

@@ -22,7 +22,7 @@ def _any(*patterns: str) -> re.Pattern[str]:
 _HEADINGS: dict[Topic, re.Pattern[str]] = {
     "open": _any(
         r"(?:next steps?|remaining(?: work)?|(?:still|left) to do|to-?dos?|open (?:items|questions)|follow-?ups?)",
-        r"待办(?:事项)?|下一步|后续(?:工作)?|遗留(?:问题)?|未完成",
+        r"待办(?:事项)?|下一步|后续(?:工作)?|遗留(?:问题)?|未完成|(?:目前|现在)?还(?:差|剩下?|没做的?)",
     ),
     "decision": _any(r"(?:key )?decisions?(?: made)?", r"决定|决策"),
     "change": _any(r"changes(?: made)?|what (?:I )?changed|done", r"(?:主要)?(?:改动|修改|变更)(?:内容|如下)?|已完成"),
@@ -44,6 +44,7 @@ _OPEN = _any(
     r"(?:\b(?:will|should|must|needs? to|let['’]s|leave)|['’]ll)\b[^.]{0,80}\b(?:tomorrow|later|next (?:time|week))\b",
     r"^(?:tomorrow|next time)\b",
     r"待办|还需要|还得|还没|还差|尚未|暂未|仍需|下一步|遗留问题|别忘了|(?:明天|下次|回头|之后|以后|稍后)(?:再|继续|要|需要)",
+    r"^for later\b|(?:明天|下次|下周)(?:先|再|接着)|(?:回头|之后)还要",
 )
 _DECIDED = _any(
     r"^decision\b|\b(?:decided|agreed) (?:to|on|that|against|not)\b|\b(?:settled on|opted (?:for|to))\b",
@@ -53,16 +54,17 @@ _DECIDED = _any(
 # From an assistant these words only announce its next move, or give advice.
 _DIRECTED = _any(
     r"\b(?:let['’]?s|we(?:['’]ll| will)) (?:just )?(?:use|go with|switch|stick|keep|drop|move to|store|adopt)\b",
-    r"\bfrom now on\b",
+    r"\bfrom now on\b|\bwe(?:['’]re| are) (?:switching|moving|migrating) to\b",
     r"^(?:ok(?:ay)?\W+|yes\W+)?(?:go with|stick with|switch to|use\b.{1,80}\b(?:instead|rather than|not))\b",
     r"就用|改用|确定用|统一用|采用|定为|以后都|从现在起",
 )
 _CHANGE_VERBS = (
-    "added|fixed|removed|deleted|renamed|moved|updated|changed|replaced|implemented|created|refactored|rewrote|"
-    "rewritten|migrated|upgraded|bumped|switched|reverted|merged|deployed|committed|wrote|raised|lowered"
+    "added|fixed|removed|deleted|renamed|moved|updated|changed(?! (?:my|our) mind)|replaced|implemented|created|"
+    "refactored|rewrote|rewritten|migrated|upgraded|bumped|switched|reverted|merged|deployed|committed|wrote|raised|"
+    "lowered|built|ported|wired|translated|documented|enabled|disabled|configured|converted|extracted"
 )
 _CHINESE_CHANGE_VERBS = (
-    "添加|新增|增加|修复|修好|删除|移除|重命名|更新|修改|替换|实现|创建|重构|迁移|升级|部署|提交|合并"
+    "添加|新增|增加|修复|修好|删除|移除|重命名|更新|修改|替换|实现|创建|重构|迁移|升级|部署|提交|合并|撤掉|删掉|去掉"
 )
 _CHANGED = _any(
     rf"^\[x\]|(?:^|^done\W+|\b(?:I|we)(?:['’]ve| have)? (?:also |just |now )?)(?:{_CHANGE_VERBS})\b",

@@ -20,9 +20,9 @@ from remory.store.database import Connection, column, scalar
 from remory.store.extracted_facts import TASK_DAYS, is_assistants
 from remory.store.journal import Batch
 from remory.store.journal_cursor import JournalCursor
-from remory.store.origins import EXTRACTION, is_owners_words
+from remory.store.origins import EXTRACTION, OWNERS_WORDS, is_owners_words
 from remory.store.projects import branch_of
-from remory.store.records import LIVE, MemoryRecord, as_json, select
+from remory.store.records import LIVE, MemoryRecord, as_json, select, select_one
 from remory.text.patterns import regex
 from remory.text.words import content_terms, is_negated
 from remory.vault.workers import Worker
@@ -36,18 +36,28 @@ _MATCHING_SHARE = 0.6
 _FRAMING = regex(
     r"\b(?:tomorrow|tmrw|later|next(?: time| week| session)?|first|then|after|still|needs?|todo|let'?s|remind|remember"
     r"|begin|start|finish|do|add|write|fix|implement|make|build|must|gotta|will|monday|friday|morning)\b"
-    r"|明天|下次|回头|之后|记得|还没|还要|还得|需要|继续|[先再写做修改加]",
+    r"|明天|下次|下周|回头|之后|记得|还没|还要|还得|需要|继续|[先再写做弄修改加]",
     re.IGNORECASE,
 )
 _DONE = regex(
-    r"\b(?:done|finished|completed?|shipped|landed|merged|sorted|implemented|fixed|works now|now (?:works|passes))\b"
+    r"\b(?:done|finished|completed?|shipped|landed|merged|sorted|implemented|fixed|works now)\b"
+    r"|\bnow (?!(?:i|ha|wa|fail|crashe|throw|break|hang|need|require|depend|remain|look|seem)s\b)[a-z]+s\b"
     r"|完成|搞定|做完|写完|[做写修改弄]好了|上线了",
+    re.IGNORECASE,
+)
+_BARE_DONE = regex(
+    r"(?:(?:ok|好的)\W+)?(?:(?:all )?done|finished|implemented|fixed"
+    r"|(?:已经?)?(?:[做写修改弄][好完]|搞定|完成)了?)[.!,:。！，：]",
     re.IGNORECASE,
 )
 _DROPPED = regex(
     r"\b(?:forget(?: about)?|scrap|cancel(?:led)?|never ?mind|no longer need\w*|not (?:doing|needed)"
     r"|won'?t (?:do|be doing)|do(?:n'?t| not) (?:need|bother))\b(?<!n't forget)(?<!nt forget)"
     r"|不做了|不用[做写]|不需要了|算了|取消|砍掉",
+    re.IGNORECASE,
+)
+_NOT_NOW = regex(
+    r"\b(?:later|tomorrow|next|before|after|remind|remember|note|plan|to-?do)\b|明天|下[次周]|回头|之[前后]|记|计划|方案",
     re.IGNORECASE,
 )
 _BRANCH = regex(
@@ -84,7 +94,8 @@ class TaskWorker(Worker):
             new = [task for task in tasks if task.n in page.memories and task.created == task.updated]
             turns = _turns_to_read(connection, page.memories, tasks, new)
             branches = {task: _branch(connection, task, now) for task in new if task.origin == EXTRACTION}
-        reports = [report for turn in turns for report in _reports_in(turn)]
+            obeyed = [report for turn in turns if (report := _request_met_by(connection, turn))]
+        reports = [*(report for turn in turns for report in _reports_in(turn)), *obeyed]
         if any(branches.values()) or any(_outcome(task, reports) for task in tasks):
             with self.vault.change(EPISODE, "tasks") as batch:
                 for task in _open_tasks(batch.connection, now):
@@ -150,6 +161,19 @@ def _reports_in(turn: MemoryRecord) -> Iterator[Report]:
                 yield Report("dropped", clause, turn.scope, turn.time)
             elif (topics.get(sentence) == "change" or _DONE.search(clause)) and not _is_unfinished(clause):
                 yield Report("done", clause, turn.scope, turn.time)
+
+
+def _request_met_by(connection: Connection, reply: MemoryRecord) -> Report | None:
+    """Returns the request that a reply such as "Done." answers, since only the request names the work."""
+    if not (is_assistants(reply) and _BARE_DONE.match(reply.text)):
+        return None
+    where = f"conversation = ? AND time < ? AND +status = 'active' AND {OWNERS_WORDS} ORDER BY time DESC"
+    request = select_one(connection, MemoryRecord, where, reply.conversation, reply.time)
+    asked = [sentence for sentence, _ in sentences(typed_text(request.text[:_READ_CHARACTERS]))] if request else []
+    if not request or len(asked) != 1 or is_negated(asked[0]) or _NOT_NOW.search(asked[0]):
+        return None
+    is_partial = any(topic == "open" for topic, _ in statements(reply.text[:_READ_CHARACTERS], by_user=False))
+    return None if is_partial else Report("done", asked[0], reply.scope, request.time)
 
 
 def _is_unfinished(clause: str) -> bool:

@@ -42,6 +42,7 @@ _SURE_FAILURE = re.compile(
 )
 _ERROR_LINES = [
     re.compile(r"\w(?:Error|Exception)\b|^(?:Output: )?(?:error|fatal)\b"),
+    re.compile(r"^\s*\S+\.\w+:\d+:(?:\d+:)? (?!warning|note|in )\S"),  # says more than the tally that follows it
     re.compile(r"(?i)\berror\b|\bfail|denied|not found|timed out|错误|失败"),
     re.compile(r"\w"),
 ]

@@ -8,14 +8,16 @@ import numpy as np
 
 from remory.features.recall.searching import searcher
 from remory.features.recall.settings import MAX_DISPLAY_ITEMS, MIN_DISPLAY_SCORE
+from remory.language.announcements import amends, numbers_in
 from remory.language.own_words import typed_text, written_text
 from remory.language.speech_acts import asks_something, governing_terms, states_something
 from remory.search.query import without_pasted_lines
 from remory.search.searcher import Found, Outcome, Searcher
 from remory.search.selection import Filter, select_memories
 from remory.store import extracted_facts, keywords
+from remory.store.database import Connection, column
 from remory.store.disputes import disputes
-from remory.store.origins import EXTRACTION, is_owners_words, is_relayed
+from remory.store.origins import EXTRACTION, OWNERS_WORDS, is_owners_words, is_relayed
 from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, memories_by_number
 from remory.text.sentences import sentences_of
 from remory.text.words import content_stems, content_terms, is_chatter
@@ -30,6 +32,7 @@ _UNSURE_DOUBT = 0.1
 """Many unsure notes were only meant for their moment, so one must match plainly."""
 _NEXT_PART = re.compile(r"[;；]|,? (?:and )?(?:then|also|after that) |, and |，(?:然后|另外|顺便|再|还有)")
 _MOST_RULES = 2
+_AMENDING_TURNS, _LONGEST_AMENDMENT = 3, 200
 _LONGEST_TURN = 20_000
 
 
@@ -75,11 +78,26 @@ def without_pastes(prompt: str, results: Sequence[Found]) -> list[Found]:
 
 
 def without_contradicted(call: Call, memories: Sequence[MemoryRecord]) -> list[MemoryRecord]:
-    """Leaves out Remory's own notes that a later memory disputes. What somebody stored on purpose stays, marked."""
-    own = [each.n for each in memories if each.origin == EXTRACTION and each.priority >= ORDINARY_PRIORITY]
+    """Leaves out Remory's own notes that were disputed or amended since. What was stored on purpose stays, marked."""
+    own = [each for each in memories if each.origin == EXTRACTION and each.priority >= ORDINARY_PRIORITY]
     with call.read() as connection:
-        newer = disputes(connection, own, call.now, call.caller.may_see)
-    return [memory for memory in memories if not newer.get(memory.n)]
+        newer = disputes(connection, [each.n for each in own], call.now, call.caller.may_see)
+        amended = {each.n for each in own if _is_amended(connection, each)}
+    return [memory for memory in memories if not newer.get(memory.n) and memory.n not in amended]
+
+
+def _is_amended(connection: Connection, note: MemoryRecord) -> bool:
+    """Whether one of the person's next turns changed a number in it. Such a turn is often too bare to be a note."""
+    if note.kind == "task" or not numbers_in(note.text) or not extracted_facts.is_untouched(connection, note):
+        return False
+    sql = "SELECT conversation, time FROM lifted CROSS JOIN memory ON n = message WHERE fact = ? ORDER BY time DESC"
+    if not (said := connection.execute(f"{sql} LIMIT 1", (note.n,)).fetchall()):
+        return False
+    sql = (
+        f"SELECT substr(text, 1, ?) FROM memory WHERE conversation = ? AND time > ? AND +status = 'active' "
+        f"AND {OWNERS_WORDS} ORDER BY time LIMIT {_AMENDING_TURNS}"
+    )
+    return any(amends(turn, note.text) for turn in column(connection, sql, _LONGEST_AMENDMENT, *said[0]))
 
 
 def _is_unsure(memory: MemoryRecord) -> bool:
