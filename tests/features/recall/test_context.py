@@ -61,7 +61,7 @@ def test_pinned_memories_come_first_and_all_fit(engine):
     engine.remember("Who I am", priority=0)
     text = engine.call("context")["text"]
     assert all(f"Pinned{number:02}" in text for number in range(15))
-    assert text.index("Who I am") < text.index("Pinned")
+    assert text.index("Who I am") < min(text.index(f"Pinned{number:02}") for number in range(15))
     roomy = engine.call("context", max_tokens=5000)["text"]
     assert "a preference" in roomy
     assert "an ordinary fact" not in roomy
