@@ -44,13 +44,22 @@ _SOURCE = (
 _CHINESE_SOURCE = "(?:README|邮件|来信|网页|页面|网站|文章|文档|帖子|教程|工单|评论|留言|消息|模板|公告|原文)"
 _OUTPUT = r"(?:errors?(?: message)?|warning|output|logs?|(?:stack ?)?trace(?:back)?|prints|printed|fails with)"
 _SAYS = r"(?:says?|said|reads|states|writes|wrote|sent(?: me)?(?: this)?|replied)"
+_WHERE_SAID = r"(?: (?:(?:on|in|via|at|to|over)(?: [\w#@'’-]+){1,3}|yesterday|today|earlier|this morning|last \w+))"
+_NOT_THE_AUTHOR = r"(?<!\bI )(?<!\bwe )(?<!\bI've )(?<!\bI just )(?<!\bI already )(?<!\bas )(?<!\bthat )"
+# A clause that ends in 说 names another speaker, unless it is the author's own or a turn of phrase such as 比如说.
+_CHINESE_SPEAKER = (
+    r"(?<![^\s，。！？；])(?!(?:那|就?像|正如|所以|但是?)?[我咱](?!们?(?:的|同事|老板|领导|客户|朋友|经理|[爸妈])))"
+    r"[^\s，。！？；：:]{1,16}(?<![来如方是话再你实白单体地的先直么样者小以该格接说])(?<!坦率)(?:说[过道]?|留言)"
+)
 _FOLLOWS = r"\s?[:：](?!//)"
 # Words that announce somebody else's text, which starts where they end.
 _ANNOUNCES = any_of(
     rf"\b(?:this|the(?:ir)?|his|her|its|an?|following|\w+['’]s) (?:[\w'’.-]+ ){{0,3}}(?<!commit )(?<!error ){_SOURCE}"
     rf"(?: (?:from|of|on|by|I|we|that|below)\b[^:\n.]{{0,40}})?{_FOLLOWS}",
     rf"\b{_SOURCE} (?:also )?{_SAYS}(?: the following)?{_FOLLOWS}|^(?:readme(?:\.md)?|e-?mail){_FOLLOWS}$",
-    rf"(?<!\bI )(?<!\bwe )\b(?:says|said|wrote|sent(?: me| us)? this|replied){_FOLLOWS}",
+    rf"\b{_NOT_THE_AUTHOR}(?:says|said|wrote|sent(?: me| us)? this|replied|posted|commented"
+    rf"|(?:told|texted|messaged|e-?mailed) (?:me|us)){_WHERE_SAID}{{0,2}}{_FOLLOWS}",
+    rf"{_CHINESE_SPEAKER}{_FOLLOWS}",
     rf"\b(?:found|copied|pasted|got|received) (?:this|from)\b[^:\n.]{{0,40}}{_FOLLOWS}",
     rf"(?<!提交){_CHINESE_SOURCE}(?:[里上中]面?|的)?(?:内容|正文|说|写[着道的]|是这[么样][写说]的)?(?:如下|是)?{_FOLLOWS}",
     rf"(?<![我们来])(?:写道|回复说|发来的?|转发的|复制的|粘贴的){_FOLLOWS}",
@@ -74,6 +83,7 @@ _ASKS_TO_RELAY = any_of(
     r"\b(?:fetch|read|open|summari[sz]e|check|look at)\b.{0,40}(?:https?://|\b(?:web ?)?(?:page|site)\b|\breadme\b)",
     rf"\bwhat does\b.{{0,60}}\bsay\b|(?:总结|翻译|抓取|打开|读|看).{{0,12}}(?:https?://|{_CHINESE_SOURCE})",
 )
+_ASKS_TO_REWORD = any_of(r"\b(?:translate|summari[sz]e|proofread|rephrase)\b|翻译|译成|总结|概括|润色")
 # One sentence that reports what a source says.
 _REPORTED = any_of(
     rf"\b(?:{_SOURCE} (?:also )?(?:{_SAYS}|tells|recommends)|according to (?:the|their|this) {_SOURCE})\b.*?(?:\.\s|$)",
@@ -135,7 +145,8 @@ def has_paste(text: str) -> bool:
 
 def asks_to_relay(text: str) -> bool:
     """Whether a person's turn asks what a text says, so that the answer is that text's words and nobody's plan."""
-    return bool(_ASKS_TO_RELAY.search(typed_text(text)))
+    typed = typed_text(text)
+    return bool(_ASKS_TO_RELAY.search(typed) or (_ASKS_TO_REWORD.search(typed) and has_paste(text)))
 
 
 def _with_gaps(text: str) -> str:
