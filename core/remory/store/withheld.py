@@ -22,6 +22,16 @@ _READ_CHARACTERS = 100_000
 HIDDEN = f"NOT ({AGENTS.memory_sql()[0]})"
 """SQL for the rows of `memory` that no agent sees, and whose text never leaves the machine."""
 
+HIDDEN_TASK_EVENT = f"""(tool_event.kind IN ('todo', 'task') AND EXISTS (
+    SELECT 1 FROM episode CROSS JOIN provenance ON provenance.source = handoff CROSS JOIN memory ON memory.n = derived
+    WHERE (episode.conversation, episode.scope) = (tool_event.conversation, tool_event.scope)
+    AND memory.kind = 'task' AND memory.n IN (SELECT n FROM memory WHERE n = derived AND {HIDDEN})
+    AND (memory.text = tool_event.subject OR tool_event.subject IN (
+        SELECT before ->> 'text' FROM journal WHERE entity = 'memory' AND journal.subject = memory.n
+    ))
+))"""
+"""SQL for the rows of `tool_event` that are the item of an agent's list from which a hidden task was made."""
+
 _IS_CAUSE = f"""(reason IS 'forgotten' OR n IN (SELECT message FROM spent_message) OR scope = '{PRIVATE}' AND (
     EXISTS (SELECT 1 FROM memory AS old WHERE old.successor = memory.n) OR EXISTS (
         SELECT 1 FROM journal WHERE entity = 'memory' AND subject = memory.n AND before ->> 'scope' != '{PRIVATE}'
@@ -48,8 +58,10 @@ def hidden_among(connection: Connection, numbers: Iterable[int]) -> set[int]:
 
 
 def cites_hidden(connection: Connection, memory: MemoryRecord) -> bool:
-    """Whether it was made from a hidden memory, which its earlier versions may then still quote."""
+    """Whether it was made from a hidden memory or listed a hidden task, which its earlier versions may still quote."""
     sources = column(connection, "SELECT source FROM provenance WHERE derived = ?", memory.n)
+    if memory.kind == "handoff":
+        sources += column(connection, "SELECT derived FROM provenance WHERE source = ?", memory.n)
     return bool(hidden_among(connection, sources))
 
 
@@ -123,6 +135,13 @@ def _giving_away(connection: Connection, cause: MemoryRecord) -> list[MemoryReco
             gives_away = source in numbers and is_merge(connection, n)
         if gives_away:
             found[n] = made
+    # A task from an agent's list is made from the handoff that lists it.
+    listing = f"n IN (SELECT source FROM provenance WHERE derived {_AMONG}) AND +kind = 'handoff'"
+    for handoff in select(connection, MemoryRecord, listing, as_json(numbers)):
+        sql = f"SELECT before ->> 'text' FROM journal WHERE entity = 'memory' AND subject {_AMONG}"
+        wordings = [each.text for each in own] + column(connection, sql, as_json(numbers))
+        if any(each and each in handoff.text for each in wordings):
+            found[handoff.n] = handoff
     return list(found.values())
 
 

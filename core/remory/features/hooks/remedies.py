@@ -44,7 +44,8 @@ def earlier_remedy(connection: Connection, failure: Signal, scope: str, conversa
         steps = [_step(kind, subject) for _, kind, subject in after[:end] if subject != command]
         sql = (
             "SELECT fact FROM memory CROSS JOIN lifted ON message = n "
-            "WHERE conversation = ? AND +time BETWEEN ? AND ? ORDER BY time"
+            "WHERE conversation = ? AND +time BETWEEN ? AND ? "
+            "AND (SELECT kind FROM memory WHERE n = fact) NOT IN ('task', 'profile') ORDER BY time"
         )
         notes = column(connection, sql, earlier, time, after[end][0] + _MINUTES_AFTER)
         if (steps := list(dict.fromkeys(filter(None, steps)))) or notes:

@@ -116,7 +116,10 @@ def follow_events(batch: Batch, handoff: MemoryRecord, conversation: str, events
     )
     where = "n IN (SELECT derived FROM provenance WHERE source = ?) AND +kind = 'task'"
     for task in select(connection, MemoryRecord, where, handoff.n):
-        if left.pop(task.text, None) is None and task.is_live(batch.now) and task.origin == EPISODE:
+        # One that somebody has reworded or moved is theirs, and no longer follows the list.
+        listed = _first_text(connection, task)
+        is_off_list = left.pop(listed, None) is None and listed == task.text and task.scope == scope
+        if is_off_list and task.is_live(batch.now) and task.origin == EPISODE:
             batch.edit(task, task.retire("dropped", batch.now))
     others = [task for task in _open_tasks(connection, batch.now) if task.scope == scope]
     title = _title(branch) if left and (branch := _checked_out(connection, conversation)) else None
@@ -125,6 +128,11 @@ def follow_events(batch: Batch, handoff: MemoryRecord, conversation: str, events
             draft = editing.blank(EPISODE, batch.now, scope, text)
             task = batch.insert(draft._replace(kind="task", time=time, title=title, expires=time + TASK_DAYS * DAY))
             editing.cite(connection, task.n, [handoff.n])
+
+
+def _first_text(connection: Connection, task: MemoryRecord) -> str:
+    sql = "SELECT before ->> 'text' FROM journal WHERE entity = 'memory' AND subject = ? ORDER BY n"
+    return next(filter(None, column(connection, sql, task.n)), task.text)
 
 
 def _open_tasks(connection: Connection, now: int) -> list[MemoryRecord]:
