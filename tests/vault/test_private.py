@@ -196,3 +196,26 @@ def test_kept_secrets_of_format_1_become_private(engine, tmp_path):
             assert vault.agent().listed(status="any") == ["Dana has a key"]
             assert "the mat" not in str(vault.agent().call("history", id=edited))
             assert vault.call("verify").get("problems", []) == []
+
+
+def test_the_owners_codes_of_format_1_become_private(engine):
+    codes, others = ["The front door code is 739154", "保险箱密码 8821"], ["The door code changes in 2027"]
+    with engine.engine._vault.change("owner", "remember") as batch:
+        for text in codes + others:
+            batch.insert(blank("owner", batch.now, "global", text))
+    with engine.database.write() as connection:
+        v2._make_owners_codes_private(connection)
+    assert set(engine.listed(scope="private")) == set(codes) and engine.agent().listed() == others
+    assert engine.call("verify").get("problems", []) == []
+
+
+@pytest.mark.parametrize("scope", ["global", None])
+def test_the_export_of_one_scope_keeps_the_turn_of_a_private_note_from_agents(engine, tmp_path, scope):
+    _, _, note, _ = converse(engine)
+    engine.call("update", id=note, scope="private")
+    engine.call("export", path=str(tmp_path / "some.jsonl"), scope=scope)
+    with InProcess(elsewhere(engine.engine.home)) as other:
+        other.call("import", path=str(tmp_path / "some.jsonl"), wait=True)
+        assert set(other.agent().listed(status="any")) == {"The build is green.", "I live in Leeds."}
+        assert SAID in other.listed(kind="message", scope="private" if scope else "global")
+        assert other.call("verify").get("problems", []) == []

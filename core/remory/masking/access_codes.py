@@ -19,7 +19,8 @@ _NUMBER_NAME = (
     rf"bank account|routing|(?:credit |debit )?card) (?:number|no)|(?:{_LOCKED}|{_PURPOSE})(?:'s)?[ -]{_CODE}|"
     rf"{_CODE} (?:for|to|of|on|at) (?:[\w'-]{{1,30}} ){{0,4}}?{_LOCKED}|"
     rf"{_LOCKED}(?: [\w'-]+){{1,2}} {_CODE}(?= is|:)|"
-    rf"(?:keypad|padlock|lockbox|key ?safe|combination|combo)(?= is|:)|"
+    rf"(?:keypad|padlock|lockbox|key ?safe|combination|combo|(?:bike|bicycle|door|gate) lock)(?= is|:)|"
+    rf"{_LOCKED} keypad|"
     rf"{_LOCKED} (?:[\w'-]{{1,30}} ){{0,3}}?(?:opens|unlocks|disarms) with|"
     rf"(?:open|unlock|disarm) (?:[\w'-]{{1,30}} ){{0,3}}?{_LOCKED})"
 )
@@ -57,7 +58,7 @@ _DESCRIBES = re.compile(
 # Technical senses of the names above.
 _OTHER_SENSE = re.compile(
     r"\b(?:gpio|pinout|header|connector|arduino|error|status|exit|http|zip|postal|post|area|country|source|version)\b"
-    r"|错误|状态码|引脚|针脚|邮编|版本"
+    r"|\b(?:we|i|always|never|please) pin \d|错误|状态码|引脚|针脚|邮编|版本"
 )
 _CHINESE = re.compile(
     r"(?:密码|密碼|口令|暗码|pin ?码?|puk ?码?|cv[vc]|(?:门禁|門禁|开门|开锁|解锁|门锁|撤防|安全|恢复|备用)[码碼]|门禁|"

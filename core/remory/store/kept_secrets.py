@@ -12,6 +12,7 @@ from remory.operations.fields import PRIVATE
 from remory.store.records import MemoryRecord, unpack
 
 KEPT_SECRET = "kept-secret"
+"""In format 1, the tag of a memory that held a secret on purpose."""
 
 _TEXTS = ("text", "title", "topic", "cue", "path", "note", "relation", "anchor", "task")
 _REQUIRED = ("text", "path", "relation")

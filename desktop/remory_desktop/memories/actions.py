@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from remory.errors import InvalidInput, RemoryError
 from remory.operations.base import Operation
+from remory.operations.fields import PRIVATE
 from remory.operations.history import Undo
 from remory.operations.memories import BringBack, Changed, Forget, Memory, Merged, Update
 from remory.operations.review import Review
@@ -49,6 +50,8 @@ class Actions(QObject):
     def toggle_pin(self, memory: Memory) -> None:
         if is_pinned(memory):
             self._change([Update(id=memory.id, priority=_ORDINARY)], self.tr("No longer pinned."))
+        elif memory.scope == PRIVATE:
+            self._change([Update(id=memory.id, priority=_PINNED)], self.tr("Pinned. Agents still cannot see it."))
         else:
             said = self.tr("Pinned. Agents get it at the start of every conversation in its scope.")
             self._change([Update(id=memory.id, priority=_PINNED)], said)

@@ -52,6 +52,10 @@
       <translation>已置顶。在其范围内，智能体每次对话开始时都会得到它。</translation>
     </message>
     <message>
+      <source>Pinned. Agents still cannot see it.</source>
+      <translation>已置顶。智能体仍然看不到它。</translation>
+    </message>
+    <message>
       <source>Saved.</source>
       <translation>已保存。</translation>
     </message>

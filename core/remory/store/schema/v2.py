@@ -1,6 +1,7 @@
 """Format 2 of the vault."""
 
 from remory.base.clock import system_clock
+from remory.masking.access_codes import holds_access_code
 from remory.operations.fields import PRIVATE
 from remory.store import effects, withheld
 from remory.store.database import Connection, column
@@ -8,8 +9,6 @@ from remory.store.editing import make_private
 from remory.store.journal import Batch
 from remory.store.kept_secrets import KEPT_SECRET, was_kept_secret
 from remory.store.records import MemoryRecord, from_state, memories_by_number, select
-
-"""In format 1, the tag of a memory that held a secret on purpose."""
 
 # Erasing follows the tables' declarations instead.
 _ERASING_TRIGGERS = (
@@ -73,6 +72,7 @@ def apply(connection: Connection) -> None:
         connection.execute(sql)
     # These read the tables as today's code does, so they come after every change to them.
     _make_kept_secrets_private(connection)
+    _make_owners_codes_private(connection)
     withheld.rebuild(connection)
 
 
@@ -95,4 +95,17 @@ def _make_kept_secrets_private(connection: Connection) -> None:
                 make_private(batch, memory)
             else:
                 batch.update_through([memory, memory._replace(scope=PRIVATE), memory])
+        effects.at_end_of_batch(batch)
+
+
+def _make_owners_codes_private(connection: Connection) -> None:
+    """Moves there the PINs and lock codes that the owner stored, as storing them now would."""
+    sql = (
+        "SELECT n, concat_ws(': ', title, text) FROM memory WHERE origin = 'owner' AND kind != 'message' AND scope != ?"
+    )
+    if found := [n for n, text in connection.execute(sql, (PRIVATE,)).fetchall() if holds_access_code(text)]:
+        batch = Batch(connection, "upgrade", "update", system_clock())
+        for n in found:
+            if (memory := memories_by_number(connection, [n])[n]).scope != PRIVATE:
+                make_private(batch, memory)
         effects.at_end_of_batch(batch)

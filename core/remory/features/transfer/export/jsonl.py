@@ -8,6 +8,7 @@ from remory import __version__
 from remory.features.transfer.export.lines import MARK, TIMES, VERSION, encoded, in_utc
 from remory.operations.fields import PRIVATE
 from remory.store.database import Checkpoint, Connection, column, scalar
+from remory.store.editing import as_private
 from remory.store.journal import MAKER, WITH_MAKERS
 from remory.store.records import MemoryRecord, from_state, select, unpack
 from remory.store.table import FieldType, Lines
@@ -28,6 +29,9 @@ class Snapshot:
         self.counts: Counter[str] = Counter()
         """Of the lines so far, by type."""
         self.with_secrets: set[int] = set()
+        # What hides these from agents stays behind, so they travel as private memories.
+        sql = "SELECT withheld.memory FROM withheld CROSS JOIN memory ON n = cause WHERE scope != ?"
+        self._hidden_from_outside = set(column(connection, sql, scope))
 
     def lines(self, now: int) -> Iterator[bytes]:
         yield encoded({MARK: VERSION, "remory": __version__, "exported": in_utc(now), "scope": self._scope})
@@ -90,6 +94,8 @@ class Snapshot:
         yield self._state("memory", memory, *change)
 
     def _state(self, line_type: str, memory: MemoryRecord, time: int, actor: str, operation: str) -> _Fields:
+        if memory.n in self._hidden_from_outside:
+            memory = as_private(memory)
         if memory.scope == PRIVATE:
             self.with_secrets.add(memory.n)
         fields: _Fields = {"type": line_type, **memory._asdict(), "n": None, "wording": None, "successor": None}
