@@ -6,6 +6,7 @@ the same vault gives the same bytes and prompt caches hit. What the query adds c
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from remory.base.clock import to_datetime
 from remory.base.settings import Settings
@@ -90,13 +91,17 @@ class Block:
         for heading, text in owners_texts:
             # Half at most, so that a long text leaves room for pinned memories.
             self._add(heading, "", _first_sentences(text, self._room // 2 if memories or handoff else self._room))
-        self._add_pinned([memory for memory in memories if heading_of(memory) == PINNED])
-        others = [memory for memory in memories if heading_of(memory) != PINNED and memory != handoff]
+        headings = {memory.n: heading_of(memory) for memory in memories}
+        for older, newer in pairwise(reversed(memories)):
+            if {older.n, newer.n} <= self.disputed and newer.time >= older.time and headings[newer.n] != PINNED:
+                headings[newer.n] = headings[older.n]  # the sides of a dispute stay together, the newer first
+        self._add_pinned([memory for memory in memories if headings[memory.n] == PINNED])
+        others = [memory for memory in memories if headings[memory.n] != PINNED and memory != handoff]
         if handoff and handoff not in self.key:
             self._add_handoff(handoff, min(self._room // 3 if others else self._room, _LONGEST_HANDOFF))
         for memory in others:
             if self._room > _SHORTEST_ENTRY:
-                self._add_key(heading_of(memory), memory, self._label(memory), _LONGEST_ENTRY)
+                self._add_key(headings[memory.n], memory, self._label(memory), _LONGEST_ENTRY)
         self._room += kept
 
     def _add_boot(self, memories: Sequence[MemoryRecord], room: int) -> None:
