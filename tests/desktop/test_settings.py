@@ -58,7 +58,7 @@ def test_each_type_is_applied_at_once_refused_clearly_and_reset(page, engine):
         assert "whole number from 50" in row.problem.message.text()
     type_in(row.editor, "1200")
     click(row.reset)
-    until(lambda: row.editor.text() == "900" and row.reset.isHidden() and row.problem.isHidden())
+    until(lambda: row.editor.text() == "2500" and row.reset.isHidden() and row.problem.isHidden())
     engine.call("change_settings", patch={"context.max_tokens": 70})
     until(lambda: row.editor.text() == "70")
 

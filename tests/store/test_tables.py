@@ -8,7 +8,7 @@ from remory.store.indexes import begin_rebuilding
 from remory.store.reads import LoggedQueries
 from remory.store.records import MemoryRecord, select
 
-MEMORY_COLUMN = re.compile(r".*memory.*|fact|message|derived|source|target|low|high|handoff|successor")
+MEMORY_COLUMN = re.compile(r".*memory.*|fact|message|derived|source|target|low|high|handoff|successor|cause")
 
 
 def test_every_table_is_declared_once(engine):

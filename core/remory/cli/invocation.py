@@ -13,7 +13,6 @@ from remory.cli import output, prompts
 from remory.client.http import Client, HttpClient
 from remory.client.in_process import owner_client
 from remory.errors import InvalidInput, Locked, NeedsPassphrase, RemoryError
-from remory.masking.private_spans import REASONS as LEFT_OUT
 from remory.operations.base import Operation, Result, ResultT
 from remory.operations.memories import Advised, Screened
 from remory.operations.vault import State, Status, VaultStatus
@@ -40,6 +39,15 @@ def _stop(engine: "subprocess.Popen[bytes]") -> None:
         engine.wait(_STOP_SECONDS)
     except subprocess.TimeoutExpired:
         engine.kill()
+
+
+def _warn_of_masking(kinds: list[str]) -> None:
+    from remory.masking.private_spans import REASONS  # slow to import
+
+    if secrets := [kind for kind in kinds if kind not in REASONS]:
+        output.warn(f"Secrets were masked: {', '.join(secrets)}.", "`remory remember` keeps them.")
+    for kind in filter(kinds.__contains__, REASONS):
+        output.warn(f"Left out: {REASONS[kind]}.", "Only the scope private keeps such text.")
 
 
 class Invocation(contextlib.ExitStack):
@@ -105,11 +113,8 @@ class Invocation(contextlib.ExitStack):
             output.show_json(result.to_json())
         else:
             view(result)
-            masked = result.masked if isinstance(result, Screened) else []
-            if secrets := [kind for kind in masked if kind not in LEFT_OUT]:
-                output.warn(f"Secrets were masked: {', '.join(secrets)}.", "`remory remember` keeps them.")
-            for kind in filter(masked.__contains__, LEFT_OUT):
-                output.warn(f"Left out: {LEFT_OUT[kind]}.", "Only the scope private keeps such text.")
+            if isinstance(result, Screened) and result.masked:
+                _warn_of_masking(result.masked)
             if isinstance(result, Screened) and result.made_private:
                 output.warn(
                     "It holds a secret, so it is kept whole in the scope private, which no agent can see.",

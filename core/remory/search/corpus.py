@@ -63,7 +63,8 @@ class LimitedCorpus(Corpus):
         self.centre_sample = self._slots[:: self.count // _CENTRE_SAMPLE + 1]
 
     def speakers(self) -> Iterable[str]:
-        names = list(self.index.codes["speaker"])
+        if len(names := list(self.index.codes["speaker"])) == 1:
+            return ()
         codes, firsts = np.unique(self.index.columns.speaker[self._slots], return_index=True)
         return filter(None, (names[code] for code in codes[np.argsort(firsts)]))
 

@@ -93,7 +93,7 @@ class Searcher:
         reranks = deep and self.models.reranker is not None and _reads_as_english(text)
         count = max(limit, _RERANK_DEPTH if reranks else calibration.LEADERS)
         # The model works on the query while the keywords are looked up.
-        embedded = self._embedded[text] = self._embedded.get(text) or _QUERY_THREADS.submit(self._embed, text)
+        embedded = self.start_embedding(text)
         while (outcome := self._rank(text, embedded, wanted, count, reranks)) is None:
             wait([embedded])
         outcome.notice = notice = embedded.result().notice
@@ -105,6 +105,12 @@ class Searcher:
         scored = [replace(found, score=score) for found, score in zip(outcome.found, scores, strict=True)]
         outcome.found = scored[:limit]
         return outcome
+
+    def start_embedding(self, text: str) -> Future[_Embedded]:
+        """Has the model work on a query, once however often it is searched."""
+        if text not in self._embedded:
+            self._embedded[text] = _QUERY_THREADS.submit(self._embed, text)
+        return self._embedded[text]
 
     def _embed(self, text: str) -> _Embedded:
         if (embedder := self.models.embedder) is None:

@@ -106,7 +106,7 @@ def test_a_vault_with_an_unusable_setting_opens_and_the_setting_can_be_set_again
     tamper(home, f"UPDATE setting SET value = '{stored}' WHERE key = 'context.max_tokens'")
     with InProcess() as engine:
         values = engine.call("settings")["values"]
-        assert (values["context.max_tokens"], values["context.identity"]) == (900, "Ann")
+        assert (values["context.max_tokens"], values["context.identity"]) == (2500, "Ann")
         assert "context.max_tokens was edited" in engine.call("verify")["problems"][0]["message"]
         engine.call("change_settings", patch={"context.max_tokens": 600})
         assert engine.call("settings")["values"]["context.max_tokens"] == 600

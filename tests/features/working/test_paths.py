@@ -105,7 +105,7 @@ def test_boot_memories_open_every_context_and_each_agent_gets_only_its_own(engin
     engine.remember("Long rules. " * 900, path="boot/agent")
     engine.remember("Sandboxes have no network.", path="boot/agent/codex")
     given = codex.call("context")
-    assert given["text"].splitlines()[2] == "## Boot memories" and given["tokens"] <= 900
+    assert given["text"].splitlines()[2] == "## Boot memories" and given["tokens"] <= 2000
     assert [given["text"].count(each) for each in ("Be brief.", "Sandboxes", "</remory-context>")] == [1, 1, 1]
     assert "Pinned" in given["text"]
     assert "Sandboxes" not in engine.agent("gemini").call("context", query="Sandboxes have no network")["text"]

@@ -20,19 +20,21 @@ cleanup_sessions() stats() decay_run() learning_run() ask_pending(limit=10) answ
 import_markdown(filepath?)
 """
 VECRECALL = """
-mp_add(content topic="general" wing? importance? session_id? ui_summary?) mp_add_batch(items)
+mp_add(content topic="general" wing? importance? session_id? ui_summary? memory_type?) mp_add_batch(items)
 mp_update(memory_id content? topic? importance? ui_summary?) mp_update_importance(memory_id importance)
 mp_delete(memory_id) mp_prune(min_importance? older_than_days? wing? dry_run=true) mp_reindex()
-mp_search(query n=10 min_score=0.0 hybrid?) mp_build_context(current_query="" load_l2=true load_l3?)
-mp_l1_moments(n=15) mp_l2_context(query threshold=0.55) mp_l3_deep(query n=20) mp_fuzzy_recall(hint n=5)
+mp_search(query n=10 min_score=0.0 hybrid? mode? acceptance_query? memory_type?)
+mp_build_context(current_query="" load_l2=true load_l3? hybrid? mode? memory_types?)
+mp_l1_moments(n=15) mp_l2_context(query threshold=0.55 hybrid?) mp_l3_deep(query n=20 hybrid? mode?)
+mp_fuzzy_recall(hint n=5)
 mp_list_wings() mp_list_topics(wing?) mp_list_memories(wing? topic? limit=50 offset=0 full? sort="importance")
 mp_browse_wing(wing limit=20) mp_browse_topic(topic wing? limit=20) mp_get_memory(memory_id)
 mp_link(source_id target_id link_type="related" weight=1.0) mp_diary_write(agent_name content topic="diary")
-mp_diary_read(agent_name query? n=10) mp_archive_session(messages session_id? wing? topic="session") mp_stats()
-mp_health() mp_verify(wing?) mp_export_wing(wing output_path?) mp_import_json(path) mp_set_identity(identity)
-mp_set_wing(wing) mp_set_l2_threshold(threshold) mp_format_prompt(current_query="" load_l2=true)
+mp_diary_read(agent_name query? n=10) mp_archive_session(messages session_id? wing? topic="session" granularity="turn")
+mp_stats() mp_health() mp_verify(wing?) mp_export_wing(wing output_path?) mp_import_json(path) mp_set_identity(identity)
+mp_set_wing(wing) mp_set_l2_threshold(threshold) mp_format_prompt(current_query="" load_l2=true hybrid?)
 """
-MEM = {"id", "wing", "topic", "importance", "timestamp", "ui_summary", "content_preview"}
+MEM = {"id", "wing", "topic", "importance", "timestamp", "ui_summary", "content_preview", "memory_type"}
 
 
 def session(api, path, script, token=None, mode="auto"):

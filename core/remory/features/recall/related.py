@@ -10,7 +10,7 @@ from remory.features.recall.searching import searcher
 from remory.features.recall.settings import MAX_DISPLAY_ITEMS, MIN_DISPLAY_SCORE
 from remory.language.announcements import amends, numbers_in
 from remory.language.own_words import typed_text, written_text
-from remory.language.speech_acts import asks_something, governing_terms, states_something
+from remory.language.speech_acts import asks_something, governing_terms, is_order, is_question, states_something
 from remory.search.query import without_pasted_lines
 from remory.search.searcher import Found, Outcome, Searcher
 from remory.search.selection import Filter, select_memories
@@ -41,12 +41,14 @@ def find_related(call: Call, prompt: str, wanted: Filter, *, deep: bool) -> Outc
     search, settings = searcher(call, deep), call.vault.settings
     limit, least = settings[MAX_DISPLAY_ITEMS], settings[MIN_DISPLAY_SCORE]
     notes = replace(wanted, without_messages=True)
+    for text in (without_pasted_lines(prompt), *(parts := _parts(prompt))):
+        search.start_embedding(text)
     outcome = search.search(prompt, notes, limit, deep=deep)
     found = list(outcome.found)
-    if asks_something(prompt):
+    if "message" in search.index.codes["kind"] and asks_something(prompt):
         found += _exchanges(call, search, prompt, wanted, limit, deep)
     found.sort(key=lambda each: -each.score)
-    for part in _parts(prompt):
+    for part in parts:
         for best in search.search(part, notes, 1).found:
             found.insert(1, _doubted(best, _PART_DOUBT))
     found = [_doubted(each, _UNSURE_DOUBT) if _is_unsure(each.memory) else each for each in found]
@@ -139,11 +141,12 @@ def _is_read(call: Call, turn: MemoryRecord) -> bool:
 
 
 def _parts(prompt: str) -> list[str]:
-    """Returns the sentences and steps of a prompt that has several. Of many, the first and the last."""
+    """Returns the requests in a prompt that has several, or much else. Of many, the first and the last."""
     parts = [part for each in sentences_of(without_pasted_lines(prompt)) for part in _NEXT_PART.split(each)]
     parts = [part for part in parts if len(content_stems(part)) >= _SHORTEST_PART]
-    half = _MOST_PARTS // 2
-    return list(dict.fromkeys((*parts[:half], *parts[-half:]))) if len(parts) > 1 else []
+    requests, half = [part for part in parts if is_order(part) or is_question(part)], _MOST_PARTS // 2
+    is_mixed = len(requests) > 1 or len(parts) > 2
+    return list(dict.fromkeys((*requests[:half], *requests[-half:]))) if is_mixed else []
 
 
 def _governing_rules(call: Call, prompt: str, wanted: Filter) -> list[MemoryRecord]:

@@ -124,8 +124,8 @@ class OpenCodeReader(Reader):
             return
         stamp = object_in(record, "time").get("created")
         # A fork copies its parent's messages under new ids, with their old times.
-        is_copy = (time_of(stamp) or self.state["created"]) < self.state["created"]
-        if not is_copy and record.get("summary") is not True:
+        is_copy = 0 < (time_of(stamp) or 0) < self.state.get("created", 0)
+        if not is_copy and record.get("summary") is not True and "parts" in record:
             yield from self._turns(str(record["id"]), self._said(record.get("role"), record["parts"]), stamp)
 
     def _said(self, role: object, parts: list[Record]) -> list[Said]:
