@@ -28,8 +28,6 @@ _SPARE_RESULTS = 10
 _MOST_PARTS, _SHORTEST_PART = 4, 2
 _PART_DOUBT = 0.6
 """A prompt of several parts has more chances of a false match, so a part's odds count for less."""
-_UNSURE_DOUBT = 0.1
-"""Many unsure notes were only meant for their moment, so one must match plainly."""
 _NEXT_PART = re.compile(r"[;；]|,? (?:and )?(?:then|also|after that) |, and |，(?:然后|另外|顺便|再|还有)")
 _MOST_RULES = 2
 _AMENDING_TURNS, _LONGEST_AMENDMENT = 3, 200
@@ -51,11 +49,10 @@ def find_related(call: Call, prompt: str, wanted: Filter, *, deep: bool) -> Outc
     for part in parts:
         for best in search.search(part, notes, 1).found:
             found.insert(1, _doubted(best, _PART_DOUBT))
-    found = [_doubted(each, _UNSURE_DOUBT) if _is_unsure(each.memory) else each for each in found]
-    found += (Found(rule, least, {}) for rule in _governing_rules(call, prompt, notes) if not _is_unsure(rule))
+    found += (Found(rule, least, {}) for rule in _governing_rules(call, prompt, notes))
     distinct: dict[int, Found] = {}
     for each in found:
-        if each.score >= least and is_current(each):
+        if each.score >= least and is_current(each) and not _is_unsure(each.memory):
             distinct.setdefault(each.memory.n, each)
     outcome.found = list(distinct.values())
     return outcome
@@ -103,6 +100,7 @@ def _is_amended(connection: Connection, note: MemoryRecord) -> bool:
 
 
 def _is_unsure(memory: MemoryRecord) -> bool:
+    """Whether it is a note that may have been meant only for its moment. Those are left to `recall`."""
     return memory.origin == EXTRACTION and memory.confidence < extracted_facts.SURE_CONFIDENCE
 
 
