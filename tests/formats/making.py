@@ -47,6 +47,8 @@ def _fill(engine):
     engine.call("undo", batch=engine.call("remember", text="Undone")["batch"])
     engine.call("change_settings", patch={"context.identity": "Sam"})
     engine.call("issue_token", name="reader", read_only=True, scopes=["global"])
+    engine.remember("The door code is 4711")
+    engine.remember("Prune the apple trees", kind="task", scope="project:orchard")
     engine.call("mute", id=heron, scope="project:orchard")
     engine.call("alias", name="Ann", alias="Annie")
     engine.call("constrain", text="Leave the lock file alone", files="*.lock")

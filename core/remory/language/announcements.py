@@ -40,6 +40,7 @@ _NEXT_STEP = regex(
 _CHANGES_A_VALUE = regex(
     r"\b(?:make|change|set|raise|lower|bump|instead|actually)\b|改[成为到]|换成|调[成到]", re.IGNORECASE
 )
+_ERRAND = regex(r"\bmy (?!branch|pr\b|commit|change|test|patch|fork)|我的(?!分支|代码|提交)|我家", re.IGNORECASE)
 _NUMBER = regex(r"(?<![\w.])\d+(?:\.\d+)*", re.ASCII)
 
 
@@ -71,3 +72,8 @@ def amends(reply: str, statement: str) -> bool:
     """Whether the reply names one of the statement's numbers and asks for another: "30 is too few, make it 50"."""
     old, named = numbers_in(statement), numbers_in(reply)
     return bool(named & old and named - old and _CHANGES_A_VALUE.search(reply)) and not is_question(reply)
+
+
+def is_work(task: str) -> bool:
+    """Whether it is work on the project, and not a question or the person's own errand."""
+    return not (_ERRAND.search(task) or task.endswith(("?", "？")))

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from remory.language import spans
-from remory.language.announcements import announced, steps_of
+from remory.language.announcements import announced, is_work, steps_of
 from remory.language.own_words import typed_text, written_text
 from remory.masking.findings import MARKER
 from remory.models.base import Labelled, Turn
@@ -32,7 +32,6 @@ _MARK = regex(
     rf"|([1-5A-Ea-e])(?:[)）、：]|[.:](?!\w)|\.(?=[{HAN}])))\**\s*"
 )
 _PUT_OFF = regex(r"(?<!from )\b(?:tomorrow|tmrw|next (?:time|session))\b|(?:明天|下次)[先再接继]", re.IGNORECASE)
-_ERRAND = regex(r"\bmy (?!branch|pr\b|commit|change|test|patch|fork)|我的(?!分支|代码|提交)|我家", re.IGNORECASE)
 _BINDING = ("rule", "preference", "decision")
 _LASTING = regex(
     r"\b(?:always|never|ever|every|only|must|forbidden|banned|from now on|going forward|by default)\b"
@@ -172,12 +171,7 @@ def _with_announced(turn: Turn, labelled: Labelled, notes: list[Note]) -> list[N
 
 
 def _tasks(work: str) -> Iterator[Note]:
-    return (Note("task", step, _TASK) for step in steps_of(work) if _is_work(step))
-
-
-def _is_work(task: str) -> bool:
-    """Whether it is work on the project, and not a question or the person's own errand."""
-    return not (_ERRAND.search(task) or task.endswith(("?", "？")))
+    return (Note("task", step, _TASK) for step in steps_of(work) if is_work(step))
 
 
 def _overlap(one: spans.LabelledSpan, other: spans.LabelledSpan) -> bool:

@@ -257,7 +257,7 @@ def test_an_end_counts_in_every_project_of_the_conversation(engine, talk, tmp_pa
 
 
 def test_a_start_gets_the_handoff_of_a_conversation_whose_end_was_lost(talk):
-    talk().said(*WORK)
+    talk().said("We decided to paint the gate red.")
     talk().end()
-    talk(id="c2").said("We decided to paint the door green. We still need to buy the paint.")
+    talk(id="c2").said("We decided to paint the door green.")
     assert "door green" in talk("codex", "c3").start()

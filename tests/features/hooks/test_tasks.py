@@ -74,7 +74,9 @@ def test_an_aside_does_not_displace_unfinished_work_but_going_on_with_it_does(en
     work.end()
     for number in range(4):
         aside = talk(id=f"aside{number}")
-        aside.said("Fix the typo in the readme, please.", f"I fixed typo{number} in the readme.")
+        aside.said(
+            "Fix the typo in the readme, please.", f"I fixed typo{number} in the readme. Next step: a spell check."
+        )
         aside.end()
     assert "port the exporter" in talk(id="next").start()
     more = talk(id="more")

@@ -127,17 +127,18 @@ def _without_rejected(turns: list[MemoryRecord]) -> list[MemoryRecord]:
 
 
 def _is_beside_unfinished_work(connection: Connection, episode: Episode, summary: Summary, now: int) -> bool:
-    """Whether it leaves nothing open, and has nothing to do with what the handoff that is given now leaves open."""
+    """Whether it has nothing to do with what the handoff that is given now leaves open."""
     where = f"{_ACTIVE_IN_SCOPE} AND n IS NOT ? AND {LIVE} ORDER BY time DESC"
     given = min(
         select(connection, MemoryRecord, where, episode.scope, episode.handoff, now), key=is_aside, default=None
     )
-    if not given or is_aside(given) or f"{OPEN_ITEMS}:" in summary.text:
+    if not given or is_aside(given):
         return False
     sql = "SELECT text FROM memory INDEXED BY memory_tasks WHERE kind = 'task' AND status = 'active' AND scope = ?"
-    left = " ".join([given.text.partition(f"{OPEN_ITEMS}:")[2], *column(connection, sql, episode.scope)]).strip()
+    earlier_tasks = column(connection, f"{sql} AND time <= ?", episode.scope, given.time)
+    left = " ".join([given.text.partition(f"{OPEN_ITEMS}:")[2], *earlier_tasks]).strip()
     is_uncommitted = given.text.startswith("Request") and "Edited " in given.text and "Commit" not in given.text
-    said = re.sub(r"(?m)^\w+: ", "", summary.text)
+    said = re.sub(r"(?mi)^[\w ]+: |\b(?:still|needs?)\b", "", summary.text)
     return bool(left or is_uncommitted) and len(content_terms(left) & content_terms(said)) < 2
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from remory.language.announcements import is_work
 from remory.text.sentences import sentences_of
 
 Topic = Literal["decision", "error", "change", "open"]
@@ -128,7 +129,7 @@ def _topic(sentence: str, by_user: bool) -> Topic | None:
     if _NO_STATEMENT.search(sentence):
         return None
     if _OPEN.search(sentence) and not _NOTHING_OPEN.search(sentence):
-        return "open"
+        return "open" if is_work(sentence) else None
     if _DECIDED.search(sentence) or (by_user and _DIRECTED.search(sentence)):
         return "decision"
     if _CHANGED.search(sentence):
