@@ -126,7 +126,8 @@ def _exchanges(call: Call, search: Searcher, prompt: str, wanted: Filter, limit:
         if turn.text in seen or is_chatter(turn.text) or not (found.question or states_something(turn.text)):
             continue
         seen.add(turn.text)
-        if turn.n not in noted or found.stale:
+        # An unsure note cannot stand for its turn.
+        if found.stale or all(_is_unsure(notes[n]) and n not in wanted.without_memories for n in noted.get(turn.n, ())):
             yield found
         else:
             own = (notes[n] for n in noted[turn.n] if notes[n].scope == turn.scope and n not in wanted.without_memories)
