@@ -9,7 +9,7 @@ translate = QCoreApplication.translate
 
 # The first prefix that fits decides.
 _GROUPS = {
-    "general": ("language", "context.identity"),
+    "general": ("language", "shortcut", "lock_with_screen", "context.identity"),
     "models": ("embedding.", "view_llm."),
     "backup": ("backup.",),
     "notifications": ("notif",),
@@ -23,6 +23,7 @@ _GROUPS = {
 }
 
 _NAMES = {
+    "lock_with_screen": "Lock when the screen locks",
     "embedding.file": "Search model: file",
     "embedding.base_url": "Search model: endpoint",
     "embedding.model": "Search model: name",

@@ -12,6 +12,10 @@
       <translation>关于你</translation>
     </message>
     <message>
+      <source>Agents can neither recall nor remember from then until you unlock Remory. Linux only</source>
+      <translation>此后智能体既不能回忆也不能记录，直到你解锁 Remory。仅限 Linux</translation>
+    </message>
+    <message>
       <source>Agents to capture</source>
       <translation>要采集的智能体</translation>
     </message>
@@ -348,6 +352,10 @@
       <translation>限制置顶记忆的数量</translation>
     </message>
     <message>
+      <source>Lock when the screen locks</source>
+      <translation>锁屏时一并锁定</translation>
+    </message>
+    <message>
       <source>Lowest score of a related memory</source>
       <translation>相关记忆的最低得分</translation>
     </message>
@@ -504,6 +512,10 @@
       <translation>由包含全部查询词的记忆平分</translation>
     </message>
     <message>
+      <source>Shortcut</source>
+      <translation>快捷键</translation>
+    </message>
+    <message>
       <source>Show memory text</source>
       <translation>显示记忆内容</translation>
     </message>
@@ -574,6 +586,10 @@
     <message>
       <source>The importance from which a memory is in every context that has room</source>
       <translation>重要性达到此值的记忆，只要放得下就会进入每个上下文</translation>
+    </message>
+    <message>
+      <source>The keys that open the box to ask or note, from any program. Empty for none</source>
+      <translation>在任何程序中按下即可提问或记录。留空则不使用</translation>
     </message>
     <message>
       <source>The language of the windows, questions and diaries</source>

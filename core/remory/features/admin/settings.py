@@ -36,6 +36,26 @@ MORNING_TIME = Setting(
 )
 
 
+_KEYS = re.compile(r"((?:Meta\+)?(?:Ctrl\+)?(?:Alt\+)?)(?:Shift\+)?(?:(F[1-9]|F1[0-2])|[A-Z0-9]|Space)")
+
+
+def _shortcut_problem(value: str) -> str | None:
+    if not value or ((keys := _KEYS.fullmatch(value)) and any(keys.groups())):
+        return None
+    return "Meta, Ctrl or Alt (in that order, then any Shift) with a capital letter, a digit or Space, or F1 to F12"
+
+
+SHORTCUT = Setting(
+    "shortcut",
+    "Ctrl+Alt+Space",
+    "The keys that open the box to ask or note, from any program. Empty for none",
+    problem=_shortcut_problem,
+)
+LOCK_WITH_SCREEN = Setting(
+    "lock_with_screen", False, "Agents can neither recall nor remember from then until you unlock Remory. Linux only"
+)
+
+
 _SHARE = re.compile(r"0(\.\d+)?|1(\.0+)?")
 
 
