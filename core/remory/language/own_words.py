@@ -3,6 +3,8 @@
 import re
 
 from remory.language.prose import FENCED, any_of
+from remory.store.origins import is_owners_words
+from remory.store.records import MemoryRecord
 from remory.text.patterns import regex
 
 _TYPED_CHARACTERS = 2500  # in a longer message, all but the first and last paragraph counts as pasted
@@ -136,6 +138,11 @@ def written_text(text: str) -> str:
     """Return an assistant's own prose, without code blocks and what it passes on from a page or a document."""
     text = _with_gaps(text)
     return _REPORTED.sub("\n", _without_paste(text, _end_of(_ANNOUNCES, text))).replace("\0\n", "").strip()
+
+
+def speakers_words(turn: MemoryRecord, longest: int | None = None) -> str:
+    """Return what the turn's speaker, a person or an assistant, wrote themselves in its first `longest` characters."""
+    return (typed_text if is_owners_words(turn) else written_text)(turn.text[:longest])
 
 
 def has_paste(text: str) -> bool:

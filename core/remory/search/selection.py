@@ -34,6 +34,7 @@ class Filter:
     archived: bool = False
     without_sources: tuple[str, ...] = ()
     without_messages: bool = False
+    without_unsure_notes: bool = False
     without_conversation: str | None = None
     without_memories: frozenset[int] = frozenset()
 
@@ -103,6 +104,8 @@ def _narrow(mask: Mask, index: Index, connection: Connection, wanted: Filter) ->
         mask &= index.among("kind", [wanted.kind])
     if wanted.without_messages:
         mask &= ~index.among("kind", ["message"])
+    if wanted.without_unsure_notes:
+        mask[extracted_facts.unsure_notes(connection, index.size)] = False
     if wanted.conversation:
         mask &= _in_conversation(index, wanted.conversation)
     if wanted.without_conversation:

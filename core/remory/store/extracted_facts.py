@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
 from remory.store.database import Connection, column, scalar
-from remory.store.origins import OWNERS_WORDS
+from remory.store.origins import EXTRACTION, OWNERS_WORDS
 from remory.store.records import (
     ORDINARY_PRIORITY,
     MemoryRecord,
@@ -16,6 +16,7 @@ from remory.store.records import (
     select,
     wording_of,
 )
+from remory.store.schema.v1 import UNSURE
 
 if TYPE_CHECKING:
     from remory.store.journal import Batch
@@ -26,6 +27,7 @@ REVISE = "revise"
 TASK_DAYS = 30
 """How long a task stays open when nobody speaks of it."""
 SURE_CONFIDENCE, UNSURE_CONFIDENCE = 0.8, 0.45
+_UNSURE_BELOW = 0.5  # as in `UNSURE`
 
 Staleness = Literal["outdated", "corrected", "forgotten"]
 
@@ -88,6 +90,25 @@ def _has_active_twin(connection: Connection, fact: MemoryRecord) -> bool:
 
 def is_assistants(memory: MemoryRecord) -> bool:
     return (memory.role or "").lower() == "assistant"
+
+
+def is_unpinned_note(memory: MemoryRecord) -> bool:
+    """Whether it is Remory's own note, which may give way to a later word. What was stored on purpose stays."""
+    return memory.origin == EXTRACTION and memory.priority >= ORDINARY_PRIORITY
+
+
+def is_unsure(memory: MemoryRecord) -> bool:
+    """Whether it is a note that may have been meant only for its moment. Those are left to `recall`."""
+    return is_unpinned_note(memory) and memory.confidence < _UNSURE_BELOW
+
+
+def unsure_notes(connection: Connection, below: int) -> list[int]:
+    """Returns the numbers, under `below`, of the active memories that are `is_unsure`."""
+    sql = (
+        f"SELECT n FROM memory INDEXED BY memory_unsure WHERE {UNSURE} AND origin = '{EXTRACTION}' "
+        f"AND +priority >= {ORDINARY_PRIORITY} AND +n < ?"
+    )
+    return column(connection, sql, below)
 
 
 def is_untouched(connection: Connection, memory: MemoryRecord) -> bool:

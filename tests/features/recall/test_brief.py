@@ -4,6 +4,7 @@ import pytest
 
 from remory.features.capture import ingest
 from remory.language.note_taking import Note
+from remory.store.records import MemoryRecord, new_id
 
 SHOP = "project:shop"
 
@@ -105,3 +106,15 @@ def test_each_part_of_a_prompt_is_read(engine):
     ids = {engine.remember(text, kind="note") for text in ("Zephyr gateway timeout: 9s", "Marmalade billing owner: Jo")}
     prompt = "Check the zephyr gateway timeout. Then tidy up the stylesheet colours. Who is marmalade billing owner?"
     assert set(engine.call("context", query=prompt)["related"]) == ids
+
+
+def test_an_unsure_note_takes_no_place_from_others_until_it_is_pinned(engine):
+    with engine.engine._vault.change(ingest.CAPTURE, "capture") as batch:
+        for place in ("shelf", "door", "lid", "rack"):
+            made = (0, new_id(), "fact", SHOP, "extraction", *[batch.now] * 3, f"glaze kiln {place}")
+            batch.insert(MemoryRecord(*made, confidence=0.45))
+    engine.remember("The glaze kiln is fired on Fridays, after the studio closes", kind="note", scope=SHOP)
+    assert "Fridays" in added(engine, "glaze kiln")
+    assert "shelf" not in engine.call("context", query="glaze kiln shelf", scope=SHOP)["text"]
+    engine.call("update", id=engine.hits("glaze kiln shelf")[0]["id"], priority=0)
+    assert "shelf" in engine.call("context", query="glaze kiln shelf", scope=SHOP)["text"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from remory.features.hooks.cleaning import both_ends
 from remory.features.hooks.summary_rules import HEADINGS, Topic, is_substantial, sentences, statements, without_orders
 from remory.features.hooks.tool_signals import Signal
-from remory.language.own_words import asks_to_relay, typed_text, without_own_output, written_text
+from remory.language.own_words import asks_to_relay, speakers_words, without_own_output
 from remory.store.origins import is_owners_words
 from remory.store.records import MemoryRecord
 from remory.text.words import content_terms, one_line
@@ -101,7 +101,7 @@ def _ranked(items: Sequence[Item], topic: Topic) -> list[Item]:
 
 def _words(turn: MemoryRecord) -> str:
     """Returns the speaker's own words. What they pasted or passed on is nobody's decision or open item."""
-    return both_ends((typed_text if is_owners_words(turn) else written_text)(turn.text), _READ_CHARACTERS)
+    return both_ends(speakers_words(turn), _READ_CHARACTERS)
 
 
 def _request(turns: Sequence[MemoryRecord]) -> tuple[str, int] | None:

@@ -13,7 +13,7 @@ from remory.base.clock import DAY
 from remory.features.hooks.summary_rules import sentences, statements
 from remory.features.hooks.tool_signals import Signal
 from remory.features.recall.brief import EPISODE
-from remory.language.own_words import typed_text, written_text
+from remory.language.own_words import speakers_words
 from remory.language.speech_acts import is_order, is_question
 from remory.store import editing
 from remory.store.database import Connection, column, scalar
@@ -161,7 +161,7 @@ def _turns_to_read(
 def _reports_in(turn: MemoryRecord) -> Iterator[Report]:
     if not ((by_owner := is_owners_words(turn)) or is_assistants(turn)):
         return
-    words = (typed_text if by_owner else written_text)(turn.text[:_READ_CHARACTERS])
+    words = speakers_words(turn, _READ_CHARACTERS)
     topics = {sentence: topic for topic, sentence in statements(words, by_user=by_owner)}
     for sentence, _ in sentences(words):
         for clause in re.split(r", but |, and |[;；]|，(?:但是?|不过)", sentence):
@@ -177,7 +177,7 @@ def _request_met_by(connection: Connection, reply: MemoryRecord) -> Report | Non
         return None
     where = f"conversation = ? AND time < ? AND +status = 'active' AND {OWNERS_WORDS} ORDER BY time DESC"
     request = select_one(connection, MemoryRecord, where, reply.conversation, reply.time)
-    asked = [sentence for sentence, _ in sentences(typed_text(request.text[:_READ_CHARACTERS]))] if request else []
+    asked = [sentence for sentence, _ in sentences(speakers_words(request, _READ_CHARACTERS))] if request else []
     if not request or len(asked) != 1 or is_negated(asked[0]) or _NOT_NOW.search(asked[0]):
         return None
     is_partial = any(topic == "open" for topic, _ in statements(reply.text[:_READ_CHARACTERS], by_user=False))

@@ -10,9 +10,7 @@ from remory.search.index import Index
 from remory.search.selection import Filter, select_memories
 from remory.store import extracted_facts
 from remory.store.database import Connection, column
-from remory.store.origins import EXTRACTION
 from remory.store.records import LIVE, ORDINARY_PRIORITY, MemoryRecord, as_json, memories_by_number, select
-from remory.store.schema.v1 import UNSURE
 from remory.store.withheld import HIDDEN
 from remory.vault.call import GLOBAL
 
@@ -41,10 +39,6 @@ _BY_WORTH = ("preference", "profile", "decision", "procedure", "insight", "fact"
 _TASKS_FIRST = 8
 _SAME_SUBJECT = 0.7
 _MOST_KEY_MEMORIES = 200
-_UNSURE_NOTES = (
-    f"SELECT n FROM memory INDEXED BY memory_unsure WHERE {UNSURE} AND origin = '{EXTRACTION}' "
-    f"AND +priority >= {ORDINARY_PRIORITY} AND +n < ?"
-)
 
 
 def latest_handoff(connection: Connection, scopes: Sequence[str], now: int) -> MemoryRecord | None:
@@ -60,12 +54,14 @@ def is_aside(handoff: MemoryRecord) -> bool:
 
 
 def _without_stale_items(connection: Connection, handoff: MemoryRecord, now: int) -> MemoryRecord:
+    if handoff.origin != EPISODE:
+        return handoff
     sources = column(connection, "SELECT source FROM provenance WHERE derived = ?", handoff.n)
     stale = memories_by_number(connection, extracted_facts.stale_messages(connection, sources, now)).values()
     quoted = [" ".join(turn.text.replace("**", "").split()) for turn in stale]
     sql = "SELECT text FROM memory INDEXED BY memory_tasks WHERE kind = 'task' AND status = 'archived' AND scope = ?"
     closed = column(connection, f"{sql} AND retired > ?", handoff.scope, handoff.time)
-    if handoff.origin != EPISODE or not (quoted or closed):
+    if not (quoted or closed):
         return handoff
     lines = []
     for heading, _, items in (line.partition(": ") for line in handoff.text.split("\n")):
@@ -95,7 +91,7 @@ def key_memories(index: Index, wanted: Filter, here: str, settings: Settings, no
         is_key &= columns.by_owner
         is_key |= columns.priority < ORDINARY_PRIORITY
         is_key |= (is_important := columns.importance >= np.float32(settings[CONTEXT_KEY_IMPORTANCE]))
-        is_key[column(connection, _UNSURE_NOTES, index.size)] = False
+        is_key[extracted_facts.unsure_notes(connection, index.size)] = False
         selection = select_memories(index, connection, wanted, now)
         slots = np.flatnonzero(is_key & selection.returnable)
         is_task = index.among("kind", ["task"])[slots]
@@ -113,12 +109,7 @@ def key_memories(index: Index, wanted: Filter, here: str, settings: Settings, no
     overtaken = {
         older.n
         for older, newer in ((memories[a], memories[b]) for a, b in np.argwhere(likeness >= _SAME_SUBJECT).tolist())
-        if (said[older.n], older.n) < (said[newer.n], newer.n) and _may_be_overtaken(older)
+        if (said[older.n], older.n) < (said[newer.n], newer.n) and extracted_facts.is_unpinned_note(older)
     }
     distinct = {memory.wording or memory.n: memory for memory in reversed(memories) if memory.n not in overtaken}
     return [memory for memory in memories if distinct.get(memory.wording or memory.n) is memory]
-
-
-def _may_be_overtaken(memory: MemoryRecord) -> bool:
-    """Whether a later memory that is nearly the same may stand for it. Only Remory's own notes give way."""
-    return memory.origin == EXTRACTION and memory.priority >= ORDINARY_PRIORITY

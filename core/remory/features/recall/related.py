@@ -9,7 +9,7 @@ import numpy as np
 from remory.features.recall.searching import searcher
 from remory.features.recall.settings import MAX_DISPLAY_ITEMS, MIN_DISPLAY_SCORE
 from remory.language.announcements import amends, numbers_in
-from remory.language.own_words import typed_text, written_text
+from remory.language.own_words import speakers_words
 from remory.language.speech_acts import asks_something, governing_terms, is_order, is_question, states_something
 from remory.search.query import without_pasted_lines
 from remory.search.searcher import Found, Outcome, Searcher
@@ -17,8 +17,9 @@ from remory.search.selection import Filter, select_memories
 from remory.store import extracted_facts, keywords
 from remory.store.database import Connection, column
 from remory.store.disputes import disputes
-from remory.store.origins import EXTRACTION, OWNERS_WORDS, is_owners_words, is_relayed
-from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, memories_by_number
+from remory.store.extracted_facts import is_unsure
+from remory.store.origins import OWNERS_WORDS, is_owners_words, is_relayed
+from remory.store.records import MemoryRecord, memories_by_number
 from remory.text.sentences import sentences_of
 from remory.text.words import content_stems, content_terms, is_chatter
 from remory.vault.call import Call
@@ -38,7 +39,7 @@ def find_related(call: Call, prompt: str, wanted: Filter, *, deep: bool) -> Outc
     """Returns the results that score enough to be given unasked, best first."""
     search, settings = searcher(call, deep), call.vault.settings
     limit, least = settings[MAX_DISPLAY_ITEMS], settings[MIN_DISPLAY_SCORE]
-    notes = replace(wanted, without_messages=True)
+    notes = replace(wanted, without_messages=True, without_unsure_notes=True)
     for text in (without_pasted_lines(prompt), *(parts := _parts(prompt))):
         search.start_embedding(text)
     outcome = search.search(prompt, notes, limit, deep=deep)
@@ -52,7 +53,7 @@ def find_related(call: Call, prompt: str, wanted: Filter, *, deep: bool) -> Outc
     found += (Found(rule, least, {}) for rule in _governing_rules(call, prompt, notes))
     distinct: dict[int, Found] = {}
     for each in found:
-        if each.score >= least and is_current(each) and not _is_unsure(each.memory):
+        if each.score >= least and is_current(each):
             distinct.setdefault(each.memory.n, each)
     outcome.found = list(distinct.values())
     return outcome
@@ -68,8 +69,7 @@ def without_pastes(prompt: str, results: Sequence[Found]) -> list[Found]:
     asked, kept = content_terms(prompt), []
     for found in results:
         turn = found.memory
-        own_words = typed_text if is_owners_words(turn) else written_text
-        if turn.kind != "message" or (own := own_words(turn.text[:_LONGEST_TURN])) == turn.text.strip():
+        if turn.kind != "message" or (own := speakers_words(turn, _LONGEST_TURN)) == turn.text.strip():
             kept.append(found)
         elif own and (found.question or not asked.isdisjoint(content_terms(own))):
             kept.append(replace(found, memory=turn._replace(text=own), closest_span=None))
@@ -78,7 +78,7 @@ def without_pastes(prompt: str, results: Sequence[Found]) -> list[Found]:
 
 def without_contradicted(call: Call, memories: Sequence[MemoryRecord]) -> list[MemoryRecord]:
     """Leaves out Remory's own notes that were disputed or amended since. What was stored on purpose stays, marked."""
-    own = [each for each in memories if each.origin == EXTRACTION and each.priority >= ORDINARY_PRIORITY]
+    own = list(filter(extracted_facts.is_unpinned_note, memories))
     with call.read() as connection:
         newer = disputes(connection, [each.n for each in own], call.now, call.caller.may_see)
         amended = {each.n for each in own if _is_amended(connection, each)}
@@ -97,11 +97,6 @@ def _is_amended(connection: Connection, note: MemoryRecord) -> bool:
         f"AND {OWNERS_WORDS} ORDER BY time LIMIT {_AMENDING_TURNS}"
     )
     return any(amends(turn, note.text) for turn in column(connection, sql, _LONGEST_AMENDMENT, *said[0]))
-
-
-def _is_unsure(memory: MemoryRecord) -> bool:
-    """Whether it is a note that may have been meant only for its moment. Those are left to `recall`."""
-    return memory.origin == EXTRACTION and memory.confidence < extracted_facts.SURE_CONFIDENCE
 
 
 def _doubted(found: Found, factor: float) -> Found:
@@ -127,11 +122,13 @@ def _exchanges(call: Call, search: Searcher, prompt: str, wanted: Filter, limit:
             continue
         seen.add(turn.text)
         # An unsure note cannot stand for its turn.
-        if found.stale or all(_is_unsure(notes[n]) and n not in wanted.without_memories for n in noted.get(turn.n, ())):
+        if found.stale or all(is_unsure(notes[n]) and n not in wanted.without_memories for n in noted.get(turn.n, ())):
             yield found
         else:
             own = (notes[n] for n in noted[turn.n] if notes[n].scope == turn.scope and n not in wanted.without_memories)
-            yield from (Found(note, found.score, found.parts) for note in own if note.is_live(call.now))
+            yield from (
+                Found(note, found.score, found.parts) for note in own if note.is_live(call.now) and not is_unsure(note)
+            )
 
 
 def _is_read(call: Call, turn: MemoryRecord) -> bool:
