@@ -13,7 +13,7 @@ class Commands(QObject):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self.open = self._action()
-        self.search = self._action("Ctrl+F")
+        self.search = self._action()
         self.add = self._action("Ctrl+N")
         self.settings = self._action("Ctrl+,")
         self.first_run = self._action()

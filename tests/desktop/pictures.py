@@ -21,7 +21,7 @@ from remory_desktop.demo.window import DemoWindow
 from remory_desktop.engine.session import Session
 from remory_desktop.widgets.theme import Theme
 from tests.desktop.driving import settle, until
-from tests.desktop.screenshots import THEMES, _print_unless_offscreen_noise
+from tests.desktop.screenshots import _print_unless_offscreen_noise
 from tests.support.models import shared_models
 
 PICTURES = {"window": ("memories", "light"), "dreams": ("dreams", "light"), "graph": ("graph", "dark")}
@@ -78,7 +78,7 @@ def main(folder=Path(__file__).parents[2] / "docs/images"):
         # The window has fitted itself to Qt's stand-in for a screen, which is small.
         window.resize(window.size() - window.main.size() + _SIZE)
         for name, (page, scheme) in PICTURES.items():
-            theme.follow(THEMES[scheme])
+            theme.follow(scheme)
             window.main.commands.go(page)
             picture = with_a_palette(take(window.main))
             assert picture.save(str(folder / f"{name}.png"), quality=0), f"cannot write in {folder}"

@@ -25,8 +25,6 @@ from tests.conftest import PASSPHRASE, SETTINGS_OF_THIS_MACHINE
 from tests.desktop.driving import settle, until
 from tests.support.served import Api, Served
 
-THEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
-
 
 class Stage:
     def __init__(self, folder, engine, session, window, theme):
@@ -53,8 +51,8 @@ class Stage:
             self.engine.call("change_settings", patch={"language": language})
             until(lambda language=language: current_language() == language)
             shown = arrange(self.window) or self.window
-            for theme, scheme in THEMES.items():
-                self._theme.follow(scheme)
+            for theme in ("light", "dark"):
+                self._theme.follow(theme)
                 settle(self.window)
                 pictures.append(shown.grab().toImage())
                 pictures[-1].save(str(self.folder / f"{name}-{theme}-{language}.png"))

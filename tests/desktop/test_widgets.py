@@ -10,6 +10,7 @@ from remory_desktop.widgets.cards import Card, Chip, Row
 from remory_desktop.widgets.controls import Button
 from remory_desktop.widgets.fitted_label import FittedLabel
 from remory_desktop.widgets.long_text import LongText
+from remory_desktop.widgets.theme import Colours, set_theme
 from remory_desktop.wording import reason_name
 from tests.desktop.driving import until
 
@@ -30,15 +31,36 @@ def test_a_megabyte_is_shown_in_steps_and_copies_unchanged(qtbot, unit):
 
 
 def test_the_look_follows_the_system_palette(qapp, theme):
-    light = qapp.palette()
     dark = QPalette(QColor("#303030"))
     dark.setColor(QPalette.ColorRole.Base, QColor("#1b1c1d"))
     qapp.setPalette(dark)
     try:
         until(lambda: "#1b1c1d" in qapp.styleSheet())
     finally:
-        qapp.setPalette(light)
+        theme.follow("system")
     until(lambda: "#1b1c1d" not in qapp.styleSheet())
+
+
+def contrast(first, second):
+    """The ratio that WCAG 2 defines."""
+
+    def luminance(colour):
+        linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in colour.getRgbF()[:3]]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    return max(luminance(first), luminance(second)) / min(luminance(first), luminance(second))
+
+
+@pytest.mark.parametrize("name", ["light", "dark"])
+def test_text_and_the_focus_ring_stand_out_in_both_themes(qapp, name):
+    set_theme(name)
+    colours = Colours.current()
+    set_theme("system")
+    assert (colours.base.lightnessF() < 0.5) == (name == "dark")
+    for ground in (colours.base, colours.window, colours.selected, colours.info):
+        assert contrast(colours.accent, ground) >= 3
+        assert min(contrast(ink, ground) for ink in (colours.text, colours.muted, colours.link)) >= 4.5
+    assert min(contrast(colours.on_accent, colours.accent), contrast(colours.danger, colours.base)) >= 4.5
 
 
 def test_every_icon_draws_something_of_its_own(qapp):

@@ -21,6 +21,7 @@ from remory_desktop.vault.recovery_dialog import RecoveryDialog
 from remory_desktop.vault.unlock_page import UnlockPage
 from remory_desktop.widgets.dialog import Dialog
 from remory_desktop.widgets.tab_order import tab_in_reading_order
+from remory_desktop.widgets.theme import load_theme
 from remory_desktop.window.engine_page import EnginePage
 from remory_desktop.window.sizing import fit_to_screen
 from remory_desktop.window.workspace import Workspace
@@ -39,6 +40,7 @@ class MainWindow(QStackedWidget):
         self.guide: Guide | None = None
         self._has_opened = False
         self._last_place = "memories"
+        load_theme(home)
         self._build_pages()
         self.setWindowTitle("Remory")
         fit_to_screen(self, QSize(1040, 700))
@@ -54,7 +56,7 @@ class MainWindow(QStackedWidget):
         commands.unlock.triggered.connect(self._unlock)
         commands.restart.triggered.connect(session.retry)
         commands.destination_chosen.connect(self._go)
-        self.addActions([commands.search, commands.add, commands.settings, commands.lock, commands.quit])
+        self.addActions([commands.add, commands.settings, commands.lock, commands.quit])
         QShortcut(QKeySequence("Ctrl+W"), self).activated.connect(self.close)
         session.language_changed.connect(self._translate)
         session.changed.connect(self._show_state)
@@ -183,7 +185,7 @@ class MainWindow(QStackedWidget):
         self.reveal()
         if self.workspace and not self.guide:
             self.workspace.go("memories")
-            self.workspace.memories.search.selectAll()
+            self.workspace.search()
 
     def _add(self) -> None:
         self.reveal()

@@ -3,8 +3,7 @@
 from PySide6.QtCore import QMargins, QSize
 from PySide6.QtWidgets import QWidget
 
-# Any narrower, a setting's control leaves no room for its name, and a dream's proposal none for its buttons.
-_LEAST_WIDTH = 880
+_LEAST_WIDTH = 620  # half of a 1280-pixel screen, less a frame
 _FRAME = QMargins(8, 32, 8, 8)
 
 

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from PySide6.QtGui import QFocusEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QFocusEvent, QKeySequence, QResizeEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from remory_desktop.agents.agents_page import AgentsPage
@@ -18,7 +18,7 @@ from remory_desktop.memories.memories_page import MemoriesPage
 from remory_desktop.page import Page, PageContext
 from remory_desktop.review.review_page import ReviewPage
 from remory_desktop.settings.settings_page import SettingsPage
-from remory_desktop.widgets.controls import Label
+from remory_desktop.widgets.controls import SearchField
 from remory_desktop.widgets.feedback import Feedback
 from remory_desktop.window.notices import Notices
 from remory_desktop.window.sidebar import Entry, Sidebar
@@ -37,12 +37,12 @@ class Workspace(QWidget):
         self._counting = Tasks(self)
         self.feedback = Feedback()
         self.notices = Notices(session, commands, self.feedback)
-        self.status = Label(role="status", wrap=True)
         self.pages: dict[str, Page] = {}
         self.entries: dict[str, Entry] = {}
         self.current = ""
         self._stack = QStackedWidget()
         self._sidebar = Sidebar()
+        self.status = self._sidebar.status
 
         context = PageContext(session, commands, self.feedback)
         self.memories = self._add_page("memories", self.tr("Memories"), MemoriesPage(context))
@@ -59,7 +59,6 @@ class Workspace(QWidget):
         lock = Entry(self.tr("&Lock"), "lock")
         lock.clicked.connect(commands.lock.trigger)
         self._sidebar.bottom.addWidget(lock)
-        self._sidebar.bottom.insertWidget(0, self.status)
         content = QVBoxLayout()
         content.setContentsMargins(16, 14, 16, 14)
         content.setSpacing(0)
@@ -72,6 +71,7 @@ class Workspace(QWidget):
         row.addWidget(self._sidebar)
         row.addLayout(content, 1)
 
+        QShortcut(QKeySequence("Ctrl+F"), self).activated.connect(self.search)
         self.go("memories")
         session.changed.connect(self._show_status)
         session.changed.connect(self._count)
@@ -86,6 +86,18 @@ class Workspace(QWidget):
         page.setFocus()
         if subject:
             page.show_subject(subject)
+
+    def search(self) -> None:
+        """Goes to the search field of the page, or to that of Memories if it has none."""
+        page = self.pages[self.current]
+        if not (field := next((each for each in page.findChildren(SearchField) if each.isVisibleTo(page)), None)):
+            self.go("memories")
+            field = self.memories.search
+        field.setFocus()
+        field.selectAll()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._sidebar.fit_to(self.width())
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         # With a focus proxy, Tab would skip everything that comes before the page.
