@@ -1,7 +1,8 @@
 """The frame that every dialog shares."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
 
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.controls import Button, Label
@@ -38,6 +39,26 @@ class Dialog(QDialog):
         """Whether closing it would lose what the person has written."""
         return False
 
+    @property
+    def has_typed_text(self) -> bool:
+        """Whether a field holds something that the person typed."""
+        lines = (field for field in self.findChildren(QLineEdit) if field.isModified() and field.text())
+        texts = (each for each in self.findChildren(QPlainTextEdit) if each.document().isUndoAvailable())
+        return any(field.isVisible() for field in (*lines, *texts))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Cancel) and self.has_typed_text:
+            self._ask_before_discarding()
+        else:
+            super().keyPressEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous() and self.has_typed_text:  # the title bar's button, and not Quit
+            event.ignore()
+            self._ask_before_discarding()
+        else:
+            super().closeEvent(event)
+
     def event(self, event: QEvent) -> bool:
         # Qt does not make a window taller for wrapped text that arrives after it has been shown.
         if event.type() == QEvent.Type.LayoutRequest and self.heightForWidth(self.width()) > self.height():
@@ -48,3 +69,7 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self._heading.setText(title)
         self.confirm.set_label(confirm)
+
+    def _ask_before_discarding(self) -> None:
+        offer = self.tr("&Discard"), self.reject
+        self.problem.say(self.tr("What you typed is not saved yet."), tone="warning", offer=offer)

@@ -11,8 +11,16 @@
   <context>
     <name>Dialog</name>
     <message>
+      <source>&amp;Discard</source>
+      <translation>放弃(&amp;D)</translation>
+    </message>
+    <message>
       <source>Cancel</source>
       <translation>取消</translation>
+    </message>
+    <message>
+      <source>What you typed is not saved yet.</source>
+      <translation>你输入的内容还没有保存。</translation>
     </message>
   </context>
   <context>
@@ -20,6 +28,32 @@
     <message>
       <source>&amp;Undo</source>
       <translation>撤销(&amp;U)</translation>
+    </message>
+  </context>
+  <context>
+    <name>OnlyMeSwitch</name>
+    <message>
+      <source>&amp;Only me</source>
+      <translation>仅自己可见(&amp;O)</translation>
+    </message>
+    <message>
+      <source>No agent can see it.</source>
+      <translation>任何智能体都看不到。</translation>
+    </message>
+    <message>
+      <source>Only me</source>
+      <translation>仅自己可见</translation>
+    </message>
+  </context>
+  <context>
+    <name>RevealButton</name>
+    <message>
+      <source>Hide</source>
+      <translation>隐藏</translation>
+    </message>
+    <message>
+      <source>Reveal</source>
+      <translation>显示</translation>
     </message>
   </context>
 </TS>

@@ -1,0 +1,76 @@
+"""Finding what to put behind dots in a memory that is only the owner's. A wrong guess costs one click, so these rules
+are far bolder than those that mask."""
+
+import re
+
+from remory.masking.findings import looks_random, positions_of
+from remory.masking.secrets import mask_chosen
+
+DOTS = "••••••"
+
+_NAME = re.compile(
+    r"\b(?:pass(?:word|code|phrase|wd)s?|pwd?|pins?|puk|cv[vc]|codes?|combination|combo|secret|token"
+    r"|(?:api|wi-?fi|wpa2?|licen[cs]e|recovery|access) key|(?:seed|recovery) (?:phrase|words)|security answer)\b"
+    r"|密[码碼钥]|口令|暗[号码]|[门門]禁码?|验证码|助记词",
+    re.IGNORECASE,
+)
+_EVERYDAY_NAMES = ("code", "codes", "combination", "combo", "secret", "token", "pins")
+_SAID = re.compile(
+    r"[^\n:：=。]{0,60}?"
+    r"(?: (?:is|are|was|(?:changed|set|reset) to)(?: now| still)?\b:?|[:：=→]| [-–—] |[是为為]|[改换设]成)"
+    r"[ \t\n]{0,4}(?P<value>[^\n]+?)(?=[,.;] |[，。；]|\.?$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_TOKEN = re.compile(r"[!-~]{3,}")
+_DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d|\d\d?:\d\d|\d\d?(?:st|nd|rd|th|am|pm)")
+_SPACED_DIGITS = re.compile(r"\b\d{1,2}(?:[ -]\d{1,2}){2,}\b(?!-)")
+
+
+def secrets_in(text: str, title: str | None = None) -> list[tuple[int, int]]:
+    """Returns where the secrets lie, in order. If one is named and cannot be found, all but its name is secret."""
+    known: set[str] = set()
+
+    def collect(secret: str, kind: str) -> bool:
+        known.add(secret)
+        return False
+
+    mask_chosen(text, collect)
+    spans = [(start, start + len(secret)) for secret in known for start in positions_of([secret], text)]
+    spans += [found.span() for found in _SPACED_DIGITS.finditer(text) if text[found.start() - 1 : found.start()] != "-"]
+    for token in _TOKEN.finditer(text):
+        word = token[0].rstrip(".,;:")
+        is_code = sum(map(str.isdigit, word)) >= (1 if len(word) > 5 else 3) or looks_random(word)
+        if (is_code and not _DATE_OR_TIME.fullmatch(word)) or token[0] == text.strip():
+            spans.append((token.start(), token.start() + len(word)))
+    names = list(_NAME.finditer(text))
+    spans += [said.span("value") for name in names if (said := _SAID.match(text, name.end()))]
+    if not spans and (name := next((each for each in names if each[0].lower() not in _EVERYDAY_NAMES), None)):
+        return _around(name, text)
+    return _joined(spans) or [(0, len(text))] * bool(_NAME.search(title or ""))
+
+
+def conceal(text: str, title: str | None = None) -> str:
+    """Returns the text with dots for each secret. Their number says nothing of its length."""
+    parts, done = list[str](), 0
+    for start, end in secrets_in(text, title):
+        parts += (text[done:start], DOTS)
+        done = end
+    return "".join([*parts, text[done:]])
+
+
+def _around(name: re.Match[str], text: str) -> list[tuple[int, int]]:
+    """Returns the rest of a name's line, but for the word before it, as in "gate password"."""
+    start, end = text.rfind("\n", 0, name.start()) + 1, (text + "\n").find("\n", name.end() + 1)
+    before = text.rfind(" ", start, max(name.start() - 1, start)) if name[0].isascii() else name.start() - 4
+    after = name.end() + (text[name.end() : name.end() + 1] in " \n")
+    return [span for span in ((start, before), (after, end if end > 0 else len(text))) if span[1] - span[0] > 1]
+
+
+def _joined(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    joined: list[tuple[int, int]] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1] + 1:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
