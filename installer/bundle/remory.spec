@@ -7,15 +7,15 @@ from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, co
 import remory
 
 OWN = ("remory", "remory_desktop")
-LOADED_BY_NAME = ("chardet", "uvicorn", "keyring.backends", "watchdog.observers")
+LOADED_BY_NAME = ("chardet", "selectolax", "uvicorn", "keyring.backends", "watchdog.observers")
 
 analysis = Analysis(
     [os.path.join(SPECPATH, "entry.py")],
     hiddenimports=[module for package in (*OWN, *LOADED_BY_NAME) for module in collect_submodules(package)]
-    + ["remory.server.__main__", "remory.models.worker.__main__"],
-    datas=[file for package in (*OWN, "chardet") for file in collect_data_files(package)]
+    + ["remory.server.__main__", "remory.models.worker.__main__", "remory.features.notes.documents.__main__"],
+    datas=[file for package in (*OWN, "chardet", "pypdfium2", "pypdfium2_raw") for file in collect_data_files(package)]
     + copy_metadata("remory", recursive=True),
-    binaries=collect_dynamic_libs("llama_cpp"),
+    binaries=collect_dynamic_libs("llama_cpp") + collect_dynamic_libs("pypdfium2_raw"),
     excludes=["tkinter", "PySide6.QtQml", "PySide6.QtQuick"],
 )
 archive = PYZ(analysis.pure)

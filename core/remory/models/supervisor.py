@@ -2,11 +2,8 @@
 
 import contextlib
 import itertools
-import os
 import pickle
 import queue
-import subprocess
-import sys
 import threading
 import time
 from collections import deque
@@ -17,6 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from remory.base.children import spawn_module
 from remory.errors import ModelError
 from remory.models.base import ModelUnavailable
 from remory.models.catalogue import INSTALL_COMMANDS, Role, title
@@ -83,7 +81,8 @@ class WorkerProcess:
         self.failure: ModelError | None = None  # why it ended
         self.ended_at = 0.0
         try:
-            self._process = _spawn([role, str(file), fingerprint, *map(str, options)])
+            arguments = (role, str(file), fingerprint, *map(str, options))
+            self._process = spawn_module("remory.models.worker", *arguments, defaults=_WORKER_ENVIRONMENT)
         except OSError as error:
             raise self._cannot_load(f"its process did not start ({error.strerror})") from error
         for job, pipe in ((self._write, self._process.stdin), (self._read, self._process.stdout)):
@@ -256,20 +255,3 @@ class Supervisor:
 
     def _closed_error(self) -> ModelUnavailable:
         return ModelUnavailable("The {role} was closed.", "Try again.", role=title(self._role))
-
-
-def _spawn(arguments: list[str]) -> subprocess.Popen[bytes]:
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("REMORY_")}
-    # A group of its own keeps the terminal's Ctrl-C away: the engine decides when its workers stop.
-    if sys.platform == "win32":
-        apart: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
-    else:
-        apart: dict[str, Any] = {"process_group": 0}
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "remory.models.worker", *arguments],  # -P: import nothing from the working folder
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=_WORKER_ENVIRONMENT | inherited,
-        **apart,
-    )

@@ -1,4 +1,4 @@
-"""Whether a file is a note or an agent's instructions, by its name and its first bytes."""
+"""Whether a file is a note, a document or an agent's instructions, by its name and its first bytes."""
 
 import json
 import os
@@ -12,6 +12,7 @@ from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.live.sources import LAYOUTS
 from remory.features.capture.transcripts import HEAD_BYTES
 from remory.features.notes.claude_memory import claude_project, working_folder
+from remory.features.notes.documents import formats
 from remory.text.decoding import NotText, decode
 
 SOURCE_OF_NAME = {
@@ -39,6 +40,8 @@ _SETTINGS_SUFFIXES = frozenset({".json", ".jsonc", ".json5", ".jsonl", ".toml", 
 _JSON_START = re.compile(r'\s*(?://.*\s*)*+(?:\[\s*)?\{\s*(?:"[^"\n]*"\s*:|\}\s*+[,\]]?\s*+$)|\s*\[\s*\]\s*$')
 _TURN_FIELDS = (re.compile(r'"role"\s*:\s*"(?:system|developer|user|assistant)"'), re.compile(r'"content"\s*:'))
 NOTES = "notes"
+LOOSE_SOURCES = frozenset({NOTES, *formats.MAX_BYTES})
+"""Those whose files belong to no project."""
 
 
 class NotImportable(Unreadable):
@@ -47,6 +50,8 @@ class NotImportable(Unreadable):
 
 def note_source(entry: Entry, head: bytes) -> str:
     """Returns the `source` to store a note under, or raises `NotImportable`."""
+    if form := document_source(entry, head):
+        return form
     if (text := preview(head)) is None:
         raise NotImportable("binary file")
     suffix = entry.path.suffix.lower()
@@ -55,6 +60,14 @@ def note_source(entry: Entry, head: bytes) -> str:
     if reason := _why_no_note(entry):
         raise NotImportable(reason)
     return instructions_source(entry.path) or NOTES
+
+
+def document_source(entry: Entry, head: bytes) -> str | None:
+    """Returns a document's format, or None for another kind of file. Raises `Unreadable` if it is not to be read."""
+    form = formats.document_format(entry.path, head, is_named_as_note=entry.path.suffix.lower() in NOTE_SUFFIXES)
+    if reason := _why_no_note(entry) if form else formats.why_no_document(entry.path, head):
+        raise (NotImportable if form else Unreadable)(reason)
+    return form
 
 
 def is_json(entry: Entry, start: str) -> bool:
@@ -80,7 +93,7 @@ def project_folder(source: str, location: str) -> str | None:
     """Returns the folder whose project a file belongs in, or None if it belongs in none."""
     if project := claude_project(PurePath(location)):
         return working_folder(project)
-    return None if source == NOTES or ARCHIVE_MARK in location else _governed_folder(Path(location))
+    return None if source in LOOSE_SOURCES or ARCHIVE_MARK in location else _governed_folder(Path(location))
 
 
 def is_excluded(settings: Settings, location: str) -> bool:
@@ -137,8 +150,11 @@ def _why_no_note(entry: Entry) -> str | None:
         return "file of settings"
     if entry.was_named:
         return None
-    if (path.suffix.lower() not in NOTE_SUFFIXES and path.name != ".cursorrules") or _BUILD_FILE.fullmatch(path.name):
-        return "not a Markdown or text note"
+    is_text = path.suffix.lower() in NOTE_SUFFIXES or path.name == ".cursorrules"
+    if not (is_text or path.suffix.lower() in formats.FORMAT_OF_SUFFIX) or _BUILD_FILE.fullmatch(path.name):
+        return "not a note or a document"
+    if ".htm" in path.suffix and any(part.endswith("_files") for part in entry.below.parts[1:-1]):
+        return "part of a saved web page"
     return "an agent's own file" if _is_agents_own(entry) else None
 
 

@@ -1,5 +1,6 @@
 """One pass over a watched folder: what has changed is read, and what has gone is archived."""
 
+import contextlib
 import logging
 import os
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.ingest import Tally
 from remory.features.capture.transcripts import HEAD_BYTES
 from remory.features.notes.app_rules import AppRules
+from remory.features.notes.documents.converter import Converter
 from remory.features.notes.file_types import NotImportable, is_excluded, may_be_note, note_source
 from remory.features.notes.identity import note_files
 from remory.features.notes.importer import ACTOR, NoteWriter, read_note
@@ -28,6 +30,8 @@ class FolderSync:
         self._vault, self._location, self._scope, self._inode, self._pause = vault, location, scope, inode, pause
         self._ignored: dict[str, str] = {}
         """The signatures of files that were read and left nothing in the vault: empty, erased or copies."""
+        self._refused: dict[tuple[str, str], str] = {}
+        """Why a file could not be read, by its location and signature. A scanned book is not converted at each pass."""
 
     def run(self) -> str | None:
         """Syncs the folder once, and returns what is wrong, if anything is."""
@@ -55,7 +59,8 @@ class FolderSync:
         signatures = set(known.values())
         changed.sort(key=lambda entry: entry.signature not in signatures)
         writer = NoteWriter(self._vault, _OPERATION, self._scope, Tally(), self._pause)
-        problems = {entry.location: problem for entry in changed if (problem := self._read(entry, writer))}
+        with contextlib.closing(Converter(self._pause)) as converter:
+            problems = {each.location: problem for each in changed if (problem := self._read(each, writer, converter))}
         writer.flush()
         self._archive([location for location in gone if location in hidden or not os.path.lexists(location)])
         writer.link()
@@ -83,19 +88,21 @@ class FolderSync:
             files = note_files(connection, where, prefix, prefix + "\U0010ffff")
         return {file.location: file.signature for file in files if file.location and file.signature}
 
-    def _read(self, entry: Entry, writer: NoteWriter) -> str | None:
+    def _read(self, entry: Entry, writer: NoteWriter, converter: Converter) -> str | None:
+        if problem := self._refused.get((entry.location, entry.signature)):
+            return problem
         self._pause()
         try:
             with entry.open() as stream:
                 source = note_source(entry, stream.read(HEAD_BYTES))
                 stream.seek(0)
-                note, _ = read_note(entry, stream)
+                note, _ = read_note(source, entry, stream, converter)
         except (FileNotFoundError, NotImportable):
             return None
         except OSError as error:
             return file_entries.cannot_read(error)
         except Unreadable as error:
-            return str(error)
+            return self._refused.setdefault((entry.location, entry.signature), str(error))
         except Exception as error:
             log.error("Reading a note failed with %s", type(error).__name__)
             return f"a fault in Remory ({type(error).__name__})"

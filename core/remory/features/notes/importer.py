@@ -8,9 +8,13 @@ from remory.features.capture.file_entries import Entry
 from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.ingest import Tally
 from remory.features.notes import links
+from remory.features.notes.documents import formats
+from remory.features.notes.documents.converter import Converter
+from remory.features.notes.documents.paging import document_note
 from remory.features.notes.file_types import project_folder
 from remory.features.notes.parser import Note, parse_note
 from remory.features.notes.sections import Origin, store_note
+from remory.phrase import Phrase
 from remory.text.decoding import NotText, decode
 from remory.vault.vault import Vault
 
@@ -23,8 +27,20 @@ _SECTIONS_AT_ONCE = 100
 _CHARACTERS_AT_ONCE = 200_000
 
 
-def read_note(entry: Entry, stream: IO[bytes]) -> tuple[Note, str | None]:
-    """Returns the parsed note, and its encoding if that had to be guessed."""
+def read_note(source: str, entry: Entry, stream: IO[bytes], converter: Converter) -> tuple[Note, str | None]:
+    """Returns the parsed note or document, and its encoding if that had to be guessed."""
+    if most := formats.MAX_BYTES.get(source):
+        if entry.size > most:
+            raise Unreadable(Phrase("document of over {size} MB", size=most >> 20))
+        note, guessed = document_note(converter.convert(source, stream), entry.location), None
+    else:
+        note, guessed = _read_text(entry, stream)
+    if len(note.sections) > MAX_SECTIONS:
+        raise Unreadable(f"note of over {MAX_SECTIONS:,} sections")
+    return note, guessed
+
+
+def _read_text(entry: Entry, stream: IO[bytes]) -> tuple[Note, str | None]:
     if entry.size > MAX_NOTE_BYTES or len(raw := stream.read(MAX_NOTE_BYTES + 1)) > MAX_NOTE_BYTES:
         raise Unreadable(f"note over {MAX_NOTE_BYTES >> 20} MB")
     try:
@@ -36,8 +52,6 @@ def read_note(entry: Entry, stream: IO[bytes]) -> tuple[Note, str | None]:
     note = parse_note(text, entry.location)
     if note.is_remorys_own:
         raise Unreadable("written by Remory")
-    if len(note.sections) > MAX_SECTIONS:
-        raise Unreadable(f"note of over {MAX_SECTIONS:,} sections")
     return note, guessed
 
 

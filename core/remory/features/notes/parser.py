@@ -58,6 +58,8 @@ class Section(NamedTuple):
     """The text without its headings, by which it is known when they are reworded."""
     tags: list[str]
     references: list[Reference]
+    title: str = ""
+    """In place of its heading."""
 
 
 @dataclass
@@ -95,14 +97,14 @@ def parse_note(text: str, location: str) -> Note:
     # On the whole text, as a private span or a key can hold what looks like a heading.
     text, hidden, span_kinds = part_private(text, has_sections=True)
     front, body = split_front_matter(mask(text))
-    stem, name = _label(path.stem), dated_name(path)
+    stem, name = label(path.stem), dated_name(path)
     if path.parent.name == "pages":  # Logseq's way to write a page's title as a file's name
         name = unquote(name.replace("___", "/"))
     note = Note(
-        title=_label(front.one("title")) or _label(name),
+        title=label(front.one("title")) or label(name),
         stem=stem,
         aliases=_labels(front.several("aliases", "[,，]")),
-        description=_label(front.one("description")),
+        description=label(front.one("description")),
         time=None,
         problems=[REASONS[kind] for kind in span_kinds],
         hidden=hidden,
@@ -185,7 +187,7 @@ def _spans(body: str) -> list[_Span]:
         if token.type != "inline":
             continue
         if opening.type == "heading_open" and opening.level == 0 and opening.map:
-            spans.append(_Span(_title(token.content), opening.map[0], opening.map[1]))
+            spans.append(_Span(label_of_heading(token.content), opening.map[0], opening.map[1]))
         spans[-1].prose.append(token.content)
     return spans
 
@@ -226,21 +228,22 @@ def _reference(target: str) -> Reference:
     return Reference(_NOTE_SUFFIX.sub("", name), folder.strip("./"), headings.rpartition("#")[2].strip())
 
 
-def _title(heading: str) -> str:
+def label_of_heading(heading: str) -> str:
     plain = _LINK_IN_TITLE.sub(lambda link: link[1] or link[2] or "", heading[:1000])
-    return _label(plain.replace("**", "").replace("`", ""))
+    return label(plain.replace("**", "").replace("`", ""))
 
 
-def _label(text: str) -> str:
+def label(text: str) -> str:
+    """Returns a text as one short line, with nothing secret or private in it."""
     return " ".join(screened(well_formed(text)).split())[:_LABEL_CHARACTERS]
 
 
 def _labels(texts: Iterable[str]) -> list[str]:
-    return _distinct(normalised("NFC", label) for label in map(_label, texts) if label)
+    return _distinct(normalised("NFC", each) for each in map(label, texts) if each)
 
 
 def _distinct(labels: Iterable[str]) -> list[str]:
     first_spellings: dict[str, str] = {}
-    for label in labels:
-        first_spellings.setdefault(label.casefold(), label)
+    for each in labels:
+        first_spellings.setdefault(each.casefold(), each)
     return list(first_spellings.values())[:_MOST_LABELS]

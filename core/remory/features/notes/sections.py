@@ -9,7 +9,7 @@ from remory.features.capture.ingest import ALREADY_STORED, REMOVED_BY_OWNER, Tal
 from remory.features.notes import identity, links
 from remory.features.notes.choices import choices_of
 from remory.features.notes.claude_memory import claude_project
-from remory.features.notes.file_types import NOTES
+from remory.features.notes.file_types import LOOSE_SOURCES
 from remory.features.notes.identity import (
     FORGOTTEN,
     NoteFile,
@@ -105,7 +105,7 @@ def _moved_or_new(batch: Batch, note: Note, origin: Origin, scope: str | None) -
     place."""
     connection = batch.connection
     new_scope = scope or scope_of(connection, origin.project)
-    is_loose = origin.source == NOTES and origin.project is None
+    is_loose = origin.source in LOOSE_SOURCES and origin.project is None
     for file in note_files(connection, "signature = ?", origin.signature) if origin.signature else ():
         if file.source == origin.source and not identity.is_untouched(file):
             return file
@@ -204,7 +204,7 @@ class _Writer:
         before = stored.memory if stored else MemoryRecord(0, new_id(), "note", "", batch.actor, time, now, now, "")
         after = before._replace(
             text=section.text,
-            title=section.heading or note.title or None,
+            title=section.title or section.heading or note.title or None,
             topic=note.title or None,
             tags=pack(section.tags),
             keywords=pack(note.aliases) if position == 0 else None,

@@ -49,7 +49,7 @@ def test_junk_is_skipped_and_counted(engine, home, tmp_path):
         ("config.toml", "key = 1", "settings"),
         ("empty.md", "\n", "empty"),
         ("conversations.json", "[]", "empty"),
-        ("letter.docx", zipped({"word/document.xml": "<w/>"}), "binary"),
+        ("tool.jar", zipped({"a.txt": "text"}), "binary"),
         ("notes.tar.gz", b"\x1f\x8b\x08\0", "unpack it"),
         ("cut.zip", zipped({"a.md": "text"})[:-30], "incomplete ZIP"),
         ("bz.zip", zipped({"a.md": "text"}, zipfile.ZIP_BZIP2), "Deflate"),

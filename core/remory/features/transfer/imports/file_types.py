@@ -6,18 +6,25 @@ from remory.features.backup import archive
 from remory.features.capture import transcripts
 from remory.features.capture.file_entries import Entry
 from remory.features.capture.formats import chatgpt, claude_ai
-from remory.features.notes.file_types import NOTE_SUFFIXES, NotImportable, is_json, note_source, preview
+from remory.features.notes.documents.formats import EMPTY
+from remory.features.notes.file_types import (
+    NOTE_SUFFIXES,
+    NotImportable,
+    document_source,
+    is_json,
+    note_source,
+    preview,
+)
 from remory.features.transfer.systems import detect
 
 HEAD_BYTES = transcripts.HEAD_BYTES
 ZIP = "zip"
-EMPTY = "empty file"
 MANIFEST = (
     "only the list of an export's download links: open it, download conversations-000.zip (and -001 and so on, if it "
     "lists them), and import those"
 )
 
-_PACKAGE_SUFFIXES = frozenset({".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".epub", ".jar", ".whl", ".apk"})
+_PACKAGE_SUFFIXES = frozenset({".jar", ".whl", ".apk"})
 _BACKUP = re.compile(archive.MARK + rb"\d+\n\{")
 _OTHER_ARCHIVES = (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!", b"\xfd7zXZ")
 _EXPORT = re.compile(r'(?P<chatgpt>"mapping"\s*:\s*\{\s*[}"])|"chat_messages"\s*:\s*\[')
@@ -27,6 +34,8 @@ _DOWNLOAD = re.compile(r"conversations-\d+\.zip|\"(?:export|download)_urls?\"")
 
 def format_of(entry: Entry, head: bytes) -> str:
     """Returns `ZIP`, a transcript's or export's format, a memory system or a note's source, or raises `Unreadable`."""
+    if document := document_source(entry, head):
+        return document
     if head.startswith((b"PK\3\4", b"PK\5\6")) and entry.path.suffix.lower() not in _PACKAGE_SUFFIXES:
         return ZIP
     if head.startswith(_OTHER_ARCHIVES):

@@ -21,6 +21,7 @@ from remory.features.capture.formats.lines import Unreadable
 from remory.features.capture.ingest import NOTHING_TO_KEEP
 from remory.features.capture.transcripts import TranscriptIngestion
 from remory.features.notes.app_rules import AppRules
+from remory.features.notes.documents.converter import Converter
 from remory.features.notes.file_types import is_excluded, note_source
 from remory.features.notes.importer import ACTOR, NoteWriter, read_note
 from remory.features.transfer.imports import file_types
@@ -47,6 +48,7 @@ class Importer:
     def __init__(self, vault: Vault, progress: ImportProgress, scope: str | None, *, only_notes: bool) -> None:
         self._vault, self._progress, self._scope, self._only_notes = vault, progress, scope, only_notes
         self._notes = NoteWriter(vault, ACTOR, scope, progress.tally, self._pause)
+        self._converter = Converter(self._pause)
         self._folder: str | None = None
         self._app_rules = AppRules()
         self._unpacked = 0
@@ -69,6 +71,7 @@ class Importer:
             self._notes.flush()
             self._notes.link()
         finally:
+            self._converter.close()
             progress.links += self._notes.links
         if not progress.files and not progress.handled and not self._only_notes:
             where = file_entries.printable(paths[0]) if len(paths) == 1 else f"these {len(paths)} paths"
@@ -122,7 +125,7 @@ class Importer:
             self._progress.skip(EXCLUDED, entry.location)
         elif form in detect.SYSTEMS:
             self._read_memories(form, entry, stream)
-        elif not self._export_folders.isdisjoint(entry.path.parents):
+        elif not self._export_folders.isdisjoint(entry.path.parents) or _is_copy_of_export(entry):
             self._progress.skip(_ATTACHMENT, entry.location)
         else:
             self._read_note(form, entry, stream)
@@ -145,7 +148,7 @@ class Importer:
             self._read_all(members, start, scale * entry.size / max(size, 1), depth)
 
     def _read_note(self, source: str, entry: Entry, stream: IO[bytes]) -> None:
-        note, guessed = read_note(entry, stream)
+        note, guessed = read_note(source, entry, stream, self._converter)
         for problem in note.problems:
             self._progress.skip(problem, entry.location)
         if note.sections:
@@ -239,6 +242,12 @@ def _is_export(member: Entry) -> bool:
         with contextlib.suppress(Exception), member.open() as stream:
             return file_types.format_of(member, stream.read(file_types.HEAD_BYTES)) in EXPORTS
     return False
+
+
+def _is_copy_of_export(entry: Entry) -> bool:
+    """Whether this is the web page in an unpacked ChatGPT export, which repeats its conversations."""
+    is_page = entry.path.name == "chat.html" and not entry.was_named
+    return is_page and any(Path(entry.path.parent).glob("conversations*.json"))
 
 
 def _cause(error: Exception) -> str:

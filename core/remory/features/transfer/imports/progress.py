@@ -77,8 +77,9 @@ class ImportProgress:
         causes = "; ".join(skip.reason + (f" ({skip.count:,} times)" if skip.count > 1 else "") for skip in skips)
         return InvalidInput(
             "Nothing could be imported from {where}: {causes}.",
-            "Remory reads its own exports, agents' transcripts, ChatGPT and Claude.ai exports, Markdown or text notes, "
-            "and the data of Memory Engine, VecRecall, Lore, pi-loom and the MCP memory server.",
+            "Remory reads PDF, Word, HTML and EPUB documents, Markdown or text notes, agents' transcripts, ChatGPT and "
+            "Claude.ai exports, its own exports, and the data of Memory Engine, VecRecall, Lore, pi-loom and the MCP "
+            "memory server.",
             where=where,
             causes=causes or "it is empty",
         )
