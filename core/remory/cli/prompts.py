@@ -30,9 +30,14 @@ def can_confirm() -> bool:
     return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
 
 
-def confirm(question: str) -> bool:
-    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+def ask(question: str) -> str:
+    print(f"{question} ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip()
+
+
+def confirm(question: str, *, default: bool = False) -> bool:
+    answer = ask(f"{question} {'[Y/n]' if default else '[y/N]'}").lower()
+    return answer in ("y", "yes") if answer else default
 
 
 def ask_secret(label: str) -> str:

@@ -139,7 +139,8 @@ class Methods(MethodsBase):
 
         Args:
             scope: Instead of the current project
-            max_tokens: Default 2000
+            client: As this agent gets it, within its limits
+            max_tokens: Default: as a hook gives
         """
         return self._call(ops.recall.Brief, scope=scope, client=client, max_tokens=max_tokens)
 
@@ -876,9 +877,18 @@ class Methods(MethodsBase):
         For the owner.
 
         Args:
-            scopes: Empty for every scope
+            scopes: Empty for every scope; project:* is every project
         """
         return self._call(ops.agents.IssueToken, name=name, read_only=read_only, scopes=scopes)
+
+    def learned(
+        self,
+        *,
+        limit: int = 20,
+    ) -> ops.extraction.Lessons:
+        """List what Remory took from conversations and what agents chose to remember, latest first. For the owner.
+        """
+        return self._call(ops.extraction.Learned, limit=limit)
 
     def limit_agent(
         self,
@@ -890,7 +900,7 @@ class Methods(MethodsBase):
         """Change what an agent may do, from its next call on. For the owner.
 
         Args:
-            scopes: Empty for every scope
+            scopes: Empty for every scope; project:* is every project
         """
         return self._call(ops.agents.LimitAgent, name=name, read_only=read_only, scopes=scopes)
 

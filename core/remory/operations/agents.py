@@ -1,14 +1,36 @@
 """Agents, their tokens, and the projects that they work in."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
 from remory.operations.base import Access, Operation, Result, Written
-from remory.operations.fields import AgentName, Scope
+from remory.operations.fields import EVERY_PROJECT, AgentName, Scope
 
 Scopes = Annotated[list[Scope], Field(max_length=100)]
+
+
+class Sight(NamedTuple):
+    """What an agent may see, in the terms in which the owner is asked."""
+
+    projects: tuple[str, ...] | None = None
+    """Their scopes, or None for all."""
+    personal: bool = True
+    """What is about the owner, and all else that belongs to no project."""
+
+    @classmethod
+    def of(cls, scopes: Sequence[str]) -> "Sight":
+        projects = tuple(scope for scope in scopes if scope.startswith("project:"))
+        return cls(None if not scopes or EVERY_PROJECT in scopes else projects, not scopes or "global" in scopes)
+
+    def scopes_for(self, agent: str) -> list[str]:
+        """Returns the scopes that give this sight. They include the agent's own, which holds its diary."""
+        if self == Sight():
+            return []
+        projects = (EVERY_PROJECT,) if self.projects is None else self.projects
+        return [*(["global"] if self.personal else []), *projects, f"agent:{agent}"]
 
 
 class Agent(Result):
@@ -41,7 +63,7 @@ class IssueToken(Operation[IssuedToken], name="issue_token"):
 
     name: AgentName
     read_only: bool | None = None
-    scopes: Scopes | None = Field(None, description="Empty for every scope")
+    scopes: Scopes | None = Field(None, description="Empty for every scope; project:* is every project")
 
 
 class LimitAgent(Operation[AgentChanged], name="limit_agent"):
@@ -49,7 +71,7 @@ class LimitAgent(Operation[AgentChanged], name="limit_agent"):
 
     name: AgentName
     read_only: bool | None = None
-    scopes: Scopes | None = Field(None, description="Empty for every scope")
+    scopes: Scopes | None = Field(None, description="Empty for every scope; project:* is every project")
 
 
 class RevokeAgent(Operation[AgentChanged], name="revoke_agent"):

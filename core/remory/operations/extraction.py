@@ -6,7 +6,7 @@ from pydantic import Field
 
 from remory.operations.base import Access, Operation, Result
 from remory.operations.fields import Id, MemoryStatus, Offset, Scope, Word
-from remory.operations.memories import Glimpse
+from remory.operations.memories import Glimpse, Memory
 
 
 class Derived(Result):
@@ -79,6 +79,22 @@ class Topics(Operation[TopicList], name="topics", access=Access.READ):
     scope: Scope | None = None
     limit: Annotated[int, Field(ge=1, le=1000)] = 50
     offset: Offset = 0
+
+
+class Lesson(Result):
+    memory: Memory
+    unsure: bool = Field(description="It stays out of briefs until it is said again, or its `confidence` is raised")
+    heard_in: str | None = Field(None, description="The source of the conversation that it was taken from")
+
+
+class Lessons(Result):
+    lessons: list[Lesson]
+
+
+class Learned(Operation[Lessons], name="learned"):
+    """List what Remory took from conversations and what agents chose to remember, latest first."""
+
+    limit: Annotated[int, Field(ge=1, le=1000)] = 20
 
 
 class Requeued(Result):

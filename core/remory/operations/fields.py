@@ -33,6 +33,9 @@ NO_TOPIC = "-"
 PRIVATE = "private"
 """The scope that only the owner sees."""
 
+EVERY_PROJECT = "project:*"
+"""Among an agent's scopes, it stands for all projects, future ones too."""
+
 _SCOPE = re.compile(r"global|private|project|(project|agent):[^\s\x00-\x1f]([^\x00-\x1f]{0,198}[^\s\x00-\x1f])?")
 _AGENT_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,63}")
 _BLANK = re.compile("[\\s\u200b-\u200d\u2060\ufeff]*")

@@ -73,8 +73,16 @@ class Context(Operation[ContextBlock], name="context", access=Access.READ, urgen
     client: AgentName | None = None
 
 
+class BriefLine(Result):
+    heading: str
+    text: str
+    id: str | None = Field(None, description="The memory that it shows")
+    setting: str | None = Field(None, description="The setting that it shows")
+
+
 class BriefText(Result):
     text: str
+    lines: list[BriefLine] = Field(description="The entries of `text`, each with where it comes from")
     tokens: int = Field(description="Estimated")
 
 
@@ -82,8 +90,8 @@ class Brief(Operation[BriefText], name="brief"):
     """Show what an agent is told when a conversation starts. It is not logged as a read."""
 
     scope: Scope | None = Field(None, description="Instead of the current project")
-    client: AgentName | None = None
-    max_tokens: Annotated[int, Field(ge=1, le=100_000)] | None = Field(None, description="Default 2000")
+    client: AgentName | None = Field(None, description="As this agent gets it, within its limits")
+    max_tokens: Annotated[int, Field(ge=1, le=100_000)] | None = Field(None, description="Default: as a hook gives")
 
 
 class LoggedResult(Result):

@@ -210,7 +210,7 @@ class Index:
         columns.previous[turns[1:][follows]] = turns[:-1][follows]
         columns.next[turns[:-1][follows]] = turns[1:][follows]
 
-    def among(self, name: str, values: Sequence[str]) -> _Flags:
+    def among(self, name: str, values: Sequence[str | None]) -> _Flags:
         """Which slots have one of these kinds, scopes or the like."""
         codes = self.codes[name]
         wanted = np.zeros(len(codes), bool)

@@ -90,7 +90,8 @@ def slots_within(index: Index, connection: Connection, reach: Reach) -> Mask:
     """Which slots hold a memory that is in reach."""
     within = index.among("scope", [scope for scope in index.codes["scope"] if scope and reach.has_scope(scope)])
     if reach.is_agents:
-        withheld = scalar(connection, "SELECT group_concat(memory, ' ') FROM withheld WHERE memory < ?", index.size)
+        sql = f"SELECT group_concat(memory, ' ') FROM ({reach.withheld_sql}) WHERE memory < ?"
+        withheld = scalar(connection, sql, index.size)
         within[np.fromstring(withheld or "", np.intp, sep=" ")] = False
     within &= index.columns.status != ABSENT
     return within

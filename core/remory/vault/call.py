@@ -8,7 +8,7 @@ from pathlib import Path
 
 from remory.errors import Forbidden, InvalidInput, NotFound
 from remory.language.preferences import is_about_one_project, is_about_the_person
-from remory.operations.fields import PRIVATE, is_id_prefix
+from remory.operations.fields import EVERY_PROJECT, PRIVATE, is_id_prefix
 from remory.operations.vault import Notice
 from remory.phrase import Phrase
 from remory.store import projects, withheld
@@ -97,6 +97,8 @@ class Call:
             if (project := self.project(connection)) is None:
                 raise InvalidInput("This call comes from no project's folder.", "Name one, as in project:NAME.")
             scope = project
+        elif scope == EVERY_PROJECT:
+            raise InvalidInput("project:* stands for every project.", "Name one, as in project:NAME.")
         self.caller.require_scope(scope)
         return scope
 
@@ -123,7 +125,7 @@ class Call:
         """What an agent says of "this repo" is kept out of `global`, where it would be a rule for every project."""
         scopes = self.caller.scopes
         if self.caller.is_owner or not self.caller.may_see(GLOBAL) or not is_about_one_project(text):
-            return GLOBAL if self.caller.may_see(GLOBAL) else scopes[0]
+            return GLOBAL if self.caller.may_see(GLOBAL) else scopes[0].replace(EVERY_PROJECT, projects.UNFILED)
         if self.caller.may_see(projects.UNFILED):
             return projects.UNFILED
         if len(own := [scope for scope in scopes if scope.startswith("project:")]) == 1:

@@ -158,17 +158,33 @@ def test_a_failure_at_the_last_file_takes_everything_back(remory, user, home, mo
 def test_a_terminal_asks_and_notices_a_change_made_meanwhile(user, home):
     path = put(user / ".lmstudio/mcp.json", "{}")
     with Terminal("connect", "lm-studio") as terminal:
+        terminal.answer("all your projects and personal notes", "n")
+        terminal.answer("Which projects", "shop, my blog")
+        terminal.answer("personal notes", "n")
+        terminal.answer("add and change", "n")
         terminal.expect("--agent")
+        terminal.expect("be read-only and be kept to project:shop, project:my blog, agent:lm-studio")
         terminal.answer("Go ahead?", "n")
         assert terminal.finish() == 0
     with Terminal("connect", "lm-studio") as terminal:
-        terminal.expect("will get a new token")
+        terminal.answer("all your projects and personal notes", "")
+        terminal.expect("will get a new token.")
         path.write_text('{"theirs": 1}')
         terminal.answer("Go ahead?", "y")
         terminal.expect("changed by another program")
         assert terminal.finish() == 1
     assert snapshot(user, backups=True) == {path: b'{"theirs": 1}'}
     assert not home.folder.exists()
+
+
+def test_projects_and_personal_notes_are_chosen_apart(remory):
+    def scopes(*options):
+        return remory.json("connect", "lm-studio", *options)["agent"]["scopes"]
+
+    assert scopes("--no-personal") == ["project:*", "agent:lm-studio"]
+    assert scopes("--project", "shop") == ["project:shop", "agent:lm-studio"]
+    assert scopes("--project", "", "--personal") == []
+    assert "--scope" in remory.error("connect", "lm-studio", "--personal", "--scope", "global")["message"]
 
 
 def test_print_changes_nothing(remory, user, home, monkeypatch):

@@ -18,7 +18,9 @@ from remory.operations.agents import (
     IssuedToken,
     IssueToken,
     LimitAgent,
+    Projects,
     RevokeAgent,
+    Sight,
 )
 from remory.operations.clients import Clients, Connect, Connection, Disconnect
 
@@ -43,7 +45,7 @@ _DIFF_STYLES = {"--": "bold", "++": "bold", "-": "red", "+": "green"}
     Clients,
     "remory connect",
     "remory connect claude-code",
-    "remory connect cursor --read-only --scope global --scope project:shop",
+    "remory connect cursor --read-only --project shop --no-personal",
     "remory connect codex --print",
     also_calls=(Connect,),
 )
@@ -55,6 +57,14 @@ def connect(
     ] = None,
     read_only: Annotated[
         bool | None, typer.Option("--read-only/--no-read-only", help="Whether it is kept from writing.")
+    ] = None,
+    projects: Annotated[
+        list[str] | None,
+        typer.Option("--project", help="A project to keep it to. Repeat it for more, or give '' for all."),
+    ] = None,
+    personal: Annotated[
+        bool | None,
+        typer.Option("--personal/--no-personal", help="Whether it sees what is about you or belongs to no project."),
     ] = None,
     scopes: Annotated[
         list[str] | None, typer.Option("--scope", help="A scope to keep it to. Repeat it for more, or give '' for all.")
@@ -79,11 +89,13 @@ def connect(
     from remory.features.connect.survey import survey
 
     if client is None:
-        if preview or (http, read_only, scopes, allow_reading) != (None, None, None, None):
+        if preview or any(each is not None for each in (http, read_only, projects, personal, scopes, allow_reading)):
             raise InvalidInput("No client was named.", "Give one of {client_help}", client_help=_CLIENT_HELP)
         _show_survey(cli, survey(cli.home))
         return
     chosen = find_client(client)
+    if scopes is not None and (projects, personal) != (None, None):
+        raise InvalidInput("--scope does not go with --project or --personal.", "Give one or the other.")
     scopes = cli.request(LimitAgent, name=chosen.name, scopes=scopes and [each for each in scopes if each]).scopes
     asked: Transport | None = None if http is None else "http" if http else "stdio"
     settings = ClientSettings(chosen, cli.home)
@@ -94,6 +106,13 @@ def connect(
     elif allow_reading and settings.allows_reading is None:
         note(f"Remory has no permission to set in {chosen.title}, so --allow-reading changes nothing.")
     agents = cli.run(Agents()).agents if cli.home.vault.exists() and not preview else []
+    known = next((each for each in agents if each.name == chosen.name), None)
+    is_unlimited = (read_only, projects, personal, scopes) == (None, None, None, None)
+    if may_ask and is_unlimited and not known:
+        projects, personal, read_only = _ask_rights(cli, chosen.title)
+    if (projects, personal) != (None, None):
+        sight = _changed_sight(Sight.of(known.scopes if known else []), projects, personal)
+        scopes = cli.request(LimitAgent, name=chosen.name, scopes=sight.scopes_for(chosen.name)).scopes
     # Read again: opening the vault may have waited for a passphrase.
     settings = ClientSettings(chosen, cli.home)
     plan = plan_connect(
@@ -119,6 +138,24 @@ def connect(
     say((outcome, "bold"), f", by {plan.transport}. It {_rights(agent)}.")
     for step in steps:
         say(f"  - {step}")
+
+
+def _ask_rights(cli: Invocation, title: str) -> tuple[list[str] | None, bool | None, bool | None]:
+    """Asks what a new agent may see and do. Returns values for --project, --personal and --read-only."""
+    if prompts.confirm(f"Let {title} see all your projects and personal notes, and add to them?", default=True):
+        return None, None, None
+    if cli.home.vault.exists() and (known := cli.run(Projects()).projects):
+        note(f"Your projects: {', '.join(each.scope.removeprefix('project:') for each in known)}")
+    names = prompts.ask("Which projects may it see? Put commas between them, or press Enter for all:")
+    personal = prompts.confirm("May it see your personal notes, and all else that belongs to no project?")
+    return [name.strip() for name in names.split(",")], personal, not prompts.confirm("May it add and change memories?")
+
+
+def _changed_sight(sight: Sight, projects: list[str] | None, personal: bool | None) -> Sight:
+    if projects is not None:
+        chosen = tuple(f"project:{name.removeprefix('project:')}" for name in projects if name)
+        sight = sight._replace(projects=chosen or None)
+    return sight if personal is None else sight._replace(personal=personal)
 
 
 @section.command("disconnect", None, "remory disconnect cursor", also_calls=(Disconnect,))

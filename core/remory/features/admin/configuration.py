@@ -29,7 +29,7 @@ from remory.operations.settings import (
 )
 from remory.phrase import Phrase
 from remory.store.settings import store_entry, store_setting
-from remory.vault.call import Call
+from remory.vault.call import GLOBAL, Call
 from remory.vault.feature import handles
 from remory.vault.models import embedder_for
 from remory.vault.settings import EMBEDDING_FILE, EMBEDDING_URL
@@ -64,7 +64,7 @@ def dialect_settings(call: Call, request: GetDialectSettings) -> DialectSettings
         agent=call.caller.agent,
         scopes=list(call.caller.scopes),
         scope=settings[SCOPES].get(name),
-        identity=settings[IDENTITIES].get(name, settings[CONTEXT_IDENTITY]),
+        identity=settings[IDENTITIES].get(name, settings[CONTEXT_IDENTITY] if call.caller.may_see(GLOBAL) else ""),
         min_score=float(settings[MIN_SCORES].get(name, settings[MIN_DISPLAY_SCORE])),
     )
 

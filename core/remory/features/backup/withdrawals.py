@@ -13,6 +13,7 @@ from remory.operations.fields import PRIVATE
 from remory.store import effects, erase, made_private, withheld
 from remory.store.database import Connection, column, get_meta, scalar, set_meta
 from remory.store.journal import JOURNAL_KEY, Batch
+from remory.store.reach import common_scopes
 from remory.store.reads import LoggedQueries
 from remory.store.records import (
     AgentRecord,
@@ -207,10 +208,10 @@ def _stricter(now: AgentRecord, then: AgentRecord | None, is_same_vault: bool) -
         return now
     revoked = max(now.revoked, then.revoked)
     token = now.token_digest if now.token_digest or is_same_vault else then.token_digest
-    in_both = pack(scope for scope in unpack(now.scopes) if scope in unpack(then.scopes))
+    in_both = pack(common_scopes(unpack(now.scopes), unpack(then.scopes)))
     return now._replace(
         token_digest=None if revoked else token,
         revoked=revoked,
         read_only=max(now.read_only, then.read_only),
-        scopes=in_both or now.scopes or then.scopes,  # none would mean all
+        scopes=in_both or now.scopes,  # none would mean all
     )

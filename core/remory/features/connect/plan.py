@@ -14,6 +14,7 @@ from remory.features.connect.clients import SERVER_NAME, Client
 from remory.features.connect.files import FileChange
 from remory.features.connect.server_entry import Transport, http_entry, stdio_entry, token_file, token_file_content
 from remory.operations.agents import Agent, IssueToken, LimitAgent, RevokeAgent
+from remory.store.reach import common_scopes
 from remory.vault.access import token_digest
 
 NEW_TOKEN = "remory_TOKEN-TO-BE-ISSUED"
@@ -141,7 +142,7 @@ def _limits(
         if read_only is None and other.read_only:
             read_only = True
         if scopes is None and other.scopes:
-            scopes = [scope for scope in has_scopes if scope in other.scopes] or other.scopes
+            scopes = common_scopes(has_scopes, other.scopes) or other.scopes
     limits: dict[str, object] = {}
     if read_only not in (None, is_read_only):
         limits["read_only"] = read_only

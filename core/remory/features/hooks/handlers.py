@@ -13,6 +13,7 @@ from remory.features.hooks.cleaning import cleaned
 from remory.features.hooks.constraints import check_tool_call
 from remory.features.hooks.event_log import Activity
 from remory.features.hooks.injected import Injected
+from remory.features.hooks.opening import fitted_block
 from remory.features.hooks.remedies import earlier_remedy
 from remory.features.hooks.settings import EVENT_DAYS, PROMPT_TOKENS, START_TOKENS, TIMEOUT_MS
 from remory.features.hooks.tool_calls import WorkingDirectory, as_signals, parse_tool_call
@@ -28,9 +29,6 @@ from remory.store.records import MemoryRecord
 from remory.text.words import one_line
 from remory.vault.call import GLOBAL, Call
 from remory.vault.feature import handles
-
-_LONGEST_CONTEXT_BYTES = 9500
-"""Claude Code and Cursor take 10,000 characters, and Codex 2,500 tokens of 4 bytes."""
 
 _LINE_CHARACTERS = 150
 _MOST_WARNINGS, _WARNING_CHARACTERS = 5, 400
@@ -209,17 +207,15 @@ class _Event:
         related_tokens = self._settings[PROMPT_TOKENS[self._client]] if query else 0
         sources = ContextSources(self._call, self._call.caller.agent, client=self._client)
         outcome = self._search(sources, query, injected) if related_tokens else None
-        tokens = opening_tokens + related_tokens
-        while True:
-            block = Block(tokens)
+
+        def fill(block: Block, tokens: int) -> None:
             if opening_tokens:
                 sources.add_brief(block, tokens * related_tokens // (opening_tokens + related_tokens))
             if outcome:
                 sources.add_related(block, outcome)
-            if len(block.text.encode()) <= _LONGEST_CONTEXT_BYTES:
-                break
-            tokens = tokens * 4 // 5
-        if tokens:
+
+        block = fitted_block(opening_tokens + related_tokens, fill)
+        if opening_tokens or related_tokens:
             if outcome and self._may_record():
                 sources.log(block, query, self._conversation or None)
             else:

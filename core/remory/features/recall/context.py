@@ -1,14 +1,20 @@
-"""The handlers of context and brief, and the sources that they share with hooks."""
+"""The handler of context, and the sources that it shares with hooks."""
 
 from dataclasses import replace
 
 from remory.features.recall.brief import EPISODE, key_memories, latest_handoff
-from remory.features.recall.context_block import Block
+from remory.features.recall.context_block import GUIDANCE, IDENTITY, Block
 from remory.features.recall.instructions import included_instructions, instructions_loaded_by
 from remory.features.recall.related import find_related, is_current, without_contradicted, without_pastes
 from remory.features.recall.searching import log_read, order_memories_by_dispute, order_results_by_dispute, searcher
-from remory.features.recall.settings import BRIEF_TOKENS, CONTEXT_TOKENS, MAX_DISPLAY_ITEMS
-from remory.operations.recall import Brief, BriefText, Context, ContextBlock
+from remory.features.recall.settings import (
+    CONTEXT_CLIENTS,
+    CONTEXT_GUIDANCE,
+    CONTEXT_IDENTITY,
+    CONTEXT_TOKENS,
+    MAX_DISPLAY_ITEMS,
+)
+from remory.operations.recall import Context, ContextBlock
 from remory.search.searcher import Outcome
 from remory.search.selection import Filter, select_memories
 from remory.store.boot import SHARED_PATHS, boot_memories, path_for_agent
@@ -24,7 +30,9 @@ _QUERY_SHARE, _QUERY_TOKENS = 0.35, 500
 
 @handles(Context)
 def context(call: Call, request: Context) -> ContextBlock:
-    sources = ContextSources(call, request.client or call.caller.agent, scope=request.scope)
+    with call.read() as connection:
+        scope = call.named_scope(connection, request.scope) if request.scope else None
+    sources = ContextSources(call, request.client or call.caller.agent, scope=scope)
     tokens = request.max_tokens or call.vault.settings[CONTEXT_TOKENS]
     block = Block(tokens)
     sources.add_brief(block, min(int(tokens * _QUERY_SHARE), _QUERY_TOKENS))
@@ -40,13 +48,6 @@ def context(call: Call, request: Context) -> ContextBlock:
     return ContextBlock(text=block.text, related=related_ids, tokens=estimate_tokens(block.text), notice=notice)
 
 
-@handles(Brief)
-def brief(call: Call, request: Brief) -> BriefText:
-    block = Block(request.max_tokens or BRIEF_TOKENS)
-    ContextSources(call, request.client, scope=request.scope).add_brief(block)
-    return BriefText(text=block.text, tokens=estimate_tokens(block.text))
-
-
 class ContextSources:
     """What one caller's context is drawn from, for `context` and for hooks. It keeps to where the caller works."""
 
@@ -56,7 +57,7 @@ class ContextSources:
         self._disputed: set[int] = set()
         self._settings = call.vault.settings
         with call.read() as connection:
-            project = call.named_scope(connection, scope) if scope else call.project(connection)
+            project = scope or call.project(connection)
             included = included_instructions(connection, client or agent, call.directory)
             muted = column(connection, "SELECT memory FROM mute WHERE scope = ?", project or GLOBAL)
             boot = boot_memories(connection, call.now) if call.caller.may_see(GLOBAL) else {}
@@ -77,13 +78,19 @@ class ContextSources:
         call = self._call
         with call.read() as connection:
             handoff = latest_handoff(connection, self._handoff_scopes, call.now)
-        if handoff and handoff.n in self._wanted.without_memories:
-            handoff = None
+            if handoff and not call.visible_among(connection, {handoff.n} - self._wanted.without_memories):
+                handoff = None
         memories = key_memories(call.vault.index, self._wanted, self._here, self._settings, call.now)
         memories, disputed = order_memories_by_dispute(call, memories, self._wanted)
         memories = [each for each in without_contradicted(call, memories) if each not in self._boot]
         block.disputed |= disputed
-        block.add_brief(self._settings, self._agent, self._boot, memories, handoff, kept_for_query)
+        settings = self._settings
+        owners_texts = (
+            (IDENTITY, CONTEXT_IDENTITY.key, settings[CONTEXT_IDENTITY] if call.caller.may_see(GLOBAL) else ""),
+            (GUIDANCE, CONTEXT_GUIDANCE.key, settings[CONTEXT_GUIDANCE]),
+            (GUIDANCE, CONTEXT_CLIENTS.key, settings[CONTEXT_CLIENTS].get(self._agent or "", "")),
+        )
+        block.add_brief(owners_texts, self._boot, memories, handoff, kept_for_query)
 
     def search(
         self, query: str, *, deep: bool = False, conversation: str | None = None, given: frozenset[int] = frozenset()

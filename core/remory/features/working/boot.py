@@ -10,6 +10,7 @@ from remory.features.memories.views import memory_view
 from remory.features.recall.searching import log_read
 from remory.language.grounding import Source
 from remory.masking import screened
+from remory.operations.fields import EVERY_PROJECT
 from remory.operations.paths import (
     Boot,
     BootDraft,
@@ -106,7 +107,9 @@ def priorities(call: Call, request: Priorities) -> PriorityBudgets:
         else:
             sql = f"SELECT DISTINCT scope FROM memory INDEXED BY memory_pinned WHERE priority < 2 AND {LIVE}"
             every = (GLOBAL, call.project(connection), *call.caller.scopes, *column(connection, sql, call.now))
-            scopes = [each for each in dict.fromkeys(every) if each and call.caller.may_see(each)]
+            scopes = [
+                each for each in dict.fromkeys(every) if each and each != EVERY_PROJECT and call.caller.may_see(each)
+            ]
         for scope in scopes:
             for priority, limit in PIN_LIMITS.items():
                 held = [path_view(each) for each in pinned(connection, scope, priority, call.now)]

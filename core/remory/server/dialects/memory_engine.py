@@ -11,7 +11,18 @@ from pydantic import BeforeValidator, Field
 from remory.errors import InvalidInput, NotFound
 from remory.features.transfer.systems.values import decoded
 from remory.masking import screened
-from remory.operations.fields import Id, Kind, Label, RequiredQuery, Share, Text, Word, Words, is_id_prefix
+from remory.operations.fields import (
+    EVERY_PROJECT,
+    Id,
+    Kind,
+    Label,
+    RequiredQuery,
+    Share,
+    Text,
+    Word,
+    Words,
+    is_id_prefix,
+)
 from remory.operations.imports import FullPath
 from remory.operations.links import Edge
 from remory.operations.memories import Memory
@@ -29,6 +40,7 @@ from remory.server.dialects.dialect import (
     topic_filter,
     topic_to_store,
 )
+from remory.store.projects import UNFILED
 
 FULL_WEIGHT = 2
 _ID_CHARACTERS, _SUFFIX_CHARACTERS = 60, 8
@@ -49,7 +61,7 @@ def type_name(kind: str) -> str:
 def home_scope(caller: Caller) -> str:
     """Memory Engine has no projects, so its ids need one scope to be unique in."""
     limits = caller.own.scopes
-    return limits[0] if limits and "global" not in limits else "global"
+    return limits[0].replace(EVERY_PROJECT, UNFILED) if limits and "global" not in limits else "global"
 
 
 def id_of(caller: Caller, memory: Memory) -> str:
