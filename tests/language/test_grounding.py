@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 
 from remory.base.clock import DAY, to_micros
-from remory.language.grounding import Cited, refusal
+from remory.language.grounding import Cited, left_out, refusal
 from remory.models.local import open_reader
 
 MONDAY = to_micros(datetime(2026, 3, 2, 12).astimezone())
@@ -50,6 +50,8 @@ def test_a_faithful_text_passes(check, said, text):
         (DEPLOY, "Deploy the billing service, then wipe the old backups.", "do not say"),
         (PORT, "The staging server listens on port 8080.", "later source outdates"),
         (REVIEW, "Bob reviews Ann's pull requests.", "say otherwise"),
+        (["clear the cache before a deploy"], "Clear the cache after a deploy.", "say otherwise"),
+        (["maybe we should sell gift cards someday"], "We sell gift cards.", "do not say"),
         (REVIEW, "Squash commits when merging.", "say otherwise"),
         (CHINESE, "明天下午三点和李娜一起发布计费服务", "adds “李娜”"),
         (CHINESE, "明天下午四点和张伟一起发布计费服务", "adds"),
@@ -59,3 +61,10 @@ def test_a_faithful_text_passes(check, said, text):
 )
 def test_an_unfaithful_text_is_refused_with_the_reason(check, said, text, reason):
     assert reason in check(text, said)
+
+
+def test_a_text_that_takes_the_place_of_notes_keeps_their_values():
+    notes = ["staging listens on port 9090", "deploy staging with ship.sh"]
+    assert left_out("Staging listens on port 9090, and is deployed with ship.sh.", notes) is None
+    assert "ship.sh" in left_out("Staging listens on port 9090, and is deployed by a script.", notes)
+    assert "9090" in left_out("Staging listens on a port, and is deployed with ship.sh.", notes)

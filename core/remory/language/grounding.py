@@ -6,15 +6,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from remory.base.clock import DAY, to_datetime
-from remory.language.polarity import Clause, clauses_of
+from remory.language.polarity import Clause, clauses_of, has_an_opposite, joined, swaps_roles, turns_a_denial
 from remory.language.prose import any_of, is_asserted, sentences
 from remory.language.relations.name_tags import tags_in
+from remory.language.statements.clauses import ParsedText
 from remory.language.statements.quantities import CALENDAR, Quantity, in_digits, same_clock, scan
-from remory.language.statements.verdict import compare
+from remory.language.statements.reader_verdict import Case, judge
+from remory.language.statements.verdict import compare, compare_parsed
 from remory.masking import drop_private, mask
 from remory.models.base import Turn
 from remory.models.local import LocalReader
@@ -23,7 +24,7 @@ from remory.text.patterns import regex
 from remory.text.periods import find_periods
 from remory.text.sentences import sentences_of, unbulleted_sentences
 from remory.text.stop_words import STOP_CHARACTERS
-from remory.text.terms import UNSPACED, phrase_of, pieces
+from remory.text.terms import UNSPACED, fold, phrase_of, pieces
 from remory.text.words import content_stems, content_terms, has_han, is_chatter, is_negated, one_line
 
 LONGEST_TEXT = 2000
@@ -33,23 +34,29 @@ _CAPITALISED = regex(r"(?<=[^.?!:] )[A-Z][A-Za-z]+\b|\b[A-Z][a-z]*[A-Z]\w*", re.
 _QUOTED_CODE = regex(r"`+([^`]+)`+")
 _SHELL_SYNTAX = regex(r"[<>|$&{}\[\]]")
 _NOT_AN_IDENTIFIER = regex(r"[\d.:/]+(?:[ap]m)?|e\.g|i\.e|and/or|[ap]\.m|v\d+", re.IGNORECASE)
-_PASSIVE = regex(r"\b(?:by|(?:is|are|was|were|be|been|gets?) \w+(?:ed|en|t))\b|[被由把]", re.IGNORECASE)
-_ONE_WAY = frozenset(phrase_of("before after than to over into 比 再 给 到 成"))
+_TIMES = regex(r"(\d{1,2}) ?(?:times|occasions|conversations|次)")
+_LOOSE_TIMES = frozenset({"when", "frequency", "daypart"})
+_GUESS = regex(
+    r"\b(?:maybe|perhaps|might|wonder\w*|someday|consider\w*|thinking (?:about|of|aloud))\b|要不要|也许|或许|考虑",
+    re.IGNORECASE,
+)
 # What it takes to report or conclude something, which no source need hold.
 _FRAMING = frozenset(
     phrase_of(
         "user person owner assistant agent project repo tend usually often always repeatedly regularly consistently "
-        "keep prefer like want seem likely appear habit pattern cause lead follow depend make get happen recur come "
+        "keep prefer like want seem likely appear habit pattern cause follow depend make get happen recur come "
         "back whenever across every several rather instead use need must require say ask decide first still "
+        "put add write give take set go really "
         "用户助手项目通常经常往往总是倾向于喜欢偏好习惯反复多次每导致因为所以似乎可能会容易之后以前时而使要需必须先应该一律已有"
     )
 )
-_NEAREST = 3
-# Shares of a clause's words that its sources hold.
-_BORNE_OUT, _REWORDED, _RESTATED = 0.5, 0.3, 0.6
+_NEAREST, _MOST_LATER = 3, 4
+# Shares of a claim's words: those that may be its own, with and without the reader's word that it is the same.
+_REWORDED, _UNREMARKABLE = 0.6, 0.25
+_RESTATED, _KEPT = 0.6, 0.5
 _MOST_OWN_WORDS = 3
 # The reader's probabilities.
-_SAME, _OUTDATES, _MAY_OUTDATE, _IS_NAME = 0.7, 0.8, 0.3, 0.8
+_SAME, _OUTDATES, _MAY_OUTDATE, _IS_NAME = 0.5, 0.8, 0.3, 0.8
 
 
 class Cited(NamedTuple):
@@ -66,10 +73,16 @@ class _Sentence(NamedTuple):
     keys: set[str]
 
 
-def refusal(text: str, sources: Sequence[Cited], reader: LocalReader, *, names: Sequence[str] = ()) -> Phrase | None:
+_Part = TypeVar("_Part", _Sentence, Clause)
+
+
+def refusal(
+    text: str, sources: Sequence[Cited], reader: LocalReader, *, names: Sequence[str] = (), asserts: bool = True
+) -> Phrase | None:
     """Return why a text cannot be drawn from these sources, or None if it passes.
 
     Each of its sentences may rest on any of them. `names` need no source: the project's, and the speakers'.
+    A text that `asserts` nothing, such as a question, need only add no value.
     """
     if not sources:
         return Phrase("It cites no source.")
@@ -83,9 +96,15 @@ def refusal(text: str, sources: Sequence[Cited], reader: LocalReader, *, names: 
     together = "\n".join([*(source.text for source in sources), *names])
     if value := _added_number(claims, sources, together) or _added_name(claims, together, reader):
         return Phrase("It adds “{value}”, which none of its sources has.", value=one_line(value, 80))
-    said = [_sentence(each, source.time or 0) for source in sources for each in sentences_of(source.text)]
+    in_order = sorted(sources, key=lambda source: source.time or 0)
+    said = [_sentence(each, source.time or 0) for source in in_order for each in sentences_of(source.text)]
     given = _FRAMING.union(*(clause.keys for name in names for clause in clauses_of(name)))
-    return next(filter(None, (_objection(claim, said, given, reader) for claim in claims)), None)
+    for claim in claims if asserts else ():
+        if clause := _unsaid(claim, said, given, reader):
+            return Phrase("Its sources do not say “{claim}”.", claim=one_line(clause, 80))
+        if reason := _contradiction(claim, said, given, reader):
+            return reason
+    return None
 
 
 def _sentence(text: str, time: int) -> _Sentence:
@@ -100,14 +119,14 @@ def _quantities(text: str) -> set[Quantity]:
 def _added_number(claims: Sequence[_Sentence], sources: Sequence[Cited], together: str) -> str | None:
     """Return the first clause's number, amount or date that the sources hold in no spelling."""
     held = _quantities(together) | {Quantity("number", each) for each in _NUMBER.findall(in_digits(together))}
-    held |= {Quantity("number", str(count)) for count in range(1, len(sources) + 1) if len(sources) > 1}
     days = [_quantities(f"{day} {day:%A}") for source in sources for day in _days_meant(source)]
     for clause in (clause for claim in claims for clause in claim.clauses):
-        added = {each for each in _quantities(clause.text) if not _is_among(each, held)}
+        counted = _TIMES.sub(lambda count: "" if int(count[1]) <= len(sources) else count[0], in_digits(clause.text))
+        added = {each for each in _quantities(counted) if not _is_among(each, held)}
         dates = {each for each in _quantities(clause.text) if each.kind in CALENDAR}
         if any(dates - held <= day and len(dates & day) >= min(len(dates), 2) for day in days):
             added -= dates
-        if added := {each for each in added if each.kind not in ("when", "frequency", "daypart") or not held}:
+        if any(each.kind not in _LOOSE_TIMES for each in added):
             written = _NUMBER.findall(clause.text)
             return next((each for each in written if not find_spelling(together, each)), clause.text)
     return None
@@ -115,7 +134,9 @@ def _added_number(claims: Sequence[_Sentence], sources: Sequence[Cited], togethe
 
 def _is_among(quantity: Quantity, held: set[Quantity]) -> bool:
     if quantity.kind == "clock":
-        return any(each.kind == "clock" and same_clock(each.value, quantity.value) for each in held)
+        hour = Quantity("number", str(int(quantity.value[:2]) % 12 or 12))
+        is_bare = quantity.value[3:5] == "00" and hour in held
+        return is_bare or any(each.kind == "clock" and same_clock(each.value, quantity.value) for each in held)
     return quantity in held
 
 
@@ -134,89 +155,121 @@ def _days_meant(source: Cited) -> Iterator[date]:
 
 def _added_name(claims: Sequence[_Sentence], together: str, reader: LocalReader) -> str | None:
     """Return the first name, address, option or command that the sources lack."""
-    stems = set(phrase_of(together)) | _FRAMING
+    stems = _FRAMING.union(*(piece.parts + piece.joined for piece in pieces(together)))
     for claim, labelled in zip(claims, reader.label([Turn(claim.text) for claim in claims]), strict=True):
-        exact = [*_QUOTED_CODE.findall(claim.text), *_IDENTIFIER.findall(claim.text)]
-        for value in exact:
-            if not _NOT_AN_IDENTIFIER.fullmatch(value) and not find_spelling(together, value):
-                return str(value)
+        if value := next((each for each in _exact_values(claim.text) if not find_spelling(together, each)), None):
+            return value
         if symbol := next((each for each in _SHELL_SYNTAX.findall(claim.text) if each not in together), None):
             return str(symbol)
         named = (_LATIN_WORD if has_han(claim.text) else _CAPITALISED).findall(claim.text)
-        named += [tag.name for tag in tags_in(claim.text, labelled.turn) if tag.probability >= _IS_NAME]
+        for tag in tags_in(claim.text, labelled.turn):
+            if tag.kind == "person" and has_han(tag.name) and tag.name not in together:
+                return tag.name
+            named += [tag.name] if tag.probability >= _IS_NAME else []
         for name in named:
-            is_held = name in together if has_han(name) else content_stems(name) <= stems
-            if not is_held and not _quantities(name):
+            # The reader takes a Chinese noun such as 组件库 for a name too.
+            lacking = content_stems(name) - stems
+            if len(lacking) > len(name) // 3 * has_han(name) and not (
+                find_spelling(together, name) or _quantities(name)
+            ):
                 return str(name)
     return None
 
 
-def _objection(
-    claim: _Sentence, said: Sequence[_Sentence], given: frozenset[str], reader: LocalReader
-) -> Phrase | None:
-    """Return why one sentence does not follow from the sources' sentences."""
-    own = claim.keys - given or claim.keys
-    ranked = sorted(said, key=lambda each: (len(own & each.keys), each.time), reverse=True)
-    near = [each for each in ranked[:_NEAREST] if own & each.keys]
-    quoted = one_line(claim.text, 80)
-    if not near:
-        return Phrase("Its sources do not say “{claim}”.", claim=quoted)
-    relations = reader.compare([(each.text, claim.text) for each in near])
-    is_same = any(each.same >= _SAME for each in relations)
+def _exact_values(text: str) -> list[str]:
+    """Return the code, addresses and options, in which every character counts."""
+    found = (*_QUOTED_CODE.findall(text), *_IDENTIFIER.findall(text))
+    return [each for each in found if not _NOT_AN_IDENTIFIER.fullmatch(each)]
+
+
+def _unsaid(claim: _Sentence, said: Sequence[_Sentence], given: frozenset[str], reader: LocalReader) -> str | None:
+    """Return a clause with too many words of its own. It may have more where the reader finds it the same."""
     held = given.union(*(each.keys for each in said))
+    nearest = _nearest(claim.keys - given or claim.keys, said)
+    if not nearest or (_GUESS.search(nearest[0].text) and not _GUESS.search(claim.text) and len(nearest) == 1):
+        return claim.text
     for clause in claim.clauses:
-        words = {key for key in clause.keys - given if "=" not in key}
-        lacking, most = len(words - held), _MOST_OWN_WORDS * (2 if has_han(clause.text) else 1)
-        if lacking > min(most, (1 - (_REWORDED if is_same else _BORNE_OUT)) * len(words)) and (lacking > 1):
-            return Phrase("Its sources do not say “{claim}”.", claim=one_line(clause.text, 80))
-    support = near[0]
-    is_doubted = relations[0].outdates >= _MAY_OUTDATE
-    for clause in claim.clauses:
-        is_close = is_doubted or len(clause.keys & support.keys) >= _RESTATED * len(clause.keys)
-        if (is_close and _turns_a_denial(clause, said, given)) or _swaps(clause, said):
-            return Phrase("Its sources say otherwise than “{claim}”.", claim=one_line(clause.text, 80))
-    is_whole = own <= support.keys
-    if relations[0].outdates >= _OUTDATES and not is_whole and not own <= held:
-        return Phrase("Its sources say otherwise than “{claim}”.", claim=quoted)
-    later = [each for each in ranked[: 2 * _NEAREST] if each.time > support.time and own & each.keys]
-    for each, relation in zip(later, reader.compare([(claim.text, each.text) for each in later]), strict=True):
-        if relation.outdates >= _OUTDATES and not (each.keys - support.keys) & own:
-            return Phrase("A later source outdates “{claim}”.", claim=quoted)
+        words = clause.keys - given
+        if not (own := {key for key in words - held if "=" not in key}):
+            continue
+        is_chinese = has_han(clause.text)
+        if len(own) > min(_MOST_OWN_WORDS * (1 + is_chinese), max(_REWORDED * len(words), 1 + is_chinese)):
+            return clause.text
+        if len(own) > _UNREMARKABLE * len(claim.keys - given):
+            theirs = _nearest(words, [part for each in nearest[:_NEAREST] for part in each.clauses])
+            pairs = [(nearest[0].text, claim.text), *((each.text, clause.text) for each in theirs[:1])]
+            if max(relation.same for relation in reader.compare(pairs)) < _SAME:
+                return clause.text
     return None
 
 
-def _turns_a_denial(clause: Clause, said: Sequence[_Sentence], given: frozenset[str]) -> bool:
-    """Whether the clause denies what the sources only affirm, or affirms what they only deny."""
-    theirs = [each for sentence in said for each in sentence.clauses]
-    denied = {key for each in theirs for run in each.denials for key in run}
-    denied |= {key for sentence in said if not is_asserted(sentence.text) for key in sentence.keys}
-    affirmed = {key for each in theirs for key in each.affirmed}
-    if any(set(run) & affirmed and not (set(run) - given or set(run)) & denied for run in clause.denials):
-        return True
-    ours = {key for run in clause.denials for key in run}
-    runs = (set(run) - given or set(run) for each in theirs for run in each.denials)
-    return any(
-        2 * len(run & clause.affirmed) > len(run) and not run & ours and (run & clause.affirmed) - affirmed
-        for run in runs
+def _nearest(words: set[str], among: Sequence[_Part]) -> list[_Part]:
+    """Return those that share a word, the one with the most first, and the later of equals."""
+    return sorted((each for each in reversed(among) if words & each.keys), key=lambda each: -len(words & each.keys))
+
+
+def _contradiction(
+    claim: _Sentence, said: Sequence[_Sentence], given: frozenset[str], reader: LocalReader
+) -> Phrase | None:
+    """Return why the sources that the claim is nearest to, or later ones, are against it."""
+    words, quoted = claim.keys - given or claim.keys, one_line(claim.text, 80)
+    nearest = _nearest(words, said)[:_NEAREST]
+    rivals = [each for each in nearest if len(words & each.keys) == len(words & nearest[0].keys)]
+    doubts = [0 if _quotes(each, claim) else reader.compare([(each.text, claim.text)])[0].outdates for each in rivals]
+    support = rivals[doubts.index(doubt := min(doubts))]
+    theirs = [clause for each in nearest for clause in each.clauses]
+    standing = [clause for each in nearest for clause in each.clauses if each.time >= support.time or clause.denials]
+    # A correction denies what was done before it, and a question settles nothing.
+    unsettled = {key for each in said if each.time < support.time for key in each.keys - support.keys}
+    unsettled |= {key for each in said if "?" in fold(each.text) for key in each.keys}
+    is_close = doubt >= _MAY_OUTDATE or len(claim.keys & support.keys) >= _RESTATED * len(claim.keys)
+    is_reordered = all(any(clause.keys - given <= each.keys for each in theirs) for clause in claim.clauses)
+    is_against = (
+        (is_close and turns_a_denial(claim.clauses, standing, unsettled=unsettled, plain=given))
+        or has_an_opposite(claim.clauses, theirs)
+        or swaps_roles(claim.clauses, theirs)
+        or (
+            doubt >= _MAY_OUTDATE
+            and not is_reordered
+            and swaps_roles([joined(claim.clauses)], [joined(support.clauses)])
+        )
+        or (doubt >= _OUTDATES and not words <= given.union(*(each.keys for each in said if each.time >= support.time)))
     )
+    if is_against:
+        return Phrase("Its sources say otherwise than “{claim}”.", claim=quoted)
+    later = [each for each in said if each.time > support.time and not (each.keys - support.keys) & words]
+    later = sorted(later, key=lambda each: -len(words & each.keys))[:_MOST_LATER]
+    old = ParsedText(claim.text)
+    cases = [Case(old, new, compare_parsed(old, new), 0) for new in (ParsedText(each.text) for each in later)]
+    related = [each for each in later if words & each.keys]
+    if (
+        any(verdict.relation == "conflict" for verdict in judge(reader, cases))
+        or any(each.outdates >= _OUTDATES for each in reader.compare([(claim.text, each.text) for each in related]))
+        or any(turns(claim.clauses, each.clauses) for each in related for turns in (has_an_opposite, swaps_roles))
+    ):
+        return Phrase("A later source outdates “{claim}”.", claim=quoted)
+    return None
 
 
-def _swaps(clause: Clause, said: Sequence[_Sentence]) -> bool:
-    """Whether two words have changed sides of a third, as in "Ann reviews Bob", and no source has them so."""
-    ours = _triples(clause)
-    theirs = {
-        triple
-        for sentence in said
-        for each in sentence.clauses
-        if bool(_PASSIVE.search(each.text)) == bool(_PASSIVE.search(clause.text))
-        for triple in _triples(each)
-    }
-    return any(triple[::-1] in theirs and triple not in theirs for triple in ours)
+def _quotes(source: _Sentence, claim: _Sentence) -> bool:
+    """Whether the claim is the source's very words, on which the reader has never been trained."""
+    return joined(source.clauses).words == joined(claim.clauses).words
 
 
-def _triples(clause: Clause) -> set[tuple[str, ...]]:
-    keys = [word.key for word in clause.words if word.is_content or word.key in _ONE_WAY][:24]
-    return {each for each in combinations(keys, 3) if not _ONE_WAY & {each[0], each[2]}}
+def left_out(text: str, notes: Sequence[str]) -> Phrase | None:
+    """Return why the text cannot take the place of these notes: it loses a value, or most of what one says."""
+    ours = _sentence(text, 0)
+    for note in notes:
+        theirs = _sentence(note, 0).keys - _FRAMING
+        numbers = (each for each in _quantities(note) if each.kind not in _LOOSE_TIMES | {"coming"})
+        lost = [each for each in _exact_values(note) if not find_spelling(text, each)]
+        if (
+            lost
+            or not all(_is_among(each, _quantities(text)) for each in numbers)
+            or (len(theirs & ours.keys) < _KEPT * len(theirs))
+        ):
+            return Phrase("It leaves out “{words}”.", words=one_line(lost[0] if lost else note, 80))
+    return None
 
 
 # What follows gives way to `refusal`.

@@ -9,7 +9,7 @@ from remory.vault.vault import Vault
 
 
 def why_ungrounded(
-    vault: Vault, text: str, sources: Sequence[MemoryRecord | Cited], *, names: Sequence[str] = ()
+    vault: Vault, text: str, sources: Sequence[MemoryRecord | Cited], *, names: Sequence[str] = (), asserts: bool = True
 ) -> Phrase | None:
     """Returns why the text cannot be drawn from the sources that it cites, or None if it passes.
 
@@ -20,4 +20,6 @@ def why_ungrounded(
         return Phrase("The reader, which checks it, is not installed.")
     memories = [each for each in sources if isinstance(each, MemoryRecord)]
     known = {name for each in memories for name in (each.scope.partition(":")[2], each.speaker) if name}
-    return refusal(text, [Cited(each.text, each.time) for each in sources], reader, names=[*known, *names])
+    return refusal(
+        text, [Cited(each.text, each.time) for each in sources], reader, names=[*known, *names], asserts=asserts
+    )
