@@ -5,7 +5,7 @@ program=$HOME/.local/lib/remory
 command=$HOME/.local/bin/remory
 data_home=${XDG_DATA_HOME:-$HOME/.local/share}
 config_home=${XDG_CONFIG_HOME:-$HOME/.config}
-menu_entry=$data_home/applications/remory.desktop
+menu_entry=$data_home/applications/app.remory.Remory.desktop
 icon=$data_home/icons/hicolor/scalable/apps/remory.svg
 mac_app=$HOME/Applications/Remory.app
 is_upgrade=false
@@ -67,6 +67,7 @@ integrate() {
   else
     mkdir -p "${menu_entry%/*}" "${icon%/*}"
     cp "$2/icons/app.svg" "$icon"
+    rm -f "${menu_entry%/*}/remory.desktop" # its earlier name
     { grep -v '^Exec=' "$2/remory.desktop" && printf 'Exec=%s window\n' "$(exec_quoted "$1")"; } >"$menu_entry"
   fi
   tell_what_is_next

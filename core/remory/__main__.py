@@ -12,6 +12,10 @@ def main() -> None:
             from remory.cli.tray import run_tray  # ahead of the slow imports, so that an early SIGTERM is a clean Quit
 
             sys.exit(run_tray())
+        if arguments == ["quick"]:
+            from remory.cli.tray import run_quick
+
+            sys.exit(run_quick())
         wants_help = bool({"--help", "-h"} & set(arguments))
         if arguments[0] == "hook" and not wants_help:
             from remory.agents.hook import run_hook

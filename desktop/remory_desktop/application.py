@@ -1,13 +1,16 @@
 """Wires the session, the tray and the window together, and decides when the window opens by itself."""
 
+import contextlib
+
 from PySide6.QtCore import QFileSystemWatcher, QObject, QSocketNotifier, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from remory.base.home import Home
 from remory.client.app_instance import take_request
-from remory_desktop.assets import app_icon
+from remory_desktop.assets import APP_ID, app_icon
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Phase, Snapshot
+from remory_desktop.quick.quick_window import QuickWindow
 from remory_desktop.quit_signals import QuitSignals
 from remory_desktop.tray import Tray
 from remory_desktop.widgets.theme import Theme
@@ -21,14 +24,17 @@ class Application(QObject):
         super().__init__()
         self._qt, self._home = qt, home
         qt.setApplicationName("Remory")
+        qt.setDesktopFileName(APP_ID)
         qt.setWindowIcon(app_icon())
         qt.setQuitOnLastWindowClosed(False)
         self._theme = Theme(qt)
         self._session = Session(home)
         self._window = MainWindow(self._session, home)
         self._tray = Tray(self._session, self._window.commands)
+        self._quick = QuickWindow(self._session, self._window.commands)
         self._question: QMessageBox | None = None
         self._has_started = False
+        self._box_request = home.folder / "show-box"
         self._session.changed.connect(self._open_if_needed)
         self._window.closed.connect(self._ask_whether_to_quit)
         self._window.commands.quit.triggered.connect(self._quit)
@@ -39,11 +45,13 @@ class Application(QObject):
         self._session.start()
         try:
             self._watch_for_requests()
-            if not self._tray.is_available():
+            self._window.commands.shortcut.start()
+            if not (self._tray.is_available() or self._box_request.exists()):
                 self._window.reveal()
             self._qt.exec()
         finally:
             notifier.setEnabled(False)
+            self._window.commands.shortcut.close()
             self._tray.hide()
             for window in self._qt.topLevelWidgets():
                 window.hide()
@@ -69,6 +77,10 @@ class Application(QObject):
             if self._question:
                 self._question.close()
             self._window.reveal()
+        with contextlib.suppress(OSError):
+            activation_token = self._box_request.read_text(errors="ignore")
+            if take_request(self._home, "show-box"):
+                self._quick.reveal(activation_token)
 
     def _open_if_needed(self, snapshot: Snapshot) -> None:
         """Opens the window if it needs the owner, but only at the start: later it would interrupt their work."""
@@ -79,7 +91,7 @@ class Application(QObject):
             needs_owner = snapshot.status.memories == 0
         else:
             needs_owner = not (snapshot.engine and snapshot.engine.locked_by_owner)
-        if needs_owner:
+        if needs_owner and not (snapshot.status and self._quick.isVisible()):
             self._window.reveal()
 
     def _ask_whether_to_quit(self) -> None:

@@ -7,6 +7,9 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
+APP_ID = "app.remory.Remory"
+"""The name of the menu entry. GNOME gives shortcuts only to an app whose id has dots."""
+
 # A tray asks an icon which sizes it has, and an SVG file names none.
 _ICON_SIZES = (16, 18, 22, 24, 32, 36, 44, 48, 64, 96, 128)
 

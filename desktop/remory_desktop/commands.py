@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Phase, Snapshot
+from remory_desktop.shortcut.global_shortcut import GlobalShortcut
 
 
 class Commands(QObject):
@@ -14,6 +15,9 @@ class Commands(QObject):
         super().__init__(parent)
         self.open = self._action()
         self.search = self._action()
+        self.quick = self._action()
+        self.shortcut = GlobalShortcut(session, self)
+        self.shortcut.changed.connect(self._name_actions)
         self.add = self._action("Ctrl+N")
         self.settings = self._action("Ctrl+,")
         self.first_run = self._action()
@@ -50,6 +54,8 @@ class Commands(QObject):
     def _name_actions(self) -> None:
         self.open.setText(self.tr("&Open Remory"))
         self.search.setText(self.tr("&Search memories"))
+        keys = f"\t{name}" if (name := self.shortcut.name) else ""
+        self.quick.setText(self.tr("Ask or &note…") + keys)
         self.add.setText(self.tr("&Add a memory…"))
         self.settings.setText(self.tr("S&ettings"))
         self.first_run.setText(self.tr("&Get started"))
@@ -64,6 +70,7 @@ class Commands(QObject):
         self.open.setVisible(not is_open)
         self.search.setVisible(is_open)
         self.settings.setVisible(is_open)
+        self.quick.setVisible(is_open)
         self.add.setEnabled(is_open)
         self.save_recovery_key.setVisible(any(notice.code == "recovery_key" for notice in snapshot.notices))
         self.lock.setVisible(is_open)

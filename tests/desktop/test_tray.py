@@ -1,20 +1,17 @@
 import threading
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSystemTrayIcon
 
 from remory_desktop.assets import resource, state_icon
 from remory_desktop.tray import Tray
-from tests.desktop.driving import faults_of, press, text_in_any_widget, until
+from tests.desktop.driving import until
 from tests.features.review.asking import conflict
 
 
 @pytest.fixture
-def tray(quick_window, session, qtbot):
+def tray(quick_window, session):
     tray = Tray(session, quick_window.commands)
-    qtbot.addWidget(tray.quick_note)
     yield tray
     tray.hide()
 
@@ -64,28 +61,3 @@ def test_a_download_is_not_called_indexing(tray, engine, quick_window, monkeypat
     finally:
         may_end.set()
     until(lambda: shown() == {"No memories"})
-
-
-def test_a_quick_note_is_stored_by_enter_and_its_draft_lasts_until_the_vault_locks(tray, engine, quick_window):
-    quick_window.hide()
-    note = tray.quick_note
-    tray.menu.note.trigger()
-    until(note.text.hasFocus)
-    assert faults_of(note) == []
-    QTest.keyClicks(note.text, "Bins go out")
-    press(Qt.Key.Key_Escape)
-    assert not note.isVisible()
-    tray.icon.activated.emit(QSystemTrayIcon.ActivationReason.MiddleClick)
-    until(note.text.hasFocus)
-    press(Qt.Key.Key_Return, Qt.KeyboardModifier.ShiftModifier)
-    QTest.keyClicks(note.text, "on Tuesdays")
-    press(Qt.Key.Key_Return)
-    until(note.isHidden)
-    assert engine.listed(kind="note") == ["Bins go out\non Tuesdays"] and quick_window.isHidden()
-
-    tray.menu.note.trigger()
-    note.text.setPlainText("A draft about the heron")
-    engine.call("lock")
-    until(note.isHidden)
-    note.text.undo()
-    assert "heron" not in text_in_any_widget(note)

@@ -38,7 +38,7 @@ def test_install_upgrade_and_uninstall_keep_the_vault_and_leave_nothing_else(bun
     (bundle / "outdated").touch()
     assert run(bundle / "install").returncode == 0
     entry = configparser.ConfigParser(interpolation=None)
-    entry.read(local / "share/applications/remory.desktop", encoding="utf-8")
+    entry.read(local / "share/applications/app.remory.Remory.desktop", encoding="utf-8")
     assert entry["Desktop Entry"]["Exec"].endswith('/Zoë 100%% \\\\$home/.local/lib/remory/bundle/remory" window')
     assert (local / "share/icons/hicolor/scalable/apps/remory.svg").exists()
     assert run(local / "bin/remory", "connect", "lm-studio", "--yes").returncode == 0

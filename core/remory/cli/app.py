@@ -8,6 +8,7 @@ from remory import __version__
 from remory.cli import output
 from remory.cli.commands import (
     admin,
+    ask,
     backup,
     capture,
     connect,
@@ -72,6 +73,7 @@ app = typer.Typer(
 # In the order of the help.
 _SECTIONS = [
     memories.section,
+    ask.section,
     recall.section,
     conversations.section,
     graph.links_section,

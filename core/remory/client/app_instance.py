@@ -1,4 +1,4 @@
-"""One tray app for each data folder, and asking it to show its window or to quit.
+"""One tray app for each data folder, and asking it to show a window or to quit.
 
 A lock marks the first app. Another process asks by leaving a file, which the app takes away as it acts.
 Unlike a socket, neither limits the path's length, and the folder's permissions guard both.
@@ -14,21 +14,25 @@ from remory.base.endpoint import try_lock
 from remory.base.home import Home
 from remory.errors import Unreachable
 
-Request = Literal["show-window", "quit-app"]
+Request = Literal["show-window", "show-box", "quit-app"]
 
 _TIMEOUT_SECONDS = 60
 
 
-def claim_or_show_window(home: Home, *, cancelled: Callable[[], bool]) -> BaseFileLock | None:
-    """Return the lock that makes this the only app, or None once the running one has shown its window.
+def claim_or_show_window(
+    home: Home, *, cancelled: Callable[[], bool], left: Request | None = None
+) -> BaseFileLock | None:
+    """Return the lock that makes this the only app, or None once the running one has shown its window, or has taken
+    the request that was `left` already.
 
     An app that is quitting does not answer, and this one then takes its place.
     """
     lock = _lock(home)
     with home.writing():
         if not try_lock(lock):
-            leave_request(home, "show-window")
-            _wait_until(lambda: not (home.folder / "show-window").exists() or cancelled() or try_lock(lock))
+            if not left:
+                leave_request(home, left := "show-window")
+            _wait_until(lambda: not (home.folder / left).exists() or cancelled() or try_lock(lock))
     if not lock.is_locked:
         return None
     take_request(home, "quit-app")  # it was meant for an earlier app
@@ -74,7 +78,7 @@ def _wait_until(has_answered: Callable[[], bool]) -> None:
     while not has_answered():
         if time.monotonic() > deadline:
             raise Unreachable("Remory is already running but does not answer.", "End it, then start it again.")
-        time.sleep(0.05)
+        time.sleep(0.02)
 
 
 def _lock(home: Home) -> BaseFileLock:

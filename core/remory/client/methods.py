@@ -99,6 +99,21 @@ class Methods(MethodsBase):
         """
         return self._call(ops.dream.AnswerDream, option=option, batch=batch)
 
+    def ask(
+        self,
+        question: str,
+        *,
+        write: bool = True,
+    ) -> ops.ask.Reply:
+        """Answer a question from the memories, the private ones too, with each source. It is not logged as a read. For
+        the owner.
+
+        Args:
+            question: A #tag in it keeps to the memories with that tag
+            write: Also ask the chat model, if there is one
+        """
+        return self._call(ops.ask.Ask, question=question, write=write)
+
     def backup(
         self,
         path: StrPath | None = None,

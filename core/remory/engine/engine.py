@@ -55,7 +55,7 @@ class Engine:
         self.on_shutdown: Callable[[], None] = lambda: None
         self._clock = clock
         self._passphrase = passphrase or os.environ.get("REMORY_PASSPHRASE") or None
-        self._handle = VaultHandle(home, clock, lambda: self.on_change(), serving=serving)
+        self._handle = VaultHandle(home, clock, lambda: self.on_change(), lambda: self.run(Lock()), serving=serving)
         self._opening = threading.RLock()
         self._is_creating = False
 

@@ -1,6 +1,7 @@
 """The one list of features. Each may import those before it."""
 
 from remory.features.admin.feature import ADMIN
+from remory.features.ask.feature import ASK
 from remory.features.backup.feature import BACKUP
 from remory.features.capture.feature import CAPTURE
 from remory.features.chat.feature import CHAT
@@ -25,6 +26,7 @@ FEATURES = Features(
     CHAT,
     MEMORIES,
     RECALL,
+    ASK,
     CAPTURE,
     NOTES,
     GRAPH,

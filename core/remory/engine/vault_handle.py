@@ -19,7 +19,9 @@ _SWAP_WAIT_SECONDS = 10
 class VaultHandle:
     """One thread at a time may open, close or swap. Any may `use` and `stop`."""
 
-    def __init__(self, home: Home, clock: Clock, on_change: Callable[[], None], *, serving: bool) -> None:
+    def __init__(
+        self, home: Home, clock: Clock, on_change: Callable[[], None], lock: Callable[[], object], *, serving: bool
+    ) -> None:
         self.vault: Vault | None = None
         self.problem: RemoryError = Locked("The vault is not open yet.", "Try again in a moment.")
         self.times_opened = 0
@@ -27,6 +29,7 @@ class VaultHandle:
         self._home = home
         self._clock = clock
         self._on_change = on_change
+        self._lock = lock
         self.is_serving = serving
         self._is_swapping = False
         self._calls = 0
@@ -57,7 +60,7 @@ class VaultHandle:
             back_up_before_migration(Source(self._home, database, key, self._clock()))
 
         self._keys = Keys(self._home)
-        vault = Vault(self._home, key, self._clock, FEATURES, self._on_change, back_up)
+        vault = Vault(self._home, key, self._clock, FEATURES, self._on_change, back_up, self._lock)
         try:
             self._keys.repair_key_file(vault.database, key)
             self._home.locked_marker.unlink(missing_ok=True)

@@ -40,8 +40,10 @@ class Vault:
         features: Features,
         on_change: Callable[[], None],
         back_up: Callable[[Database], None],
+        lock: Callable[[], object],
     ) -> None:
-        """Opens it. `back_up` is called before the format is migrated."""
+        """Opens it. `back_up` is called before the format is migrated. `lock` waits for its calls and its workers."""
+        self.lock = lock
         self.features = features
         self.home = home
         self.key = key

@@ -7,17 +7,18 @@ from collections.abc import Callable
 from queue import Queue
 from typing import Any, NamedTuple
 
-from jeepney import DBusAddress, DBusErrorResponse, HeaderFields, MatchRule, Message, message_bus, new_method_call
+from jeepney import DBusAddress, HeaderFields, MatchRule, Message, message_bus, new_method_call
 from jeepney.io.common import RouterClosed
 from jeepney.io.threading import DBusRouter, open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
+from remory.base.dbus import FAILURES
+from remory_desktop.assets import APP_ID
 from remory_desktop.notifications.messages import GONE, Notification
 
 _NAME, _PATH = "org.freedesktop.Notifications", "/org/freedesktop/Notifications"
 _PATIENCE_SECONDS = 10
-# With no session bus, jeepney raises KeyError for a missing address, and the next two for one that it cannot use.
-_FAILURES = (KeyError, ValueError, RuntimeError, OSError, DBusErrorResponse, RouterClosed)
+_FAILURES = (*FAILURES, RouterClosed)
 
 
 class _Posted(NamedTuple):
@@ -72,7 +73,7 @@ class Daemon:
         body, actions = (note.quotation, note.answers | note.actions) if quotes else (note.body, note.actions)
         if "actions" not in can:
             body, actions = f"{body}\n{note.directions}".strip(), {}
-        hints: dict[str, tuple[str, object]] = {"desktop-entry": ("s", "remory"), "image-data": self._image}
+        hints: dict[str, tuple[str, object]] = {"desktop-entry": ("s", APP_ID), "image-data": self._image}
         if quotes:  # asks the daemon to keep it out of its history, which may be a file
             hints["transient"] = ("b", True)
         earlier = self._posted.get(note.key)

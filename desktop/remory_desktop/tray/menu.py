@@ -13,24 +13,23 @@ from remory_desktop.engine.activity import JobKind
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.notifications.notifier import Notifier
-from remory_desktop.tray.quick_note import QuickNote
 from remory_desktop.wording import status_line
 
 
 class TrayMenu(QMenu):
     relabelled = Signal()
 
-    def __init__(self, session: Session, commands: Commands, notifier: Notifier, quick_note: QuickNote) -> None:
+    def __init__(self, session: Session, commands: Commands, notifier: Notifier) -> None:
         super().__init__()
         self._session, self._notifier = session, notifier
         self._tasks = Tasks(self)
-        self.status, self.note, self.review, self.dream, self.pause, self.wake = (QAction(self) for _ in range(6))
+        self.status, self.review, self.dream, self.pause, self.wake = (QAction(self) for _ in range(5))
         self.status.setEnabled(False)
         self.snooze = QMenu(self)
         self.for_an_hour, self.for_four_hours, self.until_morning = (self.snooze.addAction("") for _ in range(3))
         self.addAction(self.status)
         for group in (
-            [commands.open, commands.search, self.note, self.review],
+            [commands.open, commands.quick, commands.search, self.review],
             [self.dream, self.pause, self.snooze.menuAction(), self.wake],
             [commands.save_recovery_key, commands.lock, commands.unlock, commands.restart, commands.settings],
             [commands.quit],
@@ -38,7 +37,6 @@ class TrayMenu(QMenu):
             self.addSeparator()
             self.addActions(group)
 
-        self.note.triggered.connect(quick_note.reveal)
         self.review.triggered.connect(lambda: commands.go("review"))
         self.dream.triggered.connect(self._dream)
         self.pause.triggered.connect(self._toggle_capture)
@@ -58,13 +56,12 @@ class TrayMenu(QMenu):
         work = self._session.activity.work
         line = status_line(snapshot, work)
         self.status.setText(self.tr("{status}, capture paused").format(status=line) if is_paused else line)
-        self.note.setText(self.tr("Quick &note…"))
         counted = self.tr("Re&view ({count})").format(count=f"{questions:,}")
         self.review.setText(counted if questions else self.tr("Re&view"))
         self.dream.setText(self.tr("&Dream now"))
         self.dream.setEnabled(work is not JobKind.DREAMING)
         self.pause.setText(self.tr("Resume &capture") if is_paused else self.tr("Pause &capture"))
-        for action in (self.note, self.review, self.dream, self.pause):
+        for action in (self.review, self.dream, self.pause):
             action.setVisible(bool(snapshot.status))
 
         until, now = self._notifier.history.snoozed_until, self._notifier.clock()

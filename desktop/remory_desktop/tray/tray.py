@@ -1,4 +1,4 @@
-"""The tray icon, which owns the menu, the quick note and the notifications."""
+"""The tray icon, which owns the menu and the notifications."""
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QSystemTrayIcon
@@ -9,7 +9,6 @@ from remory_desktop.engine.session import Session
 from remory_desktop.notifications.notifier import Notifier
 from remory_desktop.review.answering import waiting
 from remory_desktop.tray.menu import TrayMenu
-from remory_desktop.tray.quick_note import QuickNote
 
 _FIRST_LOOK_MS = 500
 _SLOWEST_LOOK_MS = 15_000
@@ -22,8 +21,8 @@ class Tray(QObject):
         super().__init__()
         self._session, self._commands = session, commands
         self.notifier = Notifier(session, commands, self)
-        self.quick_note = QuickNote(session)
-        self.menu = TrayMenu(session, commands, self.notifier, self.quick_note)
+        self.menu = TrayMenu(session, commands, self.notifier)
+        commands.shortcut.failed.connect(self.notifier.report)
         self._still_working = QTimer(self, singleShot=True, interval=_BRIEF_WORK_MS)
         self._still_working.timeout.connect(lambda: self._draw("working"))
         self._dock()
@@ -82,7 +81,7 @@ class Tray(QObject):
     def _open_on_click(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         is_open = self._commands.search.isVisible()
         if reason == QSystemTrayIcon.ActivationReason.MiddleClick and is_open:
-            self.quick_note.reveal()
+            self._commands.quick.trigger()
         elif reason == QSystemTrayIcon.ActivationReason.Trigger and self.state == "questions":
             self._commands.go("review")
         elif reason == QSystemTrayIcon.ActivationReason.Trigger:

@@ -55,6 +55,10 @@
       <translation>解锁(&amp;U)…</translation>
     </message>
     <message>
+      <source>Ask or &amp;note…</source>
+      <translation>提问或记录(&amp;N)…</translation>
+    </message>
+    <message>
       <source>S&amp;ettings</source>
       <translation>设置(&amp;E)</translation>
     </message>

@@ -2,33 +2,6 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN">
   <context>
-    <name>QuickNote</name>
-    <message>
-      <source>Enter to remember · Shift+Enter for a new line</source>
-      <translation>Enter 记住 · Shift+Enter 换行</translation>
-    </message>
-    <message>
-      <source>Quick note</source>
-      <translation>速记</translation>
-    </message>
-    <message>
-      <source>Remember</source>
-      <translation>记住</translation>
-    </message>
-    <message>
-      <source>Remembered.</source>
-      <translation>已记住。</translation>
-    </message>
-    <message>
-      <source>Remory already had that.</source>
-      <translation>Remory 已经有这条记忆了。</translation>
-    </message>
-    <message>
-      <source>What should your agents know?</source>
-      <translation>你的智能体应该知道些什么？</translation>
-    </message>
-  </context>
-  <context>
     <name>Tray</name>
     <message>
       <source>Remory: {status}</source>
@@ -56,10 +29,6 @@
     <message>
       <source>Pause &amp;capture</source>
       <translation>暂停采集(&amp;C)</translation>
-    </message>
-    <message>
-      <source>Quick &amp;note…</source>
-      <translation>速记(&amp;N)…</translation>
     </message>
     <message>
       <source>Re&amp;view</source>

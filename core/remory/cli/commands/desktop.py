@@ -4,7 +4,7 @@ from remory.cli.commands.engine import stop_engine
 from remory.cli.invocation import Invocation
 from remory.cli.output import say
 from remory.cli.section import Section
-from remory.cli.tray import run_tray
+from remory.cli.tray import run_quick, run_tray
 from remory.client.app_instance import leave_request, quit_app
 from remory.operations.base import Result
 
@@ -21,6 +21,15 @@ def window(cli: Invocation) -> None:
     """Open the window, starting the tray app if need be."""
     leave_request(cli.home, "show-window")
     raise SystemExit(run_tray())
+
+
+@section.command("quick", None, "remory quick", has_result=False)
+def quick(cli: Invocation) -> None:
+    """Open the box to ask or note, starting the tray app if need be.
+
+    Bind it to a key on a desktop where Remory cannot take its own shortcut.
+    """
+    raise SystemExit(run_quick())
 
 
 @section.command("quit", None)

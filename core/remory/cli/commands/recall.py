@@ -40,7 +40,7 @@ def recall(
 ) -> None:
     """Search memories and conversations by meaning and keyword."""
     request = cli.request(Recall, query=required_text(query, "query", limit=MAX_REQUEST_BYTES), **options)
-    _catch_up(cli)
+    catch_up(cli)
     cli.show(cli.run(request), _show_hits)
 
 
@@ -80,7 +80,7 @@ def context(
     text = text_or_stdin(" ".join(query), limit=MAX_REQUEST_BYTES) if query else None
     request = cli.request(Context, query=text, **options)
     if request.query:
-        _catch_up(cli)
+        catch_up(cli)
     cli.show(cli.run(request), _show_context)
 
 
@@ -99,7 +99,7 @@ def _show_context(block: ContextBlock) -> None:
         warn(block.notice)
 
 
-def _catch_up(cli: Invocation) -> None:
+def catch_up(cli: Invocation) -> None:
     """Waits for pending indexing. With no engine running, nothing else would embed what earlier commands stored."""
     if not cli.engine_is_running and cli.wait_for_jobs(_CATCH_UP_SECONDS).pending_jobs:
         warn("Some memories can be found only by keyword so far.", "`remory status --wait` indexes the rest.")

@@ -22,8 +22,8 @@ from remory.text.front_matter import (
     parse_time,
     split_front_matter,
 )
+from remory.text.hashtags import tags_in
 from remory.text.tagged_spans import TaggedSpans
-from remory.text.terms import HAN
 
 SECTION_CHARACTERS = 20_000
 _LABEL_CHARACTERS = 200
@@ -36,9 +36,6 @@ _LINE_END = re.compile(r"\r\r?\n|\r")
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`).{1,2000}?(?<!`)\1(?!`)", re.DOTALL)
 _HTML_OR_ADDRESS = re.compile(r"<[a-zA-Z/!][^<>\n]{0,500}>|\]\([^()\n]{0,500}\)|://\S+")
 _WIKILINK = re.compile(r"\[\[([^\[\]|\n]{1,300}?)(?:\\?\|[^\[\]\n]{0,300})?\]\]")
-# Chinese has no spaces, so a tag may follow a Chinese character or its punctuation.
-_TAG = re.compile(rf"(?<![^\s(,\u3000-\u30ff{HAN}\uff00-\uffef])#(\w[\w/-]{{0,99}})")
-_NOT_A_TAG = re.compile(r"[\d_/-]+|(?=[a-f]*\d)(?:[0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})|fff|ffffff", re.IGNORECASE)
 _LINK_IN_TITLE = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|\[([^\[\]]*)\]\([^()]*\)")
 _NOTE_SUFFIX = re.compile(r"\.(?:md|markdown|txt)$")
 
@@ -217,8 +214,7 @@ def _tags_and_references(prose: list[str]) -> tuple[list[str], list[Reference]]:
         if "#" in paragraph or "[[" in paragraph:
             paragraph = _CODE_SPAN.sub(" ", normalised("NFC", paragraph))
             references += map(_reference, _WIKILINK.findall(paragraph))
-            found = _TAG.findall(_HTML_OR_ADDRESS.sub(" ", _WIKILINK.sub(" ", paragraph)))
-            tags += (tag.rstrip("/-") for tag in found if not _NOT_A_TAG.fullmatch(tag))
+            tags += tags_in(_HTML_OR_ADDRESS.sub(" ", _WIKILINK.sub(" ", paragraph)))
     return list(dict.fromkeys(tags))[: 10 * _MOST_LABELS], list(dict.fromkeys(references))[: 10 * _MOST_LABELS]
 
 

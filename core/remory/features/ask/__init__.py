@@ -1,0 +1,1 @@
+"""Answering the owner's question with a sentence and its source."""

@@ -1,0 +1,108 @@
+"""Chooses the sentences that answer a question. The figures are in docs/benchmarks.md.
+
+A search ranks whole memories, and leans on shared words. A person asks in other words and wants one sentence, so the
+leading results are weighed again, sentence by sentence, by meaning.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from remory.features.ask.sentences import gives_way_in, in_words_of, names_another, sentences_in
+from remory.search.searcher import Found, Outcome, Searcher
+from remory.search.vector_table import NO_VECTOR
+from remory.store.records import MemoryRecord
+from remory.text.words import content_terms
+
+_MEMORIES_READ, _SENTENCES_READ, _MOST_ANSWERS = 5, 40, 3
+_SENTENCE, _CHUNK, _SCORE, _RANK = 0.7, 0.3, 0.1, 0.05
+# The search also knows a turn's speaker, date and neighbours. Small talk is a little like any question.
+_RANK_OF_A_TURN, _SMALL_TALK = 0.35, 0.08
+_MOST_DRIFT, _DRIFT_IF_DOUBTFUL, _WAY_IN = 0.1, 2.5, 0.12
+_PLAUSIBLE, _SURE, _SURE_IF_DOUBTFUL, _NEAR_THE_BEST = 0.44, 0.55, 0.8, 0.07
+
+
+@dataclass(frozen=True)
+class Candidate:
+    memory: MemoryRecord
+    sentence: str
+    fit: float
+    is_doubtful: bool
+
+    @property
+    def is_sure(self) -> bool:
+        return self.fit >= (_SURE_IF_DOUBTFUL if self.is_doubtful else _SURE)
+
+
+def candidates(search: Searcher, question: str, outcome: Outcome) -> list[Candidate]:
+    """Returns the best sentence of each leading result, the best first."""
+    results, asked = outcome.found, search.start_embedding(question).result().vector
+    with search.index.current():
+        if asked is None or not search.index.vectors.fits(asked):
+            return _by_words(question, outcome)
+        cosines = search.index.vectors.cosines(asked, np.array([found.memory.n for found in results], np.intp))
+    # One that is too new to have a vector gets the benefit of the doubt.
+    chunks = [_above_floor(search, each) if each > NO_VECTOR else _SURE for each in cosines.tolist()]
+    priors = [
+        _CHUNK * chunk + _standing(found, rank) for rank, (found, chunk) in enumerate(zip(results, chunks, strict=True))
+    ]
+    weighed, room = list[Candidate](), _SENTENCES_READ
+    for at in sorted(range(len(results)), key=lambda at: -priors[at] - _SENTENCE * chunks[at]):
+        if len(weighed) < _MEMORIES_READ and (sentences := sentences_in(results[at], outcome)[:room]):
+            room -= len(sentences)
+            weighed.append(_weigh(search, question, results[at].memory, sentences, priors[at]))
+    return sorted(weighed, key=lambda each: -each.fit)
+
+
+def answers_among(weighed: list[Candidate]) -> list[Candidate]:
+    """Returns the best if it is plausible. Beside a sure one, it returns those that are about as good."""
+    if not weighed or (best := weighed[0]).fit < _PLAUSIBLE:
+        return []
+    distinct = {best.sentence: best}
+    for each in weighed:
+        if best.is_sure and each.is_sure and each.fit >= best.fit - _NEAR_THE_BEST:
+            distinct.setdefault(each.sentence, each)
+    return list(distinct.values())[:_MOST_ANSWERS]
+
+
+def _standing(found: Found, rank: int) -> float:
+    """Returns what the search's own verdict adds to a fit."""
+    if found.memory.kind == "message":
+        return found.score * (_SCORE + _RANK_OF_A_TURN / (1 + rank)) - _SMALL_TALK
+    return found.score * _SCORE + _RANK / (1 + rank)
+
+
+def _weigh(search: Searcher, question: str, memory: MemoryRecord, sentences: list[str], prior: float) -> Candidate:
+    likeness, sentence = max(zip(_likenesses(search, question, sentences), sentences, strict=True))
+    fit, is_doubtful = _SENTENCE * likeness + prior, names_another(question, sentence)
+    whole = " ".join(filter(None, (sentence, memory.title, memory.topic, memory.speaker, memory.scope, memory.tags)))
+    if fit >= _PLAUSIBLE and (shared := in_words_of(question, whole)):
+        # If the question is closer to it without its other words, those are about something else.
+        drift = max(_likenesses(search, shared, [sentence])[0] - likeness, 0)
+        fit -= drift * _DRIFT_IF_DOUBTFUL if is_doubtful else min(drift, _MOST_DRIFT)
+    if fit < _SURE and gives_way_in(question, sentence):
+        fit, is_doubtful = min(fit + _WAY_IN, _SURE), True
+    return Candidate(memory, sentence, fit, is_doubtful)
+
+
+def _likenesses(search: Searcher, text: str, others: Sequence[str]) -> list[float]:
+    """Returns how like the text each other is, or 0 if the embedder fails."""
+    jobs = [search.start_embedding(each) for each in (text, *others)]
+    own, *vectors = (job.result().vector for job in jobs)
+    return [0 if own is None or each is None else _above_floor(search, float(own @ each)) for each in vectors]
+
+
+def _above_floor(search: Searcher, cosine: float) -> float:
+    """Scales a cosine so that unrelated texts have 0."""
+    floor = search.index.space.floor
+    return (cosine - floor) / (1 - floor)
+
+
+def _by_words(question: str, outcome: Outcome) -> list[Candidate]:
+    """Without an embedder, a result's score is its fit, and its sentence is the one with most of the words."""
+    asked, weighed = content_terms(question), []
+    for found in outcome.found[:_MEMORIES_READ]:
+        if sentence := max(sentences_in(found, outcome), key=lambda each: len(asked & content_terms(each)), default=""):
+            weighed.append(Candidate(found.memory, sentence, found.score, names_another(question, sentence)))
+    return weighed

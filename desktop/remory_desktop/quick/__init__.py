@@ -1,0 +1,1 @@
+"""The box that one key opens, to ask or to note."""

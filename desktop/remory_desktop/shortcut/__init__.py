@@ -1,0 +1,1 @@
+"""The global shortcut, with a module for each system."""
