@@ -28,6 +28,24 @@ _SPACED_DIGITS = re.compile(r"\b\d{1,2}(?:[ -]\d{1,2}){2,}\b(?!-)")
 
 def secrets_in(text: str, title: str | None = None) -> list[tuple[int, int]]:
     """Returns where the secrets lie, in order. If one is named and cannot be found, all but its name is secret."""
+    if spans := _located(text):
+        return spans
+    if name := next((each for each in _NAME.finditer(text) if each[0].lower() not in _EVERYDAY_NAMES), None):
+        return _around(name, text)
+    return [(0, len(text))] if _TOKEN.fullmatch(text.strip()) or _NAME.search(title or "") else []
+
+
+def conceal(text: str, title: str | None = None) -> str:
+    """Returns the text with dots for each secret. Their number says nothing of its length."""
+    return _dotted(text, secrets_in(text, title))
+
+
+def conceal_title(title: str) -> str:
+    """Like `conceal`, for words that may well name a secret without giving it."""
+    return _dotted(title, _located(title))
+
+
+def _located(text: str) -> list[tuple[int, int]]:
     known: set[str] = set()
 
     def collect(secret: str, kind: str) -> bool:
@@ -40,19 +58,15 @@ def secrets_in(text: str, title: str | None = None) -> list[tuple[int, int]]:
     for token in _TOKEN.finditer(text):
         word = token[0].rstrip(".,;:")
         is_code = sum(map(str.isdigit, word)) >= (1 if len(word) > 5 else 3) or looks_random(word)
-        if (is_code and not _DATE_OR_TIME.fullmatch(word)) or token[0] == text.strip():
+        if is_code and not _DATE_OR_TIME.fullmatch(word):
             spans.append((token.start(), token.start() + len(word)))
-    names = list(_NAME.finditer(text))
-    spans += [said.span("value") for name in names if (said := _SAID.match(text, name.end()))]
-    if not spans and (name := next((each for each in names if each[0].lower() not in _EVERYDAY_NAMES), None)):
-        return _around(name, text)
-    return _joined(spans) or [(0, len(text))] * bool(_NAME.search(title or ""))
+    spans += [said.span("value") for name in _NAME.finditer(text) if (said := _SAID.match(text, name.end()))]
+    return _joined(spans)
 
 
-def conceal(text: str, title: str | None = None) -> str:
-    """Returns the text with dots for each secret. Their number says nothing of its length."""
+def _dotted(text: str, spans: list[tuple[int, int]]) -> str:
     parts, done = list[str](), 0
-    for start, end in secrets_in(text, title):
+    for start, end in spans:
         parts += (text[done:start], DOTS)
         done = end
     return "".join([*parts, text[done:]])

@@ -120,13 +120,19 @@ def listed(page):
     return [row.text for row in page.browser.model.rows]
 
 
+def being_read(page):
+    """The text that is laid out in the reader."""
+    views = page.browser.detail.reader.views
+    return "\n".join(views[number].text.toPlainText() for number in sorted(views))
+
+
 def text_in_any_widget(root=None):
     texts = []
     for widget in root.findChildren(QWidget) if root else QApplication.allWidgets():
         texts += [widget.toolTip(), widget.accessibleName(), widget.windowTitle()]
         if isinstance(widget, QLabel | QLineEdit):
             texts.append(widget.text())
-        elif isinstance(widget, QPlainTextEdit):
+        elif isinstance(widget, QPlainTextEdit | QTextEdit):
             texts.append(widget.toPlainText())
         elif isinstance(widget, QListView) and (model := widget.model()):
             texts += [str(model.index(row, 0).data()) for row in range(model.rowCount())]

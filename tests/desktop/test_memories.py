@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 from remory.base.limits import MAX_TEXT_BYTES
 from remory_desktop.memories.add_dialog import AddDialog
 from remory_desktop.memories.erase_dialog import EraseDialog
-from tests.desktop.driving import click, listed, press, text_in_any_widget, until
+from tests.desktop.driving import being_read, click, listed, press, text_in_any_widget, until
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 TEA, DEPLOY = "Mira drinks jasmine tea", "周五不部署生产环境"
@@ -46,8 +46,10 @@ def test_search_read_forget_and_undo_by_keyboard(window, served):
 
     until(page.search.hasFocus)
     QTest.keyClicks(page.search, "jasmine")
-    until(lambda: listed(page) == [TEA] and page.browser.detail.text.toPlainText() == TEA)
-    facts = {"Preference", "global", "You", "drinks, mira", tea}
+    until(lambda: listed(page) == [TEA] and being_read(page) == TEA)
+    assert "#drinks #mira" in page.browser.detail.byline.text() and tea not in text_in_any_widget(page)
+    click(page.browser.detail.fold)
+    facts = {"Everywhere", "You", "drinks, mira", tea}
     until(lambda: facts <= {label.text() for label in page.browser.detail.findChildren(QLabel)})
 
     press(Qt.Key.Key_Down)
@@ -71,21 +73,20 @@ def test_adding_keeps_the_draft_on_failure_and_tells_of_a_duplicate(quick_window
     click(dialog.confirm)
     assert "1 MB" in dialog.problem.message.text() and dialog.problem.hint.text()
     dialog.text.setPlainText(TEA)
-    dialog.scope.setCurrentText("kitchen")
-    click(dialog.confirm)
-    assert "project:NAME" in dialog.problem.hint.text()
-    assert dialog.text.toPlainText() == TEA
-
-    dialog.scope.setCurrentText("project:kitchen")
+    QTest.keyClick(dialog, Qt.Key.Key_Escape)
+    QTest.keyClick(dialog, Qt.Key.Key_Escape)
+    assert dialog.isVisible() and dialog.problem.button.text() == "&Discard" and not dialog.kind.isVisible()
+    dialog.filing.project.setCurrentText("kitchen")
+    dialog.filing.tags.setText("#tea #guests")
     dialog.kind.setCurrentText("Fact")
     click(dialog.confirm)
     until(lambda: listed(window.workspace.memories) == [TEA] and not window.findChild(AddDialog))
     (stored,) = engine.call("list")["memories"]
-    assert (stored["kind"], stored["scope"]) == ("fact", "project:kitchen")
+    assert (stored["kind"], stored["scope"], stored["tags"]) == ("fact", "project:kitchen", ["tea", "guests"])
 
     dialog = begin_adding(window, TEA)
-    until(lambda: dialog.scope.findText("project:kitchen") >= 0)
-    dialog.scope.setCurrentText("project:kitchen")
+    until(lambda: dialog.filing.project.findText("kitchen") >= 0)
+    dialog.filing.project.setCurrentText("Kitchen")
     click(dialog.confirm)
     until(lambda: "already" in window.workspace.feedback.message.text())
     assert engine.call("list")["total"] == 1
@@ -94,25 +95,28 @@ def test_adding_keeps_the_draft_on_failure_and_tells_of_a_duplicate(quick_window
 def test_forgotten_memories_are_brought_back_or_erased_after_a_preview(quick_window, engine):
     window = quick_window
     tea, deploy = (engine.call("remember", text=text)["id"] for text in (TEA, DEPLOY))
-    for memory in (tea, deploy):
-        engine.call("forget", id=memory)
+    engine.call("forget", id=tea)
+    engine.call("remember", text="Fridays are fine now", replaces=deploy)
     page = window.workspace.forgotten
     press(Qt.Key(Qt.Key.Key_1 + list(window.workspace.pages).index("forgotten")), CONTROL)
     until(lambda: listed(page) == [DEPLOY, TEA])
-    until(page.browser.detail.bring_back.isVisible)
+    page.search.setText("生产")
+    until(lambda: listed(page) == [DEPLOY] and page.browser.model.rows[0].flag == "Replaced")
+    page.search.clear()
+    until(lambda: len(listed(page)) == 2 and page.browser.detail.bring_back.isVisible())
     assert_tab_reaches_every_button(window)
     click(page.browser.detail.bring_back)
-    until(lambda: listed(page) == [TEA] == [page.browser.detail.text.text])
+    until(lambda: listed(page) == [TEA] == [being_read(page)])
     assert engine.call("get", id=deploy)["status"] == "active"
 
-    click(page.browser.detail.erase)
+    page.browser.detail.erase.trigger()
     dialog = page.findChild(EraseDialog)
     until(lambda: TEA in dialog.doomed.toPlainText())
     QTest.keyClick(dialog, Qt.Key.Key_Return)
     until(lambda: not page.findChild(EraseDialog))
     assert engine.call("get", id=tea)["status"] == "archived", "Enter must not erase"
 
-    click(page.browser.detail.erase)
+    page.browser.detail.erase.trigger()
     click(page.findChild(EraseDialog).confirm)
     until(lambda: page.browser.empty_state.isVisible() and TEA not in text_in_any_widget())
     assert engine.refusal("get", id=tea).code == "not_found"
@@ -136,11 +140,11 @@ def test_stored_text_is_shown_whole_and_plain_and_every_control_has_a_name(quick
     text = markup + " and more" * 5000
     engine.call("remember", text=text, title=markup, tags=[markup], scope=f"project:{markup}")
     detail = window.workspace.memories.browser.detail
-    until(lambda: detail.memory and not detail.text.loading)
+    until(lambda: detail.memory)
     assert detail.title.text() == markup
-    assert detail.text.toPlainText().startswith(markup)
+    assert being_read(window.workspace.memories).startswith(markup)
     click(detail.copy)
-    assert window.workspace.memories.browser.model.rows[0].truncated
+    assert window.workspace.memories.browser.model.rows[0].entry.truncated
     assert QApplication.clipboard().text() == text
 
     begin_adding(window, "")

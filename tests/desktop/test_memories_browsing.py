@@ -8,9 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from remory_desktop.memories.highlight import matches, qt_matches
 from remory_desktop.memories.model import HELD_ROWS
-from remory_desktop.memories.row_style import excerpt
-from remory_desktop.memories.section import LinkButton
-from tests.desktop.driving import click, faults_of, listed, pick, press, settle, text_in_any_widget, until
+from tests.desktop.driving import being_read, click, faults_of, listed, pick, press, settle, text_in_any_widget, until
 
 
 @pytest.fixture
@@ -19,7 +17,7 @@ def page(quick_window):
 
 
 def add_turns(engine, numbers):
-    turns = [{"id": str(n), "conversation": "c", "role": "assistant", "text": f"turn {n}"} for n in numbers]
+    turns = [{"id": str(n), "conversation": f"c{n}", "role": "assistant", "text": f"turn {n}"} for n in numbers]
     engine.call("add_messages", messages=turns)
 
 
@@ -30,6 +28,7 @@ def chosen(page):
 def test_the_list_holds_only_what_is_near_and_keeps_its_place_when_an_agent_writes(page, engine):
     model, view = page.browser.model, page.browser.list
     add_turns(engine, range(600))
+    click(page.see_conversations)
     until(lambda: model.total == 600)
     view.setFocus()
     press(Qt.Key.Key_End)
@@ -52,7 +51,7 @@ def test_the_list_holds_only_what_is_near_and_keeps_its_place_when_an_agent_writ
     until(lambda: model.total == 900 and not model.busy)
     assert place() == before
     engine.call("update", id=before[0], text="corrected")
-    until(lambda: page.browser.detail.text.toPlainText() == "corrected")
+    until(lambda: being_read(page) == "corrected")
     assert place() == before
 
     view.scrollToTop()
@@ -78,11 +77,11 @@ def test_a_search_marks_its_matches_says_why_and_leaves_no_trace(page, engine):
         page._search()
         settle(page)
     assert listed(page) == [long]
-    assert excerpt(page.browser.model.rows[0]).startswith("…")
-    block = page.browser.detail.text.document().firstBlock()
-    units = long.encode("utf-16-le")
-    marks = [units[2 * each.start : 2 * (each.start + each.length)] for each in block.layout().formats()]
-    assert [mark.decode("utf-16-le") for mark in marks] == ["deploying", "Fridays"]
+    assert page.browser.model.rows[0].excerpt.startswith("…")
+    marks = page.browser.detail.reader.views[0].text.extraSelections()
+    assert [mark.cursor.selectedText() for mark in marks] == ["deploying", "Fridays"]
+    assert not page.browser.detail.ranking.isVisible()
+    click(page.browser.detail.fold)
     assert "Matching words" in text_in_any_widget(page.browser.detail.ranking)
     assert faults_of(page) == []
     assert engine.call("recall_log")["reads"] == [] and engine.call("strength", id=memory)["uses"] == 0
@@ -121,7 +120,7 @@ def test_filters_narrow_the_list_and_the_search_until_they_are_put_away(page, en
 
 
 def test_browsing_by_scope_topic_path_and_conversation(page, engine):
-    for tab, heading in ((2, "No topics yet"), (3, "No paths yet"), (4, "No conversations yet")):
+    for tab, heading in ((3, "No topics yet"), (4, "No paths yet"), (1, "No conversations yet")):
         page.tabs.setCurrentIndex(tab)
         until(lambda heading=heading: page.browser.empty_state.heading.text() == heading)
     engine.say("c1", "Good morning", "Hello again")
@@ -129,15 +128,15 @@ def test_browsing_by_scope_topic_path_and_conversation(page, engine):
     engine.call("remember", text=allergy)
     engine.call("remember", text="Restore the dump", path="ops/db/restore", scope="project:harbour", topic="Ops")
     engine.call("remember", text="Restore the router", path="ops/network", topic="Ops")
-    until(lambda: listed(page) == ["Good morning", "Hello again"])
+    until(lambda: listed(page) == ["Good morning"] and "Hello again" in being_read(page))
 
     engine.call("extract_again", wait=True)
-    for tab, key, expected in ((1, "project:harbour", "Restore the dump"), (2, "health", allergy)):
+    for tab, key, expected in ((2, "project:harbour", "Restore the dump"), (3, "health", allergy)):
         page.tabs.setCurrentIndex(tab)
         until(lambda key=key: page.groups.has_loaded and page.groups.list.choose(key))
         until(lambda expected=expected: listed(page) == [expected])
 
-    page.tabs.setCurrentIndex(3)
+    page.tabs.setCurrentIndex(4)
     until(lambda: listed(page) == ["Restore the router", "Restore the dump"])
     page.groups.tree.setFocus()
     press(Qt.Key.Key_Right)
@@ -149,11 +148,9 @@ def test_browsing_by_scope_topic_path_and_conversation(page, engine):
 
     page.commands.show_memory(engine.hits("again")[0]["id"])
     until(lambda: listed(page) == ["Hello again"])
-    settle(page)
-    click(next(jump for jump in page.findChildren(LinkButton) if jump.isVisible() and jump.words == "c1"))
-    until(lambda: listed(page) == ["Good morning", "Hello again"])
+    until(lambda: being_read(page) == "Good morning\nHello again")
     click(page.show_all)
-    until(lambda: page.caption.text() == "5 memories")
+    until(lambda: page.caption.text() == "3 memories")
 
 
 def drag(page, *urls):

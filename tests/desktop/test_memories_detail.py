@@ -10,7 +10,17 @@ from remory_desktop.memories.erase_dialog import EraseDialog
 from remory_desktop.memories.merge_dialog import MergeDialog
 from remory_desktop.memories.section import LinkButton
 from remory_desktop.memories.versions import compared
-from tests.desktop.driving import click, faults_of, listed, press, settle, shown_dialog, text_in_any_widget, until
+from tests.desktop.driving import (
+    being_read,
+    click,
+    faults_of,
+    listed,
+    press,
+    settle,
+    shown_dialog,
+    text_in_any_widget,
+    until,
+)
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
@@ -23,6 +33,7 @@ def page(quick_window):
 def show(page, memory_id):
     page.commands.show_memory(memory_id)
     until(lambda: page.browser.detail.memory and page.browser.detail.memory.id == memory_id)
+    page.browser.detail.fold.setChecked(True)
     settle(page)
     return page.browser.detail
 
@@ -38,7 +49,7 @@ def test_an_edit_outlasts_an_agents_change_and_overwrites_nothing_unasked(page, 
     press(Qt.Key.Key_F2)
     dialog = shown_dialog(page, EditDialog)
     dialog.text.setPlainText("Standup is at 10")
-    dialog.lines["tags"].setText("team，daily, ")
+    dialog.filing.tags.setText("team，daily, ")
     dialog.lines["expires"].setText("soon")
     click(dialog.confirm)
     assert dialog.problem.message.text() == "That is not a date."
@@ -73,14 +84,19 @@ def test_versions_mark_the_difference_and_an_earlier_text_can_be_restored(page, 
 
 
 def test_strength_is_drawn_and_follows_rehearsing_and_pinning(page, engine):
-    memory = engine.call("remember", text="The spare key is with Noor")["id"]
+    allergy = engine.call("remember", text="I am allergic to penicillin")["id"]
+    memory = engine.call("remember", text="Noor came for the spare key", kind="event")["id"]
     engine.pass_days(200)
+    detail = show(page, allergy)
+    assert "It is kept" in text_in_any_widget(detail) and "fade" not in text_in_any_widget(detail)
     detail = show(page, memory)
-    assert "has faded" in text_in_any_widget(detail.strength) and not detail.findChild(Curve).grab().isNull()
+    assert "Freshness: 0%" in text_in_any_widget(detail.strength) and not detail.findChild(Curve).grab().isNull()
     click(detail.strength.rehearse)
     until(lambda: "100%" in text_in_any_widget(detail.strength))
     click(detail.pin)
-    until(lambda: "never fades" in text_in_any_widget(detail.strength) and detail.pin.text().strip() == "Unpin")
+    until(
+        lambda: "always counts as fresh" in text_in_any_widget(detail.strength) and detail.pin.text().strip() == "Unpin"
+    )
     assert "Pinned" in page.browser.model.index(0).data(Qt.ItemDataRole.AccessibleDescriptionRole)
     click(page.feedback.button)
     until(lambda: detail.pin.text().strip() == "Pin")
@@ -105,7 +121,7 @@ def test_links_sources_and_extracted_facts_can_be_followed_and_erasing_leaves_no
     click(detail.back)
     until(lambda: detail.memory.id == message)
 
-    click(detail.erase)
+    detail.erase.trigger()
     click(shown_dialog(page, EraseDialog).confirm)
     until(lambda: detail.memory and detail.memory.id == clinic and "penicillin" not in text_in_any_widget(page))
 
@@ -120,7 +136,7 @@ def test_several_are_merged_or_forgotten_together_and_undone(page, engine):
     browser.list.setFocus()
     press(Qt.Key.Key_End, SHIFT)
     click(browser.merge)
-    assert "different scopes" in page.feedback.message.text()
+    assert "different projects" in page.feedback.message.text()
     browser.list.setFocus()
     press(Qt.Key.Key_Up, SHIFT)
     click(browser.merge)
@@ -128,7 +144,7 @@ def test_several_are_merged_or_forgotten_together_and_undone(page, engine):
     until(lambda: dialog.text.toPlainText() == "\n\n".join(texts[1:]))
     dialog.text.setPlainText("Bins on Monday, glass monthly")
     click(dialog.confirm)
-    until(lambda: browser.detail.text.text == "Bins on Monday, glass monthly" and len(listed(page)) == 2)
+    until(lambda: being_read(page) == "Bins on Monday, glass monthly" and len(listed(page)) == 2)
     click(page.feedback.button)
     until(lambda: listed(page) == texts[::-1])
 

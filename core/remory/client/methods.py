@@ -75,14 +75,16 @@ class Methods(MethodsBase):
         option: str | None = None,
         *,
         text: str | None = None,
+        keep_secrets: bool = False,
     ) -> ops.review.Answered:
         """Pass on the user's answer to a question from review; never guess it. Give an `option` id, or `text` if none
         is right. For agents that may write.
 
         Args:
             text: The right statement, in full: it is stored in place of those in question
+            keep_secrets: Store it in the scope private, as any secret that Remory notices; only the owner may
         """
-        return self._call(ops.review.Answer, id=id, option=option, text=text)
+        return self._call(ops.review.Answer, id=id, option=option, text=text, keep_secrets=keep_secrets)
 
     def answer_dream(
         self,
@@ -167,6 +169,50 @@ class Methods(MethodsBase):
         """
         return self._call(ops.memories.BringBack, id=id)
 
+    def browse(
+        self,
+        *,
+        scope: str | None = None,
+        kind: Literal['fact', 'decision', 'preference', 'event', 'procedure', 'note', 'log', 'handoff', 'profile', 'message', 'insight', 'task'] | None = None,
+        topic: str | None = None,
+        tag: str | None = None,
+        anchor: str | None = None,
+        conversation: str | None = None,
+        since: datetime | str | None = None,
+        until: datetime | str | None = None,
+        ids: Sequence[str] | None = None,
+        path: str | None = None,
+        title: str | None = None,
+        pinned: bool = False,
+        derived: bool = False,
+        order: Literal['stored', 'newest', 'oldest', 'importance'] = 'stored',
+        limit: int = 50,
+        offset: int = 0,
+        max_characters: int | None = None,
+        inactive: bool = False,
+        conversations: bool = True,
+        containing: str | None = None,
+    ) -> ops.reading.Entries:
+        """Page through memories like list, with one entry for a whole file or conversation: its first part that the
+        filters let through. With `ids`, each has its own entry. For the owner.
+
+        Args:
+            since: ISO 8601, or words such as last week, March, 上周
+            ids: Only these, by whole id
+            path: This path and those below it
+            title: Only those with this whole title
+            pinned: Only those with priority 0 or 1
+            derived: `topic` may also be the one that extraction found
+            max_characters: Cut each text to this length
+            inactive: List what was forgotten, replaced or has expired instead
+            conversations: false leaves conversations out
+            containing: Only those whose text or title has each of these words
+        """
+        return self._call(ops.reading.Browse, scope=scope, kind=kind, topic=topic, tag=tag, anchor=anchor,
+            conversation=conversation, since=since, until=until, ids=ids, path=path, title=title, pinned=pinned,
+            derived=derived, order=order, limit=limit, offset=offset, max_characters=max_characters, inactive=inactive,
+            conversations=conversations, containing=containing)
+
     def cancel_import(
         self,
         id: str,
@@ -239,6 +285,21 @@ class Methods(MethodsBase):
         """Change settings, all or none. A null value restores the default. For the owner.
         """
         return self._call(ops.settings.ChangeSettings, patch=patch)
+
+    def change_whole(
+        self,
+        id: str,
+        action: Literal['forget', 'bring_back', 'move'],
+        *,
+        scope: str = 'global',
+    ) -> ops.base.Written:
+        """Forget, bring back or move all of the file or conversation that a memory is a part of, in one batch. For the
+        owner.
+
+        Args:
+            scope: Where to move it
+        """
+        return self._call(ops.reading.ChangeWhole, id=id, action=action, scope=scope)
 
     def changes(
         self,
@@ -541,6 +602,7 @@ class Methods(MethodsBase):
         *,
         preview: bool = False,
         sources: bool = False,
+        whole: bool = False,
     ) -> ops.memories.Erased:
         """Destroy a memory for good, with its versions, links, index entries, log entries and all that was derived from
         it. Nothing brings it back. For the owner.
@@ -548,8 +610,9 @@ class Methods(MethodsBase):
         Args:
             preview: Only list what would go
             sources: Also erase what it was derived from
+            whole: Erase all of the file or conversation that it is a part of
         """
-        return self._call(ops.memories.Erase, id=id, preview=preview, sources=sources)
+        return self._call(ops.memories.Erase, id=id, preview=preview, sources=sources, whole=whole)
 
     def erase_diary(
         self,
@@ -714,6 +777,20 @@ class Methods(MethodsBase):
         """
         return self._call(ops.working.Fetch, id=id, first_line=first_line, last_line=last_line, offset=offset,
             max_characters=max_characters)
+
+    def follow_wikilink(
+        self,
+        id: str,
+        target: str,
+    ) -> ops.reading.Followed:
+        """Find where a wikilink leads: to a section of a note, or else to a memory with that title or path. For the
+        owner.
+
+        Args:
+            id: The memory that holds the link
+            target: What stands between the brackets, such as Garden#Roses
+        """
+        return self._call(ops.reading.FollowWikilink, id=id, target=target)
 
     def forget(
         self,
@@ -946,7 +1023,6 @@ class Methods(MethodsBase):
         conversation: str | None = None,
         since: datetime | str | None = None,
         until: datetime | str | None = None,
-        status: Literal['active', 'superseded', 'archived'] | Literal['any'] = 'active',
         ids: Sequence[str] | None = None,
         path: str | None = None,
         title: str | None = None,
@@ -956,6 +1032,7 @@ class Methods(MethodsBase):
         limit: int = 50,
         offset: int = 0,
         max_characters: int | None = None,
+        status: Literal['active', 'superseded', 'archived'] | Literal['any'] = 'active',
     ) -> ops.memories.MemoryPage:
         """Page through memories, by default the active ones, last stored first. To search, use recall. For any agent.
 
@@ -969,8 +1046,8 @@ class Methods(MethodsBase):
             max_characters: Cut each text to this length
         """
         return self._call(ops.memories.ListMemories, scope=scope, kind=kind, topic=topic, tag=tag, anchor=anchor,
-            conversation=conversation, since=since, until=until, status=status, ids=ids, path=path, title=title,
-            pinned=pinned, derived=derived, order=order, limit=limit, offset=offset, max_characters=max_characters)
+            conversation=conversation, since=since, until=until, ids=ids, path=path, title=title, pinned=pinned,
+            derived=derived, order=order, limit=limit, offset=offset, max_characters=max_characters, status=status)
 
     def list_conversations(
         self,
@@ -1007,11 +1084,15 @@ class Methods(MethodsBase):
         ids: Sequence[str],
         *,
         text: str | None = None,
+        keep_secrets: bool = False,
     ) -> ops.memories.Merged:
         """Join memories of one scope into a new one that supersedes them and takes over their tags and links. Without
         `text` it holds each distinct text, so nothing is lost. For agents that may write.
+
+        Args:
+            keep_secrets: Store it in the scope private, as any secret that Remory notices; only the owner may
         """
-        return self._call(ops.memories.Merge, ids=ids, text=text)
+        return self._call(ops.memories.Merge, ids=ids, text=text, keep_secrets=keep_secrets)
 
     def merge_projects(
         self,
@@ -1228,6 +1309,21 @@ class Methods(MethodsBase):
             agent: Whose diary; an agent has only its own
         """
         return self._call(ops.working.ReadDiary, query=query, topic=topic, agent=agent, limit=limit, offset=offset)
+
+    def read_whole(
+        self,
+        id: str,
+        *,
+        offset: int | None = None,
+        limit: int = 50,
+    ) -> ops.reading.WholePage:
+        """Page through the file or conversation that a memory is a part of, in its order. A page ends early once it
+        holds 200,000 characters. For the owner.
+
+        Args:
+            offset: By default, a little before that memory
+        """
+        return self._call(ops.reading.ReadWhole, id=id, offset=offset, limit=limit)
 
     def recall(
         self,

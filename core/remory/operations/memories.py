@@ -185,10 +185,7 @@ class MemoryPage(Result):
     total: int
 
 
-class ListMemories(Operation[MemoryPage], Filters, name="list", access=Access.READ):
-    """Page through memories, by default the active ones, last stored first. To search, use recall."""
-
-    status: MemoryStatus | Literal["any"] = "active"
+class Listing(Filters):
     ids: Annotated[list[Id], Field(max_length=1000)] | None = Field(None, description="Only these, by whole id")
     path: Word | None = Field(None, description="This path and those below it")
     title: Label | None = Field(None, description="Only those with this whole title")
@@ -198,6 +195,12 @@ class ListMemories(Operation[MemoryPage], Filters, name="list", access=Access.RE
     limit: Annotated[int, Field(ge=1, le=1000)] = 50
     offset: Offset = 0
     max_characters: Annotated[int, Field(ge=1)] | None = Field(None, description="Cut each text to this length")
+
+
+class ListMemories(Operation[MemoryPage], Listing, name="list", access=Access.READ):
+    """Page through memories, by default the active ones, last stored first. To search, use recall."""
+
+    status: MemoryStatus | Literal["any"] = "active"
 
 
 class Changed(Advised):
@@ -248,6 +251,7 @@ class Erase(Operation[Erased], name="erase"):
     id: Id
     preview: bool = Field(False, description="Only list what would go")
     sources: bool = Field(False, description="Also erase what it was derived from")
+    whole: bool = Field(False, description="Erase all of the file or conversation that it is a part of")
 
 
 class Merged(Screened):
@@ -261,3 +265,4 @@ class Merge(Operation[Merged], name="merge", access=Access.WRITE, destructive=Tr
 
     ids: Annotated[list[Id], Field(min_length=2, max_length=50)]
     text: Text | None = None
+    keep_secrets: KeepSecrets = False

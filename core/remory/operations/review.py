@@ -7,7 +7,7 @@ from pydantic import Field
 
 from remory.operations.base import Access, Operation, Result
 from remory.operations.fields import Id, Scope, Text, Word
-from remory.operations.memories import Memory, Screened
+from remory.operations.memories import KeepSecrets, Memory, Screened
 
 QuestionKind = Literal[
     "conflict",
@@ -92,6 +92,7 @@ class Answer(Operation[Answered], name="answer", access=Access.WRITE, destructiv
     text: Text | None = Field(
         None, description="The right statement, in full: it is stored in place of those in question"
     )
+    keep_secrets: KeepSecrets = False
 
 
 class PutOff(Result):

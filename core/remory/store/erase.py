@@ -64,14 +64,24 @@ def mark_spent(batch: Batch, memories: Iterable[MemoryRecord]) -> None:
                 connection.execute(sql, (memory.n, digest))
 
 
-def plan(connection: Connection, tables: Sequence[Table], memory: MemoryRecord, *, with_sources: bool) -> Erasure:
-    """Finds all that erasing this memory would destroy, and the sources that it would spare."""
+def plan(
+    connection: Connection,
+    tables: Sequence[Table],
+    memory: MemoryRecord,
+    *,
+    with_sources: bool,
+    others: Sequence[int] = (),
+) -> Erasure:
+    """Finds all that erasing this memory, and `others`, would destroy, and the sources that it would spare."""
     # What was merged into a memory is an earlier version of it.
     merged_in = f"SELECT n FROM memory WHERE reason = 'merged' AND successor {_AMONG}"
     sources_of = f"SELECT source FROM provenance WHERE derived {_AMONG}"
-    chosen = _closure(
-        connection, [memory.n, *_copies_in_forks(connection, memory)], sources_of if with_sources else merged_in
-    )
+    start = [
+        memory.n,
+        *others,
+        *_copies_in_forks(connection, [memory, *memories_by_number(connection, others).values()]),
+    ]
+    chosen = _closure(connection, start, sources_of if with_sources else merged_in)
     to_erase = with_derived(connection, tables, chosen)
     spared = set(column(connection, sources_of, as_json(chosen))) - to_erase
     records, numbers = memories_by_number(connection, to_erase | spared), as_json(to_erase)
@@ -92,11 +102,11 @@ def with_derived(connection: Connection, tables: Sequence[Table], numbers: Itera
     )
 
 
-def _copies_in_forks(connection: Connection, memory: MemoryRecord) -> list[int]:
-    if memory.conversation is None or not _UNIQUE_ID.fullmatch(memory.source_id or ""):
-        return []
-    sql = "SELECT n FROM memory WHERE conversation IS NOT NULL AND source = ? AND source_id = ?"
-    return column(connection, sql, memory.source, memory.source_id)
+def _copies_in_forks(connection: Connection, parts: Sequence[MemoryRecord]) -> list[int]:
+    """Returns the turns that repeat those of one conversation."""
+    ids = [each.source_id for each in parts if each.conversation and _UNIQUE_ID.fullmatch(each.source_id or "")]
+    sql = f"SELECT n FROM memory WHERE conversation IS NOT NULL AND source = ? AND source_id {_AMONG}"
+    return column(connection, sql, parts[0].source, as_json(ids)) if ids else []
 
 
 def _closure(connection: Connection, start: Iterable[int], step: str) -> set[int]:

@@ -1,33 +1,35 @@
 """The sections that say where a memory came from, how it is filed, what it is linked to and what was drawn from it."""
 
-from PySide6.QtCore import Signal
-
 from remory.operations.extraction import Extracted, Extraction
+from remory.operations.fields import PRIVATE
 from remory.operations.links import Graph, Neighbourhood
 from remory.operations.memories import Erase, Glimpse, Memory
+from remory_desktop.concealing import conceal_title
 from remory_desktop.engine.session import Session
-from remory_desktop.memories.row_style import role_name, topic_name
+from remory_desktop.memories.row import role_name, topic_name
 from remory_desktop.memories.scope_names import scope_name
-from remory_desktop.memories.section import LinkButton, Section
+from remory_desktop.memories.section import Section
+from remory_desktop.memories.sources import conceal_private
 from remory_desktop.wording import full_time, kind_name, origin_name
 
 _MOST_SHOWN = 12
 
 
 class Details(Section):
-    conversation_chosen = Signal(str)
-
     def __init__(self, session: Session) -> None:
         super().__init__(session, self.tr("Source and filing"))
 
     def fetch(self, memory: Memory) -> tuple[Memory, list[Glimpse]]:
         # A preview changes nothing, and names every kind of source: of facts, merges, insights and summaries.
-        return memory, [] if memory.kind == "message" else self.session.run(Erase(id=memory.id, preview=True)).sources
+        sources = [] if memory.kind == "message" else self.session.run(Erase(id=memory.id, preview=True)).sources
+        conceal_private(self.session, sources)
+        return memory, sources
 
     def fill(self, found: tuple[Memory, list[Glimpse]]) -> None:
         memory, sources = found
         origins = {"capture": self.tr("Capture"), "import": self.tr("An import"), "dream": self.tr("A dream")}
         origins["extraction"] = self.tr("Remory, from a conversation")
+        shown = conceal_title if memory.scope == PRIVATE else str
         self.add_facts(
             [
                 (self.tr("Stored by"), origins.get(memory.origin) or origin_name(memory.origin)),
@@ -36,21 +38,17 @@ class Details(Section):
                 (self.tr("Time"), full_time(memory.time)),
                 (self.tr("Expires"), full_time(memory.expires) if memory.expires else None),
                 (self.tr("Times stated"), str(memory.occurrences) if memory.occurrences > 1 else None),
-                (self.tr("Scope"), scope_name(memory.scope)),
+                (self.tr("Project"), scope_name(memory.scope)),
                 (self.tr("Topic"), memory.topic),
                 (self.tr("Path"), memory.path),
-                (self.tr("Tags"), ", ".join(memory.tags)),
-                (self.tr("Keywords"), ", ".join(memory.keywords)),
-                (self.tr("Recall when"), memory.cue),
+                (self.tr("Tags"), shown(", ".join(memory.tags))),
+                (self.tr("Keywords"), shown(", ".join(memory.keywords))),
+                (self.tr("Recall when"), shown(memory.cue or "")),
                 (self.tr("Importance"), f"{memory.importance:.0%}"),
                 (self.tr("Confidence"), f"{memory.confidence:.0%}" if memory.confidence < 1 else None),
                 (self.tr("Id"), memory.id),
             ]
         )
-        if memory.kind == "message" and (conversation := memory.conversation):
-            jump = LinkButton(self.tr("Read the conversation"), conversation)
-            jump.clicked.connect(lambda: self.conversation_chosen.emit(conversation))
-            self.body.addWidget(jump)
         if memory.superseded_by:
             self.add_link(self.tr("Replaced"), self.tr("See what took its place"), memory.superseded_by)
         for source in sources[:_MOST_SHOWN]:
@@ -64,7 +62,9 @@ class Links(Section):
         super().__init__(session, self.tr("Links"))
 
     def fetch(self, memory: Memory) -> tuple[str, Neighbourhood]:
-        return memory.id, self.session.run(Graph(id=memory.id))
+        found = self.session.run(Graph(id=memory.id))
+        conceal_private(self.session, found.nodes)
+        return memory.id, found
 
     def fill(self, found: tuple[str, Neighbourhood]) -> None:
         own, neighbourhood = found

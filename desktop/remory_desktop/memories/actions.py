@@ -1,9 +1,10 @@
 """What the owner does to memories. Each change offers to be undone."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from remory.errors import InvalidInput, RemoryError
@@ -11,6 +12,7 @@ from remory.operations.base import Operation
 from remory.operations.fields import PRIVATE
 from remory.operations.history import Undo
 from remory.operations.memories import BringBack, Changed, Forget, Memory, Merged, Update
+from remory.operations.reading import Browse, ChangeWhole, Followed, FollowWikilink
 from remory.operations.review import Review
 from remory.operations.strength import Rehearse
 from remory_desktop.engine.tasks import Tasks
@@ -18,14 +20,21 @@ from remory_desktop.error_text import localised
 from remory_desktop.memories.edit_dialog import EditDialog
 from remory_desktop.memories.erase_dialog import EraseDialog
 from remory_desktop.memories.merge_dialog import MergeDialog
-from remory_desktop.memories.row_style import is_pinned
+from remory_desktop.memories.original import chat_page, document_at
+from remory_desktop.memories.row import Row, has_parts, is_pinned
 from remory_desktop.memories.scope_names import kept_private
-from remory_desktop.memories.sources import Row, get_memory
+from remory_desktop.memories.sources import get_memory
 from remory_desktop.page import PageContext
-from remory_desktop.wording import left_out
+from remory_desktop.wording import brief, left_out
 
 _PINNED, _ORDINARY = 1, 2
 _MOST_MERGED = 50
+
+
+class Target(NamedTuple):
+    id: str
+    is_whole: bool
+    """Whether it stands for all of its file or conversation."""
 
 
 class Actions(QObject):
@@ -39,13 +48,34 @@ class Actions(QObject):
         self._session, self._commands, self._feedback = context.session, context.commands, context.feedback
         self._tasks = Tasks(self)
 
-    def forget(self, ids: Sequence[str]) -> None:
+    def forget(self, targets: Sequence[Target]) -> None:
         one, many = self.tr("Forgotten. Agents no longer recall it."), self.tr("Forgot {count} memories.")
-        self._change([Forget(id=each) for each in ids], one if len(ids) == 1 else many)
+        if len(targets) == 1 and targets[0].is_whole:
+            one = self.tr("All of it is forgotten. Agents no longer recall it.")
+        requests = [ChangeWhole(id=id, action="forget") if whole else Forget(id=id) for id, whole in targets]
+        self._change(requests, one if len(targets) == 1 else many)
 
-    def bring_back(self, ids: Sequence[str]) -> None:
+    def bring_back(self, targets: Sequence[Target]) -> None:
         one, many = self.tr("The memory is back."), self.tr("Brought back {count} memories.")
-        self._change([BringBack(id=each) for each in ids], one if len(ids) == 1 else many)
+        requests = [ChangeWhole(id=id, action="bring_back") if whole else BringBack(id=id) for id, whole in targets]
+        self._change(requests, one if len(targets) == 1 else many)
+
+    def find_note(self, memory_id: str, target: str, on_found: Callable[[str], None]) -> None:
+        def take(followed: Followed) -> None:
+            if followed.id:
+                on_found(followed.id)
+            else:
+                self._feedback.confirm(self.tr("Remory has no note named “{name}”.").format(name=brief(target, 80)))
+
+        arguments = {"id": memory_id, "target": target[:500]}
+        self._tasks.submit(lambda: self._session.run(FollowWikilink.parse(arguments)), take, self._feedback.report)
+
+    def open_original(self, memory: Memory, location: str | None) -> None:
+        def open_it(address: QUrl) -> None:
+            if not QDesktopServices.openUrl(address):
+                self._feedback.say(self.tr("No program on this computer opens it."), tone="warning")
+
+        self._tasks.submit(lambda: chat_page(memory) or document_at(location or ""), open_it, self._feedback.report)
 
     def toggle_pin(self, memory: Memory) -> None:
         if is_pinned(memory):
@@ -53,7 +83,7 @@ class Actions(QObject):
         elif memory.scope == PRIVATE:
             self._change([Update(id=memory.id, priority=_PINNED)], self.tr("Pinned. Agents still cannot see it."))
         else:
-            said = self.tr("Pinned. Agents get it at the start of every conversation in its scope.")
+            said = self.tr("Pinned. Agents get it at the start of every conversation that it applies to.")
             self._change([Update(id=memory.id, priority=_PINNED)], said)
 
     def restore_text(self, earlier: Memory) -> None:
@@ -65,13 +95,17 @@ class Actions(QObject):
         )
 
     def edit(self, memory_id: str) -> None:
-        def ask(memory: Memory) -> None:
+        def work() -> tuple[Memory, bool]:
+            entries = self._session.run(Browse(ids=[memory_id], max_characters=1)).entries
+            return get_memory(self._session, memory_id), any(has_parts(entry.whole) for entry in entries)
+
+        def ask(found: tuple[Memory, bool]) -> None:
             if not self._page.findChild(EditDialog):
-                dialog = EditDialog(self._session, memory, self._page)
+                dialog = EditDialog(self._session, found[0], self._page, is_part=found[1])
                 dialog.saved.connect(self._confirm_saved)
                 dialog.open()
 
-        self._tasks.submit(lambda: get_memory(self._session, memory_id), ask, self._feedback.report)
+        self._tasks.submit(work, ask, self._feedback.report)
 
     def merge(self, rows: Sequence[Row]) -> None:
         if len(rows) < 2:
@@ -81,16 +115,19 @@ class Actions(QObject):
         elif len(rows) > _MOST_MERGED:
             cause = self.tr("At most {count} memories can be merged at once.").format(count=_MOST_MERGED)
             self._feedback.say(cause, self.tr("Choose fewer."), tone="warning")
-        elif len({row.scope for row in rows}) > 1:
-            cause = self.tr("Memories in different scopes cannot be merged.")
-            self._feedback.report(InvalidInput(cause, self.tr("Edit them to be in one scope first.")))
+        elif any(row.has_parts for row in rows):
+            cause = self.tr("A whole file or conversation cannot be merged.")
+            self._feedback.report(InvalidInput(cause, self.tr("Choose single memories.")))
+        elif len(scopes := {row.entry.scope for row in rows}) > 1 and PRIVATE not in scopes:
+            cause = self.tr("Memories of different projects cannot be merged.")
+            self._feedback.report(InvalidInput(cause, self.tr("Edit them to be in one project first.")))
         else:
             dialog = MergeDialog(self._session, [row.id for row in rows], self._page)
             dialog.merged.connect(self._confirm_merged)
             dialog.open()
 
-    def erase(self, memory_id: str) -> None:
-        dialog = EraseDialog(self._session, memory_id, self._page)
+    def erase(self, target: Target) -> None:
+        dialog = EraseDialog(self._session, target.id, self._page, whole=target.is_whole)
         dialog.accepted.connect(self._confirm_erased)
         dialog.open()
 
@@ -103,9 +140,9 @@ class Actions(QObject):
 
         self._tasks.submit(find, lambda question: self._commands.go("review", question), self._feedback.report)
 
-    def _confirm_saved(self, changed: Changed) -> None:
-        message = kept_private() if changed.made_private else left_out(changed.masked)
-        self._offer_undo(message or self.tr("Saved."), [changed.batch])
+    def _confirm_saved(self, changed: Changed | None, batches: list[str]) -> None:
+        remark = changed and (kept_private() if changed.made_private else left_out(changed.masked))
+        self._offer_undo(remark or self.tr("Saved."), batches)
 
     def _confirm_merged(self, merged: Merged) -> None:
         message = self.tr("Merged {count} memories into one.").format(count=len(merged.merged))

@@ -1,13 +1,14 @@
 """Writing a memory by hand."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from remory.errors import InvalidInput, RemoryError
+from remory.base.unicode import well_formed
+from remory.errors import RemoryError
 from remory.operations.memories import Remember, Remembered
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.memories.fields import KINDS, ScopeField, TextField, labelled
+from remory_desktop.memories.fields import KINDS, Filing, MoreFields, TextField
 from remory_desktop.widgets.controls import Button, ComboBox
 from remory_desktop.widgets.dialog import Dialog
 from remory_desktop.wording import kind_name
@@ -22,13 +23,14 @@ class AddDialog(Dialog):
         self._session = session
         self._tasks = Tasks(self)
         self.text = TextField(self, self.tr("What to remember"))
-        self.text.setPlaceholderText(self.tr("What should your agents know? One self-contained statement works best."))
+        self.text.setPlaceholderText(self.tr("What should Remory keep? One thing at a time works best."))
         self.kind = ComboBox("", {kind_name(kind): kind for kind in KINDS})
-        self.scope = ScopeField(self, session)
+        self.title = QLineEdit()
+        self.filing = Filing(self, session)
+        self.more = MoreFields({self.tr("Title"): self.title, self.tr("Kind"): self.kind})
         self.body.addWidget(self.text, 1)
-        self.body.addLayout(labelled({self.tr("&Kind"): self.kind, self.tr("&Scope"): self.scope}))
-        self.setTabOrder(self.text, self.kind)
-        self.setTabOrder(self.kind, self.scope)
+        self.body.addWidget(self.filing)
+        self.body.addWidget(self.more)
         self.text.setFocus()
 
         self.text.textChanged.connect(self._update_controls)
@@ -39,18 +41,24 @@ class AddDialog(Dialog):
     def holds_draft(self) -> bool:
         return True
 
+    @property
+    def has_typed_text(self) -> bool:
+        return bool(self.text.written().strip()) or super().has_typed_text
+
     def _update_controls(self) -> None:
         self.text.setReadOnly(self._tasks.busy)
         self.confirm.setEnabled(not self._tasks.busy and bool(self.text.toPlainText().strip()))
 
     def _remember(self) -> None:
-        arguments = {"text": self.text.written(), "kind": self.kind.currentData(), "scope": self.scope.written()}
+        arguments = {
+            "text": self.text.written(),
+            "scope": self.filing.scope(),
+            "tags": self.filing.tags.written() or None,
+            "title": well_formed(self.title.text()).strip() or None,
+            "kind": self.kind.currentData(),
+        }
         try:
             request = Remember.parse(arguments)
-        except InvalidInput:
-            self._fail(
-                InvalidInput(self.tr("That is not a scope."), self.tr("Use global, project:NAME or agent:NAME."))
-            )
         except RemoryError as error:
             self._fail(error)
         else:

@@ -6,17 +6,20 @@ from remory.errors import RemoryError
 from remory.operations.memories import Erase, Erased, Glimpse
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
+from remory_desktop.memories.sources import conceal_private
 from remory_desktop.widgets.controls import Button, Label
 from remory_desktop.widgets.dialog import Dialog
 from remory_desktop.widgets.long_text import LongText
 from remory_desktop.wording import kind_name, one_line
 
+_MOST_LISTED = 200
+
 
 class EraseDialog(Dialog):
-    def __init__(self, session: Session, memory_id: str, parent: QWidget) -> None:
+    def __init__(self, session: Session, memory_id: str, parent: QWidget, *, whole: bool = False) -> None:
         super().__init__(parent, Button(role="danger", icon="erase"))
         self.set_words(title=self.tr("Erase for good?"), confirm=self.tr("&Erase for good"))
-        self._session, self._memory_id = session, memory_id
+        self._session, self._memory_id, self._whole = session, memory_id, whole
         self._tasks = Tasks(self)
         self.doomed = LongText(self.tr("What will be erased"))
         self.doomed.setProperty("role", "")
@@ -36,13 +39,23 @@ class EraseDialog(Dialog):
 
     def _preview(self) -> None:
         self.confirm.setEnabled(False)
-        request = Erase(id=self._memory_id, preview=True, sources=self.with_sources.isChecked())
-        self._tasks.replace(lambda: self._session.run(request), self._show_preview, self.problem.report)
+        request = Erase(id=self._memory_id, preview=True, sources=self.with_sources.isChecked(), whole=self._whole)
+
+        def work() -> Erased:
+            preview = self._session.run(request)
+            conceal_private(self._session, [*preview.memories[:_MOST_LISTED], *preview.sources[:_MOST_LISTED]])
+            return preview
+
+        self._tasks.replace(work, self._show_preview, self.problem.report)
 
     def _show_preview(self, preview: Erased) -> None:
-        paragraphs = [_line(glimpse) for glimpse in preview.memories]
+        paragraphs = [_line(glimpse) for glimpse in preview.memories[:_MOST_LISTED]]
+        paragraphs += ["…"] * (len(preview.memories) > _MOST_LISTED)
         if preview.sources:
-            paragraphs += [self.tr("It was derived from these, which stay:"), *map(_line, preview.sources)]
+            paragraphs += [
+                self.tr("It was derived from these, which stay:"),
+                *map(_line, preview.sources[:_MOST_LISTED]),
+            ]
         self.doomed.set_text("\n\n".join(paragraphs))
         self.summary.setText(
             self.tr("Memories: {memories} · Versions: {versions} · Links: {links}").format(
@@ -54,7 +67,7 @@ class EraseDialog(Dialog):
 
     def _erase(self) -> None:
         self._set_working(True)
-        request = Erase(id=self._memory_id, sources=self.with_sources.isChecked())
+        request = Erase(id=self._memory_id, sources=self.with_sources.isChecked(), whole=self._whole)
         self._tasks.submit(lambda: self._session.run(request), lambda _: self.accept(), self._fail)
 
     def _fail(self, error: RemoryError) -> None:

@@ -26,7 +26,7 @@ class Filters(QWidget):
         self._tasks = Tasks(self)
         kinds = {kind_name(kind): kind for kind in get_args(Kind)}
         self.kind = ComboBox(self.tr("Kind"), {self.tr("Any kind"): None, **kinds})
-        self.scope = ComboBox(self.tr("Scope"), {self.tr("Any scope"): None})
+        self.scope = ComboBox(self.tr("Project"), {self.tr("Any project"): None})
         self.tag = ComboBox(self.tr("Tag"), {self.tr("Any tag"): None})
         periods = {
             self.tr("Today"): 1,
@@ -38,7 +38,7 @@ class Filters(QWidget):
         self.order = ComboBox(
             self.tr("Order"),
             {
-                self.tr("Latest stored"): None,
+                self.tr("Latest added"): None,
                 self.tr("Newest first"): "newest",
                 self.tr("Oldest first"): "oldest",
                 self.tr("Most important"): "importance",

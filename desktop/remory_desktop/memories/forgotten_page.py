@@ -1,38 +1,48 @@
 """Memories that agents no longer recall, to bring back or to erase."""
 
-from PySide6.QtGui import QFocusEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 
-from remory_desktop.memories.browser import Browser
-from remory_desktop.memories.sources import listing
+from remory.base.unicode import well_formed
+from remory_desktop.memories.browser import TYPING_PAUSE_MS, Browser
+from remory_desktop.memories.sources import search_inactive
 from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.cards import Heading
-from remory_desktop.widgets.controls import ComboBox
+from remory_desktop.widgets.controls import SearchField
 
 
 class ForgottenPage(Page):
     def __init__(self, context: PageContext) -> None:
         super().__init__(context)
-        self.status = ComboBox(
-            self.tr("Which memories to show"),
-            {self.tr("Forgotten or expired"): "archived", self.tr("Replaced or merged"): "superseded"},
-        )
+        self.search = SearchField(self.tr("Search what was forgotten or replaced"))
         self.browser = Browser(context, self.tr("Forgotten memories"))
         explanation = self.tr("Agents do not recall these. They stay in the vault until you erase them.")
-        heading = Heading(self.tr("Forgotten"), explanation)
-        heading.row.addWidget(self.status)
-        self.column.addWidget(heading)
+        self.column.addWidget(Heading(self.tr("Forgotten"), explanation))
+        self.column.addWidget(self.search)
         self.column.addWidget(self.browser, 1)
 
-        self.status.currentIndexChanged.connect(self._load)
+        self._typing_pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
+        self._typing_pause.timeout.connect(self._load)
+        self.search.textChanged.connect(lambda: self._typing_pause.start())
         self.browser.emptied.connect(self._explain_emptiness)
         self._load()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        (self.browser.list if self.browser.list.isVisible() else self.status).setFocus()
+        (self.browser.list if self.browser.list.isVisible() else self.search).setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.search.clear()
+            self.search.setFocus()
+        elif not (self.search.hasFocus() and self.browser.take_focus(event)):
+            super().keyPressEvent(event)
 
     def _load(self) -> None:
-        self.browser.model.load(listing(self.session, {"status": self.status.currentData()}))
+        self.browser.model.load(search_inactive(self.session, well_formed(self.search.text()).strip()))
 
     def _explain_emptiness(self) -> None:
-        advice = self.tr("When a memory is forgotten or replaced it waits here, so that you can bring it back.")
-        self.browser.empty_state.say("forgotten", self.tr("Nothing here"), advice)
+        if self.search.text().strip():
+            self.browser.empty_state.say("search", self.tr("Nothing found"), self.tr("Try fewer words, or others."))
+        else:
+            advice = self.tr("When a memory is forgotten or replaced it waits here, so that you can bring it back.")
+            self.browser.empty_state.say("forgotten", self.tr("Nothing here"), advice)

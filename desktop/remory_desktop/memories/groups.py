@@ -1,22 +1,21 @@
-"""The scopes, topics, paths or conversations to browse by."""
+"""The projects, topics or paths to browse by."""
 
 from typing import Literal
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from remory.operations.conversations import ListConversations
 from remory.operations.extraction import Topics
 from remory.operations.vault import Stats
 from remory_desktop.engine.session import Session
 from remory_desktop.memories.path_tree import PathTree
-from remory_desktop.memories.row_style import topic_name
+from remory_desktop.memories.row import topic_name
 from remory_desktop.memories.scope_names import scope_name
 from remory_desktop.page import PageContext
 from remory_desktop.widgets.lazy_list import Fetch, Item, LazyList
-from remory_desktop.wording import brief_time, memory_count, one_line
+from remory_desktop.wording import memory_count, one_line
 
-Grouping = Literal["scope", "topic", "path", "conversation"]
+Grouping = Literal["scope", "topic", "path"]
 """Each is also the name of a filter."""
 
 # Counting goes through the whole vault.
@@ -35,18 +34,6 @@ def _topics(session: Session) -> Fetch:
     return lambda offset, limit: [
         Item(topic.name, topic_name(topic.name), memory_count(topic.memories), topic.name)
         for topic in session.run(Topics(offset=offset, limit=limit)).topics
-    ]
-
-
-def _conversations(session: Session) -> Fetch:
-    return lambda offset, limit: [
-        Item(
-            f"{each.source}\0{each.conversation}",
-            one_line(each.opening or each.conversation),
-            f"{brief_time(each.last)} · {one_line(each.source.removeprefix('agent:'))}",
-            each.conversation,
-        )
-        for each in session.run(ListConversations(offset=offset, limit=limit)).conversations
     ]
 
 
@@ -81,9 +68,7 @@ class Groups(QStackedWidget):
         if grouping == "path":
             self.tree.refresh()
         elif grouping:
-            self.list.load(
-                {"scope": _scopes, "topic": _topics, "conversation": _conversations}[grouping](self._session)
-            )
+            self.list.load({"scope": _scopes, "topic": _topics}[grouping](self._session))
 
     def _mark_stale(self) -> None:
         if self.grouping and not self._refresh_soon.isActive():

@@ -1,10 +1,10 @@
 """Marking words in stored text. Marks are formats on plain text, never markup."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QResizeEvent, QSyntaxHighlighter, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QColor, QResizeEvent, QTextCharFormat, QTextCursor
 
 from remory_desktop.widgets.long_text import LongText
 from remory_desktop.widgets.theme import set_role
@@ -51,30 +51,15 @@ def tinted(colour: QColor) -> QTextCharFormat:
     return look
 
 
-class _Highlighter(QSyntaxHighlighter):
-    words: Sequence[str] = ()
-
-    def highlightBlock(self, text: str) -> None:
-        for start, length in qt_matches(text, self.words):
-            self.setFormat(start, length, tinted(MATCH))
-
-
 class MarkedText(LongText):
     """Read-only text with highlights. It is as tall as its text up to `most_lines`, and scrolls beyond that."""
 
-    def __init__(self, name: str, most_lines: int, *, role: str = "reading") -> None:
+    def __init__(self, name: str, most_lines: int) -> None:
         self._most_lines = most_lines
         super().__init__(name)
-        set_role(self, role)
-        self._highlighter = _Highlighter(self.document())
+        set_role(self, "passage")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.textChanged.connect(self._fit)
-
-    def show_text(self, text: str, words: Sequence[str] = ()) -> None:
-        if list(words) != list(self._highlighter.words):
-            self._highlighter.words = words
-            self.set_text("")  # marking a long text again in one go would hold up the window
-        self.set_text(text)
 
     def show_pieces(self, pieces: Iterable[tuple[str, bool]], colour: QColor) -> None:
         """Shows a short text given in pieces, and marks those whose flag is true."""

@@ -1,12 +1,12 @@
 """The list of memories, which keeps the person's choice and place while the rows change."""
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QHideEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from remory_desktop.memories.model import MemoryModel
-from remory_desktop.memories.row_style import MemoryPainter
-from remory_desktop.memories.sources import Row
+from remory_desktop.memories.row import Row
+from remory_desktop.memories.row_style import REVEAL_WIDTH, MemoryPainter, heading_height
 from remory_desktop.widgets.row_painter import row_height
 
 _Flag = QItemSelectionModel.SelectionFlag
@@ -17,18 +17,22 @@ class MemoryList(QTableView):
 
     chosen = Signal()
     """`chosen_rows` may differ."""
+    opened = Signal()
+    """A row was clicked, and not to add it to others or to reveal its secret."""
 
     def __init__(self, model: MemoryModel, name: str) -> None:
         super().__init__()
         self._model = model
         self._chosen: dict[int, Row] = {}
         self._restoring = False
-        self._scroll = self._total = self._current = 0
+        self._top = self._into_top = self._total = self._current = 0
+        self._headed: set[int] = set()
         self._from_current_on: list[str] = []
         self._awaited = ""
         self.setAccessibleName(name)
+        self.painter = MemoryPainter(self, model)
         self.setModel(model)
-        self.setItemDelegate(MemoryPainter(self, model.row))
+        self.setItemDelegate(self.painter)
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().hide()
@@ -52,6 +56,22 @@ class MemoryList(QTableView):
         self._awaited = memory_id
         self._model.refresh()
 
+    def toggle_reveal(self, row: Row | None) -> None:
+        self.painter.revealed = row.id if row and row.id != self.painter.revealed else None
+        self.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        row = self._model.row(self.rowAt(round(event.position().y())))
+        if row and event.button() == Qt.MouseButton.LeftButton and self.chosen_rows == [row] and not event.modifiers():
+            if row.concealed != row.text and event.position().x() > self.viewport().width() - REVEAL_WIDTH:
+                self.toggle_reveal(row)
+            else:
+                self.opened.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.toggle_reveal(None)
+
     def keyboardSearch(self, search: str) -> None:
         """Does nothing, since Qt's search would ask for every row."""
 
@@ -73,6 +93,7 @@ class MemoryList(QTableView):
         super().selectionChanged(selected, deselected)
         if self._restoring:
             return
+        self.toggle_reveal(None)
         spans = self._selected_spans()
         known = self._chosen | dict(enumerate(self._model.rows, self._model.offset))
         self._chosen = {number: row for number, row in known.items() if any(number in span for span in spans)}
@@ -87,24 +108,34 @@ class MemoryList(QTableView):
 
     def _report_view(self) -> None:
         if not self._restoring:
-            height, top = self.verticalHeader().defaultSectionSize(), self.verticalScrollBar().value()
-            self._model.look_at(range(top // height, (top + self.viewport().height()) // height + 1))
+            top = max(self.rowAt(0), 0)
+            rows = self.viewport().height() // self.verticalHeader().defaultSectionSize() + 2
+            self._model.look_at(range(top, top + rows))
+
+    def _make_room_for_headings(self) -> None:
+        model, height = self._model, self.verticalHeader().defaultSectionSize()
+        headed = set(filter(model.heading, range(model.offset, model.offset + len(model.rows))))
+        for number in self._headed | headed:
+            self.setRowHeight(number, height + heading_height(self.fontMetrics()) * (number in headed))
+        self._headed = headed
 
     def _note_place(self) -> None:
         self._restoring = True
-        self._scroll, self._total = self.verticalScrollBar().value(), self._model.total
+        self._top, self._total = max(self.rowAt(0), 0), self._model.total
+        self._into_top = -self.rowViewportPosition(self._top) if self._total else 0
         self._current = max(self.currentIndex().row(), 0)
         later = self._model.rows[self._current - self._model.offset :] if self._model.row(self._current) else []
         self._from_current_on = [row.id for row in later]
 
     def _restore_place(self, is_new_source: bool) -> None:
         model = self._model
+        self._make_room_for_headings()
         if is_new_source or not model.total:
             self._chosen, current, scroll = {}, 0, 0
         else:
-            current = self._follow_choice()
+            current, top = self._follow_choice(), min(max(self._top + (model.shift or 0), 0), model.total - 1)
             # At the very top, stay there, so that new memories come into view.
-            scroll = self._scroll and self._scroll + (model.shift or 0) * self.verticalHeader().defaultSectionSize()
+            scroll = (self._top or self._into_top) and self.verticalHeader().sectionPosition(top) + self._into_top
         if (awaited := model.number_of(self._awaited)) is not None:
             self._chosen, current = {}, awaited
         if not self._chosen and (row := model.row(current)):

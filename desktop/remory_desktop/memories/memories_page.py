@@ -1,12 +1,13 @@
 """Searching and browsing the active memories."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QTabBar
 
 from remory.base.unicode import well_formed
+from remory.operations.conversations import ListConversations
 from remory_desktop.error_text import localised
-from remory_desktop.memories.browser import Browser
+from remory_desktop.memories.browser import TYPING_PAUSE_MS, Browser
 from remory_desktop.memories.drag_and_drop import Importer, local_paths
 from remory_desktop.memories.filters import Filters
 from remory_desktop.memories.groups import Grouping, Groups
@@ -14,10 +15,12 @@ from remory_desktop.memories.sources import RowPage, listing, search, single_mem
 from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.controls import Button, Label, SearchField
 from remory_desktop.widgets.empty_state import EmptyState
+from remory_desktop.widgets.fitted_label import FittedLabel
 from remory_desktop.wording import memory_count
 
-_TYPING_PAUSE_MS = 150
-_GROUPINGS: tuple[Grouping | None, ...] = (None, "scope", "topic", "path", "conversation")
+_CONVERSATIONS = 1
+_GROUPS_BESIDE_CHARACTERS = 100
+_GROUPINGS: tuple[Grouping | None, ...] = (None, None, "scope", "topic", "path")
 
 
 class MemoriesPage(Page):
@@ -25,16 +28,16 @@ class MemoriesPage(Page):
         super().__init__(context)
         self._query = ""
         self._memory: str | None = None
-        """Shown alone, as is `_conversation`, until a search, a tab or Esc."""
-        self._conversation: str | None = None
+        """Shown alone, until a search, a tab or Esc."""
         self.search = SearchField(self.tr("Search your memories"))
         self.filter = Button(self.tr("F&ilter"), icon="filter")
         self.importing = Button(self.tr("Im&port"), icon="import")
         self.add = Button(self.tr("&Add"), role="primary", icon="add")
         self.filters = Filters(context)
         self.tabs = QTabBar()
-        self.caption = Label(role="muted")
+        self.caption = FittedLabel(role="muted")
         self.show_all = Button(self.tr("Show all"), role="link")
+        self.see_conversations = Button(self.tr("Read your conversations"))
         self.notice = Label(role="muted", wrap=True)
         self.groups = Groups(context)
         self.browser = Browser(context, self.tr("Memories"))
@@ -43,7 +46,7 @@ class MemoriesPage(Page):
         self.drop_zone = EmptyState("import", self.tr("Drop to import"), advice)
         self._lay_out()
 
-        self._typing_pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._typing_pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._typing_pause.timeout.connect(self._search)
         self.search.textChanged.connect(lambda: self._typing_pause.start())
         self.add.clicked.connect(self.commands.add.trigger)
@@ -58,14 +61,18 @@ class MemoriesPage(Page):
         self.show_all.clicked.connect(self._start_over)
         self.browser.model.loaded.connect(self._describe_rows)
         self.browser.emptied.connect(self._explain_emptiness)
-        self.browser.detail.details.conversation_chosen.connect(self._show_conversation)
+        self.see_conversations.clicked.connect(lambda: self.tabs.setCurrentIndex(_CONVERSATIONS))
         self._load()
 
     def show_subject(self, subject: str) -> None:
         """Shows the memory with that id alone."""
         self._start_over()
-        self._memory = subject
+        self._memory, self.browser.opens_at_once = subject, True
         self._load()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_narrow = self.width() < _GROUPS_BESIDE_CHARACTERS * self.fontMetrics().averageCharWidth()
+        self._panes.setOrientation(Qt.Orientation.Vertical if is_narrow else Qt.Orientation.Horizontal)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Handles the keys that the search field and the list have no use for."""
@@ -75,10 +82,7 @@ class MemoriesPage(Page):
             else:
                 self._start_over()
             self.search.setFocus()
-        elif event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.search.hasFocus():
-            if self.browser.list.isVisible():
-                self.browser.list.setFocus()
-        else:
+        elif not (self.search.hasFocus() and self.browser.take_focus(event)):
             super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -110,9 +114,17 @@ class MemoriesPage(Page):
         self.tabs.setDrawBase(False)
         self.tabs.setExpanding(False)
         self.tabs.setUsesScrollButtons(False)
-        for name in (self.tr("All"), self.tr("Scopes"), self.tr("Topics"), self.tr("Paths"), self.tr("Conversations")):
+        for name in (
+            self.tr("Memories"),
+            self.tr("Conversations"),
+            self.tr("Projects"),
+            self.tr("Topics"),
+            self.tr("Paths"),
+        ):
             self.tabs.addTab(name)
+        self.browser.empty_state.add_button(self.see_conversations)
         top, middle, panes = QHBoxLayout(), QHBoxLayout(), QSplitter()
+        self._panes = panes
         top.addWidget(self.search, 1)
         for button in (self.filter, self.importing, self.add):
             top.addWidget(button)
@@ -135,11 +147,10 @@ class MemoriesPage(Page):
         self.drop_zone.setParent(self)
         self.drop_zone.setProperty("role", "drop")
         self.drop_zone.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        for part in (self.filters, self.show_all, self.notice, self.drop_zone):
+        for part in (self.filters, self.show_all, self.see_conversations, self.notice, self.drop_zone):
             part.hide()
         self.setAcceptDrops(True)
-        for field in (self.search, self.browser.detail.text.viewport(), self.browser.detail.text):
-            field.setAcceptDrops(False)
+        self.search.setAcceptDrops(False)
         self.setFocusProxy(self.search)
 
     def _start_over(self) -> None:
@@ -157,18 +168,13 @@ class MemoriesPage(Page):
             self._search()
 
     def _browse(self, tab: int) -> None:
-        self._memory = self._conversation = None
+        self._memory = None
         self.groups.browse(_GROUPINGS[tab])
-        self._load()
-
-    def _show_conversation(self, conversation: str) -> None:
-        self._start_over()
-        self._conversation = conversation
         self._load()
 
     def _search(self) -> None:
         self._typing_pause.stop()
-        self._query, self._memory, self._conversation = well_formed(self.search.text()).strip(), None, None
+        self._query, self._memory = well_formed(self.search.text()).strip(), None
         self._load()
 
     def _load(self) -> None:
@@ -176,10 +182,12 @@ class MemoriesPage(Page):
         self.browser.setContentsMargins(6 if self.groups.chosen else 0, 0, 0, 0)
         self.filters.order.setEnabled(not self._query)
         self.filters.scope.setEnabled(grouping != "scope")
+        are_conversations = self.tabs.currentIndex() == _CONVERSATIONS
+        self.filters.kind.setEnabled(not are_conversations)
         criteria = dict(self.filters.narrowing())
         if grouping:
             criteria[grouping] = self.groups.chosen
-        criteria |= {"conversation": self._conversation} if self._conversation else {}
+        criteria |= {"kind": "message"} if are_conversations else {}
         if self._memory:
             model.load(single_memory(self.session, self._memory))
         elif grouping and self.groups.chosen is None:
@@ -188,17 +196,22 @@ class MemoriesPage(Page):
         elif self._query:
             model.load(search(self.session, self._query, criteria))
         else:
-            as_said = {"order": "oldest"} if "conversation" in criteria else {}
-            model.load(listing(self.session, {**criteria, **as_said, **self.filters.ordering()}))
+            ordering = self.filters.ordering()
+            usual = (
+                {"order": "newest"} if are_conversations else {"conversations": bool(grouping or "pinned" in ordering)}
+            )
+            model.load(listing(self.session, {**criteria, **usual, **ordering}))
 
     def _describe_rows(self) -> None:
         model = self.browser.model
-        if self._conversation:
-            caption = self.tr("One conversation")
+        if self._query:
+            caption = self.tr("Best matches first")
+        elif self.tabs.currentIndex() == _CONVERSATIONS:
+            caption = self.tr("Conversations: {count}").format(count=f"{model.total:,}")
         else:
-            caption = self.tr("Best matches first") if self._query else memory_count(model.total)
+            caption = memory_count(model.total)
         self.caption.setText(caption if model.total else "")
-        self.show_all.setVisible(bool(self._memory or self._conversation))
+        self.show_all.setVisible(bool(self._memory))
         # The window's own banner says when there is no search model.
         has_banner = any(notice.code == "no_embedder" for notice in self.session.snapshot.notices)
         self.notice.setText("" if has_banner else localised(model.notice or ""))
@@ -207,17 +220,19 @@ class MemoriesPage(Page):
     def _explain_emptiness(self) -> None:
         say, grouping = self.browser.empty_state.say, self.groups.grouping
         is_filtered = bool(self.filters.narrowing() or self.filters.ordering())
+        self.see_conversations.hide()
+        self.reads.cancel()
         if grouping == "topic" and not self.groups.chosen:
             advice = self.tr("Remory files memories under topics as it reads them. You can also give one with Edit.")
             say("memories", self.tr("No topics yet"), advice)
         elif grouping == "path" and not self.groups.chosen:
             advice = self.tr("A path, such as deploy/steps, files a memory in a tree. Give one with Edit.")
             say("memories", self.tr("No paths yet"), advice)
-        elif grouping == "conversation" and not self.groups.chosen:
+        elif self.tabs.currentIndex() == _CONVERSATIONS and not (self._query or is_filtered):
             advice = self.tr("Turn on capture under Agents, or drop an export of ChatGPT or Claude here.")
             say("memories", self.tr("No conversations yet"), advice)
-        elif is_filtered or (self._query and self.groups.chosen):
-            say("search", self.tr("Nothing found here"), self.tr("Look under All, or with fewer filters."))
+        elif is_filtered or (self._query and self.tabs.currentIndex()):
+            say("search", self.tr("Nothing found here"), self.tr("Look under Memories, or with fewer filters."))
         elif self._query:
             advice = self.tr("Try other words, or a whole sentence. Forgotten memories are not searched.")
             say("search", self.tr("Nothing found"), advice)
@@ -227,3 +242,7 @@ class MemoriesPage(Page):
                 "notes here to import them."
             )
             say("memories", self.tr("No memories yet"), advice)
+            stored = ListConversations(limit=1)
+            self.read(
+                lambda: self.session.run(stored), lambda found: self.see_conversations.setVisible(bool(found.total))
+            )

@@ -4,13 +4,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from remory.errors import RemoryError
+from remory.operations.fields import PRIVATE
 from remory.operations.memories import Memory, Merge, Merged
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.memories.fields import TextField
+from remory_desktop.memories.fields import Cover, TextField
 from remory_desktop.memories.sources import get_memory
 from remory_desktop.widgets.controls import Button, Label
 from remory_desktop.widgets.dialog import Dialog
+from remory_desktop.widgets.only_me import OnlyMeSwitch
 
 
 class MergeDialog(Dialog):
@@ -25,7 +27,10 @@ class MergeDialog(Dialog):
         self.text = TextField(self, self.tr("Text of the merged memory"))
         explanation = self.tr("One memory takes their place, with their tags and links. You can reword it here.")
         self.body.addWidget(Label(explanation, role="muted", wrap=True))
+        self.cover, self.only_me = Cover(self.text), OnlyMeSwitch()
+        self.body.addWidget(self.cover)
         self.body.addWidget(self.text, 1)
+        self.body.addWidget(self.only_me)
         self.text.setFocus()
         self.text.textChanged.connect(self._update_controls)
         self.confirm.clicked.connect(self._merge)
@@ -36,10 +41,18 @@ class MergeDialog(Dialog):
     def holds_draft(self) -> bool:
         return self._offered not in (None, self.text.written())
 
+    @property
+    def has_typed_text(self) -> bool:
+        return self.holds_draft
+
     def _offer(self, parts: list[Memory]) -> None:
         texts = dict.fromkeys(part.text for part in sorted(parts, key=lambda part: part.time))
         self.text.setPlainText("\n\n".join(texts))
         self._offered = self.text.written()
+        if any(part.scope == PRIVATE for part in parts):
+            self.only_me.setChecked(True)
+            self.only_me.setEnabled(False)
+            self.cover.cover_secrets(" ".join(part.title or "" for part in parts))
 
     def _update_controls(self) -> None:
         self.text.setReadOnly(self._tasks.busy)
@@ -48,7 +61,7 @@ class MergeDialog(Dialog):
     def _merge(self) -> None:
         # Left as it was, the engine joins the texts as they are by now, so an agent's edit is not lost.
         text = None if self.text.written() == self._offered else self.text.written()
-        arguments = {"ids": self._ids, "text": text}
+        arguments = {"ids": self._ids, "text": text, "keep_secrets": self.only_me.isChecked()}
         self._tasks.submit(lambda: self._session.run(Merge.parse(arguments)), self._finish, self._fail)
         self._update_controls()
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt, Signal
 
 from remory.errors import RemoryError
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.memories.row_style import byline, excerpt, flags
-from remory_desktop.memories.sources import Row, RowPage, Source
+from remory_desktop.memories.row import Row
+from remory_desktop.memories.sources import RowPage, Source
 from remory_desktop.widgets.row_painter import Index
 
 HELD_ROWS = 200
@@ -62,6 +62,11 @@ class MemoryModel(QAbstractListModel):
     def row(self, number: int) -> Row | None:
         return self.rows[number - self.offset] if 0 <= number - self.offset < len(self.rows) else None
 
+    def heading(self, number: int) -> str:
+        """Returns the name of the date group that starts at a row, if one does."""
+        row, above = self.row(number), self.row(number - 1)
+        return row.group if row and (above.group != row.group if above else number == 0) else ""
+
     def number_of(self, memory_id: str) -> int | None:
         return self._numbers.get(memory_id)
 
@@ -71,9 +76,9 @@ class MemoryModel(QAbstractListModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if row := self.row(index.row()):
             if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
-                return excerpt(row)
+                return ": ".join(filter(None, [row.title, row.excerpt]))
             if role == Qt.ItemDataRole.AccessibleDescriptionRole:
-                return " · ".join([*flags(row).values(), byline(row)])
+                return " · ".join(filter(None, [self.tr("Pinned") * row.is_pinned, row.flag, row.byline]))
         return None
 
     def _take(self, page: RowPage) -> None:

@@ -1,117 +1,100 @@
-"""How a memory looks as a row of a list."""
+"""Draws a row of the list of memories."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from PySide6.QtCore import QCoreApplication, QObject, QRect, Qt
-from PySide6.QtGui import QPainter, QTextLayout
+from PySide6.QtCore import QObject, QRect, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QTextLayout
+from PySide6.QtWidgets import QStyleOptionViewItem
 
-from remory.operations.recall import Hit
-from remory_desktop.memories.highlight import MATCH, matches, qt_matches, tinted
-from remory_desktop.memories.scope_names import scope_name
-from remory_desktop.memories.sources import EXCERPT_CHARACTERS, Row
+from remory.operations.fields import PRIVATE
+from remory_desktop.assets import glyph
+from remory_desktop.memories.highlight import MATCH, qt_matches, tinted
+from remory_desktop.memories.model import MemoryModel
+from remory_desktop.memories.row import Row, icon_of
 from remory_desktop.widgets.row_painter import Index, RowPainter, paint_byline, paint_line
 from remory_desktop.widgets.theme import Colours
-from remory_desktop.wording import brief_time, kind_name, one_line
+from remory_desktop.wording import brief
 
-translate = QCoreApplication.translate
-
-_LATEST_MATCH = 50
-_LEAD_IN = 16
-
-
-def matched_words(row: Row | None) -> Sequence[str]:
-    return row.matched if isinstance(row, Hit) else ()
+REVEAL_WIDTH = 40
+"""The end of a row with a secret, where a click reveals it."""
+_ICON, _MARK, _GAP = 18, 14, 10
 
 
-def is_pinned(row: Row) -> bool:
-    return not isinstance(row, Hit) and row.status == "active" and row.priority < 2
-
-
-def excerpt(row: Row) -> str:
-    """Returns the part of the text to show, which starts late enough for the first match to be seen."""
-    text = one_line(row.text if isinstance(row, Hit) else row.text[:EXCERPT_CHARACTERS])
-    if title := one_line(row.title or ""):
-        heading = re.match(rf"#+ {re.escape(title)} ", text)  # a note starts with its own
-        text = f"{title}: {text[heading.end() if heading else 0 :]}"
-    first = next((start for start, _ in matches(text, matched_words(row))), 0)
-    # In bytes, since a Chinese character is as wide as two or three letters.
-    if len(text[:first].encode()) > _LATEST_MATCH and len(text.encode()) > 2 * _LATEST_MATCH:
-        start = max(first - _LEAD_IN, 0)
-        text = f"…{text[max(text.find(' ', start, first) + 1, start) :]}"
-    return text[:EXCERPT_CHARACTERS]
-
-
-def byline(row: Row) -> str:
-    who = row.speaker or (role_name(row.role) if row.role else kind_name(row.kind))
-    parts = [who, brief_time(row.time), row.path, None if row.scope == "global" else scope_name(row.scope)]
-    return " · ".join(one_line(part) for part in parts if part)
-
-
-def role_name(role: str) -> str:
-    return {"user": translate("rows", "You"), "assistant": translate("rows", "Assistant")}.get(role, role)
-
-
-def topic_name(topic: str) -> str:
-    """Returns a topic's name, translated if Remory found it by itself: those are stored in English."""
-    return {
-        "code": translate("topics", "code"),
-        "testing": translate("topics", "testing"),
-        "infrastructure": translate("topics", "infrastructure"),
-        "data": translate("topics", "data"),
-        "security": translate("topics", "security"),
-        "tools": translate("topics", "tools"),
-        "work": translate("topics", "work"),
-        "family": translate("topics", "family"),
-        "health": translate("topics", "health"),
-        "food": translate("topics", "food"),
-        "travel": translate("topics", "travel"),
-        "home": translate("topics", "home"),
-        "money": translate("topics", "money"),
-        "learning": translate("topics", "learning"),
-        "leisure": translate("topics", "leisure"),
-        "pets": translate("topics", "pets"),
-        "version control": translate("topics", "version control"),
-    }.get(topic) or one_line(topic)
-
-
-def flags(row: Row) -> dict[str, str]:
-    """Returns the row's flags, such as Disputed, by the name of their colour."""
-    disputed = {"warning": translate("rows", "Disputed")} if row.disputed else {}
-    if isinstance(row, Hit) and row.stale:
-        names = {
-            "outdated": translate("rows", "Outdated"),
-            "corrected": translate("rows", "Corrected"),
-            "forgotten": translate("rows", "Note forgotten"),
-        }
-        return {"warning": names[row.stale]}
-    return disputed | ({"info": translate("rows", "Pinned")} if is_pinned(row) else {})
+def heading_height(metrics: QFontMetrics) -> int:
+    return metrics.height() + 14
 
 
 class MemoryPainter(RowPainter):
-    """Marks the words that a search matched, and puts the flags before the byline."""
+    """Paints a row under its date group's heading, with its icon, its marks and the words that a search matched."""
 
-    def __init__(self, parent: QObject, row_at: Callable[[int], Row | None]) -> None:
+    def __init__(self, parent: QObject, model: MemoryModel) -> None:
         super().__init__(parent)
-        self._row_at = row_at
+        self._model = model
+        self.revealed: str | None = None
+        """The id of the row whose secrets show."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        below = QStyleOptionViewItem(option)
+        if heading := self._model.heading(index.row()):
+            height, place = heading_height(option.fontMetrics), option.rect
+            below.rect = place.adjusted(0, height, 0, 0)
+            painter.save()
+            painter.setFont(_bold(option.font))
+            painter.setPen(Colours.current().muted)
+            painter.drawText(
+                place.adjusted(_GAP, 0, 0, height - place.height() - 4), Qt.AlignmentFlag.AlignBottom, heading
+            )
+            painter.restore()
+        super().paint(painter, below, index)
 
     def paint_content(self, painter: QPainter, room: QRect, index: Index, colours: Colours) -> None:
-        if not (row := self._row_at(index.row())):
+        if not (row := self._model.row(index.row())):
             _paint_placeholder(painter, room, colours)
             return
-        lines, below = self.arrange(painter, room, excerpt(row))
-        painter.setPen(colours.text)
-        for place, line in lines:
-            paint_line(painter, place, line, _marks(line, matched_words(row)))
-        for colour, name in flags(row).items():
-            chip = QRect(below.left(), below.top(), painter.fontMetrics().horizontalAdvance(name) + 10, below.height())
-            painter.setPen(colours.outline)
-            painter.setBrush(getattr(colours, colour))
-            painter.drawRoundedRect(chip.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+        if row.concealed != row.text:
+            ink = colours.link if row.id == self.revealed else colours.muted
+            glyph("reveal", ink).paint(painter, room.right() - _ICON, room.center().y() - _ICON // 2, _ICON, _ICON)
+            room = room.adjusted(0, 0, _GAP - REVEAL_WIDTH, 0)
+        below = self._paint_words(painter, room.adjusted(_ICON + _GAP, 0, 0, 0), row, colours)
+        for name, applies in (("pin", row.is_pinned), ("lock", row.entry.scope == PRIVATE)):
+            if applies:
+                glyph(name, colours.link).paint(painter, below.left(), below.center().y() - _MARK // 2, _MARK, _MARK)
+                below.setLeft(below.left() + _MARK + 4)
+        if flag := row.flag:
+            chip = QRect(below.left(), below.top(), painter.fontMetrics().horizontalAdvance(flag) + 10, below.height())
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colours.warning)
+            painter.drawRoundedRect(chip, 4, 4)
             painter.setPen(colours.text)
-            painter.drawText(chip, Qt.AlignmentFlag.AlignCenter, name)
+            painter.drawText(chip, Qt.AlignmentFlag.AlignCenter, flag)
             below.setLeft(chip.right() + 7)
-        paint_byline(painter, below, byline(row), colours)
+        paint_byline(painter, below, row.byline, colours)
+
+    def _paint_words(self, painter: QPainter, room: QRect, row: Row, colours: Colours) -> QRect:
+        """Paints the title and the text, with the icon before them, and returns the byline's place."""
+        text, font = brief(row.text) if row.id == self.revealed else row.excerpt, painter.font()
+        if row.title:
+            # The arrangement of two lines, or of one.
+            lines, below = self.arrange(painter, room, "\N{LINE SEPARATOR}-" if text else "-")
+            written = [(row.title, _bold(font)), (text, font)]
+        else:
+            lines, below = self.arrange(painter, room, text)
+            written = [(line, font) for _, line in lines]
+        painter.setPen(colours.text)
+        for (place, _), (words, look) in zip(lines, written, strict=False):
+            painter.setFont(look)
+            line = painter.fontMetrics().elidedText(words.rstrip(), Qt.TextElideMode.ElideRight, place.width() + 1)
+            paint_line(painter, place, line, _marks(line, row.words))
+        painter.setFont(font)
+        icon = glyph(icon_of(row.entry, row.entry.whole), colours.muted)
+        icon.paint(painter, room.left() - _ICON - _GAP, lines[0][0].top(), _ICON, _ICON)
+        return below
+
+
+def _bold(font: QFont) -> QFont:
+    bold = QFont(font)
+    bold.setWeight(QFont.Weight.DemiBold)
+    return bold
 
 
 def _paint_placeholder(painter: QPainter, room: QRect, colours: Colours) -> None:

@@ -1,4 +1,4 @@
-"""What the app calls the scope `private`, and says when a secret goes there."""
+"""What the app calls a scope, and says when a secret goes to `private`."""
 
 from PySide6.QtCore import QCoreApplication
 
@@ -8,7 +8,10 @@ translate = QCoreApplication.translate
 
 
 def scope_name(scope: str) -> str:
-    return translate("scope_names", "Only me") if scope == PRIVATE else scope
+    if scope.startswith("agent:"):
+        return translate("scope_names", "Only {agent}").format(agent=scope.removeprefix("agent:"))
+    names = {PRIVATE: translate("scope_names", "Only me"), "global": translate("scope_names", "Everywhere")}
+    return names.get(scope) or scope.removeprefix("project:")
 
 
 def kept_private() -> str:

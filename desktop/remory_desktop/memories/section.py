@@ -4,11 +4,10 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from remory.errors import NotFound, RemoryError
 from remory.operations.memories import Memory
-from remory_desktop.assets import glyph
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.error_text import error_message
@@ -49,33 +48,8 @@ class LinkButton(PaintedButton):
                 )
 
 
-class _Fold(QAbstractButton):
-    def __init__(self, title: str) -> None:
-        super().__init__()
-        self.setText(title)
-        self.setCheckable(True)
-        self.setChecked(True)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-    def sizeHint(self) -> QSize:
-        return QSize(0, self.fontMetrics().height() + 14)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours, room, font = Colours.current(), self.rect().adjusted(0, 10, 0, 0), self.font()
-        font.setBold(True)
-        font.setUnderline(self.hasFocus())
-        with QPainter(self) as painter:
-            painter.fillRect(0, 0, self.width(), 1, colours.line)
-            painter.setFont(font)
-            painter.setPen(colours.link if self.hasFocus() else colours.text)
-            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, self.text())
-            arrow = glyph("unfolded" if self.isChecked() else "folded", colours.muted)
-            arrow.paint(painter, room.right() - 16, room.center().y() - 8, 16, 16)
-
-
 class Section(QWidget):
-    """A foldable part of the detail. It loads only while unfolded, and is rebuilt only if what it shows has changed."""
+    """A part of the details. It is rebuilt only if what it shows has changed."""
 
     visited = Signal(str)
     """The id of a memory to go to."""
@@ -83,20 +57,16 @@ class Section(QWidget):
     def __init__(self, session: Session, title: str) -> None:
         super().__init__()
         self.session = session
-        self.fold = _Fold(title)
         self.memory: Memory | None = None
         self._found: object = None
         self._tasks = Tasks(self)
         self._is_stale = False
-        self._body = QWidget()
-        self.body = QVBoxLayout(self._body)
+        self.body = QVBoxLayout()
+        self.body.setSpacing(6)
         column = QVBoxLayout(self)
-        for layout in (column, self.body):
-            layout.setContentsMargins(0, 0, 0, 0)
-            layout.setSpacing(6)
-        column.addWidget(self.fold)
-        column.addWidget(self._body)
-        self.fold.toggled.connect(self._unfold)
+        column.setContentsMargins(0, 0, 0, 8)
+        column.addWidget(Label(title, role="name"))
+        column.addLayout(self.body)
 
     def fetch(self, memory: Memory) -> Any:
         """Loads what the section shows. Called off the GUI thread."""
@@ -115,7 +85,7 @@ class Section(QWidget):
 
     def reload(self) -> None:
         self._is_stale = self._tasks.busy
-        if (memory := self.memory) and self.fold.isChecked() and not self._is_stale:
+        if (memory := self.memory) and not self._is_stale:
             self._tasks.submit(lambda: self.fetch(memory), self._take, self._fail)
 
     def show_found(self, found: object) -> None:
@@ -143,10 +113,6 @@ class Section(QWidget):
         jump = LinkButton(caption, text)
         jump.clicked.connect(lambda: self.visited.emit(memory_id))
         self.body.addWidget(jump)
-
-    def _unfold(self, is_open: bool) -> None:
-        self._body.setVisible(is_open)
-        self.reload()
 
     def _take(self, found: object) -> None:
         self.show_found(found)

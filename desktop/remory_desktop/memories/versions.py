@@ -11,6 +11,7 @@ from remory.operations.history import History, Version
 from remory.operations.memories import Memory
 from remory_desktop.engine.session import Session
 from remory_desktop.memories.highlight import ADDED, REMOVED, MarkedText
+from remory_desktop.memories.scope_names import scope_name
 from remory_desktop.memories.section import Section
 from remory_desktop.review.diff import DiffSpan, marked
 from remory_desktop.widgets.cards import Card
@@ -100,7 +101,7 @@ class Versions(Section):
             return
         sides = ((self.tr("Before"), REMOVED), (self.tr("After"), ADDED))
         for pieces, (name, colour) in zip(step.wordings or (), sides, strict=False):
-            text = MarkedText(name, 12, role="passage")
+            text = MarkedText(name, 12)
             card.column.addWidget(text)
             text.show_pieces(pieces, colour)
         for field, name in self._field_names().items():
@@ -121,7 +122,7 @@ class Versions(Section):
             "priority": self.tr("Priority"),
             "title": self.tr("Title"),
             "kind": self.tr("Kind"),
-            "scope": self.tr("Scope"),
+            "scope": self.tr("Project"),
             "topic": self.tr("Topic"),
             "path": self.tr("Path"),
             "tags": self.tr("Tags"),
@@ -140,6 +141,8 @@ class Versions(Section):
                 return reason_name(reason) if reason else self.tr("Active")
             case "priority", priority if priority <= 2:
                 return self.tr("Pinned") if priority < 2 else self.tr("Ordinary")
+            case "scope", scope:
+                return scope_name(scope)
             case "kind", kind:
                 return kind_name(kind)
             case _, float(share):

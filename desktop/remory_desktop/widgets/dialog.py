@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEd
 
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.controls import Button, Label
+from remory_desktop.widgets.tab_order import tab_in_reading_order
 
 
 class Dialog(QDialog):
@@ -45,6 +46,9 @@ class Dialog(QDialog):
         lines = (field for field in self.findChildren(QLineEdit) if field.isModified() and field.text())
         texts = (each for each in self.findChildren(QPlainTextEdit) if each.document().isUndoAvailable())
         return any(field.isVisible() for field in (*lines, *texts))
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return tab_in_reading_order(self, forwards) or super().focusNextPrevChild(forwards)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Cancel) and self.has_typed_text:

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from urllib.parse import quote, unquote
 
 from markdown_it import MarkdownIt
@@ -28,6 +28,8 @@ _PROPERTIES = re.compile(r"---\n([^\s#].{0,2000}?)\n---(?:\n|$)", re.DOTALL)
 _FENCE = re.compile(r" *(`{3,}(?=[^`]*$)|~{3,})")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+$")
 _DEFINITION = re.compile(r"^(\[[^\[\]\n]{1,100}\]): +\S+.*$", re.MULTILINE)
+_PICTURE = re.compile(r"(\[)?!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])(?(1)\](?:\([^()]*\)|\[[^\[\]]*\]))")
+_WRAPPED_AT = 60
 _LABEL = re.compile(r"\[[^\[\]\n]{1,100}\]")
 
 
@@ -72,7 +74,8 @@ def as_html(markdown: str) -> str:
         elif not token.hidden:
             start = f' start="{token.attrs["start"]}"' if "start" in token.attrs else ""
             parts.append(f'<{token.tag}{start} class="own">')
-    return "".join(parts)
+    tasks = "".join(parts).replace('<li class="own">☐ ', '<li class="unchecked">')
+    return tasks.replace('<li class="own">☑ ', '<li class="checked">')
 
 
 def as_verbatim_html(text: str) -> str:
@@ -87,23 +90,27 @@ def as_plain_text(markdown: str) -> str:
         html.unescape(re.sub("<[^>]*>", "", _inline(token.children).replace("<br>", "\n")))
         if token.children
         else token.content.strip()
-        for token in _PARSER.parse(markdown)
+        for token in _PARSER.parse(_PICTURE.sub("", markdown))
         if token.content
     ]
     return "\n".join(lines) or markdown
 
 
-def pieces(markdown: str) -> list[str]:
+def link_definitions(texts: Iterable[str]) -> dict[str, str]:
+    """Returns the lines such as `[docs]: https://example.com`, by their label."""
+    return {found[1].lower(): found[0] for text in texts if "]: " in text for found in _DEFINITION.finditer(text)}
+
+
+def pieces(markdown: str, definitions: Mapping[str, str]) -> list[str]:
     """Cuts a text into pieces that are quick to lay out and that read alone, between paragraphs where it can."""
-    if len(markdown) <= PIECE_CHARACTERS and markdown.count("\n") <= _PIECE_LINES:
-        return [markdown]
-    definitions = {found[1].lower(): found[0] for found in _DEFINITION.finditer(markdown)}
 
     def with_definitions(piece: str) -> str:
         used = definitions.keys() & set(_LABEL.findall(piece.lower())) if definitions else ()
-        return "\n\n".join([*(definitions[label] for label in sorted(used)), piece])
+        start = properties.end() if (properties := _PROPERTIES.match(piece)) else 0
+        return piece[:start] + "\n\n".join([*(definitions[label] for label in sorted(used)), piece[start:]])
 
-    return [with_definitions(piece) for piece in _cut(markdown)]
+    is_short = len(markdown) <= PIECE_CHARACTERS and markdown.count("\n") <= _PIECE_LINES
+    return [with_definitions(piece) for piece in ([markdown] if is_short else _cut(markdown))]
 
 
 def _cut(markdown: str) -> Iterator[str]:
@@ -145,8 +152,9 @@ def _boxed(kind: str, content: str) -> str:
 
 
 def _inline(tokens: Sequence[Token]) -> str:
-    parts, closers = [], []
+    parts, closers, line = [], [], 0
     for number, token in enumerate(tokens):
+        line += len(token.content)
         if token.nesting > 0:
             opener, closer = _tags(token, tokens[number + 1].content)
             parts.append(opener)
@@ -160,7 +168,11 @@ def _inline(tokens: Sequence[Token]) -> str:
             name = html.escape(f"[{token.content or unquote(source.rpartition('/')[2])[:60]}]")
             parts.append(_anchor(source, name) if is_web_address(source) and "</a>" not in closers else name)
         elif token.type in ("softbreak", "hardbreak"):
-            parts.append("<br>")
+            # A sentence that was wrapped by hand flows on. Other lines break where they were broken.
+            following = "".join(each.content[:1] for each in tokens[number + 1 : number + 2])
+            is_wrapped = line >= _WRAPPED_AT and following.islower()
+            parts.append(" " if is_wrapped and token.type == "softbreak" else "<br>")
+            line = 0
         else:
             parts.append(html.escape(token.content) if "</a>" in closers else _text(token.content, number == 0))
     return "".join(parts)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDesktopServices, QFontDatabase, QResizeEvent, QTextOp
 from PySide6.QtWidgets import QTextBrowser
 
 from remory_desktop.widgets.controls import set_tip
-from remory_desktop.widgets.markdown import NOTE_SCHEME, as_html, is_web_address, pieces
+from remory_desktop.widgets.markdown import NOTE_SCHEME, as_html, is_web_address, link_definitions, pieces
 from remory_desktop.widgets.theme import Colours
 
 MOST_CHARACTERS = 12_000
@@ -41,7 +41,7 @@ class MarkdownText(QTextBrowser):
         self.fit()
 
     def show_text(self, markdown: str) -> None:
-        shown = "".join(map(as_html, pieces(markdown[:MOST_CHARACTERS])))
+        shown = "".join(map(as_html, pieces(markdown[:MOST_CHARACTERS], link_definitions([markdown]))))
         self.show_html(shown + "<p>…</p>" * (len(markdown) > MOST_CHARACTERS))
 
     def show_html(self, rendered: str) -> None:

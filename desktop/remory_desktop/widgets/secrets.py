@@ -15,8 +15,12 @@ class KeyLabel(Label):
         self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
 
     def copy(self) -> None:
-        content = QMimeData()
-        content.setText(self.text())
-        # Clipboard managers that know this mark keep the key out of their history on disk.
-        content.setData("x-kde-passwordManagerHint", QByteArray(b"secret"))
-        QApplication.clipboard().setMimeData(content)
+        copy_secret(self.text())
+
+
+def copy_secret(text: str) -> None:
+    content = QMimeData()
+    content.setText(text)
+    # Clipboard managers that know this mark keep it out of their history on disk.
+    content.setData("x-kde-passwordManagerHint", QByteArray(b"secret"))
+    QApplication.clipboard().setMimeData(content)

@@ -4,6 +4,14 @@
   <context>
     <name>Actions</name>
     <message>
+      <source>A whole file or conversation cannot be merged.</source>
+      <translation>整个文件或整段对话不能合并。</translation>
+    </message>
+    <message>
+      <source>All of it is forgotten. Agents no longer recall it.</source>
+      <translation>已全部遗忘，智能体不会再想起它。</translation>
+    </message>
+    <message>
       <source>At most {count} memories can be merged at once.</source>
       <translation>一次最多合并 {count} 条记忆。</translation>
     </message>
@@ -16,8 +24,12 @@
       <translation>请少选几条。</translation>
     </message>
     <message>
-      <source>Edit them to be in one scope first.</source>
-      <translation>请先编辑它们，放到同一范围。</translation>
+      <source>Choose single memories.</source>
+      <translation>请选择单条记忆。</translation>
+    </message>
+    <message>
+      <source>Edit them to be in one project first.</source>
+      <translation>请先把它们改到同一个项目。</translation>
     </message>
     <message>
       <source>Erased for good.</source>
@@ -36,8 +48,8 @@
       <translation>已遗忘。智能体不会再回忆起它。</translation>
     </message>
     <message>
-      <source>Memories in different scopes cannot be merged.</source>
-      <translation>不同范围的记忆无法合并。</translation>
+      <source>Memories of different projects cannot be merged.</source>
+      <translation>不同项目的记忆不能合并。</translation>
     </message>
     <message>
       <source>Merged {count} memories into one.</source>
@@ -48,12 +60,20 @@
       <translation>已取消置顶。</translation>
     </message>
     <message>
-      <source>Pinned. Agents get it at the start of every conversation in its scope.</source>
-      <translation>已置顶。在其范围内，智能体每次对话开始时都会得到它。</translation>
+      <source>No program on this computer opens it.</source>
+      <translation>这台电脑上没有能打开它的程序。</translation>
+    </message>
+    <message>
+      <source>Pinned. Agents get it at the start of every conversation that it applies to.</source>
+      <translation>已置顶。在每次相关对话开始时，智能体都会得到它。</translation>
     </message>
     <message>
       <source>Pinned. Agents still cannot see it.</source>
       <translation>已置顶。智能体仍然看不到它。</translation>
+    </message>
+    <message>
+      <source>Remory has no note named “{name}”.</source>
+      <translation>Remory 里没有名为“{name}”的笔记。</translation>
     </message>
     <message>
       <source>Saved.</source>
@@ -79,36 +99,35 @@
   <context>
     <name>AddDialog</name>
     <message>
-      <source>&amp;Kind</source>
-      <translation>类型(&amp;K)</translation>
-    </message>
-    <message>
       <source>&amp;Remember</source>
       <translation>记住(&amp;R)</translation>
-    </message>
-    <message>
-      <source>&amp;Scope</source>
-      <translation>范围(&amp;S)</translation>
     </message>
     <message>
       <source>Add a memory</source>
       <translation>添加记忆</translation>
     </message>
     <message>
-      <source>That is not a scope.</source>
-      <translation>这不是有效的范围。</translation>
+      <source>Kind</source>
+      <translation>类型</translation>
     </message>
     <message>
-      <source>Use global, project:NAME or agent:NAME.</source>
-      <translation>请使用 global、project:名称 或 agent:名称。</translation>
+      <source>Title</source>
+      <translation>标题</translation>
     </message>
     <message>
-      <source>What should your agents know? One self-contained statement works best.</source>
-      <translation>想让智能体知道什么？一句完整、独立的话效果最好。</translation>
+      <source>What should Remory keep? One thing at a time works best.</source>
+      <translation>要让 Remory 记住什么？一次写一件事最好。</translation>
     </message>
     <message>
       <source>What to remember</source>
       <translation>要记住的内容</translation>
+    </message>
+  </context>
+  <context>
+    <name>BlockView</name>
+    <message>
+      <source>Text of the memory</source>
+      <translation>记忆的内容</translation>
     </message>
   </context>
   <context>
@@ -141,12 +160,8 @@
   <context>
     <name>Curve</name>
     <message>
-      <source>Forgetting curve</source>
-      <translation>遗忘曲线</translation>
-    </message>
-    <message>
-      <source>faded</source>
-      <translation>淡忘</translation>
+      <source>Freshness over time</source>
+      <translation>新鲜度随时间的变化</translation>
     </message>
   </context>
   <context>
@@ -196,8 +211,8 @@
       <translation>路径</translation>
     </message>
     <message>
-      <source>Read the conversation</source>
-      <translation>查看整段对话</translation>
+      <source>Project</source>
+      <translation>项目</translation>
     </message>
     <message>
       <source>Recall when</source>
@@ -214,10 +229,6 @@
     <message>
       <source>Said by</source>
       <translation>说话人</translation>
-    </message>
-    <message>
-      <source>Scope</source>
-      <translation>范围</translation>
     </message>
     <message>
       <source>See what took its place</source>
@@ -295,18 +306,6 @@
       <translation>再次保存即用你的内容替换。两者都会留在历史版本中。</translation>
     </message>
     <message>
-      <source>Scope</source>
-      <translation>范围</translation>
-    </message>
-    <message>
-      <source>Separated by commas</source>
-      <translation>用逗号分隔</translation>
-    </message>
-    <message>
-      <source>Tags</source>
-      <translation>标签</translation>
-    </message>
-    <message>
       <source>Text of the memory</source>
       <translation>记忆的内容</translation>
     </message>
@@ -315,8 +314,8 @@
       <translation>这不是有效的日期。</translation>
     </message>
     <message>
-      <source>That is not a scope.</source>
-      <translation>这不是有效的范围。</translation>
+      <source>The project and Only me apply to all of its file or conversation.</source>
+      <translation>“项目”和“仅自己可见”对整个文件或整段对话生效。</translation>
     </message>
     <message>
       <source>Title</source>
@@ -325,10 +324,6 @@
     <message>
       <source>Topic</source>
       <translation>主题</translation>
-    </message>
-    <message>
-      <source>Use global, project:NAME or agent:NAME.</source>
-      <translation>请使用 global、project:名称 或 agent:名称。</translation>
     </message>
     <message>
       <source>While you wrote, its text became: {text}</source>
@@ -418,30 +413,14 @@
     </message>
   </context>
   <context>
-    <name>Fading</name>
+    <name>Filing</name>
     <message>
-      <source>Days on which it was used: {uses}</source>
-      <translation>被用到的天数：{uses}</translation>
+      <source>&amp;Project</source>
+      <translation>项目(&amp;P)</translation>
     </message>
     <message>
-      <source>It is pinned, so it never fades.</source>
-      <translation>已置顶，不会淡忘。</translation>
-    </message>
-    <message>
-      <source>Strength</source>
-      <translation>强度</translation>
-    </message>
-    <message>
-      <source>Strengthen</source>
-      <translation>巩固</translation>
-    </message>
-    <message>
-      <source>{strength:.0%}. It has faded from want of use, and is still found.</source>
-      <translation>{strength:.0%}。因久未使用已经淡忘，但仍可搜到。</translation>
-    </message>
-    <message>
-      <source>{strength:.0%}. Unless it is used, it fades on {day}.</source>
-      <translation>{strength:.0%}。若不再使用，将于{day}淡忘。</translation>
+      <source>&amp;Tags</source>
+      <translation>标签(&amp;T)</translation>
     </message>
   </context>
   <context>
@@ -451,8 +430,8 @@
       <translation>所有类型</translation>
     </message>
     <message>
-      <source>Any scope</source>
-      <translation>所有范围</translation>
+      <source>Any project</source>
+      <translation>任何项目</translation>
     </message>
     <message>
       <source>Any tag</source>
@@ -479,8 +458,8 @@
       <translation>最近 7 天</translation>
     </message>
     <message>
-      <source>Latest stored</source>
-      <translation>最近存入</translation>
+      <source>Latest added</source>
+      <translation>最近添加</translation>
     </message>
     <message>
       <source>Most important</source>
@@ -503,8 +482,8 @@
       <translation>排序</translation>
     </message>
     <message>
-      <source>Scope</source>
-      <translation>范围</translation>
+      <source>Project</source>
+      <translation>项目</translation>
     </message>
     <message>
       <source>Tag</source>
@@ -534,24 +513,24 @@
       <translation>已遗忘的记忆</translation>
     </message>
     <message>
-      <source>Forgotten or expired</source>
-      <translation>已遗忘或已过期</translation>
+      <source>Nothing found</source>
+      <translation>没有找到</translation>
     </message>
     <message>
       <source>Nothing here</source>
       <translation>这里是空的</translation>
     </message>
     <message>
-      <source>Replaced or merged</source>
-      <translation>已被取代或合并</translation>
+      <source>Search what was forgotten or replaced</source>
+      <translation>搜索已遗忘或被取代的记忆</translation>
+    </message>
+    <message>
+      <source>Try fewer words, or others.</source>
+      <translation>试试少用几个词，或换别的词。</translation>
     </message>
     <message>
       <source>When a memory is forgotten or replaced it waits here, so that you can bring it back.</source>
       <translation>被遗忘或取代的记忆会留在这里，方便你找回。</translation>
-    </message>
-    <message>
-      <source>Which memories to show</source>
-      <translation>显示哪些记忆</translation>
     </message>
   </context>
   <context>
@@ -634,10 +613,6 @@
       <translation>添加记忆</translation>
     </message>
     <message>
-      <source>All</source>
-      <translation>全部</translation>
-    </message>
-    <message>
       <source>Best matches first</source>
       <translation>最匹配的在前</translation>
     </message>
@@ -648,6 +623,10 @@
     <message>
       <source>Conversations</source>
       <translation>对话</translation>
+    </message>
+    <message>
+      <source>Conversations: {count}</source>
+      <translation>{count} 段对话</translation>
     </message>
     <message>
       <source>Drop to import</source>
@@ -662,8 +641,8 @@
       <translation>导入(&amp;P)</translation>
     </message>
     <message>
-      <source>Look under All, or with fewer filters.</source>
-      <translation>请到“全部”中查找，或减少筛选条件。</translation>
+      <source>Look under Memories, or with fewer filters.</source>
+      <translation>请到“记忆”下查找，或减少筛选条件。</translation>
     </message>
     <message>
       <source>Memories</source>
@@ -698,20 +677,20 @@
       <translation>这里没有找到</translation>
     </message>
     <message>
-      <source>One conversation</source>
-      <translation>一段对话</translation>
-    </message>
-    <message>
       <source>Paths</source>
       <translation>路径</translation>
     </message>
     <message>
-      <source>Remory files memories under topics as it reads them. You can also give one with Edit.</source>
-      <translation>Remory 会在阅读记忆时按主题归类。你也可以在“编辑”中指定主题。</translation>
+      <source>Projects</source>
+      <translation>项目</translation>
     </message>
     <message>
-      <source>Scopes</source>
-      <translation>范围</translation>
+      <source>Read your conversations</source>
+      <translation>查看你的对话</translation>
+    </message>
+    <message>
+      <source>Remory files memories under topics as it reads them. You can also give one with Edit.</source>
+      <translation>Remory 会在阅读记忆时按主题归类。你也可以在“编辑”中指定主题。</translation>
     </message>
     <message>
       <source>Search your memories</source>
@@ -761,44 +740,79 @@
       <translation>返回</translation>
     </message>
     <message>
+      <source>Bring back this message</source>
+      <translation>找回这条消息</translation>
+    </message>
+    <message>
+      <source>Bring back this section</source>
+      <translation>找回这一节</translation>
+    </message>
+    <message>
       <source>Copy the text</source>
       <translation>复制内容</translation>
     </message>
     <message>
-      <source>Deleted in its source</source>
-      <translation>已在来源中删除</translation>
+      <source>Details</source>
+      <translation>详情</translation>
     </message>
     <message>
-      <source>E&amp;rase…</source>
-      <translation>抹除(&amp;R)…</translation>
+      <source>Erase all of it…</source>
+      <translation>全部抹除…</translation>
+    </message>
+    <message>
+      <source>Erase this message…</source>
+      <translation>抹除这条消息…</translation>
+    </message>
+    <message>
+      <source>Erase this section…</source>
+      <translation>抹除这一节…</translation>
+    </message>
+    <message>
+      <source>Erase…</source>
+      <translation>抹除…</translation>
+    </message>
+    <message>
+      <source>Forget this message</source>
+      <translation>遗忘这条消息</translation>
+    </message>
+    <message>
+      <source>Forget this section</source>
+      <translation>遗忘这一节</translation>
+    </message>
+    <message>
+      <source>Match {number} of {count} ›</source>
+      <translation>第 {number} 处，共 {count} 处 ›</translation>
     </message>
     <message>
       <source>Merge with another</source>
       <translation>与其他记忆合并</translation>
     </message>
     <message>
-      <source>Pin</source>
-      <translation>置顶</translation>
+      <source>More</source>
+      <translation>更多</translation>
     </message>
     <message>
-      <source>Pruned</source>
-      <translation>已清理</translation>
+      <source>Open the original</source>
+      <translation>打开原件</translation>
+    </message>
+    <message>
+      <source>Pin</source>
+      <translation>置顶</translation>
     </message>
     <message>
       <source>Settle it</source>
       <translation>去确认</translation>
     </message>
     <message>
-      <source>Taken back in its source</source>
-      <translation>已在来源中撤回</translation>
-    </message>
-    <message>
-      <source>Text of the memory</source>
-      <translation>记忆的内容</translation>
-    </message>
-    <message>
       <source>Unpin</source>
       <translation>取消置顶</translation>
+    </message>
+  </context>
+  <context>
+    <name>MemoryModel</name>
+    <message>
+      <source>Pinned</source>
+      <translation>置顶</translation>
     </message>
   </context>
   <context>
@@ -818,6 +832,13 @@
     <message>
       <source>Text of the merged memory</source>
       <translation>合并后的内容</translation>
+    </message>
+  </context>
+  <context>
+    <name>MoreFields</name>
+    <message>
+      <source>More</source>
+      <translation>更多</translation>
     </message>
   </context>
   <context>
@@ -883,6 +904,40 @@
     </message>
   </context>
   <context>
+    <name>Reader</name>
+    <message>
+      <source>Reading area</source>
+      <translation>阅读区</translation>
+    </message>
+  </context>
+  <context>
+    <name>Use</name>
+    <message>
+      <source>Days on which it was used</source>
+      <translation>被用到的天数</translation>
+    </message>
+    <message>
+      <source>Freshness: {strength:.0%}. Of two equal matches, the fresher comes first.</source>
+      <translation>新鲜度：{strength:.0%}。两条同样匹配时，较新鲜的排在前面。</translation>
+    </message>
+    <message>
+      <source>It is kept and found however long it goes unused.</source>
+      <translation>无论多久没用到，它都会保留，也都能搜到。</translation>
+    </message>
+    <message>
+      <source>It is pinned, so it always counts as fresh.</source>
+      <translation>它已置顶，因此始终算作新鲜。</translation>
+    </message>
+    <message>
+      <source>Strengthen</source>
+      <translation>巩固</translation>
+    </message>
+    <message>
+      <source>Use</source>
+      <translation>使用情况</translation>
+    </message>
+  </context>
+  <context>
     <name>Versions</name>
     <message>
       <source>Active</source>
@@ -941,16 +996,16 @@
       <translation>优先级</translation>
     </message>
     <message>
+      <source>Project</source>
+      <translation>项目</translation>
+    </message>
+    <message>
       <source>Recall when</source>
       <translation>何时回忆</translation>
     </message>
     <message>
       <source>Restore the earlier text</source>
       <translation>还原为之前的内容</translation>
-    </message>
-    <message>
-      <source>Scope</source>
-      <translation>范围</translation>
     </message>
     <message>
       <source>Show earlier versions</source>
@@ -994,6 +1049,28 @@
     </message>
   </context>
   <context>
+    <name>WordsField</name>
+    <message>
+      <source>Separated by commas</source>
+      <translation>用逗号分隔</translation>
+    </message>
+  </context>
+  <context>
+    <name>original</name>
+    <message>
+      <source>It was moved or deleted, or is inside a ZIP. Remory still has its text.</source>
+      <translation>它已被移动或删除，或者在 ZIP 压缩包里。Remory 仍保存着它的文字。</translation>
+    </message>
+    <message>
+      <source>Remory opens only notes and documents, and this file might run as a program.</source>
+      <translation>Remory 只打开笔记和文档，而这个文件可能会作为程序运行。</translation>
+    </message>
+    <message>
+      <source>The original cannot be opened at {path}.</source>
+      <translation>无法打开原件：{path}。</translation>
+    </message>
+  </context>
+  <context>
     <name>rows</name>
     <message>
       <source>Assistant</source>
@@ -1008,6 +1085,14 @@
       <translation>有争议</translation>
     </message>
     <message>
+      <source>Last 7 days</source>
+      <translation>最近 7 天</translation>
+    </message>
+    <message>
+      <source>MMMM yyyy</source>
+      <translation>yyyy年M月</translation>
+    </message>
+    <message>
       <source>Note forgotten</source>
       <translation>笔记已遗忘</translation>
     </message>
@@ -1016,16 +1101,36 @@
       <translation>已过时</translation>
     </message>
     <message>
-      <source>Pinned</source>
-      <translation>已置顶</translation>
+      <source>Page {page}</source>
+      <translation>第 {page} 页</translation>
+    </message>
+    <message>
+      <source>Today</source>
+      <translation>今天</translation>
+    </message>
+    <message>
+      <source>Yesterday</source>
+      <translation>昨天</translation>
     </message>
     <message>
       <source>You</source>
       <translation>你</translation>
     </message>
+    <message>
+      <source>{count} messages</source>
+      <translation>{count} 条消息</translation>
+    </message>
+    <message>
+      <source>{count} sections</source>
+      <translation>{count} 节</translation>
+    </message>
   </context>
   <context>
     <name>scope_names</name>
+    <message>
+      <source>Everywhere</source>
+      <translation>所有项目</translation>
+    </message>
     <message>
       <source>It holds a secret, so it is kept under “Only me”, where no agent can see it.</source>
       <translation>其中含有机密，因此已完整存入“仅自己可见”，任何智能体都看不到。</translation>
@@ -1033,6 +1138,10 @@
     <message>
       <source>Only me</source>
       <translation>仅自己可见</translation>
+    </message>
+    <message>
+      <source>Only {agent}</source>
+      <translation>仅 {agent}</translation>
     </message>
   </context>
   <context>

@@ -52,6 +52,8 @@ class Turn(NamedTuple):
     speaker: str | None = None
     hidden: tuple[str, ...] = ()
     """What `prepared` left out as private, which an earlier version of the turn may hold."""
+    title: str | None = None
+    """The conversation's, on its first turn."""
 
 
 @dataclass
@@ -157,6 +159,7 @@ def store_prepared(
                     source_id=turn.id,
                     role=turn.role,
                     speaker=turn.speaker or None,
+                    title=turn.title,
                 )
             )
     batch.insert_numbered(new)

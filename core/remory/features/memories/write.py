@@ -170,9 +170,12 @@ def forget(call: Call, request: Forget) -> Changed:
 @handles(BringBack)
 def bring_back(call: Call, request: BringBack) -> Changed:
     with call.change() as batch:
-        memory = call.memory(batch.connection, request.id)
-        revived = memory.revive()._replace(expires=None if memory.has_expired(batch.now) else memory.expires)
-        return _changed(batch, save(batch, memory, revived))
+        return _changed(batch, revive(batch, call.memory(batch.connection, request.id)))
+
+
+def revive(batch: Batch, memory: MemoryRecord) -> MemoryRecord:
+    expires = None if memory.has_expired(batch.now) else memory.expires
+    return save(batch, memory, memory.revive()._replace(expires=expires))
 
 
 @handles(Merge)
@@ -185,6 +188,8 @@ def merge(call: Call, request: Merge) -> Merged:
         )
         if len(parts) < 2:
             raise InvalidInput("A memory cannot be merged with itself.", "Give two or more different ids.")
+        if request.keep_secrets:  # or an agent would still find them among the superseded
+            parts = [editing.make_private(batch, part) for part in parts]
         merged = editing.merge(batch, parts, request.text, call.caller.may_see)
         note_hidden(batch, merged.n, hidden)
         if made_private := is_secret and merged.scope != PRIVATE:

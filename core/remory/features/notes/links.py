@@ -105,11 +105,12 @@ def _set_links(batch: Batch, source: int, relation: str, weights: dict[int, floa
 
 def _wikilink_targets(connection: Connection, memory: MemoryRecord, file: int) -> dict[int, float]:
     rows = connection.execute("SELECT name, folder, heading FROM note_reference WHERE memory = ?", (memory.n,))
-    targets = [_resolve(connection, Reference(*row), memory.scope, file) for row in rows.fetchall()]
+    targets = [resolve(connection, Reference(*row), memory.scope, file) for row in rows.fetchall()]
     return {target: 1.0 for target in targets if target and target != memory.n}
 
 
-def _resolve(connection: Connection, reference: Reference, scope: str, own_file: int) -> int | None:
+def resolve(connection: Connection, reference: Reference, scope: str, own_file: int) -> int | None:
+    """Returns the section that a wikilink leads to."""
     sql = "SELECT memory, title FROM note_section CROSS JOIN memory ON memory.n = memory "
     sql += "WHERE file = ? AND status = 'active' ORDER BY position LIMIT ?"
     for file in _files_named(connection, reference, scope, own_file) if reference.name else [own_file]:

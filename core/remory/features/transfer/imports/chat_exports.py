@@ -8,9 +8,11 @@ from typing import IO
 
 from remory.features.capture import ingest
 from remory.features.capture.formats import chatgpt, claude_ai, lines
+from remory.features.capture.formats.base import text_of
 from remory.features.capture.formats.lines import MAX_RECORD_BYTES, Record, Unreadable
 from remory.features.capture.ingest import Tally, Turn
 from remory.features.notes.importer import ACTOR
+from remory.features.notes.parser import label
 from remory.vault.vault import Vault
 
 CUT_SHORT = "conversation that is cut short or broken (the download may be incomplete)"
@@ -46,8 +48,9 @@ def read_export(
                 continue
             # An earlier export may have ended in a branch that has been replaced since.
             waiting.off_branch[name] = set(export.message_ids(conversation)) - {turn.id for turn in turns}
-            for turn in ingest.prepared(turns, tally):
-                waiting.add(turn)
+            title = label(text_of(conversation.get("title") or conversation.get("name"))) or None
+            for number, turn in enumerate(ingest.prepared(turns, tally)):
+                waiting.add(turn if number else turn._replace(title=title))
     finally:
         waiting.store()
 
