@@ -1,6 +1,9 @@
 """The app's wording of the engine's texts, by id: the English template. A test holds each to the engine's source."""
 
 _REWORDED = {
+    "excluded from capture (`remory capture include` lifts that)": "excluded from capture",
+    "a Remory backup (`remory restore` puts it in the vault's place)": "a Remory backup (restore it in Settings)",
+    "a chat as roles and contents (`remory add-messages` stores it)": "a chat in a format that cannot be imported",
     "Choose another file or, if Remory installed this one, delete it and run `{install_commands}`.": (
         "Choose a model in Settings, under Models."
     ),
@@ -196,4 +199,52 @@ _AS_THEY_ARE = (
     "There is no memory with the id {id}.",
 )
 
-WORDINGS = _REWORDED | {template: template for template in _AS_THEY_ARE}
+_REASONS_TO_SKIP = (
+    "damaged or incomplete document (save or download it again)",
+    "document that is encrypted with a password (save a copy without one)",
+    "document that is protected by DRM, which only its seller's app can open",
+    "scanned document: its pages are pictures, with no text (run text recognition, OCR, on it first)",
+    "document with no text",
+    "document of over {pages:,} pages or {characters:,} characters (split it)",
+    "document that takes too much time or memory to read (split it, or save it again)",
+    "hidden text in a document (the rest was read)",
+    "PDF whose fonts do not say which letters they draw (run text recognition, OCR, on it first)",
+    "scanned, with no text: page {pages} (the rest was read)",
+    "damaged, or in fonts that hide their letters: page {pages} (the rest was read)",
+    "web page whose text is made by scripts (print it to PDF in a browser)",
+    "web page under a document's name, as a failed download leaves (download it again)",
+    "part of a saved web page",
+    "document whose text unpacks to over {size} MB",
+    "document of over {size} MB",
+    "missing or damaged chapters of a book (the rest was read)",
+    "document in Word's old .doc format (save it as .docx)",
+    "document in a format that Remory does not read (save it as PDF, Word's .docx or HTML)",
+    "empty file",
+    "binary file",
+    "not a note or a document",
+    "may hold credentials",
+    "file of settings",
+    "an agent's own file",
+    "hidden or temporary",
+    "symbolic link",
+    "trash of a note app",
+    "folder of a tool, such as .git or node_modules",
+    "written by Remory",
+    "note over {size} MB",
+    "note of over {most:,} sections",
+    "note that is empty or all private",
+    "comments in a note (the rest was read)",
+    "text inside <private> tags",
+    "among Obsidian's excluded files",
+    "Logseq's copy of an earlier version",
+    "damaged or incomplete ZIP (download it again)",
+    "protected by a password (unpack the ZIP first)",
+    "an archive that is not a ZIP (unpack it first)",
+    "attachment in an export of conversations",
+    "JSON that is neither a transcript nor an export of conversations or memories",
+    "file with nothing that the person or the assistant said",
+    "conversation with nothing that the person or the assistant said",
+    "said while capture was paused",
+)
+
+WORDINGS = _REWORDED | {template: template for template in (*_AS_THEY_ARE, *_REASONS_TO_SKIP)}

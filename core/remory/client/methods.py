@@ -682,6 +682,23 @@ class Methods(MethodsBase):
         """
         return self._call(ops.export.Export, path=full_paths(path), scope=scope)
 
+    def export_markdown(
+        self,
+        path: StrPath,
+        *,
+        scope: str | None = None,
+        private: bool = False,
+    ) -> ops.export.MarkdownExported:
+        """Write every current memory, document and conversation in full as Markdown for people to read, to a new
+        folder. It is not encrypted. For the owner.
+
+        Args:
+            path: The folder in which the new one is made
+            scope: Only this scope
+            private: Include private memories, in a folder of their own
+        """
+        return self._call(ops.export.ExportMarkdown, path=full_paths(path), scope=scope, private=private)
+
     def export_memory(
         self,
         id: str,
@@ -896,13 +913,14 @@ class Methods(MethodsBase):
         watch: bool = False,
         wait: bool = True,
     ) -> ops.imports.ImportReport:
-        """Import files, folders or ZIPs of agents' transcripts, ChatGPT or Claude.ai exports, notes and instruction
-        files; an export of Remory; or the data of Memory Engine, VecRecall, Lore, pi-loom or the MCP memory server.
-        Importing the same again adds nothing twice. It is an error if nothing could be read. For the owner.
+        """Import files, folders or ZIPs of PDF, Word, HTML or EPUB documents, notes, instruction files, agents'
+        transcripts, or ChatGPT or Claude.ai exports; an export of Remory; or the data of Memory Engine, VecRecall,
+        Lore, pi-loom or the MCP memory server. Importing the same again adds nothing twice. It is an error if nothing
+        could be read. For the owner.
 
         Args:
             scope: By default a transcript's or instruction file's project, or global
-            watch: Take only the folder's notes, and keep following their changes
+            watch: Take only the folder's notes and documents, and keep following them
             wait: false returns at once; follow it with imports
         """
         return self._call(ops.imports.Import, path=full_paths(path), scope=scope, watch=watch, wait=wait)
@@ -919,13 +937,14 @@ class Methods(MethodsBase):
         self,
         *,
         id: str | None = None,
+        limit: int = 50,
     ) -> ops.imports.ImportList:
-        """List the running and recent imports, newest first, and the watched folders of notes. For the owner.
+        """List the imports, newest first, and the watched folders of notes. For the owner.
 
         Args:
-            id: Only this import
+            id: Only this import, with all the files that it skipped
         """
-        return self._call(ops.imports.Imports, id=id)
+        return self._call(ops.imports.Imports, id=id, limit=limit)
 
     def insights(
         self,
@@ -1784,7 +1803,8 @@ class Methods(MethodsBase):
         self,
         id: str,
     ) -> ops.imports.ImportUndone:
-        """Take back every batch of an import, and stop watching the folders that it began to watch. For the owner.
+        """Take back all that an import stored and all that was learned from it, and stop watching its folders. For the
+        owner.
         """
         return self._call(ops.imports.UndoImport, id=id)
 

@@ -52,7 +52,7 @@ class Explained(Result):
         default={}, repr=False, description="By field, for each sentence that has parameters. Only over REST"
     )
 
-    @field_validator("message", "hint", "problem", "notice", mode="wrap", check_fields=False)
+    @field_validator("message", "hint", "problem", "notice", "reason", mode="wrap", check_fields=False)
     @classmethod
     def _keep_phrase(cls, given: object, validate: ValidatorFunctionWrapHandler) -> object:
         valid = validate(given)

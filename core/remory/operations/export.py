@@ -35,6 +35,22 @@ class ExportMemory(Operation[Markdown], name="export_memory", access=Access.READ
     id: Id
 
 
+class MarkdownExported(Result):
+    path: str
+    files: int
+    memories: int
+    private: int = Field(description="Private memories: in the export if they were asked for, and else left out")
+
+
+class ExportMarkdown(Operation[MarkdownExported], name="export_markdown"):
+    """Write every current memory, document and conversation in full as Markdown for people to read, to a new folder.
+    It is not encrypted."""
+
+    path: FullPath = Field(description="The folder in which the new one is made")
+    scope: Scope | None = Field(None, description="Only this scope")
+    private: bool = Field(False, description="Include private memories, in a folder of their own")
+
+
 class ViewsExported(Result):
     path: str
     files: list[str]

@@ -19,14 +19,17 @@ def _full_path(path: str) -> str:
 FullPath = Annotated[str, Field(max_length=4096), AfterValidator(_full_path)]
 
 
-class Skip(Result):
+class Skip(Explained):
     reason: str
     count: int
-    examples: list[str] = Field(default=[], description="The first few files. They are not kept after a restart")
+    examples: list[str] = Field(default=[], description="Its files: 1,000 at most, and 3 in a list of imports")
 
 
 class ImportReport(Explained):
     id: str
+    name: str = Field("", description="Of its first few files or folders")
+    paths: list[str] = Field(default=[])
+    watch: bool = False
     state: Literal["waiting", "running", "done", "cancelled", "interrupted", "failed", "undone"]
     started: datetime
     files: dict[str, int] = Field(description="How many of each format were read")
@@ -47,13 +50,14 @@ class ImportReport(Explained):
 
 
 class Import(Operation[ImportReport], name="import"):
-    """Import files, folders or ZIPs of agents' transcripts, ChatGPT or Claude.ai exports, notes and instruction
-    files; an export of Remory; or the data of Memory Engine, VecRecall, Lore, pi-loom or the MCP memory server.
-    Importing the same again adds nothing twice. It is an error if nothing could be read."""
+    """Import files, folders or ZIPs of PDF, Word, HTML or EPUB documents, notes, instruction files, agents'
+    transcripts, or ChatGPT or Claude.ai exports; an export of Remory; or the data of Memory Engine, VecRecall, Lore,
+    pi-loom or the MCP memory server. Importing the same again adds nothing twice. It is an error if nothing
+    could be read."""
 
     path: FullPath | Annotated[list[FullPath], Field(min_length=1, max_length=10_000)]
     scope: Scope | None = Field(None, description="By default a transcript's or instruction file's project, or global")
-    watch: bool = Field(False, description="Take only the folder's notes, and keep following their changes")
+    watch: bool = Field(False, description="Take only the folder's notes and documents, and keep following them")
     wait: bool = Field(True, description="false returns at once; follow it with imports")
 
 
@@ -61,17 +65,20 @@ class WatchedFolder(Explained):
     path: str
     scope: str | None = None
     problem: str | None = None
+    skipped: list[Skip] = Field(default=[], description="Documents that could not be read, wholly or in part")
 
 
 class ImportList(Result):
     imports: list[ImportReport]
+    total: int
     watched: list[WatchedFolder]
 
 
 class Imports(Operation[ImportList], name="imports"):
-    """List the running and recent imports, newest first, and the watched folders of notes."""
+    """List the imports, newest first, and the watched folders of notes."""
 
-    id: Id | None = Field(None, description="Only this import")
+    id: Id | None = Field(None, description="Only this import, with all the files that it skipped")
+    limit: Annotated[int, Field(ge=1, le=10_000)] = 50
 
 
 class CancelImport(Operation[ImportReport], name="cancel_import"):
@@ -87,7 +94,7 @@ class ImportUndone(Result):
 
 
 class UndoImport(Operation[ImportUndone], name="undo_import"):
-    """Take back every batch of an import, and stop watching the folders that it began to watch."""
+    """Take back all that an import stored and all that was learned from it, and stop watching its folders."""
 
     id: Id
 

@@ -1,16 +1,15 @@
 """Importing what is dropped on the page, or chosen there."""
 
-from PySide6.QtCore import QMimeData, QTimer
+from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QMenu, QWidget
 
-from remory.operations.imports import CancelImport, Import, ImportList, ImportReport, Imports, UndoImport
-from remory_desktop.agents.imports import ReportRow
+from remory.operations.imports import ImportList, ImportReport
 from remory_desktop.memories.detail import icon_button
-from remory_desktop.page import Page, PageContext
-from remory_desktop.widgets.cards import Card
-from remory_desktop.widgets.paths import ask_for_path
+from remory_desktop.page import PageContext
+from remory_desktop.transfer.export_dialog import ExportDialog
+from remory_desktop.transfer.history import ImportHistory, ImportsDialog, ReportRow
 
-_PROGRESS_MS = 300
+_RECENT = 20
 
 
 def local_paths(dragged: QMimeData) -> list[str]:
@@ -18,56 +17,36 @@ def local_paths(dragged: QMimeData) -> list[str]:
     return [url.toLocalFile() for url in dragged.urls() if url.isLocalFile() and not url.host()]
 
 
-class Importer(Page):
+class Importer(ImportHistory):
     """Shows each import that was started here until it is dismissed."""
 
     def __init__(self, context: PageContext) -> None:
-        super().__init__(context)
-        self.rows: dict[str, ReportRow] = {}
-        self._reports: dict[str, ImportReport] = {}
-        self._card = Card()
-        self.column.addWidget(self._card)
-        self._follow_up = QTimer(self, singleShot=True, interval=_PROGRESS_MS)
-        self._follow_up.timeout.connect(self.mark_stale)
+        super().__init__(context, _RECENT)
+        self._context = context
         self.hide()
 
     def menu(self, page: QWidget) -> QMenu:
-        menu, title = QMenu(page), self.tr("Import")
-        menu.addAction(self.tr("Import a file…"), lambda: ask_for_path(page, title, "file", self.start))
-        menu.addAction(self.tr("Import a folder…"), lambda: ask_for_path(page, title, "folder", self.start))
+        menu = QMenu(page)
+        for label, ask in self.ways_to_import(page).items():
+            menu.addAction(label, ask)
+        menu.addAction(self.tr("All imports…"), lambda: ImportsDialog(page, self._context).open())
+        menu.addSeparator()
+        menu.addAction(self.tr("Export as Markdown…"), lambda: ExportDialog(self).open())
         return menu
 
-    def start(self, *paths: str) -> None:
-        arguments = {"path": list(paths), "wait": False}
-        self.writes.submit(lambda: self.session.run(Import.parse(arguments)), self._add, self.feedback.report)
+    def started(self, report: ImportReport) -> None:
+        self._show_only([*(each for each in self.listed.imports if not each.is_over), report])
 
-    def refresh(self) -> None:
-        self.read(lambda: self.session.run(Imports()), self._update)
+    def show_imports(self, listed: ImportList) -> None:
+        latest = {report.id: report for report in listed.imports}
+        self._show_only([latest.get(report.id, report) for report in self.listed.imports])
 
-    def _add(self, report: ImportReport) -> None:
-        self._reports = {key: each for key, each in self._reports.items() if not each.is_over} | {report.id: report}
-        self._show()
-
-    def _update(self, listed: ImportList) -> None:
-        self._reports |= {report.id: report for report in listed.imports if report.id in self._reports}
-        self._show()
-
-    def _dismiss(self, key: str) -> None:
-        self._reports.pop(key, None)
-        self._show()
-
-    def _show(self) -> None:
-        self._card.keep_rows(self.rows, self._reports, self._row)
-        for key, report in self._reports.items():
-            self.rows[key].show_report(report)
-        self.setVisible(bool(self._reports))
-        if not all(report.is_over for report in self._reports.values()):
-            self._follow_up.start()
-
-    def _row(self, key: str) -> ReportRow:
-        row, dismiss = ReportRow(), icon_button(self.tr("Dismiss"), "close")
+    def report_row(self, key: str) -> ReportRow:
+        row, dismiss = super().report_row(key), icon_button(self.tr("Dismiss"), "close")
         row.line.addWidget(dismiss)
-        row.cancel.clicked.connect(lambda: self.write(CancelImport(id=key), lambda _: self.refresh()))
-        row.undo.clicked.connect(lambda: self.write(UndoImport(id=key), lambda _: self.refresh()))
-        dismiss.clicked.connect(lambda: self._dismiss(key))
+        dismiss.clicked.connect(lambda: self._show_only([each for each in self.listed.imports if each.id != key]))
         return row
+
+    def _show_only(self, reports: list[ImportReport]) -> None:
+        self.setVisible(bool(reports))
+        super().show_imports(ImportList(imports=reports, total=0, watched=[]))

@@ -9,6 +9,7 @@ from remory.operations.backup import BackedUp, Backup, BackupFile, BackupList, L
 from remory.operations.base import Operation
 from remory_desktop.error_text import localised
 from remory_desktop.page import Page, PageContext
+from remory_desktop.transfer.export_dialog import ExportDialog
 from remory_desktop.vault.key_dialogs import PassphraseDialog, RotateDialog
 from remory_desktop.vault.restore_dialog import RestoreDialog, ask_to_restore
 from remory_desktop.widgets.banner import Banner
@@ -32,6 +33,8 @@ class Backups(Page):
         actions = Card()
         actions.add_row(self._summary)
         actions.add_row(Row(self.tr("Health"), self.tr("Checks the vault for damage and for tampering."), self.verify))
+        self.export = Button(self.tr("Export…"))
+        actions.add_row(Row(self.tr("Export"), self.tr("Everything as Markdown files, not encrypted."), self.export))
 
         self.restore = Button(self.tr("From a file…"))
         restoring = Heading(self.tr("Restore"), section=True)
@@ -64,6 +67,7 @@ class Backups(Page):
 
         self.back_up.clicked.connect(lambda: self._run(Backup()))
         self.save_as.clicked.connect(self._ask_where)
+        self.export.clicked.connect(lambda: ExportDialog(self).open())
         self.verify.clicked.connect(lambda: self._run(Verify()))
         self.restore.clicked.connect(lambda: ask_to_restore(self.session, self))
         self.passphrase.clicked.connect(self._change_passphrase)

@@ -357,28 +357,8 @@
       <translation>{agent} 以往的对话</translation>
     </message>
     <message>
-      <source>Follow a folder of notes…</source>
-      <translation>跟踪笔记文件夹…</translation>
-    </message>
-    <message>
       <source>Import</source>
       <translation>导入</translation>
-    </message>
-    <message>
-      <source>Import a file…</source>
-      <translation>导入文件…</translation>
-    </message>
-    <message>
-      <source>Import a folder…</source>
-      <translation>导入文件夹…</translation>
-    </message>
-    <message>
-      <source>Its notes are kept in step.</source>
-      <translation>其中的笔记会保持同步。</translation>
-    </message>
-    <message>
-      <source>Stop following</source>
-      <translation>停止跟踪</translation>
     </message>
     <message>
       <source>What Claude Code remembers of a project</source>
@@ -503,49 +483,6 @@
     <message>
       <source>{source} is now {target}.</source>
       <translation>{source} 现在是 {target}。</translation>
-    </message>
-  </context>
-  <context>
-    <name>ReportRow</name>
-    <message>
-      <source>Added: {added:,} · Already known: {known:,} · Skipped: {skipped:,}</source>
-      <translation>新增：{added:,} · 已有：{known:,} · 跳过：{skipped:,}</translation>
-    </message>
-    <message>
-      <source>Cancel</source>
-      <translation>取消</translation>
-    </message>
-    <message>
-      <source>Cancelled</source>
-      <translation>已取消</translation>
-    </message>
-    <message>
-      <source>Done</source>
-      <translation>已完成</translation>
-    </message>
-    <message>
-      <source>Failed</source>
-      <translation>失败</translation>
-    </message>
-    <message>
-      <source>Import</source>
-      <translation>导入</translation>
-    </message>
-    <message>
-      <source>Import · {time}</source>
-      <translation>导入 · {time}</translation>
-    </message>
-    <message>
-      <source>Interrupted</source>
-      <translation>已中断</translation>
-    </message>
-    <message>
-      <source>Undo</source>
-      <translation>撤销</translation>
-    </message>
-    <message>
-      <source>Undone</source>
-      <translation>已撤销</translation>
     </message>
   </context>
   <context>

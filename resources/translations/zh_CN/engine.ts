@@ -206,8 +206,16 @@
       <translation>它的令牌已被替换、吊销或丢失。</translation>
     </message>
     <message>
+      <source>JSON that is neither a transcript nor an export of conversations or memories</source>
+      <translation>这个 JSON 既不是对话记录，也不是对话或记忆的导出</translation>
+    </message>
+    <message>
       <source>Let it finish, or cancel it.</source>
       <translation>请等它完成，或将其取消。</translation>
+    </message>
+    <message>
+      <source>Logseq's copy of an earlier version</source>
+      <translation>Logseq 保存的旧版本副本</translation>
     </message>
     <message>
       <source>Memories that were erased after the backup was made come back, and tokens that were revoked after it work again.</source>
@@ -264,6 +272,10 @@
     <message>
       <source>Or fetch the model some other way, and install it from the file.</source>
       <translation>也可以通过其他途径获取模型，再从文件安装。</translation>
+    </message>
+    <message>
+      <source>PDF whose fonts do not say which letters they draw (run text recognition, OCR, on it first)</source>
+      <translation>PDF 的字体没有标明对应的文字（请先做文字识别，即 OCR）</translation>
     </message>
     <message>
       <source>Put it back, or restore a backup. By default they are in the folder “backups” beside it. To start afresh, move {folder} away.</source>
@@ -554,6 +566,170 @@
       <translation>恢复密钥不正确；此记忆库没有设置口令。</translation>
     </message>
     <message>
+      <source>a Remory backup (restore it in Settings)</source>
+      <translation>Remory 的备份（请在设置中恢复）</translation>
+    </message>
+    <message>
+      <source>a chat in a format that cannot be imported</source>
+      <translation>无法导入这种格式的聊天</translation>
+    </message>
+    <message>
+      <source>among Obsidian's excluded files</source>
+      <translation>属于 Obsidian 排除的文件</translation>
+    </message>
+    <message>
+      <source>an agent's own file</source>
+      <translation>智能体自己的文件</translation>
+    </message>
+    <message>
+      <source>an archive that is not a ZIP (unpack it first)</source>
+      <translation>不是 ZIP 格式的压缩包（请先解压）</translation>
+    </message>
+    <message>
+      <source>attachment in an export of conversations</source>
+      <translation>对话导出中的附件</translation>
+    </message>
+    <message>
+      <source>binary file</source>
+      <translation>二进制文件</translation>
+    </message>
+    <message>
+      <source>comments in a note (the rest was read)</source>
+      <translation>笔记中的注释（其余内容已读取）</translation>
+    </message>
+    <message>
+      <source>conversation with nothing that the person or the assistant said</source>
+      <translation>对话中没有用户或助手说的话</translation>
+    </message>
+    <message>
+      <source>damaged or incomplete ZIP (download it again)</source>
+      <translation>ZIP 已损坏或不完整（请重新下载）</translation>
+    </message>
+    <message>
+      <source>damaged or incomplete document (save or download it again)</source>
+      <translation>文档已损坏或不完整（请重新保存或下载）</translation>
+    </message>
+    <message>
+      <source>document in Word's old .doc format (save it as .docx)</source>
+      <translation>旧版 Word 的 .doc 文档（请另存为 .docx）</translation>
+    </message>
+    <message>
+      <source>document in a format that Remory does not read (save it as PDF, Word's .docx or HTML)</source>
+      <translation>Remory 不能读取这种格式（请另存为 PDF、Word 的 .docx 或 HTML）</translation>
+    </message>
+    <message>
+      <source>document of over {pages:,} pages or {characters:,} characters (split it)</source>
+      <translation>文档超过 {pages:,} 页或 {characters:,} 个字符（请拆分）</translation>
+    </message>
+    <message>
+      <source>document of over {size} MB</source>
+      <translation>文档超过 {size} MB</translation>
+    </message>
+    <message>
+      <source>document that is encrypted with a password (save a copy without one)</source>
+      <translation>文档已用密码加密（请另存一份不带密码的副本）</translation>
+    </message>
+    <message>
+      <source>document that is protected by DRM, which only its seller's app can open</source>
+      <translation>文档受 DRM 保护，只有销售方的应用才能打开</translation>
+    </message>
+    <message>
+      <source>document that takes too much time or memory to read (split it, or save it again)</source>
+      <translation>读取此文档需要太多时间或内存（请拆分或重新保存）</translation>
+    </message>
+    <message>
+      <source>document whose text unpacks to over {size} MB</source>
+      <translation>文档的文字解压后超过 {size} MB</translation>
+    </message>
+    <message>
+      <source>document with no text</source>
+      <translation>文档中没有文字</translation>
+    </message>
+    <message>
+      <source>empty file</source>
+      <translation>空文件</translation>
+    </message>
+    <message>
+      <source>excluded from capture</source>
+      <translation>已从采集中排除</translation>
+    </message>
+    <message>
+      <source>file of settings</source>
+      <translation>配置文件</translation>
+    </message>
+    <message>
+      <source>file with nothing that the person or the assistant said</source>
+      <translation>文件中没有用户或助手说的话</translation>
+    </message>
+    <message>
+      <source>folder of a tool, such as .git or node_modules</source>
+      <translation>工具的文件夹，例如 .git 或 node_modules</translation>
+    </message>
+    <message>
+      <source>hidden or temporary</source>
+      <translation>隐藏文件或临时文件</translation>
+    </message>
+    <message>
+      <source>hidden text in a document (the rest was read)</source>
+      <translation>文档中的隐藏文字（其余内容已读取）</translation>
+    </message>
+    <message>
+      <source>may hold credentials</source>
+      <translation>可能含有凭据</translation>
+    </message>
+    <message>
+      <source>missing or damaged chapters of a book (the rest was read)</source>
+      <translation>书中有章节缺失或损坏（其余内容已读取）</translation>
+    </message>
+    <message>
+      <source>not a note or a document</source>
+      <translation>不是笔记或文档</translation>
+    </message>
+    <message>
+      <source>note of over {most:,} sections</source>
+      <translation>笔记超过 {most:,} 节</translation>
+    </message>
+    <message>
+      <source>note over {size} MB</source>
+      <translation>笔记超过 {size} MB</translation>
+    </message>
+    <message>
+      <source>note that is empty or all private</source>
+      <translation>笔记为空，或全部是私密内容</translation>
+    </message>
+    <message>
+      <source>damaged, or in fonts that hide their letters: page {pages} (the rest was read)</source>
+      <translation>第 {pages} 页已损坏，或其字体无法识别（其余内容已读取）</translation>
+    </message>
+    <message>
+      <source>part of a saved web page</source>
+      <translation>已保存网页的附属文件</translation>
+    </message>
+    <message>
+      <source>protected by a password (unpack the ZIP first)</source>
+      <translation>受密码保护（请先解压 ZIP）</translation>
+    </message>
+    <message>
+      <source>said while capture was paused</source>
+      <translation>暂停采集期间说的话</translation>
+    </message>
+    <message>
+      <source>scanned document: its pages are pictures, with no text (run text recognition, OCR, on it first)</source>
+      <translation>扫描件：页面是图片，没有文字（请先做文字识别，即 OCR）</translation>
+    </message>
+    <message>
+      <source>scanned, with no text: page {pages} (the rest was read)</source>
+      <translation>第 {pages} 页是扫描图片，没有文字（其余内容已读取）</translation>
+    </message>
+    <message>
+      <source>symbolic link</source>
+      <translation>符号链接</translation>
+    </message>
+    <message>
+      <source>text inside &lt;private&gt; tags</source>
+      <translation>&lt;private&gt; 标签内的文字</translation>
+    </message>
+    <message>
       <source>the keyring did not keep the key</source>
       <translation>密钥环没有保存密钥</translation>
     </message>
@@ -572,6 +748,22 @@
     <message>
       <source>this system has no usable keyring</source>
       <translation>此系统没有可用的密钥环</translation>
+    </message>
+    <message>
+      <source>trash of a note app</source>
+      <translation>笔记应用的回收站</translation>
+    </message>
+    <message>
+      <source>web page under a document's name, as a failed download leaves (download it again)</source>
+      <translation>文件名是文档，内容却是网页，多半是下载失败（请重新下载）</translation>
+    </message>
+    <message>
+      <source>web page whose text is made by scripts (print it to PDF in a browser)</source>
+      <translation>网页的文字由脚本生成（请在浏览器中打印为 PDF）</translation>
+    </message>
+    <message>
+      <source>written by Remory</source>
+      <translation>由 Remory 写出</translation>
     </message>
     <message>
       <source>{cause} No setting was changed.</source>

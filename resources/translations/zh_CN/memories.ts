@@ -543,20 +543,16 @@
   <context>
     <name>Importer</name>
     <message>
+      <source>All imports…</source>
+      <translation>全部导入记录…</translation>
+    </message>
+    <message>
       <source>Dismiss</source>
       <translation>关闭</translation>
     </message>
     <message>
-      <source>Import</source>
-      <translation>导入</translation>
-    </message>
-    <message>
-      <source>Import a file…</source>
-      <translation>导入文件…</translation>
-    </message>
-    <message>
-      <source>Import a folder…</source>
-      <translation>导入文件夹…</translation>
+      <source>Export as Markdown…</source>
+      <translation>导出为 Markdown…</translation>
     </message>
   </context>
   <context>

@@ -44,6 +44,18 @@
       <translation>加密密钥</translation>
     </message>
     <message>
+      <source>Everything as Markdown files, not encrypted.</source>
+      <translation>把全部内容导出为 Markdown 文件，不加密。</translation>
+    </message>
+    <message>
+      <source>Export</source>
+      <translation>导出</translation>
+    </message>
+    <message>
+      <source>Export…</source>
+      <translation>导出…</translation>
+    </message>
+    <message>
       <source>From a file…</source>
       <translation>从文件…</translation>
     </message>

@@ -56,7 +56,7 @@ def test_a_pdf_gives_what_can_be_seen_and_names_its_scanned_pages():
     recognised = PICTURE + "\n" + line(RENT, style="3 Tr")
     note = read("pdf", pdf(line(RENT) + "".join(hidden) + on_black, PICTURE, PICTURE, "", recognised, PICTURE))
     assert sections(note) == [("Saved, p. 1", f"{RENT}\n\nWhite on black."), ("Saved, p. 5", RENT)]
-    assert note.problems == ["scanned pages with no text: 2-3, 6 (the rest was read)", converted.HIDDEN_TEXT]
+    assert note.problems == ["scanned, with no text: page 2-3, 6 (the rest was read)", converted.HIDDEN_TEXT]
 
 
 def test_word_has_the_pages_that_word_saw_and_no_hidden_or_deleted_text():

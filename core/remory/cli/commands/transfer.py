@@ -18,7 +18,8 @@ from remory.cli.invocation import Invocation
 from remory.cli.output import Span, counted, megabytes, note, plain, say, short, table, warn
 from remory.cli.section import MemoryId, Section
 from remory.errors import InvalidInput, NotFound, RemoryError
-from remory.operations.export import Export, Exported, ExportMemory, ExportViews
+from remory.operations.export import Export, Exported, ExportMarkdown, ExportMemory, ExportViews, MarkdownExported
+from remory.operations.fields import PRIVATE
 from remory.operations.imports import (
     CancelImport,
     Import,
@@ -28,6 +29,7 @@ from remory.operations.imports import (
     Imports,
     ImportUndone,
     Offers,
+    Skip,
     UndoImport,
     Unwatch,
 )
@@ -42,6 +44,7 @@ export_section = Section("Vault")
 ImportId = Annotated[str, typer.Argument(metavar="ID", help="An import's id, or its first 4 or more characters.")]
 
 _POLL_SECONDS = 0.1
+_FILES_SHOWN = 5
 _INTERRUPTED = 130
 
 
@@ -49,7 +52,7 @@ _INTERRUPTED = 130
     "import",
     Import,
     "remory import",
-    "remory import ~/Downloads/chatgpt-export.zip",
+    "remory import lease.pdf ~/Downloads/chatgpt-export.zip",
     "remory import ~/notes --watch",
     also_calls=(Importable,),
 )
@@ -63,9 +66,9 @@ def import_(
         str | None,
         typer.Option(help="Where it goes. By default a transcript's or instruction file's project, or global."),
     ] = None,
-    watch: Annotated[bool, typer.Option("--watch", help="Take only notes, and keep following the folder.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Keep following its notes and documents.")] = False,
 ) -> None:
-    """Import agents' transcripts, ChatGPT and Claude.ai exports, notes, instruction files and memories.
+    """Import PDF, Word, HTML and EPUB documents, notes, transcripts, ChatGPT and Claude.ai exports, and memories.
 
     Memories may come from Remory, Memory Engine, VecRecall, Lore, pi-loom or the MCP memory server. Each file is known
     by its content. Ctrl-C stops it, and running it again adds only what is missing.
@@ -155,7 +158,7 @@ def _noting_interrupts() -> Iterator[list[int]]:
             signal.signal(number, handler)
 
 
-def _show_report(report: ImportReport) -> None:
+def _show_report(report: ImportReport, most_files: int | None = _FILES_SHOWN) -> None:
     formats = ", ".join(f"{count:,} {form}" for form, count in report.files.items())
     say(f"Read {counted(sum(report.files.values()), 'file')}{formats and f': {formats}'}.")
     others = {
@@ -168,16 +171,22 @@ def _show_report(report: ImportReport) -> None:
     has_changes = report.state != "undone" and (report.added or report.updated or report.archived)
     undo: Span = (f"  (remory imports undo {short(report.id)[0]})", "dim") if has_changes else ""
     say((f"Added {counted(report.added, 'memory', 'memories')}", "bold"), f"{figures}.", undo)
-    if report.skipped:
-        say("Skipped:")
-    for skip in report.skipped:
-        say(f"  {skip.count:>5,}  {skip.reason}")
-        for example in skip.examples:
-            say((f"           {example}", "dim"))
+    _show_skipped(report.skipped, most_files)
+    if most_files and any(skip.examples[most_files:] for skip in report.skipped):
+        note(f"`remory imports list {short(report.id)[0]}` names the other files.")
     if report.problem:
         warn(report.problem, report.hint or "")
     elif report.state in ("cancelled", "interrupted"):
         warn(f"The import was {report.state}.", "What it stored stays. Run it again to add the rest.")
+
+
+def _show_skipped(skipped: list[Skip], most_files: int | None) -> None:
+    if skipped:
+        say("Skipped:")
+    for skip in skipped:
+        say(f"  {skip.count:>5,}  {skip.reason}")
+        for example in skip.examples[:most_files]:
+            say((f"           {example}", "dim"))
 
 
 def _show_what_follows(cli: Invocation, watch: bool) -> None:
@@ -189,27 +198,40 @@ def _show_what_follows(cli: Invocation, watch: bool) -> None:
 
 @imports_group.command("list", Imports)
 def list_imports(
-    cli: Invocation, id: Annotated[str | None, typer.Argument(metavar="[ID]", help="Show this one's report.")] = None
+    cli: Invocation,
+    id: Annotated[str | None, typer.Argument(metavar="[ID]", help="Show this one's report.")] = None,
+    **options: object,
 ) -> None:
-    """List the running and recent imports, and the watched folders."""
-    cli.show(cli.call(Imports, id=id), (lambda found: _show_report(found.imports[0])) if id else _show_imports)
+    """List the imports and the watched folders."""
+    cli.show(cli.call(Imports, id=id, **options), _show_one if id else _show_imports)
+
+
+def _show_one(found: ImportList) -> None:
+    (report,) = found.imports
+    for path in report.paths:
+        say((path, "bold"), " (undone)" if report.state == "undone" else "")
+    _show_report(report, None)
 
 
 def _show_imports(found: ImportList) -> None:
     if found.imports:
-        table(["IMPORT", "STARTED", "STATE", "ADDED", "FILES"], map(_import_row, found.imports))
+        table(["IMPORT", "STARTED", "STATE", "ADDED", "SKIPPED", "NAME"], map(_import_row, found.imports))
+        if found.total > len(found.imports):
+            note(f"These are the newest of {found.total:,}. --limit shows more.")
     else:
         note("Nothing has been imported yet.")
     for folder in found.watched:
         say("Watching ", (folder.path, "bold"), f" into {folder.scope}" if folder.scope else "")
         if folder.problem:
             warn(folder.problem)
+        _show_skipped(folder.skipped, None)
 
 
 def _import_row(report: ImportReport) -> list[Span]:
     state = f"{report.bytes_read / max(report.bytes_total, 1):.0%}" if report.state == "running" else report.state
     formats = ", ".join(f"{count:,} {form}" for form, count in report.files.items())
-    return [short(report.id), (plain(report.started), "dim"), state, plain(report.added), formats]
+    added, skipped = plain(report.added), plain(sum(skip.count for skip in report.skipped))
+    return [short(report.id), (plain(report.started), "dim"), state, added, skipped, report.name or formats]
 
 
 @imports_group.command("cancel", CancelImport)
@@ -220,7 +242,7 @@ def cancel(cli: Invocation, id: ImportId) -> None:
 
 @imports_group.command("undo", UndoImport, "remory imports undo 9c41e07b")
 def undo(cli: Invocation, id: ImportId) -> None:
-    """Take back all that an import stored, but for what has been changed since."""
+    """Take back all that an import stored and what was learned from it, but for what has been changed since."""
     request = cli.request(UndoImport, id=id)
     cli.share_engine()
     cli.show(cli.run(request), _show_undone)
@@ -259,6 +281,26 @@ def _show_export(made: Exported) -> None:
         warn(f"The file has {held} from your private scope.", "It is not encrypted: do not share it.")
     else:
         note("It is not encrypted. `remory backup` writes a file that is.")
+
+
+@export_section.command("export-markdown", ExportMarkdown, "remory export-markdown ~/Documents")
+def export_markdown(
+    cli: Invocation,
+    path: Annotated[Path, typer.Argument(metavar="FOLDER", readable=False, help="A new folder is made in it.")],
+    **options: object,
+) -> None:
+    """Write every current memory, document and conversation as Markdown for people to read."""
+    request = cli.request(ExportMarkdown, path=_full_path(path), **options)
+    cli.show(cli.run(request), lambda made: _show_markdown_export(made, request.private or request.scope == PRIVATE))
+
+
+def _show_markdown_export(made: MarkdownExported, has_private: bool) -> None:
+    say(f"Exported {counted(made.memories, 'memory', 'memories')} in {counted(made.files, 'file')} to {made.path}.")
+    private = counted(made.private, "private memory", "private memories")
+    if made.private and has_private:
+        warn(f"The folder has {private}.", "It is not encrypted: do not share it.")
+    else:
+        note("It is not encrypted.", f" Left out: {private}. --private includes them." if made.private else "")
 
 
 @export_section.command("export-memory", ExportMemory, "remory export-memory 3fa9 > deploy.md")

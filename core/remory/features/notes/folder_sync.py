@@ -13,6 +13,7 @@ from remory.features.capture.ingest import Tally
 from remory.features.capture.transcripts import HEAD_BYTES
 from remory.features.notes.app_rules import AppRules
 from remory.features.notes.documents.converter import Converter
+from remory.features.notes.documents.formats import FORMAT_OF_SUFFIX
 from remory.features.notes.file_types import NotImportable, is_excluded, may_be_note, note_source
 from remory.features.notes.identity import note_files
 from remory.features.notes.importer import ACTOR, NoteWriter, read_note
@@ -29,9 +30,9 @@ class FolderSync:
     def __init__(self, vault: Vault, location: str, scope: str | None, inode: str, pause: Callable[[], None]) -> None:
         self._vault, self._location, self._scope, self._inode, self._pause = vault, location, scope, inode, pause
         self._ignored: dict[str, str] = {}
-        """The signatures of files that were read and left nothing in the vault: empty, erased or copies."""
-        self._refused: dict[tuple[str, str], str] = {}
-        """Why a file could not be read, by its location and signature. A scanned book is not converted at each pass."""
+        """The signatures of files that were read and left nothing in the vault: empty, erased, scans or copies."""
+        self.left_out: dict[str, list[str]] = {}
+        """By location, why a document could not be read, wholly or in part. Scans are too common to be a problem."""
 
     def run(self) -> str | None:
         """Syncs the folder once, and returns what is wrong, if anything is."""
@@ -64,6 +65,7 @@ class FolderSync:
         writer.flush()
         self._archive([location for location in gone if location in hidden or not os.path.lexists(location)])
         writer.link()
+        self.left_out = {location: reasons for location, reasons in self.left_out.items() if location in found}
         self._ignored = {entry.location: entry.signature for entry in differing if entry.location not in problems}
         if unlisted and not problems:
             return f"{unlisted[0]} cannot be read. Its notes are kept."
@@ -89,9 +91,8 @@ class FolderSync:
         return {file.location: file.signature for file in files if file.location and file.signature}
 
     def _read(self, entry: Entry, writer: NoteWriter, converter: Converter) -> str | None:
-        if problem := self._refused.get((entry.location, entry.signature)):
-            return problem
         self._pause()
+        is_document = entry.path.suffix.lower() in FORMAT_OF_SUFFIX
         try:
             with entry.open() as stream:
                 source = note_source(entry, stream.read(HEAD_BYTES))
@@ -102,10 +103,15 @@ class FolderSync:
         except OSError as error:
             return file_entries.cannot_read(error)
         except Unreadable as error:
-            return self._refused.setdefault((entry.location, entry.signature), str(error))
+            if not is_document:
+                return str(error)
+            self.left_out = self.left_out | {entry.location: [str(error)]}
+            return None
         except Exception as error:
             log.error("Reading a note failed with %s", type(error).__name__)
             return f"a fault in Remory ({type(error).__name__})"
+        if is_document:
+            self.left_out = self.left_out | {entry.location: note.problems}
         writer.add(note, source, entry, self._location)
         return None
 

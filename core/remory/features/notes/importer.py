@@ -36,13 +36,13 @@ def read_note(source: str, entry: Entry, stream: IO[bytes], converter: Converter
     else:
         note, guessed = _read_text(entry, stream)
     if len(note.sections) > MAX_SECTIONS:
-        raise Unreadable(f"note of over {MAX_SECTIONS:,} sections")
+        raise Unreadable(Phrase("note of over {most:,} sections", most=MAX_SECTIONS))
     return note, guessed
 
 
 def _read_text(entry: Entry, stream: IO[bytes]) -> tuple[Note, str | None]:
     if entry.size > MAX_NOTE_BYTES or len(raw := stream.read(MAX_NOTE_BYTES + 1)) > MAX_NOTE_BYTES:
-        raise Unreadable(f"note over {MAX_NOTE_BYTES >> 20} MB")
+        raise Unreadable(Phrase("note over {size} MB", size=MAX_NOTE_BYTES >> 20))
     try:
         text, guessed = decode(raw)
     except NotText as error:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from remory.errors import NotFound, RemoryError
-from remory.operations.imports import WatchedFolder
+from remory.operations.imports import Skip, WatchedFolder
 from remory.operations.vault import Notice
 from remory.phrase import Phrase
 from remory.vault.vault import Vault
@@ -75,6 +75,14 @@ class WatchedNotes(Worker):
 
     def problems(self) -> dict[str, str | None]:
         return {location: folder.problem for location, folder in self._folders.items()}
+
+    def skipped(self, location: str) -> list[Skip]:
+        files: dict[str, list[str]] = {}
+        if (folder := self._folders.get(location)) and folder.sync:
+            for file, reasons in folder.sync.left_out.items():
+                for reason in reasons:
+                    files.setdefault(reason, []).append(file)
+        return [Skip(reason=reason, count=len(found), examples=found[:1000]) for reason, found in files.items()]
 
     def pending(self) -> int:
         with self._state:
@@ -170,7 +178,12 @@ def watched_folders(vault: Vault) -> list[WatchedFolder]:
     problems = watcher.problems() if (watcher := running_watcher(vault)) else {}
     with vault.database.read() as connection:
         rows = connection.execute("SELECT location, scope FROM note_folder ORDER BY location").fetchall()
-    return [WatchedFolder(path=location, scope=scope, problem=problems.get(location)) for location, scope in rows]
+    return [
+        WatchedFolder(
+            path=path, scope=scope, problem=problems.get(path), skipped=watcher.skipped(path) if watcher else []
+        )
+        for path, scope in rows
+    ]
 
 
 def watch(vault: Vault, folder: Path, scope: str | None, import_id: str) -> None:

@@ -16,6 +16,7 @@ from remory.text.front_matter import date_in_name
 _SECTION_CHARACTERS = 3000
 _TITLE_CHARACTERS = 60
 _HEADING = re.compile(r"#{1,6} (.+)")
+_PAGE_IN_TITLE = re.compile(r", p\. (\w+)(?:: |$)")
 _FENCE = re.compile(r"`{3,}")
 _TABLE_RULE = re.compile(r"\|(?: --- \|)+")
 _NO_TITLE = re.compile(
@@ -55,6 +56,11 @@ def _section(part: _Part, title: str) -> Section:
     shown += f", p. {part.page}" if part.page else ""
     shown += f": {part.heading}" if part.heading not in ("", title) else ""
     return Section(part.heading, text, text, [], [], label(shown))
+
+
+def page_in(title: str) -> str | None:
+    """Returns the page that a section's title names."""
+    return found[1] if (found := _PAGE_IN_TITLE.search(title)) else None
 
 
 def _parts(markdown: str) -> Iterator[_Part]:

@@ -98,8 +98,8 @@ def _unread_pages(fault: Phrase, numbers: list[int]) -> Phrase:
     runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     pages = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
     if fault == converted.SCANNED:
-        return Phrase("scanned pages with no text: {pages} (the rest was read)", pages=pages)
-    return Phrase("pages that are damaged, or whose fonts hide their letters: {pages} (the rest was read)", pages=pages)
+        return Phrase("scanned, with no text: page {pages} (the rest was read)", pages=pages)
+    return Phrase("damaged, or in fonts that hide their letters: page {pages} (the rest was read)", pages=pages)
 
 
 class _PageReader:

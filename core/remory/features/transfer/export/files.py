@@ -2,10 +2,11 @@
 
 import contextlib
 import os
+import tempfile
 import threading
 from collections.abc import Iterable
-from itertools import islice
-from pathlib import Path
+from itertools import count, islice
+from pathlib import Path, PurePath
 
 from remory.base.home import Home, move_durably, writing_to
 from remory.errors import Conflict, InvalidInput
@@ -41,6 +42,21 @@ def has_lines(path: Path, *, more_than: int) -> bool:
     with writing_to(path), contextlib.suppress(FileNotFoundError), path.open("rb") as file:
         return any(islice(file, more_than, None))
     return False
+
+
+def write_new_folder(parent: Path, name: str, contents: Iterable[tuple[PurePath, Iterable[str]]]) -> Path:
+    """Writes a folder of texts that only the owner can open, whole or not at all. A name in use gets a number."""
+    with writing_to(parent):
+        parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".remory-", suffix=".partial", dir=parent) as scratch:
+            (made := Path(scratch, name)).mkdir(mode=0o700)
+            for below, pieces in contents:
+                (made / below).parent.mkdir(parents=True, exist_ok=True)
+                with (made / below).open("x", encoding="utf-8", newline="\n") as file:
+                    file.writelines(pieces)
+            with _writing:
+                names = (parent / (f"{name} ({number})" if number > 1 else name) for number in count(1))
+                return made.rename(next(each for each in names if not os.path.lexists(each)))
 
 
 def write_whole(path: Path, pieces: Iterable[bytes]) -> int:

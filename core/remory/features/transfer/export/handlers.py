@@ -1,4 +1,4 @@
-"""The handlers of export, export_memory and export_views."""
+"""The handlers of export, export_markdown, export_memory and export_views."""
 
 import contextlib
 import os
@@ -8,8 +8,18 @@ from pathlib import Path
 from remory.base.clock import to_datetime
 from remory.base.home import writing_to
 from remory.errors import Conflict, NotFound, StorageError
-from remory.features.transfer.export import files, jsonl, markdown
-from remory.operations.export import Export, Exported, ExportMemory, ExportViews, Markdown, ViewsExported
+from remory.features.transfer.export import files, jsonl, markdown, readable
+from remory.operations.export import (
+    Export,
+    Exported,
+    ExportMarkdown,
+    ExportMemory,
+    ExportViews,
+    Markdown,
+    MarkdownExported,
+    ViewsExported,
+)
+from remory.operations.fields import PRIVATE
 from remory.store.database import scalar
 from remory.vault.call import Call
 from remory.vault.feature import handles
@@ -69,6 +79,17 @@ def export(call: Call, request: Export) -> Exported:
         links=snapshot.counts["link"],
         kept_secrets=len(snapshot.with_secrets),
     )
+
+
+@handles(ExportMarkdown)
+def export_markdown(call: Call, request: ExportMarkdown) -> MarkdownExported:
+    parent, scope = files.outside_the_vault(call.vault.home, request.path), _scope(call, request.scope)
+    name = f"Remory {to_datetime(call.now).astimezone():%Y-%m-%d}"
+    with call.vault.database.long_snapshot() as connection:
+        has_private = request.private or scope == PRIVATE
+        pages = readable.Pages(connection, scope, call.now, call.vault.checkpoint, has_private=has_private)
+        folder = files.write_new_folder(parent, name, pages.files())
+        return MarkdownExported(path=str(folder), files=pages.count, memories=pages.memories, private=pages.private())
 
 
 @handles(ExportMemory)

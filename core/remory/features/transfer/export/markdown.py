@@ -34,22 +34,26 @@ _NOT_IN_FRONT_MATTER = ("n", "text", "successor", "wording")
 _NOTHING = "Nothing yet.\n"
 
 
-def _inline(text: str) -> str:
+def inline(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 def _heading(memory: MemoryRecord) -> str:
     words = memory.title or memory.text.strip().partition("\n")[0]
-    return _inline(shortened(words, _HEADING_CHARACTERS))
+    return inline(shortened(words, _HEADING_CHARACTERS))
+
+
+def harmless(text: str) -> str:
+    """Returns Markdown with its images and HTML escaped."""
+    return _LOADS_SOMETHING.sub(r"\1\1\\\2", text)
 
 
 def _quoted(text: str) -> str:
     """Formats text as a block quote, which closes any open fence, with no image or HTML for a viewer to fetch."""
-    harmless = _LOADS_SOMETHING.sub(r"\1\1\\\2", text.strip())
-    return "".join(f"> {line}".rstrip() + "\n" for line in _LINE_END.split(harmless))
+    return "".join(f"> {line}".rstrip() + "\n" for line in _LINE_END.split(harmless(text.strip())))
 
 
-def _front_matter(fields: dict[str, object]) -> str:
+def front_matter(fields: dict[str, object]) -> str:
     given = {name: value for name, value in fields.items() if value not in (None, [])}
     return f"{OWN_START}{yaml.safe_dump(given, allow_unicode=True, sort_keys=False, width=1 << 30)}---\n\n"
 
@@ -68,16 +72,16 @@ def memory_as_markdown(connection: Connection, memory: MemoryRecord, caller: Cal
     visible, scopes = caller.visible()
     shown = f"SELECT id FROM memory WHERE n = ? AND {visible}"
     fields["superseded_by"] = scalar(connection, shown, memory.successor, *scopes)
-    title = f"# {_inline(memory.title)}\n\n" if memory.title else ""
+    title = f"# {inline(memory.title)}\n\n" if memory.title else ""
     links = []
     sql = "SELECT source, target, relation FROM link WHERE source = ?1 OR target = ?1 ORDER BY n"
     for source, target, relation in connection.execute(sql, (memory.n,)).fetchall():
         other = _memory(connection, target if source == memory.n else source)
         if other.is_live(now) and scalar(connection, shown, other.n, *scopes):
             arrow = "→" if source == memory.n else "←"
-            links.append(f"- {_inline(relation)} {arrow} {_heading(other)} (`{other.id}`)\n")
+            links.append(f"- {inline(relation)} {arrow} {_heading(other)} (`{other.id}`)\n")
     listed = "\n## Links\n\n" + "".join(links) if links else ""
-    return f"{_front_matter(fields)}{title}{memory.text.rstrip()}\n{listed}"
+    return f"{front_matter(fields)}{title}{memory.text.rstrip()}\n{listed}"
 
 
 @dataclass
@@ -89,7 +93,7 @@ class Views:
     now: int
 
     def pieces(self, view: str) -> Iterator[str]:
-        yield _front_matter({"view": view, "scopes": list(self.scopes)})
+        yield front_matter({"view": view, "scopes": list(self.scopes)})
         yield f"# {view.capitalize()}\n\n"
         body = self._index() if view == "index" else self._links() if view == "links" else self._of_kind(view)
         yield next(body, _NOTHING)
@@ -111,17 +115,17 @@ class Views:
         shown, parameters = self._shown
         sql = f"SELECT scope, kind, count(*) FROM memory WHERE {shown} GROUP BY 1, 2 ORDER BY 1, 2"
         for scope, kind, count in self.connection.execute(sql, parameters).fetchall():
-            yield f"| {_inline(scope)} | {kind} | {count:,} |\n"
+            yield f"| {inline(scope)} | {kind} | {count:,} |\n"
         group = None
         for memory in self._memories("kind != 'message'", "scope, kind, time DESC"):
             if group != (group := (memory.scope, memory.kind)):
-                yield f"\n## {_inline(memory.scope)}: {memory.kind}\n\n"
+                yield f"\n## {inline(memory.scope)}: {memory.kind}\n\n"
             yield f"- {in_utc(memory.time)[:10]} {_heading(memory)} (`{memory.id}`)\n"
 
     def _of_kind(self, view: str) -> Iterator[str]:
         for number, memory in enumerate(self._memories(f"kind = '{_KIND_OF_VIEW[view]}'", "time DESC")):
             labels = filter(None, (memory.scope, memory.path, memory.topic, *unpack(memory.tags)))
-            facts = " · ".join((in_utc(memory.time)[:10], *(_inline(label) for label in labels)))
+            facts = " · ".join((in_utc(memory.time)[:10], *(inline(label) for label in labels)))
             gap = "\n" if number else ""
             yield f"{gap}## {_heading(memory)}\n\n{facts} · `{memory.id}`\n\n{_quoted(memory.text)}"
 
@@ -136,4 +140,4 @@ class Views:
             one, other = (
                 f"{_heading(end)} (`{end.id}`)" for end in (_memory(self.connection, n) for n in (source, target))
             )
-            yield f"- {one} **{_inline(relation)}** {other}, weight {weight:g}{f': {_inline(note)}' if note else ''}\n"
+            yield f"- {one} **{inline(relation)}** {other}, weight {weight:g}{f': {inline(note)}' if note else ''}\n"

@@ -4,10 +4,10 @@ import os
 import stat
 from pathlib import Path
 
-from remory.errors import Conflict, InvalidInput, Locked, NotFound
-from remory.features.history.handlers import is_undone, revert
+from remory.errors import Conflict, InvalidInput, NotFound
 from remory.features.notes import watcher
 from remory.features.transfer.imports.service import ImportService
+from remory.features.transfer.imports.undoing import revert_import
 from remory.operations.imports import (
     CancelImport,
     Import,
@@ -21,17 +21,12 @@ from remory.operations.imports import (
     Unwatch,
     WatchedFolder,
 )
-from remory.store import journal
-from remory.store.database import Connection, column
+from remory.store.database import scalar
 from remory.vault.call import Call, id_prefix
 from remory.vault.feature import handles
 
-_ID_HINT = "`remory imports list` shows the recent ones."
-_BATCHES_OF_IMPORT = (
-    "SELECT batch.n FROM import_run AS run JOIN batch ON batch.n > run.after_batch AND batch.n <= coalesce("
-    "(SELECT after_batch FROM import_run WHERE n > run.n ORDER BY n LIMIT 1), 1 << 62) "
-    "WHERE run.id = ? AND actor = 'import' AND operation = 'import' ORDER BY batch.n DESC"
-)
+_ID_HINT = "`remory imports list` shows them."
+_FILES_IN_A_LIST = 3
 
 
 @handles(Import)
@@ -83,8 +78,15 @@ def _report(call: Call, given: str) -> ImportReport:
 
 @handles(Imports)
 def imports(call: Call, request: Imports) -> ImportList:
-    reports = [_report(call, request.id)] if request.id else call.vault.service(ImportService).reports()
-    return ImportList(imports=reports, watched=watcher.watched_folders(call.vault))
+    if request.id:
+        reports = [_report(call, request.id)]
+    else:
+        reports = call.vault.service(ImportService).reports(limit=request.limit)[: request.limit]
+        for skip in (skip for report in reports for skip in report.skipped):
+            del skip.examples[_FILES_IN_A_LIST:]
+    with call.read() as connection:
+        total = max(scalar(connection, "SELECT count(*) FROM import_run"), len(reports))
+    return ImportList(imports=reports, total=total, watched=watcher.watched_folders(call.vault))
 
 
 @handles(CancelImport)
@@ -107,45 +109,13 @@ def undo_import(call: Call, request: UndoImport) -> ImportUndone:
         raise Conflict("An import is running.", "Let it finish, or stop it with `remory imports cancel`.")
     try:
         watcher.unwatch_import(call.vault, report.id)
-        undone = _revert_import(call, service, report.id)
+        undone = revert_import(call, service, report)
         service.save_report(report.model_copy(update={"state": "undone"}))
         if progress := service.progress(report.id):
-            progress.state = "undone"
+            progress.is_kept = True
     finally:
         service.run_lock.release()
     return undone
-
-
-def _revert_import(call: Call, service: ImportService, id: str) -> ImportUndone:
-    """Reverts an import's changes. Unlike undo, it skips what was changed since: one edit must not block thousands."""
-    with call.read() as connection:
-        batches = [n for n in column(connection, _BATCHES_OF_IMPORT, id) if not is_undone(connection, n)]
-    reverted: set[int] = set()
-    kept: set[int] = set()
-    for n in batches:
-        if service.is_closing:
-            raise Locked("The vault was closed before all of the import was undone.", "Undo it again for the rest.")
-        call.vault.yield_to_reads()
-        with call.change() as batch:
-            for entry in _whole_changes(batch.connection, n):
-                try:
-                    revert(call, batch, entry)
-                    counted = reverted
-                except Conflict:
-                    counted = kept
-                if entry.entity == "memory":
-                    counted.add(entry.subject)
-            batch.connection.execute("UPDATE batch SET undoes = ? WHERE n = ?", (n, batch.n))
-    return ImportUndone(id=id, reverted=len(reverted), kept=len(kept - reverted))
-
-
-def _whole_changes(connection: Connection, batch: int) -> list[journal.Entry]:
-    """Returns one combined change for each row, newest first: a memory's earlier versions may not fit into this
-    vault."""
-    changes: dict[tuple[str, int], journal.Entry] = {}
-    for entry in journal.entries(connection, "batch = ? AND salt IS NOT NULL ORDER BY n DESC", batch):
-        changes[entry[:2]] = changes.get(entry[:2], entry)._replace(before=entry.before)
-    return list(changes.values())
 
 
 @handles(Unwatch)

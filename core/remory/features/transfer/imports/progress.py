@@ -2,6 +2,7 @@
 
 import threading
 from collections import Counter
+from pathlib import PurePath
 from typing import Literal
 
 from remory.base.clock import to_datetime
@@ -11,7 +12,8 @@ from remory.operations.imports import ImportReport, Skip
 
 State = Literal["waiting", "running", "done", "cancelled", "interrupted", "failed", "undone"]
 
-_EXAMPLES = 3
+_EXAMPLES = 1000
+_NAMED = 3
 _CAUSES_SHOWN = 5
 _KNOWN = (ALREADY_STORED, REMOVED_BY_OWNER)
 
@@ -20,13 +22,19 @@ class Stopped(BaseException):
     """Stops an import. As a `BaseException`, it passes the handlers that skip a bad file."""
 
 
+def name_of(paths: list[str]) -> str:
+    return ", ".join(PurePath(path).name or path for path in paths[:_NAMED]) + (", …" if paths[_NAMED:] else "")
+
+
 class ImportProgress:
-    def __init__(self, id: str, started: int) -> None:
-        self.id = id
+    def __init__(self, id: str, started: int, paths: list[str], *, watch: bool) -> None:
+        self.id, self.paths, self.watch = id, paths, watch
         self.started = started
         self.state: State = "waiting"
         self.stop_as: State | None = None
         self.is_over = threading.Event()
+        self.is_kept = False
+        """Whether the vault has its last report."""
         self.error: RemoryError | None = None
         self.tally = Tally()
         self.files: Counter[str] = Counter()
@@ -44,7 +52,7 @@ class ImportProgress:
         self.give_example(reason, location)
 
     def give_example(self, reason: str, location: str) -> None:
-        if len(examples := self.examples.setdefault(reason, [])) < _EXAMPLES and location not in examples:
+        if len(examples := self.examples.setdefault(reason, [])) < _EXAMPLES and location not in examples[-1:]:
             examples.append(location)
 
     def report(self) -> ImportReport:
@@ -52,6 +60,9 @@ class ImportProgress:
         known = sum(skipped.pop(reason, 0) for reason in _KNOWN)
         return ImportReport(
             id=self.id,
+            name=name_of(self.paths),
+            paths=self.paths,
+            watch=self.watch,
             state=self.state,
             started=to_datetime(self.started),
             files=dict(self.files),

@@ -5,8 +5,10 @@ import threading
 from pathlib import Path
 
 from remory.errors import RemoryError
+from remory.features.capture.exclusions import EXCLUDED
+from remory.features.capture.file_entries import printable
 from remory.features.notes import watcher
-from remory.features.transfer.imports.progress import ImportProgress, Stopped
+from remory.features.transfer.imports.progress import ImportProgress, Stopped, name_of
 from remory.operations.imports import ImportReport
 from remory.phrase import Phrase
 from remory.store.database import column
@@ -30,7 +32,7 @@ class ImportService(Service):
         self._changing = threading.Lock()
 
     def start(self, paths: list[Path], scope: str | None, *, watch: bool) -> ImportProgress:
-        progress = ImportProgress(new_id(), self.vault.clock())
+        progress = ImportProgress(new_id(), self.vault.clock(), list(map(printable, paths)), watch=watch)
         with self._changing:
             progress.stop_as = "interrupted" if self.is_closing else None
             over = [id for id, each in self._progress.items() if each.is_over.is_set()][:-_RECENT]
@@ -43,21 +45,21 @@ class ImportService(Service):
     def progress(self, id: str) -> ImportProgress | None:
         return self._progress.get(id)
 
-    def reports(self, prefix: str = "") -> list[ImportReport]:
-        """Returns the recent reports, newest first.
-
-        One that is on record as running, and is not, shows as interrupted.
-        """
+    def reports(self, prefix: str = "", limit: int = -1) -> list[ImportReport]:
+        """Returns the reports, newest first. One that is on record as running, and is not, shows as interrupted."""
+        live = {id: each.report() for id, each in self._progress.items() if id.startswith(prefix) and not each.is_kept}
         sql = "SELECT report FROM import_run WHERE id >= ? AND id < ? ORDER BY n DESC LIMIT ?"
         with self.vault.database.read() as connection:
-            kept = map(ImportReport.model_validate_json, column(connection, sql, prefix, prefix + "g", _RECENT))
-        reports = {each.id: each if each.is_over else each.model_copy(update={"state": "interrupted"}) for each in kept}
-        reports |= {id: progress.report() for id, progress in self._progress.items() if id.startswith(prefix)}
+            kept = map(_stored_report, column(connection, sql, prefix, prefix + "g", limit))
+        reports = {each.id: each for each in kept} | live
         return sorted(reports.values(), key=lambda report: report.started, reverse=True)
 
     def save_report(self, report: ImportReport) -> None:
-        """Stores a report without the names of files, which erasing their notes would not reach here."""
-        plain = report.model_dump_json(exclude={"skipped": {"__all__": {"examples"}}})
+        """Stores a report, without the names of the files that capture's exclusions keep out of the vault."""
+        skipped = [
+            each.model_copy(update={"examples": []}) if each.reason == EXCLUDED else each for each in report.skipped
+        ]
+        plain = report.model_copy(update={"skipped": skipped}).model_dump_json(exclude={"name"})
         with self.vault.database.write() as connection:
             connection.execute(
                 "INSERT INTO import_run (id, after_batch, report) SELECT ?1, coalesce(max(n), 0), ?2 FROM batch "
@@ -116,3 +118,11 @@ class ImportService(Service):
             progress.error = RemoryError(Phrase("The import failed with {kind}.", kind=type(error).__name__), hint)
             progress.state = "failed"
         self.save_report(progress.report())
+        progress.is_kept = True
+
+
+def _stored_report(text: str) -> ImportReport:
+    report = ImportReport.model_validate_json(text)
+    return report.model_copy(
+        update={"name": name_of(report.paths)} | ({} if report.is_over else {"state": "interrupted"})
+    )

@@ -1,0 +1,1 @@
+"""Importing and exporting: the history of imports, the files that they skipped, and the export to Markdown."""
