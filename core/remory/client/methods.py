@@ -1539,7 +1539,7 @@ class Methods(MethodsBase):
         self,
         *,
         limit: int = 20,
-        kind: Literal['conflict', 'merge', 'weak', 'fading', 'gap', 'insight', 'distillation', 'procedure', 'keywords', 'outdated', 'approval'] | None = None,
+        kind: Literal['conflict', 'merge', 'weak', 'fading', 'gap', 'insight', 'distillation', 'procedure', 'keywords', 'outdated', 'rule', 'preference', 'task', 'useful', 'unused', 'approval'] | None = None,
         scope: str | None = None,
         id: str | None = None,
         held: bool = False,

@@ -56,6 +56,12 @@ def likeliest_sentences(text: str, tokens: Tokens, labels: Sequence[str]) -> lis
     return [each[:2] for each in sorted(sentences, key=lambda each: -each.probability) if each.probability >= _HARDLY]
 
 
+def highest_probability(text: str, tokens: Tokens, labels: Sequence[str]) -> float:
+    """Return the probability that the text's likeliest clause has one of the labels."""
+    clauses = _scored(clause_spans(text), tokens.starts, tokens.probability("turn", *labels))
+    return max((clause.probability for clause in clauses), default=0.0)
+
+
 def _scored(parts: Iterable[Span], starts: list[int], wanted: Probabilities) -> Iterator[_Clause]:
     """Yield with its probability each part that the reader read from end to end."""
     for start, end in parts:

@@ -20,6 +20,11 @@ QuestionKind = Literal[
     "procedure",
     "keywords",
     "outdated",
+    "rule",
+    "preference",
+    "task",
+    "useful",
+    "unused",
     "approval",
 ]
 

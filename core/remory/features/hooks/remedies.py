@@ -1,4 +1,4 @@
-"""When a command fails as it did before, finds what mended it that time."""
+"""When a command fails as it did before, finds what mended it that time. Also which failures recur, for Dream."""
 
 import re
 from typing import NamedTuple
@@ -11,7 +11,28 @@ _MOST_FAILURES, _MOST_STEPS = 500, 4
 _LONGEST_STEP = 120
 _MINUTES_AFTER = 10 * 60_000_000
 _VARYING = re.compile(r"\b[0-9a-f]{7,}\b|\d+|/tmp/\S+")
-_LOOKS_AROUND = re.compile(r"(?:cat|ls|cd|pwd|echo|grep|rg|find|head|tail|which|git (?:status|diff|log|show|add))\b")
+_LOOKS_AROUND = re.compile(
+    r"(?:cat|ls|cd|pwd|echo|grep|rg|find|head|tail|which|ping|dig|nslookup|ps|lsof|git (?:diff|log|show|add)"
+    r"|\S+ (?:status|ps|logs|--version|--help))\b"
+)
+
+
+class Failure(NamedTuple):
+    """A command that failed, as the log has it."""
+
+    n: int
+    time: int
+    conversation: str
+    scope: str
+    command: str
+    error: str
+    steps: list[str] | None = None
+    """The commands that were run until it worked. None if it never did, or if a file was edited meanwhile."""
+
+    @property
+    def key(self) -> str:
+        """What it shares with the same failure on other days."""
+        return " ".join((self.scope, *_signature(self.command, self.error)))
 
 
 class Remedy(NamedTuple):
@@ -27,29 +48,59 @@ def earlier_remedy(connection: Connection, failure: Signal, scope: str, conversa
 
     None if this conversation has had the failure already, since it was told then.
     """
-    sql = (
-        "SELECT n, time, conversation, subject, detail FROM tool_event WHERE kind = 'failure' AND scope = ? "
-        f"ORDER BY n DESC LIMIT {_MOST_FAILURES}"
-    )
     wanted = _signature(failure.subject, failure.detail)
-    same = [row for row in connection.execute(sql, (scope,)).fetchall() if _signature(*row[3:]) == wanted]
-    if not failure.detail or any(row[2] == conversation for row in same):
+    same = [each for each in _failures(connection, scope) if _signature(each.command, each.error) == wanted]
+    if any(each.conversation == conversation for each in same):
         return None
-    for n, time, earlier, command, _ in same:
-        sql = "SELECT time, kind, subject FROM tool_event WHERE conversation = ? AND scope = ? AND n > ? ORDER BY n"
-        after = connection.execute(sql, (earlier, scope, n)).fetchall()
-        end = next((place for place, row in enumerate(after) if row[1:] == ("recovery", command)), None)
-        if end is None:
+    for earlier in same:
+        if not (recovery := _recovery(connection, earlier)):
             continue
-        steps = [_step(kind, subject) for _, kind, subject in after[:end] if subject != command]
+        mended, between = recovery
+        steps = [_step(kind, subject) for kind, subject in between]
         sql = (
             "SELECT fact FROM memory CROSS JOIN lifted ON message = n "
             "WHERE conversation = ? AND +time BETWEEN ? AND ? "
             "AND (SELECT kind FROM memory WHERE n = fact) NOT IN ('task', 'profile') ORDER BY time"
         )
-        notes = column(connection, sql, earlier, time, after[end][0] + _MINUTES_AFTER)
-        if (steps := list(dict.fromkeys(filter(None, steps)))) or notes:
-            return Remedy(time, steps[-_MOST_STEPS:], notes)
+        notes = column(connection, sql, earlier.conversation, earlier.time, mended + _MINUTES_AFTER)
+        if (steps := list(dict.fromkeys(steps))) or notes:
+            return Remedy(earlier.time, steps[-_MOST_STEPS:], notes)
+    return None
+
+
+def recurring_failures(connection: Connection) -> list[list[Failure]]:
+    """Returns each failure that came in several conversations: its last time in each, with its steps, oldest first."""
+    families: dict[str, dict[str, Failure]] = {}
+    for failure in _failures(connection, None):
+        families.setdefault(failure.key, {}).setdefault(failure.conversation, failure)
+
+    def with_steps(failure: Failure) -> Failure:
+        if not (recovery := _recovery(connection, failure)) or any(kind == "edit" for kind, _ in recovery[1]):
+            return failure
+        return failure._replace(steps=[command for _, command in recovery[1] if not command.endswith("…")])
+
+    return [sorted(map(with_steps, family.values())) for family in families.values() if len(family) > 1]
+
+
+def _failures(connection: Connection, scope: str | None) -> list[Failure]:
+    """Returns the latest that gave an error, newest first."""
+    sql = (
+        "SELECT n, time, conversation, scope, subject, detail FROM tool_event WHERE kind = 'failure' "
+        f"AND scope = coalesce(?, scope) AND detail NOT NULL ORDER BY n DESC LIMIT {_MOST_FAILURES}"
+    )
+    return [Failure(*row) for row in connection.execute(sql, (scope,)).fetchall()]
+
+
+def _recovery(connection: Connection, failure: Failure) -> tuple[int, list[tuple[str, str]]] | None:
+    """Returns when the command next worked, and the edits and steps before that, by kind and subject."""
+    sql = "SELECT time, kind, subject FROM tool_event WHERE conversation = ? AND scope = ? AND n > ? ORDER BY n"
+    between = []
+    for time, kind, subject in connection.execute(sql, (failure.conversation, failure.scope, failure.n)).fetchall():
+        step = subject.removesuffix(f" && {failure.command}")
+        if kind == "edit" or (kind == "step" and step != failure.command and not _LOOKS_AROUND.match(step)):
+            between.append((kind, step))
+        if (kind, subject) == ("recovery", failure.command) or (kind == "step" and step != subject):
+            return time, between
     return None
 
 
@@ -59,7 +110,5 @@ def _signature(command: str, error: str | None) -> tuple[str, str]:
 
 
 def _step(kind: str, subject: str) -> str:
-    if kind == "edit":
-        return f"editing {one_line(subject, _LONGEST_STEP)}"
-    is_command = kind == "step" and not _LOOKS_AROUND.match(subject)
-    return f"running `{one_line(subject, _LONGEST_STEP)}`" if is_command else ""
+    line = one_line(subject, _LONGEST_STEP)
+    return f"editing {line}" if kind == "edit" else f"running `{line}`"

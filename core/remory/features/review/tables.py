@@ -15,7 +15,7 @@ _ANSWERS = Lines(
     f"CROSS JOIN memory ON memory.n = memory WHERE substr(state, -16) = substr({SOURCE_STATE}, -16) "
     "AND coalesce(scope = ?1, TRUE) UNION SELECT substr(item, -16), kind, last_answer, memory, NULL "
     "FROM dream_proposal CROSS JOIN dream_source ON proposal = n WHERE last_answer NOT NULL "
-    "AND kind IN ('insight', 'procedure', 'distillation') "
+    "AND kind IN ('insight', 'procedure', 'distillation', 'rule', 'preference', 'task', 'useful', 'unused') "
     f"AND {in_exported_scope('dream_source.memory')} ORDER BY 1, 4",
     insert=None,
 )

@@ -32,7 +32,7 @@ _READS = "SELECT count(*) FROM read_result WHERE read_result.memory = memory.n A
 _UNASKED = (
     "NOT EXISTS (SELECT 1 FROM review_source CROSS JOIN review_item ON review_item.n = item "
     "WHERE review_source.memory = memory.n AND iif(template = ?, answer NOT NULL, answer IS NULL AND stale = 0 "
-    "AND review_item.kind IN ('conflict', 'merge')))"
+    "AND review_item.kind IN ('conflict', 'merge', 'useful')))"
 )
 
 
