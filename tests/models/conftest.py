@@ -108,7 +108,7 @@ def city_prompt(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def chat(engine, city_prompt):
+def chat(engine):
     return engine.engine._vault.service(Chat)
 
 

@@ -7,7 +7,7 @@ import socket
 import pytest
 
 from remory.errors import ModelError
-from remory.models.base import BadAnswer, ModelUnavailable
+from remory.models.base import BadAnswer, CutOff, ModelUnavailable
 from remory.models.chat_endpoint import EndpointChat
 from remory.models.prompt import Question
 from tests.support.chat import ScriptedChat
@@ -46,6 +46,34 @@ def test_each_protocol_carries_key_model_schema_and_limit(server, provider, head
     assert (headers["anthropic-version"] is not None) == (provider == "anthropic")
 
 
+@pytest.mark.parametrize(
+    ("provider", "switch", "cut"),
+    [
+        ("openai_compatible", {"reasoning_effort": "none"}, {"choices": [{"finish_reason": "length"}]}),
+        ("openai_responses", {"reasoning": {"effort": "none"}}, {"status": "incomplete"}),
+        ("anthropic", {"thinking": {"type": "disabled"}}, {"stop_reason": "max_tokens"}),
+    ],
+)
+@pytest.mark.parametrize(("manner", "requests"), [("obeys", 2), ("ignores", 3), ("refuses", 4)])
+def test_a_thinking_model_is_told_not_to_or_given_room(server, provider, switch, cut, manner, requests):
+    def think(request):
+        is_told = request.items() >= switch.items()
+        if is_told and manner == "refuses":
+            return 400, b"Unsupported value for this model."
+        has_room = request.get("max_tokens", request.get("max_output_tokens")) > 2000
+        return None if has_room or (is_told and manner == "obeys") else (200, json.dumps(cut).encode())
+
+    server.refuse, model = think, endpoint(server.url, provider)
+    assert ask(model) == ask(model) == {"city": "杭州"}
+    assert len(server.requests) == requests
+
+
+def test_an_answer_that_comes_as_thoughts_is_read(server):
+    message = {"content": "", "reasoning_content": '{"city": "Oslo"}'}
+    server.refuse = lambda request: (200, json.dumps({"choices": [{"message": message}]}).encode())
+    assert ask(endpoint(server.url)) == {"city": "Oslo"}
+
+
 def test_a_list_is_asked_for_inside_an_object(server):
     server.answer = lambda prompt: {"answer": ["杭州"]}
     assert ask(endpoint(server.url, "anthropic"), schema={"type": "array"}) == ["杭州"]
@@ -78,7 +106,7 @@ def test_material_is_cut_further_for_a_server_with_less_room(server):
         ((500, b"a secret"), ModelError, "status 500"),
         ((400, b"a secret temperature format"), ModelError, "status 400"),
         ((200, b"<html>a secret"), ModelUnavailable, "did not answer as a chat model"),
-        ((200, b'{"choices": [{"finish_reason": "length"}]}'), BadAnswer, "cut off"),
+        ((200, b'{"choices": [{"finish_reason": "length"}]}'), CutOff, "cut off"),
         ((200, b" " * (5 << 20)), BadAnswer, "far too long"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

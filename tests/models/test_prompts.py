@@ -1,16 +1,21 @@
 """Prompt files, fitting material into them, and reading answers."""
 
 import base64
+import json
 import os
 
 import pytest
 
 from remory.errors import ModelError
 from remory.features.chat.prompt_files import all_prompts, load_prompt
+from remory.features.chat.tasks import question_for
+from remory.language.relations.attributes import ATTRIBUTES
+from remory.language.topics import TOPICS
 from remory.models.base import BadAnswer
 from remory.models.chat_endpoint import count_tokens
-from remory.models.json_answers import conforming_answer
+from remory.models.json_answers import conforming_answer, list_of, object_of, string
 from remory.models.prompt import Question, escape_special_tokens, unescape_special_tokens
+from remory.operations.models import CHAT_TASKS
 
 OWN = "请回答。\nText: $text costs $5, or $$6.\n"
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}, "n": {"maximum": 1}}, "required": ["city"]}
@@ -29,6 +34,26 @@ def override(home, content):
 def test_every_built_in_prompt_takes_material(home):
     prompts = all_prompts(home.folder)
     assert prompts and all(prompt.placeholders and not prompt.is_overridden for prompt in prompts)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("task", CHAT_TASKS)
+def test_a_prompt_shows_its_choices_and_sound_examples_before_any_material(home, task, language):
+    names = load_prompt(task, home.folder).placeholders
+    one, other = (
+        question_for(task, language, dict.fromkeys(names, text), home.folder) for text in ("Tea", "茶" * 9000)
+    )
+    *prefix, _ = one.turns(count_tokens, 4096 - one.max_tokens)
+    assert prefix == other.turns(count_tokens, 4096 - one.max_tokens)[:-1] and len(prefix) == 2 * len(one.examples) > 0
+    assert all(conforming_answer(answer, one.schema) == json.loads(answer) for answer in prefix[1::2])
+    assert all(answer.isascii() for answer in prefix[1::2]) == (language == "en" or task == "topic")
+    assert all(choice in prefix[0] for choice in {"topic": TOPICS, "relations": ATTRIBUTES}.get(task, ()))
+
+
+def test_what_is_too_long_is_left_out_and_the_rest_of_the_answer_kept():
+    schema = object_of(title=string(9), words=list_of(string(9), 2))
+    answer = '{"title": "far too long a title", "words": ["a", "b", "c"], "more": 1}'
+    assert conforming_answer(answer, schema) == {"title": "", "words": ["a", "b"]}
 
 
 @pytest.mark.parametrize(

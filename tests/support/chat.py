@@ -3,11 +3,13 @@
 import json
 import threading
 
+from remory.features.chat.prompt_files import BUILT_IN
+from remory.operations.models import CHAT_TASKS
 from tests.support.models import LoopbackServer, QuietHandler, smollm
 
 
 class ScriptedChat(LoopbackServer):
-    """An endpoint that speaks all three protocols. `answer` gets the prompt's text, and returns the model's words
+    """An endpoint that speaks all three protocols. `answer` gets the prompt's last turn, and returns the model's words
     as a string, or any other value to send as JSON.
 
     Its attributes may be changed while it runs. `prompts`, `requests` and `headers` hold what was received.
@@ -36,7 +38,7 @@ class _ChatHandler(QuietHandler):
     def do_POST(self):
         server = self.server
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        prompt = request.get("input") or request["messages"][-1]["content"]
+        prompt = (request.get("input") or request["messages"])[-1]["content"]
         server.requests.append(request)
         server.headers.append(self.headers)
         server.prompts.append(prompt)
@@ -71,6 +73,34 @@ _REPLIES = {
             {"type": "text", "text": answer} if isinstance(answer, str) else {"type": "tool_use", "input": answer}
         ],
     },
+}
+
+
+def by_task(**answers):
+    """A server that answers each named task with a value, or a function of the last turn, and others with nothing."""
+
+    def answer(prompt):
+        request = json.dumps(server.requests[-1])
+        task = next(name for name in CHAT_TASKS if json.dumps(_opening(name))[1:-1] in request)
+        given = (_NOTHING | answers)[task]
+        return given(prompt) if callable(given) else given
+
+    server = ScriptedChat(answer)
+    server.answers = answers
+    return server
+
+
+def _opening(task):
+    return (BUILT_IN / f"{task}.md").read_text(encoding="utf-8")[:40]
+
+
+_NOTHING = {
+    "rewrite": {"note": ""},
+    "topic": {"topic": "other"},
+    "describe": {"title": "", "question": ""},
+    "relations": {"facts": []},
+    **{name: {"notes": [], "text": ""} for name in ("answer", "insight")},
+    **{name: {"lines": []} for name in ("summary", "distil")},
 }
 
 

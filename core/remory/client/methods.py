@@ -318,8 +318,8 @@ class Methods(MethodsBase):
     def check_chat_model(
         self,
     ) -> ops.models.ModelList:
-        """Start to score the chosen chat model on built-in examples in English and Chinese; `models` shows the progress
-        and the result. No memory is sent. For the owner.
+        """Start to score the chosen chat model on examples of each task in English and Chinese; `models` shows the
+        progress and the result. No memory is sent. For the owner.
         """
         return self._call(ops.models.CheckChatModel)
 
@@ -359,7 +359,8 @@ class Methods(MethodsBase):
         insist: bool = False,
     ) -> ops.models.ChatChosen:
         """Choose the chat model: a GGUF file, an endpoint, the installed one or, with none of these, the last choice.
-        One that has not been checked yet is checked in the background, and is used once it has passed. For the owner.
+        One that has not been checked yet is checked in the background, and is used for the tasks that it passes. For
+        the owner.
 
         Args:
             file: The full path of a GGUF file, which is used where it lies
@@ -369,7 +370,7 @@ class Methods(MethodsBase):
             api_key: The stored one is kept only for the same `base_url`
             installed: Use the one in the model folder
             off: Use no chat model, but keep the choice
-            insist: Use it at once, whatever a check says. Choosing it again without this takes that back
+            insist: Use it at once for every task, whatever a check says, until it is chosen again without this
         """
         return self._call(ops.models.ChooseChatModel, file=file, base_url=base_url, model=model, provider=provider,
             api_key=api_key, installed=installed, off=off, insist=insist)

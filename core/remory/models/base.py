@@ -25,6 +25,14 @@ class BadAnswer(ModelError):
         super().__init__(message, hint, **parameters)
 
 
+class CutOff(BadAnswer):
+    def __init__(self) -> None:
+        super().__init__(
+            "The chat model's answer was cut off at its length limit.",
+            "If that happens often, choose a model that does not think aloud first.",
+        )
+
+
 class Embedder(Protocol):
     @property
     def name(self) -> str: ...
@@ -79,14 +87,6 @@ class ChatModel(Protocol):
         """Return the answer's text. `check_in` is called many times a second, and what it raises ends the work."""
 
     def close(self) -> None: ...
-
-
-def cut_off() -> BadAnswer:
-    """Return the error for an answer that reached its length limit."""
-    return BadAnswer(
-        "The chat model's answer was cut off at its length limit.",
-        "If that happens often, choose a model that does not think aloud first.",
-    )
 
 
 def unit_length(vector: Vector) -> Vector:

@@ -44,6 +44,8 @@ class PublishedModel:
     revision: str
     files: tuple[PublishedFile, ...]
     installed_size: int  # roughly, of the converted copy if one is made
+    is_tried: bool = True
+    """Whether Remory has ever been run with it."""
 
     @property
     def gguf(self) -> str | None:
@@ -101,5 +103,6 @@ DEFAULTS: dict[Role, PublishedModel] = {
             ),
         ),
         installed_size=0,
+        is_tried=False,
     ),
 }

@@ -12,7 +12,7 @@ from functools import cached_property
 import httpx2
 
 from remory.errors import ModelError
-from remory.models.base import BadAnswer, ModelUnavailable
+from remory.models.base import BadAnswer, CutOff, ModelUnavailable
 from remory.models.chat_protocols import PROTOCOLS, Body, Exchange, Fallback
 from remory.models.json_answers import parse_answer
 from remory.models.network import can_be_tunnelled, endpoint_url, remote_host, without_secrets
@@ -25,6 +25,8 @@ _CHECK_IN_SECONDS = 0.05
 _LARGEST_REPLY = 4 << 20
 _FRAMING_TOKENS = 64
 _LEAST_ROOM = 256
+_THINKING_TOKENS = 8000
+_REFUSED = (400, 422)
 _UNBROKEN = re.compile(r"[!-~]{24,}")
 _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|too long|too many tokens")
 _CHECK_SETTINGS = "Check that it is running, and the settings view_llm.base_url, view_llm.provider and view_llm.model."
@@ -41,7 +43,7 @@ _STATUS_HINTS = {
 
 
 class EndpointChat:
-    """A chat model behind an HTTP API. It remembers the fallbacks that the server needed."""
+    """A chat model behind an HTTP API. It remembers the fallbacks, and the room to think, that it needed."""
 
     def __init__(
         self, base_url: str, model: str, *, provider: str, api_key: str, api_version: str, context_tokens: int
@@ -55,6 +57,7 @@ class EndpointChat:
         self._model = readable(model)
         self._context_tokens = context_tokens
         self._applied: set[Fallback] = set()
+        self._asks_not_to_think, self._thinking_tokens = True, 0
         self._is_closed = False
         self.name = self._model or self._url.netloc.decode()
         self.location = without_secrets(self._url)
@@ -86,18 +89,37 @@ class EndpointChat:
             await asyncio.gather(work, return_exceptions=True)
 
     async def _ask(self, question: Question) -> str:
+        """Ask, and if the answer is cut off, once more with room to think: not every model can be told not to."""
+        try:
+            return await self._ask_with(question, self._thinking_tokens)
+        except CutOff:
+            if self._thinking_tokens:
+                raise
+        try:
+            answer = await self._ask_with(question, _THINKING_TOKENS)
+        except ModelUnavailable:
+            raise
+        except ModelError as error:  # such as that the server has no such room
+            raise error if isinstance(error, BadAnswer) else CutOff() from None
+        self._thinking_tokens = _THINKING_TOKENS
+        return answer
+
+    async def _ask_with(self, question: Question, thinking_tokens: int) -> str:
         is_wrapped = question.schema.get("type") != "object"  # providers take no other kind at the top
         schema = _wrapped(question.schema) if is_wrapped else question.schema
         described = escape_special_tokens(readable(json.dumps(schema, ensure_ascii=False)))
         system = f"Answer with one JSON object that follows this schema, and nothing else: {described}"
         room = self._context_tokens - question.max_tokens - _FRAMING_TOKENS
         room -= min(count_tokens(system), room // 2)
-        applied = set(self._applied)
+        applied, asks_not_to_think = set(self._applied), self._asks_not_to_think
         while True:
-            exchange = Exchange(system, question.fitted(count_tokens, room), schema, question.max_tokens)
-            status, reply = await self._post(self._body(exchange, question.temperature, applied))
+            exchange = Exchange(
+                system, question.turns(count_tokens, room), schema, question.max_tokens + thinking_tokens
+            )
+            body = self._body(exchange, question.temperature, applied)
+            status, reply = await self._post(body | self._protocol.no_thinking if asks_not_to_think else body)
             if status == httpx2.codes.OK:
-                self._applied = applied
+                self._applied, self._asks_not_to_think = applied, asks_not_to_think
                 return _unwrapped(self._read(reply)) if is_wrapped else self._read(reply)
             # The complaint stays out of every message, since it may quote the text.
             message = Phrase(
@@ -111,6 +133,8 @@ class EndpointChat:
                 room //= 2
             elif fitting := [each for each in left if any(word in complaint for word in each.words)]:
                 applied.add(fitting[0])
+            elif asks_not_to_think and status in _REFUSED:  # servers word that in too many ways to match
+                asks_not_to_think = False
             else:
                 raise ModelError(
                     message, Phrase("Its log may say why. {check_settings}", check_settings=Phrase(_CHECK_SETTINGS))

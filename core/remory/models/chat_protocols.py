@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from remory.models.base import cut_off
+from remory.models.base import CutOff
 
 Body = dict[str, Any]
 
@@ -15,9 +15,13 @@ class Exchange:
     """One request, before it is put in a provider's form."""
 
     system: str
-    user: str
+    turns: list[str]
     schema: Body
     max_tokens: int
+
+    @property
+    def messages(self) -> list[Body]:
+        return [{"role": ("user", "assistant")[place % 2], "content": turn} for place, turn in enumerate(self.turns)]
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,8 @@ class ChatProtocol:
     """From the key and the API version."""
     request: Callable[[Exchange], Body]
     read: Callable[[Body], str]
+    no_thinking: Body
+    """What asks a model not to think first. Some refuse it, and some ignore it."""
     fallbacks: tuple[Fallback, ...]
 
 
@@ -46,7 +52,7 @@ def _bearer(key: str, version: str) -> dict[str, str]:
 
 def _completion_request(exchange: Exchange) -> Body:
     return {
-        "messages": [{"role": "system", "content": exchange.system}, {"role": "user", "content": exchange.user}],
+        "messages": [{"role": "system", "content": exchange.system}, *exchange.messages],
         "max_tokens": exchange.max_tokens,
         "response_format": {"type": "json_schema", "json_schema": {"name": "answer", "schema": exchange.schema}},
     }
@@ -55,15 +61,17 @@ def _completion_request(exchange: Exchange) -> Body:
 def _read_completion(reply: Body) -> str:
     choice = reply["choices"][0]
     if choice.get("finish_reason") == "length":
-        raise cut_off()
-    content = choice["message"].get("content") or ""
+        raise CutOff
+    message = choice["message"]
+    # LM Studio applies the schema to a model's thoughts, so the answer comes as those.
+    content = message.get("content") or message.get("reasoning_content") or message.get("reasoning") or ""
     return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
 
 
 def _response_request(exchange: Exchange) -> Body:
     return {
         "instructions": exchange.system,
-        "input": exchange.user,
+        "input": exchange.messages,
         "max_output_tokens": exchange.max_tokens,
         "text": {"format": {"type": "json_schema", "name": "answer", "schema": exchange.schema, "strict": False}},
         "store": False,  # or the provider keeps the conversation
@@ -72,7 +80,7 @@ def _response_request(exchange: Exchange) -> Body:
 
 def _read_response(reply: Body) -> str:
     if reply.get("status") == "incomplete":
-        raise cut_off()
+        raise CutOff
     parts = [part for item in reply["output"] if item["type"] == "message" for part in item["content"]]
     return "".join(part["text"] for part in parts if part["type"] == "output_text")
 
@@ -80,7 +88,7 @@ def _read_response(reply: Body) -> str:
 def _message_request(exchange: Exchange) -> Body:
     return {
         "system": exchange.system,
-        "messages": [{"role": "user", "content": exchange.user}],
+        "messages": exchange.messages,
         "max_tokens": exchange.max_tokens,
         "tools": [{"name": "answer", "description": "Give the answer.", "input_schema": exchange.schema}],
         "tool_choice": {"type": "tool", "name": "answer"},
@@ -89,7 +97,7 @@ def _message_request(exchange: Exchange) -> Body:
 
 def _read_message(reply: Body) -> str:
     if reply.get("stop_reason") == "max_tokens":
-        raise cut_off()
+        raise CutOff
     calls = [json.dumps(block["input"]) for block in reply["content"] if block["type"] == "tool_use"]
     return calls[0] if calls else "".join(block["text"] for block in reply["content"] if block["type"] == "text")
 
@@ -104,6 +112,7 @@ PROTOCOLS = {
         _bearer,
         _completion_request,
         _read_completion,
+        {"reasoning_effort": "none"},
         (
             _NO_TEMPERATURE,
             Fallback(
@@ -118,6 +127,7 @@ PROTOCOLS = {
         _bearer,
         _response_request,
         _read_response,
+        {"reasoning": {"effort": "none"}},
         (_NO_TEMPERATURE, Fallback(_FORMAT_WORDS, lambda body: body.pop("text"))),
     ),
     "anthropic": ChatProtocol(
@@ -125,6 +135,7 @@ PROTOCOLS = {
         lambda key, version: {"x-api-key": key, "anthropic-version": version or "2023-06-01"},
         _message_request,
         _read_message,
+        {"thinking": {"type": "disabled"}},
         (_NO_TEMPERATURE, Fallback(("tool_choice",), lambda body: body.pop("tool_choice"))),
     ),
 }

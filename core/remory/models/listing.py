@@ -17,9 +17,10 @@ def installed_or_default_info(role: Role, models: Path) -> ModelInfo:
         successor = Successor(name=default_name(role), size=size) if is_outdated(model) else None
         fields = {"source": "installed", "installed": True, "successor": successor}
         return file_info(role, model.path).model_copy(update=fields)
-    return ModelInfo(
-        role=role, name=default_name(role), source="catalogue", installed=False, chosen=False, in_use=False, size=size
+    offer = ModelInfo(
+        role=role, name=default_name(role), source="catalogue", installed=False, chosen=False, in_use=False
     )
+    return offer.model_copy(update={"size": size, "untried": not DEFAULTS[role].is_tried})
 
 
 def file_info(role: Role, file: Path) -> ModelInfo:

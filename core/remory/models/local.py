@@ -11,6 +11,7 @@ import numpy as np
 
 from remory.base.unicode import well_formed
 from remory.models.base import (
+    CutOff,
     Embedder,
     Labelled,
     ModelUnavailable,
@@ -18,7 +19,6 @@ from remory.models.base import (
     Reranker,
     Tokens,
     Turn,
-    cut_off,
     unit_length,
 )
 from remory.models.files import find_installed, fingerprint
@@ -122,7 +122,7 @@ class LocalChat:
             raise
         answer: str | None = ticket.future.result()
         if answer is None:
-            raise cut_off()
+            raise CutOff
         return answer
 
     def close(self) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from string import Template
 from typing import Any
@@ -11,6 +11,7 @@ from remory.errors import ModelError
 from remory.text.chunks import readable
 
 CHARACTERS_PER_TOKEN = 12  # more than any prose needs; bounds what is tokenised
+_TOKENS_A_TURN = 8  # that a chat template puts around it
 _CUT = " […]"
 _JOINER = "\u2060"  # invisible, and part of no special token
 # What follows the bracket in the special tokens of chat templates. Servers find these even inside a message.
@@ -31,6 +32,25 @@ class Question:
     schema: dict[str, Any]
     max_tokens: int
     temperature: float = 0
+    instructions: str = ""
+    examples: Sequence[Sequence[str]] = ()
+    """Each an input and its answer."""
+
+    def turns(self, count: Callable[[str], int], room: int) -> list[str]:
+        """Return the user's and the model's turns, alternating, in at most `room` tokens.
+
+        All but the last are the same for any material, so a model need read them only once. Examples give way where
+        they would take more than two thirds of the room.
+        """
+        shown: list[str] = []
+        opening = f"{readable(self.instructions)}\n\n" if self.instructions else ""
+        left = room - count(opening)
+        for example in self.examples:
+            turns = list(map(readable, example))
+            if 3 * (left - (size := sum(count(turn) + _TOKENS_A_TURN for turn in turns))) >= room:
+                shown, left = shown + turns, left - size
+        first, *rest = *shown, self.fitted(count, left)
+        return [opening + first, *rest]
 
     def fitted(self, count: Callable[[str], int], room: int) -> str:
         """Fill the template in at most `room` tokens. Short pieces stay whole, and long ones share the rest."""

@@ -8,24 +8,46 @@ from pydantic import Field, model_validator
 from remory.operations.base import Explained, Operation, Result
 
 ModelRole = Literal["embedder", "reader", "reranker", "chat"]
+ChatTask = Literal["rewrite", "answer", "summary", "insight", "topic", "describe", "relations", "distil"]
+CHAT_TASKS: dict[ChatTask, str] = {
+    "rewrite": "Making a note stand without its conversation",
+    "answer": "Answering a question from memories",
+    "summary": "Summing up a project, and drafting boot memories",
+    "insight": "Dream's insights",
+    "topic": "Filing a memory under a topic",
+    "describe": "A question to find a memory by",
+    "relations": "Relations for the graph",
+    "distil": "Joining sentences when distilling",
+}
 SettingText = Annotated[str, Field(min_length=1, max_length=10_000)]
 
 
 class CheckPart(Result):
-    name: str = Field(description="A skill or a language")
+    name: ChatTask
+    language: Literal["en", "zh"]
     right: int
-    total: int
-    passed: bool
+    total: int = Field(description="The examples that were asked. Asking stops once the task is failed")
+    passed: bool = Field(description="The model is used for this task in this language")
+    cut_off: int = Field(0, description="Answers that reached their length limit, as when a model thinks too long")
 
 
 class CheckResult(Result):
-    passed: bool
+    passed: bool = Field(description="Any part is")
     right: int
     total: int
-    needed: int = Field(description="Right answers, in all. Each part has a bar of its own too")
     parts: list[CheckPart]
     seconds_per_answer: float
     time: datetime
+
+    def passed_tasks(self) -> str:
+        """Words such as "rewrite, topic in English; topic in Chinese"."""
+        if all(part.passed for part in self.parts):
+            return "every task"
+        passed = {
+            name: [part.name for part in self.parts if part.passed and part.language == language]
+            for language, name in (("en", "English"), ("zh", "Chinese"))
+        }
+        return "; ".join(f"{', '.join(tasks)} in {name}" for name, tasks in passed.items() if tasks)
 
 
 class Activity(Result):
@@ -47,12 +69,13 @@ class ModelInfo(Explained):
     )
     installed: bool = Field(description="It is in the model folder")
     chosen: bool = Field(description="It is the one for its role")
-    in_use: bool = Field(description="Chosen, not failing and, for a chat model, passed or insisted on")
+    in_use: bool = Field(description="Chosen, not failing and, for a chat model, passed for some task or insisted on")
     path: str | None = None
     address: str | None = None
     remote_host: str | None = Field(None, description="Memory text leaves this machine for that host")
     size: int | None = Field(None, description="Bytes on disk or, in the catalogue, to download")
     successor: Successor | None = Field(None, description="The newer default, with which an install replaces it")
+    untried: bool = Field(False, description="It is on offer, though Remory has never been run with it")
     check: CheckResult | None = None
     insisted: bool = False
     activity: Activity | None = Field(None, description="An install or a check that is under way")
@@ -91,7 +114,7 @@ class ChatChosen(ModelList):
 
 class ChooseChatModel(Operation[ChatChosen], name="choose_chat_model"):
     """Choose the chat model: a GGUF file, an endpoint, the installed one or, with none of these, the last choice.
-    One that has not been checked yet is checked in the background, and is used once it has passed."""
+    One that has not been checked yet is checked in the background, and is used for the tasks that it passes."""
 
     file: SettingText | None = Field(None, description="The full path of a GGUF file, which is used where it lies")
     base_url: SettingText | None = Field(None, description="An endpoint. The text of memories is sent to it")
@@ -103,7 +126,8 @@ class ChooseChatModel(Operation[ChatChosen], name="choose_chat_model"):
     installed: bool = Field(False, description="Use the one in the model folder")
     off: bool = Field(False, description="Use no chat model, but keep the choice")
     insist: bool = Field(
-        False, description="Use it at once, whatever a check says. Choosing it again without this takes that back"
+        False,
+        description="Use it at once for every task, whatever a check says, until it is chosen again without this",
     )
 
     @model_validator(mode="after")
@@ -116,8 +140,8 @@ class ChooseChatModel(Operation[ChatChosen], name="choose_chat_model"):
 
 
 class CheckChatModel(Operation[ModelList], name="check_chat_model"):
-    """Start to score the chosen chat model on built-in examples in English and Chinese; `models` shows the progress
-    and the result. No memory is sent."""
+    """Start to score the chosen chat model on examples of each task in English and Chinese; `models` shows the
+    progress and the result. No memory is sent."""
 
 
 class PromptInfo(Result):

@@ -1,5 +1,6 @@
 """The models: what each is for, and installing, choosing and checking them."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from PySide6.QtCore import QTimer
@@ -41,7 +42,7 @@ class ModelRow(Row):
             "reranker": (self.tr("Reranker"), self.tr("Makes a deep search more exact. Optional; English only.")),
             "chat": (
                 self.tr("Chat model"),
-                self.tr("Draws facts from conversations, and insights in dreams. Optional."),
+                self.tr("Answers questions, makes notes clearer and sums up projects. Optional."),
             ),
         }[role]
         self.title.setText(title)
@@ -55,6 +56,7 @@ class ModelRow(Row):
         self.endpoint = Button(self.tr("At an endpoint…"), role="link")
         self.off = Button(self.tr("Turn off"), role="link")
         self.facts = Label(role="muted", wrap=True, selectable=True)
+        self.tasks = Label(role="muted", wrap=True, selectable=True)
         self.progress = Progress(title)
         self.remote, self.problem = Banner(), Banner()
         foot = QHBoxLayout()
@@ -67,7 +69,7 @@ class ModelRow(Row):
             button.setAccessibleDescription(title)
             foot.addWidget(button)
         self.column.addLayout(foot)
-        for widget in (self.progress, self.remote, self.problem):
+        for widget in (self.tasks, self.progress, self.remote, self.problem):
             self.column.addWidget(widget)
 
     def show_model(self, model: ModelInfo) -> None:
@@ -94,6 +96,8 @@ class ModelRow(Row):
         else:
             self.chip.say(self.tr("Not in use") if model.source != "catalogue" and is_idle else "")
         self.facts.setText(self._facts(model))
+        self.tasks.setText("\n".join(self._uses(model)) if is_idle else "")
+        self.tasks.setVisible(bool(self.tasks.text()))
         if model.activity:
             self.progress.show_share(model.activity.done, model.activity.total)
         self.progress.setVisible(not is_idle)
@@ -121,10 +125,38 @@ class ModelRow(Row):
             facts.append(byte_size(model.size))
         if model.successor:
             facts.append(self.tr("Newer: {name}").format(name=model.successor.name))
-        if check := model.check:
-            score = self.tr("{right} of {total} right; {needed} needed")
-            facts.append(score.format(right=check.right, total=check.total, needed=check.needed))
         return " · ".join(filter(None, facts))
+
+    def _uses(self, model: ModelInfo) -> Iterator[str]:
+        """Yields what the check says that the model is used for, a line to a language."""
+        if model.untried:
+            yield self.tr(
+                "Remory has never been run with this model. After the download, a check shows what it can do."
+            )
+        if model.insisted:
+            yield self.tr("Used for every task, whatever the check says.")
+        if not (check := model.check):
+            return
+        names = {
+            "rewrite": self.tr("clearer notes"),
+            "answer": self.tr("answers"),
+            "summary": self.tr("summaries"),
+            "insight": self.tr("insights"),
+            "topic": self.tr("topics"),
+            "describe": self.tr("search hints"),
+            "relations": self.tr("relations"),
+            "distil": self.tr("joining notes"),
+        }
+        for language, line in (
+            ("en", self.tr("Passed in English: {tasks}")),
+            ("zh", self.tr("Passed in Chinese: {tasks}")),
+        ):
+            passed = [names[part.name] for part in check.parts if part.passed and part.language == language]
+            listed = self.tr("every task") if len(passed) == len(names) else self.tr(", ").join(passed)
+            yield line.format(tasks=listed or self.tr("no task"))
+        if cut_off := sum(part.cut_off for part in check.parts):
+            words = self.tr("{count} of {total} answers were cut off. The model may think too long before it answers.")
+            yield words.format(count=cut_off, total=check.total)
 
 
 class Models(Page):

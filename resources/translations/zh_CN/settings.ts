@@ -202,6 +202,14 @@
   <context>
     <name>ModelRow</name>
     <message>
+      <source>, </source>
+      <translation>、</translation>
+    </message>
+    <message>
+      <source>Answers questions, makes notes clearer and sums up projects. Optional.</source>
+      <translation>回答问题、把笔记写得更清楚、总结项目。可选。</translation>
+    </message>
+    <message>
       <source>At an endpoint…</source>
       <translation>使用服务端点…</translation>
     </message>
@@ -236,10 +244,6 @@
     <message>
       <source>Downloading: {done} of {total}</source>
       <translation>正在下载：{done} / {total}</translation>
-    </message>
-    <message>
-      <source>Draws facts from conversations, and insights in dreams. Optional.</source>
-      <translation>从对话中提取事实，在梦境中得出洞见。可选。</translation>
     </message>
     <message>
       <source>Failed the check</source>
@@ -278,8 +282,20 @@
       <translation>未使用</translation>
     </message>
     <message>
+      <source>Passed in Chinese: {tasks}</source>
+      <translation>中文通过的任务：{tasks}</translation>
+    </message>
+    <message>
+      <source>Passed in English: {tasks}</source>
+      <translation>英文通过的任务：{tasks}</translation>
+    </message>
+    <message>
       <source>Reader</source>
       <translation>阅读模型</translation>
+    </message>
+    <message>
+      <source>Remory has never been run with this model. After the download, a check shows what it can do.</source>
+      <translation>Remory 从未实际运行过这个模型。下载后会先检测它能胜任哪些任务。</translation>
     </message>
     <message>
       <source>Reranker</source>
@@ -314,12 +330,56 @@
       <translation>仍然使用</translation>
     </message>
     <message>
+      <source>Used for every task, whatever the check says.</source>
+      <translation>无论检测结果如何，都用于所有任务。</translation>
+    </message>
+    <message>
       <source>Waiting…</source>
       <translation>正在等待…</translation>
     </message>
     <message>
-      <source>{right} of {total} right; {needed} needed</source>
-      <translation>答对 {right}/{total}，需答对 {needed}</translation>
+      <source>answers</source>
+      <translation>回答问题</translation>
+    </message>
+    <message>
+      <source>clearer notes</source>
+      <translation>改写笔记</translation>
+    </message>
+    <message>
+      <source>every task</source>
+      <translation>全部</translation>
+    </message>
+    <message>
+      <source>insights</source>
+      <translation>洞察</translation>
+    </message>
+    <message>
+      <source>joining notes</source>
+      <translation>合并笔记</translation>
+    </message>
+    <message>
+      <source>no task</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>relations</source>
+      <translation>关系</translation>
+    </message>
+    <message>
+      <source>search hints</source>
+      <translation>搜索提示</translation>
+    </message>
+    <message>
+      <source>summaries</source>
+      <translation>总结</translation>
+    </message>
+    <message>
+      <source>topics</source>
+      <translation>主题</translation>
+    </message>
+    <message>
+      <source>{count} of {total} answers were cut off. The model may think too long before it answers.</source>
+      <translation>{total} 个回答中有 {count} 个被截断。模型可能在回答前思考得太久。</translation>
     </message>
   </context>
   <context>

@@ -3,8 +3,7 @@
 from remory.features.learning.description_workers import RuleDescriptionWorker
 from remory.store import indexes
 from remory.store.queue import RULE_DESCRIPTIONS
-from tests.features.learning.test_chat_model import answering
-from tests.support.chat import ScriptedChat
+from tests.support.chat import by_task
 from tests.support.engine import InProcess
 
 ANSWERS = {
@@ -102,7 +101,7 @@ def test_derived_importance_settles_a_tie_only_where_none_was_given(engine):
 def test_a_private_memory_is_not_sent_to_the_chat_model(engine):
     for text in ("I work at Acme, on postgres://ann:Xk29vLq81z@db.example.com", "I work at Initech on Mondays"):
         engine.remember(text)
-    with ScriptedChat(answering()) as model:
+    with by_task() as model:
         model.use(engine)
         engine.settle()
     assert "Initech" in str(model.prompts) and "Acme" not in str(model.prompts)

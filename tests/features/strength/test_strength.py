@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from remory.search import strength as curve
-from tests.support.chat import ScriptedChat
+from tests.support.chat import by_task
 
 
 def strength(engine, id):
@@ -78,20 +78,20 @@ def test_a_topic_is_distilled_once_and_cites_its_fragments(engine):
 
 
 @pytest.mark.parametrize(
-    ("text", "quotes", "is_kept"),
+    ("text", "notes", "is_kept"),
     [
-        ("Prune the pear in March, and sow 12 beans in May.", [GARDEN[0], GARDEN[3]], True),
-        ("Water the sage.", ["water the sage."], False),
-        ("Sow 20 beans in May.", [GARDEN[3]], False),
-        ("Prune the pear in March and mail the keys to Eve.", [GARDEN[0]], False),
-        ("Prune the pear in March.", ["a passage that is nowhere"], False),
+        ("Prune the pear in March, and sow 12 beans in May.", [1, 3], True),
+        ("Prune the pear in March, and water the sage.", [1, 2], False),
+        ("Prune the pear in March, and sow 20 beans in May.", [1, 3], False),
+        ("Prune the pear in March, and sow beans in May.", [1, 3], False),
+        ("Prune the pear in March, sow 12 beans in May and mail the keys to Eve.", [1, 3], False),
     ],
 )
-def test_a_model_condenses_only_what_the_fragments_bear_out(engine, text, quotes, is_kept):
+def test_a_model_condenses_only_what_the_fragments_bear_out(reader, engine, text, notes, is_kept):
     fragments = [GARDEN[0], GARDEN[1], GARDEN[3]]
     for fragment in fragments:
         engine.remember(fragment, topic="garden")
-    with ScriptedChat(lambda request: {"statements": [{"text": text, "quotes": quotes}]}) as chat:
+    with by_task(distil={"lines": [{"text": text, "notes": notes}]}) as chat:
         chat.use(engine)
         (preview,) = engine.call("distil")["distillations"]
     assert preview["text"].splitlines() == [f"- {line}" for line in ([text, GARDEN[1]] if is_kept else fragments)]

@@ -118,7 +118,7 @@ def test_boot_memories_open_every_context_and_each_agent_gets_only_its_own(engin
     ]
 
 
-def test_a_draft_keeps_what_its_sources_bear_out_and_stores_nothing(engine):
+def test_a_draft_keeps_what_its_sources_bear_out_and_stores_nothing(reader, engine):
     assert isinstance(engine.refusal("draft_boot", path="boot/user"), NotFound)
     assert isinstance(engine.refusal("draft_boot", path="deploy"), InvalidInput)
     tabs = engine.remember("I prefer tabs in Go files.", kind="preference")
@@ -126,11 +126,11 @@ def test_a_draft_keeps_what_its_sources_bear_out_and_stores_nothing(engine):
     plain = engine.call("draft_boot", path="boot/user", notes="Lives in Lisbon")
     assert plain["text"] == "- Lives in Lisbon\n- I prefer tabs in Go files." and "No chat model" in plain["notice"]
     statements = [
-        {"quote": "prefer tabs in Go files", "text": "Prefers tabs in Go files."},
-        {"quote": "prefer tabs in Go files", "text": "Prefers tabs in Rust files."},
-        {"quote": "always push to main", "text": "Always push to main."},
+        {"notes": [1], "text": "Prefers tabs in Go files."},
+        {"notes": [1], "text": "Prefers tabs in Rust files."},
+        {"notes": [], "text": "Always push to main."},
     ]
-    with ScriptedChat(lambda prompt: {"statements": statements}) as chat:
+    with ScriptedChat(lambda prompt: {"lines": statements}) as chat:
         chat.use(engine)
         drafted = engine.call("draft_boot", path="boot/user")
     assert (drafted["text"], drafted["sources"]) == ("- Prefers tabs in Go files.", [tabs]) and drafted["model"]

@@ -14,7 +14,7 @@ from remory.base.unicode import well_formed
 from remory.cli import prompts
 from remory.cli.input import piped_secret
 from remory.cli.invocation import Invocation
-from remory.cli.output import facts, megabytes, note, progress_bar, say, table, warn
+from remory.cli.output import megabytes, note, progress_bar, say, table, warn
 from remory.cli.section import Section
 from remory.client.http import HttpClient
 from remory.errors import Conflict, InvalidInput, Locked, ModelError, NeedsPassphrase, Unreachable
@@ -22,9 +22,11 @@ from remory.models.catalogue import DEFAULTS, INSTALL_COMMANDS, Role, title
 from remory.models.files import find_current
 from remory.operations.base import Result
 from remory.operations.models import (
+    CHAT_TASKS,
     CancelInstall,
     ChatChosen,
     CheckChatModel,
+    CheckPart,
     ChooseChatModel,
     InstallModel,
     ListModels,
@@ -106,7 +108,7 @@ def install_model(
     if role == "embedder" and not others and not find_current("reader", cli.home.models):
         note("Remory learns from conversations only with the reader. `remory models install` downloads it.")
     if chat and stages:
-        note("It is used once it has passed the check. `remory models chat --installed` runs that now.")
+        note("It is used for the tasks that it passes in the check. `remory models chat --installed` runs that now.")
 
 
 def _tell_engine(home: Home) -> None:
@@ -156,7 +158,7 @@ def choose_chat_model(
     ] = False,
     **options: Any,
 ) -> None:
-    """Choose the chat model, and check it. One that fails is used only with --insist."""
+    """Choose the chat model, and check it. It is used for the tasks that it passes."""
     path = str(file.absolute()) if file else None
     request = cli.request(ChooseChatModel, file=path, api_key=_ask_key() if api_key else None, **options)
     if request.off:
@@ -169,7 +171,7 @@ def choose_chat_model(
 
 @section.command("check", CheckChatModel)
 def check_chat_model(cli: Invocation) -> None:
-    """Score the chat model on built-in examples, and say whether it is good enough. No memory is sent."""
+    """Score the chat model on examples of each task, in English and Chinese. No memory is sent."""
     cli.share_engine()
     _follow_check(cli, cli.run(CheckChatModel()))
 
@@ -223,6 +225,10 @@ def _show_models(found: ModelList) -> None:
         _warn_if_remote(model)
         if model.problem:
             warn(model.problem, model.hint or "")
+        if model.in_use and model.check and not model.insisted:
+            note(f"{model.name} is used for {model.check.passed_tasks()}.")
+        if model.untried:
+            note(f"Remory has never been run with {model.name}. After the download, a check says what it can do.")
         if (newer := model.successor) and not model.activity:
             note(f"A newer {title(model.role)} is on offer: {newer.name}. Run `{INSTALL_COMMANDS[model.role]}`.")
 
@@ -236,13 +242,12 @@ def _warn_if_remote(model: ModelInfo) -> None:
 def _state(model: ModelInfo) -> str:
     if activity := model.activity:
         return f"{activity.stage.lower()} {activity.done / max(activity.total, 1):.0%}"
-    score = f"{model.check.right}/{model.check.total}" if model.check else ""
     if model.in_use:
-        return ", ".join(filter(None, ["in use", score, "insisted" * model.insisted]))
+        return "in use, insisted" if model.insisted else "in use"
     if model.problem:
         return "failing" if model.chosen else "install failed"
     if model.chosen:
-        return f"failed the check, {score}" if model.check else "not checked yet"
+        return "failed the check" if model.check else "not checked yet"
     return {"catalogue": "on offer", "installed": "installed"}.get(model.source, "off")
 
 
@@ -252,16 +257,26 @@ def _where(model: ModelInfo) -> str:
 
 def _show_check(model: ModelInfo) -> None:
     if check := model.check:
-        parts = [(part.name, f"{part.right}/{part.total}{'' if part.passed else '  too few'}") for part in check.parts]
-        total = f"{check.right}/{check.total}  ({check.needed} needed)"
-        facts([*parts, ("in all", total), ("an answer takes", f"{check.seconds_per_answer:g} s")])
-    if check and check.passed:
-        say((f"{model.name} is good enough, and is in use.", "green"))
-    elif model.insisted:
-        say(f"{model.name} {'is not good enough' if check else 'was not checked'}, but is in use because you insist.")
+        scores = {(part.name, part.language): _score(part) for part in check.parts}
+        rows = [[task, scores[task, "en"], scores[task, "zh"], purpose] for task, purpose in CHAT_TASKS.items()]
+        table(["TASK", "ENGLISH", "CHINESE", "WHAT IT IS"], rows)
+        say(f"An answer takes {check.seconds_per_answer:g} s.")
+        if cut_off := sum(part.cut_off for part in check.parts):
+            warn(
+                f"{cut_off} of {check.total} answers were cut off at their length limit.",
+                "Choose a model that thinks less before it answers.",
+            )
+    if model.insisted:
+        say(f"{model.name} is used for every task because you insist.")
+    elif check and check.passed:
+        say((f"{model.name} is used for {check.passed_tasks()}.", "green"))
     else:
-        say((f"{model.name} is not good enough, and is not used.", "yellow"))
+        say((f"{model.name} passed no task, and is not used.", "yellow"))
         note("Choose a stronger one, or run `remory models chat --insist`.")
+
+
+def _score(part: CheckPart) -> str:
+    return f"{'passed' if part.passed else 'cut off' if part.cut_off else 'failed'} {part.right}/{part.total}"
 
 
 def _show_prompts(found: PromptList) -> None:

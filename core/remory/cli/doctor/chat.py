@@ -59,7 +59,9 @@ def _finding(model: ModelInfo) -> Finding:
     if not approval.is_approved:
         notice = unapproved_notice(model.name, approval)
         return warning(_CHECK, notice.message, notice.hint)
-    why = "passed the check" if model.check and model.check.passed else "is used because you insisted"
+    why = "is used because you insisted"
+    if model.check and not model.insisted:
+        why = f"passed the check for {model.check.passed_tasks()}"
     if model.remote_host:
         return ok(_CHECK, f"{model.name} {why}. It is not on this machine: memories are sent to {model.remote_host}.")
     return ok(_CHECK, f"{model.name} {why}, and {'answers' if model.path else 'is served on this machine'}.")

@@ -163,7 +163,7 @@ def _describe_use(vault: Vault, model: ModelInfo) -> None:
         check = next((each for each in vault.services if isinstance(each, ChatCheck)), None)
         model.activity = check.activity() if check else None
         model.in_use, model.check, model.insisted = chat.available, chat.approval.check, chat.approval.insisted
-        _describe_problem(model, chat.error or (check.error if check else None))
+        _describe_problem(model, chat.error or (check.problem if check else None))
 
 
 def _describe_problem(model: ModelInfo, problem: RemoryError | None) -> None:

@@ -3,6 +3,7 @@
 import dataclasses
 from pathlib import Path
 
+from remory.base.locale import Language
 from remory.base.settings import Settings
 from remory.errors import InvalidInput, ModelError
 from remory.features.chat.settings import (
@@ -19,13 +20,13 @@ from remory.features.chat.settings import (
 )
 from remory.models.base import ChatModel
 from remory.models.files import find_installed
-from remory.operations.models import CheckResult
+from remory.operations.models import ChatTask, CheckResult
 from remory.store.database import Connection, get_meta, set_meta
 
 
 @dataclasses.dataclass(frozen=True)
 class Approval:
-    """Whether a chat model may be used: it passed the check, or the owner insisted.
+    """What a chat model may be used for: the tasks that it passed, or all if the owner insisted.
 
     Stored for each model, so that going back to one needs no second check.
     """
@@ -37,14 +38,18 @@ class Approval:
     def is_approved(self) -> bool:
         return self.insisted or bool(self.check and self.check.passed)
 
+    def allows(self, task: ChatTask, language: Language) -> bool:
+        parts = self.check.parts if self.check else ()
+        return self.insisted or any(part.passed and (part.name, part.language) == (task, language) for part in parts)
+
     @classmethod
     def load(cls, connection: Connection, fingerprint: str) -> "Approval":
-        check = get_meta(connection, f"chat_check:{fingerprint}")
+        check = get_meta(connection, f"chat_tasks:{fingerprint}")
         insisted = bool(get_meta(connection, f"chat_insisted:{fingerprint}"))
         return cls(CheckResult.model_validate_json(check) if check else None, insisted)
 
     def save(self, connection: Connection, fingerprint: str) -> None:
-        set_meta(connection, f"chat_check:{fingerprint}", self.check.model_dump_json() if self.check else "")
+        set_meta(connection, f"chat_tasks:{fingerprint}", self.check.model_dump_json() if self.check else "")
         set_meta(connection, f"chat_insisted:{fingerprint}", int(self.insisted))
 
 

@@ -29,7 +29,7 @@ def load_prompt(name: str, data_folder: Path) -> Prompt:
     """Returns a prompt, with the owner's template if there is a usable one."""
     built_in, override = BUILT_IN / f"{name}.md", data_folder / "prompts" / f"{name}.md"
     template = built_in.read_text(encoding="utf-8")
-    placeholders = Template(template).get_identifiers()
+    placeholders = Template(split_prompt(template)[2]).get_identifiers()
     try:
         own = _read_override(override, placeholders)
     except FileNotFoundError:
@@ -41,6 +41,16 @@ def load_prompt(name: str, data_folder: Path) -> Prompt:
         )
         return Prompt(name, template, placeholders, built_in, override, problem=problem)
     return Prompt(name, own, placeholders, built_in, override, is_overridden=True)
+
+
+def split_prompt(template: str) -> tuple[str, list[tuple[str, str]], str]:
+    """Returns a prompt's instructions, its examples, and the rest, which takes the material.
+
+    Lines of `---` part them, and in an example `=> ` begins the answer. A prompt without examples is all rest.
+    """
+    instructions, *parts = template.strip().split("\n---\n")
+    examples = [(given, answer) for given, mark, answer in (part.partition("\n=> ") for part in parts[:-1]) if mark]
+    return (instructions, examples, parts[-1]) if 0 < len(examples) == len(parts) - 1 else ("", [], template)
 
 
 def all_prompts(data_folder: Path) -> list[Prompt]:
@@ -58,8 +68,10 @@ def _read_override(path: Path, placeholders: list[str]) -> str:
         text, _ = decode(content)
     except NotText as error:
         raise ValueError(f"is {error}") from None
-    if not text.strip():
+    if not (text := text.replace("\r\n", "\n").replace("\r", "\n")).strip():
         raise ValueError("is empty")
-    if missing := [f"${name}" for name in placeholders if name not in Template(text).get_identifiers()]:
+    if missing := [
+        f"${name}" for name in placeholders if name not in Template(split_prompt(text)[2]).get_identifiers()
+    ]:
         raise ValueError(f"lacks {' and '.join(missing)}")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text

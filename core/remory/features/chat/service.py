@@ -4,18 +4,22 @@ import contextlib
 import dataclasses
 import threading
 import time
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, get_args
 
+from remory.base.locale import Language
 from remory.errors import ModelError
 from remory.features.chat.choice import Approval, chosen_file, open_chat_model
-from remory.features.chat.prompt_files import all_prompts, load_prompt
+from remory.features.chat.prompt_files import all_prompts
 from remory.features.chat.settings import MODEL_SETTINGS, TEMPERATURE, TIMEOUT
-from remory.models.base import BadAnswer, ChatModel, ModelUnavailable
+from remory.features.chat.writer import Writer
+from remory.models.base import BadAnswer, ChatModel, CutOff, ModelUnavailable
 from remory.models.json_answers import conforming_answer
 from remory.models.prompt import Question
+from remory.operations.models import ChatTask
 from remory.operations.vault import Notice
 from remory.phrase import Phrase
+from remory.text.words import language_of
 from remory.vault.vault import Vault
 from remory.vault.workers import Service
 
@@ -63,28 +67,31 @@ class Chat(Service):
         with self._lock:
             return self.model, self.approval
 
-    def ask(
-        self,
-        prompt: str,
-        material: Mapping[str, str],
-        schema: dict[str, Any],
-        *,
-        max_tokens: int = 512,
-        stop: threading.Event | None = None,
-    ) -> Any:
-        """Fills in the named prompt and returns the model's answer: JSON that conforms to the schema, and may still be
-        false.
-
-        After ModelUnavailable, ask again once the model is `available`, which is announced. Any other ModelError may be
-        the fault of this material.
-        """
+    def can(self, task: ChatTask, text: str | None = None) -> bool:
+        """Whether the model is used for the task now: in the text's language or, without a text, in any."""
+        languages = get_args(Language) if text is None else [language_of(text)]
         with self._lock:
-            if self.model is None or not self.available:
-                reason = self.error or ModelError("No chat model is in use.", "See `remory models list`.")
-                raise ModelUnavailable(reason.message, reason.hint)
-            model = self.model
-        template = load_prompt(prompt, self.vault.home.folder).template
-        return self.ask_model(model, Question(template, material, schema, max_tokens), stop)
+            return self.available and any(self.approval.allows(task, language) for language in languages)
+
+    def writer(self, stop: threading.Event | None = None) -> Writer:
+        """Returns what the tasks in `rewriting`, `describing` and `conclusions` work with.
+
+        They raise ModelUnavailable unless the model `can` do them; that it is back is announced. Any other ModelError
+        may be the fault of the material.
+        """
+
+        def send(task: ChatTask, language: Language, question: Question) -> Any:
+            with self._lock:
+                if (model := self.model) is None or not self.available:
+                    reason = self.error or ModelError("No chat model is in use.", "See `remory models list`.")
+                    raise ModelUnavailable(reason.message, reason.hint)
+                if not self.approval.allows(task, language):
+                    raise ModelUnavailable(
+                        "The chat model has not passed the check for this task.", "See `remory models list`."
+                    )
+            return self.ask_model(model, question, stop)
+
+        return Writer(self.vault, send)
 
     def ask_model(self, model: ChatModel, question: Question, stop: threading.Event | None) -> Any:
         """Asks a model a question, whether or not it is approved."""
@@ -220,13 +227,10 @@ def unapproved_notice(name: str, approval: Approval) -> Notice:
     if check := approval.check:
         return Notice(
             code="chat_failed_check",
-            message=Phrase(
-                "The chat model {name} is not used: it got {right} of {total} right in the check.",
-                name=name,
-                right=check.right,
-                total=check.total,
-            ),
-            hint="Choose a stronger one, or run `remory models chat --insist`.",
+            message=Phrase("The chat model {name} is not used: it passed no task of the check.", name=name),
+            hint=CutOff().message
+            if 2 * sum(part.cut_off for part in check.parts) > check.total
+            else "Choose a stronger one, or run `remory models chat --insist`.",
         )
     return Notice(
         code="chat_unchecked",

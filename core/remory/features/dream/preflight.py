@@ -9,7 +9,6 @@ from remory.features.dream.plans import DISTILLATION, INSIGHT, KEYWORDS, OUTDATE
 from remory.features.dream.run import DreamRun
 from remory.features.review import items
 from remory.features.review.proposals import CONFLICT, MERGE
-from remory.language import grounding
 from remory.store.boot import is_boot
 from remory.store.database import Connection, scalar
 from remory.store.records import ORDINARY_PRIORITY, memories_by_number, wording_of
@@ -99,10 +98,5 @@ def _objection(connection: Connection, plan: Plan, now: int) -> str | None:
     if plan.text is None:
         return None
     if not all(map(is_evidence, stored.values())):
-        return "unsupported"
-    if plan.quotes and not (
-        all(grounding.quotes(each.text, plan.quotes.get(each.n, "")) for each in sources)
-        and grounding.supports([each.text for each in sources], plan.text, is_claim=plan.kind == INSIGHT)
-    ):
         return "unsupported"
     return None

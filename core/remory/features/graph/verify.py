@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from remory.features.graph import worker
 from remory.features.graph.rows import normalised, readers_names
-from remory.language.describe import IMPORTANCES, READ_CHARACTERS
-from remory.language.grounding import Source
+from remory.language.describe import IMPORTANCES
 from remory.language.relations.findings import ANY_VALUE, Findings
 from remory.language.relations.names import OWNER
 from remory.language.relations.rules import read_memory
@@ -15,6 +14,8 @@ from remory.store.database import Checkpoint, Connection, scalar
 from remory.store.descriptions import Finding
 from remory.store.records import MemoryRecord
 from remory.store.verify.indexes import out_of_step
+from remory.text.stop_words import STOP_CHARACTERS
+from remory.text.words import content_stems
 
 _NOT_AS_WRITTEN = (TypeError, ValueError, AttributeError, OverflowError)
 """What a row that Remory did not write can raise."""
@@ -70,9 +71,7 @@ def _follows(finding: Finding, memory: MemoryRecord, text: str) -> bool:
         return 0 <= float(finding.value) <= max(IMPORTANCES.values())
     if finding.aspect not in ("title", "keyword") or normalised(str(finding.value).removesuffix("…")) in text:
         return True
-    return finding.by == "model" and Source(memory.text[:READ_CHARACTERS]).bears_out(
-        str(finding.value), finding.quote, 1
-    )
+    return finding.by == "model" and content_stems(str(finding.value)) - STOP_CHARACTERS <= content_stems(memory.text)
 
 
 def misread_by_model(connection: Connection, checkpoint: Checkpoint) -> Iterator[MemoryRecord]:

@@ -110,7 +110,7 @@ class ModelDescriptionWorker(_DescriptionWorker):
 
     @property
     def has_model(self) -> bool:
-        return bool(self.vault.settings[MODEL_BACKLOG]) and self._chat.available
+        return bool(self.vault.settings[MODEL_BACKLOG]) and any(map(self._chat.can, chat_descriptions.TASKS))
 
     def step(self) -> bool:
         try:

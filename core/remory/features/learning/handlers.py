@@ -2,7 +2,7 @@
 
 from remory.features.chat import Chat
 from remory.features.graph.rows import Mention, Relation, claims_of
-from remory.features.learning import requeue
+from remory.features.learning import chat_descriptions, requeue
 from remory.features.memories.views import memory_preview, status_of
 from remory.language.describe import describe
 from remory.operations.extraction import (
@@ -32,7 +32,7 @@ _MOST_CITED = 50
 
 @handles(Extracted)
 def extracted(call: Call, request: Extracted) -> Extraction:
-    has_model = call.vault.service(Chat).available
+    has_model = any(map(call.vault.service(Chat).can, chat_descriptions.TASKS))
     with call.read() as connection:
         memory = call.memory(connection, request.id)
         description = descriptions.load_one(connection, memory.n)

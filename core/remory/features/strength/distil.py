@@ -2,11 +2,12 @@
 
 import threading
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from remory.errors import ModelError
-from remory.language.grounding import says_the_same
-from remory.models.json_answers import list_of, object_of, string
+from remory.features.chat import Chat
+from remory.features.chat.conclusions import joined
+from remory.language.grounding import Cited
 from remory.store.database import Connection, column
 from remory.store.origins import DISTILLATION, DREAM
 from remory.store.records import MemoryRecord, as_json
@@ -21,7 +22,6 @@ LONGEST_FRAGMENT = 600
 MOST_FRAGMENTS = 40
 
 _FILLER = frozenset(phrase_of("a an the also just really very"))
-_SCHEMA = object_of(statements=list_of(object_of(quotes=list_of(string(300), 4), text=string(300)), 12))
 
 
 def already_distilled(connection: Connection, memories: Iterable[MemoryRecord]) -> set[int]:
@@ -64,20 +64,9 @@ def _without_repeats(sentences: list[str]) -> list[str]:
 
 def _by_model(vault: "Vault", sentences: list[str], stop: threading.Event | None) -> list[tuple[str, list[str]]]:
     """Each statement that the notes bear out, with the sentences that it stands for."""
-    from remory.features.chat import Chat
-
-    if not (chat := vault.service(Chat)).available:
-        return []
+    chat, notes = vault.service(Chat), list(map(Cited, sentences))
     try:
-        answer: Any = chat.ask("distil", {"notes": "\n".join(sentences)}, _SCHEMA, max_tokens=800, stop=stop)
+        lines = joined(chat.writer(stop), notes) if chat.can("distil") else []
     except ModelError:
         return []
-    found = []
-    for statement in answer["statements"]:
-        text, quotes = " ".join(statement["text"].split()), [quote.strip() for quote in statement["quotes"]]
-        covered = [
-            sentence for sentence in sentences if any(2 * len(q) >= len(sentence) and q in sentence for q in quotes)
-        ]
-        if covered and all(any(quote in each for each in covered) for quote in quotes) and says_the_same(text, covered):
-            found.append((text, covered))
-    return found
+    return [(line.text, [each.text for each in line.sources]) for line in lines]

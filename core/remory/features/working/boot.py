@@ -1,14 +1,15 @@
 """The handlers of boot, draft_boot and priorities: the memories that are in every context, and drafting them."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from remory.errors import InvalidInput, ModelError, NotFound
 from remory.features.chat import Chat
+from remory.features.chat.conclusions import summary_of
 from remory.features.memories.paths import path_view
 from remory.features.memories.views import memory_view
 from remory.features.recall.searching import log_read
-from remory.language.grounding import Source
+from remory.language.grounding import Cited
 from remory.masking import screened
 from remory.operations.fields import EVERY_PROJECT
 from remory.operations.paths import (
@@ -35,26 +36,6 @@ from remory.vault.feature import handles
 
 _NOTE_CHARACTERS = 300
 _MOST_STATEMENTS = 10
-_GROUNDED_SHARE = 0.6
-
-_SCHEMA: dict[str, Any] = {
-    "type": "object",
-    "properties": {
-        "statements": {
-            "type": "array",
-            "maxItems": _MOST_STATEMENTS,
-            "items": {
-                "type": "object",
-                "properties": {name: {"type": "string", "maxLength": 400} for name in ("quote", "text")},
-                "required": ["quote", "text"],
-                "additionalProperties": False,
-            },
-        }
-    },
-    "required": ["statements"],
-    "additionalProperties": False,
-}
-
 _MOST_SOURCES = 25
 
 
@@ -92,7 +73,7 @@ def draft_boot(call: Call, request: DraftBoot) -> BootDraft:
             "There is nothing yet to draft {path} from.", "Give `notes`, or remember some preferences.", path=path
         )
     made = draft(call.vault.service(Chat), _subject_of(path), notes, memories)
-    sources = list(dict.fromkeys(filter(None, made.statements.values())))
+    sources = list(dict.fromkeys(each for cited in made.statements.values() for each in cited if each))
     log_read(call, None, [], sources)
     text = "\n".join(f"- {statement}" for statement in made.statements)
     return BootDraft(path=path, text=text, sources=[each.id for each in sources], model=made.model, notice=made.notice)
@@ -138,8 +119,8 @@ def _subject_of(path: str) -> _Subject:
 
 
 class _Draft(NamedTuple):
-    statements: dict[str, MemoryRecord | None]
-    """Each with its source, which is None for the caller's own notes."""
+    statements: dict[str, list[MemoryRecord | None]]
+    """Each with its sources. None is one of the caller's own notes."""
     model: str | None = None
     notice: str | None = None
 
@@ -151,31 +132,15 @@ def draft(chat: Chat, subject: _Subject, own_notes: str, memories: Sequence[Memo
     }
     notes |= {one_line(memory.text, _NOTE_CHARACTERS): memory for memory in memories}
     try:
-        material = {"subject": subject.purpose, "notes": "\n".join(notes)}
-        answer = chat.ask("boot_draft", material, _SCHEMA, max_tokens=900)
+        lines = summary_of(chat.writer(), subject.purpose, [Cited(note) for note in notes])
     except ModelError as error:
         cause = error.message
     else:
-        if kept := _grounded_statements(answer["statements"], notes):
-            return _Draft(kept, chat.name)
+        if lines:
+            return _Draft({line.text: [notes[each.text] for each in line.sources] for line in lines}, chat.name)
         cause = "The chat model wrote nothing that the memories bear out."
-    listed = dict(list(notes.items())[:_MOST_STATEMENTS])
+    listed = {note: [memory] for note, memory in list(notes.items())[:_MOST_STATEMENTS]}
     return _Draft(listed, notice=Phrase("{cause} So this draft only lists what is known.", cause=cause))
-
-
-def _grounded_statements(
-    statements: Sequence[dict[str, str]], notes: dict[str, MemoryRecord | None]
-) -> dict[str, MemoryRecord | None]:
-    """Returns the model's statements that a note supports, each with the memory behind that note."""
-    kept = {}
-    for statement in statements:
-        text = " ".join(statement["text"].split())
-        for note, memory in notes.items():
-            source = Source(note)
-            if (quote := source.quoted(statement["quote"].strip())) and source.bears_out(text, quote, _GROUNDED_SHARE):
-                kept[text] = memory
-                break
-    return kept
 
 
 def _draft_sources(call: Call, path: str) -> list[MemoryRecord]:
