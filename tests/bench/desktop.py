@@ -136,7 +136,8 @@ def drive(home, corpus, export, options):
     window.reveal()
     session.start()
     try:
-        page = until(lambda: window.workspace).memories
+        until(lambda: window.workspace).go("memories")
+        page = window.workspace.memories
         until(lambda: page.browser.model.total >= options.size and page.browser.detail.memory, 600)
         loads = []
         page.browser.model.loaded.connect(lambda _: loads.append(page.browser.model.offset))

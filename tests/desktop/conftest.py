@@ -37,6 +37,7 @@ def session(qapp, home):
 @pytest.fixture
 def unstarted_window(qtbot, theme, session, home):
     window = MainWindow(session, home)
+    window.last_place = "memories"  # where most tests work
     qtbot.addWidget(window)
     window.reveal()
     return window

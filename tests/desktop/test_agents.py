@@ -1,8 +1,8 @@
 import json
 from pathlib import Path
 
-from remory_desktop.agents.dialogs import ChangeDialog, LimitDialog, TokenDialog
-from tests.desktop.driving import choose_path, click, listed, pick, shown_dialog, type_in, until
+from remory_desktop.agents.dialogs import AccessDialog, ChangeDialog, TokenDialog
+from tests.desktop.driving import choose_path, click, listed, pick, settle, shown_dialog, type_in, until
 from tests.support.served import Api
 
 
@@ -17,21 +17,29 @@ def test_a_client_is_previewed_connected_limited_mended_and_disconnected(quick_w
     quick_window.commands.go("agents")
     row = until(lambda: quick_window.workspace.agents.connections.client_rows.get("cursor"))
 
-    click(row.preview)
+    engine.remember("The till is blue", scope="project:shop")
+    engine.remember("I am left-handed", scope="global")
+
+    click(row.start)
+    asking = shown_dialog(quick_window, AccessDialog)
+    click(asking.personal)
+    click(asking.preview)
     dialog = shown_dialog(quick_window, ChangeDialog)
     assert '"remory"' in until(lambda: dialog.change.text) and settings.read_text() == theirs
     click(dialog.confirm)
     until(lambda: row.chip.text() == "Connected")
-    assert row.note.text() == "Restart Cursor." and "remory" in json.loads(settings.read_text())["mcpServers"]
+    assert row.note.text() == "Reads and writes: all projects\nRestart Cursor."
+    assert "remory" in json.loads(settings.read_text())["mcpServers"]
+    assert engine.agent("cursor").listed() == ["The till is blue"]
 
     click(row.limit)
-    dialog = shown_dialog(quick_window, LimitDialog)
-    for control in (dialog.may_write, dialog.some, dialog.confirm):
+    dialog = shown_dialog(quick_window, AccessDialog)
+    for control in (dialog.read_only, dialog.some, dialog.confirm):
         click(control)
     assert "at least one" in dialog.problem.message.text()
-    click(dialog.scopes["global"])
+    click(until(lambda: dialog.projects.get("project:shop")))
     click(dialog.confirm)
-    until(lambda: row.note.text() == "Only reads global")
+    until(lambda: row.note.text() == "Only reads: shop")
     assert engine.agent("cursor").refusal("remember", text="Not allowed").code == "forbidden"
 
     engine.call("revoke_agent", name="cursor")
@@ -83,7 +91,7 @@ def test_what_an_agent_read_can_be_marked_wrong_and_what_it_wrote_undone(quick_w
 
     quick_window.commands.go("agents", "muted")
     (row,) = until(lambda: page.muted.rows).values()
-    assert (row.title.text(), row.note.text()) == ("project:shop", text)
+    assert (row.title.text(), row.note.text()) == ("shop", text)
     click(row.line.itemAt(1).widget())
     until(lambda: not page.muted.rows)
     assert text in agent.call("context")["text"]
@@ -133,10 +141,11 @@ def test_a_box_lets_a_client_read_without_asking(quick_window):
     settings.parent.mkdir()
     quick_window.commands.go("agents")
     row = until(lambda: quick_window.workspace.agents.connections.client_rows.get("claude-code"))
-    row.allow_reading.click()
-    assert not settings.exists()
-    click(row.start)
-    until(lambda: row.works)
-    assert "mcp__remory__recall" in settings.read_text() and row.allow_reading.isChecked()
-    row.allow_reading.click()
-    until(lambda: "mcp__remory__recall" not in settings.read_text())
+    for button, is_allowed in ((row.start, True), (row.limit, False)):
+        click(button)
+        dialog = shown_dialog(quick_window, AccessDialog)
+        click(dialog.unasked)
+        click(dialog.confirm)
+        until(lambda: not quick_window.findChild(AccessDialog))
+        settle(quick_window)
+        assert ("mcp__remory__recall" in settings.read_text()) == is_allowed

@@ -48,13 +48,16 @@ def test_every_page_is_filled_in_the_owners_language_with_no_model(qtbot, theme,
             assert window.windowTitle() == "Remory 演示" and session.snapshot.status.embedder is None
             memories = run(ListMemories(limit=1000)).memories
             assert len(memories) > 40 and not any(memory.text.isascii() for memory in memories)
-            assert run(History(id=memories[0].id)).total > 1 and run(Graph(id=memories[0].id)).edges
+            latest = run(ListMemories(kind="decision")).memories[0]
+            assert run(History(id=latest.id)).total > 1 and run(Graph(id=latest.id)).edges
             assert any(question.dream is None for question in run(Review(kind="conflict")).items)
             assert {"conflict", "insight", "keywords"} <= {each.kind for each in run(Diary()).proposals}
             assert run(Insights()).total == 2 and run(ListMemories(status="archived")).total and run(Mutes()).mutes
             assert (
                 len(run(Agents()).agents) == len({each.actor for each in run(RecallLog(only_agents=True)).reads}) == 3
             )
+            click(window.conversation.send)
+            assert workspace.current == "home" and "模型" in window.note.text()
             workspace.go("graph")
             until(lambda: len(workspace.graph.picture.nodes) > 10)
             assert not any(login.switch.isEnabled() for login in workspace.findChildren(StartAtLogin))
@@ -112,6 +115,7 @@ def test_the_command_runs_beside_a_real_remory_and_leaves_nothing(with_models, s
         endpoint = wait_for(published, "the demo's engine")
         demo = Api(endpoint["url"], endpoint["token"])
         wait_for(lambda: demo.call("mutes")["mutes"], "the end of the story", 120)
+        wait_for(lambda: any("heard_in" in each for each in demo.call("learned")["lessons"]), "a note from a turn")
         assert demo.call("status")["embedder"] and demo.call("insights")["total"] == 2
         assert {each["kind"] for each in demo.call("diary")["proposals"]} == {
             "merge",

@@ -7,6 +7,7 @@ import pytest
 
 from remory.base.home import Home
 from remory.errors import StorageError
+from remory_desktop.agents.dialogs import AccessDialog
 from remory_desktop.autostart import Xdg, autostart
 from remory_desktop.first_run.guide import opens_by_itself
 from remory_desktop.vault.restore_dialog import RestoreDialog
@@ -45,10 +46,11 @@ def test_the_guide_is_only_on_offer_with_a_passphrase_set_and_sets_everything_up
     click(guide.key.saved)
     until(lambda: engine.call("recovery_key")["saved"])
     go_on()
-    assert list(until(lambda: guide.models.rows)) == ["embedder", "reader", "reranker", "chat"]
+    assert list(until(lambda: guide.models.rows)) == ["embedder", "reader", "chat"]
     go_on()
     row = until(lambda: guide.connections.client_rows.get("codex"))
     click(row.start)
+    click(shown_dialog(window, AccessDialog).confirm)
     until(lambda: "/hooks" in row.note.text())
     go_on()
     click(until(lambda: guide.sources.rows.get("codex")).switch)
@@ -89,6 +91,8 @@ def test_a_new_computer_starts_from_a_backup(request, tmp_path, monkeypatch):
     until(lambda: dialog.confirm.isHidden() and window.workspace)
     click(dialog.cancel)
     click(window.guide.skip)
+    assert window.workspace.current == "home"
+    window.commands.go("memories")
     until(lambda: listed(window.workspace.memories) == ["From the old computer"])
 
 

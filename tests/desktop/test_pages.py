@@ -68,13 +68,14 @@ def test_a_lazy_list_loads_as_it_is_scrolled_and_keeps_its_place(qtbot):
     assert view.current.key == "120"
 
 
-def test_the_window_fits_its_screen_and_the_groups_of_settings_do_not_overlap(quick_window):
-    room = quick_window.screen().availableSize()
-    assert quick_window.size().boundedTo(room) == quick_window.size()
-    quick_window.commands.go("settings")
-    groups = quick_window.workspace.settings.groups
-    first, second = (groups.visualItemRect(groups.item(row)) for row in (0, 1))
-    assert second.top() - first.top() >= groups.sizeHintForRow(0)
+def test_the_window_fits_its_screen_and_ctrl_f_stays_on_a_page_that_can_be_searched(quick_window):
+    room, workspace = quick_window.screen().availableSize(), quick_window.workspace
+    assert quick_window.size().boundedTo(room) == quick_window.size() and quick_window.minimumWidth() <= 640
+    for start, end in (("graph", "graph"), ("settings", "settings"), ("home", "memories")):
+        quick_window.commands.go(start)
+        workspace.entries[start].setFocus()
+        press(Qt.Key.Key_F, Qt.KeyboardModifier.ControlModifier)
+        assert workspace.current == end and quick_window.focusWidget() is workspace.pages[end].search
 
 
 def test_an_edit_and_the_open_page_outlive_a_crash_but_the_edit_not_a_lock(quick_window, engine, session):

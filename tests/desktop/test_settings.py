@@ -1,18 +1,24 @@
+import re
+
 import pytest
+from PySide6.QtCore import Qt
 
 from remory.engine.features import FEATURES
 from remory.models import files
 from remory.models.files import BASE_FOLDER
 from remory_desktop.settings.endpoint_dialog import EndpointDialog
+from remory_desktop.settings.names import EVERYDAY
 from remory_desktop.vault.key_dialogs import PassphraseDialog, RotateDialog
 from remory_desktop.vault.recovery_dialog import RecoveryDialog
 from remory_desktop.vault.restore_dialog import RestoreDialog
+from remory_desktop.widgets.theme import Colours, current_theme, load_theme, set_theme
 from tests.desktop.driving import (
     choose_path,
     click,
     faults_of,
     listed,
     pick,
+    press,
     settle,
     shown_dialog,
     text_in_any_widget,
@@ -30,22 +36,43 @@ def page(quick_window):
 
 def row_of(page, key):
     page.show_subject(key)
-    return until(lambda: page.rows.get(key) if all(key in each for each in page.rows) else None)
+    return until(lambda: page.found.rows.get(key) if all(key in each for each in page.found.rows) else None)
 
 
-def test_every_setting_is_in_one_group_and_can_be_searched_for(page, quick_window):
-    seen = []
+def test_a_dozen_choices_are_in_plain_words_and_the_rest_under_advanced_and_all_can_be_searched_for(page, quick_window):
+    until(lambda: page.everyday.rows.keys() == EVERYDAY.keys())
+    seen = [*page.everyday.rows]
+    assert {"shortcut", "lock_with_screen"} <= set(seen) and len(seen) <= 12
+    page.show_subject("downloads")
+    until(lambda: page.downloads.rows)
+    shown = text_in_any_widget(page.everyday) + text_in_any_widget(page.downloads)
+    assert not re.search(r"BM25|cron|scope|token|granite|Qwen|GGUF|\w_\w", shown) and faults_of(page) == []
+    page.show_subject("advanced")
     for number in range(page.groups.count()):
-        page.groups.setCurrentRow(number)
-        until(lambda: not page.filling.isActive())
+        page.groups.setCurrentIndex(number)
+        until(lambda: not page.advanced.filling.isActive())
         settle(quick_window)
-        seen += page.rows
+        seen += page.advanced.rows
         assert faults_of(page) == [] and "`remory" not in text_in_any_widget(page)
     assert sorted(seen) == sorted(FEATURES.settings)
     page.search.setText("HOOK gives timeout")
-    until(lambda: list(page.rows) == ["recall.safety.timeout_ms"])
+    until(lambda: list(page.found.rows) == ["recall.safety.timeout_ms"])
     page.search.setText("no such thing")
     until(page.nothing.isVisible)
+
+
+def test_the_theme_is_found_applied_at_once_and_kept(page, qapp, home):
+    page.show_subject("dark")
+    assert page.computer.isVisible() and page.nothing.isHidden()
+    pick(page.computer.theme, "dark")
+    try:
+        until(lambda: Colours.current().base.lightnessF() < 0.5 and Colours.current().base.name() in qapp.styleSheet())
+        settle(page)
+        set_theme("light")
+        load_theme(home)
+        assert current_theme() == "dark"
+    finally:
+        set_theme("system")
 
 
 def test_each_type_is_applied_at_once_refused_clearly_and_reset(page, engine):
@@ -76,6 +103,11 @@ def test_each_type_is_applied_at_once_refused_clearly_and_reset(page, engine):
     until(row.problem.isVisible)
     assert row.editor.text() == "whenever" and stored("backup.cron") == "0 22 * * *"
 
+    row = row_of(page, "shortcut")
+    click(row.editor)
+    press(Qt.Key.Key_M, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
+    until(lambda: stored("shortcut") == row.editor.text() == "Ctrl+Alt+M")
+
     click(row_of(page, "backup.enabled").editor)
     until(lambda: stored("backup.enabled") is False)
 
@@ -103,8 +135,9 @@ def test_the_former_default_embedder_is_offered_its_successor(page, quick_window
 
 def test_a_model_is_installed_from_a_file_and_a_wrong_file_is_explained(page, quick_window, models, home):
     click(quick_window.workspace.notices.banners["no_embedder"].button)
+    assert "MB" in until(lambda: page.downloads.rows.get("embedder")).install.text()
+    page.show_subject("models")
     row = until(lambda: page.models.rows.get("embedder"))
-    assert "MB" in row.install.text()
     (wrong := home.folder.parent / "wrong.gguf").write_text("not a model")
     click(row.file)
     choose_path(quick_window, wrong)

@@ -78,6 +78,7 @@ class BriefLine(Result):
     text: str
     id: str | None = Field(None, description="The memory that it shows")
     setting: str | None = Field(None, description="The setting that it shows")
+    disputed: bool = False
 
 
 class BriefText(Result):

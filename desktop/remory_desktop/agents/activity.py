@@ -6,6 +6,7 @@ from remory.operations.agents import Agent, Agents
 from remory.operations.history import Changes, RecentBatch, Undo
 from remory.operations.muting import Mute, Muted, MutedMemories, Mutes
 from remory.operations.recall import LoggedRead, LoggedResult, RecallLog
+from remory_desktop.memories.scope_names import scope_name
 from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.cards import Card, ScrollArea, clear_layout
 from remory_desktop.widgets.controls import Button, ComboBox, Label, set_tip
@@ -120,7 +121,7 @@ class Activity(Page):
             self._show_write(chosen)
 
     def _show_read(self, read: LoggedRead) -> None:
-        self._add_caption(read, read.scope or self.tr("Outside any project"))
+        self._add_caption(read, scope_name(read.scope) if read.scope else self.tr("Outside any project"))
         if not read.results:
             self._detail.column.addWidget(Label(self.tr("Nothing was found for it."), wrap=True))
         for result in read.results:

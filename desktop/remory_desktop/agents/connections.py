@@ -1,14 +1,14 @@
 """The clients on this computer and every other agent, each with what can be done about it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox
 
-from remory.operations.agents import Agent, Agents, RevokeAgent
+from remory.operations.agents import Agent, Agents, RevokeAgent, Sight
 from remory.operations.clients import ClientChanged, Clients, Connect, Connection, Disconnect
 from remory.operations.history import Undo
-from remory_desktop.agents.dialogs import ChangeDialog, LimitDialog, TokenDialog
+from remory_desktop.agents.dialogs import AccessDialog, ChangeDialog, TokenDialog
 from remory_desktop.demo.sandbox import is_demo
 from remory_desktop.error_text import localised
+from remory_desktop.memories.scope_names import scope_name
 from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.cards import Card, Heading, Row
 from remory_desktop.widgets.controls import Button, Label
@@ -20,16 +20,8 @@ _POLL_MS = 10_000
 class AgentRow(Row):
     def __init__(self) -> None:
         super().__init__()
-        self.works = False
-        self.limit = Button(self.tr("Limit…"))
-        self.end = Button()
-        self.preview = Button(self.tr("See the change…"), role="link")
-        self.start = Button(role="primary")
-        self.allow_reading = QCheckBox(self.tr("Reads without asking"))
-        self.allow_reading.setToolTip(self.tr("Lets it search and read your memory without asking you each time."))
-        self.allow_reading.hide()
-        self.line.addWidget(self.allow_reading)
-        for button in (self.limit, self.end, self.preview, self.start):
+        self.limit, self.end, self.start = Button(self.tr("Access…")), Button(), Button(role="primary")
+        for button in (self.limit, self.end, self.start):
             self.line.addWidget(button)
 
     def show_client(self, client: Connection, agent: Agent | None, next_steps: str) -> None:
@@ -41,16 +33,12 @@ class AgentRow(Row):
             self.chip.say(self.tr("Connected"), "warning" if problems else "good")
         else:
             self.chip.say("")
-        state = next_steps or self._rights(agent) if client.connected else self.tr("Found on this computer")
-        self._show(client.title, "\n".join(problems) or state)
-        self.start.set_label(self.tr("Mend") if is_broken else self.tr("Connect"))
+        state = [self._rights(agent), *(problems or [next_steps])] if client.connected else problems
+        self._show(client.title, "\n".join(filter(None, state)) or self.tr("Found on this computer"))
+        self.start.set_label(self.tr("Mend") if is_broken else self.tr("Connect…"))
         self.end.set_label(self.tr("Disconnect…"))
         works = client.connected and not is_broken
-        self.allow_reading.setVisible(client.allows_reading is not None)
-        if works or client.allows_reading:  # until then the box holds the choice for connecting
-            self.allow_reading.setChecked(bool(client.allows_reading))
-        self.works = works
-        self.offer({self.start: not works, self.preview: not works, self.limit: works, self.end: client.connected})
+        self.offer({self.start: not works, self.limit: works, self.end: client.connected})
 
     def show_agent(self, agent: Agent) -> None:
         self.chip.say(self.tr("Revoked") if agent.revoked else "")
@@ -58,18 +46,20 @@ class AgentRow(Row):
         self.start.setProperty("role", "")
         self.start.set_label(self.tr("New token…"))
         self.end.set_label(self.tr("Revoke"))
-        self.offer({self.start: True, self.preview: False, self.limit: not agent.revoked, self.end: not agent.revoked})
+        self.offer({self.start: True, self.limit: not agent.revoked, self.end: not agent.revoked})
 
     def _show(self, title: str, note: str) -> None:
         self.title.setText(title)
         self.set_note(note)
-        for button in (self.allow_reading, self.limit, self.end, self.preview, self.start):
+        for button in (self.limit, self.end, self.start):
             button.setAccessibleDescription(title)
 
     def _rights(self, agent: Agent | None) -> str:
-        scopes = ", ".join(agent.scopes) if agent and agent.scopes else self.tr("every scope")
-        may = self.tr("Only reads {scopes}") if agent and agent.read_only else self.tr("Reads and writes {scopes}")
-        return may.format(scopes=scopes)
+        sight = Sight.of(agent.scopes if agent else [])
+        seen = [self.tr("all projects")] if sight.projects is None else list(map(scope_name, sight.projects))
+        seen += [self.tr("personal notes")] if sight.personal else []
+        may = self.tr("Only reads: {places}") if agent and agent.read_only else self.tr("Reads and writes: {places}")
+        return may.format(places=", ".join(seen) or self.tr("its own notes"))
 
 
 class Connections(Page):
@@ -78,6 +68,7 @@ class Connections(Page):
         self._only_clients = only_clients
         self._is_demo = is_demo(self.session.home)
         self._agents: dict[str, Agent] = {}
+        self._present: dict[str, Connection] = {}
         self._next_steps: dict[str, str] = {}
         self.client_rows: dict[str, AgentRow] = {}
         self.agent_rows: dict[str, AgentRow] = {}
@@ -100,7 +91,7 @@ class Connections(Page):
 
     def _show(self, clients: list[Connection], agents: list[Agent]) -> None:
         self._agents = {agent.name: agent for agent in agents}
-        present = {
+        self._present = present = {
             client.client: client for client in clients if client.connected or (client.found and not self._is_demo)
         }
         self._clients.keep_rows(self.client_rows, present, lambda name: self._client_row(present[name]))
@@ -128,16 +119,10 @@ class Connections(Page):
 
     def _client_row(self, client: Connection) -> AgentRow:
         row, name = AgentRow(), client.client
-
-        def request() -> Connect:
-            return Connect(client=name, allow_reading=row.allow_reading.isChecked())
-
-        row.start.clicked.connect(lambda: self.write(request(), self._connected))
-        row.allow_reading.clicked.connect(lambda: self.write(request(), self._connected) if row.works else None)
-        row.preview.clicked.connect(lambda: self._preview(request(), client.title))
-        row.end.clicked.connect(lambda: self._preview(Disconnect(client=name), client.title))
-        row.limit.clicked.connect(lambda: self._limit(name, client.title))
-        for button in (row.allow_reading, row.start, row.preview, row.end):
+        row.start.clicked.connect(lambda: self._start(name))
+        row.end.clicked.connect(lambda: self._disconnect(client))
+        row.limit.clicked.connect(lambda: self._ask_access(name, self._present[name]))
+        for button in (row.start, row.end):
             button.setEnabled(not self._is_demo)
         return row
 
@@ -145,11 +130,17 @@ class Connections(Page):
         row = AgentRow()
         row.start.clicked.connect(lambda: TokenDialog(self.session, name, [], self).open())
         row.end.clicked.connect(lambda: self.write(RevokeAgent(name=name), lambda done: self._revoked(done.batch)))
-        row.limit.clicked.connect(lambda: self._limit(name, name))
+        row.limit.clicked.connect(lambda: self._ask_access(name, None))
         return row
 
-    def _preview(self, request: Connect | Disconnect, title: str) -> None:
-        dialog = ChangeDialog(self.session, request, title, self)
+    def _start(self, name: str) -> None:
+        if self._present[name].connected:  # mending keeps its limits
+            self.write(Connect(client=name), self._connected)
+        else:
+            self._ask_access(name, self._present[name])
+
+    def _disconnect(self, client: Connection) -> None:
+        dialog = ChangeDialog(self.session, Disconnect(client=client.client), client.title, self)
         dialog.made.connect(self._connected)
         dialog.open()
 
@@ -157,9 +148,11 @@ class Connections(Page):
         self._next_steps[change.client] = localised(*change.next)
         self.refresh()
 
-    def _limit(self, name: str, title: str) -> None:
+    def _ask_access(self, name: str, client: Connection | None) -> None:
         self._next_steps.pop(name, None)
-        LimitDialog(self.session, name, title, self._agents.get(name), self).open()
+        dialog = AccessDialog(self.session, name, self._agents.get(name), client, self)
+        dialog.connected.connect(self._connected)
+        dialog.open()
 
     def _revoked(self, batch: str) -> None:
         self.feedback.confirm(self.tr("The agent is shut out."), undo=lambda: self.write(Undo(batch=batch)))

@@ -1,5 +1,6 @@
-"""Previewing a change to a client's settings, limiting an agent, and giving one a token."""
+"""Previewing a change to a client's settings, asking what an agent may see, and giving one a token."""
 
+from collections.abc import Callable
 from typing import cast
 
 from PySide6.QtCore import Qt, Signal
@@ -8,10 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QWidget
 
 from remory.client.http import HttpClient
 from remory.errors import Conflict, InvalidInput, RemoryError
-from remory.operations.agents import Agent, IssuedToken, IssueToken, LimitAgent, ProjectList, Projects
-from remory.operations.clients import ClientChanged, Connect, Disconnect
+from remory.operations.agents import Agent, IssuedToken, IssueToken, LimitAgent, ProjectList, Projects, Sight
+from remory.operations.clients import ClientChanged, Connect, Connection, Disconnect
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
+from remory_desktop.memories.scope_names import scope_name
 from remory_desktop.widgets.cards import ScrollArea
 from remory_desktop.widgets.controls import Button, Label, escape_mnemonics
 from remory_desktop.widgets.dialog import Dialog
@@ -35,7 +37,7 @@ class ChangeDialog(Dialog):
         self.change.setProperty("role", "")
         self.change.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.change.setMinimumHeight(self.fontMetrics().height() * 22)
-        self.setMinimumWidth(self.minimumWidth() * 3 // 2)
+        self.setMinimumWidth(self.minimumWidth() * 5 // 4)
         self.body.addWidget(Label(effect, wrap=True))
         self.body.addWidget(self.change, 1)
 
@@ -57,53 +59,112 @@ class ChangeDialog(Dialog):
         self.accept()
 
 
-class LimitDialog(Dialog):
-    def __init__(self, session: Session, name: str, title: str, agent: Agent | None, parent: QWidget) -> None:
+class AccessDialog(Dialog):
+    """Asks what an agent may see and do. If `client` is not connected, confirming connects it."""
+
+    connected = Signal(ClientChanged)
+
+    def __init__(
+        self, session: Session, name: str, agent: Agent | None, client: Connection | None, parent: QWidget
+    ) -> None:
         super().__init__(parent, Button(role="primary"))
-        self.set_words(title=self.tr("Limit {agent}").format(agent=title), confirm=self.tr("&Save"))
-        self._session, self._name = session, name
+        self._session, self._name, self._agent, self._client = session, name, agent, client
         self._tasks = Tasks(self)
-        self.may_write = QCheckBox(self.tr("May add and &change memories"))
-        self.may_write.setChecked(not (agent and agent.read_only))
-        self.everything = QRadioButton(self.tr("Sees &every scope"))
-        self.some = QRadioButton(self.tr("Sees &only these:"))
-        self.scopes: dict[str, QCheckBox] = {}
-        self._list = ScrollArea()
+        self._sight = Sight.of(agent.scopes if agent else [])
+        self._is_connecting = bool(client and not client.connected)
+        title = self.tr("What may {agent} see?").format(agent=client.title if client else name)
+        self.set_words(title=title, confirm=self.tr("&Connect") if self._is_connecting else self.tr("&Save"))
+        self.everything = QRadioButton(self.tr("&All my projects"))
+        self.some = QRadioButton(self.tr("&Only the projects that I choose"))
+        self.projects: dict[str, QCheckBox] = {}
+        self._none = Label(
+            self.tr("Remory knows no project yet. You can add them here later."), role="muted", wrap=True
+        )
+        self._list = ScrollArea(self._none)
         self._list.column.setContentsMargins(22, 0, 0, 0)
         self._list.column.setSpacing(2)
-        self._list.setMinimumHeight(self.fontMetrics().height() * 8)
-        self.body.addWidget(Label(self.tr("A limit holds from the agent's next call on."), role="muted", wrap=True))
-        for widget in (self.may_write, self.everything, self.some, self._list):
+        self.body.setSpacing(4)
+        for widget in (self.everything, self.some, self._list):
             self.body.addWidget(widget)
+        self.personal = self._add_box(
+            self.tr("My &personal notes"), self.tr("What is about you, and all that belongs to no project.")
+        )
+        self.read_only = self._add_box(self.tr("&Read only"), self.tr("It cannot add, change or forget anything."))
+        self.unasked = QCheckBox(self.tr("Let it search &without asking me each time"))
+        self.preview = Button(self.tr("See the change to its settings…"), role="aside")
+        self.body.addSpacing(8)
+        self.body.addWidget(self.unasked)
+        self.body.addSpacing(8)
+        self.body.addWidget(Label(self.tr("No agent ever sees what you mark “Only me”."), role="muted", wrap=True))
+        self.body.addWidget(self.preview, 0, Qt.AlignmentFlag.AlignLeft)
+        self.body.addStretch()
+        self.unasked.setVisible(bool(client and client.allows_reading is not None))
+        self.preview.setVisible(self._is_connecting)
 
-        allowed = agent.scopes if agent else []
-        for scope in ("global", *allowed, f"agent:{name}"):
-            self._offer(scope).setChecked(scope in allowed)
-        self.may_write.setFocus()
-        self.everything.toggled.connect(self._list.setDisabled)
-        (self.some if allowed else self.everything).setChecked(True)
-        self.confirm.clicked.connect(self._save)
+        for scope in self._sight.projects or ():
+            self._offer(scope).setChecked(True)
+        self.everything.toggled.connect(self._list.setHidden)
+        (self.everything if self._sight.projects is None else self.some).setChecked(True)
+        self.personal.setChecked(self._sight.personal)
+        self.read_only.setChecked(bool(agent and agent.read_only))
+        self.unasked.setChecked(bool(client and client.allows_reading))
+        self.resize(self.minimumWidth(), 0)
+        self.confirm.setFocus()
+        self.confirm.clicked.connect(lambda: self._with_answers(self._save))
+        self.preview.clicked.connect(lambda: self._with_answers(self._preview))
         self._tasks.submit(lambda: session.run(Projects()), self._offer_projects, self.problem.report)
 
+    def _add_box(self, name: str, explanation: str) -> QCheckBox:
+        box, note = QCheckBox(name), Label(explanation, role="muted", wrap=True)
+        box.setAccessibleDescription(explanation)
+        note.setIndent(25)
+        self.body.addSpacing(8)
+        self.body.addWidget(box)
+        self.body.addWidget(note)
+        return box
+
     def _offer(self, scope: str) -> QCheckBox:
-        if scope not in self.scopes:
-            self.scopes[scope] = QCheckBox(escape_mnemonics(scope))
-            self._list.column.addWidget(self.scopes[scope])
-        return self.scopes[scope]
+        if scope not in self.projects:
+            self.projects[scope] = QCheckBox(escape_mnemonics(scope_name(scope)))
+            self._list.column.addWidget(self.projects[scope])
+            self._list.setFixedHeight(min(len(self.projects), 7) * (self.projects[scope].sizeHint().height() + 4))
+            self._none.hide()
+        return self.projects[scope]
 
     def _offer_projects(self, known: ProjectList) -> None:
         for project in known.projects:
             self._offer(project.scope)
 
-    def _save(self) -> None:
-        scopes = [scope for scope, box in self.scopes.items() if box.isChecked() and self.some.isChecked()]
-        if self.some.isChecked() and not scopes:  # to the engine, none means all
-            self.problem.say(self.tr("Tick at least one scope."), tone="error")
+    def _with_answers(self, act: Callable[[dict[str, object]], None]) -> None:
+        chosen = tuple(scope for scope, box in self.projects.items() if box.isChecked())
+        sight = Sight(chosen if self.some.isChecked() else None, self.personal.isChecked())
+        if sight == Sight((), personal=False):
+            self.problem.say(self.tr("Choose at least one project, or your personal notes."), tone="error")
             return
-        limits = {"name": self._name, "read_only": not self.may_write.isChecked(), "scopes": scopes}
-        self._tasks.submit(
-            lambda: self._session.run(LimitAgent.parse(limits)), lambda _: self.accept(), self.problem.report
-        )
+        # A finer limit from the command line stays for as long as the answers do.
+        scopes = self._agent.scopes if self._agent and sight == self._sight else sight.scopes_for(self._name)
+        act({"scopes": scopes, "read_only": self.read_only.isChecked()})
+
+    def _connection(self, limits: dict[str, object]) -> Connect:
+        return Connect.parse({"client": self._name, "allow_reading": self.unasked.isChecked(), **limits})
+
+    def _save(self, limits: dict[str, object]) -> None:
+        run, client = self._session.run, self._client
+        if client and (self._is_connecting or self.unasked.isChecked() != bool(client.allows_reading)):
+            self._tasks.submit(lambda: run(self._connection(limits)), self._finish, self.problem.report)
+        else:
+            limit = {"name": self._name, **limits}
+            self._tasks.submit(lambda: run(LimitAgent.parse(limit)), lambda _: self.accept(), self.problem.report)
+
+    def _preview(self, limits: dict[str, object]) -> None:
+        if self._client:
+            dialog = ChangeDialog(self._session, self._connection(limits), self._client.title, self)
+            dialog.made.connect(self._finish)
+            dialog.open()
+
+    def _finish(self, change: ClientChanged) -> None:
+        self.connected.emit(change)
+        self.accept()
 
 
 class TokenDialog(Dialog):

@@ -1,6 +1,7 @@
 """The memories that were marked as wrong in a project."""
 
 from remory.operations.muting import Mute, Muted, MutedMemories, Mutes
+from remory_desktop.memories.scope_names import scope_name
 from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.cards import Card, Row, ScrollArea
 from remory_desktop.widgets.controls import Button
@@ -36,5 +37,7 @@ class MutedList(Page):
         allow = Button(self.tr("Allow again"))
         allow.clicked.connect(lambda: self.write(Mute(id=muted.id, scope=muted.scope, muted=False), self._show))
         return Row(
-            self.tr("Outside any project") if muted.scope == "global" else muted.scope, one_line(muted.text), allow
+            self.tr("Outside any project") if muted.scope == "global" else scope_name(muted.scope),
+            one_line(muted.text),
+            allow,
         )

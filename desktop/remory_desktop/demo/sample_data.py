@@ -2,6 +2,7 @@
 
 import time
 import tomllib
+import uuid
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -12,8 +13,9 @@ from remory.client.http import Client
 from remory.operations.agents import IssueToken
 from remory.operations.clients import Connect
 from remory.operations.dream import AnswerDream, Dream
+from remory.operations.extraction import Extracted
 from remory.operations.links import Link
-from remory.operations.memories import AddMessages, Forget, Get, Remember, Update
+from remory.operations.memories import AddMessages, Forget, Get, ListMemories, Remember, Update
 from remory.operations.muting import Mute
 from remory.operations.recall import Context, Recall
 from remory.operations.settings import ChangeSettings
@@ -48,7 +50,25 @@ def fill(acting_as: Callable[[str | None], Client], language: Language) -> None:
         owner.run(AnswerDream(batch=night.batch, option="approve"))
     teller.tell(story["lately"])
     owner.run(Dream(wait=True))
+    # These turns come in no transcript, and only transcripts are read by default.
+    owner.run(ChangeSettings(patch={"extraction.facts_from": "all"}))
     teller.tell(story["today"])
+
+
+def learn_from(run: Callable[[Any], Any], text: str, scope: str) -> int:
+    """Stores the person's turn in a conversation with Claude Code, and returns how many notes Remory takes from it."""
+    turn = {"id": "0", "conversation": uuid.uuid4().hex, "role": "user", "text": text}
+    run(AddMessages.parse({"messages": [turn], "source": "claude-code", "scope": scope}))
+    _wait_for_jobs(run)
+    stored = run(ListMemories(conversation=turn["conversation"])).memories
+    return sum(len(run(Extracted(id=message.id)).facts) for message in stored)
+
+
+def _wait_for_jobs(run: Callable[[Any], Any]) -> None:
+    """Waits for indexing and learning. On a very slow machine the story goes on regardless, and less is found."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while run(Status()).pending_jobs and time.monotonic() < deadline:
+        time.sleep(0.05)
 
 
 class _StoryPlayer:
@@ -68,7 +88,7 @@ class _StoryPlayer:
             self.owner.run(Link.parse({**ends, "relation": link["relation"]}))
         for mute in chapter.get("mutes", []):
             self.owner.run(Mute(id=self._ids[mute["name"]], scope=mute["scope"]))
-        self._wait_for_indexing()
+        _wait_for_jobs(self.owner.run)
         for search in chapter.get("searches", []):
             self._search(search)
 
@@ -86,7 +106,7 @@ class _StoryPlayer:
             self.owner.run(Forget(id=id))
 
     def _converse(self, entry: Entry) -> None:
-        start = self._ago(entry["days_ago"])
+        start = self._ago(entry["days_ago"]) - timedelta(minutes=len(entry["turns"]))
         messages = [
             {
                 "id": str(number),
@@ -110,9 +130,3 @@ class _StoryPlayer:
 
     def _ago(self, days: int) -> datetime:
         return self._now - timedelta(days=days)
-
-    def _wait_for_indexing(self) -> None:
-        """Waits for indexing. On a very slow machine the story goes on regardless, and the dream finds less."""
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        while self.owner.run(Status()).pending_jobs and time.monotonic() < deadline:
-            time.sleep(0.05)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from remory.errors import NotFound, RemoryError
@@ -19,6 +19,8 @@ from remory_desktop.widgets.lazy_list import Item, LazyList
 from remory_desktop.wording import brief_time
 
 Verdict = Literal["approve", "reject"]
+
+_SIDE_BY_SIDE_IN_CHARACTERS = 95
 
 
 class Diaries(Page):
@@ -75,6 +77,10 @@ class Diaries(Page):
             return diary, [changes_of(proposal) for proposal in diary.proposals]
 
         self.read(load, self._show)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_narrow = self.width() < self.fontMetrics().horizontalAdvance("x") * _SIDE_BY_SIDE_IN_CHARACTERS
+        self._panes.setOrientation(Qt.Orientation.Vertical if is_narrow else Qt.Orientation.Horizontal)
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)

@@ -8,7 +8,7 @@ from remory.operations.history import Undo
 from remory.operations.memories import Changed, Forget, Get, Memory, Update
 from remory_desktop.dreams.sources import Sources
 from remory_desktop.engine.tasks import Tasks
-from remory_desktop.memories.scope_names import kept_private
+from remory_desktop.memories.scope_names import kept_private, scope_name
 from remory_desktop.page import Page, PageContext
 from remory_desktop.review.fields import WordsField
 from remory_desktop.review.panels import MarkedText
@@ -29,7 +29,7 @@ class InsightCard(Card):
         self.text = MarkedText(self.tr("Insight"), [(memory.text + "…" * memory.truncated, False)])
         self.sources = Sources(insight.sources)
         self.edit, self.delete = Button(self.tr("Edit…")), Button(self.tr("Delete"))
-        scope = self.tr("For every project") if memory.scope == "global" else memory.scope
+        scope = self.tr("For every project") if memory.scope == "global" else scope_name(memory.scope)
         foot = QHBoxLayout()
         foot.addWidget(self.sources.toggle)
         foot.addStretch()

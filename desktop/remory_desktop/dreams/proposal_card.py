@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 from remory.operations.dream import DreamProposal
 from remory_desktop.dreams.changes import Change
 from remory_desktop.dreams.sources import Sources
+from remory_desktop.memories.scope_names import scope_name
 from remory_desktop.review.diff import DiffSpan
 from remory_desktop.review.panels import MarkedText
 from remory_desktop.widgets.cards import Card, Chip, ChipTone
@@ -54,7 +55,7 @@ class ProposalCard(Card):
         top.addWidget(self.state, 0, Qt.AlignmentFlag.AlignVCenter)
         top.addStretch()
         scope = proposal.question.scope if proposal.question else "global"
-        for note in (proposal.by_model and self.tr("From the chat model"), scope != "global" and scope):
+        for note in (proposal.by_model and self.tr("From the chat model"), scope != "global" and scope_name(scope)):
             if note:
                 top.addWidget(
                     Label(self.fontMetrics().elidedText(note, Qt.TextElideMode.ElideRight, 200), role="small")

@@ -15,8 +15,9 @@ from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Phase, Snapshot
 from remory_desktop.first_run.steps import Logo, SaveKey, Welcome
 from remory_desktop.page import PageContext
+from remory_desktop.settings.downloads import Downloads
 from remory_desktop.settings.login import StartAtLogin
-from remory_desktop.settings.models import Models
+from remory_desktop.settings.setting_list import SettingList
 from remory_desktop.vault.create_page import CreatePage
 from remory_desktop.widgets.cards import Heading, Progress, ScrollArea
 from remory_desktop.widgets.controls import Button, Label
@@ -46,9 +47,10 @@ class Guide(QWidget):
         self.feedback = Feedback()
         context = PageContext(session, commands, self.feedback)
         self.welcome, self.key, self.create_page = Welcome(context), SaveKey(context), CreatePage(session)
-        self.models, self.connections = Models(context), Connections(context, only_clients=True)
+        self.models, self.connections = Downloads(context), Connections(context, only_clients=True)
         self.sources, self.imports = CaptureSources(context, only_found=True), ImportOffers(context)
-        self.login = StartAtLogin(context)
+        self.login, self.shortcut = StartAtLogin(context), SettingList(context)
+        self.shortcut.show_sections({"": ["shortcut"]})
         self._steps = QStackedWidget()
         self._add_steps()
         self._count = self._steps.count()
@@ -116,9 +118,7 @@ class Guide(QWidget):
         )
         self._add_step(
             self.tr("Connect your agents"),
-            self.tr(
-                "Remory adds itself to an agent's settings, after backing them up. You can disconnect at any time."
-            ),
+            self.tr("You choose what each one may see, and can change that or disconnect it at any time."),
             self.connections,
         )
         self._add_step(
@@ -131,6 +131,7 @@ class Guide(QWidget):
         self._add_step(
             self.tr("Keep Remory at hand"),
             self.tr("Closing the window leaves it running in the tray. All of this can be changed later."),
+            self.shortcut,
             self.login,
         )
 

@@ -11,7 +11,9 @@ from remory.base.unicode import well_formed
 from remory.errors import InvalidInput, RemoryError
 from remory.operations.settings import SettingInfo, SettingValues
 from remory_desktop.error_text import without_commands
-from remory_desktop.settings.names import english_choice, english_name, translated
+from remory_desktop.settings.names import EVERYDAY, english_choice, english_help, english_name, translated
+from remory_desktop.shortcut.editor import ShortcutEditor
+from remory_desktop.shortcut.global_shortcut import GlobalShortcut
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.cards import Row
 from remory_desktop.widgets.controls import Button, ComboBox, SecretField, Switch, set_tip
@@ -27,8 +29,8 @@ class SettingRow(Row):
     def __init__(self, setting: SettingInfo) -> None:
         self.setting = setting
         self.name = translated(english_name(setting.key))
-        super().__init__(self.name, without_commands(translated(setting.help)).replace("`", ""))
-        set_tip(self.title, setting.key)
+        super().__init__(self.name, without_commands(translated(english_help(setting))).replace("`", ""))
+        set_tip(self.title, "" if setting.key in EVERYDAY else setting.key)
         self.problem = Banner()
         self.reset = Button(role="flat", icon="reset")
         self.reset.setAccessibleName(self.tr("Reset {setting}").format(setting=self.name))
@@ -44,7 +46,8 @@ class SettingRow(Row):
     def show_values(self, settings: SettingValues) -> None:
         key = self.setting.key
         value = settings.secret_configured[key] if self.setting.secret else settings.values[key]
-        self.reset.setVisible(value if self.setting.secret else value != self.setting.default)
+        is_plain = key in EVERYDAY and (self.setting.type == "boolean" or bool(self.setting.choices))
+        self.reset.setVisible(value if self.setting.secret else value != self.setting.default and not is_plain)
         if self.problem.isHidden():  # what was refused stays, to be mended
             self._show(value)
 
@@ -173,6 +176,29 @@ class _ScheduleRow(_TextRow):
             self.editor.setFocus()
 
 
+class ShortcutRow(SettingRow):
+    def _build(self) -> None:
+        self.editor, self.trouble = ShortcutEditor(self.name), Banner()
+        self.editor.chosen.connect(self.edited)
+        self.line.addWidget(self.editor)
+        self.column.addWidget(self.trouble)
+
+    def _show(self, value: str) -> None:
+        self.editor.show_keys(value)
+
+    def follow(self, shortcut: GlobalShortcut) -> None:
+        """Says so whenever the desktop refuses the keys."""
+        self._shortcut = shortcut
+        shortcut.changed.connect(self._show_trouble)
+        self._show_trouble()
+
+    def _show_trouble(self) -> None:
+        if problem := self._shortcut.problem:
+            self.trouble.say(problem.message, problem.hint, tone="warning")
+        else:
+            self.trouble.clear()
+
+
 class _SecretRow(_TextRow):
     def _build(self) -> None:
         self._make_editor(SecretField(self.name))
@@ -235,6 +261,8 @@ def row_for(setting: SettingInfo) -> SettingRow:
     make: Callable[[SettingInfo], SettingRow] = _TextRow
     if setting.secret:
         make = _SecretRow
+    elif setting.key == "shortcut":
+        make = ShortcutRow
     elif setting.key.endswith("cron"):
         make = _ScheduleRow
     elif setting.choices:

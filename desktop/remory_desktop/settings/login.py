@@ -14,7 +14,7 @@ class StartAtLogin(Page):
         self._entry = autostart(self.session.home)
         self.switch = Switch(self.tr("Start at login"))
         self.card = Card()
-        note = self.tr("Remory waits in the tray, so that capture, dreams and backups carry on.")
+        note = self.tr("Remory waits in the tray, ready for you and your agents.")
         if is_demo(self.session.home):  # Windows keeps the entry in its registry, which no sandbox stands in for
             note = self.tr("A demo cannot start at login.")
             self.switch.setEnabled(False)

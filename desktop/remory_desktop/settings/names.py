@@ -7,11 +7,25 @@ from remory_desktop.agents.capture import SOURCE_TITLES
 
 translate = QCoreApplication.translate
 
+EVERYDAY = {
+    "language": "Of the windows, and of Remory's questions.",
+    "shortcut": "Opens the box to ask or note, from any program. Click to change it.",
+    "lock_with_screen": "Agents then have no memory until you unlock Remory.",
+    "capture.paused": "Nothing that you say to an agent meanwhile is kept.",
+    "context.identity": "Agents are told this first, if they may see your personal notes.",
+    "dream.enabled": "Remory looks for repeats and changed facts, and proposes changes.",
+    "backup.enabled": "Keeps encrypted copies, in case something goes wrong.",
+    "notifications.enabled": "Remory tells you when it has a question.",
+    "notifications.show_text": "Turn this off if others can see your screen.",
+    "notifications.quiet_hours": "Notifications wait meanwhile. For example 22:00-08:00.",
+}
+"""The settings outside Advanced, each with its explanation in plain words."""
+
 # The first prefix that fits decides.
 _GROUPS = {
     "general": ("language", "shortcut", "lock_with_screen", "context.identity"),
     "models": ("embedding.", "view_llm."),
-    "backup": ("backup.",),
+    "backups": ("backup.",),
     "notifications": ("notif",),
     "context": ("context.", "hooks.", "recall.safety.", "recall.display.", "policy.", "references."),
     "capture": ("capture.", "sessions.", "events.", "handoff."),
@@ -35,7 +49,7 @@ _NAMES = {
     "view_llm.model": "Chat model: name",
     "view_llm.api_key": "Chat model: API key",
     "view_llm.idle_seconds": "Chat model: unload after (seconds)",
-    "backup.enabled": "Back up by schedule",
+    "backup.enabled": "Back up automatically",
     "backup.retention_count": "Backups to keep",
     "backup.include_recall_events": "Include the log of recalls",
     "backup.local.enabled": "Keep backups on this computer",
@@ -68,9 +82,9 @@ _NAMES = {
     "recall.passage_tokens": "Length of a passage (tokens)",
     "dream.auto_approve_changes": "Approve changes without asking",
     "dream.exclude_session_patterns": "Conversations to ignore",
-    "dream.enabled": "Dream by schedule",
+    "dream.enabled": "Tidy up at night",
     "notifications.enabled": "Show notifications",
-    "notifications.show_text": "Show memory text",
+    "notifications.show_text": "Quote memories in notifications",
     "notifications.quiet_hours": "Quiet hours",
     "policy.priority_budget_enabled": "Limit pinned memories",
     "policy.disclosure_warning_enabled": "Warn about cues",
@@ -87,7 +101,7 @@ _NAMES = {
     "recall.weights.w_likeness": "Resembles a top hit",
     "context.guidance": "Guidance for all agents",
     "capture.sources": "Agents to capture",
-    "capture.paused": "Pause capture",
+    "capture.paused": "Pause learning from conversations",
     "dream.sample_size": "Memories in a dream",
     "dream.max_changes": "Most proposals waiting",
     "dream.max_diaries": "Diaries to keep",
@@ -113,13 +127,22 @@ _CHOICES = {
 }
 
 
+def everyday_sections() -> dict[str, list[str]]:
+    return {
+        "": ["language", "shortcut"],
+        translate("names", "Privacy"): ["lock_with_screen", "capture.paused"],
+        translate("names", "Your memory"): ["context.identity", "dream.enabled", "backup.enabled"],
+        translate("names", "Notifications"): [key for key in EVERYDAY if key.startswith("notifications.")],
+    }
+
+
 def group_titles() -> dict[str, str]:
     return {
         "general": translate("names", "General"),
+        "context": translate("names", "Context for agents"),
         "notifications": translate("names", "Notifications"),
         "models": translate("names", "Models"),
-        "backup": translate("names", "Backup and keys"),
-        "context": translate("names", "Context for agents"),
+        "backups": translate("names", "Backups"),
         "capture": translate("names", "Capture"),
         "learning": translate("names", "Learning and review"),
         "dream": translate("names", "Dreams"),
@@ -136,7 +159,11 @@ def group_of(key: str) -> str:
 
 def english_texts(setting: SettingInfo) -> list[str]:
     """Returns every text of a setting that `translated` is asked for."""
-    return [english_name(setting.key), setting.help, *map(english_choice, setting.choices)]
+    return [english_name(setting.key), english_help(setting), *map(english_choice, setting.choices)]
+
+
+def english_help(setting: SettingInfo) -> str:
+    return EVERYDAY.get(setting.key, setting.help)
 
 
 def translated(text: str) -> str:

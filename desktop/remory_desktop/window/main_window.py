@@ -39,7 +39,7 @@ class MainWindow(QStackedWidget):
         self.workspace: Workspace | None = None
         self.guide: Guide | None = None
         self._has_opened = False
-        self._last_place = "memories"
+        self.last_place = "home"
         load_theme(home)
         self._build_pages()
         self.setWindowTitle("Remory")
@@ -141,7 +141,7 @@ class MainWindow(QStackedWidget):
     def _finish_guide(self) -> None:
         with contextlib.suppress(StorageError):  # it is then only offered again
             write_private(done_marker(self._session.home), b"")
-        self._go("memories", "")
+        self._go("home", "")
 
     def _close_guide(self) -> None:
         if guide := self.guide:
@@ -151,12 +151,12 @@ class MainWindow(QStackedWidget):
     def _open_workspace(self) -> Workspace:
         self.workspace = Workspace(self._session, self.commands)
         self.addWidget(self.workspace)
-        self.workspace.go(self._last_place)
+        self.workspace.go(self.last_place)
         return self.workspace
 
     def _close_workspace(self) -> None:
         if workspace := self.workspace:
-            self.workspace, self._last_place = None, workspace.current
+            self.workspace, self.last_place = None, workspace.current
             self._rescue_drafts(workspace)
             self._discard(workspace)
 

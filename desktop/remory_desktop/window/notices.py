@@ -60,7 +60,9 @@ class Notices(QWidget):
             return self.tr("Resume"), self._resume_capture
         if code in ("capture_failing", "notes_folder"):
             return self.tr("See capture"), lambda: go("agents", "capture")
-        if code in ("no_embedder", "no_reader", "newer_embedder", "install_failed") or code.startswith("chat"):
+        if code in ("no_embedder", "no_reader", "newer_embedder", "install_failed"):
+            return self.tr("See models"), lambda: go("settings", "downloads")
+        if code.startswith("chat"):
             return self.tr("See models"), lambda: go("settings", "models")
         if code.startswith(("backup", "upload")):
             return self.tr("See backups"), lambda: go("settings", "backup")

@@ -13,6 +13,7 @@ from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.first_run.guide import done_marker
 from remory_desktop.graph.graph_page import GraphPage
+from remory_desktop.home.home_page import HomePage
 from remory_desktop.memories.forgotten_page import ForgottenPage
 from remory_desktop.memories.memories_page import MemoriesPage
 from remory_desktop.page import Page, PageContext
@@ -45,6 +46,7 @@ class Workspace(QWidget):
         self.status = self._sidebar.status
 
         context = PageContext(session, commands, self.feedback)
+        self.home = self._add_page("home", self.tr("Home"), HomePage(context))
         self.memories = self._add_page("memories", self.tr("Memories"), MemoriesPage(context))
         self.review = self._add_page("review", self.tr("Review"), ReviewPage(context))
         self.dreams = self._add_page("dreams", self.tr("Dreams"), DreamsPage(context))
@@ -72,7 +74,7 @@ class Workspace(QWidget):
         row.addLayout(content, 1)
 
         QShortcut(QKeySequence("Ctrl+F"), self).activated.connect(self.search)
-        self.go("memories")
+        self.go("home")
         session.changed.connect(self._show_status)
         session.changed.connect(self._count)
         session.activity.changed.connect(self._show_status)

@@ -2,6 +2,65 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN">
   <context>
+    <name>AccessDialog</name>
+    <message>
+      <source>&amp;All my projects</source>
+      <translation>我的所有项目(&amp;A)</translation>
+    </message>
+    <message>
+      <source>&amp;Connect</source>
+      <translation>连接(&amp;C)</translation>
+    </message>
+    <message>
+      <source>&amp;Only the projects that I choose</source>
+      <translation>仅限我选择的项目(&amp;O)</translation>
+    </message>
+    <message>
+      <source>&amp;Read only</source>
+      <translation>只读(&amp;R)</translation>
+    </message>
+    <message>
+      <source>&amp;Save</source>
+      <translation>保存(&amp;S)</translation>
+    </message>
+    <message>
+      <source>Choose at least one project, or your personal notes.</source>
+      <translation>请至少选择一个项目或个人笔记。</translation>
+    </message>
+    <message>
+      <source>It cannot add, change or forget anything.</source>
+      <translation>它不能添加、修改或遗忘任何内容。</translation>
+    </message>
+    <message>
+      <source>Let it search &amp;without asking me each time</source>
+      <translation>允许它搜索时不必每次问我(&amp;W)</translation>
+    </message>
+    <message>
+      <source>My &amp;personal notes</source>
+      <translation>我的个人笔记(&amp;P)</translation>
+    </message>
+    <message>
+      <source>No agent ever sees what you mark “Only me”.</source>
+      <translation>标为“仅自己可见”的内容，任何智能体都看不到。</translation>
+    </message>
+    <message>
+      <source>Remory knows no project yet. You can add them here later.</source>
+      <translation>Remory 还不知道任何项目。以后可以在这里添加。</translation>
+    </message>
+    <message>
+      <source>See the change to its settings…</source>
+      <translation>查看对其设置的改动…</translation>
+    </message>
+    <message>
+      <source>What is about you, and all that belongs to no project.</source>
+      <translation>关于你本人的内容，以及不属于任何项目的内容。</translation>
+    </message>
+    <message>
+      <source>What may {agent} see?</source>
+      <translation>{agent} 可以看到什么？</translation>
+    </message>
+  </context>
+  <context>
     <name>Activity</name>
     <message>
       <source>Activity</source>
@@ -119,12 +178,16 @@
   <context>
     <name>AgentRow</name>
     <message>
-      <source>Connect</source>
-      <translation>连接</translation>
+      <source>Access…</source>
+      <translation>权限…</translation>
     </message>
     <message>
       <source>Connected</source>
       <translation>已连接</translation>
+    </message>
+    <message>
+      <source>Connect…</source>
+      <translation>连接…</translation>
     </message>
     <message>
       <source>Disconnect…</source>
@@ -133,14 +196,6 @@
     <message>
       <source>Found on this computer</source>
       <translation>已在这台电脑上找到</translation>
-    </message>
-    <message>
-      <source>Lets it search and read your memory without asking you each time.</source>
-      <translation>允许它搜索和读取你的记忆，不必每次询问你。</translation>
-    </message>
-    <message>
-      <source>Limit…</source>
-      <translation>限制…</translation>
     </message>
     <message>
       <source>Mend</source>
@@ -155,16 +210,12 @@
       <translation>新令牌…</translation>
     </message>
     <message>
-      <source>Only reads {scopes}</source>
-      <translation>只能读取：{scopes}</translation>
+      <source>Only reads: {places}</source>
+      <translation>只读：{places}</translation>
     </message>
     <message>
-      <source>Reads and writes {scopes}</source>
-      <translation>可以读写：{scopes}</translation>
-    </message>
-    <message>
-      <source>Reads without asking</source>
-      <translation>读取时不询问</translation>
+      <source>Reads and writes: {places}</source>
+      <translation>可读写：{places}</translation>
     </message>
     <message>
       <source>Revoke</source>
@@ -175,16 +226,20 @@
       <translation>已吊销</translation>
     </message>
     <message>
-      <source>See the change…</source>
-      <translation>查看改动…</translation>
-    </message>
-    <message>
       <source>Shut out. Its memories stay.</source>
       <translation>已被禁止访问。它的记忆仍会保留。</translation>
     </message>
     <message>
-      <source>every scope</source>
-      <translation>所有范围</translation>
+      <source>all projects</source>
+      <translation>所有项目</translation>
+    </message>
+    <message>
+      <source>its own notes</source>
+      <translation>它自己的笔记</translation>
+    </message>
+    <message>
+      <source>personal notes</source>
+      <translation>个人笔记</translation>
     </message>
   </context>
   <context>
@@ -367,37 +422,6 @@
     <message>
       <source>Your instructions to agents</source>
       <translation>你给智能体的指令</translation>
-    </message>
-  </context>
-  <context>
-    <name>LimitDialog</name>
-    <message>
-      <source>&amp;Save</source>
-      <translation>保存(&amp;S)</translation>
-    </message>
-    <message>
-      <source>A limit holds from the agent's next call on.</source>
-      <translation>限制从智能体的下一次调用起生效。</translation>
-    </message>
-    <message>
-      <source>Limit {agent}</source>
-      <translation>限制 {agent}</translation>
-    </message>
-    <message>
-      <source>May add and &amp;change memories</source>
-      <translation>可以添加和修改记忆(&amp;C)</translation>
-    </message>
-    <message>
-      <source>Sees &amp;every scope</source>
-      <translation>可以看到所有范围(&amp;E)</translation>
-    </message>
-    <message>
-      <source>Sees &amp;only these:</source>
-      <translation>只能看到以下范围(&amp;O)：</translation>
-    </message>
-    <message>
-      <source>Tick at least one scope.</source>
-      <translation>请至少勾选一个范围。</translation>
     </message>
   </context>
   <context>

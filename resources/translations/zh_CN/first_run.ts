@@ -44,10 +44,6 @@
       <translation>让 Remory 随时待命</translation>
     </message>
     <message>
-      <source>Remory adds itself to an agent's settings, after backing them up. You can disconnect at any time.</source>
-      <translation>Remory 会先备份智能体的设置，再把自己加进去。你随时可以断开。</translation>
-    </message>
-    <message>
       <source>S&amp;kip the rest</source>
       <translation>跳过其余步骤(&amp;K)</translation>
     </message>
@@ -74,6 +70,10 @@
     <message>
       <source>What should Remory take in?</source>
       <translation>让 Remory 收录哪些内容？</translation>
+    </message>
+    <message>
+      <source>You choose what each one may see, and can change that or disconnect it at any time.</source>
+      <translation>每个智能体能看到什么由你决定，也可以随时更改或断开。</translation>
     </message>
     <message>
       <source>Your memories are encrypted. If your keyring or passphrase is ever lost, only this key opens them. Keep it in a password manager or on paper, away from this computer.</source>

@@ -12,8 +12,12 @@
       <translation>关于你</translation>
     </message>
     <message>
-      <source>Agents can neither recall nor remember from then until you unlock Remory. Linux only</source>
-      <translation>此后智能体既不能回忆也不能记录，直到你解锁 Remory。仅限 Linux</translation>
+      <source>Agents are told this first, if they may see your personal notes.</source>
+      <translation>能看到个人笔记的智能体会最先被告知这些。</translation>
+    </message>
+    <message>
+      <source>Agents then have no memory until you unlock Remory.</source>
+      <translation>在你解锁 Remory 之前，智能体将无法使用记忆。</translation>
     </message>
     <message>
       <source>Agents to capture</source>
@@ -30,10 +34,6 @@
     <message>
       <source>An endpoint to chat with, instead of a file. Memories are sent to it</source>
       <translation>代替文件使用的对话端点。记忆会发送给它</translation>
-    </message>
-    <message>
-      <source>Announce questions and dreams. They wait in Review either way</source>
-      <translation>有新问题或梦境有发现时通知你。无论是否通知，它们都会留在“审阅”中</translation>
     </message>
     <message>
       <source>Answers a matching question</source>
@@ -56,8 +56,8 @@
       <translation>跟随系统</translation>
     </message>
     <message>
-      <source>Back up by schedule</source>
-      <translation>定时备份</translation>
+      <source>Back up automatically</source>
+      <translation>自动备份</translation>
     </message>
     <message>
       <source>Backups to keep</source>
@@ -162,14 +162,6 @@
     <message>
       <source>Diaries to keep</source>
       <translation>保留的日记数</translation>
-    </message>
-    <message>
-      <source>Dream by schedule</source>
-      <translation>定时做梦</translation>
-    </message>
-    <message>
-      <source>Dream on schedule. `remory dream` works either way</source>
-      <translation>按计划做梦。无论是否打开，都可以手动做梦</translation>
     </message>
     <message>
       <source>English</source>
@@ -328,6 +320,10 @@
       <translation>保留工具事件（天）</translation>
     </message>
     <message>
+      <source>Keeps encrypted copies, in case something goes wrong.</source>
+      <translation>保留加密副本，以防万一。</translation>
+    </message>
+    <message>
       <source>Keywords</source>
       <translation>关键词</translation>
     </message>
@@ -364,10 +360,6 @@
       <translation>不经询问就执行梦境提出的改动</translation>
     </message>
     <message>
-      <source>Make backups on the schedule</source>
-      <translation>按计划创建备份</translation>
-    </message>
-    <message>
       <source>Meaning</source>
       <translation>含义</translation>
     </message>
@@ -400,8 +392,16 @@
       <translation>无</translation>
     </message>
     <message>
-      <source>Notifications wait during these hours, such as 22:00-08:00. Empty for none</source>
-      <translation>这段时间内的通知会推迟，例如 22:00-08:00。留空表示不设</translation>
+      <source>Nothing that you say to an agent meanwhile is kept.</source>
+      <translation>暂停期间你对智能体说的话不会被保存。</translation>
+    </message>
+    <message>
+      <source>Notifications wait meanwhile. For example 22:00-08:00.</source>
+      <translation>这段时间内暂不通知，例如 22:00-08:00。</translation>
+    </message>
+    <message>
+      <source>Of the windows, and of Remory's questions.</source>
+      <translation>窗口和 Remory 提问所用的语言。</translation>
     </message>
     <message>
       <source>OpenAI Responses</source>
@@ -420,8 +420,12 @@
       <translation>OpenCode：每次提问时（词元）</translation>
     </message>
     <message>
-      <source>Pause capture</source>
-      <translation>暂停采集</translation>
+      <source>Opens the box to ask or note, from any program. Click to change it.</source>
+      <translation>在任何程序中打开提问或记录的小窗。点击即可更改。</translation>
+    </message>
+    <message>
+      <source>Pause learning from conversations</source>
+      <translation>暂停从对话中学习</translation>
     </message>
     <message>
       <source>Pinned</source>
@@ -440,8 +444,8 @@
       <translation>免打扰时段</translation>
     </message>
     <message>
-      <source>Quote memories in notifications, so that you can answer without opening Remory</source>
-      <translation>在通知中引用记忆，这样不用打开 Remory 就能回答</translation>
+      <source>Quote memories in notifications</source>
+      <translation>在通知中引用记忆内容</translation>
     </message>
     <message>
       <source>Recency</source>
@@ -454,6 +458,14 @@
     <message>
       <source>Related memories</source>
       <translation>相关记忆</translation>
+    </message>
+    <message>
+      <source>Remory looks for repeats and changed facts, and proposes changes.</source>
+      <translation>Remory 会查找重复和已变化的事实，并提出修改建议。</translation>
+    </message>
+    <message>
+      <source>Remory tells you when it has a question.</source>
+      <translation>Remory 有问题时会通知你。</translation>
     </message>
     <message>
       <source>Reranker</source>
@@ -514,10 +526,6 @@
     <message>
       <source>Shortcut</source>
       <translation>快捷键</translation>
-    </message>
-    <message>
-      <source>Show memory text</source>
-      <translation>显示记忆内容</translation>
     </message>
     <message>
       <source>Show notifications</source>
@@ -586,14 +594,6 @@
     <message>
       <source>The importance from which a memory is in every context that has room</source>
       <translation>重要性达到此值的记忆，只要放得下就会进入每个上下文</translation>
-    </message>
-    <message>
-      <source>The keys that open the box to ask or note, from any program. Empty for none</source>
-      <translation>在任何程序中按下即可提问或记录。留空则不使用</translation>
-    </message>
-    <message>
-      <source>The language of the windows, questions and diaries</source>
-      <translation>窗口、问题和日记使用的语言</translation>
     </message>
     <message>
       <source>The model's name at that endpoint</source>
@@ -696,12 +696,20 @@
       <translation>前后的发言</translation>
     </message>
     <message>
+      <source>Tidy up at night</source>
+      <translation>夜间整理</translation>
+    </message>
+    <message>
       <source>Time limit of hooks (ms)</source>
       <translation>钩子的时限（毫秒）</translation>
     </message>
     <message>
       <source>Transcripts</source>
       <translation>对话记录</translation>
+    </message>
+    <message>
+      <source>Turn this off if others can see your screen.</source>
+      <translation>如果别人能看到你的屏幕，请关闭此项。</translation>
     </message>
     <message>
       <source>Upkeep questions a day</source>
@@ -756,10 +764,6 @@
       <translation>WebDAV 用户名</translation>
     </message>
     <message>
-      <source>What is said while this is true is never captured</source>
-      <translation>打开期间说的话永远不会被采集</translation>
-    </message>
-    <message>
       <source>When a hook gives up</source>
       <translation>钩子等待多久后放弃</translation>
     </message>
@@ -778,10 +782,6 @@
     <message>
       <source>Where to keep them, instead of `backups` in the data folder</source>
       <translation>备份的存放位置，代替数据文件夹中的 backups</translation>
-    </message>
-    <message>
-      <source>Who you are, as every agent should know it</source>
-      <translation>你希望每个智能体都了解的自我介绍</translation>
     </message>
     <message>
       <source>Whose messages yield notes: captured and imported `transcripts`, `all` with add_messages, or `none`</source>

@@ -407,24 +407,36 @@
   <context>
     <name>SettingsPage</name>
     <message>
-      <source>Get started</source>
-      <translation>入门设置</translation>
+      <source>Advanced</source>
+      <translation>高级</translation>
     </message>
     <message>
-      <source>Go through it</source>
-      <translation>重新引导</translation>
+      <source>Backup and keys</source>
+      <translation>备份与密钥</translation>
+    </message>
+    <message>
+      <source>General</source>
+      <translation>通用</translation>
+    </message>
+    <message>
+      <source>Go through the first set-up again</source>
+      <translation>重新进行初始设置</translation>
     </message>
     <message>
       <source>Groups of settings</source>
       <translation>设置分组</translation>
     </message>
     <message>
-      <source>More settings</source>
-      <translation>更多设置</translation>
+      <source>Models</source>
+      <translation>模型</translation>
     </message>
     <message>
       <source>No setting matches</source>
       <translation>没有匹配的设置</translation>
+    </message>
+    <message>
+      <source>Remory works well with these as they are.</source>
+      <translation>这些设置保持默认即可。</translation>
     </message>
     <message>
       <source>Search settings</source>
@@ -435,12 +447,12 @@
       <translation>设置</translation>
     </message>
     <message>
-      <source>The set-up of a first start, step by step.</source>
-      <translation>逐步完成首次启动时的设置。</translation>
-    </message>
-    <message>
       <source>Try another word.</source>
       <translation>换个词试试。</translation>
+    </message>
+    <message>
+      <source>Use a model of your own…</source>
+      <translation>使用自己的模型…</translation>
     </message>
   </context>
   <context>
@@ -450,12 +462,35 @@
       <translation>演示不能在登录时启动。</translation>
     </message>
     <message>
-      <source>Remory waits in the tray, so that capture, dreams and backups carry on.</source>
-      <translation>Remory 在托盘中待命，采集、梦境和备份得以继续。</translation>
+      <source>Remory waits in the tray, ready for you and your agents.</source>
+      <translation>Remory 会在托盘中待命，供你和智能体随时使用。</translation>
     </message>
     <message>
       <source>Start at login</source>
       <translation>登录时启动</translation>
+    </message>
+  </context>
+  <context>
+    <name>ThisComputer</name>
+    <message>
+      <source>As the system</source>
+      <translation>跟随系统</translation>
+    </message>
+    <message>
+      <source>Dark</source>
+      <translation>深色</translation>
+    </message>
+    <message>
+      <source>Light</source>
+      <translation>浅色</translation>
+    </message>
+    <message>
+      <source>Light or dark windows.</source>
+      <translation>窗口使用浅色还是深色。</translation>
+    </message>
+    <message>
+      <source>Theme</source>
+      <translation>主题</translation>
     </message>
   </context>
   <context>
@@ -516,8 +551,8 @@
   <context>
     <name>names</name>
     <message>
-      <source>Backup and keys</source>
-      <translation>备份与密钥</translation>
+      <source>Backups</source>
+      <translation>备份</translation>
     </message>
     <message>
       <source>Capture</source>
@@ -556,12 +591,20 @@
       <translation>其他</translation>
     </message>
     <message>
+      <source>Privacy</source>
+      <translation>隐私</translation>
+    </message>
+    <message>
       <source>Ranking</source>
       <translation>排序</translation>
     </message>
     <message>
       <source>Search</source>
       <translation>搜索</translation>
+    </message>
+    <message>
+      <source>Your memory</source>
+      <translation>你的记忆</translation>
     </message>
   </context>
 </TS>

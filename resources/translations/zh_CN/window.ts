@@ -128,6 +128,10 @@
       <translation>图谱</translation>
     </message>
     <message>
+      <source>Home</source>
+      <translation>首页</translation>
+    </message>
+    <message>
       <source>Memories</source>
       <translation>记忆</translation>
     </message>

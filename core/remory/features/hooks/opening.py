@@ -43,8 +43,9 @@ def brief(call: Call, request: Brief) -> BriefText:
         setting = START_TOKENS.get(request.client or "")
         tokens = call.vault.settings[setting] if setting else BRIEF_TOKENS
         block = fitted_block(tokens, lambda block, _: sources.add_brief(block))
+    disputed = {memory.id for memory in block.key if memory.n in block.disputed}
     lines = [
-        BriefLine(heading=heading, text=entry.text, id=entry.id, setting=entry.setting)
+        BriefLine(heading=heading, text=entry.text, id=entry.id, setting=entry.setting, disputed=entry.id in disputed)
         for heading, entries in block.sections.items()
         for entry in entries
     ]
