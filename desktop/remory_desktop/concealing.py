@@ -3,24 +3,24 @@ are far bolder than those that mask."""
 
 import re
 
-from remory.masking.findings import looks_random, positions_of
-from remory.masking.secrets import mask_chosen
+from remory.masking.findings import looks_random
 
 DOTS = "••••••"
 
 _NAME = re.compile(
-    r"\b(?:pass(?:word|code|phrase|wd)s?|pwd?|pins?|puk|cv[vc]|codes?|combination|combo|secret|token"
+    r"\b(?:pass(?:word|code|phrase|wd)s?|pwd?|login|credentials|pins?|puk|cv[vc]|codes?|combination|combo|secret|token"
     r"|(?:api|wi-?fi|wpa2?|licen[cs]e|recovery|access) key|(?:seed|recovery) (?:phrase|words)|security answer)\b"
     r"|密[码碼钥]|口令|暗[号码]|[门門]禁码?|验证码|助记词",
     re.IGNORECASE,
 )
-_EVERYDAY_NAMES = ("code", "codes", "combination", "combo", "secret", "token", "pins")
+_EVERYDAY_NAMES = ("code", "codes", "combination", "combo", "secret", "token", "pins", "login", "credentials")
 _SAID = re.compile(
     r"[^\n:：=。]{0,60}?"
     r"(?: (?:is|are|was|(?:changed|set|reset) to)(?: now| still)?\b:?|[:：=→]| [-–—] |[是为為]|[改换设]成)"
     r"[ \t\n]{0,4}(?P<value>[^\n]+?)(?=[,.;] |[，。；]|\.?$)",
     re.IGNORECASE | re.MULTILINE,
 )
+_IN_ADDRESS = re.compile(r"://[^\s/:@]{0,100}:([^\s@]{1,200})@")
 _TOKEN = re.compile(r"[!-~]{3,}")
 _DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d|\d\d?:\d\d|\d\d?(?:st|nd|rd|th|am|pm)")
 _SPACED_DIGITS = re.compile(r"\b\d{1,2}(?:[ -]\d{1,2}){2,}\b(?!-)")
@@ -46,14 +46,7 @@ def conceal_title(title: str) -> str:
 
 
 def _located(text: str) -> list[tuple[int, int]]:
-    known: set[str] = set()
-
-    def collect(secret: str, kind: str) -> bool:
-        known.add(secret)
-        return False
-
-    mask_chosen(text, collect)
-    spans = [(start, start + len(secret)) for secret in known for start in positions_of([secret], text)]
+    spans = [found.span(1) for found in _IN_ADDRESS.finditer(text)]
     spans += [found.span() for found in _SPACED_DIGITS.finditer(text) if text[found.start() - 1 : found.start()] != "-"]
     for token in _TOKEN.finditer(text):
         word = token[0].rstrip(".,;:")

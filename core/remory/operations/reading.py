@@ -57,7 +57,7 @@ class WholePage(Result):
 
 class ReadWhole(Operation[WholePage], name="read_whole"):
     """Page through the file or conversation that a memory is a part of, in its order. A page ends early once it holds
-    200,000 characters."""
+    500,000 characters."""
 
     id: Id
     offset: Offset | None = Field(None, description="By default, a little before that memory")

@@ -10,7 +10,7 @@ from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.memories.blocks import Block, blocks_of
 
-_PAGE_PARTS = 200
+_PAGE_PARTS = 1000
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,9 @@ def is_web_address(address: str) -> bool:
 
 def as_html(markdown: str) -> str:
     """Returns rich text that names no resource, and links only to the web and to notes."""
-    parts = []
+    if _cost(markdown) > 4 * PIECE_CHARACTERS or _has_many_open_brackets(markdown):
+        return as_verbatim_html(markdown)
+    parts, quotes = [], 0
     if properties := _PROPERTIES.match(markdown):
         lines = [Token("text", "", 0, content=properties[1])]
         if "[[" in properties[1]:
@@ -68,7 +70,12 @@ def as_html(markdown: str) -> str:
         elif token.type in ("fence", "code_block"):
             parts.append(_boxed("code", f"<pre>{html.escape(token.content.rstrip())}</pre>") + "</td></tr></table>")
         elif token.tag == "blockquote":
-            parts.append(_boxed("quote", "") if token.nesting > 0 else "</td></tr></table>")
+            # Only the outermost is a table, since each within another doubles Qt's work.
+            quotes += token.nesting
+            if token.nesting > 0:
+                parts.append(_boxed("quote", "") if quotes == 1 else "<blockquote>")
+            else:
+                parts.append("</blockquote>" if quotes else "</td></tr></table>")
         elif token.nesting < 0 and not token.hidden:
             parts.append(f"</{token.tag}>")
         elif not token.hidden:
@@ -84,6 +91,8 @@ def as_verbatim_html(text: str) -> str:
 
 def as_plain_text(markdown: str) -> str:
     """Returns the words without their markup, a line to a block."""
+    if _has_many_open_brackets(markdown):
+        return markdown
     if properties := _PROPERTIES.match(markdown):
         markdown = markdown[properties.end() :] or properties[1]
     lines = [
@@ -109,8 +118,18 @@ def pieces(markdown: str, definitions: Mapping[str, str]) -> list[str]:
         start = properties.end() if (properties := _PROPERTIES.match(piece)) else 0
         return piece[:start] + "\n\n".join([*(definitions[label] for label in sorted(used)), piece[start:]])
 
-    is_short = len(markdown) <= PIECE_CHARACTERS and markdown.count("\n") <= _PIECE_LINES
+    is_short = _cost(markdown) <= PIECE_CHARACTERS and markdown.count("\n") <= _PIECE_LINES
     return [with_definitions(piece) for piece in ([markdown] if is_short else _cut(markdown))]
+
+
+def _cost(markdown: str) -> int:
+    """Returns about how many plain characters would take as long to parse and lay out."""
+    return len(markdown) + 10 * sum(map(markdown.count, "[|>"))
+
+
+def _has_many_open_brackets(markdown: str) -> bool:
+    """Whether the parser would try each as the start of a link, again and again."""
+    return markdown.count("[") - markdown.count("]") > 30
 
 
 def _cut(markdown: str) -> Iterator[str]:
@@ -130,7 +149,7 @@ def _cut(markdown: str) -> Iterator[str]:
         elif held and not fence and _TABLE_RULE.match(line):
             table_head = [held[-1], line]
         held.append(line)
-        size += len(line)
+        size += _cost(line)
     yield "\n".join(held)
 
 

@@ -16,7 +16,7 @@ from remory.vault.call import Call
 from remory.vault.feature import handles
 
 _PARTS_BEFORE = 5
-_PAGE_CHARACTERS = 200_000
+_PAGE_CHARACTERS = 500_000
 _MOST_WORDS = 20
 _IS_TURN = "kind = 'message' AND conversation IS NOT NULL"
 _SORT_KEYS = {"stored": "max(n)", "newest": "max(time)", "oldest": "-min(time)", "importance": "max(importance)"}
