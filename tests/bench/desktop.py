@@ -58,14 +58,15 @@ def write_export(path, corpus, count):
 def gestures(page, corpus):
     """One step of a restless person at each `next`."""
     chance, view = random.Random(0), page.browser.list
-    bar = view.verticalScrollBar()
-    for tab in itertools.cycle((0, 4, 0, 2, 0, 1)):
+    bar, reading = view.verticalScrollBar(), page.browser.detail.reader.verticalScrollBar()
+    for tab in itertools.cycle((1, 0, 1, 3, 1, 2)):
         page.search.clear()
         page.tabs.setCurrentIndex(tab)
         for _ in range(3):
             bar.setValue(chance.randint(0, bar.maximum()))
             for step in range(40):
                 bar.setValue(bar.value() + 60)
+                reading.setValue(reading.value() + 60)
                 if step % 10 == 9:
                     view.setCurrentIndex(view.indexAt(view.rect().center()))
                 yield
@@ -138,7 +139,9 @@ def drive(home, corpus, export, options):
     try:
         until(lambda: window.workspace).go("memories")
         page = window.workspace.memories
-        until(lambda: page.browser.model.total >= options.size and page.browser.detail.memory, 600)
+        page.tabs.setCurrentIndex(1)
+        rows = options.size // TURNS_IN_A_CONVERSATION
+        until(lambda: page.browser.model.total >= rows and page.browser.detail.memory, 600)
         loads = []
         page.browser.model.loaded.connect(lambda _: loads.append(page.browser.model.offset))
         step = gestures(page, corpus).__next__
@@ -148,7 +151,7 @@ def drive(home, corpus, export, options):
         longest = max(longest, measure("import and dream", step, lambda: work.is_over and has_lasted()))
         assert work.imported and work.imported.added == options.imported, work.imported
         assert {dream.state for dream in work.dreams} == {"done"}, work.dreams
-        assert max(loads) > options.size / 10 and not page.feedback.isVisible(), page.feedback.message.text()
+        assert max(loads) > rows / 10 and not page.feedback.isVisible(), page.feedback.message.text()
         print(f"{work.imported.added:,} imported, {len(work.dreams)} dreams, {len(loads)} loads of the list")
         return longest
     finally:

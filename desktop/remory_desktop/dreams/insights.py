@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from remory.operations.dream import Insight, InsightPage, Insights
+from remory.operations.fields import PRIVATE
 from remory.operations.history import Undo
 from remory.operations.memories import Changed, Forget, Get, Memory, Update
 from remory_desktop.dreams.sources import Sources
@@ -16,6 +17,7 @@ from remory_desktop.widgets.cards import Card, ScrollArea
 from remory_desktop.widgets.controls import Button, Label
 from remory_desktop.widgets.dialog import Dialog
 from remory_desktop.widgets.empty_state import EmptyState
+from remory_desktop.widgets.only_me import OnlyMeSwitch
 from remory_desktop.widgets.tab_order import tab_from
 from remory_desktop.wording import full_time, left_out
 
@@ -53,7 +55,9 @@ class InsightDialog(Dialog):
         self.field.submitted.connect(self.confirm.click)
         self.field.textChanged.connect(lambda: self.confirm.setEnabled(bool(self.field.words)))
         self.body.addWidget(Label(self.tr("The earlier wording is kept in its history."), role="muted", wrap=True))
+        self.only_me = OnlyMeSwitch()
         self.body.addWidget(self.field)
+        self.body.addWidget(self.only_me)
         self.field.setFocus()
 
 
@@ -122,6 +126,7 @@ class InsightList(Page):
 
     def _edit(self, memory: Memory) -> None:
         dialog = InsightDialog(memory.text, self)
+        dialog.only_me.setChecked(was_private := memory.scope == PRIVATE)
         session, tasks = self.session, dialog.tasks
 
         def saved(changed: Changed) -> None:
@@ -130,8 +135,10 @@ class InsightList(Page):
             self._confirm(changed, left_out(changed.masked) or message)
 
         def save() -> None:
-            arguments = {"id": memory.id, "text": dialog.field.words}
-            if dialog.field.words == memory.text:
+            is_private = dialog.only_me.isChecked()
+            scope = None if is_private == was_private else PRIVATE if is_private else "global"
+            arguments = {"id": memory.id, "text": dialog.field.words, "scope": scope}
+            if dialog.field.words == memory.text and not scope:
                 dialog.accept()
             elif not tasks.busy:
                 tasks.submit(lambda: session.run(Update.parse(arguments)), saved, dialog.problem.report)

@@ -6,10 +6,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QFont, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QTextEdit, QVBoxLayout
 
+from remory.operations.fields import PRIVATE
+from remory_desktop.concealing import conceal
 from remory_desktop.review.card_content import CardText
 from remory_desktop.review.diff import DiffSpan
 from remory_desktop.widgets.controls import Button, Label
 from remory_desktop.widgets.fitted_label import FittedLabel
+from remory_desktop.widgets.only_me import RevealButton
 from remory_desktop.wording import full_time, origin_name
 
 _MOST_LINES = 6
@@ -24,8 +27,6 @@ class MarkedText(QTextEdit):
     def __init__(self, name: str, pieces: list[DiffSpan]) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        if differences := [text for text, differs in pieces if differs]:
-            self.setAccessibleDescription(self.tr("Differs in: {words}").format(words=", ".join(differences)))
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
         self.setTabChangesFocus(True)
@@ -35,9 +36,12 @@ class MarkedText(QTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(0)
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
-        self._write(pieces)
+        self.write(pieces)
 
-    def _write(self, pieces: list[DiffSpan]) -> None:
+    def write(self, pieces: list[DiffSpan]) -> None:
+        differences = ", ".join(text for text, differs in pieces if differs)
+        self.setAccessibleDescription(self.tr("Differs in: {words}").format(words=differences) if differences else "")
+        self.clear()
         plain, mark = QTextCharFormat(), QTextCharFormat()
         mark.setBackground(_HIGHLIGHTER)
         mark.setFontWeight(QFont.Weight.DemiBold)
@@ -65,13 +69,19 @@ class Panel(QFrame):
     followed = Signal()
     """Its link, which opens a memory or edits a proposal."""
 
-    def __init__(self, card_text: CardText) -> None:
+    def __init__(self, card_text: CardText, *, private: bool = False) -> None:
         super().__init__()
         memory = card_text.memory
         self.setProperty("role", "memory" if memory else "proposal")
         date = full_time(memory.time) if memory else ""
         cut = [("…", False)] if card_text.is_cut else []
-        self.text = MarkedText(card_text.caption or date, card_text.pieces + cut)
+        whole = card_text.pieces + cut
+        is_private = private or (memory is not None and memory.scope == PRIVATE)
+        concealed = conceal(card_text.text, memory.title if memory else None) if is_private else card_text.text
+        at_first = whole if concealed == card_text.text else [(concealed, False), *cut]
+        self.text = MarkedText(card_text.caption or date, at_first)
+        self.reveal = RevealButton()
+        self.reveal.toggled.connect(lambda is_revealed: self.text.write(whole if is_revealed else at_first))
         self.link = Button(self.tr("Open") if memory else self.tr("Edit"), role="link")
         self.link.setAccessibleDescription(card_text.caption or date)
         self.link.setEnabled(bool(memory) or not card_text.is_cut)
@@ -89,4 +99,6 @@ class Panel(QFrame):
         column.setSpacing(4)
         column.addLayout(top)
         column.addWidget(self.text)
+        column.addWidget(self.reveal, 0, Qt.AlignmentFlag.AlignLeft)
+        self.reveal.setVisible(at_first is not whole)
         column.addStretch()

@@ -27,6 +27,7 @@ _OPENING_MARK = re.compile(r"\[(?:(?P<open> )|(?P<done>[xX])|!(?P<callout>\w+))\
 _PROPERTIES = re.compile(r"---\n([^\s#].{0,2000}?)\n---(?:\n|$)", re.DOTALL)
 _FENCE = re.compile(r" *(`{3,}(?=[^`]*$)|~{3,})")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+$")
+_TOO_WIDE = re.compile(r"^\|?(?: *+:?-++:? *+\|){16}", re.MULTILINE)
 _DEFINITION = re.compile(r"^(\[[^\[\]\n]{1,100}\]): +\S+.*$", re.MULTILINE)
 _PICTURE = re.compile(r"(\[)?!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])(?(1)\](?:\([^()]*\)|\[[^\[\]]*\]))")
 _WRAPPED_AT = 60
@@ -55,7 +56,7 @@ def is_web_address(address: str) -> bool:
 
 def as_html(markdown: str) -> str:
     """Returns rich text that names no resource, and links only to the web and to notes."""
-    if _cost(markdown) > 4 * PIECE_CHARACTERS or _has_many_open_brackets(markdown):
+    if _cost(markdown) > 4 * PIECE_CHARACTERS or _has_many_open_brackets(markdown) or _TOO_WIDE.search(markdown):
         return as_verbatim_html(markdown)
     parts, quotes = [], 0
     if properties := _PROPERTIES.match(markdown):
@@ -124,7 +125,7 @@ def pieces(markdown: str, definitions: Mapping[str, str]) -> list[str]:
 
 def _cost(markdown: str) -> int:
     """Returns about how many plain characters would take as long to parse and lay out."""
-    return len(markdown) + 10 * sum(map(markdown.count, "[|>"))
+    return len(markdown) + 10 * sum(map(markdown.count, "[>")) + 20 * markdown.count("|")
 
 
 def _has_many_open_brackets(markdown: str) -> bool:

@@ -81,6 +81,8 @@ class Workspace(QWidget):
         self._show_status()
 
     def go(self, name: str, subject: str = "") -> None:
+        if name != self.current:
+            self.feedback.withdraw()
         page, self.current = self.pages[name], name
         self._stack.setCurrentWidget(page)
         for each, entry in self.entries.items():
