@@ -179,7 +179,7 @@ class _ScheduleRow(_TextRow):
 class ShortcutRow(SettingRow):
     def _build(self) -> None:
         self.editor, self.trouble = ShortcutEditor(self.name), Banner()
-        self.editor.chosen.connect(self.edited)
+        self.editor.chosen.connect(lambda keys: self.edited.emit(keys))
         self.line.addWidget(self.editor)
         self.column.addWidget(self.trouble)
 
