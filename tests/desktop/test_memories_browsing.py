@@ -150,7 +150,7 @@ def test_browsing_by_scope_topic_path_and_conversation(page, engine):
     until(lambda: listed(page) == ["Hello again"])
     until(lambda: being_read(page) == "Good morning\nHello again")
     click(page.show_all)
-    until(lambda: page.caption.text() == "3 memories")
+    until(lambda: page.caption.text() == "3 items")
 
 
 def drag(page, *urls):

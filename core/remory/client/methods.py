@@ -204,7 +204,7 @@ class Methods(MethodsBase):
             pinned: Only those with priority 0 or 1
             derived: `topic` may also be the one that extraction found
             max_characters: Cut each text to this length
-            inactive: List what was forgotten, replaced or has expired instead
+            inactive: List what was forgotten, replaced or has expired instead, the latest first
             conversations: false leaves conversations out
             containing: Only those whose text or title has each of these words
         """
@@ -293,8 +293,8 @@ class Methods(MethodsBase):
         *,
         scope: str = 'global',
     ) -> ops.base.Written:
-        """Forget, bring back or move all of the file or conversation that a memory is a part of, in one batch. For the
-        owner.
+        """Forget, bring back or move all of the file or conversation that a memory is a part of, in one batch. A
+        private part stays private, unless that memory is private too. For the owner.
 
         Args:
             scope: Where to move it
@@ -1338,7 +1338,7 @@ class Methods(MethodsBase):
         limit: int = 50,
     ) -> ops.reading.WholePage:
         """Page through the file or conversation that a memory is a part of, in its order. A page ends early once it
-        holds 200,000 characters. For the owner.
+        holds 500,000 characters. For the owner.
 
         Args:
             offset: By default, a little before that memory

@@ -32,7 +32,9 @@ class Browse(Operation[Entries], Listing, name="browse"):
     """Page through memories like list, with one entry for a whole file or conversation: its first part that the
     filters let through. With `ids`, each has its own entry."""
 
-    inactive: bool = Field(False, description="List what was forgotten, replaced or has expired instead")
+    inactive: bool = Field(
+        False, description="List what was forgotten, replaced or has expired instead, the latest first"
+    )
     conversations: bool = Field(True, description="false leaves conversations out")
     containing: Label | None = Field(None, description="Only those whose text or title has each of these words")
 
@@ -65,7 +67,8 @@ class ReadWhole(Operation[WholePage], name="read_whole"):
 
 
 class ChangeWhole(Operation[Written], name="change_whole"):
-    """Forget, bring back or move all of the file or conversation that a memory is a part of, in one batch."""
+    """Forget, bring back or move all of the file or conversation that a memory is a part of, in one batch. A
+    private part stays private, unless that memory is private too."""
 
     id: Id
     action: Literal["forget", "bring_back", "move"]

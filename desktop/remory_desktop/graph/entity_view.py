@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 from remory.errors import NotFound
 from remory.operations.entities import Chronicle, Entities, Neighbouring, Neighbours, Portrait, Profile, Timeline
+from remory.operations.memories import Glimpse
+from remory_desktop.concealing import conceal, conceal_title
 from remory_desktop.engine.session import Session
+from remory_desktop.memories.sources import conceal_private
 
 _MOST_NEIGHBOURS = 60
 _LATEST_MEMORIES = 5
@@ -43,4 +46,9 @@ def fetch_entity(session: Session, entity_query: EntityQuery) -> EntityView | No
         )
     except NotFound:
         return None
+    quoted = [Glimpse(id=fact.memory_id, kind="fact", text="") for fact in found.chronicle.facts]
+    private = conceal_private(session, [*found.portrait.memories, *quoted])
+    for fact in found.chronicle.facts:
+        if fact.memory_id in private:
+            fact.quote, fact.value = conceal(fact.quote), fact.value if fact.value_kind else conceal_title(fact.value)
     return found if found.chronicle.facts or found.portrait.memories else None

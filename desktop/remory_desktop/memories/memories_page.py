@@ -16,7 +16,6 @@ from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.controls import Button, Label, SearchField
 from remory_desktop.widgets.empty_state import EmptyState
 from remory_desktop.widgets.fitted_label import FittedLabel
-from remory_desktop.wording import memory_count
 
 _CONVERSATIONS = 1
 _GROUPS_BESIDE_CHARACTERS = 100
@@ -206,10 +205,10 @@ class MemoriesPage(Page):
         model = self.browser.model
         if self._query:
             caption = self.tr("Best matches first")
-        elif self.tabs.currentIndex() == _CONVERSATIONS:
-            caption = self.tr("Conversations: {count}").format(count=f"{model.total:,}")
         else:
-            caption = memory_count(model.total)
+            caption = (
+                self.tr("{count} items").format(count=f"{model.total:,}") if model.total > 1 else self.tr("1 item")
+            )
         self.caption.setText(caption if model.total else "")
         self.show_all.setVisible(bool(self._memory))
         # The window's own banner says when there is no search model.

@@ -88,13 +88,14 @@ def get_memory(session: Session, memory_id: str) -> Memory:
     return session.run(Get(id=memory_id, peek=True))
 
 
-def conceal_private(session: Session, glimpses: Sequence[Glimpse]) -> None:
-    """Makes plain words of their texts, with dots for the secrets of those that are private."""
+def conceal_private(session: Session, glimpses: Sequence[Glimpse]) -> set[str]:
+    """Makes plain words of their texts, with dots for the secrets of those that are private. Returns those ids."""
     ids = [each.id for each in glimpses[:1000]]
     asked = ListMemories(ids=ids, scope=PRIVATE, status="any", limit=1000, max_characters=1)
     titles = {memory.id: memory.title for memory in session.run(asked).memories} if ids else {}
     for each in glimpses:
         each.text = as_plain_text(conceal(each.text, titles[each.id]) if each.id in titles else each.text)
+    return set(titles)
 
 
 def _entries(session: Session, ids: list[str]) -> dict[str, Entry]:

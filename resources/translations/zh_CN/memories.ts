@@ -601,6 +601,10 @@
       <translation>添加(&amp;A)</translation>
     </message>
     <message>
+      <source>1 item</source>
+      <translation>1 项</translation>
+    </message>
+    <message>
       <source>A path, such as deploy/steps, files a memory in a tree. Give one with Edit.</source>
       <translation>路径（如 deploy/steps）把记忆归入一棵目录树。可在“编辑”中填写。</translation>
     </message>
@@ -619,10 +623,6 @@
     <message>
       <source>Conversations</source>
       <translation>对话</translation>
-    </message>
-    <message>
-      <source>Conversations: {count}</source>
-      <translation>{count} 段对话</translation>
     </message>
     <message>
       <source>Drop to import</source>
@@ -711,6 +711,10 @@
     <message>
       <source>What your agents remember appears here as they work. You can also add a memory yourself, or drop notes here to import them.</source>
       <translation>智能体在工作中记住的内容会出现在这里。你也可以自己添加记忆，或把笔记拖到这里导入。</translation>
+    </message>
+    <message>
+      <source>{count} items</source>
+      <translation>{count} 项</translation>
     </message>
   </context>
   <context>

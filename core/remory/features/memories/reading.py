@@ -19,6 +19,7 @@ _PARTS_BEFORE = 5
 _PAGE_CHARACTERS = 500_000
 _MOST_WORDS = 20
 _IS_TURN = "kind = 'message' AND conversation IS NOT NULL"
+_WHEN_IT_LEFT = "max(iif(status = 'active', expires, updated))"
 _SORT_KEYS = {"stored": "max(n)", "newest": "max(time)", "oldest": "-min(time)", "importance": "max(importance)"}
 
 
@@ -36,7 +37,9 @@ def browse(call: Call, request: Browse) -> Entries:
         for (n, rank, _), view in zip(rows, views, strict=True):
             if (key := (whole_key(connection, found[n]), view.reason)) not in wholes:
                 wholes[key] = describe_whole(connection, found[n], parts_of(connection, found[n], call.now))
-            if request.order == "stored":
+            if request.inactive:
+                date = rank
+            elif request.order == "stored":
                 date = scalar(connection, "SELECT created FROM memory WHERE n = ?", rank)
             else:
                 date = {"newest": rank, "oldest": -rank}.get(request.order, found[n].time)
@@ -54,7 +57,8 @@ def _groups(call: Call, connection: Connection, request: Browse) -> tuple[str, l
     for word in (request.containing or "").split()[:_MOST_WORDS]:
         where += " AND instr(lower(coalesce(topic, '') || ' ' || coalesce(title, '') || ' ' || text), lower(?))"
         parameters.append(word)
-    rank, by_reason = f"{_SORT_KEYS[request.order]} AS rank", ", reason" * request.inactive
+    rank = f"{_WHEN_IT_LEFT if request.inactive else _SORT_KEYS[request.order]} AS rank"
+    by_reason = ", reason" * request.inactive
     if request.ids is not None:
         return f"SELECT n AS first, {rank} FROM memory WHERE {where} GROUP BY n", parameters
     selects = []
@@ -104,7 +108,8 @@ def change_whole(call: Call, request: ChangeWhole) -> Written:
     with call.change() as batch:
         connection = batch.connection
         scope = call.scope_to_write(connection, request.scope, None)
-        for n in parts_of(connection, call.memory(connection, request.id), batch.now):
+        named = call.memory(connection, request.id)
+        for n in parts_of(connection, named, batch.now):
             part = memories_by_number(connection, [n])[n]
             if request.action == "bring_back":
                 revive(batch, part)
@@ -112,6 +117,6 @@ def change_whole(call: Call, request: ChangeWhole) -> Written:
                 effects.forget(batch, part)
             elif scope == PRIVATE:
                 editing.make_private(batch, part)
-            elif scope != part.scope:
+            elif scope != part.scope and (part.scope != PRIVATE or named.scope == PRIVATE):
                 effects.after_moving(batch, editing.save(batch, part, part._replace(scope=scope)))
     return Written(batch=batch.id)
