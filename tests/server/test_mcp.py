@@ -74,6 +74,7 @@ def test_the_tool_sets(api, end):
         "graph",
         "review",
         "answer",
+        "propose",
     ]
     assert everything.keys() == {name for name, each in OPERATIONS.items() if each.access is not Access.OWNER}
     for name, tool in everything.items():
@@ -85,7 +86,7 @@ def test_the_tool_sets(api, end):
 def test_the_tool_list_is_short(api):
     _, reply = api.request("POST", "/mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}, ACCEPT)
     assert reply["result"]["tools"]
-    assert len(json.dumps(reply)) < 9000
+    assert len(json.dumps(reply)) < 9700
 
 
 def test_a_limit_reaches_a_stream_that_is_already_open(api):

@@ -22,6 +22,14 @@ class MessageFields(TypedDict):
     text: str
 
 
+class ProposedFields(TypedDict):
+    kind: Literal['rule', 'decision', 'fact', 'profile', 'task', 'procedure', 'insight', 'summary', 'rewrite', 'merge', 'close']
+    text: str
+    sources: NotRequired[Sequence[str]]
+    replaces: NotRequired[Sequence[str]]
+    everywhere: NotRequired[bool]
+
+
 class Methods(MethodsBase):
     """Every operation, under its own name."""
 
@@ -1244,6 +1252,20 @@ class Methods(MethodsBase):
         """
         return self._call(ops.models.ListPrompts)
 
+    def propose(
+        self,
+        *,
+        proposals: Sequence[ProposedFields] | None = None,
+        scope: str | None = None,
+    ) -> ops.proposals.ProposalsTaken:
+        """When the user asks you to dream, or to tidy their memory: call with no `proposals` for the material and
+        instructions, then with them. The user approves each. For agents that may write.
+
+        Args:
+            scope: Another project
+        """
+        return self._call(ops.proposals.Propose, proposals=proposals, scope=scope)
+
     def prune(
         self,
         *,
@@ -1540,7 +1562,7 @@ class Methods(MethodsBase):
         self,
         *,
         limit: int = 20,
-        kind: Literal['conflict', 'merge', 'weak', 'fading', 'gap', 'insight', 'distillation', 'procedure', 'keywords', 'outdated', 'rule', 'preference', 'task', 'useful', 'unused', 'approval'] | None = None,
+        kind: Literal['conflict', 'merge', 'weak', 'fading', 'gap', 'insight', 'distillation', 'procedure', 'keywords', 'outdated', 'rule', 'preference', 'task', 'useful', 'unused', 'approval', 'proposal'] | None = None,
         scope: str | None = None,
         id: str | None = None,
         held: bool = False,

@@ -32,6 +32,7 @@ _CAPITALISED = regex(r"(?<=[^.?!:] )[A-Z][A-Za-z]+\b|\b[A-Z][a-z]*[A-Z]\w*", re.
 _LATIN_WORD = regex(r"\b[A-Za-z]{2,}\b", re.ASCII)
 _NUMBER = regex(r"\d+(?:[.:,-]\d+)*")
 _QUOTED_CODE = regex(r"`+([^`]+)`+")
+_PROGRAM = regex(r"\b(?:run|execute) (\w+)", re.IGNORECASE)
 _SHELL_SYNTAX = regex(r"[<>|$&{}\[\]]")
 _NOT_AN_IDENTIFIER = regex(r"[\d.:/]+(?:[ap]m)?|e\.g|i\.e|and/or|[ap]\.m|v\d+", re.IGNORECASE)
 _TIMES = regex(r"(\d{1,2}) ?(?:times|occasions|conversations|次)")
@@ -54,7 +55,7 @@ _NEAREST, _MOST_LATER = 3, 4
 # Shares of a claim's words: those that may be its own, with and without the reader's word that it is the same.
 _REWORDED, _UNREMARKABLE = 0.6, 0.25
 _RESTATED, _KEPT = 0.6, 0.5
-_MOST_OWN_WORDS = 3
+_MOST_OWN_WORDS, _SHORTEST_STEM = 3, 3
 # The reader's probabilities.
 _SAME, _OUTDATES, _MAY_OUTDATE, _IS_NAME = 0.5, 0.8, 0.3, 0.8
 
@@ -99,11 +100,19 @@ def refusal(
     in_order = sorted(sources, key=lambda source: source.time or 0)
     said = [_sentence(each, source.time or 0) for source in in_order for each in sentences_of(source.text)]
     given = _FRAMING.union(*(clause.keys for name in names for clause in clauses_of(name)))
+    claims = [claim._replace(keys=claim.keys - given or claim.keys) for claim in claims]
+    written = given.union(*(claim.keys for claim in claims))
     for claim in claims if asserts else ():
         if clause := _unsaid(claim, said, given, reader):
             return Phrase("Its sources do not say “{claim}”.", claim=one_line(clause, 80))
-        if reason := _contradiction(claim, said, given, reader):
-            return reason
+        support, doubt = _support(claim, _nearest(claim.keys, said)[:_NEAREST], reader)
+        if _is_turned_round(claim, said, support, doubt):
+            return Phrase("Its sources say otherwise than “{claim}”.", claim=one_line(claim.text, 80))
+        # A later sentence that the text has taken in outdates nothing.
+        news = ((each, each.keys - support.keys - given) for each in said if each.time > support.time)
+        later = [each for each, new in news if not (new & claim.keys or (new and new <= written))]
+        if _is_outdated(claim, later, reader):
+            return Phrase("A later source outdates “{claim}”.", claim=one_line(claim.text, 80))
     return None
 
 
@@ -126,7 +135,7 @@ def _added_number(claims: Sequence[_Sentence], sources: Sequence[Cited], togethe
         dates = {each for each in _quantities(clause.text) if each.kind in CALENDAR}
         if any(dates - held <= day and len(dates & day) >= min(len(dates), 2) for day in days):
             added -= dates
-        if any(each.kind not in _LOOSE_TIMES for each in added):
+        if any(each.kind not in _LOOSE_TIMES | {"path", "email"} for each in added):
             written = _NUMBER.findall(clause.text)
             return next((each for each in written if not find_spelling(together, each)), clause.text)
     return None
@@ -162,6 +171,7 @@ def _added_name(claims: Sequence[_Sentence], together: str, reader: LocalReader)
         if symbol := next((each for each in _SHELL_SYNTAX.findall(claim.text) if each not in together), None):
             return str(symbol)
         named = (_LATIN_WORD if has_han(claim.text) else _CAPITALISED).findall(claim.text)
+        named += _PROGRAM.findall(claim.text)
         for tag in tags_in(claim.text, labelled.turn):
             if tag.kind == "person" and has_han(tag.name) and tag.name not in together:
                 return tag.name
@@ -185,17 +195,16 @@ def _exact_values(text: str) -> list[str]:
 def _unsaid(claim: _Sentence, said: Sequence[_Sentence], given: frozenset[str], reader: LocalReader) -> str | None:
     """Return a clause with too many words of its own. It may have more where the reader finds it the same."""
     held = given.union(*(each.keys for each in said))
-    nearest = _nearest(claim.keys - given or claim.keys, said)
+    nearest = _nearest(claim.keys, said)
     if not nearest or (_GUESS.search(nearest[0].text) and not _GUESS.search(claim.text) and len(nearest) == 1):
         return claim.text
     for clause in claim.clauses:
         words = clause.keys - given
-        if not (own := {key for key in words - held if "=" not in key}):
-            continue
-        is_chinese = has_han(clause.text)
-        if len(own) > min(_MOST_OWN_WORDS * (1 + is_chinese), max(_REWORDED * len(words), 1 + is_chinese)):
+        own = {key for key in words - held if "=" not in key and not any(_is_short_for(each, key) for each in held)}
+        per_word = 2 if has_han(clause.text) else 1
+        if len(own) > min(_MOST_OWN_WORDS * per_word, max(_REWORDED * len(words), per_word - 1)):
             return clause.text
-        if len(own) > _UNREMARKABLE * len(claim.keys - given):
+        if len(own) > _UNREMARKABLE * len(claim.keys):
             theirs = _nearest(words, [part for each in nearest[:_NEAREST] for part in each.clauses])
             pairs = [(nearest[0].text, claim.text), *((each.text, clause.text) for each in theirs[:1])]
             if max(relation.same for relation in reader.compare(pairs)) < _SAME:
@@ -203,52 +212,56 @@ def _unsaid(claim: _Sentence, said: Sequence[_Sentence], given: frozenset[str], 
     return None
 
 
+def _is_short_for(one: str, other: str) -> bool:
+    """Whether one stem opens the other, as with "min" and "minimum"."""
+    short, long = sorted((one, other), key=len)
+    return len(short) >= _SHORTEST_STEM and long.startswith(short)
+
+
 def _nearest(words: set[str], among: Sequence[_Part]) -> list[_Part]:
     """Return those that share a word, the one with the most first, and the later of equals."""
     return sorted((each for each in reversed(among) if words & each.keys), key=lambda each: -len(words & each.keys))
 
 
-def _contradiction(
-    claim: _Sentence, said: Sequence[_Sentence], given: frozenset[str], reader: LocalReader
-) -> Phrase | None:
-    """Return why the sources that the claim is nearest to, or later ones, are against it."""
-    words, quoted = claim.keys - given or claim.keys, one_line(claim.text, 80)
-    nearest = _nearest(words, said)[:_NEAREST]
-    rivals = [each for each in nearest if len(words & each.keys) == len(words & nearest[0].keys)]
+def _support(claim: _Sentence, nearest: Sequence[_Sentence], reader: LocalReader) -> tuple[_Sentence, float]:
+    """Return the sentence that the claim rests on most, and the reader's probability that the claim outdates it."""
+    rivals = [each for each in nearest if len(claim.keys & each.keys) >= len(claim.keys & nearest[0].keys)]
     doubts = [0 if _quotes(each, claim) else reader.compare([(each.text, claim.text)])[0].outdates for each in rivals]
-    support = rivals[doubts.index(doubt := min(doubts))]
-    theirs = [clause for each in nearest for clause in each.clauses]
-    standing = [clause for each in nearest for clause in each.clauses if each.time >= support.time or clause.denials]
+    return rivals[doubts.index(min(doubts))], min(doubts)
+
+
+def _is_turned_round(claim: _Sentence, said: Sequence[_Sentence], support: _Sentence, doubt: float) -> bool:
+    """Whether the sentences that the claim is nearest to are against it."""
+    nearest = _nearest(claim.keys, said)[:_NEAREST]
+    ours, theirs = claim.clauses, [clause for each in nearest for clause in each.clauses]
+    if has_an_opposite(ours, theirs) or swaps_roles(ours, theirs):
+        return True
+    is_reordered = all(any(clause.keys - _FRAMING <= each.keys for each in theirs) for clause in ours)
+    if doubt >= _MAY_OUTDATE and not is_reordered and swaps_roles([joined(ours)], [joined(support.clauses)]):
+        return True
+    # The reader compares one statement with one, and sees a change in any summary of several.
+    is_restated = len(claim.keys & support.keys) >= _RESTATED * len(claim.keys)
+    current = (each.keys for each in said if each.time >= support.time)
+    if is_restated and doubt >= _OUTDATES and claim.keys.difference(*current):
+        return True
     # A correction denies what was done before it, and a question settles nothing.
+    standing = [clause for each in nearest for clause in each.clauses if each.time >= support.time or clause.denials]
     unsettled = {key for each in said if each.time < support.time for key in each.keys - support.keys}
     unsettled |= {key for each in said if "?" in fold(each.text) for key in each.keys}
-    is_close = doubt >= _MAY_OUTDATE or len(claim.keys & support.keys) >= _RESTATED * len(claim.keys)
-    is_reordered = all(any(clause.keys - given <= each.keys for each in theirs) for clause in claim.clauses)
-    is_against = (
-        (is_close and turns_a_denial(claim.clauses, standing, unsettled=unsettled, plain=given))
-        or has_an_opposite(claim.clauses, theirs)
-        or swaps_roles(claim.clauses, theirs)
-        or (
-            doubt >= _MAY_OUTDATE
-            and not is_reordered
-            and swaps_roles([joined(claim.clauses)], [joined(support.clauses)])
-        )
-        or (doubt >= _OUTDATES and not words <= given.union(*(each.keys for each in said if each.time >= support.time)))
-    )
-    if is_against:
-        return Phrase("Its sources say otherwise than “{claim}”.", claim=quoted)
-    later = [each for each in said if each.time > support.time and not (each.keys - support.keys) & words]
-    later = sorted(later, key=lambda each: -len(words & each.keys))[:_MOST_LATER]
+    is_close = is_restated or doubt >= _MAY_OUTDATE
+    return is_close and turns_a_denial(ours, standing, unsettled=unsettled, plain=_FRAMING)
+
+
+def _is_outdated(claim: _Sentence, later: Sequence[_Sentence], reader: LocalReader) -> bool:
+    later = sorted(later, key=lambda each: -len(claim.keys & each.keys))[:_MOST_LATER]
+    related = [each for each in later if 2 * len(claim.keys & each.keys) >= min(len(claim.keys), 4)]
     old = ParsedText(claim.text)
     cases = [Case(old, new, compare_parsed(old, new), 0) for new in (ParsedText(each.text) for each in later)]
-    related = [each for each in later if words & each.keys]
-    if (
-        any(verdict.relation == "conflict" for verdict in judge(reader, cases))
+    return (
+        any(turns(claim.clauses, each.clauses) for each in related for turns in (has_an_opposite, swaps_roles))
         or any(each.outdates >= _OUTDATES for each in reader.compare([(claim.text, each.text) for each in related]))
-        or any(turns(claim.clauses, each.clauses) for each in related for turns in (has_an_opposite, swaps_roles))
-    ):
-        return Phrase("A later source outdates “{claim}”.", claim=quoted)
-    return None
+        or any(verdict.relation == "conflict" for verdict in judge(reader, cases))
+    )
 
 
 def _quotes(source: _Sentence, claim: _Sentence) -> bool:

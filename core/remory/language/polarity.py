@@ -94,7 +94,7 @@ def _plain_words(text: str, denial: int) -> Iterator[Word]:
         if isinstance(part, Quantity):
             yield Word(f"{part.kind}={part.value}", True, denial)
             continue
-        for piece in pieces(part):
+        for piece in pieces(part.lower()):
             for key, written in zip(piece.parts, piece.words, strict=True):
                 yield Word(key, written not in STOP_WORDS and written not in STOP_CHARACTERS, denial)
 
@@ -114,7 +114,9 @@ def turns_a_denial(ours: Sequence[Clause], theirs: Sequence[Clause], *, unsettle
     we_affirm = set[str]().union(*(clause.affirmed for clause in ours if not clause.denials))
     have_changed_places = (we_affirm & denied) - affirmed - plain and (we_deny & affirmed) - denied - unsettled
     return bool(have_changed_places) or any(
-        2 * len(run & we_affirm) > len(run) and not run & we_deny and (run & we_affirm) - affirmed for run in runs
+        (2 * len(run & we_affirm) > len(run) or we_affirm - plain <= run) and (run & we_affirm) - affirmed
+        for run in runs
+        if not run & we_deny
     )
 
 

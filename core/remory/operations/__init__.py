@@ -21,6 +21,7 @@ from remory.operations import (
     muting,
     paths,
     projects,
+    proposals,
     reading,
     recall,
     reindex,
@@ -53,6 +54,7 @@ _MODULES = (
     muting,
     paths,
     projects,
+    proposals,
     reading,
     recall,
     reindex,
@@ -69,7 +71,19 @@ OPERATIONS: dict[str, type[Operation[Any]]] = {
 }
 
 TOOL_SETS: dict[str, tuple[str, ...]] = {
-    "default": ("remember", "recall", "context", "get", "update", "forget", "link", "graph", "review", "answer"),
+    "default": (
+        "remember",
+        "recall",
+        "context",
+        "get",
+        "update",
+        "forget",
+        "link",
+        "graph",
+        "review",
+        "answer",
+        "propose",
+    ),
     "all": tuple(name for name, operation in OPERATIONS.items() if operation.access is not Access.OWNER),
 }
 MEMORY_ENGINE, VECRECALL = "memory-engine", "vecrecall"

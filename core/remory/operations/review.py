@@ -26,6 +26,7 @@ QuestionKind = Literal[
     "useful",
     "unused",
     "approval",
+    "proposal",
 ]
 
 
@@ -58,6 +59,8 @@ class Question(Result):
     created: datetime
     status: Literal["pending", "answered", "withdrawn"] = "pending"
     reason: str | None = Field(None, description="What raised it")
+    agent: str | None = Field(None, description="Who asks for an approval, or makes a proposal")
+    proposes: str | None = Field(None, description="A proposal's kind, as in propose")
     dream: str | None = Field(None, description="The batch of the dream that proposed it")
     snoozed_until: datetime | None = None
     answer: str | None = Field(None, description="The option chosen, or `corrected`")

@@ -28,7 +28,7 @@ _STREAM_HEADERS = [(b"content-type", b"text/event-stream"), (b"cache-control", b
 
 
 async def with_roots(
-    context: ServerRequestContext[Any, Any], call: types.CallToolRequestParams, credentials: Credentials
+    context: ServerRequestContext[Any, Any], call: types.InputResponseRequestParams, credentials: Credentials
 ) -> Credentials | types.InputRequiredResult:
     """Returns the credentials with a folder, or a result that has the client call again with its roots.
 
@@ -51,7 +51,7 @@ async def with_roots(
 
 
 class RootsOverHttp:
-    """Wraps the stateless endpoint. A client with roots gets a session id, and is asked within its first tool call.
+    """Wraps the stateless endpoint. A client with roots gets a session id, and is asked within its first call.
 
     Any id is taken, and one that is new is asked again. The SDK's sessions would end with the engine, or when idle.
     """
@@ -75,7 +75,7 @@ class RootsOverHttp:
             return await self._app(scope, receive, _with_session_id(send))
         session = (caller, headers.get(_SESSION_HEADER, "")[:100])
         match message if session[1] else None:
-            case {"method": "tools/call", "id": _}:
+            case {"method": "tools/call" | "prompts/get", "id": _}:
                 if session not in self._folders and "text/event-stream" in headers.get("accept", ""):
                     send = await self._ask(session, send)
                 scope[CREDENTIALS] = dataclasses.replace(caller, directory=self._folders.get(session))

@@ -94,7 +94,9 @@ def cite(connection: Connection, derived: int, sources: Sequence[int]) -> None:
     connection.executemany("INSERT OR IGNORE INTO provenance VALUES (?, ?)", [(derived, n) for n in sources])
 
 
-def merge(batch: Batch, parts: Sequence[MemoryRecord], text: str | None, may_see: MaySee) -> MemoryRecord:
+def merge(
+    batch: Batch, parts: Sequence[MemoryRecord], text: str | None, may_see: MaySee, origin: str | None = None
+) -> MemoryRecord:
     """Stores one memory in place of `parts`, with their links, and returns it."""
     if len({part.scope for part in parts}) > 1:
         raise InvalidInput("These memories are in different scopes.", "Move them into one with update first.")
@@ -102,7 +104,7 @@ def merge(batch: Batch, parts: Sequence[MemoryRecord], text: str | None, may_see
     for part in parts:
         require_current(part)
         batch.edit(part, part.retire("merged", batch.now, n))
-    merged = joined(batch.actor, batch.now, parts, text)
+    merged = joined(origin or batch.actor, batch.now, parts, text)
     check_path_and_pin(batch, merged)
     merged = batch.insert(merged)
     cite(batch.connection, merged.n, [part.n for part in parts])

@@ -28,7 +28,7 @@ from typing import TYPE_CHECKING
 
 from remory.store import extracted_facts, indexes, pins, summaries, withheld
 from remory.store.database import Connection, scalar
-from remory.store.origins import DREAM
+from remory.store.origins import DREAM, OWNERS_WORDS
 from remory.store.records import MemoryRecord, as_json, select, select_one, wording_of
 from remory.store.table import ERASED, Table
 
@@ -77,6 +77,7 @@ def at_end_of_batch(batch: Batch) -> None:
 
 def forget(batch: Batch, *memories: MemoryRecord) -> list[MemoryRecord]:
     """Archives them, and the insights that quote them. A procedure outlasts its parts, and a summary is trimmed.
+    Anything else that a dream wrote goes with the last of the owner's words behind it.
 
     A merge that holds one is archived too, and its other parts stand by themselves again.
     """
@@ -89,9 +90,16 @@ def forget(batch: Batch, *memories: MemoryRecord) -> list[MemoryRecord]:
 def _archive(batch: Batch, memory: MemoryRecord) -> MemoryRecord:
     forgotten = batch.edit(memory, memory.retire("forgotten", memory.retired or batch.now))
     for derived in _dreamt_from(batch, memory):
-        if derived.kind == "insight":
+        if derived.kind == "insight" or (
+            derived.kind not in ("procedure", "note") and not _is_still_said(batch, derived)
+        ):
             batch.edit(derived, derived.retire("forgotten", batch.now))
     return forgotten
+
+
+def _is_still_said(batch: Batch, derived: MemoryRecord) -> bool:
+    sql = "SELECT 1 FROM provenance CROSS JOIN memory ON n = provenance.source WHERE derived = ? AND status = 'active'"
+    return bool(scalar(batch.connection, f"{sql} AND {OWNERS_WORDS}", derived.n))
 
 
 def _take_out_of_merges(batch: Batch, part: MemoryRecord) -> None:

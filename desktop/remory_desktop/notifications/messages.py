@@ -46,7 +46,7 @@ _RECEIPT_SECONDS = 8
 
 def about_question(question: Question, *, show_text: bool) -> Notification:
     # A notification cuts a long text, and nobody should approve what they have not read.
-    may_answer = show_text and question.kind != "approval"
+    may_answer = show_text and question.kind not in ("approval", "proposal")
     return Notification(
         question.id,
         _topic(question.kind),

@@ -57,7 +57,21 @@ def headline(kind: str) -> str:
         "keywords": translate("answering", "Should these words find this memory?"),
         "outdated": translate("answering", "Forget what may be out of date?"),
         "approval": translate("answering", "Allow an agent's change?"),
+        "proposal": translate("answering", "Accept an agent's proposal?"),
     }[kind]
+
+
+def proposal_headline(proposes: str) -> str:
+    return {
+        "rule": translate("answering", "Keep this as a rule?"),
+        "procedure": headline("procedure"),
+        "insight": headline("insight"),
+        "summary": translate("answering", "Keep this summary?"),
+        "rewrite": translate("answering", "Use these words instead?"),
+        "merge": headline("merge"),
+        "close": translate("answering", "Close this task?"),
+        "task": translate("answering", "Keep this as an open task?"),
+    }.get(proposes, translate("answering", "Keep this note?"))
 
 
 def explanation(kind: str) -> str:
@@ -76,6 +90,7 @@ def explanation(kind: str) -> str:
         "approval": translate(
             "answering", "An agent asks to change what you pinned. Until you approve, nothing changes."
         ),
+        "proposal": translate("answering", "Your agent dreamt this from the sources below. Check it against them."),
     }[kind]
 
 

@@ -45,6 +45,8 @@ def content_of(question: Question) -> CardContent:
     memories, effects = question.memories, question.options[0].effects
     if question.kind == "approval":
         return _approval(question)
+    if question.kind == "proposal":
+        return _dreamt(question)
     proposal = _proposal(question)
     if question.kind in ("conflict", "merge"):
         # Newest first, as the answers are.
@@ -69,6 +71,20 @@ def _approval(question: Question) -> CardContent:
     sides = [CardText(now, _marked_if_any(each.text, new), each) for each in question.memories]
     proposal = CardText(proposed, _marked_if_any("\n\n".join(new), old)) if new else None
     return CardContent(question, sides, proposal, [], replaces_sources=False)
+
+
+def _dreamt(question: Question) -> CardContent:
+    """Shows what an agent's proposal would retire, its text, and its sources with who said each."""
+    retired = {each.id for effect in question.options[0].effects for each in effect.before}
+    speakers = {"user": translate("card_content", "You"), "assistant": translate("card_content", "Assistant")}
+    sides, sources = [], []
+    for memory in question.memories:
+        if memory.id in retired:
+            sides.append(CardText(translate("card_content", "Now"), [(memory.text, False)], memory))
+        else:
+            speaker = speakers.get(memory.role or "", "") if memory.kind == "message" else ""
+            sources.append(CardText(speaker, [(memory.text, False)], memory))
+    return CardContent(question, sides, _proposal(question), sources, replaces_sources=False)
 
 
 def _marked_if_any(text: str, others: list[str]) -> list[DiffSpan]:

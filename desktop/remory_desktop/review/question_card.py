@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from remory.operations.review import Choice
-from remory_desktop.review.answering import explanation, headline
+from remory_desktop.review.answering import explanation, headline, proposal_headline
 from remory_desktop.review.card_content import CardContent, CardText
 from remory_desktop.review.fields import KeyButton, WordsField
 from remory_desktop.review.panels import Panel
@@ -60,13 +60,15 @@ class QuestionCard(QWidget):
 
     def _top(self) -> QVBoxLayout:
         question = self.content.question
-        self.title = Label(headline(question.kind), role="title", wrap=True)
+        title = proposal_headline(question.proposes) if question.proposes else headline(question.kind)
+        self.title = Label(title, role="title", wrap=True)
         row = QHBoxLayout()
         row.setSpacing(6)
         row.addWidget(self.title, 1)
         until = question.snoozed_until
         for text in (
             until and self.tr("Snoozed until {time}").format(time=full_time(until)),
+            question.proposes and self.tr("Proposed by {agent}").format(agent=question.agent),
             question.dream and self.tr("From a dream"),
             question.scope != "global" and question.scope,
         ):
@@ -135,7 +137,7 @@ class QuestionCard(QWidget):
         self.words.setPlaceholderText(self.tr("{prompt}  (press E)").format(prompt=prompt))
         self.send = Button(self.tr("Answer"), role="primary")
         self.send.setEnabled(False)
-        if kind == "approval" and not self.content.proposal:  # there is no text to reword
+        if kind in ("approval", "proposal") and not self.content.proposal:  # there is no text to reword
             self.words.hide()
             self.send.hide()
         self.send.clicked.connect(self._send_words)

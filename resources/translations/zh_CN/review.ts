@@ -61,6 +61,10 @@
       <translation>或者写下正确的说法</translation>
     </message>
     <message>
+      <source>Proposed by {agent}</source>
+      <translation>由 {agent} 提议</translation>
+    </message>
+    <message>
       <source>Skip</source>
       <translation>跳过</translation>
     </message>
@@ -143,6 +147,10 @@
       <translation>这条记忆所依据的记忆已经变了。</translation>
     </message>
     <message>
+      <source>Accept an agent's proposal?</source>
+      <translation>接受智能体的提议吗？</translation>
+    </message>
+    <message>
       <source>Agents often use this memory, but it was never certain.</source>
       <translation>智能体经常用到这条记忆，但它一直不太确定。</translation>
     </message>
@@ -165,6 +173,10 @@
     <message>
       <source>Can you fill a gap?</source>
       <translation>能补充一下吗？</translation>
+    </message>
+    <message>
+      <source>Close this task?</source>
+      <translation>关闭这项待办吗？</translation>
     </message>
     <message>
       <source>Confirmed.</source>
@@ -191,8 +203,20 @@
       <translation>要保存为流程吗？</translation>
     </message>
     <message>
+      <source>Keep this as a rule?</source>
+      <translation>把它保存为规则吗？</translation>
+    </message>
+    <message>
+      <source>Keep this as an open task?</source>
+      <translation>把它记为待办吗？</translation>
+    </message>
+    <message>
       <source>Keep this insight?</source>
       <translation>要保留这条洞察吗？</translation>
+    </message>
+    <message>
+      <source>Keep this note?</source>
+      <translation>保留这条笔记吗？</translation>
     </message>
     <message>
       <source>Keep this summary?</source>
@@ -259,12 +283,20 @@
       <translation>两条记忆互相矛盾。在你做出选择之前，智能体会看到它们都有争议。</translation>
     </message>
     <message>
+      <source>Use these words instead?</source>
+      <translation>改用这个说法吗？</translation>
+    </message>
+    <message>
       <source>Which is true now?</source>
       <translation>现在哪个是对的？</translation>
     </message>
     <message>
       <source>Write the right statement in full, or clear your words and choose an answer.</source>
       <translation>请写出完整的正确说法，或者清空文字后选择一个答案。</translation>
+    </message>
+    <message>
+      <source>Your agent dreamt this from the sources below. Check it against them.</source>
+      <translation>这是你的智能体根据下面的来源整理出来的，请对照来源核实。</translation>
     </message>
     <message>
       <source>Your agents need more than Remory knows.</source>
@@ -281,6 +313,10 @@
   </context>
   <context>
     <name>card_content</name>
+    <message>
+      <source>Assistant</source>
+      <translation>助手</translation>
+    </message>
     <message>
       <source>Memory</source>
       <translation>记忆</translation>
@@ -308,6 +344,10 @@
     <message>
       <source>Proposed</source>
       <translation>提议</translation>
+    </message>
+    <message>
+      <source>You</source>
+      <translation>你</translation>
     </message>
   </context>
 </TS>

@@ -1,6 +1,6 @@
 from tests.support.engine import HIDDEN, MINE
 
-OPERATIONS = ("dream", "insights")
+OPERATIONS = ("dream", "insights", "propose")
 
 
 def attempts(engine, ids):
@@ -12,5 +12,10 @@ def attempts(engine, ids):
     engine.call("dream", wait=True)
     assert engine.call("insights")["total"] == 2
     engine.call("update", id=moved, text="The zanzibar build failed too", scope=HIDDEN)
-    engine.remember("Zanzibar, from before the limit!", scope=HIDDEN)
-    return {"dream": [{"wait": True}], "insights": [{}, {"scope": HIDDEN}]}
+    hidden = engine.remember("Zanzibar, from before the limit!", scope=HIDDEN)
+    proposal = {"kind": "fact", "text": "From before the limit.", "sources": [hidden[:8]], "replaces": [hidden[:8]]}
+    return {
+        "dream": [{"wait": True}],
+        "insights": [{}, {"scope": HIDDEN}],
+        "propose": [{}, {"scope": HIDDEN}, {"proposals": [proposal]}],
+    }

@@ -64,6 +64,10 @@ class Merge:
     parts: Sequence[int]
     text: str | None = None
     """Without it, each distinct text."""
+    origin: str | None = None
+    """None for whoever answers."""
+    sources: Sequence[int] = ()
+    """What else the text rests on."""
 
 
 @dataclass(frozen=True)
@@ -172,7 +176,9 @@ def apply(batch: Batch, changes: Sequence[Change], may_see: MaySee = sees_all) -
                 if change.rest:
                     keep(memory, change.rest)
             case Merge():
-                made.append(editing.merge(batch, [load(n) for n in change.parts], change.text, may_see))
+                sources = [load(n).n for n in change.sources]
+                made.append(editing.merge(batch, [load(n) for n in change.parts], change.text, may_see, change.origin))
+                editing.cite(batch.connection, made[-1].n, sources)
             case Link():
                 ends = load(change.source).n, load(change.target).n
                 link = LinkRecord(0, *ends, change.relation, change.weight, change.note)

@@ -12,7 +12,7 @@ from remory.features.memories.write import screened
 from remory.features.review import changes, inbox, items, settings, upkeep, wording, worker
 from remory.features.review.approvals import LONGEST_CHANGE
 from remory.features.review.items import Item
-from remory.features.review.proposals import APPROVAL
+from remory.features.review.proposals import APPROVAL, FROM_AN_AGENT, PROPOSAL
 from remory.operations.review import (
     Answer,
     Answered,
@@ -69,6 +69,8 @@ def question_view(call: Call, connection: Connection, item: Item, *, detail: boo
     if item.kind == APPROVAL:
         effects = changes.preview(connection, item.options[0].changes, call.now)
         question, shown = wording.approval(parameters["agent"], effects, language), LONGEST_CHANGE
+    elif item.kind == PROPOSAL:
+        question, shown = wording.proposal(sources, item.parameters, language), _SHOWN_CHARACTERS
     else:
         question, shown = wording.question(item.template, sources, parameters, language), _SHOWN_CHARACTERS
     return Question.model_validate(
@@ -93,6 +95,8 @@ def question_view(call: Call, connection: Connection, item: Item, *, detail: boo
             "created": to_datetime(item.created),
             "status": item.status(call.now),
             "reason": item.parameters.get("reason"),
+            "agent": item.parameters.get("agent"),
+            "proposes": item.parameters.get("proposes"),
             "dream": scalar(connection, "SELECT id FROM batch WHERE n = ?", item.dream),
             "snoozed_until": to_datetime(item.snoozed) if item.snoozed > call.now else None,
             "answer": item.answer,
@@ -134,7 +138,7 @@ def answer(call: Call, request: Answer) -> Answered:
     request, masked, is_secret = screened(call, request)
     with call.change() as batch:
         item = _item(call, batch.connection, request.id)
-        if item.kind == APPROVAL and not call.caller.is_owner:
+        if item.kind in FROM_AN_AGENT and not call.caller.is_owner:
             raise Forbidden(
                 "Only the owner may answer that question.", "Ask them to do it in Remory's window or command line."
             )

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from remory.features.review.items import Item, select_items
+from remory.features.review.proposals import FROM_AN_AGENT
 from remory.store.database import Connection, scalar
 from remory.store.disputes import OPEN
 from remory.store.records import as_json
@@ -28,12 +29,12 @@ class Page(NamedTuple):
 def visible_to(caller: Caller) -> tuple[str, tuple[object, ...]]:
     """Returns SQL and parameters for the questions that the caller may see.
 
-    An agent must be able to see every source, and never sees another's search or request for approval.
+    An agent must be able to see every source, and never sees another's search, request or proposal.
     """
     if caller.is_owner:
         return "1", ()
     own_search = (
-        "? IS iif(review_item.kind = 'approval', 'agent:' || json_extract(parameters, '$.agent'), "
+        f"? IS iif(review_item.kind IN {FROM_AN_AGENT}, 'agent:' || json_extract(parameters, '$.agent'), "
         "iif(read IS NULL, ?, (SELECT actor FROM read WHERE read.n = review_item.read)))"
     )
     in_reach, scopes = caller.reach.scope_sql()

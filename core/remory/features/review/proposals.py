@@ -10,7 +10,9 @@ from remory.language.statements.verdict import Verdict
 from remory.store.records import MemoryRecord
 from remory.text.terms import phrase_of
 
-CONFLICT, MERGE, APPROVAL = "conflict", "merge", "approval"
+CONFLICT, MERGE, APPROVAL, PROPOSAL = "conflict", "merge", "approval", "proposal"
+FROM_AN_AGENT = (APPROVAL, PROPOSAL)
+"""The kinds that only the owner answers, and that no other agent sees."""
 
 _FILLER = frozenset(phrase_of("a an the is are am to of that also just really very 的 了"))
 

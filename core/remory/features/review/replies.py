@@ -7,7 +7,7 @@ from dataclasses import replace
 from remory.base.unicode import normalised
 from remory.errors import InvalidInput
 from remory.features.review.changes import NEW, Archive, Change, Configure, Create, Edit, Link, Merge, Supersede
-from remory.features.review.proposals import APPROVAL, CONFLICT, MERGE, Option
+from remory.features.review.proposals import CONFLICT, FROM_AN_AGENT, MERGE, Option
 from remory.features.review.wording import LABELS
 from remory.phrase import Phrase
 from remory.store.records import MemoryRecord, unpack
@@ -68,7 +68,7 @@ def interpret(
         raise InvalidInput(
             "The option {option} stores no text.", "Give the option alone, or the text alone.", option=option
         )
-    if kind == APPROVAL:
+    if kind in FROM_AN_AGENT:
         return _approved_as(options[0], text.strip(), choices)
     if options[0].id == "tell" or kind == "keywords":
         return _in_own_words(kind, options[0], sources, text.strip())

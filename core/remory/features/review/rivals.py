@@ -14,13 +14,14 @@ from remory.models.base import Embedder
 from remory.operations.fields import PRIVATE
 from remory.store import extracted_facts
 from remory.store.database import Connection, column
-from remory.store.origins import EXTRACTION, is_own_output, is_owners_words
+from remory.store.origins import DREAM, EXTRACTION, is_own_output, is_owners_words
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.text.chunks import Vector
 from remory.text.front_matter import date_in_name
 from remory.vault.vault import Vault
 
 _MOST_EMBEDDINGS, _MOST_FOR_READER = 4, 3
+_STATED_BY_A_DREAM = ("fact", "decision", "preference", "profile", "event")
 _MOST_CHARACTERS_READ = 12_000
 _MOST_OF_ITS_ANCHOR = 16
 _MOST_KNOWN_VECTORS = 2000
@@ -34,7 +35,8 @@ def is_statement(memory: MemoryRecord) -> bool:
     Messages, logs and a journal's entries record what was said or done, which no later statement makes wrong.
     """
     is_journal = memory.conversation and any(date_in_name(name or "") for name in (memory.topic, memory.title))
-    return memory.kind in KINDS and not is_own_output(memory) and not is_journal
+    is_approved = memory.origin == DREAM and memory.kind in _STATED_BY_A_DREAM
+    return memory.kind in KINDS and (is_approved or not is_own_output(memory)) and not is_journal
 
 
 def have_one_subject(memories: Iterable[MemoryRecord]) -> bool:

@@ -45,6 +45,21 @@ QUESTIONS = {
 }
 
 _APPROVAL = ("May the agent {agent} {steps}?", "允许智能体{agent}{steps}吗？")
+_PROPOSAL = ("The agent {agent} proposes {what}: “{text}”", "智能体{agent}提议{what}：“{text}”")
+_PROPOSED = {
+    "rule": ("a rule", "一条规则"),
+    "decision": ("noting a decision", "记下一个决定"),
+    "fact": ("noting a fact", "记下一个事实"),
+    "profile": ("a note about you", "记下一条关于你的信息"),
+    "task": ("noting a task", "记下一项待办"),
+    "procedure": ("a procedure", "一个流程"),
+    "insight": ("an insight", "一条洞察"),
+    "summary": ("a summary", "一段概述"),
+    "rewrite": ("clearer words", "改写"),
+    "merge": ("a merge", "合并"),
+    "close": ("closing a task", "关闭一项待办"),
+}
+_RETIRES, _RESTS_ON = ("It retires {}.", "不再保留：{}。"), ("It rests on {}.", "依据：{}。")
 _NEW_TEXT = ("New text: “{}”", "新内容：“{}”")
 _STEPS = {
     "create": ("add {new}", "添加{new}"),
@@ -116,6 +131,16 @@ def approval(agent: str, effects: Sequence[Effect], language: Language) -> str:
     known = {each.text for effect in effects for each in effect.before if each.n != NEW}
     texts = dict.fromkeys(each.text for effect in effects for each in effect.after if each.text not in known)
     return "\n".join((asked, *(_NEW_TEXT[zh].format(_printable(text)) for text in texts)))
+
+
+def proposal(sources: Sequence[MemoryRecord], parameters: Mapping[str, Any], language: Language) -> str:
+    """Words what an agent dreamt: who proposes it, its whole text, and on further lines what goes and its sources."""
+    zh = language == "zh"
+    what, text = _PROPOSED[parameters["proposes"]][zh], _printable(parameters["text"])
+    retired = [each for each in sources if each.n in parameters["replaces"]]
+    groups = ((_RETIRES, retired), (_RESTS_ON, [each for each in sources if each not in retired]))
+    lines = (template[zh].format(_each(memories, language)) for template, memories in groups if memories)
+    return "\n".join((_PROPOSAL[zh].format(agent=_quoted(parameters["agent"]), what=what, text=text), *lines))
 
 
 def _steps(effect: Effect, language: Language) -> Iterator[str]:
