@@ -12,19 +12,20 @@ class Change:
     before: list[list[DiffSpan]]
     """Empty where a memory is added."""
     after: list[list[DiffSpan]]
-    """Empty where one is forgotten."""
+    """Empty where one goes, or its words stay as they are."""
     new_keywords: list[str]
-    new_kind: bool
-    """The words stay as they are."""
 
 
 def changes_of(proposal: DreamProposal) -> list[Change]:
-    return [_change(each) for each in proposal.changes if each.action not in ("link", "reaffirm")]
+    """Returns a change for each row of the card. Memories that only go share one."""
+    if len(proposal.changes) > 1 and all(each.action == "archive" and not each.after for each in proposal.changes):
+        return [Change([[(each.before[0].text, False)] for each in proposal.changes], [], [])]
+    return [_change(each) for each in proposal.changes if each.action != "link"]
 
 
 def _change(consequence: Consequence) -> Change:
     before, after = [each.text for each in consequence.before], [each.text for each in consequence.after]
-    if consequence.action == "edit" and before == after:
+    if before == after:
         added = [word for word in consequence.after[0].keywords if word not in consequence.before[0].keywords]
-        return Change([[(before[0], False)]], [], added, new_kind=not added)
-    return Change([marked(text, after) for text in before], [marked(text, before) for text in after], [], False)
+        return Change([[(before[0], False)]], [], added)
+    return Change([marked(text, after) for text in before], [marked(text, before) for text in after], [])

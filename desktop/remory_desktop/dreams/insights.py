@@ -78,7 +78,7 @@ class InsightList(Page):
             "insight",
             self.tr("No insights yet"),
             self.tr(
-                "When a dream notices a habit, a recurring problem or an instruction that you keep repeating, "
+                "When a dream notices a habit or a problem that keeps coming back, "
                 "it proposes an insight. Those that you approve are kept here."
             ),
         )

@@ -113,8 +113,7 @@ class ProposalCard(Card):
             sides.append(ChangePanel(self.tr("Also found by"), [[(", ".join(change.new_keywords), False)]], "after"))
         else:
             caption = self.tr("After") if change.before else self.tr("New memory")
-            fate = self.tr("The same words, kept as a procedure.") if change.new_kind else self.tr("Forgotten.")
-            sides.append(ChangePanel(caption, change.after, "after", fate))
+            sides.append(ChangePanel(caption, change.after, "after", self._fate()))
         row = QHBoxLayout()
         row.setSpacing(8)
         for side in sides:
@@ -122,8 +121,24 @@ class ProposalCard(Card):
         self.sides += sides
         return row
 
+    def _fate(self) -> str:
+        """Says what becomes of a memory that gets no new words."""
+        return {
+            "rule": self.tr("Pinned, so that every conversation here opens with it."),
+            "procedure": self.tr("The same words, kept as a procedure."),
+            "preference": self.tr("The same words, given to agents in every project."),
+            "task": self.tr("Closed, and no longer given to agents."),
+            "useful": self.tr("Confirmed, and given to agents without a search."),
+            "unused": self.tr("Archived. What you said can still be found."),
+        }.get(self.proposal.kind, self.tr("Forgotten."))
+
     def _kind_name(self) -> str:
         return {
+            "rule": self.tr("A correction you keep making"),
+            "preference": self.tr("A preference for every project"),
+            "task": self.tr("Finished or stale work"),
+            "useful": self.tr("A note that proved useful"),
+            "unused": self.tr("Notes that were never used"),
             "merge": self.tr("Merge repeats"),
             "conflict": self.tr("A fact has changed"),
             "insight": self.tr("An insight"),

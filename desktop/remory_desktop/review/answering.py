@@ -56,6 +56,11 @@ def headline(kind: str) -> str:
         "procedure": translate("answering", "Keep this as a procedure?"),
         "keywords": translate("answering", "Should these words find this memory?"),
         "outdated": translate("answering", "Forget what may be out of date?"),
+        "rule": translate("answering", "Pin this as a rule?"),
+        "preference": translate("answering", "Use this in every project?"),
+        "task": translate("answering", "Close this work?"),
+        "useful": translate("answering", "Give agents this note?"),
+        "unused": translate("answering", "Let these notes fade?"),
         "approval": translate("answering", "Allow an agent's change?"),
         "proposal": translate("answering", "Accept an agent's proposal?"),
     }[kind]
@@ -84,9 +89,14 @@ def explanation(kind: str) -> str:
         "gap": translate("answering", "Your agents need more than Remory knows."),
         "insight": translate("answering", "A dream noticed a pattern in your memories."),
         "distillation": translate("answering", "A dream found that several memories can be summed up in one."),
-        "procedure": translate("answering", "A dream noticed steps that keep coming back."),
+        "procedure": translate("answering", "A dream noticed steps or a fix that keep coming back."),
         "keywords": translate("answering", "Searches for these words missed a memory that seems to fit."),
         "outdated": translate("answering", "A memory that this one rests on has changed."),
+        "rule": translate("answering", "You have had to say this in several conversations."),
+        "preference": translate("answering", "You have said much the same in several projects."),
+        "task": translate("answering", "It seems to be done, or work has long gone on without it."),
+        "useful": translate("answering", "Remory was unsure of it, but agents have searched for it and used it."),
+        "unused": translate("answering", "Remory was unsure of them, and nobody has used them. What you said stays."),
         "approval": translate(
             "answering", "An agent asks to change what you pinned. Until you approve, nothing changes."
         ),

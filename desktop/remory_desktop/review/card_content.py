@@ -54,7 +54,7 @@ def content_of(question: Question) -> CardContent:
         sides, sources = (parts, []) if len(parts) <= _MOST_SIDES else ([], parts)
     else:
         # With no new text to show, the question is about a memory itself.
-        first = 1 if proposal is None or question.kind == "keywords" else 0
+        first = len(effects) if proposal is None else int(question.kind == "keywords")
         sides = [CardText(translate("card_content", "Memory"), [(each.text, False)], each) for each in memories[:first]]
         sources = [CardText("", [(each.text, False)], each) for each in memories[first:]]
     retired = {each.id for effect in effects if effect.action in ("supersede", "merge") for each in effect.before}

@@ -187,15 +187,27 @@
       <translation>显示更多</translation>
     </message>
     <message>
-      <source>When a dream notices a habit, a recurring problem or an instruction that you keep repeating, it proposes an insight. Those that you approve are kept here.</source>
-      <translation>梦境发现某个习惯、反复出现的问题或你一再重复的要求时，会提出一条洞察。你批准的洞察会保存在这里。</translation>
+      <source>When a dream notices a habit or a problem that keeps coming back, it proposes an insight. Those that you approve are kept here.</source>
+      <translation>做梦时如果发现某个习惯或反复出现的问题，就会提出一条洞察。你同意的洞察会保存在这里。</translation>
     </message>
   </context>
   <context>
     <name>ProposalCard</name>
     <message>
+      <source>A correction you keep making</source>
+      <translation>你反复纠正的一件事</translation>
+    </message>
+    <message>
       <source>A fact has changed</source>
       <translation>事实已变化</translation>
+    </message>
+    <message>
+      <source>A note that proved useful</source>
+      <translation>派上用场的笔记</translation>
+    </message>
+    <message>
+      <source>A preference for every project</source>
+      <translation>适用于所有项目的偏好</translation>
     </message>
     <message>
       <source>A procedure</source>
@@ -234,6 +246,10 @@
       <translation>已批准</translation>
     </message>
     <message>
+      <source>Archived. What you said can still be found.</source>
+      <translation>归档。你说过的原话仍然可以搜到。</translation>
+    </message>
+    <message>
       <source>Before</source>
       <translation>之前</translation>
     </message>
@@ -244,6 +260,18 @@
     <message>
       <source>Both memories stay.</source>
       <translation>两条记忆都保留。</translation>
+    </message>
+    <message>
+      <source>Closed, and no longer given to agents.</source>
+      <translation>关闭，不再提供给智能体。</translation>
+    </message>
+    <message>
+      <source>Confirmed, and given to agents without a search.</source>
+      <translation>确认后，无需搜索也会提供给智能体。</translation>
+    </message>
+    <message>
+      <source>Finished or stale work</source>
+      <translation>已完成或已搁置的待办</translation>
     </message>
     <message>
       <source>Forgotten.</source>
@@ -262,8 +290,16 @@
       <translation>新记忆</translation>
     </message>
     <message>
+      <source>Notes that were never used</source>
+      <translation>从未用到的笔记</translation>
+    </message>
+    <message>
       <source>Out of date</source>
       <translation>已过时</translation>
+    </message>
+    <message>
+      <source>Pinned, so that every conversation here opens with it.</source>
+      <translation>置顶，这里的每次对话一开始都会带上它。</translation>
     </message>
     <message>
       <source>Reject</source>
@@ -272,6 +308,10 @@
     <message>
       <source>Rejected</source>
       <translation>已拒绝</translation>
+    </message>
+    <message>
+      <source>The same words, given to agents in every project.</source>
+      <translation>内容不变，在所有项目中提供给智能体。</translation>
     </message>
     <message>
       <source>The same words, kept as a procedure.</source>

@@ -139,8 +139,8 @@
       <translation>梦境在你的记忆中发现了一个规律。</translation>
     </message>
     <message>
-      <source>A dream noticed steps that keep coming back.</source>
-      <translation>梦境发现了一组反复出现的步骤。</translation>
+      <source>A dream noticed steps or a fix that keep coming back.</source>
+      <translation>做梦时发现了反复出现的步骤或解决办法。</translation>
     </message>
     <message>
       <source>A memory that this one rests on has changed.</source>
@@ -179,6 +179,10 @@
       <translation>关闭这项待办吗？</translation>
     </message>
     <message>
+      <source>Close this work?</source>
+      <translation>要关闭待办吗？</translation>
+    </message>
+    <message>
       <source>Confirmed.</source>
       <translation>已确认。</translation>
     </message>
@@ -195,8 +199,16 @@
       <translation>已遗忘。</translation>
     </message>
     <message>
+      <source>Give agents this note?</source>
+      <translation>要把这条笔记提供给智能体吗？</translation>
+    </message>
+    <message>
       <source>Is this right?</source>
       <translation>这是对的吗？</translation>
+    </message>
+    <message>
+      <source>It seems to be done, or work has long gone on without it.</source>
+      <translation>它似乎已经完成，或者很久没有人提起了。</translation>
     </message>
     <message>
       <source>Keep this as a procedure?</source>
@@ -227,8 +239,16 @@
       <translation>已保留。</translation>
     </message>
     <message>
+      <source>Let these notes fade?</source>
+      <translation>要让这些笔记淡出吗？</translation>
+    </message>
+    <message>
       <source>Merged into one memory.</source>
       <translation>已合并为一条记忆。</translation>
+    </message>
+    <message>
+      <source>Pin this as a rule?</source>
+      <translation>要把它置顶为规则吗？</translation>
     </message>
     <message>
       <source>Rejected.</source>
@@ -237,6 +257,14 @@
     <message>
       <source>Remembered in your own words.</source>
       <translation>已按你的说法记住。</translation>
+    </message>
+    <message>
+      <source>Remory was unsure of it, but agents have searched for it and used it.</source>
+      <translation>Remory 对它不太确定，但智能体搜索并用到了它。</translation>
+    </message>
+    <message>
+      <source>Remory was unsure of them, and nobody has used them. What you said stays.</source>
+      <translation>Remory 对它们不太确定，也没有人用到过。你说过的原话会保留。</translation>
     </message>
     <message>
       <source>Remory will not ask that again.</source>
@@ -287,12 +315,24 @@
       <translation>改用这个说法吗？</translation>
     </message>
     <message>
+      <source>Use this in every project?</source>
+      <translation>要用于所有项目吗？</translation>
+    </message>
+    <message>
       <source>Which is true now?</source>
       <translation>现在哪个是对的？</translation>
     </message>
     <message>
       <source>Write the right statement in full, or clear your words and choose an answer.</source>
       <translation>请写出完整的正确说法，或者清空文字后选择一个答案。</translation>
+    </message>
+    <message>
+      <source>You have had to say this in several conversations.</source>
+      <translation>你已经在几次对话中说过这件事。</translation>
+    </message>
+    <message>
+      <source>You have said much the same in several projects.</source>
+      <translation>你在几个项目中都说过类似的话。</translation>
     </message>
     <message>
       <source>Your agent dreamt this from the sources below. Check it against them.</source>

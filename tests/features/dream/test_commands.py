@@ -11,7 +11,7 @@ def test_a_night_from_the_command_line_and_its_diary_in_a_watched_folder(tmp_pat
     shown = remory.text("dream", "--no-wait")
     assert "- The office wifi is on channel 6\n  + The office wifi is on channel 11" in shown
     assert "Approved 3 proposals" in remory.text("answer-dream", "approve")
-    assert "A recurring problem" in remory.text("insights")
+    assert "Keeps happening" in remory.text("insights")
     diary = remory.text("diary")
     (night,) = remory.json("dreams")["dreams"]
     remory.text("undo", night["batch"][:8])

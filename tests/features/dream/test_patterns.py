@@ -3,7 +3,7 @@ import pytest
 
 from remory.base.clock import DAY
 from remory.features.dream.gather import draw
-from remory.features.dream.phrasing import agree, is_instruction, numbered, steps_of
+from remory.features.dream.phrasing import numbered, steps_of
 from tests.features.dream.dreaming import dream, happened, kinds, written
 
 
@@ -37,19 +37,6 @@ def test_the_task_is_not_numbered_as_a_step():
     assert numbered("Release: tag, then build, then upload") == "Release\n1. tag\n2. build\n3. upload"
 
 
-def test_lasting_instructions_are_told_from_tasks_and_from_their_opposites():
-    assert all(map(is_instruction, ["Always run the linter", "use pnpm, not npm", "别加注释", "以后都用中文回答"]))
-    assert not any(map(is_instruction, ["Run the tests", "I don't know", "Should I never rebase?", "这个特别好"]))
-    assert agree("Don't use npm, use pnpm", "Use pnpm instead of npm")
-    assert not agree("Use pnpm, not npm", "Use npm, not pnpm")
-    assert not agree("Always squash commits", "Never squash commits")
-
-
-def say_in_turn(engine, texts, role="user"):
-    for number, text in enumerate(texts):
-        engine.say(f"{role}{text[:3]}{number}", text, role=role, time=f"2026-03-0{number + 1}T12:00:00")
-
-
 def test_what_recurs_in_other_words_is_found_in_both_languages(with_models, engine):
     runs = ["Went for a run by the river", "Morning run along the river", "Went running by the river with Sam"]
     happened(engine, [*runs, "Went for a river run"], every=7)
@@ -61,13 +48,10 @@ def test_what_recurs_in_other_words_is_found_in_both_languages(with_models, engi
     happened(engine, [*fixes, "Printer offline, fixed by restarting cups"])
     releases = [f"发布 1.{minor}：先更新版本号，然后运行 make dist，最后上传到内网仓库" for minor in range(3)]
     happened(engine, releases, kind="log")
-    say_in_turn(
-        engine, ["Use npm, not pnpm", "Use pnpm, not npm", "Please use pnpm instead of npm", "use pnpm, not npm!"]
-    )
+    happened(engine, ["Had lunch with the team"] * 6, every=3)
     diary = dream(engine)
     assert sorted(written(diary)) == [
-        "A fix that has worked 3 times, last on 2026-03-05: Printer offline, fixed by restarting cups",
-        "The user has had to say this in 3 conversations: “use pnpm, not npm!”",
+        "The fix for a failure that came 3 times, last on 2026-03-05: Printer offline, fixed by restarting cups",
         "Usually on Tuesdays (4 times from 2026-03-03 to 2026-03-24): “Went for a river run”",
         "这样做过 3 次，最近一次是 2026-03-05：\n发布 1.2\n1. 更新版本号\n2. 运行 make dist\n3. 上传到内网仓库",
         "通常在周二（2026-03-03 至 2026-03-24 共 4 次）：“又去游泳馆游泳”",
@@ -79,7 +63,6 @@ def test_what_recurs_in_other_words_is_found_in_both_languages(with_models, engi
 
 
 def test_what_only_seems_to_recur_is_left_alone(engine):
-    happened(engine, ["Had lunch with the team"] * 6, every=3)
     happened(engine, ["The sync job crashed"] * 2)
     for minute in range(3):
         engine.remember("The mail relay timed out", kind="event", time=f"2026-03-03T12:0{minute}:00")
@@ -87,12 +70,6 @@ def test_what_only_seems_to_recur_is_left_alone(engine):
         engine.remember(
             "The docs build failed", kind="event", time=f"2026-03-0{number + 1}", scope=f"project:p{number}"
         )
-    say_in_turn(engine, ["Never commit generated files"] * 3, role="assistant")
-    say_in_turn(engine, ["ok thanks"] * 3)
-    say_in_turn(engine, ["Run the tests"] * 3)
-    engine.say("one", *["Always sign the tags"] * 3)
-    say_in_turn(engine, ["Don't add docstrings"] * 3)
-    engine.remember("Don't add docstrings.", kind="preference")
     secret = "The deploy failed with postgres://app:hunter2hunter2@db.internal/app"
     happened(engine, [secret] * 3, keep_secrets=True)
     assert [kind for kind in kinds(dream(engine)) if kind != "merge"] == []

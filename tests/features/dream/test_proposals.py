@@ -62,7 +62,7 @@ def test_a_second_dream_over_an_unchanged_vault_proposes_nothing_whatever_it_sam
         for ending in ("", "!"):
             engine.remember(f"Locker {number} holds the spare cables{ending}", scope=f"project:p{number}")
     set_to(engine, sample_size=10, max_changes=200)
-    assert 5 <= dream(engine)["proposed"] <= 10
+    assert dream(engine)["proposed"] == 5  # the most in a night
     engine.pass_days(0.01)
     quiet = dream(engine)
     assert quiet["diary"] == ["A quiet night: nothing to propose.", "No memory has changed since the last dream."]
@@ -127,7 +127,7 @@ def test_an_insight_leaves_with_a_source_that_is_forgotten_or_moved(engine, chan
     ids = happened(engine, ["The quokka export crashed"] * 3)
     dream(engine)
     engine.call("answer_dream", option="approve")
-    assert "recurring problem" in engine.call("context")["text"]
+    assert "Keeps happening" in engine.call("context")["text"]
     batch = engine.call(change[0], id=ids[2], **change[1])["batch"]
     assert "quokka" not in engine.call("context")["text"]
     engine.call("undo", batch=batch)

@@ -61,11 +61,11 @@ def test_a_conversation_with_an_excluded_query_is_left_out_whole(engine):
 def test_the_audit_withdraws_a_change_that_would_crowd_out_a_memory_in_use(engine, in_use):
     engine.call("change_settings", patch={"recall.display.max_display_items": 1})
     runbook = engine.remember(
-        "For any recurring bug, outage or other problem, open a ticket and tell Dana the next day"
+        "If a bug, an outage or another problem keeps on happening, open a ticket and tell Dana the next day"
     )
     happened(engine, ["Sync crashed"] * 3)
     if in_use:
-        assert engine.hits("recurring problem")[0]["id"] == runbook
+        assert engine.hits("keeps happening")[0]["id"] == runbook
         engine.call("get", id=runbook)
     diary = dream(engine)
     (proposal,) = diary["proposals"]
@@ -75,7 +75,7 @@ def test_the_audit_withdraws_a_change_that_would_crowd_out_a_memory_in_use(engin
         assert engine.call("review", kind="insight")["items"] == []
     else:  # the loss that the audit foresaw is real
         engine.call("answer_dream", option="approve")
-        assert engine.hits("recurring problem")[0]["kind"] == "insight"
+        assert engine.hits("keeps happening")[0]["kind"] == "insight"
 
 
 def test_the_audit_passes_an_heir_and_counts_as_no_use(with_models, engine):

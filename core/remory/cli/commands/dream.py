@@ -32,7 +32,7 @@ def dream(
     cli: Invocation,
     wait: Annotated[bool, typer.Option(help="Without it, a running Remory dreams on in the background.")] = True,
 ) -> None:
-    """Look for repeats, changed facts, procedures and insights now, and propose them."""
+    """Look for rules, procedures, repeats and finished tasks now, and propose them."""
     # An engine that ends with this command would cut the dream short.
     night = cli.call(Dream, wait=wait or not cli.engine_is_running)
     if night.state == "running":
@@ -91,7 +91,9 @@ def _show_proposal(proposal: DreamProposal) -> None:
         (f"  {status}{options and ': '}{options}", "dim"),
     )
     shown = set()
-    for change in proposal.changes:
+    if question and not any(change.action in ("create", "merge", "supersede") for change in proposal.changes):
+        say(f"  {question.question}")  # the words alone do not show a pin, a move or a closing
+    for change in (each for each in proposal.changes if each.before != each.after):
         for mark, style, wordings in (("-", "red", change.before), ("+", "green", change.after)):
             for wording in wordings:
                 shown.add(wording.id)

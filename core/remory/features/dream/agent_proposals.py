@@ -11,7 +11,7 @@ from remory.features.dream.agent_material import MOST_SOURCES, MOST_WAITING, mar
 from remory.features.dream.agent_sources import CITABLE, author_of, citable_words, commands_beside
 from remory.features.recall.searching import log_read
 from remory.features.review import items
-from remory.features.review.changes import NEW, Change, Create, Edit, Merge, Supersede
+from remory.features.review.changes import NEW, Archive, Change, Create, Merge, Supersede
 from remory.features.review.proposals import PROPOSAL, Proposal, approval, oldest_first
 from remory.features.review.replies import CONFIRMED
 from remory.language.grounding import Cited, left_out
@@ -284,7 +284,7 @@ def _changes(draft: _Draft, now: int) -> list[Change]:
     """What a dream writes is Remory's own: it is never evidence, and goes where its sources go."""
     replaced, cited = [each.n for each in draft.replaced], [each.n for each in draft.sources]
     if draft.kind == "close":
-        return [Edit(replaced[0], {"status": "archived", "reason": "done", "retired": now})]
+        return [Archive(replaced[0], reason="done")]
     if draft.kind in ("rewrite", "merge"):
         return [Merge(replaced, draft.text, DREAM, cited)]
     said = draft.sources[-1].time

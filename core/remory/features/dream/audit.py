@@ -71,7 +71,9 @@ def _replays(run: DreamRun, plans: Sequence[Plan], recalls: Sequence[Recall]) ->
         memories = memories_by_number(connection, {n for recall in recalls for n in recall.used(bar)})
     replays = {plan.query: _Replay(plan.query, Filter(), set()) for plan in plans if plan.query}
     for recall in sorted(recalls, key=lambda recall: (cited.isdisjoint(recall.used(bar)), -recall.n)):
-        used = [memories[n] for n in recall.used(bar) if n in memories and not is_own_output(memories[n])]
+        given = (memories[n] for n in recall.used(bar) if n in memories)
+        # A task is given to the very prompt that gets it done.
+        used = [memory for memory in given if not is_own_output(memory) and memory.kind != "task"]
         if recall.query and used and (recall.query in replays or len(replays) < _MOST_REPLAYS):
             # A context keeps to its project and `global`.
             scopes = None if recall.operation == "recall" else ("global", *{memory.scope for memory in used})

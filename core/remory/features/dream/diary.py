@@ -7,13 +7,18 @@ from remory.base.locale import Language
 from remory.features.dream.records import DreamRecord, ProposalRecord
 
 _KINDS = {
+    "rule": ("rule to pin", "rules to pin", "条待置顶的规则"),
+    "procedure": ("procedure", "procedures", "个流程"),
+    "preference": ("preference for every project", "preferences for every project", "条通用偏好"),
     "merge": ("merge", "merges", "项合并"),
     "conflict": ("changed fact", "changed facts", "处事实变更"),
     "outdated": ("outdated summary to retire", "outdated summaries to retire", "条待停用的过时总结"),
+    "task": ("closing of tasks", "closings of tasks", "项待办清理"),
+    "useful": ("note to confirm", "notes to confirm", "条待确认的笔记"),
     "keywords": ("better search term", "better search terms", "组搜索关键词"),
-    "procedure": ("procedure", "procedures", "个流程"),
     "insight": ("insight", "insights", "条洞察"),
     "distillation": ("summary", "summaries", "份总结"),
+    "unused": ("set of unused notes to let go", "sets of unused notes to let go", "组可以淡出的笔记"),
 }
 _ENDINGS = {
     "running": ("Dreaming now.", "正在做梦。"),
@@ -45,6 +50,7 @@ _COUNTS = {
     ),
     "pinned": ("Ideas dropped because they would change a pinned memory: {}.", "放弃了 {} 个会改动置顶记忆的想法。"),
     "changed": ("Ideas dropped because their sources changed meanwhile: {}.", "放弃了 {} 个来源已经变化的想法。"),
+    "unread": ("A model failed, so some conversations were not read.", "模型出错，有些对话未能阅读。"),
     "replayed": ("Recalls replayed to try the changes out: {}.", "重放了 {} 次检索来检验这些改动。"),
     "unaudited": (
         "Ideas that could not be tried out, as the embedder failed: {}.",

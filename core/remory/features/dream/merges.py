@@ -17,7 +17,7 @@ _LARGEST_MERGE = 20
 # A source counts only if it changed after the memory's own last edit, which may have put it right.
 _UNDERMINED = f"""origin = '{DREAM}' AND kind != 'note' AND {LIVE} AND EXISTS (
     SELECT 1 FROM provenance CROSS JOIN memory AS cited ON cited.n = provenance.source
-    WHERE derived = memory.n AND cited.updated >= memory.updated AND (
+    WHERE derived = memory.n AND cited.kind != 'handoff' AND cited.updated >= memory.updated AND (
         cited.reason = 'replaced' OR (memory.kind = 'insight' AND cited.status = 'archived') OR EXISTS (
             SELECT 1 FROM journal CROSS JOIN batch ON batch.n = journal.batch
             WHERE entity = 'memory' AND subject = cited.n AND batch.time >= memory.updated

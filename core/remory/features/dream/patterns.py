@@ -1,4 +1,4 @@
-"""What recurs, by rule: a way of doing something, a problem, a habit, or an instruction that had to be repeated.
+"""What recurs among the memories that were stored on purpose: steps, a fix, a problem or a habit.
 
 Each quotes one of its sources and adds only counts and dates, so it can say nothing that they do not.
 """
@@ -10,10 +10,10 @@ from datetime import date
 
 from remory.base.clock import DAY, to_datetime
 from remory.features.dream.gather import is_evidence
-from remory.features.dream.phrasing import agree, is_instruction, numbered, steps_of, tells_of_fix, tells_of_trouble
+from remory.features.dream.phrasing import numbered, steps_of
 from remory.features.dream.plans import INSIGHT, PROCEDURE, Plan, propose_memory
-from remory.features.dream.run import DreamRun
-from remory.features.dream.similarity import Similarity
+from remory.features.dream.senses import FAILURE, FIX
+from remory.features.dream.talk import Talk
 from remory.features.review.changes import Edit
 from remory.features.review.proposals import approval
 from remory.store.database import scalar
@@ -27,15 +27,12 @@ _HABIT, _REGULAR_SHARE = 4, 0.8
 _MOST_CITED = 12
 _QUOTED = 240
 _HAPPENINGS = ("event", "log")
+_TELLS_OF_FAILURE, _TELLS_A_FIX = 0.55, 0.6
 
 _TEXTS = {
-    "instruction": (
-        "The user has had to say this in {times} conversations: “{text}”",
-        "用户在 {times} 次对话中都说过：“{text}”",
-    ),
-    "trouble": (
-        "A recurring problem, {times} times from {first} to {last}: “{text}”",
-        "反复出现的问题，{first} 至 {last} 共 {times} 次：“{text}”",
+    "again": (
+        "Keeps happening, {times} times from {first} to {last}: “{text}”",
+        "反复发生，{first} 至 {last} 共 {times} 次：“{text}”",
     ),
     "weekly": (
         "Usually on {day}s ({times} times from {first} to {last}): “{text}”",
@@ -50,8 +47,8 @@ _TEXTS = {
         "这样做过 {times} 次，最近一次是 {last}：\n{text}",
     ),
     "fix": (
-        "A fix that has worked {times} times, last on {last}: {text}",
-        "已奏效 {times} 次的解决办法，最近一次是 {last}：{text}",
+        "The fix for a failure that came {times} times, last on {last}: {text}",
+        "这个故障出现过 {times} 次，最近一次是 {last}。解决办法：{text}",
     ),
 }
 _WEEKDAYS = {
@@ -78,26 +75,25 @@ def _times(memories: Sequence[MemoryRecord]) -> int:
 
 
 def _is_occasion(memory: MemoryRecord) -> bool:
-    """Whether it counts as one occasion of a pattern. A note taken from a turn would count that turn twice."""
-    return is_evidence(memory) and memory.origin != EXTRACTION and len(memory.text) <= LONGEST_OCCASION
+    """Whether it counts as one occasion of a pattern. Conversations and their notes have findings of their own."""
+    is_said = memory.kind == "message" or memory.origin == EXTRACTION
+    return is_evidence(memory) and not is_said and len(memory.text) <= LONGEST_OCCASION
 
 
 def _may_recur(memory: MemoryRecord) -> bool:
     """Whether it could be part of a pattern. This spares most memories the search for similar ones."""
-    if not _is_occasion(memory) or memory.kind == "procedure":
+    if not _is_occasion(memory) or memory.kind == "procedure" or memory.conversation:
         return False
-    text = memory.text
-    if memory.kind in _HAPPENINGS or (memory.kind == "message" and is_instruction(text)):
-        return True
-    return bool(steps_of(text)) or tells_of_fix(text) or tells_of_trouble(text)
+    return memory.kind in _HAPPENINGS or bool(steps_of(memory.text))
 
 
 class Patterns:
     """Plans a procedure or an insight for each family of similar memories that recurs."""
 
-    def __init__(self, run: DreamRun, similarity: Similarity) -> None:
-        self._run = run
-        self._similarity = similarity
+    def __init__(self, talk: Talk) -> None:
+        self._talk = talk
+        self._run = talk.run
+        self._similarity = talk.similarity
 
     def plans(self, memories: Sequence[MemoryRecord]) -> Iterator[Plan]:
         placed: set[int] = set()
@@ -105,18 +101,40 @@ class Patterns:
             if memory.n in placed:
                 continue
             self._run.checkpoint()
-            # A preference in `global` may already say what a project's turns repeat. It is never cited.
+            # A procedure in `global` may already say what a project's memories repeat. It is never cited.
             near = self._similarity.similar_to(memory, (memory.scope, "global"))
             alike = [each for each in near if each is memory or self._similarity.are_alike(memory, each)]
             family = [each for each in alike if each.scope == memory.scope and _is_occasion(each)]
-            plan = _procedure(family, alike) or _instruction(family, alike) or _trouble(family) or _habit(family)
-            if plan:
+            is_known = any(each.kind == "procedure" for each in alike)
+            if plan := _habit(family) if is_known else _steps(family) or _habit(family) or self._trouble(family):
                 placed.update(each.n for each in family)
                 # The same pattern, told in other words, must not come back as another.
                 others = (each for each in near if each.scope == memory.scope and each.kind == memory.kind)
                 yield replace(plan, family=frozenset(each.n for each in (*family, *others)))
             elif promotion := self._promotion(memory):
                 yield promotion
+
+    def _trouble(self, family: list[MemoryRecord]) -> Plan | None:
+        """Plans a procedure from a failure's fix or, if none was told, an insight that it recurs.
+
+        Without an embedder, any event that recurs is taken for one.
+        """
+        if _times(family) < _RECURS:
+            return None
+        troubles = [each for each in family if each.kind in _HAPPENINGS]
+        if self._talk.embedder:
+            failing = self._talk.sensed(FAILURE, family)
+            troubles = [each for each, score in zip(family, failing, strict=True) if score >= _TELLS_OF_FAILURE]
+        if (times := _times(troubles)) < _RECURS:
+            return None
+        fixes = [
+            each
+            for each, score in zip(troubles, self._talk.sensed(FIX, troubles), strict=True)
+            if score >= _TELLS_A_FIX
+        ]
+        if len(fixes) > 1:
+            return _plan(PROCEDURE, "fix", troubles, times, one_line(fixes[-1].text, LONGEST_OCCASION))
+        return _plan(INSIGHT, "again", troubles, times, one_line(troubles[-1].text, _QUOTED))
 
     def _promotion(self, memory: MemoryRecord) -> Plan | None:
         """Plans to make a procedure of steps that were stored word for word again and again.
@@ -140,38 +158,12 @@ def _plan(kind: str, name: str, members: Sequence[MemoryRecord], times: int, tex
     return Plan(propose_memory(kind, written, members[-_MOST_CITED:], topic=topic))
 
 
-def _procedure(family: Sequence[MemoryRecord], alike: Sequence[MemoryRecord]) -> Plan | None:
-    """Plans a procedure from a fix or steps that recur, as they were last told."""
-    if any(each.kind == "procedure" for each in alike):
-        return None
-    fixes = [each for each in family if tells_of_fix(each.text)]
-    if (times := _times(fixes)) >= _RECURS:
-        return _plan(PROCEDURE, "fix", fixes, times, one_line(fixes[-1].text, LONGEST_OCCASION))
+def _steps(family: Sequence[MemoryRecord]) -> Plan | None:
+    """Plans a procedure from steps that recur, as they were last told."""
     stepwise = [each for each in family if steps_of(each.text)]
-    if (times := _times(stepwise)) >= _RECURS:
-        return _plan(PROCEDURE, "steps", stepwise, times, numbered(stepwise[-1].text))
-    return None
-
-
-def _instruction(family: Sequence[MemoryRecord], alike: Sequence[MemoryRecord]) -> Plan | None:
-    turns = [
-        each for each in family if each.kind == "message" and is_instruction(each.text) and len(each.text) <= _QUOTED
-    ]
-    if not turns or any(each.kind != "message" for each in alike):
+    if (times := _times(stepwise)) < _RECURS:
         return None
-    agreeing = [each for each in turns if agree(each.text, turns[-1].text)]  # the latest is what holds
-    # A fork repeats its turns under another conversation's name.
-    times = min(len({each.conversation for each in agreeing}), len({each.time for each in agreeing}))
-    return (
-        _plan(INSIGHT, "instruction", agreeing, times, one_line(turns[-1].text, _QUOTED)) if times >= _RECURS else None
-    )
-
-
-def _trouble(family: Sequence[MemoryRecord]) -> Plan | None:
-    troubles = [each for each in family if tells_of_trouble(each.text) and not is_instruction(each.text)]
-    if (times := _times(troubles)) < _RECURS:
-        return None
-    return _plan(INSIGHT, "trouble", troubles, times, one_line(troubles[-1].text, _QUOTED))
+    return _plan(PROCEDURE, "steps", stepwise, times, numbered(stepwise[-1].text))
 
 
 def _habit(family: Sequence[MemoryRecord]) -> Plan | None:

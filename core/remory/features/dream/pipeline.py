@@ -1,20 +1,25 @@
 """One dream, from gathering to the audit. It only reads: `proposals` stores the outcome, in one transaction."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from remory.errors import ModelError
-from remory.features.dream import gather, merges, records
+from remory.features.dream import gather, merges, records, unsure
 from remory.features.dream.audit import audit
-from remory.features.dream.distillations import distillations
+from remory.features.dream.corrections import rules
+from remory.features.dream.distillations import distillations, subjects
 from remory.features.dream.keyword_fixes import keyword_plans
 from remory.features.dream.patterns import Patterns
 from remory.features.dream.plans import Plan
+from remory.features.dream.preferences import global_preferences
 from remory.features.dream.preflight import preflight
+from remory.features.dream.procedures import procedures
 from remory.features.dream.reflection import Reflection
 from remory.features.dream.run import DreamRun
 from remory.features.dream.similarity import Similarity
+from remory.features.dream.talk import Talk
+from remory.features.dream.tasks import closings
 from remory.store import vectors
 from remory.store.database import Connection, scalar
 from remory.store.queue import EMBEDDING
@@ -47,9 +52,13 @@ def dream(run: DreamRun) -> Outcome:
         space = vectors.space(connection).number if has_vectors else _NO_SPACE
         outcome = Outcome(scalar(connection, "SELECT max(n) FROM journal") or 0, space)
         has_changes = _has_changes(connection, space, run.now)
-    plans = [*merges.retirements(run), *keyword_plans(run, similarity, recalls)]
+    talk = Talk(run, similarity)
+    # These follow the logs and the clock, which change while no memory does.
+    plans = [*merges.retirements(run), *keyword_plans(run, similarity, recalls), *unsure.plans(run)]
+    plans += _found(talk, procedures, closings)
     if has_changes:
-        plans += _make_plans(run, similarity, recalls, outcome)
+        plans += _found(talk, rules, global_preferences, subjects)
+        plans += _make_plans(talk, recalls, outcome)
     else:
         run.counts["unchanged"] = 1
     passed, waiting = preflight(run, plans)
@@ -65,6 +74,16 @@ def dream(run: DreamRun) -> Outcome:
             outcome.seen.get(reader, {}).pop(n, None)
     run.checkpoint()
     return outcome
+
+
+def _found(talk: Talk, *finders: Callable[[Talk], Iterator[Plan]]) -> Iterator[Plan]:
+    """Yields each finder's plans. One whose model fails gives what it had found by then."""
+    for find in finders:
+        try:
+            yield from find(talk)
+        except ModelError:
+            talk.run.checkpoint()
+            talk.run.counts["unread"] = 1
 
 
 def _wait_for_vectors(run: DreamRun) -> bool:
@@ -85,13 +104,14 @@ def _has_changes(connection: Connection, space: int, now: int) -> bool:
     where = "state = 'done' AND NOT undone AND counts ->> 'unchanged' IS NULL ORDER BY batch DESC LIMIT 1"
     if not (found := records.dreams(connection, where)) or (last := found[0]).space != space:
         return True
-    if last.counts["waiting"] and not records.open_proposals(connection, now):
+    if last.counts["unread"] or (last.counts["waiting"] and not records.open_proposals(connection, now)):
         return True
     sql = "SELECT 1 FROM journal CROSS JOIN batch ON batch.n = batch WHERE journal.n > ? AND parent IS NULL LIMIT 1"
     return bool(scalar(connection, sql, last.journal))
 
 
-def _make_plans(run: DreamRun, similarity: Similarity, recalls: list[gather.Recall], outcome: Outcome) -> list[Plan]:
+def _make_plans(talk: Talk, recalls: list[gather.Recall], outcome: Outcome) -> list[Plan]:
+    run, similarity = talk.run, talk.similarity
     with run.vault.database.read() as connection:
         by_rules, by_model = (records.seen(connection, reader) for reader in (BY_RULES, BY_MODEL))
     sample = gather.sample(run, by_rules.keys(), recalls)
@@ -105,7 +125,7 @@ def _make_plans(run: DreamRun, similarity: Similarity, recalls: list[gather.Reca
     fresh = [memory for memory in sample if by_rules.get(memory.n) != current[memory.n]]
     plans = [*merges.RivalPlanner(run).plans(fresh), *merges.asked_already(run, sample)]
     contested = {n for plan in plans for n in plan.altered}
-    plans += Patterns(run, similarity).plans(fresh)
+    plans += _found(talk, lambda talk: Patterns(talk).plans(fresh))
     plans += distillations(run, similarity, sample, contested | {n for plan in plans for n in plan.family})
     reflection = Reflection(run, similarity)
     unread = {n for n, stamp in current.items() if by_model.get(n) != stamp}

@@ -5,18 +5,35 @@ from collections.abc import Sequence
 
 from remory.features.dream import records, settings
 from remory.features.dream.gather import is_evidence
-from remory.features.dream.plans import DISTILLATION, INSIGHT, KEYWORDS, OUTDATED, PROCEDURE, WRITTEN, Plan
+from remory.features.dream.plans import (
+    DISTILLATION,
+    FINDINGS,
+    INSIGHT,
+    KEYWORDS,
+    OUTDATED,
+    PREFERENCE,
+    PROCEDURE,
+    RULE,
+    TASK,
+    UNUSED,
+    USEFUL,
+    WRITTEN,
+    Plan,
+)
 from remory.features.dream.run import DreamRun
 from remory.features.review import items
-from remory.features.review.proposals import CONFLICT, MERGE
+from remory.features.review.proposals import CONFLICT, FOR_OWNER, MERGE
 from remory.store.boot import is_boot
 from remory.store.database import Connection, scalar
 from remory.store.records import ORDINARY_PRIORITY, memories_by_number, wording_of
 
-ORDER = (MERGE, CONFLICT, OUTDATED, KEYWORDS, PROCEDURE, INSIGHT, DISTILLATION)
-"""Merges come before conflicts, which may be asked of the merged memory the night after."""
+ORDER = (RULE, PROCEDURE, PREFERENCE, MERGE, CONFLICT, OUTDATED, TASK, USEFUL, KEYWORDS, INSIGHT, DISTILLATION, UNUSED)
+"""The best first. Merges come before conflicts, which may be asked of the merged memory the night after."""
 
+_MOST_A_NIGHT = 5
 _MOST_INSIGHTS = 3  # each is offered in every context
+_TIDYING = (TASK, USEFUL, DISTILLATION, UNUSED)
+"""These leave half the room free, so that unanswered ones never keep out a rule or a procedure."""
 
 
 def preflight(run: DreamRun, plans: Sequence[Plan]) -> tuple[list[Plan], list[Plan]]:
@@ -34,8 +51,8 @@ def preflight(run: DreamRun, plans: Sequence[Plan]) -> tuple[list[Plan], list[Pl
             objection = _objection(connection, plan, run.now)
         kinds = Counter(each.kind for each in passed)
         is_over_cap = (
-            len(passed) == most
-            or (room <= 0 and not plan.item)
+            len(passed) == min(most, _MOST_A_NIGHT)
+            or (room <= (most // 2 if plan.kind in _TIDYING else 0) and not plan.item)
             or (plan.kind == INSIGHT and kinds[INSIGHT] == _MOST_INSIGHTS)
         )
         if objection:
@@ -60,7 +77,7 @@ def _is_already_handled(run: DreamRun, connection: Connection, plan: Plan) -> bo
     now = run.now
     if plan.item is None and not items.is_new(connection, plan.proposal, now):
         return True
-    if plan.kind in WRITTEN:
+    if plan.kind in FINDINGS:
         # A pattern that has grown is still the same pattern.
         covered = records.covered(connection, plan.kind, plan.cited | plan.family, now)
         twin = "SELECT 1 FROM memory WHERE wording = ? AND +scope = ?"
@@ -73,7 +90,7 @@ def _is_already_handled(run: DreamRun, connection: Connection, plan: Plan) -> bo
 
 
 def _repeats(plan: Plan, other: Plan) -> bool:
-    if plan.kind in WRITTEN and other.kind in WRITTEN:
+    if {plan.kind, other.kind} <= {*WRITTEN, RULE}:
         return bool((plan.cited | plan.family) & (other.cited | other.family))
     return plan.kind == other.kind and plan.cited <= other.cited
 
@@ -93,6 +110,9 @@ def _objection(connection: Connection, plan: Plan, now: int) -> str | None:
         return "changed"
     if any(stored[n].priority < ORDINARY_PRIORITY or is_boot(stored[n]) for n in plan.altered):
         return "pinned"
+    # What an assistant or a tool said, and what another scope holds, count only where the owner will read them.
+    if FOR_OWNER in plan.proposal.parameters and not plan.quotes:
+        return None
     if any(each.scope != plan.proposal.scope for each in stored.values()):
         return "unsupported"
     if plan.text is None:

@@ -10,6 +10,7 @@ from remory.features.dream.plans import Plan
 from remory.features.dream.run import DreamRun
 from remory.features.review import items
 from remory.features.review.items import Item
+from remory.features.review.proposals import FOR_OWNER
 from remory.store.database import Connection, savepoint, scalar
 from remory.store.journal import Batch
 from remory.store.origins import DREAM
@@ -30,7 +31,7 @@ def propose(run: DreamRun, dream: int, outcome: Outcome) -> None:
             records.mark_seen(connection, reader, stamps)
         if run.vault.settings[settings.AUTO_APPROVE]:
             # A batch to each, so that one can be undone alone.
-            for item in items.of_dream(connection, dream):
+            for item in (each for each in items.of_dream(connection, dream) if FOR_OWNER not in each.parameters):
                 with suppress(Conflict, InvalidInput, TooLarge), savepoint(connection):  # it then stays a question
                     answer_proposal(approving := Batch(connection, DREAM, "answer", batch.now), item, approve=True)
                     run.counts["auto_approved"] += 1

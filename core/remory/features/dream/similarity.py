@@ -1,5 +1,7 @@
 """Finding the memories that tell of the same thing, by stored vectors or, without them, by words."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from remory.errors import ModelError
@@ -40,6 +42,18 @@ class Similarity:
             with self._vault.database.read() as connection:
                 self._vectors[memory.n] = first_vector(connection, memory.n)
         return self._vectors[memory.n]
+
+    def rows(self, memories: Sequence[MemoryRecord]) -> Vector:
+        """Returns a row for each memory: its vector, or zeros if it has none."""
+        vectors = [self.vector(each) for each in memories]
+        size = max((len(each) for each in vectors if each is not None), default=1)
+        rows = [np.zeros(size, np.float32) if each is None else each for each in vectors]
+        return np.array(rows).reshape(len(rows), size)
+
+    def table(self, first: Sequence[MemoryRecord], second: Sequence[MemoryRecord]) -> Vector:
+        """Returns the closeness of each of `first` to each of `second`. It is 0 or less for one without a vector."""
+        rows = self.rows([*first, *second])
+        return self._vault.index.space.likeness(rows[: len(first)] @ rows[len(first) :].T)
 
     def closeness(self, first: MemoryRecord, second: MemoryRecord) -> float | None:
         """The cosine, on a scale where unrelated texts get 0."""

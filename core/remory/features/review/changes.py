@@ -57,6 +57,8 @@ class Archive:
     memory: int
     rest: str | None = None
     """What else it says, which stays as a memory of its own."""
+    reason: str | None = None
+    """Such as `done`. Without one it is forgotten, which also withholds its turn from agents."""
 
 
 @dataclass(frozen=True)
@@ -170,6 +172,9 @@ def apply(batch: Batch, changes: Sequence[Change], may_see: MaySee = sees_all) -
                 else:
                     editing.save(batch, heir, _with_inherited(heir, old))
                     editing.copy_links(batch, {old.n}, heir.n, may_see)
+            case Archive(reason=str(reason)):
+                memory = load(change.memory)
+                batch.edit(memory, memory.retire(reason, batch.now))
             case Archive():
                 memory = load(change.memory)
                 effects.forget(batch, memory)

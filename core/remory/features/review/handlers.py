@@ -12,7 +12,7 @@ from remory.features.memories.write import screened
 from remory.features.review import changes, inbox, items, settings, upkeep, wording, worker
 from remory.features.review.approvals import LONGEST_CHANGE
 from remory.features.review.items import Item
-from remory.features.review.proposals import APPROVAL, FROM_AN_AGENT, PROPOSAL
+from remory.features.review.proposals import APPROVAL, FOR_OWNER, FROM_AN_AGENT, PROPOSAL
 from remory.operations.review import (
     Answer,
     Answered,
@@ -138,7 +138,7 @@ def answer(call: Call, request: Answer) -> Answered:
     request, masked, is_secret = screened(call, request)
     with call.change() as batch:
         item = _item(call, batch.connection, request.id)
-        if item.kind in FROM_AN_AGENT and not call.caller.is_owner:
+        if (item.kind in FROM_AN_AGENT or FOR_OWNER in item.parameters) and not call.caller.is_owner:
             raise Forbidden(
                 "Only the owner may answer that question.", "Ask them to do it in Remory's window or command line."
             )

@@ -13,6 +13,8 @@ from remory.text.terms import phrase_of
 CONFLICT, MERGE, APPROVAL, PROPOSAL = "conflict", "merge", "approval", "proposal"
 FROM_AN_AGENT = (APPROVAL, PROPOSAL)
 """The kinds that only the owner answers, and that no other agent sees."""
+FOR_OWNER = "for_owner"
+"""The parameter of a dream's question that only the owner answers, having read its whole text."""
 
 _FILLER = frozenset(phrase_of("a an the is are am to of that also just really very 的 了"))
 

@@ -131,6 +131,8 @@ def _in_own_words(kind: str, first: Option, sources: Sequence[MemoryRecord], tex
     if kind == "keywords":
         words = filter(None, (word.strip()[:200] for word in re.split("[,，、\n]", text)[:100]))
         return Option(first.id, [Edit(memory.n, {"keywords": [*unpack(memory.keywords), *words]})])
+    if kind in ("rule", "preference") and isinstance(edit := first.changes[0], Edit):
+        return Option(first.id, [replace(edit, fields=edit.fields | {"text": text})])
     if first.id == "tell":
         # Words that repeat the memory are its fuller form; others add to it.
         whole = text if _holds(text, memory.text) else f"{memory.text}\n{text}"

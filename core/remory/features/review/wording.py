@@ -6,6 +6,7 @@ from typing import Any
 from remory.base.clock import to_datetime
 from remory.base.locale import Language
 from remory.features.review.changes import NEW, Effect
+from remory.features.review.proposals import FOR_OWNER
 from remory.store.records import MemoryRecord
 from remory.text.words import shortened
 
@@ -34,6 +35,34 @@ QUESTIONS = {
     "insight": ("Should Remory keep the insight {text}?", "要保留这条洞察吗：{text}？"),
     "distillation": ("Should {count} memories be summed up as {text}?", "要把 {count} 条记忆总结为{text}吗？"),
     "procedure": ("Should Remory keep {text} as a procedure?", "要把{text}保存为一个流程吗？"),
+    "rule": (
+        "You have had to say this in {times} conversations. Should it be pinned as a rule? {first}",
+        "你已经在 {times} 次对话中说过这件事。要把它置顶为一条规则吗？{first}",
+    ),
+    "preference": (
+        "You said this in the projects {projects}. Should it hold in every project? {first}",
+        "你在项目{projects}中都这样说过。要让它适用于所有项目吗？{first}",
+    ),
+    "finished": (
+        "Should the task {first} be closed? It seems done: {last} ({last_date}).",
+        "要关闭待办{first}吗？它似乎已经完成：{last}（{last_date}）。",
+    ),
+    "committed": (
+        "Should the task {first} be closed? A later commit seems to have done it.",
+        "要关闭待办{first}吗？后来的一次提交似乎已经完成了它。",
+    ),
+    "stale": (
+        "Work has long gone on without {each}. Should Remory drop that from the open tasks?",
+        "{each}已经很久没有人提起了。要从待办中去掉吗？",
+    ),
+    "useful": (
+        "Remory was unsure of {first} ({first_date}), but agents have used it. Should they be given it unasked?",
+        "Remory 对{first}（{first_date}）不太确定，但智能体用到了它。要主动提供给它们吗？",
+    ),
+    "unused": (
+        "Remory was unsure of {each}, and no agent has used them. Should these notes fade?",
+        "Remory 对{each}不太确定，也没有智能体用到过。要让这些笔记淡出吗？",
+    ),
     "outdated": (
         "Should Remory forget {first} ({first_date}), now that a memory that it rests on has changed?",
         "{first}（{first_date}）所依据的记忆已经变了，要忘掉它吗？",
@@ -120,6 +149,8 @@ def question(template: str, sources: Sequence[MemoryRecord], parameters: Mapping
         for name, memory, start in zip(("first", "last"), (sources[0], sources[-1]), starts, strict=True):
             values |= {name: _words(memory, start), f"{name}_date": _date(memory, language)}
         values |= {"count": str(len(sources)), "each": _each(sources, language)}
+    if FOR_OWNER in parameters:
+        values["text"] = values["first"] = f"“{_printable(parameters['text'] or sources[0].text)}”"
     return QUESTIONS[template][language == "zh"].format_map(values)
 
 

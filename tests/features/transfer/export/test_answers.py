@@ -1,5 +1,6 @@
 """What the owner has answered is not asked again in the vault that an export goes to."""
 
+from tests.features.dream.dreaming import happened
 from tests.features.review.asking import TWINS, conflict, only, questions
 from tests.features.transfer.export.scene import carry, exported
 
@@ -30,9 +31,7 @@ def test_what_was_kept_apart_stays_apart_until_its_words_change(engine, other, f
 
 
 def test_a_rejected_insight_does_not_return(engine, other, file):
-    for number in range(3):
-        engine.say(f"chat-{number}", "Always run the linter before you commit, please.")
-        engine.pass_days(1)
+    happened(engine, ["The nightly backup job timed out"] * 3)
     engine.call("dream", wait=True)
     engine.call("answer", id=only(engine, kind="insight")["id"], option="reject")
     carry(engine, other, file)

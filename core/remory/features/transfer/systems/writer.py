@@ -5,7 +5,7 @@ from typing import Any
 
 from remory.errors import Conflict
 from remory.features.capture.ingest import ALREADY_STORED, REMOVED_BY_OWNER, earlier_states
-from remory.features.dream.plans import WRITTEN
+from remory.features.dream.plans import FINDINGS
 from remory.features.notes.identity import keyed_digest
 from remory.features.notes.importer import ACTOR
 from remory.features.notes.sections import UNKNOWN_VERSION
@@ -240,7 +240,7 @@ def _store_answer(connection: Connection, fields: dict[str, Any]) -> None:
     # A question that is here by its own id has its own standing: the owner may have undone the answer.
     if scalar(connection, known, fields["question"]):
         return
-    for sql in _PROPOSAL if fields["kind"] in WRITTEN else _QUESTION:
+    for sql in _PROPOSAL if fields["kind"] in FINDINGS else _QUESTION:
         connection.execute(sql, fields | {"id": IMPORTED + fields["question"]})
 
 

@@ -1,0 +1,156 @@
+"""What a dream finds in conversations and in the log of tool events."""
+
+from datetime import timedelta
+
+import pytest
+
+from remory.errors import Forbidden
+from tests.bench.dreaming import START, live_month, night
+from tests.features.dream.dreaming import dream, kinds, set_to, written
+from tests.support.engine import InProcess
+
+REFUSED = "ssh: connect to host 10.0.0.{} port 22: Connection timed out"
+PROCEDURE = f"Before `fab release`, run `wg-quick up office`. Otherwise it fails with “{REFUSED.format(3)}”."
+
+
+def session(day, project, *events):
+    """A text is the owner's turn, or the assistant's if it starts with ">"."""
+    turns = [
+        each if isinstance(each, dict) else {"assistant": each[1:]} if each[0] == ">" else {"user": each}
+        for each in events
+    ]
+    return {"day": day, "project": project, "events": turns}
+
+
+def release(day, *between, said=("release it",)):
+    failure = {"failed": "fab release", "error": REFUSED.format(day)}
+    return session(day, "atlas", *said, failure, *between, {"ran": "fab release"})
+
+
+def live(engine, folder, *sessions):
+    set_to(engine, enabled=False)
+    list(live_month(engine, folder, sessions, live=True))
+
+
+def brief(engine, project):
+    return engine.call("brief", scope=f"project:{project}")["text"]
+
+
+def test_an_imported_month_gives_each_finding_once_and_the_brief_holds_what_was_approved(with_models, tmp_path):
+    sessions = [
+        session(
+            1,
+            "atlas",
+            "add the export",
+            ">I mocked the database.",
+            "never mock the database in tests, use the real one",
+        ),
+        session(
+            2, "atlas", "release it", ">The release failed: the host timed out.", "oh, you need wireguard up first"
+        ),
+        session(3, "atlas", "Tomorrow add pagination to the invoice list.", ">Okay.", "commit", ">Committed."),
+        session(4, "beacon", "Always sign your commits with GPG.", ">Will do.", "run the tests", ">They pass."),
+        session(5, "atlas", "test it", ">I added a database mock.", "a mock again?? I told you", ">Sorry, removed."),
+        session(6, "atlas", "release", ">It failed, as the connection to the host timed out.", "wireguard again"),
+        session(7, "atlas", "the list is too long", ">The invoice list now has pagination, 50 to a page."),
+        session(8, "cairn", "Commits must always be signed with GPG.", ">Noted.", "run the tests", ">They pass."),
+    ]
+    with InProcess(serving=True) as engine:
+        set_to(engine, enabled=False)
+        list(live_month(engine, tmp_path, sessions, live=False))
+        assert "pagination" in brief(engine, "atlas") and "GPG" not in brief(engine, "atlas")
+        diary = dream(engine)
+        assert kinds(diary)[:3] == ["rule", "procedure", "preference"]
+        engine.call("answer_dream", option="approve")
+        pinned, _, rest = brief(engine, "atlas").partition("## Pinned\n")[2].partition("\n")
+        assert "never mock the database" in pinned and "GPG" in rest
+        assert "Before “release it”: you need wireguard up first. Otherwise: “The release failed" in rest
+        assert not engine.listed(kind="task")
+        engine.remember("Something new")
+        assert kinds(dream(engine)) == []
+        engine.call("undo", batch=diary["batch"])
+        assert "## Pinned" not in brief(engine, "atlas") and "GPG" not in brief(engine, "atlas")
+        assert engine.call("verify")["problems"] == []
+
+
+@pytest.mark.parametrize("said", [("release it",), ()], ids=["with turns", "hooks alone"])
+def test_a_failure_with_the_same_remedy_is_a_procedure_that_only_the_owner_approves(engine, tmp_path, said):
+    set_to(engine, auto_approve_changes=True)
+    tunnel = {"ran": "wg-quick up office"}
+    live(engine, tmp_path, release(2, {"ran": "ping gate"}, tunnel, said=said), release(3, tunnel, said=said))
+    diary = dream(engine)
+    assert (written(diary), engine.listed(kind="procedure")) == ([PROCEDURE], [])
+    question = diary["proposals"][0]["question"]
+    assert PROCEDURE in question["question"]
+    assert isinstance(engine.agent().refusal("answer", id=question["id"], option="approve"), Forbidden)
+    engine.call("answer_dream", option="approve")
+    engine.pass_days(90)
+    assert kinds(dream(engine)) == [] and PROCEDURE in brief(engine, "atlas")
+    assert engine.call("verify")["problems"] == []
+
+
+def test_a_failure_that_was_mended_in_different_ways_or_by_an_edit_is_none(engine, tmp_path):
+    lint = ({"edit": "fabfile.py"}, {"ran": "ruff check"})
+    others = [release(4, {"ran": "wg-quick up office"}), release(5, {"ran": "ssh-add"})]
+    live(engine, tmp_path, release(2, *lint), release(3, *lint), *others)
+    assert kinds(dream(engine)) == []
+
+
+def test_a_rejected_procedure_stays_so_after_the_log_has_forgotten_its_failures(engine, tmp_path):
+    set_to(engine, enabled=False)
+    sessions = [release(day, {"ran": "wg-quick up office"}) for day in (1, 2, 60, 61)]
+    assert [len(night(engine)) for _ in live_month(engine, tmp_path, sessions, live=True)] == [0, 1, 0, 0, 0]
+
+
+def test_erasing_a_turn_takes_the_procedure_that_was_proposed_from_its_events(engine, tmp_path):
+    live(engine, tmp_path, *(release(day, {"ran": "wg-quick up office"}) for day in (2, 3)))
+    (proposal,) = dream(engine)["proposals"]
+    for source in proposal["sources"]:
+        engine.call("erase", id=source["id"])
+    assert kinds(dream(engine)) == [] and "wg-quick" not in engine.everything_stored()
+
+
+def test_only_a_projects_preference_widens(with_models, engine):
+    for scope in ("agent:codex", "agent:cursor", "private", "project:atlas"):
+        engine.remember("Always sign commits with GPG.", kind="preference", scope=scope)
+    engine.settle()
+    assert kinds(dream(engine)) == []
+    engine.remember("Always sign commits with GPG.", kind="preference", scope="project:beacon")
+    (proposal,) = dream(engine)["proposals"]
+    assert {each["scope"] for each in proposal["sources"]} == {"project:atlas", "project:beacon"}
+
+
+def test_a_task_is_stale_once_work_has_gone_on_without_it(engine):
+    set_to(engine, enabled=False)
+    engine.set_time(START.isoformat())
+    task = engine.remember("Port the importer", kind="task", scope="project:atlas")
+    engine.remember("Paint the shed", kind="task", scope="project:idle")
+    for day in (3, 6, 9):
+        message = {"id": "0", "conversation": str(day), "role": "user", "text": "make the header blue"}
+        time = (START + timedelta(days=day)).isoformat()
+        engine.call("add_messages", messages=[message | {"time": time}], scope="project:atlas")
+    engine.pass_days(10)
+    assert kinds(dream(engine)) == []
+    engine.pass_days(5)
+    assert kinds(dream(engine)) == ["task"]
+    engine.call("answer_dream", option="approve")
+    assert (engine.call("get", id=task)["reason"], engine.listed(kind="task")) == ("dropped", ["Paint the shed"])
+
+
+def test_an_unsure_note_is_confirmed_if_searches_use_it_and_fades_if_none_does(reader, tmp_path):
+    notes = ["the kiln cools overnight", "glaze comes from Leeds", "invoices go out in May", "shelves hold nine pots"]
+    reader.marks = dict.fromkeys(notes, ("fact", 0.6))
+    with InProcess(serving=True) as engine:
+        live(engine, tmp_path, session(1, "pottery", *notes))
+        assert "kiln" not in brief(engine, "pottery")
+        for _ in range(2):
+            assert kinds(dream(engine)) == []
+            engine.agent().hits("kiln cools overnight")
+            engine.pass_days(1)
+        assert kinds(dream(engine)) == ["useful"]
+        engine.call("answer_dream", option="approve")
+        engine.pass_days(50)
+        assert kinds(dream(engine)) == ["unused"]
+        engine.call("answer_dream", option="approve")
+        assert engine.listed(kind="fact") == notes[:1] and "kiln" in brief(engine, "pottery")
+        assert engine.agent().texts("glaze Leeds")[:1] == [notes[1]]  # its turn
