@@ -148,9 +148,11 @@ def test_a_model_is_installed_from_a_file_and_a_wrong_file_is_explained(page, qu
     until(lambda: row.chip.text() == "In use" and quick_window.workspace.notices.banners["no_embedder"].isHidden())
 
 
-def test_an_endpoint_is_marked_if_remote_and_checked_and_can_be_insisted_on(page, quick_window):
+def test_an_endpoint_is_marked_if_remote_and_checked_and_can_be_insisted_on(reader, page, quick_window):
     page.show_subject("models")
-    click(until(lambda: page.models.rows.get("chat")).endpoint)
+    offer = until(lambda: page.models.rows.get("chat"))
+    assert "never been run" in offer.tasks.text()
+    click(offer.endpoint)
     dialog = shown_dialog(quick_window, EndpointDialog)
     dialog.address.setText("https://models.example/v1")  # only typed: nothing is sent to it
     assert "leave this computer for models.example" in dialog.remote.message.text()
@@ -162,7 +164,7 @@ def test_an_endpoint_is_marked_if_remote_and_checked_and_can_be_insisted_on(page
         row = until(lambda: page.models.rows.get("chat own"))
         click(row.insist)
         until(lambda: row.chip.text() == "In use")
-        assert "needed" in row.facts.text() and row.remote.isHidden()
+        assert "Passed in Chinese: no task" in row.tasks.text() and row.remote.isHidden()
         chat.asked.clear()
         click(row.check)
         until(chat.asked.is_set)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
+from remory.operations.fields import PRIVATE
 from remory.store.database import Connection, column, scalar
 from remory.store.origins import EXTRACTION, OWNERS_WORDS
 from remory.store.records import (
@@ -14,9 +15,11 @@ from remory.store.records import (
     memories_by_number,
     new_id,
     select,
+    with_text,
     wording_of,
 )
 from remory.store.schema.v1 import UNSURE
+from remory.text.words import content_terms
 
 if TYPE_CHECKING:
     from remory.store.journal import Batch
@@ -24,6 +27,8 @@ if TYPE_CHECKING:
 WITHDRAWN = "rolled_back"
 REVISE = "revise"
 """The operation by which Remory replaces or folds a note of its own."""
+REWRITE = "rewrite"
+"""The operation by which the chat model makes a note stand without its conversation."""
 TASK_DAYS = 30
 """How long a task stays open when nobody speaks of it."""
 SURE_CONFIDENCE, UNSURE_CONFIDENCE = 0.8, 0.45
@@ -37,9 +42,23 @@ _SUPPORT = (
     f"AND iif(?, lower(role) IS 'assistant', {OWNERS_WORDS}) "
     "AND status = 'active' AND memory.scope = lifted.scope AND instr(text, quote) LIMIT 1"
 )
-_REWORDED = (
-    "EXISTS (SELECT 1 FROM journal WHERE entity = 'memory' AND subject = memory.n AND before ->> 'text' != memory.text)"
+_BY_REWRITING = (
+    f"SELECT 1 FROM batch WHERE batch.n = journal.batch AND operation = '{REWRITE}' "
+    f"UNION ALL SELECT 1 FROM imported_change WHERE entry = journal.n AND operation = '{REWRITE}'"
 )
+# Its text was last changed by somebody else than the chat model, and not back to a speaker's words.
+_REWORDED = f"""((
+    SELECT NOT EXISTS ({_BY_REWRITING}) FROM journal WHERE entity = 'memory' AND subject = memory.n
+    AND before ->> 'text' != memory.text ORDER BY journal.n DESC LIMIT 1
+) IS TRUE AND memory.text NOT IN (SELECT said.quote FROM lifted AS said WHERE said.fact = memory.n))"""
+_WAS_REWRITTEN = (
+    f"EXISTS (SELECT 1 FROM journal WHERE entity = 'memory' AND subject = memory.n AND EXISTS ({_BY_REWRITING}))"
+)
+_REWRITTEN_FROM_CHANGED = f"""n IN (
+    SELECT derived FROM journal CROSS JOIN memory AS turn ON turn.n = subject
+    CROSS JOIN provenance ON provenance.source = turn.n WHERE batch = ? AND +entity = 'memory' AND turn.kind = 'message'
+    AND before NOT NULL AND (turn.status != 'active' OR before ->> 'text' != turn.text OR turn.scope = '{PRIVATE}')
+) AND +origin = '{EXTRACTION}' AND +scope != '{PRIVATE}' AND {_WAS_REWRITTEN} AND NOT {_REWORDED} ORDER BY n"""
 _FOLDS = """
     SELECT subject, iif(reason IS 'merged', successor, before ->> 'successor') AS kept, reason IS 'merged'
     FROM journal CROSS JOIN memory ON memory.n = subject
@@ -63,9 +82,15 @@ _OF_CHANGED_MESSAGES = (
 
 
 def follow_messages(batch: Batch) -> None:
-    """Withdraws or revives the notes of the messages that the batch changed, as part of the batch."""
+    """Withdraws or revives the notes of the messages that the batch changed, as part of the batch.
+
+    A note that was rewritten from a turn that no longer stands gets its own words back.
+    """
     connection = batch.connection
     _follow_folds(batch)
+    for fact in select(connection, MemoryRecord, _REWRITTEN_FROM_CHANGED, batch.n):
+        if (words := own_words(connection, fact)) != fact.text:
+            batch.edit(fact, with_text(fact, words))
     for fact in select(connection, MemoryRecord, _OF_CHANGED_MESSAGES, batch.n):
         is_said = scalar(connection, _SUPPORT, fact.n, is_assistants(fact))
         if fact.status == "active" and not is_said:
@@ -116,6 +141,24 @@ def is_untouched(connection: Connection, memory: MemoryRecord) -> bool:
     is_own = memory.priority >= ORDINARY_PRIORITY and memory.confidence <= SURE_CONFIDENCE and not memory.path
     sql = f"SELECT 1 FROM memory WHERE n = ?1 AND EXISTS (SELECT 1 FROM lifted WHERE fact = ?1) AND NOT {_REWORDED}"
     return is_own and bool(scalar(connection, sql, memory.n))
+
+
+def was_rewritten(connection: Connection, note: MemoryRecord) -> bool:
+    """Whether the chat model ever rewrote it, even if that was undone."""
+    return bool(scalar(connection, f"SELECT {_WAS_REWRITTEN} FROM memory WHERE n = ?", note.n))
+
+
+def own_words(connection: Connection, note: MemoryRecord) -> str:
+    """Returns the quote that the note is, or was rewritten from."""
+    quotes, terms = column(connection, "SELECT quote FROM lifted WHERE fact = ?", note.n), content_terms(note.text)
+    return max(quotes, key=lambda each: (each == note.text, len(content_terms(each) & terms)), default=note.text)
+
+
+def rewritten_from(connection: Connection, words: str, scope: str) -> list[MemoryRecord]:
+    """Returns the notes of a scope that were these words until the chat model rewrote them."""
+    where = f"n IN (SELECT fact FROM lifted WHERE quote = ?1) AND +scope = ?2 AND text != ?1 AND NOT {_REWORDED}"
+    notes = select(connection, MemoryRecord, f"{where} ORDER BY n", words, scope)
+    return [note for note in notes if own_words(connection, note) == words]
 
 
 def put_back_at(connection: Connection, fact: MemoryRecord) -> int:

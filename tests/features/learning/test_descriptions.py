@@ -98,7 +98,7 @@ def test_derived_importance_settles_a_tie_only_where_none_was_given(engine):
     assert [hit["id"] for hit in engine.hits("valve check")] == [plain, vital]
 
 
-def test_a_private_memory_is_not_sent_to_the_chat_model(engine):
+def test_a_private_memory_is_not_sent_to_the_chat_model(reader, engine):
     for text in ("I work at Acme, on postgres://ann:Xk29vLq81z@db.example.com", "I work at Initech on Mondays"):
         engine.remember(text)
     with by_task() as model:

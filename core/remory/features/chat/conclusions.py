@@ -1,12 +1,13 @@
 """The tasks that write from numbered notes: an answer, an insight, a summary, and notes joined into one."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from remory.features.chat.writer import Source, Writer
 from remory.language.grounding import left_out
 from remory.operations.models import ChatTask
-from remory.text.words import content_stems, content_terms, one_line
+from remory.text.words import content_terms, one_line
 
 SourceT = TypeVar("SourceT", bound=Source)
 
@@ -28,10 +29,13 @@ def answer_to(writer: Writer, question: str, notes: Sequence[SourceT]) -> Writte
 
 
 def insight_from(writer: Writer, notes: Sequence[SourceT]) -> Written[SourceT] | None:
-    """Returns what several of the notes show together. One that only repeats a note is none."""
+    """Returns what several of the notes show together. One that repeats them, or tells of one alone, is none."""
     for insight in _checked(writer, [_ask(writer, "insight", notes)], notes):
-        ours, theirs = content_stems(insight.text), [content_stems(each.text) for each in insight.sources]
-        if len(theirs) > 1 and all(len(ours & each) < _COPIED * len(each) for each in theirs):
+        ours, theirs = content_terms(insight.text), [content_terms(each.text) for each in insight.sources]
+        holders = Counter(term for each in theirs for term in each & ours)
+        *others, most = sorted(sum(holders[term] == 1 for term in each) for each in theirs)
+        is_of_one = not others or (most > 1 and not any(others))
+        if not is_of_one and all(len(ours & each) < _COPIED * len(each) for each in theirs):
             return insight
     return None
 

@@ -56,6 +56,11 @@ def standing_alone(writer: Writer, note: str, time: int, conversation: Sequence[
     return text if writer.passes(text, sources) else None
 
 
+def named_from(turn: str, rewritten: str, note: str) -> bool:
+    """Whether the rewritten note has a word from this turn."""
+    return bool((_words(rewritten) - _words(note)) & _words(turn))
+
+
 def means_the_same_after(rewritten: str, note: str, time: int, conversation: Sequence[str]) -> bool:
     """Whether the note's words, said again at this time in this conversation, mean what they were rewritten to."""
     dates = _dates_in(note, time).values()

@@ -9,6 +9,7 @@ from remory.features.learning import chat_descriptions, enqueue
 from remory.features.learning.settings import MODEL_BACKLOG
 from remory.language.describe import describe
 from remory.models.base import ModelUnavailable
+from remory.operations.models import ChatTask
 from remory.store import indexes, withheld
 from remory.store.database import Connection
 from remory.store.descriptions import Description
@@ -96,41 +97,52 @@ def _by_rules(memory: MemoryRecord) -> _Reading:
     return _Reading(describe(memory.text), is_for_model=not is_chatter(memory.text))
 
 
-class ModelDescriptionWorker(_DescriptionWorker):
-    """Has the chat model describe one memory at a time, and stores what the text bears out."""
+class ChatWorker(_DescriptionWorker):
+    """Gives the chat model one memory at a time, while it is used for any of `tasks`. Never a turn, or a hidden one."""
 
-    name = "model_extraction"
-    queue = MODEL_DESCRIPTIONS
-    set_aside = ("extraction_set_aside", "The chat model failed on {count} texts, which rules alone have read.")
     jobs_at_once = 1
+    tasks: ClassVar[tuple[ChatTask, ...]]
 
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault)
-        self._chat = vault.service(Chat)
+        self.chat = vault.service(Chat)
+
+    def ask(self, job: Job, memory: MemoryRecord) -> None:
+        raise NotImplementedError
 
     @property
     def has_model(self) -> bool:
-        return bool(self.vault.settings[MODEL_BACKLOG]) and any(map(self._chat.can, chat_descriptions.TASKS))
+        can_check = self.vault.models.reader is not None
+        return can_check and bool(self.vault.settings[MODEL_BACKLOG]) and any(map(self.chat.can, self.tasks))
 
     def step(self) -> bool:
         try:
             return super().step()
-        except ModelUnavailable:  # `Chat` reports that, and says when the model is back
-            return False
+        except ModelUnavailable:
+            if self.chat.available:  # so it is the reader that failed
+                raise
+            return False  # `Chat` reports that, and says when the model is back
 
     def work(self, taken: dict[Job, MemoryRecord]) -> None:
         ((job, memory),) = taken.items()
-        self._ask(job, memory)
+        with self.vault.database.read() as connection:
+            is_hidden = withheld.hidden_among(connection, [memory.n])
+        if memory.is_live(self.vault.clock()) and memory.kind != "message" and not is_hidden:
+            self.ask(job, memory)
         with self.vault.database.write() as connection:
             self.queue.finish(connection, taken)
 
-    def _ask(self, job: Job, memory: MemoryRecord) -> None:
-        if not memory.is_live(self.vault.clock()) or memory.kind == "message":
-            return
-        with self.vault.database.read() as connection:
-            if withheld.hidden_among(connection, [memory.n]):
-                return
-        description, claims = chat_descriptions.description(self._chat, memory.text, self.closing)
+
+class ModelDescriptionWorker(ChatWorker):
+    """Has the chat model describe memories, and stores what the text bears out."""
+
+    name = "model_extraction"
+    queue = MODEL_DESCRIPTIONS
+    set_aside = ("extraction_set_aside", "The chat model failed on {count} texts, which rules alone have read.")
+    tasks = chat_descriptions.TASKS
+
+    def ask(self, job: Job, memory: MemoryRecord) -> None:
+        description, claims = chat_descriptions.description(self.chat, memory.text, self.closing)
         with self.vault.database.write() as connection:
             for current in _unchanged(connection, {job: memory}).values():
                 indexes.describe(connection, current, description)

@@ -13,6 +13,7 @@ from remory.store.origins import EXTRACTION, is_owners_words
 from remory.store.queue import TURNS, Job, singly_after_failure
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.vault.queue_worker import QueueWorker
+from remory.vault.vault import Vault
 
 _TURNS_AT_ONCE = 32
 
@@ -44,24 +45,12 @@ class NoteWorker(QueueWorker[list[Job]]):
     def work(self, taken: list[Job]) -> None:
         if not (reader := self.vault.models.reader):
             return
-        exchanges = self._exchanges([job.memory for job in taken])
+        exchanges = load_exchanges(self.vault, [job.memory for job in taken])
         notes = notes_in(reader, [_as_turn(each) for each in exchanges])
         # Before the jobs are finished: after a crash between the two, reading again changes nothing.
         self._store(list(zip(exchanges, notes, strict=True)))
         with self.vault.database.write() as connection:
             TURNS.finish(connection, taken)
-
-    def _exchanges(self, numbers: list[int]) -> list[Exchange]:
-        """Loads each turn with those before it, oldest first, so that the first to say a thing is its source."""
-        with self.vault.index.current() as connection:
-            previous = self.vault.index.columns.previous
-            lines = [(n, int(previous[n]), int(previous[previous[n]])) for n in numbers]
-            stored = memories_by_number(connection, {n for line in lines for n in line})
-        turns = {n: each for n, each in stored.items() if _may_be_read(each)}
-        exchanges = [
-            _exchange(turns[n], turns.get(before), turns.get(first)) for n, before, first in lines if n in turns
-        ]
-        return sorted(exchanges, key=lambda each: (each.message.time, each.message.n))
 
     def _store(self, read: list[tuple[Exchange, list[Note]]]) -> None:
         with self.vault.database.read() as connection:
@@ -75,6 +64,17 @@ class NoteWorker(QueueWorker[list[Job]]):
                     store_facts.store_notes(batch, exchange, notes)
                 else:
                     enqueue.add_turns(batch.connection, [exchange.message.n], self.vault.settings)
+
+
+def load_exchanges(vault: Vault, numbers: list[int]) -> list[Exchange]:
+    """Loads each turn with those before it, oldest first, so that the first to say a thing is its source."""
+    with vault.index.current() as connection:
+        previous = vault.index.columns.previous
+        lines = [(n, int(previous[n]), int(previous[previous[n]])) for n in numbers]
+        stored = memories_by_number(connection, {n for line in lines for n in line})
+    turns = {n: each for n, each in stored.items() if _may_be_read(each)}
+    exchanges = [_exchange(turns[n], turns.get(before), turns.get(first)) for n, before, first in lines if n in turns]
+    return sorted(exchanges, key=lambda each: (each.message.time, each.message.n))
 
 
 def _may_be_read(turn: MemoryRecord) -> bool:

@@ -4,6 +4,7 @@ from remory.errors import Locked
 from remory.features.learning import enqueue
 from remory.features.learning.description_workers import ModelDescriptionWorker, RuleDescriptionWorker
 from remory.features.learning.note_worker import NoteWorker
+from remory.features.learning.rewrite_worker import RewriteWorker
 from remory.store.database import scalar
 from remory.store.queue import IN_BULK, REMEMBERED
 from remory.vault.vault import Vault
@@ -36,6 +37,7 @@ def wait_until_read(vault: Vault) -> None:
     vault.refresh_models()
     workers: list[Worker] = [
         vault.service(NoteWorker),
+        vault.service(RewriteWorker),
         vault.service(RuleDescriptionWorker),
         vault.service(ModelDescriptionWorker),
     ]

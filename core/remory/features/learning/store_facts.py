@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from remory.base.clock import DAY, to_datetime
 from remory.base.settings import Settings
+from remory.features.chat.rewriting import leans_on_conversation, means_the_same_after
 from remory.features.learning.settings import FACTS_FROM
 from remory.language.note_taking import Note
+from remory.language.own_words import speakers_words
 from remory.language.preferences import is_about_one_project
 from remory.store import editing, extracted_facts
 from remory.store.database import Connection, scalar
@@ -40,6 +42,15 @@ class Exchange(NamedTuple):
     request: MemoryRecord | None
     """The person's turn before that."""
 
+    def leading_to(self, note: MemoryRecord) -> dict[MemoryRecord, str]:
+        """Returns the turns before the note, each with its speaker's own words up to the note.
+
+        There are none for a note that left its project, whose names stay there.
+        """
+        words = {turn: speakers_words(turn) for turn in (self.request, self.before, self.message) if turn}
+        words[self.message] = words[self.message].partition(note.text)[0] if note.text in self.message.text else ""
+        return words if note.scope == self.message.scope else {}
+
 
 def yields_notes(settings: Settings) -> str:
     """SQL for the messages that notes may come from."""
@@ -61,14 +72,15 @@ def store_notes(batch: Batch, exchange: Exchange, notes: list[Note]) -> None:
     for note in _reconcile(batch, exchange, notes):
         if (draft := _draft(batch, exchange, note)).has_expired(batch.now):
             continue
-        twins = _same_wording(batch.connection, draft)
+        rewritten = _rewritten_twins(batch, exchange, draft, note)
+        twins = _same_wording(batch.connection, draft) + rewritten
         twin = next((each for each in twins if each.is_live(batch.now)), None)
         twin = twin or next((each for each in twins if not _may_be_said_anew(each, exchange.message)), None)
         if twin is None:
             _cite(batch.connection, batch.insert(draft), exchange, note, is_first=True)
         elif twin.origin == EXTRACTION:  # what somebody remembered on purpose must not go with a message
             is_repeat = not extracted_facts.has_heard(batch.connection, twin, exchange.message)
-            is_correction = _corrects_case(batch.connection, twin, draft)
+            is_correction = twin not in rewritten and _corrects_case(batch.connection, twin, draft)
             _cite(batch.connection, twin, exchange, note, is_first=False)
             if is_repeat and twin.is_live(batch.now):
                 repeated = extracted_facts.strengthened(twin, draft)
@@ -110,6 +122,18 @@ def _same_wording(connection: Connection, draft: MemoryRecord) -> list[MemoryRec
     wordings = [wording_of(bare + end) for end in ("", ".", "。", "!")]
     where = "wording IN (?, ?, ?, ?) AND +scope = ? ORDER BY n"
     return select(connection, MemoryRecord, where, *wordings, draft.scope)
+
+
+def _rewritten_twins(batch: Batch, exchange: Exchange, draft: MemoryRecord, note: Note) -> list[MemoryRecord]:
+    """Returns the rewritten notes that these words repeat. Said elsewhere, "it" may mean something else."""
+    if not (note.accepted_by or leans_on_conversation(draft.text, draft.time)):
+        return []
+    conversation = list(exchange.leading_to(draft).values())
+    return [
+        each
+        for each in extracted_facts.rewritten_from(batch.connection, draft.text, draft.scope)
+        if each.reason == "forgotten" or means_the_same_after(each.text, draft.text, draft.time, conversation)
+    ]
 
 
 def _may_be_said_anew(twin: MemoryRecord, message: MemoryRecord) -> bool:

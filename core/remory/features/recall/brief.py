@@ -59,8 +59,11 @@ def _without_stale_items(connection: Connection, handoff: MemoryRecord, now: int
     sources = column(connection, "SELECT source FROM provenance WHERE derived = ?", handoff.n)
     stale = memories_by_number(connection, extracted_facts.stale_messages(connection, sources, now)).values()
     quoted = [" ".join(turn.text.replace("**", "").split()) for turn in stale]
-    sql = "SELECT text FROM memory INDEXED BY memory_tasks WHERE kind = 'task' AND status = 'archived' AND scope = ?"
-    closed = column(connection, f"{sql} AND retired > ?", handoff.scope, handoff.time)
+    sql = (  # by its quote, since a task's note may have been rewritten
+        "SELECT coalesce(quote, text) FROM memory INDEXED BY memory_tasks LEFT JOIN lifted ON fact = n "
+        "WHERE kind = 'task' AND status = 'archived' AND memory.scope = ? AND retired > ?"
+    )
+    closed = column(connection, sql, handoff.scope, handoff.time)
     if not (quoted or closed):
         return handoff
     lines = []

@@ -64,7 +64,8 @@ def _revisable(connection: Connection, pair: Sequence[MemoryRecord], verdict: Ve
 
 def _other_facts(vault: Vault, old: MemoryRecord, new: MemoryRecord) -> list[str]:
     """What else the old note says, that is worth a note by itself and has nothing to do with the new one."""
-    sentences = sentences_of(old.text, at_semicolons=True)
+    with vault.database.read() as connection:
+        sentences = sentences_of(extracted_facts.own_words(connection, old), at_semicolons=True)
     parts = [part for sentence in sentences for part in _NEXT_STATEMENT.split(sentence)]
     terms = content_terms(new.text)
     apart = [part for part in parts if len(own := content_terms(part)) >= _FEWEST_TERMS and own.isdisjoint(terms)]
