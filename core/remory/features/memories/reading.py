@@ -19,6 +19,15 @@ _PARTS_BEFORE = 5
 _PAGE_CHARACTERS = 500_000
 _MOST_WORDS = 20
 _IS_TURN = "kind = 'message' AND conversation IS NOT NULL"
+# These two find their rows in indexes. Most rows are active turns, whose texts a plain condition would read.
+_INACTIVE = (
+    "n IN (SELECT n FROM memory WHERE status IN ('archived', 'superseded') "
+    "UNION ALL SELECT n FROM memory WHERE status = 'active' AND expires <= ?)"
+)
+_IS_NO_TURN = (
+    "n IN (SELECT n FROM memory INDEXED BY memory_by_state WHERE kind != 'message' "
+    f"UNION ALL SELECT n FROM memory WHERE wording IS NOT NULL) AND NOT ({_IS_TURN})"
+)
 _WHEN_IT_LEFT = "max(iif(status = 'active', expires, updated))"
 _SORT_KEYS = {"stored": "max(n)", "newest": "max(time)", "oldest": "-min(time)", "importance": "max(importance)"}
 
@@ -52,7 +61,7 @@ def _groups(call: Call, connection: Connection, request: Browse) -> tuple[str, l
     filters = {name: getattr(request, name) for name in Listing.model_fields}
     where, parameters = listing_conditions(call, connection, ListMemories.model_construct(**filters, status="any"))
     if request.ids is None:
-        where += f" AND {'NOT ' * request.inactive}{LIVE}"
+        where += f" AND {_INACTIVE if request.inactive else LIVE}"
         parameters.append(call.now)
     for word in (request.containing or "").split()[:_MOST_WORDS]:
         where += " AND instr(lower(coalesce(topic, '') || ' ' || coalesce(title, '') || ' ' || text), lower(?))"
@@ -61,18 +70,16 @@ def _groups(call: Call, connection: Connection, request: Browse) -> tuple[str, l
     by_reason = ", reason" * request.inactive
     if request.ids is not None:
         return f"SELECT n AS first, {rank} FROM memory WHERE {where} GROUP BY n", parameters
-    selects = []
-    if request.kind != "message":
-        # A file's first section is the least of its numbers with the position written before them.
+    # A file's first section is the least of its numbers with the position written before them.
+    selects = [
+        f"SELECT min((coalesce(position, 0) << 40) + n) % (1 << 40) AS first, {rank} FROM memory NOT INDEXED "
+        f"LEFT JOIN note_section ON note_section.memory = n WHERE {where} AND {_IS_NO_TURN} "
+        f"GROUP BY coalesce(-file, n){by_reason}"
+    ]
+    if request.kind == "message" or (request.conversations and not request.kind):
+        index = "NOT INDEXED" if request.inactive else "INDEXED BY memory_by_turn"
         selects.append(
-            f"SELECT min((coalesce(position, 0) << 40) + n) % (1 << 40) AS first, {rank} FROM memory "
-            f"LEFT JOIN note_section ON note_section.memory = n WHERE {where} "
-            f"AND (kind != 'message' OR {'conversation IS NULL' if request.conversations else 0}) "
-            f"GROUP BY coalesce(-file, n){by_reason}"
-        )
-    if request.kind == "message" or request.conversations:
-        selects.append(
-            f"SELECT min(n) AS first, {rank} FROM memory WHERE {where} AND {_IS_TURN} "
+            f"SELECT min(n) AS first, {rank} FROM memory {index} WHERE {where} AND {_IS_TURN} "
             f"GROUP BY conversation, source{by_reason}"
         )
     return " UNION ALL ".join(selects), parameters * len(selects)

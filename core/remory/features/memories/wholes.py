@@ -26,8 +26,9 @@ def parts_of(connection: Connection, memory: MemoryRecord, now: int) -> list[int
     else:
         alike, values = "status != 'active' AND reason IS ?", [memory.reason]
     if memory.kind == "message" and memory.conversation is not None:
-        sql = f"SELECT n FROM memory WHERE kind = 'message' AND conversation = ? AND source IS ? AND {alike}"
-        return column(connection, f"{sql} ORDER BY time, n", memory.conversation, memory.source, *values)
+        index = "memory_by_turn" if memory.status == "active" else "memory_by_message"
+        sql = f"SELECT n FROM memory INDEXED BY {index} WHERE kind = 'message' AND conversation = ? AND source IS ?"
+        return column(connection, f"{sql} AND {alike} ORDER BY time, n", memory.conversation, memory.source, *values)
     sql = (
         "SELECT n FROM note_section CROSS JOIN memory ON n = memory "
         f"WHERE file = (SELECT file FROM note_section WHERE memory = ?) AND {alike} ORDER BY position, n"
