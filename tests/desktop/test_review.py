@@ -227,3 +227,24 @@ def test_an_agents_change_to_a_boot_memory_shows_both_texts(page, engine):
     assert texts(showing(page, item)) == [old, new]
     press(Qt.Key.Key_1)
     until(lambda: engine.listed(path="boot/agent") == [new])
+
+
+def test_an_answer_can_be_kept_from_agents_and_its_undo_goes_with_the_page(page, engine, quick_window):
+    card = showing(page, conflict(engine))
+    card.words.setPlainText("I moved in with Noor.")
+    click(card.only_me)
+    click(card.send)
+    until(page.feedback.button.isVisible)
+    assert [each["text"] for each in engine.call("list", scope="private")["memories"]] == ["I moved in with Noor."]
+    assert page.feedback.expiry.isActive()
+    quick_window.commands.go("memories")
+    assert not page.feedback.isVisible()
+
+
+def test_a_secret_in_a_question_waits_to_be_revealed(qtbot):
+    panel = Panel(CardText("Proposed", [("The gate code is ", False), ("4471", True)]), private=True)
+    qtbot.addWidget(panel)
+    panel.show()
+    assert "4471" not in panel.text.toPlainText() + panel.text.accessibleDescription()
+    click(panel.reveal)
+    assert highlighted(panel) == ["4471"]

@@ -21,9 +21,11 @@ def is_open(question: Question | None) -> bool:
     return question is not None and question.status == "pending"
 
 
-def answer(session: Session, id: str, option: str | None, text: str | None = None) -> Answered:
+def answer(
+    session: Session, id: str, option: str | None, text: str | None = None, *, private: bool = False
+) -> Answered:
     """Answers a question. The engine words its refusals for an agent, so they are reworded for a person here."""
-    request = Answer.parse({"id": id, "option": option, "text": text})
+    request = Answer.parse({"id": id, "option": option, "text": text, "keep_secrets": private})
     try:
         return session.run(request)
     except InvalidInput as error:

@@ -4,7 +4,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
+from remory.operations.fields import PRIVATE
 from remory.operations.review import Choice
+from remory_desktop.memories.scope_names import scope_name
 from remory_desktop.review.answering import explanation, headline, proposal_headline
 from remory_desktop.review.card_content import CardContent, CardText
 from remory_desktop.review.fields import KeyButton, WordsField
@@ -13,14 +15,15 @@ from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.cards import Card, Chip
 from remory_desktop.widgets.controls import Button, Label, escape_mnemonics
 from remory_desktop.widgets.fitted_label import FittedLabel
+from remory_desktop.widgets.only_me import OnlyMeSwitch
 from remory_desktop.wording import full_time
 
 _STORE_NO_WORDS = ("reject", "forget", "dismiss")
 
 
 class QuestionCard(QWidget):
-    answered = Signal(object, object)
-    """An option's id and the person's words. Either may be None."""
+    answered = Signal(object, object, bool)
+    """An option's id and the person's words, either of which may be None, and whether the words are private."""
     memory_chosen = Signal(str)
 
     def __init__(self, content: CardContent) -> None:
@@ -29,6 +32,7 @@ class QuestionCard(QWidget):
         self.panels: list[Panel] = []
         self.buttons: dict[str, KeyButton] = {}
         self.words = WordsField(lines=1)
+        self.only_me = OnlyMeSwitch()
         self.problem = Banner()
         self.skip = KeyButton(self.tr("Skip"), "S", role="flat")
         self.snooze = KeyButton(self.tr("Ask in a week"), "Z", role="flat")
@@ -70,7 +74,7 @@ class QuestionCard(QWidget):
             until and self.tr("Snoozed until {time}").format(time=full_time(until)),
             question.proposes and self.tr("Proposed by {agent}").format(agent=question.agent),
             question.dream and self.tr("From a dream"),
-            question.scope != "global" and question.scope,
+            question.scope != "global" and scope_name(question.scope),
         ):
             if text:
                 chip = Chip()
@@ -105,7 +109,7 @@ class QuestionCard(QWidget):
         return grid
 
     def _panel(self, card_text: CardText) -> Panel:
-        panel = Panel(card_text)
+        panel = Panel(card_text, private=self.content.question.scope == PRIVATE)
         if memory := card_text.memory:
             panel.followed.connect(lambda: self.memory_chosen.emit(memory.id))
         else:
@@ -146,11 +150,18 @@ class QuestionCard(QWidget):
         row = QHBoxLayout()
         row.setSpacing(8)
         row.addWidget(self.words, 1)
+        row.addWidget(self.only_me, 0, Qt.AlignmentFlag.AlignVCenter)
+        self.only_me.hide()
         row.addWidget(self.send, 0, Qt.AlignmentFlag.AlignBottom)
         return row
 
     def _offer_to_send(self) -> None:
+        question = self.content.question
         self.send.setEnabled(bool(self.words.words))
+        self.only_me.setVisible(bool(self.words.words) and question.kind != "keywords" and question.scope != PRIVATE)
+
+    def _is_private(self) -> bool:
+        return self.only_me.isChecked() and not self.only_me.isHidden()
 
     def _start_writing(self) -> None:
         if self.content.proposal and not (self.content.proposal.is_cut or self.words.words):
@@ -165,9 +176,11 @@ class QuestionCard(QWidget):
     def _choose(self, option: Choice) -> None:
         if option.needs_text and not self.words.words:
             self._start_writing()
+        elif option.id in _STORE_NO_WORDS:
+            self.answered.emit(option.id, None, False)
         else:
-            self.answered.emit(option.id, None if option.id in _STORE_NO_WORDS else self._new_words())
+            self.answered.emit(option.id, self._new_words(), self._is_private())
 
     def _send_words(self) -> None:
         first, words = self.content.question.options[0], self._new_words()
-        self.answered.emit(first.id if first.needs_text or not words else None, words)
+        self.answered.emit(first.id if first.needs_text or not words else None, words, self._is_private())

@@ -143,13 +143,18 @@ class ReviewPage(Page):
             self.reads.cancel()
             self.writes.submit(lambda: work(id), lambda result: on_result(id, result), self._fail)
 
-    def _answer(self, option: str | None, words: str | None) -> None:
+    def _answer(self, option: str | None, words: str | None, private: bool) -> None:
         session = self.session
-        self._act(lambda id: answering.answer(session, id, option, words), self._answered)
+        self._act(
+            lambda id: answering.answer(session, id, option, words, private=private),
+            lambda id, answered: self._answered(id, answered, private),
+        )
 
-    def _answered(self, id: str, answered: Answered) -> None:
+    def _answered(self, id: str, answered: Answered, private: bool) -> None:
         message = answering.outcome(answered.option)
-        if answered.masked or answered.made_private:
+        if private and answered.made_private:
+            message += " " + self.tr("No agent can see it.")
+        elif answered.masked or answered.made_private:
             message += " " + (left_out(answered.masked) or kept_private())
         self._finish(_Step(id, Undo(batch=answered.batch)), message)
 

@@ -92,6 +92,10 @@
       <translation>已移到最后。</translation>
     </message>
     <message>
+      <source>No agent can see it.</source>
+      <translation>任何智能体都看不到。</translation>
+    </message>
+    <message>
       <source>Nothing to review</source>
       <translation>没有需要审阅的问题</translation>
     </message>
