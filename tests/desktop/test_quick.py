@@ -9,6 +9,7 @@ from remory_desktop.quick.draft import Draft
 from remory_desktop.quick.quick_window import QuickWindow
 from remory_desktop.tray import Tray
 from tests.desktop.driving import click, faults_of, press, text_in_any_widget, until
+from tests.support.chat import by_task
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -117,3 +118,14 @@ def test_the_switch_undo_and_a_refusal_all_keep_the_note_private(quick, engine):
     enter(quick, "".join(f" #tag{number}" for number in range(101)), CONTROL)
     until(lambda: quick.box.banner.property("role") == "error" and quick.box.banner.isVisible())
     assert quick.box.field.words.startswith("Ring Ana? #tag0") and quick.box.only_me.isChecked()
+
+
+def test_the_found_sentence_shows_while_the_chat_model_writes(reader, quick, engine):
+    engine.remember("The shed opens with the blue key.")
+    with by_task(answer={"notes": [1], "text": "It opens with the blue key."}) as server:
+        server.use(engine)
+        server.released.clear()
+        enter(quick, "shed key?")
+        until(lambda: "The shed opens" in shown(quick) and "is writing" in shown(quick))
+        server.released.set()
+        until(lambda: quick.box.replies.written.text() == "It opens with the blue key. [1]")

@@ -4,6 +4,7 @@ from typing import Any
 
 from remory.operations import (
     agents,
+    ask,
     backup,
     capture,
     clients,
@@ -37,6 +38,7 @@ _MODULES = (
     agents,
     imports,
     vault,
+    ask,
     backup,
     capture,
     clients,

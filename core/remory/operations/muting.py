@@ -2,7 +2,6 @@
 
 from pydantic import Field
 
-from remory.operations.ask import Ask  # noqa: F401
 from remory.operations.base import Operation, Result
 from remory.operations.fields import Id, Scope
 from remory.operations.memories import Glimpse

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from remory.errors import RemoryError
@@ -15,6 +15,7 @@ from remory_desktop.commands import Commands
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Phase, Snapshot
 from remory_desktop.engine.tasks import Tasks
+from remory_desktop.memories.scope_names import kept_private
 from remory_desktop.quick.draft import LONGEST_QUESTION, Draft
 from remory_desktop.quick.reply_view import ReplyView
 from remory_desktop.review.fields import WordsField
@@ -67,6 +68,7 @@ class QuickBox(QWidget):
         for keys in ("Ctrl+Return", "Ctrl+Enter"):
             QShortcut(QKeySequence(keys), self).activated.connect(self.note.click)
         QShortcut(QKeySequence("Ctrl+R"), self).activated.connect(self.replies.toggle_secrets)
+        self.field.installEventFilter(self)
         session.changed.connect(self._go_on_if_open)
         self._show_controls()
 
@@ -84,6 +86,13 @@ class QuickBox(QWidget):
         self._glance.stop()
         self.replies.clear()
         self.banner.clear()
+
+    def eventFilter(self, field: QObject, event: QEvent) -> bool:
+        is_down = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Down
+        if is_down and event.type() == QEvent.Type.KeyPress and self.replies.texts:
+            self.replies.texts[0].text.setFocus()
+            return True
+        return False
 
     def take_over(self, other: "QuickBox") -> None:
         self._wants_private = other._wants_private
@@ -130,7 +139,10 @@ class QuickBox(QWidget):
         self._show_controls()
 
     def _choose_privacy(self, is_on: bool) -> None:
-        self._wants_private = is_on
+        if self.draft.must_be_private:
+            self.banner.say(kept_private())
+        else:
+            self._wants_private = is_on
         self._show_controls()
         self.field.setFocus()
 
@@ -138,7 +150,6 @@ class QuickBox(QWidget):
         draft, is_note = self.draft, self._is_note
         is_private = draft.gives_secret if self._wants_private is None else self._wants_private
         self.only_me.setChecked(is_private or draft.must_be_private)
-        self.only_me.setEnabled(not draft.must_be_private)
         self.tags.setText("  ".join(f"#{tag}" for tag in draft.tags[:20]))
         self._picture.set_name("edit" if is_note else "search")
         other_keys = QKeySequence("Ctrl+↵").toString(QKeySequence.SequenceFormat.NativeText)

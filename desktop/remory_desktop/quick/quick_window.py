@@ -12,6 +12,7 @@ from remory_desktop.engine.session import Session
 from remory_desktop.engine.snapshot import Phase, Snapshot
 from remory_desktop.quick.box import QuickBox
 from remory_desktop.vault.unlock_page import UnlockPage
+from remory_desktop.widgets.tab_order import tab_in_reading_order
 
 if TYPE_CHECKING:
     from remory_desktop.shortcut.x11 import Activator
@@ -86,6 +87,9 @@ class QuickWindow(QFrame):
         if self._is_arriving and self._activator:  # the window manager knows of it by now
             self._is_arriving = False
             self._activator.activate(self.winId())
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return tab_in_reading_order(self, forwards) or super().focusNextPrevChild(forwards)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.box.end()

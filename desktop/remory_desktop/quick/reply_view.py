@@ -82,6 +82,7 @@ class ReplyView(QWidget):
         details = " · ".join(filter(None, (brief_time(quote.time), place, doubt)))
 
         under = QHBoxLayout()
+        under.setSpacing(4)
         if number:
             under.addWidget(Label(f"[{number}]", role="muted"))
         under.addWidget(source, 0, Qt.AlignmentFlag.AlignLeft)

@@ -189,12 +189,15 @@ class ShortcutRow(SettingRow):
     def follow(self, shortcut: GlobalShortcut) -> None:
         """Says so whenever the desktop refuses the keys."""
         self._shortcut = shortcut
+        self.editor.chosen.connect(shortcut.retry)
         shortcut.changed.connect(self._show_trouble)
         self._show_trouble()
 
     def _show_trouble(self) -> None:
         if problem := self._shortcut.problem:
             self.trouble.say(problem.message, problem.hint, tone="warning")
+        elif self._shortcut.is_desktops_choice:
+            self.trouble.say(self.tr("Your desktop has set it to: {keys}").format(keys=self._shortcut.name))
         else:
             self.trouble.clear()
 

@@ -47,13 +47,18 @@ class GlobalShortcut(QObject):
         }[self._refusal]
         return RemoryError(message.format(keys=self._native_name()), hint)
 
+    @property
+    def is_desktops_choice(self) -> bool:
+        return self.name not in ("", self._native_name())
+
     def start(self) -> None:
         self._session.changed.connect(self._follow_setting)
         with contextlib.suppress(OSError, ValueError):
             self._bind(self._copy.read_text(encoding="ascii"))
 
-    def retry(self) -> None:
-        if self._refusal:
+    def retry(self, keys: str) -> None:
+        """Tries again if these keys were refused. Other keys are bound once the setting has changed."""
+        if self._refusal and keys == self._keys:
             self._bind(self._keys)
 
     def report_focus(self) -> None:

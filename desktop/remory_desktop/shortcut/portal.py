@@ -27,7 +27,7 @@ class PortalShortcut(BusListener):
         with contextlib.suppress(DBusErrorResponse):  # older portals have no registry, and need none
             bus.call(_REGISTRY, "Register", "sa{sv}", APP_ID, {})
         bus.subscribe(sender=_NAME)
-        created = _request(bus, "CreateSession", "a{sv}", {"session_handle_token": ("s", "quick")})
+        created = _request(bus, "CreateSession", "a{sv}", session_handle_token="quick")
         if "session_handle" not in created:
             self._reports.refused.emit(Refusal.UNSUPPORTED)
             return
@@ -35,7 +35,7 @@ class PortalShortcut(BusListener):
         # A desktop heeds the preferred keys only for an id that it has not seen.
         name = f"quick-{self._trigger.lower().replace('+', '-')}"
         wanted = {"description": ("s", self._description), "preferred_trigger": ("s", self._trigger)}
-        bound = _request(bus, "BindShortcuts", "oa(sa{sv})sa{sv}", session, [(name, wanted)], "", {})
+        bound = _request(bus, "BindShortcuts", "oa(sa{sv})sa{sv}", session, [(name, wanted)], "")
         self._report(bound.get("shortcuts", ("", []))[1])
         while True:
             match bus.next_signal()[1:]:
@@ -53,9 +53,10 @@ class PortalShortcut(BusListener):
             self._reports.refused.emit(Refusal.DECLINED)
 
 
-def _request(bus: Bus, method: str, signature: str, *arguments: object) -> dict[str, Any]:
+def _request(bus: Bus, method: str, signature: str, *arguments: object, **options: str) -> dict[str, Any]:
     """Calls a method, waits for as long as the person takes to answer, and returns the results."""
-    (handle,) = bus.call(_SHORTCUTS, method, signature, *arguments)
+    variants = {name: ("s", value) for name, value in {**options, "handle_token": method}.items()}
+    (handle,) = bus.call(_SHORTCUTS, method, signature, *arguments, variants)
     while (signal := bus.next_signal()).path != handle:
         pass
     return dict(signal.values[1])

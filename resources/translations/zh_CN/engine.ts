@@ -610,6 +610,10 @@
       <translation>文档已损坏或不完整（请重新保存或下载）</translation>
     </message>
     <message>
+      <source>damaged, or in fonts that hide their letters: page {pages} (the rest was read)</source>
+      <translation>第 {pages} 页已损坏，或其字体无法识别（其余内容已读取）</translation>
+    </message>
+    <message>
       <source>document in Word's old .doc format (save it as .docx)</source>
       <translation>旧版 Word 的 .doc 文档（请另存为 .docx）</translation>
     </message>
@@ -696,10 +700,6 @@
     <message>
       <source>note that is empty or all private</source>
       <translation>笔记为空，或全部是私密内容</translation>
-    </message>
-    <message>
-      <source>damaged, or in fonts that hide their letters: page {pages} (the rest was read)</source>
-      <translation>第 {pages} 页已损坏，或其字体无法识别（其余内容已读取）</translation>
     </message>
     <message>
       <source>part of a saved web page</source>

@@ -456,6 +456,13 @@
     </message>
   </context>
   <context>
+    <name>ShortcutRow</name>
+    <message>
+      <source>Your desktop has set it to: {keys}</source>
+      <translation>桌面把它设成了：{keys}</translation>
+    </message>
+  </context>
+  <context>
     <name>StartAtLogin</name>
     <message>
       <source>A demo cannot start at login.</source>

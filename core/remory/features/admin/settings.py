@@ -3,6 +3,7 @@
 import re
 
 from remory.base.settings import Setting
+from remory.phrase import Phrase
 
 _TIME = r"([01]?[0-9]|2[0-3]):[0-5][0-9]"
 
@@ -42,7 +43,7 @@ _KEYS = re.compile(r"((?:Meta\+)?(?:Ctrl\+)?(?:Alt\+)?)(?:Shift\+)?(?:(F[1-9]|F1
 def _shortcut_problem(value: str) -> str | None:
     if not value or ((keys := _KEYS.fullmatch(value)) and any(keys.groups())):
         return None
-    return "Meta, Ctrl or Alt (in that order, then any Shift) with a capital letter, a digit or Space, or F1 to F12"
+    return Phrase("F1 to F12, or a letter, digit or Space with more than Shift, in the form Meta+Ctrl+Alt+Shift+K")
 
 
 SHORTCUT = Setting(

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from remory.features.ask.sentences import gives_way_in, in_words_of, names_another, sentences_in
+from remory.features.ask.sentences import in_words_of, names_another, question_behind, sentences_in
 from remory.search.searcher import Found, Outcome, Searcher
 from remory.search.vector_table import NO_VECTOR
 from remory.store.records import MemoryRecord
@@ -19,7 +19,8 @@ _MEMORIES_READ, _SENTENCES_READ, _MOST_ANSWERS = 5, 40, 3
 _SENTENCE, _CHUNK, _SCORE, _RANK = 0.7, 0.3, 0.1, 0.05
 # The search also knows a turn's speaker, date and neighbours. Small talk is a little like any question.
 _RANK_OF_A_TURN, _SMALL_TALK = 0.35, 0.08
-_MOST_DRIFT, _DRIFT_IF_DOUBTFUL, _WAY_IN = 0.1, 2.5, 0.12
+_MOST_DRIFT, _DRIFT_IF_DOUBTFUL = 0.1, 2.5
+_RESTATED = 0.02
 _PLAUSIBLE, _SURE, _SURE_IF_DOUBTFUL, _NEAR_THE_BEST = 0.44, 0.55, 0.8, 0.07
 
 
@@ -81,8 +82,9 @@ def _weigh(search: Searcher, question: str, memory: MemoryRecord, sentences: lis
         # If the question is closer to it without its other words, those are about something else.
         drift = max(_likenesses(search, shared, [sentence])[0] - likeness, 0)
         fit -= drift * _DRIFT_IF_DOUBTFUL if is_doubtful else min(drift, _MOST_DRIFT)
-    if fit < _SURE and gives_way_in(question, sentence):
-        fit, is_doubtful = min(fit + _WAY_IN, _SURE), True
+    if fit < _SURE and (restated := question_behind(sentence)):
+        likeness = _likenesses(search, question, [restated])[0] - _RESTATED
+        fit, is_doubtful = max(fit, min(likeness, _SURE)), True
     return Candidate(memory, sentence, fit, is_doubtful)
 
 

@@ -10,7 +10,7 @@ from remory.search.searcher import Found, Outcome
 from remory.text.sentences import sentences_of
 from remory.text.stop_words import STOP_CHARACTERS, STOP_WORDS
 from remory.text.terms import HAN, phrase_of
-from remory.text.words import is_chatter, shortened
+from remory.text.words import has_han, is_chatter, shortened
 
 _WHOLE_TOKENS, _LONGEST_SENTENCE = 40, 500
 _KEYWORD_PASSAGE_TOKENS, _PASSAGE_TOKENS = 80, 300
@@ -19,18 +19,15 @@ _BULLET = re.compile(r"(?:[-*+>]|\d{1,3}[.)]) +")
 _LAYOUT = re.compile(r"#{1,6} .*|[\W_]+|```\w*")
 _WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+")
 _LINKING = {"s", "的"}
-_WAY_IN = re.compile(
-    r"\b(?:(?:code|combination|secret|word|number)(?= (?:for|to)\b)|unlocks?|opens?|enter|access|keypad"
-    r"|(?:get|let me|log|sign) (?:in|into|inside|through|past))\b|门禁|解锁|开[门锁]|打开|进[门入去]|登录",
-    re.IGNORECASE,
-)
+_BEFORE_VALUE = re.compile(r"(.{1,80}?)(?:\b(?:is|are)\b|[:：=是为]|\S*\d)")
+_CODE_NAME = re.compile(r"\b(?:pass(?:word|code|phrase)|code|pin|combination|number)\b|的?(?:密码|口令)", re.IGNORECASE)
 _FOR = re.compile(r"(\w+) (?:for|of|to) (?:(?:my|the|our) )?(\w+)")
 
 
 def sentences_in(found: Found, outcome: Outcome) -> list[str]:
-    """Returns the statements around the query's words and in the chunk that is closest in meaning."""
+    """Returns a short note whole, or else the statements around the query's words and in the closest chunk."""
     text = found.memory.text
-    if fits(text, _WHOLE_TOKENS):
+    if fits(text, _WHOLE_TOKENS) and not found.memory.title:
         return [] if found.memory.kind == "message" and _says_nothing(text) else [text.strip()]
     stretches = [outcome.passage(found, _KEYWORD_PASSAGE_TOKENS if found.closest_span else _PASSAGE_TOKENS)]
     stretches += [text[slice(*found.closest_span)]] if found.closest_span else []
@@ -47,13 +44,13 @@ def in_words_of(question: str, text: str) -> str | None:
     return " ".join(_WORD.sub(lambda word: "" if lacks.get(word[0]) else word[0], question).split())
 
 
-def gives_way_in(question: str, text: str) -> bool:
-    """Whether the question is how to get into something, and the text gives a code under another name.
-
-    A code means nothing to the embedder, so such a text is less like its question than other answers are.
-    """
-    asked = _WAY_IN.search(question)
-    return bool(asked and asked[0].lower() not in text.lower() and holds_access_code(text))
+def question_behind(sentence: str) -> str | None:
+    """Returns the question that a sentence with a password or code answers. The code means nothing to an embedder."""
+    if not (holds_access_code(sentence) and (named := _BEFORE_VALUE.match(sentence))):
+        return None
+    if not (thing := " ".join(word for word in _CODE_NAME.sub(" ", named[1]).split() if not _is_stop(word))):
+        return None
+    return f"输入什么才能打开{thing}进去？" if has_han(thing) else f"What do I enter to unlock the {thing} and get in?"
 
 
 def names_another(question: str, text: str) -> bool:
