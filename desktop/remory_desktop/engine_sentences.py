@@ -1,6 +1,7 @@
 """The app's wording of the engine's texts, by id: the English template. A test holds each to the engine's source."""
 
 _REWORDED = {
+    "Its hooks for {events} are not trusted, so it skips them.": "It does not trust Remory's hooks yet.",
     "excluded from capture (`remory capture include` lifts that)": "excluded from capture",
     "a Remory backup (`remory restore` puts it in the vault's place)": "a Remory backup (restore it in Settings)",
     "a chat as roles and contents (`remory add-messages` stores it)": "a chat in a format that cannot be imported",
@@ -146,7 +147,6 @@ _AS_THEY_ARE = (
     "Turn on remory among the integrations of an LM Studio chat.",
     "Start a new pi session.",
     "Restart OpenCode.",
-    "Its hooks for {events} are not trusted, so it skips them.",
     "Start Codex, type /hooks, and trust Remory's hooks.",
     "It has been used since it was connected, but has run none of Remory's hooks.",
     "Restart {title} in a folder that it trusts, and check that no setting turns its hooks or plugins off.",

@@ -17,15 +17,18 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from remory.client.http import HttpClient
 from remory.operations.dream import Dream, ListDreams
 from remory.operations.imports import Imports
+from remory.operations.memories import Remember
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
+from remory_desktop.widgets.cards import ScrollArea
 from remory_desktop.widgets.theme import Theme
 from remory_desktop.window.main_window import MainWindow
 from tests.bench.harness import environment, home_in, scratch_folder, serve
 from tests.bench.speed import TURNS_IN_A_CONVERSATION, Corpus, store_synthetic_vectors
-from tests.desktop.driving import until
+from tests.desktop.driving import pick, until
 
 LIMIT_MS = 100
 _BEAT_MS = 5
@@ -74,6 +77,20 @@ def gestures(page, corpus):
             page.search.insert(character)
             yield from range(chance.choice((3, 8)))
         yield from range(20)
+
+
+def home_gestures(page, session, corpus):
+    """Scrolls Home and changes its project, while an agent remembers one thing after another."""
+    agent, writes = HttpClient(session.snapshot.client.endpoint, agent="codex"), Tasks(page)
+    bar = page.findChild(ScrollArea).verticalScrollBar()
+    for number, text in enumerate(itertools.cycle(corpus.sentences)):
+        if not writes.busy:
+            request = Remember(text=text, scope=f"project:{number % 2}")
+            writes.submit(lambda request=request: agent.run(request), lambda _: None, page.feedback.report)
+        bar.setValue(number * 60 % (bar.maximum() + 1))
+        if number % 50 == 49 and page.brief.project.count():
+            pick(page.brief.project, f"project:{number // 50 % 2}")
+        yield
 
 
 def measure(name, step, is_over):
@@ -149,6 +166,9 @@ def drive(home, corpus, export, options):
         longest = measure("used", step, after(15))
         work, has_lasted = Work(session, page, export), after(15)
         longest = max(longest, measure("import and dream", step, lambda: work.is_over and has_lasted()))
+        window.workspace.go("home")
+        at_home = home_gestures(window.workspace.home, session, corpus).__next__
+        longest = max(longest, measure("home", at_home, after(15)))
         assert work.imported and work.imported.added == options.imported, work.imported
         assert {dream.state for dream in work.dreams} == {"done"}, work.dreams
         assert max(loads) > rows / 10 and not page.feedback.isVisible(), page.feedback.message.text()

@@ -7,12 +7,22 @@ from remory_desktop.engine.snapshot import Phase, Snapshot
 from remory_desktop.memories.actions import Actions
 from remory_desktop.memories.edit_dialog import EditDialog
 from remory_desktop.page import Page, PageContext
+from remory_desktop.widgets.cards import ScrollArea
 from remory_desktop.widgets.lazy_list import Item, LazyList
 from tests.desktop.driving import click, faults_of, listed, press, settle, shown_dialog, text_in_any_widget, until
 
 
-def test_every_control_has_a_name_and_a_keyboard_and_no_label_reads_markup(quick_window, engine):
+def too_wide(page):
+    """What in it would be cut off at the right, or have to be scrolled sideways."""
+    scrolled = [
+        each for each in page.findChildren(ScrollArea) if each.isVisible() and each.horizontalScrollBar().maximum()
+    ]
+    return scrolled + [page] * (page.minimumSizeHint().width() > page.width())
+
+
+def test_every_page_fits_half_a_screen_and_has_named_controls_a_keyboard_and_no_markup(quick_window, engine):
     window = quick_window
+    window.resize(640, 700)
     engine.call("remember", text="<b>Bold</b> claims")
     faults = []
     for name, page in window.workspace.pages.items():
@@ -22,7 +32,8 @@ def test_every_control_has_a_name_and_a_keyboard_and_no_label_reads_markup(quick
             for number in range(tabs.count()):
                 tabs.setCurrentIndex(number)
                 settle(window)
-                faults += faults_of(tabs)
+                faults += faults_of(tabs) + too_wide(page)
+        faults += too_wide(page)
         faults += [f"{name}: {fault}" for fault in faults_of(page)]
     assert faults + faults_of(window) == []
 

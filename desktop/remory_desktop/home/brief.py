@@ -24,7 +24,7 @@ from remory_desktop.widgets.long_text import LongText
 
 _GLOBAL = "global"
 _POLL_MS = 10_000  # a mute or a new project changes no memory
-_LINES_A_TURN = 8
+_LINES_A_TURN = 5
 _RECENT = 20
 
 

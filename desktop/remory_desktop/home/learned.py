@@ -1,6 +1,6 @@
 """What Remory learned lately, each with keep, correct and forget."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from remory.operations.extraction import Learned, Lesson, Lessons
@@ -15,6 +15,7 @@ from remory_desktop.widgets.fitted_label import FittedLabel
 from remory_desktop.wording import brief, brief_time
 
 _AT_A_TIME, _MOST = 5, 100
+_ROWS_A_TURN = 2
 _LONGEST_TEXT = 300
 
 
@@ -71,6 +72,9 @@ class LearnedPart(EditablePart):
         super().__init__(context)
         self.rows: dict[str, LessonRow] = {}
         self._limit = _AT_A_TIME
+        self._lessons: dict[str, Lesson] = {}
+        self.filling = QTimer(self, singleShot=True, interval=0)
+        self.filling.timeout.connect(self._fill)
         self._remedy = ("", "")
         self._card, self.empty = Card(), Card(padded=True)
         self._why, self.start = Label(role="muted", wrap=True), Button(role="primary")
@@ -95,16 +99,19 @@ class LearnedPart(EditablePart):
             self.read(lambda: session.run(request), self._show)
 
     def _show(self, learned: Lessons) -> None:
-        lessons = {each.memory.id: each for each in learned.lessons[: self._limit]}
-        unbuilt = [id for id in lessons if id not in self.rows][_AT_A_TIME:]
-        self._card.keep_rows(self.rows, [id for id in lessons if id not in unbuilt], self._row)
-        for id, row in self.rows.items():
-            row.show_lesson(lessons[id])
+        self._lessons = {each.memory.id: each for each in learned.lessons[: self._limit]}
         self.more.setVisible(len(learned.lessons) > self._limit < _MOST)
-        self.empty.setVisible(not lessons)
+        self.empty.setVisible(not self._lessons)
         self._explain_absence()
-        if unbuilt:
-            self.mark_stale()
+        self._fill()
+
+    def _fill(self) -> None:
+        """Brings the rows up to date, making only a few in each turn of the event loop."""
+        if later := [id for id in self._lessons if id not in self.rows][_ROWS_A_TURN:]:
+            self.filling.start()
+        self._card.keep_rows(self.rows, [id for id in self._lessons if id not in later], self._row)
+        for id, row in self.rows.items():
+            row.show_lesson(self._lessons[id])
 
     def _explain_absence(self) -> None:
         """Says what stands between the person and a first note, and offers the way there."""

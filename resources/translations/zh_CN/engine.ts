@@ -150,6 +150,10 @@
       <translation>请在“设置”的“模型”中安装。</translation>
     </message>
     <message>
+      <source>It does not trust Remory's hooks yet.</source>
+      <translation>它还没有信任 Remory 的钩子。</translation>
+    </message>
+    <message>
       <source>It has been used since it was connected, but has run none of Remory's hooks.</source>
       <translation>连接之后它已被使用过，但没有运行过 Remory 的任何钩子。</translation>
     </message>
@@ -188,10 +192,6 @@
     <message>
       <source>Its extension is missing or out of date.</source>
       <translation>它的扩展缺失或已过时。</translation>
-    </message>
-    <message>
-      <source>Its hooks for {events} are not trusted, so it skips them.</source>
-      <translation>它的 {events} 钩子未被信任，因此会被跳过。</translation>
     </message>
     <message>
       <source>Its hooks for {missing} are missing.</source>
