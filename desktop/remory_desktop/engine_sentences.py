@@ -135,7 +135,7 @@ _AS_THEY_ARE = (
     "Check its permissions. Remory will try again.",
     "Capture is paused.",
     "The chat model {name} is not used until it has passed the check.",
-    "The chat model {name} is not used: it got {right} of {total} right in the check.",
+    "The chat model {name} is not used: it passed no task of the check.",
     "Start a new Claude Code session. /mcp there should list remory.",
     "Quit Claude Desktop from its menu, and start it again.",
     "Start a new Codex session, and trust Remory's hooks in /hooks: until then Codex skips them.",

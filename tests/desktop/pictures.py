@@ -24,7 +24,12 @@ from tests.desktop.driving import settle, until
 from tests.desktop.screenshots import _print_unless_offscreen_noise
 from tests.support.models import shared_models
 
-PICTURES = {"window": ("memories", "light"), "dreams": ("dreams", "light"), "graph": ("graph", "dark")}
+PICTURES = {
+    "home": ("home", "light"),
+    "window": ("memories", "light"),
+    "dreams": ("dreams", "light"),
+    "graph": ("graph", "dark"),
+}
 """By file name: the page and its theme."""
 _SIZE = QSize(1040, 700)
 _LATE_REFRESH_MS = 500

@@ -46,7 +46,7 @@ def test_the_guide_is_only_on_offer_with_a_passphrase_set_and_sets_everything_up
     click(guide.key.saved)
     until(lambda: engine.call("recovery_key")["saved"])
     go_on()
-    assert list(until(lambda: guide.models.rows)) == ["embedder", "reader", "chat"]
+    assert list(until(lambda: guide.models.rows)) == ["embedder", "chat"]
     go_on()
     row = until(lambda: guide.connections.client_rows.get("codex"))
     click(row.start)

@@ -67,7 +67,11 @@ def test_what_is_learned_appears_and_is_kept_corrected_and_forgotten_undoably(pa
     until(lambda: len(page.learned.rows) == 1)
     assert RULE not in told()
     click(page.feedback.button)
-    lesson(page, RULE)
+
+    click(lesson(page, RULE).correct)
+    until(lambda: page.learned.editor).only_me.setChecked(True)
+    save(page.learned, RULE)
+    assert engine.agent("codex", shop).texts("linter") == []
 
 
 def test_an_edited_brief_is_what_the_next_conversation_opens_with(page, engine, shop):

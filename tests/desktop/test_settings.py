@@ -62,8 +62,10 @@ def test_a_dozen_choices_are_in_plain_words_and_the_rest_under_advanced_and_all_
 
 
 def test_the_theme_is_found_applied_at_once_and_kept(page, qapp, home):
+    page.show_subject("export")
+    until(page.backups.isVisible)
     page.show_subject("dark")
-    assert page.computer.isVisible() and page.nothing.isHidden()
+    until(lambda: page.computer.isVisible() and page.nothing.isHidden() and not page.backups.isVisible())
     pick(page.computer.theme, "dark")
     try:
         until(lambda: Colours.current().base.lightnessF() < 0.5 and Colours.current().base.name() in qapp.styleSheet())

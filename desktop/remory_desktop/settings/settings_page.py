@@ -48,10 +48,11 @@ class SettingsPage(Page):
         advanced.column.insertLayout(0, choosing)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName(self.tr("Settings"))
-        self._general = ScrollArea(self.computer, self.everyday, again)
-        self.tabs.addTab(self._general, self.tr("General"))
+        general, backups = ScrollArea(self.computer, self.everyday, again), ScrollArea(self.backups)
+        self._places = {self.backups: backups, self.computer: general}
+        self.tabs.addTab(general, self.tr("General"))
         self.tabs.addTab(ScrollArea(self.downloads, own_model), self.tr("Models"))
-        self.tabs.addTab(ScrollArea(self.backups), self.tr("Backup and keys"))
+        self.tabs.addTab(backups, self.tr("Backup and keys"))
         self.tabs.addTab(advanced, self.tr("Advanced"))
         self.nothing = EmptyState("search", self.tr("No setting matches"), self.tr("Try another word."))
         self._results = ScrollArea(self.found, self.nothing)
@@ -92,13 +93,19 @@ class SettingsPage(Page):
         self.found.show_sections(
             {title: [key for key in keys if group_of(key) == group] for group, title in group_titles().items()}
         )
-        is_found_here = bool(words) and all(word in self.computer.words.lower() for word in words)
-        place = self._results if is_found_here else self._general
-        if place.column.indexOf(self.computer) < 0:
-            place.column.insertWidget(0, self.computer)
-        self.nothing.setVisible(not (keys or is_found_here))
+        parts = [part for part in self._places if words and _is_labelled(part, words)]
+        for part, usual_place in self._places.items():
+            place = self._results if part in parts else usual_place
+            if place.column.indexOf(part) < 0:
+                place.column.insertWidget(0, part)
+        self.nothing.setVisible(not (keys or parts))
         self._results.verticalScrollBar().setValue(0)
         self._stack.setCurrentWidget(self._results if words else self.tabs)
+
+
+def _is_labelled(part: Page, words: list[str]) -> bool:
+    text = " ".join(label.text() for label in part.findChildren(Label)).lower()
+    return all(word in text for word in words)
 
 
 def _matches(setting: SettingInfo, words: list[str]) -> bool:

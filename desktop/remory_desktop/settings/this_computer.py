@@ -15,8 +15,6 @@ class ThisComputer(StartAtLogin):
         self.theme.setCurrentIndex(max(self.theme.findData(current_theme()), 0))
         self.theme.activated.connect(self._change_theme)
         self.card.add_row(Row(self.tr("Theme"), self.tr("Light or dark windows."), self.theme))
-        self.words = " ".join([self.tr("Theme"), *themes, self.switch.accessibleName()])
-        """What a search finds it by."""
 
     def _change_theme(self) -> None:
         home, theme = self.session.home, self.theme.currentData()

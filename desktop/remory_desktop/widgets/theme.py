@@ -109,6 +109,7 @@ class Theme(QWidget):
             icons=resource("icons").as_posix(),
         )
         if sheet != self._qt.styleSheet():
+            self._qt.setStyleSheet("")  # Qt takes four times as long to replace one sheet with another
             self._qt.setStyleSheet(sheet)
 
 

@@ -422,8 +422,8 @@
       <translation>对话模型 {name} 通过测试后才会被使用。</translation>
     </message>
     <message>
-      <source>The chat model {name} is not used: it got {right} of {total} right in the check.</source>
-      <translation>对话模型 {name} 未被使用：它在测试中只答对了 {right}/{total}。</translation>
+      <source>The chat model {name} is not used: it passed no task of the check.</source>
+      <translation>未使用对话模型 {name}：它没有通过检查中的任何任务。</translation>
     </message>
     <message>
       <source>The key file {path} is damaged.</source>
