@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from typing import NamedTuple, TypeVar
 
 from remory.base.clock import DAY, to_datetime
-from remory.language.polarity import Clause, clauses_of, has_an_opposite, joined, swaps_roles, turns_a_denial
+from remory.language.polarity import Clause, clauses_of, has_an_opposite, joined, stands_in, swaps_roles, turns_a_denial
 from remory.language.relations.name_tags import tags_in
 from remory.language.statements.clauses import ParsedText
 from remory.language.statements.quantities import CALENDAR, Quantity, in_digits, same_clock, scan
@@ -47,7 +47,7 @@ _FRAMING = frozenset(
         "user person owner assistant agent project repo tend usually often always repeatedly regularly consistently "
         "keep prefer like want seem likely appear habit pattern cause follow depend make get happen recur come "
         "back whenever across every several rather instead use need must require say ask decide first still "
-        "put add write give take set go really "
+        "put add write give take set go really anything something everything "
         "用户助手项目通常经常往往总是倾向于喜欢偏好习惯反复多次每导致因为所以似乎可能会容易之后以前时而使要需必须先应该一律已有"
     )
 )
@@ -128,12 +128,14 @@ def _quantities(text: str) -> set[Quantity]:
 def _added_number(claims: Sequence[_Sentence], sources: Sequence[Cited], together: str) -> str | None:
     """Return the first clause's number, amount or date that the sources hold in no spelling."""
     held = _quantities(together) | {Quantity("number", each) for each in _NUMBER.findall(in_digits(together))}
-    days = [_quantities(f"{day} {day:%A}") for source in sources for day in _days_meant(source)]
+    named = [_spellings(day) for text, time in sources if time is not None for day in _days_named(text, time)]
+    said_on = [_spellings(to_datetime(time).date()) for _, time in sources if time is not None]
     for clause in (clause for claim in claims for clause in claim.clauses):
         counted = _TIMES.sub(lambda count: "" if int(count[1]) <= len(sources) else count[0], in_digits(clause.text))
         added = {each for each in _quantities(counted) if not _is_among(each, held)}
         dates = {each for each in _quantities(clause.text) if each.kind in CALENDAR}
-        if any(dates - held <= day and len(dates & day) >= min(len(dates), 2) for day in days):
+        meant = [*named, *(said_on if any(each.kind != "weekday" for each in dates) else ())]
+        if any(dates - held <= day and len(dates & day) >= min(len(dates), 2) for day in meant):
             added -= dates
         if any(each.kind not in _LOOSE_TIMES | {"path", "email"} for each in added):
             written = _NUMBER.findall(clause.text)
@@ -149,16 +151,18 @@ def _is_among(quantity: Quantity, held: set[Quantity]) -> bool:
     return quantity in held
 
 
-def _days_meant(source: Cited) -> Iterator[date]:
-    """Yield the day that a source was said on, and the ends of each period that it names. "On Friday" may lie ahead."""
-    if source.time is None:
-        return
-    yield to_datetime(source.time).date()
-    for period in find_periods(source.text, source.time):
+def _spellings(day: date) -> set[Quantity]:
+    return _quantities(f"{day} {day:%A}")
+
+
+def _days_named(text: str, time: int) -> Iterator[date]:
+    """Yield the ends of each period that a text names. "On Friday" may lie ahead of its time, or before."""
+    quantities = _quantities(text)
+    for period in find_periods(text, time):
         yield from (period.first, period.last)
     for ahead in range(7):
-        day = to_datetime(source.time + ahead * DAY).date()
-        if _quantities(f"{day:%A}") <= _quantities(source.text):
+        day = to_datetime(time + ahead * DAY).date()
+        if _quantities(f"{day:%A}") <= quantities:
             yield from (day, day - timedelta(7))
 
 
@@ -200,16 +204,23 @@ def _unsaid(claim: _Sentence, said: Sequence[_Sentence], given: frozenset[str], 
         return claim.text
     for clause in claim.clauses:
         words = clause.keys - given
-        own = {key for key in words - held if "=" not in key and not any(_is_short_for(each, key) for each in held)}
+        own = {key for key in words - held if _is_a_word(key) and not any(_is_short_for(each, key) for each in held)}
         per_word = 2 if has_han(clause.text) else 1
         if len(own) > min(_MOST_OWN_WORDS * per_word, max(_REWORDED * len(words), per_word - 1)):
             return clause.text
-        if len(own) > _UNREMARKABLE * len(claim.keys):
-            theirs = _nearest(words, [part for each in nearest[:_NEAREST] for part in each.clauses])
+        theirs = _nearest(words, [part for each in nearest[:_NEAREST] for part in each.clauses])
+        is_replacing = any(word.isascii() and stands_in(clause, word, theirs) for word in own)
+        if is_replacing or len(own) > _UNREMARKABLE * len(claim.keys):
             pairs = [(nearest[0].text, claim.text), *((each.text, clause.text) for each in theirs[:1])]
             if max(relation.same for relation in reader.compare(pairs)) < _SAME:
                 return clause.text
     return None
+
+
+def _is_a_word(key: str) -> bool:
+    """Whether it is no quantity that `_added_number` has checked."""
+    kind, is_quantity, _ = key.partition("=")
+    return not is_quantity or kind in _LOOSE_TIMES
 
 
 def _is_short_for(one: str, other: str) -> bool:
@@ -236,8 +247,12 @@ def _is_turned_round(claim: _Sentence, said: Sequence[_Sentence], support: _Sent
     ours, theirs = claim.clauses, [clause for each in nearest for clause in each.clauses]
     if has_an_opposite(ours, theirs) or swaps_roles(ours, theirs):
         return True
-    is_reordered = all(any(clause.keys - _FRAMING <= each.keys for each in theirs) for clause in ours)
-    if doubt >= _MAY_OUTDATE and not is_reordered and swaps_roles([joined(ours)], [joined(support.clauses)]):
+    homes = {next((each.text for each in theirs if clause.keys - _FRAMING <= each.keys), None) for clause in ours}
+    is_reordered = len(homes - {None}) == len(ours)
+    is_suspect = doubt >= _MAY_OUTDATE or claim.keys <= support.keys
+    if is_suspect and not is_reordered and swaps_roles([joined(ours)], [joined(support.clauses)]):
+        return True
+    if any(_has_another_value(clause, support) for clause in ours):
         return True
     # The reader compares one statement with one, and sees a change in any summary of several.
     is_restated = len(claim.keys & support.keys) >= _RESTATED * len(claim.keys)
@@ -248,8 +263,17 @@ def _is_turned_round(claim: _Sentence, said: Sequence[_Sentence], support: _Sent
     standing = [clause for each in nearest for clause in each.clauses if each.time >= support.time or clause.denials]
     unsettled = {key for each in said if each.time < support.time for key in each.keys - support.keys}
     unsettled |= {key for each in said if "?" in fold(each.text) for key in each.keys}
-    is_close = is_restated or doubt >= _MAY_OUTDATE
+    is_close = is_restated or doubt >= _MAY_OUTDATE or not claim.keys.difference(*(each.keys for each in nearest))
     return is_close and turns_a_denial(ours, standing, unsettled=unsettled, plain=_FRAMING)
+
+
+def _has_another_value(clause: Clause, support: _Sentence) -> bool:
+    """Whether the source's clause that says the same has another value, and this one's is from elsewhere."""
+    values = {key for key in clause.keys if not _is_a_word(key)}
+    words = clause.keys - values - _FRAMING
+    same = [each.keys for each in support.clauses if words and words <= each.keys]
+    kinds = {key.partition("=")[0] for keys in same for key in keys - values if not _is_a_word(key)}
+    return any(value.partition("=")[0] in kinds for value in (values & support.keys).difference(*same))
 
 
 def _is_outdated(claim: _Sentence, later: Sequence[_Sentence], reader: LocalReader) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from remory.language.statements.quantities import Quantity, in_digits, scan
@@ -15,12 +15,12 @@ from remory.text.words import is_negated
 # Each denies the rest of its clause. The words that only look as if they did come first, in a group.
 _DENIAL = regex(
     r"(\b(?:not only|no matter|to avoid|(?:don.?t|never) forget)\b"
-    r"|动不动|不[过仅但管然错断少同]|[区类级性识分特告]别|别[人的名忘]|未来)"
+    r"|动不动|不[过仅但管然错断少同]|[区类级性识分特告]别|别[人的名忘啊]|未来)"
     r"|\b(?:no(?: longer| more)?|not|never|none|neither|nothing|nobody|without|cannot|instead of|rather than"
     r"|(?:do|does|did|is|are|was|were|ca|wo|has|have|had|should|must|could|would)n['’]?t"
     r"|(?:stop(?:ped)?|quit)(?= \w+ing)|avoid\w*|rid of|dislikes?|hates?|(?:leave|keep)(?= (?:\S+ ){0,3}out\b)"
     r"|(?:away )?from(?= (?:\S+ ){1,3}to\b))\b"
-    r"|不[要再能许准得用]?|没有?|[未别勿无]|禁止|严禁|避免|停止|谁让|从(?=[^，。]{1,12}[改换迁调])",
+    r"|不[要再能许准得用]?|没有?|[未别勿无]|禁止|严禁|避免|停止|谁让|从(?=[^，。]{1,12}[改换迁调到])",
     re.IGNORECASE,
 )
 _CLAUSE_WORD = regex(
@@ -28,7 +28,7 @@ _CLAUSE_WORD = regex(
     r"|[()（）]|但是?|因为|所以|而是|并且|否则",
     re.IGNORECASE,
 )
-_AFTER_A_CHANGE = regex(r"\bto\b|[改换迁调]", re.IGNORECASE)
+_AFTER_A_CHANGE = regex(r"\bto\b|[改换迁调到]", re.IGNORECASE)
 _PASSIVE = regex(r"\b(?:by|from|(?:is|are|was|were|be|been|gets?) \w+(?:ed|en|t))\b|[被由把是]", re.IGNORECASE)
 _ONE_WAY = frozenset(phrase_of("before after than to over into 比 再 给 到 成"))
 _SPEAKER = {"i": "i", "me": "i", "我": "i"}
@@ -141,6 +141,18 @@ def _neighbours(clauses: Sequence[Clause]) -> set[tuple[str, int, str]]:
             sides = ((1, after), (-1, None if after and word.key.isascii() else before))
             found |= {(word.key, side, beside) for side, beside in sides if beside}
     return found
+
+
+def stands_in(clause: Clause, word: str, theirs: Sequence[Clause]) -> bool:
+    """Whether the word is where theirs have another that the clause lacks, as in "gill tissue" and "liver tissue"."""
+
+    def places(of: Clause) -> set[tuple[str, int, str]]:
+        pairs = list(pairwise(each.key for each in of.words if each.is_content))
+        return {(first, 1, second) for first, second in pairs} | {(second, -1, first) for first, second in pairs}
+
+    own = {(side, beside) for key, side, beside in places(clause) if key == word}
+    held = (place for each in theirs for place in places(each))
+    return any(key not in clause.keys and (side, beside) in own for key, side, beside in held)
 
 
 def swaps_roles(ours: Sequence[Clause], theirs: Sequence[Clause]) -> bool:

@@ -19,6 +19,7 @@ class CardText:
     caption: str
     pieces: list[DiffSpan]
     memory: Memory | None = None
+    shows_origin: bool = True
 
     @property
     def text(self) -> str:
@@ -82,8 +83,9 @@ def _dreamt(question: Question) -> CardContent:
         if memory.id in retired:
             sides.append(CardText(translate("card_content", "Now"), [(memory.text, False)], memory))
         else:
-            speaker = speakers.get(memory.role or "", "") if memory.kind == "message" else ""
-            sources.append(CardText(speaker, [(memory.text, False)], memory))
+            is_heard = memory.kind == "message" and not memory.origin.startswith("agent:")
+            speaker = speakers.get(memory.role or "", "") if is_heard else ""
+            sources.append(CardText(speaker, [(memory.text, False)], memory, shows_origin=not speaker))
     return CardContent(question, sides, _proposal(question), sources, replaces_sources=False)
 
 

@@ -86,7 +86,8 @@ class Panel(QFrame):
         self.link.setAccessibleDescription(card_text.caption or date)
         self.link.setEnabled(bool(memory) or not card_text.is_cut)
         self.link.clicked.connect(self.followed)
-        self.when = FittedLabel(f"{date} · {origin_name(memory.origin)}" if memory else "", role="small")
+        origin = f" · {origin_name(memory.origin)}" if memory and card_text.shows_origin else ""
+        self.when = FittedLabel(date + origin, role="small")
 
         top = QHBoxLayout()
         top.setSpacing(8)
