@@ -6,7 +6,6 @@ venv=$root/.venv
 python=$venv/bin/python
 editable=(--editable)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/remory
-cmake_args="-DLLAVA_BUILD=OFF${CMAKE_ARGS:+ $CMAKE_ARGS}" # Remory shows its models no images
 
 # What downloads, llama.cpp and Qt need, and fonts for any text.
 run_packages=(
@@ -101,7 +100,8 @@ llama_build_name() {
     "$python" -I -c 'import sys; print(sys.implementation.cache_tag)'
     grep -m 1 -E '^(flags|Features)' /proc/cpuinfo 2>/dev/null || sysctl -n machdep.cpu.brand_string 2>/dev/null
     getconf GNU_LIBC_VERSION 2>/dev/null
-    echo "$cmake_args"
+    echo "${CMAKE_ARGS:-}"
+    cat "$root/installer/llama.cmake"
   )
   echo "$(llama_pin | sed 's/==/-/')-$(uname -s)-$(uname -m)-$(checksum <<<"$traits")"
 }
@@ -115,51 +115,77 @@ install_compiler() {
     fail "Compiling llama.cpp needs a C++ compiler, make and Python's headers."
 }
 
+has_wheel() { compgen -G "$1/*.whl" >/dev/null; }
+
 # Leaves the wheel in the given folder of the cache, compiling it unless another checkout already has.
+# It prints an empty line for each of its log, and so ends by SIGPIPE once its reader has gone.
 build_llama() (
   local folder=$1
   mkdir -p "$cache/wheels"
   lock "$cache/wheels"
-  local wheels=("$folder"/*.whl)
-  [[ -f ${wheels[0]} ]] && exit
-  install_compiler
-  say "Compiling llama.cpp. This takes about 12 minutes of one core, once; the log is $folder.log"
+  has_wheel "$folder" && exit
+  say "Compiling llama.cpp. This takes about 3 minutes of one core, once; the log is $folder.log"
   rm -rf "$folder" "$folder.partial"
   # pip's own cache would hand back a build with other settings.
-  CMAKE_ARGS=$cmake_args CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)} \
-    pip wheel --verbose --no-deps --no-cache-dir --wheel-dir "$folder.partial" "$(llama_pin)" >"$folder.log" 2>&1 || {
-    tail -n 20 "$folder.log"
+  CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)} \
+    pip wheel --verbose --no-deps --no-cache-dir --wheel-dir "$folder.partial" "$(llama_pin)" \
+    --config-settings "cmake.define.CMAKE_PROJECT_INCLUDE=$root/installer/llama.cmake" 2>&1 |
+    tee "$folder.log" | while read -r _; do echo; done || {
+    ((PIPESTATUS[2] == 0)) || exit 1
+    tail -n 20 "$folder.log" >&2
     fail "Compiling llama.cpp failed. See $folder.log, then run this again."
   }
   mv "$folder.partial" "$folder"
 )
 
-install_python_packages() {
-  local extras=$1 pins=$venv/constraints.txt build package llama=()
-  local options=(--quiet --prefer-binary --constraint "$pins")
+pip_install() {
+  pip install --quiet --prefer-binary --constraint "$venv/constraints.txt" "$@" ||
+    fail "Installing Python packages failed. Check the network and the free space, then run this again."
+}
+
+# What a script wants done once Remory can be imported, while llama.cpp may still be compiling.
+while_compiling() { :; }
+
+# install_all_but_llama EXTRA SYSTEM_PACKAGE...
+install_all_but_llama() {
+  local options=() package
   say "Looking for packages that are built for this system."
-  "$python" -I installer/wheels.py "$python" "$pins" "${extras//[][]/}" || exit
-  build=$(llama_build_name)
+  "$python" -I installer/wheels.py "$python" "$venv/constraints.txt" "$1" || exit
+  shift
+  install_packages ask "$@" || say "Going on. The engine may work without them, but windows may not."
   if [[ -e $venv/.remory-installing ]]; then # an interrupted pip leaves packages that only look installed
-    options+=(--force-reinstall)
-    rm -f "$venv/.remory-llama"
+    options=(--force-reinstall)
     for package in "$venv"/lib/python*/site-packages/*.dist-info; do
       [[ -f $package/RECORD ]] || rm -rf "$package" # pip refuses to replace what has no list of files
     done
   fi
-  if [[ $(cat "$venv/.remory-llama" 2>/dev/null) != "$build" ]] || ! "$python" -I -c 'import llama_cpp' 2>/dev/null; then
-    build_llama "$cache/wheels/$build"
-    llama=("$cache/wheels/$build"/*.whl)
-  fi
-  say "Installing Python packages. This can take a few minutes."
+  say "Installing Python packages."
   touch "$venv/.remory-installing"
-  local failed="Installing Python packages failed. Check the network and the free space, then run this again."
-  ((${#llama[@]} == 0)) || pip install --quiet --no-deps --force-reinstall "${llama[@]}" || fail "$failed"
   # With the build backend in the environment, it is pinned too, and a moved checkout needs no network.
-  pip install "${options[@]}" hatchling editables || fail "$failed"
-  pip install "${options[@]}" --no-build-isolation ${editable[@]+"${editable[@]}"} ".$extras" ${llama[@]+"${llama[@]}"} ||
-    fail "$failed"
-  echo "$build" >"$venv/.remory-llama"
+  pip_install ${options[@]+"${options[@]}"} hatchling editables --requirement "$venv/requirements.txt"
+  pip_install --force-reinstall --no-deps --no-build-isolation ${editable[@]+"${editable[@]}"} .
+  while_compiling
+}
+
+# install_everything EXTRA SYSTEM_PACKAGE...
+install_everything() {
+  local build folder
+  build=$(llama_build_name)
+  folder=$cache/wheels/$build
+  if [[ ! -e $venv/.remory-installing && $(cat "$venv/.remory-llama" 2>/dev/null) == "$build" ]] &&
+    "$python" -I -c 'import llama_cpp' 2>/dev/null; then
+    install_all_but_llama "$@"
+  else
+    has_wheel "$folder" || install_compiler
+    # A pipeline runs the two side by side. Unlike a background job, it is ended by Ctrl-C.
+    build_llama "$folder" | {
+      install_all_but_llama "$@" </dev/null
+      cat >/dev/null
+    }
+    pip_install --no-deps --force-reinstall "$folder"/*.whl
+    pip_install "$folder"/*.whl # for what it depends on
+    echo "$build" >"$venv/.remory-llama"
+  fi
   rm "$venv/.remory-installing"
 }
 
@@ -174,10 +200,10 @@ is_set_up() {
 
 # set_up run|test. It leaves standard input unread and standard output empty: they are Remory's.
 set_up() (
-  local purpose=$1 packages=("${run_packages[@]}") extras=""
+  local purpose=$1 packages=("${run_packages[@]}") extra=""
   if [[ $purpose == test ]]; then
     packages+=("${test_packages[@]}")
-    extras="[test]"
+    extra=test
   fi
   cd "$root" || exit
   if is_set_up "$purpose"; then
@@ -186,9 +212,8 @@ set_up() (
   fi
   lock "$root/installer"
   is_set_up "$purpose" && exit
-  install_packages ask "${packages[@]}" || say "Going on. The engine may work without them, but windows may not."
   create_environment
   rm -f "$venv/.remory-run" "$venv/.remory-test"
-  install_python_packages "$extras"
+  install_everything "$extra" "${packages[@]}"
   stamp | tee "$venv/.remory-run" >"$venv/.remory-$purpose"
 ) </dev/null >&2

@@ -1,10 +1,10 @@
-"""Finds versions of Remory's dependencies that need no compiling here, before llama.cpp is compiled.
+"""Finds versions of Remory's dependencies that need no compiling here.
 
     python wheels.py PYTHON OUTPUT [EXTRA]
 
-Writes OUTPUT: constraints.txt without the pins that have no wheel for PYTHON on this system. Exits with 1, and names
-them, if some packages have no usable wheel in any version. It runs before anything is installed, so it imports nothing
-outside the standard library.
+Writes OUTPUT: constraints.txt without the pins that have no wheel for PYTHON on this system. Beside it goes
+requirements.txt, with the dependencies other than llama.cpp. Exits with 1, and names them, if some packages have no
+usable wheel in any version. It runs before anything is installed, so it imports nothing outside the standard library.
 """
 
 import platform
@@ -41,6 +41,7 @@ def first_without_wheel(python: str, requirements: list[str], constraints: Path)
 def main(python: str, output: str, extra: str = "") -> None:
     project = tomllib.loads((INSTALLER.parent / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     wanted = without(project["dependencies"] + project["optional-dependencies"].get(extra, []), _COMPILED)
+    Path(output).with_name("requirements.txt").write_text("\n".join(wanted) + "\n", encoding="utf-8")
     pins = (INSTALLER / "constraints.txt").read_text(encoding="utf-8").splitlines()
     unpinned, missing = [], []
     while True:
@@ -57,7 +58,7 @@ def main(python: str, output: str, extra: str = "") -> None:
         system = " ".join(filter(None, (platform.system(), platform.machine(), *platform.libc_ver())))
         sys.exit(
             f"remory: No usable version of {', '.join(missing)} is built for Python {platform.python_version()} on "
-            f"{system}, so nothing was compiled. Use an earlier Python (delete {sys.prefix}, and set PYTHON to its "
+            f"{system}, so nothing was installed. Use an earlier Python (delete {sys.prefix}, and set PYTHON to its "
             "path), or a newer system: docs/install.md lists those that are known."
         )
     if unpinned:

@@ -18,7 +18,8 @@ ROOT = HERE.parent.parent
 CONSTRAINTS = ROOT / "installer" / "constraints.txt"
 PYINSTALLER = "pyinstaller>=6.16,<7"
 # Without GGML_NATIVE, llama.cpp asks for AVX2 on x86-64 and for nothing special on Arm.
-CMAKE_ARGS = "-DLLAVA_BUILD=OFF -DGGML_NATIVE=OFF"
+CMAKE_ARGS = "-DGGML_NATIVE=OFF"
+RECIPE = f"--config-settings=cmake.define.CMAKE_PROJECT_INCLUDE={(ROOT / 'installer' / 'llama.cmake').as_posix()}"
 
 
 def run(*command: str | Path, **environment: str) -> None:
@@ -32,8 +33,9 @@ def portable_llama(python: Path) -> Path:
     name = f"{pin.replace('==', '-')}-{platform.system()}-{platform.machine()}-portable"
     folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "remory" / "wheels" / name
     if not any(folder.glob("*.whl")):
-        print("Compiling llama.cpp for common processors. This takes about 12 minutes of one core, once.", flush=True)
-        run(python, "-m", "pip", "wheel", "--no-deps", "--no-cache-dir", "-w", folder, pin, CMAKE_ARGS=CMAKE_ARGS)
+        print("Compiling llama.cpp for common processors. This takes about 3 minutes of one core, once.", flush=True)
+        options = ("--no-deps", "--no-cache-dir", RECIPE)
+        run(python, "-m", "pip", "wheel", *options, "-w", folder, pin, CMAKE_ARGS=CMAKE_ARGS)
     return next(folder.glob("*.whl"))
 
 

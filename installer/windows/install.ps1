@@ -49,8 +49,9 @@ if (-not (Test-Path $python)) {
 $pins = Join-Path $program 'venv\constraints.txt'
 & $python -I (Join-Path $root 'installer\wheels.py') $python $pins
 Assert-Done 'Finding packages that are built for this system'
-$env:CMAKE_ARGS = "-DLLAVA_BUILD=OFF $env:CMAKE_ARGS"
-& $python -m pip install --prefer-binary --constraint $pins $root
+$recipe = (Join-Path $root 'installer\llama.cmake') -replace '\\', '/'
+& $python -m pip install --prefer-binary --constraint $pins $root llama-cpp-python `
+    --config-settings "cmake.define.CMAKE_PROJECT_INCLUDE=$recipe"
 Assert-Done 'Installing Python packages'
 
 New-Item $commands -ItemType Directory -Force | Out-Null

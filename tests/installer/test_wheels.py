@@ -33,9 +33,10 @@ def look(tmp_path, monkeypatch):
     return look
 
 
-def test_only_a_pin_without_a_wheel_gives_way(look):
+def test_only_a_pin_without_a_wheel_gives_way(look, tmp_path):
     done, pins = look("heron", "Quokka>=1", "llama-cpp-python")
     assert (done.returncode, pins, "quokka" in done.stdout) == (0, "heron==1\n", True)
+    assert (tmp_path / "requirements.txt").read_text() == "heron\nQuokka>=1\n"
 
 
 def test_a_package_with_no_usable_wheel_is_named(look):

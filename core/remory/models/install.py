@@ -24,7 +24,7 @@ from remory.models.files import (
     shares_base,
 )
 
-__all__ = ["InstalledModel", "Progress", "install", "install_with_reader", "installed"]
+__all__ = ["InstalledModel", "Progress", "download_ahead", "install", "install_with_reader", "installed"]
 
 Progress = Callable[[str, int, int], None]  # the stage's label, done, total
 
@@ -68,6 +68,12 @@ def install(
             reason=error.strerror or error,
             place=place,
         ) from error
+
+
+def download_ahead(role: Role, models: Path, progress: Progress = lambda stage, done, total: None) -> None:
+    """Download the role's default for a later `install`. Unlike that, it needs no llama.cpp."""
+    with _exclusively(role, models, progress):
+        _download(role, models, progress)
 
 
 @contextlib.contextmanager
