@@ -1,6 +1,9 @@
 """The `remory` command."""
 
+import gc
+import os
 import sys
+from contextlib import AbstractContextManager, nullcontext
 
 _INTERRUPTED = 130
 
@@ -27,14 +30,43 @@ def main() -> None:
             claim_stdout()  # before any library is imported, since one might print
 
         # Imported here, so that Ctrl-C is quiet during start-up too.
-        from remory.cli.app import app
-        from remory.cli.output import prepare_streams
+        from remory.cli import handover, output
 
-        prepare_streams()
-        # Given the arguments, Typer does not expand a * or ? in them on Windows.
-        app(arguments, prog_name="remory")
+        output.prepare_streams()
+        if wants_help or arguments[0] not in handover.COMMANDS:
+            gc.set_threshold(20_000)  # importing makes many objects, and hardly any garbage
+            _run_command(arguments)
+        elif (status := handover.hand_over(arguments)) is not None:
+            sys.exit(status)
+        else:
+            gc.disable()  # it will soon be over
+            with _head_start():
+                _run_command(arguments)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
+
+
+def _head_start() -> AbstractContextManager[None]:
+    """Has the embedder load on another core, if this process is going to be the engine."""
+    from remory.base.home import Home
+    from remory.models.spawn import embedder_started_early
+
+    home = Home.from_environment()
+    return nullcontext() if os.path.exists(home.endpoint) else embedder_started_early(home.models)  # noqa: PTH110
+
+
+def _run_command(arguments: list[str]) -> None:
+    from remory.cli.root import app_for
+
+    if (app := app_for(arguments[0])) is None:
+        from remory.cli.app import app as whole
+
+        app = whole
+    try:
+        # Given the arguments, Typer does not expand a * or ? in them on Windows.
+        app(arguments, prog_name="remory")
+    finally:
+        gc.freeze()  # or Python would go through all that was imported before it exits
 
 
 if __name__ == "__main__":

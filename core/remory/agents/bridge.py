@@ -3,6 +3,7 @@
 import codecs
 import json
 import threading
+import traceback
 from pathlib import Path
 
 from remory.agents.relay import INVALID_REQUEST, PARSE_ERROR, Relay, Upstream, refusal
@@ -17,7 +18,7 @@ from remory.errors import InvalidInput, TooLarge
 from remory.operations import TOOL_SET_NAMES
 from remory.operations.fields import check_agent_name
 
-_CONCURRENT_REQUESTS = 8
+_THREADS = 9  # for eight requests at once, and one more to hear the answer that they may wait for
 
 
 def run_bridge(home: Home, *, tools: str, agent: str | None, started_in: Path | None, directory: str = "") -> None:
@@ -55,20 +56,37 @@ class _Bridge:
         self._workspace = workspace
         self._stdio = stdio
         self._relay = relay
-        self._slots = threading.Semaphore(_CONCURRENT_REQUESTS)
+        self._lines = stdio.lines()
+        self._reading = threading.Lock()
 
     def run(self) -> None:
+        """Has threads take turns at the input. Each answers what it has read, so that no request waits for a thread."""
         try:
-            for line in self._stdio.lines():
-                if isinstance(line, OversizedLine):
-                    self._refuse_oversized(line)
-                else:
-                    self._accept(line.removeprefix(codecs.BOM_UTF8))
-            self._workspace.stop_waiting()
-            for _ in range(_CONCURRENT_REQUESTS):
-                self._slots.acquire()
+            threads = [threading.Thread(target=self._serve, daemon=True) for _ in range(_THREADS)]
+            for thread in threads:
+                thread.start()
+            for thread in threads:
+                thread.join()
         finally:
             self._stdio.closed.set()
+
+    def _serve(self) -> None:
+        while request := self._next_request():
+            try:
+                self._answer(*request)
+            except Exception:  # the thread has more to answer
+                traceback.print_exc()
+        self._workspace.stop_waiting()
+
+    def _next_request(self) -> tuple[object, bytes] | None:
+        """Returns the next message with its text, or None when the input has ended."""
+        with self._reading:
+            for line in self._lines:
+                if isinstance(line, OversizedLine):
+                    self._refuse_oversized(line)
+                elif request := self._accept(line.removeprefix(codecs.BOM_UTF8)):
+                    return request
+        return None
 
     def _refuse_oversized(self, line: OversizedLine) -> None:
         error = TooLarge(
@@ -78,7 +96,7 @@ class _Bridge:
         )
         self._stdio.send(refusal(request_id(line.head, line.tail), INVALID_REQUEST, error))
 
-    def _accept(self, line: bytes) -> None:
+    def _accept(self, line: bytes) -> tuple[object, bytes] | None:
         try:
             message = json.loads(line.decode("utf-8", "surrogatepass"))
         except (ValueError, RecursionError) as problem:
@@ -90,24 +108,19 @@ class _Bridge:
                 problem=problem,
             )
             self._stdio.send(refusal(request_id(line[:ENVELOPE_BYTES], line[-ENVELOPE_BYTES:]), PARSE_ERROR, error))
-            return
+            return None
         self._workspace.hear(message)
-        self._slots.acquire()
         if isinstance(message, dict) and message.get("method") == "initialize":
-            # What follows needs the version that this settles.
-            self._answer(message, line)
-        else:
-            threading.Thread(target=self._answer, args=(message, line), daemon=True).start()
+            self._answer(message, line)  # what follows needs the version that this settles
+            return None
+        return message, line
 
     def _answer(self, message: object, line: bytes) -> None:
-        try:
-            reply: object
-            if isinstance(message, list) and message:  # a batch, which version 2025-03-26 allows
-                replies = (self._relay.answer(part, json.dumps(part).encode()) for part in message)
-                reply = [part for part in replies if part]
-            else:
-                reply = self._relay.answer(message, line)
-            if reply:
-                self._stdio.send(reply)
-        finally:
-            self._slots.release()
+        reply: object
+        if isinstance(message, list) and message:  # a batch, which version 2025-03-26 allows
+            replies = (self._relay.answer(part, json.dumps(part).encode()) for part in message)
+            reply = [part for part in replies if part]
+        else:
+            reply = self._relay.answer(message, line)
+        if reply:
+            self._stdio.send(reply)

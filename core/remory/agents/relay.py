@@ -4,16 +4,18 @@ import base64
 import contextlib
 import json
 import re
+import select
 import threading
 import time
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from http import HTTPStatus
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
-from remory.base.endpoint import NETWORK_ERRORS, Endpoint, find_engine
+from remory.base.endpoint import KEEP_ALIVE_SECONDS, NETWORK_ERRORS, Endpoint, find_engine
 from remory.base.home import Home
 from remory.base.unicode import well_formed
 from remory.client.launch import ensure_engine
@@ -62,6 +64,7 @@ class Upstream:
         self._agent = agent
         self._directory = directory
         self._finding = threading.Lock()
+        self._idle: list[tuple[Endpoint, HTTPConnection, float]] = []
 
     def post(self, body: bytes, headers: dict[str, str], *, repeatable: bool) -> _Response:
         """Sends a request until it is delivered. One that got no answer is sent again only if `repeatable`."""
@@ -90,9 +93,11 @@ class Upstream:
             time.sleep(_PAUSE_SECONDS)
 
     def _post_once(self, body: bytes, headers: dict[str, str]) -> _Response:
-        endpoint = self._current_endpoint()
-        headers = headers | endpoint.headers(agent=self._agent, directory=self._directory())
-        with contextlib.closing(endpoint.connection(_ANSWER_SECONDS)) as connection:
+        directory = self._directory()
+        endpoint, connection = self._connection()
+        headers = headers | endpoint.headers(agent=self._agent, directory=directory)
+        with contextlib.ExitStack() as on_failure:
+            on_failure.callback(connection.close)
             try:
                 connection.request("POST", self._path, body, headers)
             except NETWORK_ERRORS as error:
@@ -108,14 +113,27 @@ class Upstream:
                 ) from error
             except NETWORK_ERRORS as error:
                 raise _NotAnswered from error
-        if answer.status == HTTPStatus.UNAUTHORIZED and find_engine(self._home) != endpoint:
-            raise _NotDelivered("its token has changed")
+            if answer.status == HTTPStatus.UNAUTHORIZED and find_engine(self._home) != endpoint:
+                raise _NotDelivered("its token has changed")
+            on_failure.pop_all()
+        self._idle.append((endpoint, connection, time.monotonic()))
         return answer
 
-    def _current_endpoint(self) -> Endpoint:
-        """Finds or starts the engine, anew each time: once one has gone, anyone might listen on its port."""
+    def _connection(self) -> tuple[Endpoint, HTTPConnection]:
+        """Returns a connection that is still open, or else a new one.
+
+        For that the engine is found or started anew: once one has gone, anyone might listen on its port.
+        """
         with self._finding:
-            return ensure_engine(self._home).endpoint
+            while self._idle:
+                endpoint, connection, since = self._idle.pop()
+                is_recent = time.monotonic() - since < KEEP_ALIVE_SECONDS / 2
+                # All that there can be to read is that the engine has closed it.
+                if is_recent and connection.sock and not select.select([connection.sock], [], [], 0)[0]:
+                    return endpoint, connection
+                connection.close()
+            endpoint = ensure_engine(self._home).endpoint
+            return endpoint, endpoint.connection(_ANSWER_SECONDS)
 
 
 def refusal(request_id: int | str | None, code: int, error: RemoryError) -> Reply:

@@ -14,6 +14,8 @@ from remory.base.home import Home, write_private
 AGENT_HEADER = "X-Remory-Agent"
 DIRECTORY_HEADER = "X-Remory-Directory"
 DEFAULT_AGENT = "default"
+KEEP_ALIVE_SECONDS = 75
+"""How long the engine leaves an idle connection open."""
 NETWORK_ERRORS = (OSError, http.client.HTTPException)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from remory.base.limits import MAX_TEXT_BYTES
 from remory.base.unicode import well_formed
+from remory.cli.output import is_recorded
 from remory.errors import InvalidInput, NotFound, TooLarge
 from remory.text.decoding import NotText, decode
 
@@ -84,6 +85,8 @@ def _piped_text(limit: int) -> bytes:
 
 
 def _read_stdin(most: int, limit: int) -> bytes:
+    if is_recorded():
+        raise InvalidInput("The engine cannot read a command's input.")
     raw = sys.stdin.buffer.read(most + 1) if sys.stdin else b""
     if len(raw) > most:
         raise _too_large("The input", limit)

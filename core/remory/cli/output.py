@@ -2,15 +2,17 @@
 
 import codecs
 import contextlib
+import functools
 import io
 import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from datetime import datetime
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Any, ParamSpec, TextIO
 
-from remory.errors import RemoryError
+from remory.errors import RemoryError, StorageError
 
 if TYPE_CHECKING:  # Rich is imported on first use, which spares `--json` and the bridge
     from rich.console import Console
@@ -20,6 +22,13 @@ Span = str | tuple[str, str]
 """Text, or text with its Rich style."""
 
 ShowProgress = Callable[[str, int, int | None], None]
+
+Printed = tuple[str, Any, Any]
+"""The name of a function that prints, with its positional and its named arguments."""
+
+_Parameters = ParamSpec("_Parameters")
+_PRINTERS: dict[str, Callable[..., None]] = {}
+_recording: ContextVar[list[Printed] | None] = ContextVar("recording", default=None)
 
 _SHORT_ID = 8
 # C0 but tab and newline, DEL, C1, and the overrides that reverse the order of what follows.
@@ -35,10 +44,45 @@ def prepare_streams() -> None:
         setattr(sys, name, stream)
 
 
+@contextlib.contextmanager
+def recorded() -> Iterator[list[Printed]]:
+    """Collects what this thread would print, for `replay` in the process that has the terminal."""
+    printed: list[Printed] = []
+    token = _recording.set(printed)
+    try:
+        yield printed
+    finally:
+        _recording.reset(token)
+
+
+def is_recorded() -> bool:
+    return _recording.get() is not None
+
+
+def replay(printed: list[Printed]) -> None:
+    for name, positional, named in printed:
+        _PRINTERS[name](*positional, **named)
+
+
+def _recordable(printer: Callable[_Parameters, None]) -> Callable[_Parameters, None]:
+    @functools.wraps(printer)
+    def print_or_record(*positional: _Parameters.args, **named: _Parameters.kwargs) -> None:
+        if (printed := _recording.get()) is None:
+            printer(*positional, **named)
+        else:
+            # A table's rows may be a generator.
+            printed.append(json.loads(json.dumps((printer.__name__, positional, named), default=list)))
+
+    _PRINTERS[printer.__name__] = printer
+    return print_or_record
+
+
+@_recordable
 def say(*spans: Span) -> None:
     _write(sys.stdout, spans)
 
 
+@_recordable
 def note(*spans: Span) -> None:
     """Prints a remark to stderr, so that a pipe receives only the result."""
     _write(sys.stderr, spans)
@@ -46,6 +90,22 @@ def note(*spans: Span) -> None:
 
 def warn(message: str, hint: str = "") -> None:
     note((message, "yellow"), f" {hint}".rstrip())
+
+
+def unexpected(error: Exception) -> RemoryError:
+    """Returns the error to show for an exception that is not one of Remory's."""
+    import traceback
+
+    if isinstance(error, OSError):
+        return StorageError("Reading or writing failed: {error}.", "Check the free space and permissions.", error=error)
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return RemoryError(
+        "Remory failed with {error!r:.200}.",
+        "This is a bug, at line {lineno} of {filename}.",
+        error=error,
+        lineno=place.lineno,
+        filename=place.filename,
+    )
 
 
 def show_error(error: RemoryError, *, as_json: bool) -> None:
@@ -62,6 +122,7 @@ def show_error(error: RemoryError, *, as_json: bool) -> None:
         note(error.hint)
 
 
+@_recordable
 def show_json(value: object) -> None:
     """Prints JSON, escaped to ASCII unless the output is UTF-8, so that every character arrives."""
     is_utf8 = codecs.lookup(sys.stdout.encoding).name == "utf-8"
@@ -69,6 +130,7 @@ def show_json(value: object) -> None:
     print(_UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text), flush=True)
 
 
+@_recordable
 def table(headings: Sequence[str], rows: Iterable[Sequence[Span]]) -> None:
     """Prints one line a row. A terminal cuts it at its edge, so the longest column belongs last."""
     from rich.text import Text

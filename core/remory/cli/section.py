@@ -1,7 +1,7 @@
 """Declaring commands, with what they all share: derived options, `--json`, and errors that give a remedy."""
 
+import functools
 import inspect
-import traceback
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
@@ -11,8 +11,8 @@ from typer.core import TyperCommand, TyperGroup, TyperOption
 from remory.cli.input import argument_text
 from remory.cli.invocation import Invocation
 from remory.cli.options import SHARED_HELP, derived_options, without_blanks
-from remory.cli.output import show_error
-from remory.errors import RemoryError, StorageError
+from remory.cli.output import show_error, unexpected
+from remory.errors import RemoryError
 from remory.operations.base import Operation
 
 
@@ -60,13 +60,22 @@ class Section:
         self._panel = panel
         self._group = group
         self._summary = summary
-        self._app = typer.Typer()
+        self._declarations: dict[str, Callable[[typer.Typer], None]] = {}
         self.command_of: dict[str, str] = {}
         """The first command that calls each operation."""
 
-    def add_to(self, root: typer.Typer) -> None:
+    def has(self, word: str) -> bool:
+        """Whether `remory WORD` belongs to it."""
+        return word == self._group if self._group else word in self._declarations
+
+    def add_to(self, root: typer.Typer, *, only: str | None = None) -> None:
+        """Adds its commands, or `only` the one that is about to run."""
+        app = typer.Typer()
+        for name, declare in self._declarations.items():
+            if self._group or only in (None, name):
+                declare(app)
         root.add_typer(
-            self._app,
+            app,
             name=self._group,
             cls=Group,
             help=self._summary,
@@ -87,23 +96,26 @@ class Section:
         it also takes `**options`, it gets one for each argument of `operation` that it does not name itself."""
 
         def register(handler: Handler) -> Handler:
+            for called in filter(None, (operation, *also_calls)):
+                self.command_of.setdefault(called.operation, f"{self._group or ''} {name}".strip())
+            self._declarations[name] = functools.partial(declare, handler)
+            return handler
+
+        def declare(handler: Handler, app: typer.Typer) -> None:
             _, *declared = inspect.signature(handler).parameters.values()
             own = [each.replace(kind=each.KEYWORD_ONLY) for each in declared if each.kind is not each.VAR_KEYWORD]
             derived = []
             if operation and len(own) < len(declared):
                 derived = list(derived_options(operation, without={each.name for each in own}, option_help=option_help))
-            for called in filter(None, (operation, *also_calls)):
-                self.command_of.setdefault(called.operation, f"{self._group or ''} {name}".strip())
             callback = _callback(handler, {each.name for each in derived})
             _declare(callback, [_CONTEXT, *own, *derived, *([_JSON] if has_result else [])])
-            self._app.command(
+            app.command(
                 name,
                 cls=Command,
                 help=inspect.getdoc(handler),
                 epilog=examples_section(*examples),
                 rich_help_panel=None if self._group else self._panel,
             )(callback)
-            return handler
 
         return register
 
@@ -115,28 +127,15 @@ def _callback(handler: Handler, derived: set[str]) -> Handler:
             if isinstance(values := arguments[name], list):
                 arguments[name] = without_blanks(values)
         try:
-            with Invocation(typer_context.command_path, as_json=as_json) as invocation:
+            with Invocation(typer_context.command_path, as_json=as_json, host=typer_context.obj) as invocation:
                 handler(invocation, **arguments)
         except (BrokenPipeError, EOFError):  # Typer ends quietly on a closed pipe, and on Ctrl-D at a prompt
             raise
         except Exception as error:
-            show_error(error if isinstance(error, RemoryError) else _unexpected(error), as_json=as_json)
+            show_error(error if isinstance(error, RemoryError) else unexpected(error), as_json=as_json)
             raise typer.Exit(1) from None
 
     return callback
-
-
-def _unexpected(error: Exception) -> RemoryError:
-    if isinstance(error, OSError):
-        return StorageError("Reading or writing failed: {error}.", "Check the free space and permissions.", error=error)
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    return RemoryError(
-        "Remory failed with {error!r:.200}.",
-        "This is a bug, at line {lineno} of {filename}.",
-        error=error,
-        lineno=place.lineno,
-        filename=place.filename,
-    )
 
 
 def _declare(callback: Any, parameters: list[inspect.Parameter]) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from remory.base.endpoint import Endpoint, claim_home, find_engine
 from remory.base.home import Home
 from remory.client.http import HttpClient
 from remory.errors import Conflict
+from remory.models.spawn import embedder_started_early
 from remory.operations.base import Operation, ResultT
 
 if TYPE_CHECKING:
@@ -31,6 +32,9 @@ class LocalClient:
 
     def run(self, request: Operation[ResultT]) -> ResultT:
         return self._engine.run(request, self._credentials)
+
+    def work_before_search(self) -> int:
+        return self._engine.work_before_search()
 
     def acting_as(self, agent: str | None, directory: Path | None) -> "LocalClient":
         return LocalClient(self._engine, directory, agent)
@@ -66,17 +70,15 @@ def owner_client(
     if isinstance(found, Endpoint):
         yield HttpClient(found, directory=directory)
         return
-    try:
-        from remory.engine.engine import Engine  # slow to import, and unused when an engine is running
+    with ExitStack() as stack:
+        stack.callback(found.release)
+        with embedder_started_early(home.models) if opens_vault else nullcontext():
+            from remory.engine.engine import Engine  # slow to import, and unused when an engine is running
 
-        engine = Engine(home, passphrase=passphrase)
-        try:
+            engine = Engine(home, passphrase=passphrase)
+            stack.callback(engine.close)
             if not opens_vault:
                 engine.recover()
             elif problem := engine.start():
                 raise problem
-            yield LocalClient(engine, directory)
-        finally:
-            engine.close()
-    finally:
-        found.release()
+        yield LocalClient(engine, directory)

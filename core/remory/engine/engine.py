@@ -1,4 +1,7 @@
-"""The engine, whose vault is new, locked or open. REST, MCP and the command line all end at `Engine.run`."""
+"""The engine, whose vault is new, locked or open. REST, MCP and the command line all end at `Engine.run`.
+
+A command waits for this module's imports, so what few calls need is imported where it is used.
+"""
 
 import os
 import threading
@@ -11,12 +14,10 @@ from remory.base.home import Home, write_private
 from remory.engine.features import FEATURES
 from remory.engine.vault_handle import VaultHandle
 from remory.errors import Conflict, Locked, NeedsPassphrase, NotFound, RemoryError, StorageError
-from remory.features.backup import catalogue, offline, swap
-from remory.features.backup.key_rotation import Rotation
-from remory.features.backup.restore import Restoration
+from remory.features.backup import swap
 from remory.features.connect.agents import identify
-from remory.features.review import approvals
-from remory.operations.backup import Restore, Restored, Rotated, RotateKey
+from remory.features.review import following
+from remory.operations.backup import Backup, ListBackups, Restore, Restored, Rotated, RotateKey, Verify
 from remory.operations.base import Access, Operation, Result, ResultT
 from remory.operations.vault import (
     CreateVault,
@@ -33,11 +34,13 @@ from remory.operations.vault import (
 )
 from remory.store.keyfile import as_recovery_key
 from remory.store.keys import create_vault, has_passphrase
+from remory.store.pins import NeedsApproval
 from remory.vault.access import Credentials, owner_only_error
 from remory.vault.call import Call
 from remory.vault.vault import Vault, published_token_digests
 
 _OWNER = Credentials()
+_FEW_WRITES, _REVIEW_SECONDS = 30, 10
 
 
 class Engine:
@@ -90,20 +93,35 @@ class Engine:
                 raise owner_only_error(request.operation)
             return cast(ResultT, manage(self, request))
         self._open_if_disk_allows()
-        if isinstance(request, offline.OPERATIONS) and credentials.is_owner and not self._vault:
+        if isinstance(request, Backup | ListBackups | Verify) and credentials.is_owner and not self._vault:
             with self._opening:
                 if not self._vault:
+                    from remory.features.backup import offline
+
                     result = offline.run(request, self.home, FEATURES.tables, self._key_while_closed, self._clock())
                     return cast(ResultT, result)
         with self._handle.use() as vault:
             caller = identify(vault, credentials)
             caller.require(request.operation, request.access)
             call = Call(vault, caller, request.operation, vault.clock(), credentials.directory, self.notices)
-            with (
-                vault.foreground.call(is_urgent=request.is_urgent, is_read=request.access is Access.READ),
-                approvals.asking(call),
-            ):
-                return cast(ResultT, vault.features.handlers[type(request)](call, request))
+            with vault.foreground.call(is_urgent=request.is_urgent, is_read=request.access is Access.READ):
+                try:
+                    return cast(ResultT, vault.features.handler(type(request))(call, request))
+                except NeedsApproval as held:
+                    from remory.features.review import approvals
+
+                    approvals.ask_about(call, held)
+
+    def work_before_search(self) -> int:
+        """Counts the memories still to be embedded, for a command to wait for. After those it looks for contradictions
+        with the last few writes, which search results show. An import's are too many to wait for."""
+        with self._handle.use() as vault:
+            if (waiting := vault.embedding.pending()) or not 0 < following.queue_all(vault) <= _FEW_WRITES:
+                return waiting
+            from remory.features.review import worker
+
+            worker.catch_up(vault, _REVIEW_SECONDS, waits_for_vectors=False)
+            return 0
 
     def knows_token(self, digest: str) -> bool:
         """Whether this is the digest of an agent's token. It can tell while the vault is locked too."""
@@ -222,6 +240,9 @@ class Engine:
         return self.state()
 
     def _restore(self, request: Restore) -> Restored:
+        from remory.features.backup import catalogue
+        from remory.features.backup.restore import Restoration
+
         with self._opening, swap.staging_folder(self.home) as ready:
             secrets = [secret for secret in dict.fromkeys((request.secret, self._passphrase)) if secret]
             restoration = Restoration(
@@ -241,6 +262,8 @@ class Engine:
         return result
 
     def _rotate_key(self, request: RotateKey) -> Rotated:
+        from remory.features.backup.key_rotation import Rotation
+
         with self._opening:
             with self._handle.use() as vault:
                 passphrase = request.passphrase or self._passphrase

@@ -8,7 +8,6 @@ from remory.base.clock import Clock
 from remory.base.home import Home
 from remory.engine.features import FEATURES
 from remory.errors import Locked, RemoryError
-from remory.features.backup.create import Source, back_up_before_migration
 from remory.store.database import Database
 from remory.store.keys import Keys
 from remory.vault.vault import Vault
@@ -57,6 +56,8 @@ class VaultHandle:
 
     def open(self, key: bytes) -> None:
         def back_up(database: Database) -> None:
+            from remory.features.backup.create import Source, back_up_before_migration
+
             back_up_before_migration(Source(self._home, database, key, self._clock()))
 
         self._keys = Keys(self._home)

@@ -14,21 +14,12 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from remory.base.children import spawn_module
 from remory.errors import ModelError
 from remory.models.base import ModelUnavailable
 from remory.models.catalogue import INSTALL_COMMANDS, Role, title
 from remory.models.protocol import GREETING, LOADING, Reply, Request, Task
+from remory.models.spawn import worker_process
 from remory.phrase import Phrase
-
-_WORKER_ENVIRONMENT = {
-    "GGML_NO_BACKTRACE": "1",  # a failed assertion would start a debugger
-    # OpenMP threads that spin while they wait burn the very core that the thread they wait for needs.
-    "GOMP_SPINCOUNT": "2000",
-    "KMP_BLOCKTIME": "0",
-    "OPENBLAS_NUM_THREADS": "1",  # the reader's heads are tiny
-}
-
 
 _IN_FLIGHT = 16  # enough to keep every thread busy, few enough that a query never queues behind them in the pipe
 _RESTART_DELAYS = (0, 0, 1, 5, 15, 60)  # seconds, by how many workers in a row ended without an answer
@@ -81,8 +72,7 @@ class WorkerProcess:
         self.failure: ModelError | None = None  # why it ended
         self.ended_at = 0.0
         try:
-            arguments = (role, str(file), fingerprint, *map(str, options))
-            self._process = spawn_module("remory.models.worker", *arguments, defaults=_WORKER_ENVIRONMENT)
+            self._process = worker_process(role, str(file), fingerprint, *map(str, options))
         except OSError as error:
             raise self._cannot_load(f"its process did not start ({error.strerror})") from error
         for job, pipe in ((self._write, self._process.stdin), (self._read, self._process.stdout)):

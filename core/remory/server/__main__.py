@@ -5,6 +5,7 @@ import sys
 import threading
 
 from remory.base.home import Home
+from remory.cli.in_engine import run_command
 from remory.client.launch import LAUNCH_VARIABLE, TIED_FLAG
 from remory.errors import RemoryError
 from remory.server.serve import serve
@@ -21,7 +22,8 @@ def main() -> None:
     if TIED_FLAG in sys.argv:
         threading.Thread(target=_stop_when_input_ends, args=(stop,), name="tie", daemon=True).start()
     try:
-        serve(Home.from_environment(), unattended=True, stop=stop, launch=os.environ.pop(LAUNCH_VARIABLE, None))
+        launch = os.environ.pop(LAUNCH_VARIABLE, None)
+        serve(Home.from_environment(), run_command, unattended=True, stop=stop, launch=launch)
     except RemoryError as error:
         sys.exit(str(error))
 

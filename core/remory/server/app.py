@@ -10,8 +10,10 @@ import uvicorn
 from fastapi import FastAPI
 from sse_starlette.sse import AppStatus
 
+from remory.base.endpoint import KEEP_ALIVE_SECONDS
 from remory.engine.engine import Engine
 from remory.errors import RemoryError
+from remory.server.commands import RunCommand, command_route
 from remory.server.dialects.vecrecall_rest import add_vecrecall_rest
 from remory.server.guard import Guard
 from remory.server.mcp import McpEndpoints
@@ -19,14 +21,16 @@ from remory.server.rest import Events, add_rest
 
 
 @contextmanager
-def running_app(engine: Engine, listener: socket.socket, owner_token: str, stop: threading.Event) -> Iterator[None]:
+def running_app(
+    engine: Engine, listener: socket.socket, owner_token: str, stop: threading.Event, run_command: RunCommand
+) -> Iterator[None]:
     """Serves on `listener` in a thread for the length of the block. Sets `stop` if the server ends."""
     endpoints, events = McpEndpoints(engine), Events(engine)
     app = FastAPI(openapi_url=None, lifespan=endpoints.lifespan)
+    app.router.routes += [*endpoints.routes, command_route(engine, run_command)]  # routes are tried in order
     add_rest(app, engine)
     add_vecrecall_rest(app, engine)
     app.router.add_route("/api/events", events.endpoint)
-    app.router.routes += endpoints.routes
     engine.on_change = events.notify
     server = uvicorn.Server(
         uvicorn.Config(
@@ -37,7 +41,7 @@ def running_app(engine: Engine, listener: socket.socket, owner_token: str, stop:
             proxy_headers=False,
             ws="none",
             lifespan="on",
-            timeout_keep_alive=75,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=3,
         )
     )

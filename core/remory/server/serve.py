@@ -7,8 +7,10 @@ import os
 import secrets
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from remory.base.endpoint import Endpoint
 from remory.base.heap import limit_arenas
@@ -22,9 +24,13 @@ from remory.operations.vault import Notice
 from remory.phrase import Phrase
 from remory.server import logs
 
+if TYPE_CHECKING:
+    from remory.server.commands import RunCommand
+
 
 def serve(
     home: Home,
+    run_command: "RunCommand",
     *,
     port: int | None = None,
     on_ready: Callable[[Endpoint, Client], None] | None = None,
@@ -63,10 +69,11 @@ def serve(
         # Imported only now: the model and the index load meanwhile.
         from remory.server.app import running_app
 
-        stack.enter_context(running_app(engine, listener, token, stop))
+        stack.enter_context(running_app(engine, listener, token, stop, run_command))
         # The libraries' objects are there for good; looking through them would stall every bulk write.
         gc.freeze()
         gc.set_threshold(20_000)
+        sys.setswitchinterval(0.001)  # what a call waits, after each step into SQLite, for a busy background thread
         endpoint.publish(home)
         stack.callback(home.endpoint.unlink, missing_ok=True)
         if on_ready:

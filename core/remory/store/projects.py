@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ ALIASES = "project_alias JOIN project ON project.n = project"
 
 _REMOTE = re.compile(r"(?:[a-z+]+://(?:[^/]*@)?([^/:]+)(?::\d+)?/|(?:[^/@]+@)?([^/:\\]{2,}):(?!//))(.+)")
 _READ_LIMIT = 1 << 20
+_FOLDERS_KEPT = 32
 
 
 @dataclass(frozen=True)
@@ -60,13 +62,12 @@ def place_of(directory: Path) -> Place | None:
     """Returns what identifies a folder's project, or None for the home folder and those above it."""
     if not directory.is_absolute():
         return None
-    directory, home = Path(os.path.realpath(directory)), Path(os.path.realpath(Path.home()))
-    folders = [folder for folder in (directory, *directory.parents) if not home.is_relative_to(folder)]
+    directory, home, folders = _folders_up_from(os.path.realpath(directory), os.path.realpath(Path.home()))
     for folder in folders:
         if folder != directory and folder.parent == home and is_personal(folder):
             break  # also if all of Documents is kept in git
         if common := _common_git_folder(folder):
-            remotes = _remotes_of(common)
+            remotes = dict(_remotes_in(_read(common / "config")))
             remote = remotes.pop("origin", "")
             aliases = (*([remote] if remote else []), _alias("git", common), _alias("path", folder))
             root = common.parent if common.name == ".git" else folder
@@ -74,6 +75,13 @@ def place_of(directory: Path) -> Place | None:
     if not folders:
         return None
     return Place(directory, tuple(_alias("path", folder) for folder in folders), is_repository=False)
+
+
+@lru_cache(_FOLDERS_KEPT)
+def _folders_up_from(real_directory: str, real_home: str) -> tuple[Path, Path, tuple[Path, ...]]:
+    """Returns both as paths, and the directory with those above it that do not hold the home folder."""
+    directory, home = Path(real_directory), Path(real_home)
+    return directory, home, tuple(each for each in (directory, *directory.parents) if not home.is_relative_to(each))
 
 
 def _alias(kind: str, path: Path) -> str:
@@ -88,8 +96,8 @@ def _read(path: Path) -> str:
     try:
         if not path.is_file():
             return ""
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            return file.read(_READ_LIMIT).replace("\0", "").strip()
+        with path.open("rb") as file:
+            return file.read(_READ_LIMIT).decode("utf-8-sig", "replace").replace("\0", "").strip()
     except OSError:
         return ""
 
@@ -113,11 +121,12 @@ def _common_git_folder(folder: Path) -> Path | None:
     return Path(os.path.realpath(git / _read(git / "commondir")))
 
 
-def _remotes_of(common: Path) -> dict[str, str]:
+@lru_cache(_FOLDERS_KEPT)  # every call of an agent asks
+def _remotes_in(git_config: str) -> dict[str, str]:
     """Returns the aliases of a repository's remotes, by their names."""
     config = configparser.ConfigParser(strict=False, interpolation=None, allow_no_value=True)
     try:
-        config.read_string("\n".join(line.strip() for line in _read(common / "config").splitlines()))
+        config.read_string("\n".join(line.strip() for line in git_config.splitlines()))
     except configparser.Error:
         return {}
     return {

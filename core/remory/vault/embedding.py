@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 
 from remory.errors import RemoryError
 from remory.models.base import Embedder
+from remory.models.worker.system import core_count
 from remory.operations.vault import Notice
 from remory.store import descriptions, vectors, withheld
 from remory.store.database import Connection
 from remory.store.descriptions import NO_DESCRIPTION
 from remory.store.queue import EMBEDDING, Job
 from remory.store.records import memories_by_number
+from remory.text.chunks import Chunk
 from remory.vault.queue_worker import QueueWorker
 
 if TYPE_CHECKING:
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 _FEWEST_CHARACTERS, _MOST_CHARACTERS = 3000, 100_000
 _SHORT_TEXT = 150
 _LANDMARK_VALUES = 32
+_SMALL_MACHINE = 2  # cores
 _UNRELATED_TEXTS = (
     "The compiler rejects a trailing comma.",
     "My aunt keeps bees on her roof.",
@@ -54,9 +57,9 @@ class Embedding(QueueWorker[dict[Job, list[str]]]):
         """Why the embedder could not be opened, or failed at its last call."""
         return self.vault.models.error or self.error
 
-    def is_busy(self, connection: Connection) -> bool:
-        """True while vectors are still to come. Work that can wait for them does."""
-        return self.can_run and bool(EMBEDDING.count_waiting(connection, at_most=1))
+    def is_busy(self, connection: Connection, at_least: int = 1) -> bool:
+        """True while so many vectors are still to come. Work that can wait for them does."""
+        return self.can_run and EMBEDDING.count_waiting(connection, at_most=at_least) == at_least
 
     def start_over(self) -> None:
         """Forgets the failures of the embedder before this one."""
@@ -106,7 +109,7 @@ class Embedding(QueueWorker[dict[Job, list[str]]]):
                 EMBEDDING.finish(connection, [job for job in taken if job.memory in hidden])
             taken = {job: own for job, own in taken.items() if job.memory not in hidden}
         started = time.monotonic()
-        embedded = iter(embedder.embed_texts([passage for own in taken.values() for passage in own]))
+        embedded = iter(self._embed(embedder, [passage for own in taken.values() for passage in own]))
         with self.vault.database.write() as connection:
             if vectors.space(connection).fingerprint == embedder.fingerprint:
                 for job, own in taken.items():
@@ -116,6 +119,14 @@ class Embedding(QueueWorker[dict[Job, list[str]]]):
         # About a second's work at a time: few commits, and a new memory never waits long.
         per_second = sum(len(own[0]) for own in taken.values()) / max(time.monotonic() - started, 0.1)
         self._characters_at_once = int(min(max(per_second, _FEWEST_CHARACTERS), _MOST_CHARACTERS))
+
+    def _embed(self, embedder: Embedder, passages: list[str]) -> list[list[Chunk]]:
+        """Embeds them side by side, but one at a time while calls keep coming that would be left without a core."""
+        done: list[list[Chunk]] = []
+        takes_all_cores = not embedder.remote_host and core_count() <= _SMALL_MACHINE
+        while takes_all_cores and self.vault.foreground.is_busy and len(done) < len(passages) - 1:
+            done += embedder.embed_texts([passages[len(done)]])
+        return done + embedder.embed_texts(passages[len(done) :])
 
     def _calibrate(self, embedder: Embedder) -> None:
         """Embeds fixed texts, to measure the cosine of unrelated texts and to notice a changed model.

@@ -39,12 +39,17 @@ class Foreground:
                     self._last_urgent_end = time.monotonic()
                 self._changed.notify_all()
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether an urgent call is running, or one has only just ended."""
+        return bool(self._urgent_calls) or time.monotonic() < self._last_urgent_end + _IDLE_SECONDS
+
     def wait_until_idle(self, stop: threading.Event) -> None:
         """Waits for a pause in urgent calls, but a second at most. Call it before a step of work."""
-        deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
-        while (now := time.monotonic()) < deadline:
-            left = _IDLE_SECONDS if self._urgent_calls else self._last_urgent_end + _IDLE_SECONDS - now
-            if left <= 0 or stop.wait(left):
+        started = time.monotonic()
+        while self.is_busy and (waited := time.monotonic() - started) < _LONGEST_WAIT_SECONDS:
+            # Ever more seldom, since each look takes the interpreter from a call.
+            if stop.wait(min(max(waited, _IDLE_SECONDS), _LONGEST_WAIT_SECONDS - waited)):
                 return
 
     def yield_to_reads(self) -> None:

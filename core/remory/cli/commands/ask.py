@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from remory.base.limits import MAX_REQUEST_BYTES
-from remory.cli.commands.recall import catch_up
 from remory.cli.input import required_text
 from remory.cli.invocation import Invocation
 from remory.cli.output import plain, say, short, warn
@@ -23,7 +22,7 @@ def ask(
 ) -> None:
     """Answer a question in a sentence, with its source and date."""
     request = cli.request(Ask, question=required_text(question, "question", limit=MAX_REQUEST_BYTES), **options)
-    catch_up(cli)
+    cli.catch_up()
     cli.show(cli.run(request), _show_reply)
 
 

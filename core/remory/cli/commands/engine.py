@@ -10,6 +10,7 @@ from remory.base.endpoint import DEFAULT_AGENT, Endpoint, claim_home, find_engin
 from remory.base.home import Home
 from remory.cli import prompts
 from remory.cli.commands.admin import show_notices, show_problem
+from remory.cli.in_engine import run_command
 from remory.cli.invocation import Invocation, working_directory
 from remory.cli.output import say, show_error
 from remory.cli.section import Section
@@ -36,7 +37,7 @@ def serve(
     from remory.server.serve import serve as run_engine
 
     with prompts.terminal_restored():
-        run_engine(cli.home, port=port, on_ready=_announce)
+        run_engine(cli.home, run_command, port=port, on_ready=_announce)
 
 
 def _announce(endpoint: Endpoint, client: Client) -> None:

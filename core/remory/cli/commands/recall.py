@@ -26,7 +26,6 @@ from remory.operations.recall import (
 section = Section("Search")
 
 
-_CATCH_UP_SECONDS = 10
 _LIKELY_SCORE = 0.5
 
 
@@ -40,7 +39,7 @@ def recall(
 ) -> None:
     """Search memories and conversations by meaning and keyword."""
     request = cli.request(Recall, query=required_text(query, "query", limit=MAX_REQUEST_BYTES), **options)
-    catch_up(cli)
+    cli.catch_up()
     cli.show(cli.run(request), _show_hits)
 
 
@@ -80,7 +79,7 @@ def context(
     text = text_or_stdin(" ".join(query), limit=MAX_REQUEST_BYTES) if query else None
     request = cli.request(Context, query=text, **options)
     if request.query:
-        catch_up(cli)
+        cli.catch_up()
     cli.show(cli.run(request), _show_context)
 
 
@@ -97,12 +96,6 @@ def _show_context(block: ContextBlock) -> None:
         note("There is nothing to tell yet.")
     if block.notice:
         warn(block.notice)
-
-
-def catch_up(cli: Invocation) -> None:
-    """Waits for pending indexing. With no engine running, nothing else would embed what earlier commands stored."""
-    if not cli.engine_is_running and cli.wait_for_jobs(_CATCH_UP_SECONDS).pending_jobs:
-        warn("Some memories can be found only by keyword so far.", "`remory status --wait` indexes the rest.")
 
 
 @section.command("recall-log", RecallLog, "remory recall-log --agent claude-code")

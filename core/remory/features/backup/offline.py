@@ -16,7 +16,6 @@ from remory.store.settings import stored_settings
 from remory.store.table import Table
 from remory.store.verify import vault
 
-OPERATIONS = (Backup, ListBackups, Verify)
 _NOT_UPLOADED = Notice(
     code="upload_failed",
     message="The newest backup has not been uploaded. The vault is locked.",

@@ -61,7 +61,7 @@ def disconnect(call: Call, request: Disconnect) -> ClientChanged:
 
 
 def _runner(call: Call) -> "Run":
-    return lambda request: call.vault.features.handlers[type(request)](
+    return lambda request: call.vault.features.handler(type(request))(
         replace(call, operation=request.operation), request
     )
 

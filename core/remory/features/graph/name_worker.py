@@ -63,13 +63,16 @@ class NameWorker(QueueWorker[dict[Job, MemoryRecord]]):
     def _next_jobs(self, with_bulk: bool) -> list[Job]:
         """Returns the jobs that may run now.
 
-        What was remembered goes at once. The rest waits until all is embedded and the conversations are read.
+        What was remembered goes at once, unless much is still to be embedded. The rest waits until all is embedded and
+        the conversations are read.
         """
         if self.vault.is_learning_paused:
             return []
         workers = (each for each in self.vault.services if isinstance(each, QueueWorker))
         is_learning = any(each.queue is TURNS and each.pending() for each in workers)
         with self.vault.database.read() as connection:
+            if self.vault.embedding.is_busy(connection, at_least=_JOBS_AT_ONCE):
+                return []
             must_wait = not with_bulk or is_learning or self.vault.embedding.is_busy(connection)
             for lane in (REMEMBERED,) if must_wait else LANES:
                 if waiting := NAMES.peek(connection, _JOBS_AT_ONCE, lane):

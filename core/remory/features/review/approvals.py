@@ -1,7 +1,6 @@
 """Putting to the owner a change that an agent may not make alone. `store/pins.py` says which those are."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NoReturn
 
@@ -22,23 +21,19 @@ _FILING = ("title", "topic", "tags", "keywords", "cue", "anchor", "importance", 
 _PLACE = ("path", "priority")
 
 
-@contextmanager
-def asking(call: Call) -> Iterator[None]:
+def ask_about(call: Call, held: NeedsApproval) -> NoReturn:
     """Turns a batch that was rolled back for want of approval into a question."""
-    try:
-        yield
-    except NeedsApproval as held:
-        steps = [step for step in held.steps if step.after.reason != "expired"]  # it only gave up its path
-        sources = {step.before.n: step.before for step in steps if step.before}
-        heirs = {step.after.successor for step in steps} - {None, *(step.after.n for step in steps)}
-        with call.read() as connection:
-            sources |= memories_by_number(connection, filter(None, heirs))
-        changes = list(_changes(steps))
-        if len(sources) > _MOST_MEMORIES or len(as_json(to_json(changes))) > LONGEST_CHANGE:
-            raise
-        if not all(each.is_live(call.now) for each in sources.values()):
-            raise
-        ask(call, list(sources.values()), changes)
+    steps = [step for step in held.steps if step.after.reason != "expired"]  # it only gave up its path
+    sources = {step.before.n: step.before for step in steps if step.before}
+    heirs = {step.after.successor for step in steps} - {None, *(step.after.n for step in steps)}
+    with call.read() as connection:
+        sources |= memories_by_number(connection, filter(None, heirs))
+    changes = list(_changes(steps))
+    if len(sources) > _MOST_MEMORIES or len(as_json(to_json(changes))) > LONGEST_CHANGE:
+        raise held
+    if not all(each.is_live(call.now) for each in sources.values()):
+        raise held
+    ask(call, list(sources.values()), changes)
 
 
 def ask(call: Call, sources: Sequence[MemoryRecord], changes: Sequence[Change]) -> NoReturn:

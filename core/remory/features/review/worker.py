@@ -3,7 +3,7 @@
 import time
 
 from remory.errors import RemoryError
-from remory.features.review import conflicts, upkeep
+from remory.features.review import conflicts, following, upkeep
 from remory.vault.vault import Vault
 from remory.vault.workers import Worker
 
@@ -19,12 +19,12 @@ class ReviewWorker(Worker):
         if self.is_stuck:
             return 0
         with self.vault.database.read() as connection:
-            return conflicts.backlog(connection)
+            return following.backlog(connection)
 
     def step(self) -> bool:
         with self.vault.database.read() as connection:
-            has_work, is_due = conflicts.backlog(connection), upkeep.is_due(connection, self.vault.clock())
-            may_linger = has_work and conflicts.has_little_to_do(connection)
+            has_work, is_due = following.backlog(connection), upkeep.is_due(connection, self.vault.clock())
+            may_linger = has_work and following.has_little_to_do(connection)
         # A burst of writes is taken in one go, rather than with a commit after each.
         if may_linger and self.closing.wait(_GATHER_SECONDS):
             return False
@@ -45,7 +45,7 @@ def catch_up(vault: Vault, seconds: float, *, waits_for_vectors: bool) -> int:
         while True:
             worked = conflicts.work(vault)
             with vault.database.read() as connection:
-                left = conflicts.backlog(connection)
+                left = following.backlog(connection)
             if not left or time.monotonic() > deadline or not (worked or waits_for_vectors):
                 return left
             if not worked:

@@ -1,0 +1,38 @@
+"""Handing a command that only reads to the running engine, which has Typer and Pydantic imported already.
+
+The engine parses and runs it (`in_engine`), and says what to print. Where it cannot, this process runs it as usual.
+"""
+
+import json
+import os
+from typing import Any
+
+from remory import __version__
+from remory.agents.bare_http import ask_engine
+from remory.base import locations
+from remory.cli import output
+
+COMMANDS = ("recall", "context", "brief", "get", "list")
+"""They print only through `output`, open no file, and are harmless to run again."""
+
+
+def conditions() -> list[str | None]:
+    """What the two processes must share for the command to mean the same in both."""
+    return [__version__, os.environ.get("TZ")]
+
+
+def hand_over(arguments: list[str]) -> int | None:
+    """Returns the exit status, or None if the command is still to be run."""
+    try:
+        body = json.dumps({"arguments": arguments, "conditions": conditions()}, ensure_ascii=False).encode()
+        printed: Any = ask_engine(locations.data_folder(), "/command", body, directory=os.getcwd())["printed"]  # noqa: PTH109
+    except (OSError, ValueError, KeyError, TypeError):  # the usual way names what is wrong
+        return None
+    try:
+        output.replay(printed)
+    except BrokenPipeError:
+        os._exit(1)  # quietly: Python would report it again when it flushes
+    except OSError as error:
+        output.show_error(output.unexpected(error), as_json=False)
+        return 1
+    return 0

@@ -1,0 +1,49 @@
+"""Commands that the running engine parses and runs for their process."""
+
+import json
+import subprocess
+import sys
+
+from remory.cli import handover
+from tests.cli.terminal import Terminal
+from tests.support.served import REMORY, Api
+
+_TELLS_ITS_IMPORTS = """
+import atexit, sys
+atexit.register(lambda: print("typer" in sys.modules, "pydantic" in sys.modules, file=sys.stderr))
+from remory.__main__ import main
+main()
+"""
+
+
+def run(*arguments, **options):
+    """Returns the finished process, and whether the engine ran the command for it."""
+    done = subprocess.run([sys.executable, "-c", _TELLS_ITS_IMPORTS, *arguments], capture_output=True, **options)
+    return done, done.stderr.endswith(b"False False\n")
+
+
+def test_the_engine_runs_them_with_the_same_output_and_leaves_the_rest_to_their_process(served, remory, monkeypatch):
+    identifier = served.call("remember", text="The kettle 水壶 is \x1b[2J blue", title="Kitchen")["id"]
+    for arguments in (["recall", "kettle", "--peek"], ["list"], ["get", identifier, "--json"], ["brief"], ["context"]):
+        done, is_handed_over = run(*arguments)
+        assert (done.returncode, done.stdout.decode(), is_handed_over) == (0, remory.text(*arguments), True)
+
+    with Terminal("recall", "kettle") as terminal:
+        terminal.expect("\\x1b[2J blue")
+        assert terminal.finish() == 0
+    with open("/dev/full", "wb") as full:  # noqa: PTH123
+        done = subprocess.run([*REMORY, "list"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode != 0 and "No space left" in done.stderr and "Traceback" not in done.stderr
+
+    done, is_handed_over = run("recall", "-", input=b"kettle")
+    assert b"blue" in done.stdout and not is_handed_over
+    done, _ = run("recall", "kettle", "--limti", "3", "--json")
+    assert done.returncode == 2 and "--limti" in json.loads(done.stdout)["error"]["message"]
+
+    def ask(api, *arguments):
+        return api.request("POST", "/command", {"arguments": arguments, "conditions": handover.conditions()})
+
+    assert ask(served, "forget", identifier) == ask(served, "list", "-h") == (200, {})
+    assert ask(Api(served.url, served.call("issue_token", name="codex")["token"]), "list")[0] == 403
+    monkeypatch.setenv("TZ", "Asia/Kathmandu")
+    assert ask(served, "list") == (200, {})
