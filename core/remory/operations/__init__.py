@@ -1,92 +1,16 @@
-"""The one table of operations. REST, OpenAPI, MCP tools, commands and the reference docs derive from it."""
+"""The contract: each operation's arguments and result, a module to a subject. `table` lists them all."""
 
-from typing import Any
+import importlib
+from typing import TYPE_CHECKING
 
-from remory.operations import (
-    agents,
-    ask,
-    backup,
-    capture,
-    clients,
-    conversations,
-    dream,
-    entities,
-    export,
-    extraction,
-    history,
-    hooks,
-    imports,
-    links,
-    memories,
-    models,
-    muting,
-    paths,
-    projects,
-    proposals,
-    reading,
-    recall,
-    reindex,
-    review,
-    settings,
-    strength,
-    vault,
-    working,
-)
-from remory.operations.base import Access, Operation
+__all__ = ["MEMORY_ENGINE", "OPERATIONS", "TOOL_SETS", "TOOL_SET_NAMES", "VECRECALL"]
 
-_MODULES = (
-    agents,
-    imports,
-    vault,
-    ask,
-    backup,
-    capture,
-    clients,
-    memories,
-    conversations,
-    review,
-    dream,
-    entities,
-    export,
-    extraction,
-    history,
-    hooks,
-    links,
-    models,
-    muting,
-    paths,
-    projects,
-    proposals,
-    reading,
-    recall,
-    reindex,
-    settings,
-    strength,
-    working,
-)
+if TYPE_CHECKING:
+    from remory.operations.table import MEMORY_ENGINE, OPERATIONS, TOOL_SET_NAMES, TOOL_SETS, VECRECALL
+else:
 
-OPERATIONS: dict[str, type[Operation[Any]]] = {
-    value.operation: value
-    for module in _MODULES
-    for value in vars(module).values()
-    if isinstance(value, type) and issubclass(value, Operation) and "operation" in vars(value)
-}
-
-TOOL_SETS: dict[str, tuple[str, ...]] = {
-    "default": (
-        "remember",
-        "recall",
-        "context",
-        "get",
-        "update",
-        "forget",
-        "link",
-        "graph",
-        "review",
-        "answer",
-        "propose",
-    ),
-    "all": tuple(name for name, operation in OPERATIONS.items() if operation.access is not Access.OWNER),
-}
-MEMORY_ENGINE, VECRECALL = "memory-engine", "vecrecall"
-TOOL_SET_NAMES = (*TOOL_SETS, MEMORY_ENGINE, VECRECALL)
+    def __getattr__(name: str) -> object:
+        """Imports the table on first use. A command that calls one operation has no time for all the others."""
+        if name not in __all__:
+            raise AttributeError(f"module 'remory.operations' has no attribute {name!r}")
+        return getattr(importlib.import_module("remory.operations.table"), name)
