@@ -19,6 +19,7 @@ from tests.bench.briefing import TURNS_IN_A_CONVERSATION
 from tests.bench.harness import home_in, scratch_folder
 from tests.bench.learning import MONTHS, has, load, shares
 from tests.support.engine import InProcess
+from tests.support.served import wait_for
 from tests.support.transcripts import claude_code_transcript
 
 NIGHTS = Path(__file__).with_name("nights")
@@ -141,7 +142,7 @@ def measure_months(options):
 
 def show_all(engine, path):
     engine.call("import", path=str(path.absolute()))
-    engine.settle()
+    wait_for(lambda: not engine.call("status")["pending_jobs"], "background jobs", 7200)
     proposals = [proposal for each in until_quiet(engine) for proposal in each]
     print(*proposals, f"{len(proposals)} proposals from {engine.call('status')['memories']} memories", sep="\n")
 

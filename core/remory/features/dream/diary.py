@@ -13,7 +13,7 @@ _KINDS = {
     "merge": ("merge", "merges", "项合并"),
     "conflict": ("changed fact", "changed facts", "处事实变更"),
     "outdated": ("outdated summary to retire", "outdated summaries to retire", "条待停用的过时总结"),
-    "task": ("closing of tasks", "closings of tasks", "项待办清理"),
+    "task": ("clean-up of tasks", "clean-ups of tasks", "项待办清理"),
     "useful": ("note to confirm", "notes to confirm", "条待确认的笔记"),
     "keywords": ("better search term", "better search terms", "组搜索关键词"),
     "insight": ("insight", "insights", "条洞察"),
