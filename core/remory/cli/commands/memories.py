@@ -252,9 +252,10 @@ def merge(
     text: Annotated[
         str | None, typer.Option(help="The merged text, or - to read it. By default, all of theirs.")
     ] = None,
+    **options: object,
 ) -> None:
     """Join memories into a new one that supersedes them."""
-    cli.show(cli.call(Merge, ids=ids, text=text and text_or_stdin(text)), _show_merged)
+    cli.show(cli.call(Merge, ids=ids, text=text and text_or_stdin(text), **options), _show_merged)
 
 
 def _show_merged(result: Merged) -> None:

@@ -150,10 +150,11 @@ def answer(
     id: QuestionId,
     option: Annotated[str | None, typer.Argument(help="One of the question's options, such as keep_new.")] = None,
     text: Annotated[str | None, typer.Option(help="What is right, in full; - reads it.")] = None,
+    **options: object,
 ) -> None:
     """Answer a question, by an option or in your own words."""
     text = text and text_or_stdin(text, limit=MAX_TEXT_BYTES)
-    cli.show(cli.call(Answer, id=id, option=option, text=text), _show_answer)
+    cli.show(cli.call(Answer, id=id, option=option, text=text, **options), _show_answer)
 
 
 @section.command("skip", Skip)
