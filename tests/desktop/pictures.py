@@ -85,6 +85,8 @@ def main(folder=Path(__file__).parents[2] / "docs/images"):
         for name, (page, scheme) in PICTURES.items():
             theme.follow(scheme)
             window.main.commands.go(page)
+            if page == "memories":  # where a conversation says more than one line would
+                window.main.workspace.memories.tabs.setCurrentIndex(1)
             picture = with_a_palette(take(window.main))
             assert picture.save(str(folder / f"{name}.png"), quality=0), f"cannot write in {folder}"
 

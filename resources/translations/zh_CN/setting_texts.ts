@@ -772,8 +772,8 @@
       <translation>何时备份。错过的会补上</translation>
     </message>
     <message>
-      <source>When to dream, as a cron expression in local time</source>
-      <translation>何时做梦，按本地时间计</translation>
+      <source>When to dream, in local time</source>
+      <translation>何时做梦（本地时间）</translation>
     </message>
     <message>
       <source>Where each caller's `vecrecall` tools write, by name</source>

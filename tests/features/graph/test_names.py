@@ -183,3 +183,8 @@ def test_titles_and_wikilinks_need_no_reader_and_one_that_comes_later_reads_the_
         engine.settle()
         assert kinds(engine) == expected | {"Raj": "person"}
         assert holders(engine, "Acme") == ["Ines Roth"] and engine.call("verify")["problems"] == []
+
+
+def test_nobody_owns_a_person(reader, engine):
+    tell(engine, reader, "Tom works with Maya", "Tom person:owner, Maya person:owned")
+    assert "owns" not in repr(engine.call("entity", name="Tom")) and kinds(engine)["Maya"] == "person"

@@ -18,7 +18,7 @@ def _patterns_problem(patterns: list[str]) -> str | None:
 
 
 ENABLED = Setting("dream.enabled", True, "Dream on schedule. `remory dream` works either way")
-CRON = Setting("dream.cron", "0 3 * * *", "When to dream, as a cron expression in local time", problem=cron_problem)
+CRON = Setting("dream.cron", "0 3 * * *", "When to dream, in local time", problem=cron_problem)
 AUTO_APPROVE = Setting("dream.auto_approve_changes", False, "Make a dream's changes without asking")
 EXCLUDED: Setting[list[str]] = Setting(
     "dream.exclude_session_patterns",

@@ -80,9 +80,10 @@ def _claim(sentence: Sentence, group: list[Tag]) -> None:
     everywhere = range(len(sentence.text) + 1)
     sentence.extract_dates()
     things = [tag.name for tag in group if _is_thing(tag)]
+    ownable = [tag.name for tag in group if _is_thing(tag) and tag.kind != "person"]
     for tag in group:
         if tag.charge == "owner":
-            for thing in things:
+            for thing in ownable:
                 sentence.claim(tag.name, OWNS, thing, "begins", everywhere)
         elif tag.charge == "former":
             for thing in things or [ANY_VALUE]:
