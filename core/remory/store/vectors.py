@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from remory.store.database import Connection, get_meta, set_meta
 from remory.store.descriptions import NO_DESCRIPTION, Description
+from remory.store.extracted_facts import is_assistants
 from remory.store.queue import EMBEDDING
 from remory.store.records import MemoryRecord, unpack
 from remory.text.chunks import Chunk, Vector
+from remory.text.outline import outline
 
 SPAN_BYTES = 8
 _SPACE = "vector_space"
@@ -29,6 +31,8 @@ class Space(NamedTuple):
     """The cosine that it gives to texts with nothing in common."""
     landmark: list[float] | None = None
     """Its vector for a fixed text, which shows when another model has taken the same name."""
+    particular: list[float] | None = None
+    """The axis of `search/particular.py`: its weights, then its offset."""
 
     def likeness(self, cosine: _Cosines) -> _Cosines:
         """0 for unrelated texts and 1 for equal ones, so that a threshold means about the same with every embedder."""
@@ -53,10 +57,16 @@ def enter_space(connection: Connection, fingerprint: str) -> Space:
     return new
 
 
+def is_outlined(memory: MemoryRecord) -> bool:
+    """Whether an outline is embedded in its place. Assistants' replies are most of a history."""
+    return memory.kind == "message" and is_assistants(memory)
+
+
 def passages(memory: MemoryRecord, description: Description = NO_DESCRIPTION) -> list[str]:
     """What is embedded: the text, then whatever says when it should be recalled."""
+    text = outline(memory.text) if is_outlined(memory) else memory.text
     labels = ", ".join(filter(None, (memory.title, *unpack(memory.keywords))))
-    return [memory.text, *filter(None, (memory.cue, labels)), *description.views]
+    return [text, *filter(None, (memory.cue, labels)), *description.views]
 
 
 def quantise(vectors: Vector) -> NDArray[np.int8]:
