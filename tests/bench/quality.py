@@ -54,12 +54,16 @@ def measure_set(api, family, recall_set, figures, options):
         figures[f"{family} recall@10, deep"] += evidence_found(api, questions, deep=True)
 
 
-def measure_developer_vault(api, figures):
-    vault = json.loads((DATA / "developer_vault.json").read_text(encoding="utf-8"))
+def developer_vaults():
+    first, loose = (json.loads((DATA / f"{name}.json").read_bytes()) for name in ("developer_vault", "loose_prompts"))
+    return [first, *loose["vaults"]]
+
+
+def measure_developer_vault(api, vault, figures):
     ids = {each["id"]: api.call("remember", text=each["text"], kind=each["kind"])["id"] for each in vault["memories"]}
     api.settle(3600)
-    for part in ("prompts", "held_out"):
-        for prompt in vault[part]:
+    for part in ("prompts", "held_out", "loose"):
+        for prompt in vault.get(part, ()):
             related = set(api.call("context", query=prompt["text"])["related"])
             right = bool(related & {ids[id] for id in prompt["needs"]}) if prompt["needs"] else not related
             figures[f"developer {part}: right both ways"].append(right)
@@ -76,8 +80,9 @@ def main():
     options = parser.parse_args()
     figures = defaultdict(list)
     with scratch_folder(options.keep) as scratch:
-        with serve(home_in(scratch / "developer", models=not options.no_models)) as api:
-            measure_developer_vault(api, figures)
+        for number, vault in enumerate(developer_vaults()):
+            with serve(home_in(scratch / f"developer-{number}", models=not options.no_models)) as api:
+                measure_developer_vault(api, vault, figures)
         for family in FAMILIES:
             for recall_set in load_sets(options.folder, family):
                 with serve(home_in(scratch / recall_set["name"], models=not options.no_models)) as api:

@@ -207,3 +207,32 @@ def test_a_name_that_is_addressed_or_is_a_verb_names_no_speaker(engine):
     assert "speaker" in first(engine, "what ticket did Mark buy", explain=True)["explain"]
     for prompt in ("Mark my ticket as done", "Hi Mark, where is the ticket?"):
         assert "speaker" not in first(engine, prompt, explain=True)["explain"]
+
+
+@pytest.mark.parametrize(
+    ("instruction", "remark", "advice", "past"),
+    [
+        (
+            "Always give prices in euros.",
+            "The prices for the fair went up",
+            "How should I list the fair's prices?",
+            "What were the fair's prices?",
+        ),
+        ("以后报价一律用欧元。", "展会的报价涨得很多", "展会的报价应该怎么写？", "展会的报价涨过吗？"),
+    ],
+)
+def test_a_standing_instruction_counts_when_help_is_asked_for(engine, instruction, remark, advice, past):
+    engine.say("a", instruction)
+    engine.say("b", remark)
+    engine.settle()
+    gains = [
+        {hit["text"]: hit["explain"].get("role", 0) for hit in engine.hits(query, explain=True)}
+        for query in (advice, past)
+    ]
+    assert [(each[instruction] > 0, each[remark]) for each in gains] == [(True, 0), (False, 0)]
+
+
+def test_words_about_the_asking_do_not_outweigh_its_subject(engine):
+    engine.say("a", "Nobody mentioned it during our conversations")
+    engine.say("b", "The ferry leaves from the north pier")
+    assert "ferry" in first(engine, "Have I mentioned a ferry in our conversations?")["text"]

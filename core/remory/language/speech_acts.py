@@ -43,6 +43,16 @@ _CORRECTION = regex(
     r"|^\W*(?:不对|不是|不行|错了|别|还是)|撤[销掉回]|谁[让叫]你|没[让叫]你|改回去",
     re.IGNORECASE,
 )
+_INSTRUCTION = regex(
+    r"(?:^|[.!,;] )(?:please )?(?:always|never|don'?t|do not)\b(?! (?:know|mind|worry|think))|\bI (?:prefer|always)\b"
+    r"|\b(?:from now on|going forward)\b|以后|今后|一律|永远不?要|每次都要|我(?:更喜欢|习惯|偏好)",
+    re.IGNORECASE,
+)
+_LOOKS_BACK = regex(
+    r"\b(?:did|was|were|(?:have|had) (?:i|we|you)|(?:i|we)'ve|how (?:many|much|long)|who|when (?:is|do|does))\b"
+    r"|[过了谁]",
+    re.IGNORECASE,
+)
 # For each kind of task: the words that set it, and those of the rules that govern it.
 _TASKS = (
     (
@@ -78,6 +88,16 @@ def asks_something(text: str) -> bool:
 def states_something(text: str) -> bool:
     """Whether any sentence is more than a question, an order, or an assistant's word of what it is about to do."""
     return any(not (is_question(each) or is_order(each) or _NARRATION.match(each)) for each in _sentences(text))
+
+
+def seeks_help(text: str) -> bool:
+    """Whether it sets a task or asks for advice, and does not ask what happened."""
+    return not _LOOKS_BACK.search(text) and any(is_order(each) or is_question(each) for each in _sentences(text))
+
+
+def gives_instruction(text: str) -> bool:
+    """Whether it says how things are to be done from now on."""
+    return bool(_INSTRUCTION.search(text[:_READ_CHARACTERS]))
 
 
 def is_correction(reply: str) -> bool:

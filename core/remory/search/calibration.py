@@ -18,21 +18,23 @@ from remory.search.vector_table import NO_VECTOR
 
 # Logistic coefficients: with a vector for both query and memory, and without.
 _COEFFICIENTS = {
-    "bias": (-5.3, -4.8),
+    "bias": (-4.1, -4.8),
     "cosine_squared": (14, 0),
     "lead": (4, 0),
-    "rare_words": (1.6, 2),
-    "long_words": (1.8, 1.8),
-    "coverage": (0.5, 3),
-    "all_words": (2, 1),
+    "rare_words": (1.2, 2),
+    "long_words": (0.5, 1.8),
+    "coverage": (0, 3),
+    "all_words": (3, 1),
     "exact": (4, 4),
     "speaker": (4, 4),
     "date": (2, 2),
     "only_date": (5, 4),
     "chatter": (-20, -20),
     "theory": (-4, -4),
-    "personal": (1.2, 1.2),
-    "length": (-1, -1),
+    "personal": (0.5, 1.2),
+    "particular": (2, 0),
+    "turn": (-1, 0),
+    "length": (-4, -1),
 }
 _PRIOR_MEMORIES = 50  # so that a word can be rare in a vault of three
 _LONG_QUERY_WORDS = 8
@@ -49,6 +51,7 @@ def likelihoods(
     cosines = index.vectors.cosines(query_vector.vector, slots) if query_vector else np.full(len(slots), NO_VECTOR)
     floor = query_vector.floor if query_vector else 0
     evidence = _evidence(index, query, matches, ranked, (cosines - floor) / (1 - floor))
+    evidence["particular"] = query_vector.particular if query_vector else 0
     logits = sum(np.where(cosines > NO_VECTOR, *_COEFFICIENTS[name]) * value for name, value in evidence.items())
     return list((1 / (1 + np.exp(-logits))).tolist())
 
@@ -82,6 +85,7 @@ def _evidence(index: Index, query: Query, matches: Matches, ranked: Ranked, like
         "date": ranked.date,
         "theory": query.asks_theory and not query.is_personal,
         "personal": query.is_personal,
+        "turn": index.columns.conversation[slots] != 0,
         "length": math.log(max(1, weights.sum() / _LONG_QUERY_WORDS)),
     }
 

@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from remory.language.speech_acts import seeks_help
 from remory.search.corpus import Corpus
 from remory.store import keywords
+from remory.text.patterns import regex
 from remory.text.periods import Period, split_periods
 from remory.text.stop_words import STOP_CHARACTERS, STOP_WORDS
 from remory.text.terms import UNSPACED, fold, phrase_of, pieces, stem
@@ -23,10 +25,17 @@ _LONGEST = 30
 _MOST_TERMS = 64
 _MOST_CORRECTIONS = 4
 _NAME_WEIGHT = 0.1  # the speaker signal counts a name; in a text it mostly marks who is being addressed
+_TALK_WEIGHT = 0.3  # "did I mention" is about the asking, and not its subject
 _TYPO_WEIGHT = 0.7
 _ROLE_NAMES = {"user", "assistant", "system", "human", "me"}
 
 _QUESTION_FRAME = re.compile(r"\b(?:how (?:many|much)|(?:what|which) (?:kind|type|sort)s? of)\b", re.IGNORECASE)
+_ABOUT_THE_TALK = regex(
+    r"\b(?:(?:mention|discuss)(?:ed)?|(?:brought|bring) up|talk(?:ed)? about|(?:walk|talk) me through|summari[sz]e"
+    r"|(?:our|my|previous|earlier) (?:conversation|chat|discussion|session)s?|summary of|over time)\b"
+    r"|提到过?|聊过|讨论过|总结一下",
+    re.IGNORECASE,
+)
 _ASKS_WHEN = re.compile(
     r"^\W*when\b|\bwhen (?:did|was|is|will|does|do|were|are|has|have)\b|\bhow long\b"
     r"|\b(?:what|which) (?:date|day|month|year|time)\b|\bhow many (?:days|weeks|months|years)\b"
@@ -73,6 +82,8 @@ class Query:
     periods: list[Period]
     asks_when: bool
     asks_assistant: bool
+    seeks_help: bool
+    """It sets a task or asks for advice, so a standing instruction may bear on it."""
     asks_theory: bool
     """General knowledge, on which a person's memories seldom bear."""
     is_personal: bool
@@ -94,6 +105,9 @@ def read_query(corpus: Corpus, text: str, now: int) -> Query:
     name_terms = set(phrase_of(" ".join(speakers)))
     if any(term.text not in name_terms for term in terms):
         terms = [_as_name(term) if term.text in name_terms else term for term in terms]
+    subject, is_about_the_talk = _ABOUT_THE_TALK.subn(" ", text)
+    if is_about_the_talk and (own := {term.text for term in _terms(subject, drop_stop_words=True)}):
+        terms = [t if t.text in own else replace(t, weight=t.weight * _TALK_WEIGHT, optional=True) for t in terms]
     periods, undated = split_periods(text, now)
     return Query(
         text=text,
@@ -105,6 +119,7 @@ def read_query(corpus: Corpus, text: str, now: int) -> Query:
         is_only_dated=bool(periods) and is_chatter(_EVENTFUL.sub(" ", undated)),
         asks_when=bool(_ASKS_WHEN.search(text)),
         asks_assistant=bool(_ASKS_ASSISTANT.search(text)),
+        seeks_help=not (speakers or is_about_the_talk) and seeks_help(text),
         asks_theory=bool(_ASKS_THEORY.search(text)),
         is_personal=bool(_ABOUT_US.search(text)),
     )

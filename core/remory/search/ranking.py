@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from remory.base.clock import DAY
 from remory.base.settings import Settings
+from remory.language.speech_acts import gives_instruction
 from remory.search import expansion
 from remory.search.dates import TOLD_LATER, date_signal, date_windows, mentioned_date_signal
 from remory.search.index import Index
@@ -20,7 +21,7 @@ from remory.search.strength import strengths
 from remory.search.vector_table import Floats, Slots
 from remory.store import descriptions
 from remory.store.database import Connection
-from remory.store.records import DEFAULT_IMPORTANCE, ORDINARY_PRIORITY
+from remory.store.records import DEFAULT_IMPORTANCE, ORDINARY_PRIORITY, as_json
 from remory.text.chunks import Vector
 
 _SHORTLIST = 60
@@ -28,6 +29,9 @@ _RELATED = 40
 _TURNS_BACK, _TURNS_AHEAD = 4, 2
 _LEADING_MESSAGES = 10
 _MOST_SPEAKERS = 50
+_LONGEST_INSTRUCTION = 60  # in index terms
+_INSTRUCTION = 0.5  # of what an assistant's turn loses, a standing instruction gains this
+_HANDED_OVER = 2.4  # between people, a turn that ends in a question tells less than the one that answers it
 _LONGEST_LEAD = 6  # beyond this a top hit leads by an exact match, which related memories have no part in
 
 _Scores = NDArray[np.floating]
@@ -39,6 +43,8 @@ class QueryVector:
 
     vector: Vector
     floor: float
+    particular: float
+    """See `search/particular.py`."""
 
 
 @dataclass
@@ -74,8 +80,11 @@ class Ranking:
         self._windows = date_windows(query.periods, index, searchable)
         self._signals = self._signals_of_all()
 
-    def rank(self, count: int, now: int) -> Ranked:
-        """Returns the best `count`: shortlists by cheap signals, adds neighbours and related ones, then rescores."""
+    def rank(self, count: int, now: int, *, expand: bool) -> Ranked:
+        """Returns the best `count`: shortlists by cheap signals, adds neighbours, then rescores.
+
+        With `expand`, memories that share the top hits' rare words are added too.
+        """
         first = np.zeros(self._index.size, np.float32)
         for name, signal in self._signals.items():
             first += signal * np.float32(self._weight(name))
@@ -92,17 +101,21 @@ class Ranking:
                 date[slots], mentioned_date_signal(self._windows, self._index, self._connection, slots)
             )
 
-        scores = _total(self._parts(slots))
-        leaders = np.argsort(-scores, kind="stable")[: expansion.SEEDS]
-        seeds, seed_scores = slots[leaders], scores[leaders]
-        speakers = tuple(islice(self._matches.corpus.speakers(), _MOST_SPEAKERS))
-        shared = expansion.SharedTerms(self._matches.corpus, seeds, self._query, speakers)
-        related = shared.closest(_RELATED)
-        slots = np.union1d(slots, related[findable[related]]).astype(np.intp)
+        if expand:
+            scores = _total(self._parts(slots))
+            leaders = np.argsort(-scores, kind="stable")[: expansion.SEEDS]
+            seeds, seed_scores = slots[leaders], scores[leaders]
+            speakers = tuple(islice(self._matches.corpus.speakers(), _MOST_SPEAKERS))
+            shared = expansion.SharedTerms(self._matches.corpus, seeds, self._query, speakers)
+            related = shared.closest(_RELATED)
+            slots = np.union1d(slots, related[findable[related]]).astype(np.intp)
 
         parts = self._parts(slots)
         self._even_out_plain_memories(slots, parts)
-        parts |= self._second_pass_parts(slots, _total(parts), seeds, seed_scores, shared.of(slots))
+        if self._query.seeks_help:
+            parts["role"] = parts.get("role", 0) + self._weights["role"] * _INSTRUCTION * self._instructions(slots)
+        if expand:
+            parts |= self._second_pass_parts(slots, _total(parts), seeds, seed_scores, shared.of(slots))
         for name, signal in _priors(self._index, self._connection, slots, now, self._half_life_days).items():
             parts[name] = self._weights[name] * signal
         parts["importance"] = parts["importance"] + self._weights["importance"] * self._derived_importance(slots)
@@ -187,8 +200,19 @@ class Ranking:
         question = around[1]
         lead = (self._own_match(question) - self._own_match(slots)).clip(0)
         answers = self._columns.asks[question] & ~self._columns.by_assistant[slots]
-        parts["answer"] = self._weights["answer"] * lead * answers
+        columns = self._columns
+        with_assistant = columns.by_assistant[slots] | columns.by_assistant[columns.next[slots]]
+        hands_over = columns.asks[slots] & ~with_assistant & (columns.next[slots] != 0)
+        parts["answer"] = self._weights["answer"] * (lead * answers - _HANDED_OVER * hands_over)
         return parts
+
+    def _instructions(self, slots: Slots) -> Mask:
+        """Which of these are the person's short turns that give a standing instruction."""
+        columns = self._columns
+        is_short = (columns.conversation[slots] != 0) & (columns.length[slots] <= _LONGEST_INSTRUCTION)
+        sql = "SELECT n, text FROM json_each(?) CROSS JOIN memory ON n = value"
+        turns = self._connection.execute(sql, (as_json(slots[is_short & columns.by_owner[slots]].tolist()),))
+        return np.isin(slots, [slot for slot, text in turns.fetchall() if gives_instruction(text)])
 
     def _even_out_plain_memories(self, slots: Slots, parts: dict[str, _Scores]) -> None:
         """Gives memories outside any conversation, which have no neighbours, half of the best turns' gain."""

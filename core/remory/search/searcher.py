@@ -11,7 +11,7 @@ from remory.base.settings import Settings
 from remory.errors import ModelError, RemoryError
 from remory.models.base import Embedder, Reranker
 from remory.phrase import Phrase
-from remory.search import calibration
+from remory.search import calibration, particular
 from remory.search.answers import answers_to, repeated_orders
 from remory.search.collapse import collapse, valid_in_period
 from remory.search.corpus import corpus_for
@@ -29,6 +29,7 @@ from remory.text.chunks import Vector
 from remory.text.stop_words import STOP_WORDS
 
 _RERANK_DEPTH = 30
+_SCORED_NOTES = 12
 
 _SPARE = 10  # superseded memories fold into their heir, and facts into their message
 _SPARE_FOR_REPEATS = 300
@@ -85,13 +86,16 @@ class Searcher:
     models: SearchModels
     settings: Settings
     now: int
+    unasked: bool = False
+    """Only results that score well will be used. So top hits are not followed up, and notes are ordered by score."""
     _embedded: dict[str, Future[_Embedded]] = field(default_factory=dict)
 
     def search(self, text: str, wanted: Filter, limit: int, *, deep: bool = False) -> Outcome:
         """Returns the best `limit` memories that pass the filter. With `deep`, the reranker orders the first ones."""
         text = without_pasted_lines(text)
         reranks = deep and self.models.reranker is not None and _reads_as_english(text)
-        count = max(limit, _RERANK_DEPTH if reranks else calibration.LEADERS)
+        by_score = self.unasked and wanted.without_messages
+        count = max(limit, _RERANK_DEPTH if reranks else _SCORED_NOTES if by_score else calibration.LEADERS)
         # The model works on the query while the keywords are looked up.
         embedded = self.start_embedding(text)
         while (outcome := self._rank(text, embedded, wanted, count, reranks)) is None:
@@ -101,6 +105,8 @@ class Searcher:
             self._rerank(text, outcome)
         elif deep and self.models.reranker is None:
             outcome.notice = notice or "`deep` needs the reranker: run `remory models install --reranker`."
+        if by_score:
+            outcome.found.sort(key=lambda found: -found.score)
         scores = calibration.monotonic_scores([found.score for found in outcome.found])
         scored = [replace(found, score=score) for found, score in zip(outcome.found, scores, strict=True)]
         outcome.found = scored[:limit]
@@ -134,8 +140,9 @@ class Searcher:
             if not wait([embedded], _MODEL_WAIT_SECONDS).done:
                 return None
             vector, space, _ = embedded.result()
-            usable = vector is not None and space == index.space.fingerprint and index.vectors.fits(vector)
-            query_vector = QueryVector(vector, index.space.floor) if usable and vector is not None else None
+            query_vector = None
+            if vector is not None and space == index.space.fingerprint and index.vectors.fits(vector):
+                query_vector = QueryVector(vector, index.space.floor, particular.degree(index.space, vector))
             return self._results(connection, selection, query, matches, query_vector, count, reranks)
 
     def _results(
@@ -156,9 +163,9 @@ class Searcher:
             + (_SPARE if len(selection.superseded) else 0)
             + (count if has_facts else 0)
         )
-        ranked = ranking.rank(needed, self.now)
+        ranked = ranking.rank(needed, self.now, expand=not self.unasked)
         if repeats := repeated_orders(index, connection, ranked.slots.tolist()):
-            ranked = ranking.rank(needed + _SPARE_FOR_REPEATS, self.now)
+            ranked = ranking.rank(needed + _SPARE_FOR_REPEATS, self.now, expand=not self.unasked)
             repeats = repeated_orders(index, connection, ranked.slots.tolist())
         if not len(ranked.slots):
             return Outcome([])
@@ -182,7 +189,7 @@ class Searcher:
             found = Found(
                 memories[slot], likelihoods[place], parts, stale=stale.get(slot), question=questions.get(slot)
             )
-            if query_vector and not fits(found.memory.text, _RERANKED_TOKENS):
+            if query_vector and not (fits(found.memory.text, _RERANKED_TOKENS) or vectors.is_outlined(found.memory)):
                 found.closest_span = vectors.closest_span(connection, slot, query_vector.vector)
             if reranks and selection.searchable[previous := int(index.columns.previous[slot])]:
                 sql = "SELECT substr(coalesce(speaker || ': ', '') || text, ?) FROM memory WHERE n = ?"

@@ -11,6 +11,7 @@ from remory.errors import RemoryError
 from remory.models.base import Embedder
 from remory.models.worker.system import core_count
 from remory.operations.vault import Notice
+from remory.search import particular
 from remory.store import descriptions, vectors, withheld
 from remory.store.database import Connection
 from remory.store.descriptions import NO_DESCRIPTION
@@ -143,7 +144,13 @@ class Embedding(QueueWorker[dict[Job, list[str]]]):
             if space.landmark and not _alike(space.landmark, landmark):
                 space = vectors.enter_space(connection, embedder.fingerprint)
             if not space.landmark:
-                vectors.describe_space(connection, space._replace(floor=min(max(typical, 0), 0.95), landmark=landmark))
+                space = space._replace(floor=min(max(typical, 0), 0.95), landmark=landmark)
+                vectors.describe_space(connection, space)
+        if not space.particular:
+            axis = particular.measure_axis(embedder)
+            with self.vault.database.write() as connection:
+                if vectors.space(connection).number == space.number:
+                    vectors.describe_space(connection, space._replace(particular=axis))
         self._embedder, self._characters_at_once = embedder, _FEWEST_CHARACTERS
 
 

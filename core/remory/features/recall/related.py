@@ -37,7 +37,7 @@ _LONGEST_TURN = 20_000
 
 def find_related(call: Call, prompt: str, wanted: Filter, *, deep: bool) -> Outcome:
     """Returns the results that score enough to be given unasked, best first."""
-    search, settings = searcher(call, deep), call.vault.settings
+    search, settings = replace(searcher(call, deep), unasked=not deep), call.vault.settings
     limit, least = settings[MAX_DISPLAY_ITEMS], settings[MIN_DISPLAY_SCORE]
     notes = replace(wanted, without_messages=True, without_unsure_notes=True)
     for text in (without_pasted_lines(prompt), *(parts := _parts(prompt))):
