@@ -76,12 +76,18 @@ def _index(connection: Connection, memories: Sequence[MemoryRecord], described: 
 def _add_to(
     connection: Connection, prefix: str, memories: Sequence[MemoryRecord], described: Mapping[int, Description]
 ) -> None:
-    analyses = [analysis_of(memory, described.get(memory.n)) for memory in memories]
-    keywords.add(connection, [memory.n for memory in memories], analyses, prefix)
-    connection.executemany(
-        f"INSERT OR REPLACE INTO {prefix}trait VALUES (?, ?, ?, ?)",
-        [(memory.n, *traits_of(memory, analysis)) for memory, analysis in zip(memories, analyses, strict=True)],
-    )
+    rows: list[tuple[int, str]] = []
+    traits: list[tuple[int, ...]] = []
+
+    def analysed(memory: MemoryRecord) -> terms.Analysis:
+        analysis = analysis_of(memory, described.get(memory.n))
+        rows.append((memory.n, analysis.terms))
+        traits.append((memory.n, *traits_of(memory, analysis)))
+        return analysis
+
+    words = terms.count_words(map(analysed, memories))  # holds the tokens of one memory at a time
+    keywords.add(connection, rows, words, prefix)
+    connection.executemany(f"INSERT OR REPLACE INTO {prefix}trait VALUES (?, ?, ?, ?)", traits)
 
 
 def _unindex(connection: Connection, memory: MemoryRecord, description: Description) -> None:

@@ -6,7 +6,8 @@ digests and not the states, so erasing can destroy state and salt, leave the cha
 
 import hashlib
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import NamedTuple, cast
 
@@ -14,7 +15,7 @@ from cryptography.hazmat.primitives import hashes, hmac
 
 from remory.store import boot, effects, pins
 from remory.store.database import Connection, get_meta, insert_rows, scalar
-from remory.store.records import TABLES, MemoryRecord, Record, RecordT, as_json, new_id, state_of
+from remory.store.records import TABLES, MemoryRecord, Record, RecordT, as_json, new_id, state_of, states_of
 from remory.store.table import Table
 
 JOURNAL_KEY = "journal_key"
@@ -59,6 +60,8 @@ class Batch:
         self.tables: set[str] = set()
         self.steps: dict[int, pins.Step] = {}
         """What an agent has done to each memory so far. Empty for any other actor."""
+        self._unindexed: list[MemoryRecord] = []
+        self._is_gathering = False
         self.key: bytes = get_meta(connection, JOURNAL_KEY)
         self._sealer = hmac.HMAC(self.key, hashes.SHA256())
         self._heading = f"{self.id} {now} {actor} {operation}"
@@ -84,10 +87,27 @@ class Batch:
         table, fields = TABLES[type(records[0])], records[0]._fields
         insert_rows(self.connection, table, fields, records)
         if table == "memory":
-            effects.on_insert(self.connection, cast(Sequence[MemoryRecord], records))
+            self._unindexed += cast(Sequence[MemoryRecord], records)
+            if not self._is_gathering:
+                self._index_inserted()
             if self.actor.startswith(pins.AGENT):
                 self.steps |= {each.n: pins.Step(None, cast(MemoryRecord, each)) for each in records}
-        self._append(table, [(record.n, None, state_of(record)) for record in records])
+        self._append(
+            table, [(record.n, None, state) for record, state in zip(records, states_of(records), strict=True)]
+        )
+
+    @contextmanager
+    def indexing_together(self) -> Iterator[None]:
+        """Indexes the memories that the block inserts in one go, which is far faster. The block must not search."""
+        self._is_gathering = True
+        yield
+        self._is_gathering = False
+        self._index_inserted()
+
+    def _index_inserted(self) -> None:
+        inserted, self._unindexed = self._unindexed, []
+        if inserted:
+            effects.on_insert(self.connection, inserted)
 
     def update(self, before: RecordT, after: RecordT) -> None:
         if before != after:
@@ -99,6 +119,7 @@ class Batch:
             self._append(TABLES[type(before)], [(after.n, state_of(before), state_of(after))])
 
     def _replace_row(self, before: RecordT, after: RecordT) -> None:
+        self._index_inserted()
         table = TABLES[type(before)]
         assignments = ", ".join(f"{field} = ?" for field in after._fields[1:])
         self.connection.execute(f"UPDATE {table} SET {assignments} WHERE n = ?", (*after[1:], after.n))
@@ -131,6 +152,7 @@ class Batch:
 
     def erase(self, memories: Sequence[MemoryRecord], tables: Sequence[Table]) -> None:
         """The only way to delete memories. `store/erase.py` does the rest of erasing."""
+        self._index_inserted()
         effects.on_erase(self.connection, tables, memories)
         for memory in memories:
             self._delete_row(memory)

@@ -1,8 +1,9 @@
 """The keyword index: FTS5 holds the postings of terms that Remory makes itself, and no text."""
 
 import hashlib
+import json
 import string
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain
 
 import numpy as np
@@ -77,15 +78,13 @@ def derived_topic_term(topic: str) -> str:
     return label_term(_DERIVED_TOPIC, topic)
 
 
-def add(connection: Connection, numbers: Sequence[int], analyses: Sequence[Analysis], prefix: str = "") -> None:
-    connection.executemany(
-        f"INSERT INTO {prefix}keyword (rowid, terms) VALUES (?, ?)",
-        [(n, analysis.terms) for n, analysis in zip(numbers, analyses, strict=True)],
-    )
-    connection.executemany(
-        f"INSERT INTO {prefix}vocabulary VALUES (?, ?) "
+def add(connection: Connection, terms: Iterable[tuple[int, str]], words: dict[str, int], prefix: str = "") -> None:
+    """Indexes the terms of some memories, by their numbers. `words` is what `count_words` gives for them."""
+    connection.executemany(f"INSERT INTO {prefix}keyword (rowid, terms) VALUES (?, ?)", terms)
+    connection.execute(
+        f"INSERT INTO {prefix}vocabulary SELECT key, value FROM json_each(?) WHERE true "
         "ON CONFLICT DO UPDATE SET memories = memories + excluded.memories",
-        sorted(count_words(analyses).items()),
+        (json.dumps(words, ensure_ascii=False),),
     )
 
 
@@ -108,6 +107,13 @@ def postings(connection: Connection, term: str) -> tuple[NDArray[np.intp], NDArr
     is_edge[1:-1] = instances[1:] != instances[:-1]
     edges = np.flatnonzero(is_edge)
     return instances[edges[:-1]], (edges[1:] - edges[:-1]).astype(np.float32)
+
+
+def holders(connection: Connection, terms: Iterable[str]) -> dict[str, set[int]]:
+    """The memories that hold each of some rare terms."""
+    sql = "SELECT value, (SELECT group_concat(doc) FROM keyword_instance WHERE term = value) FROM json_each(?)"
+    rows = connection.execute(sql, (as_json(terms),)).fetchall()
+    return {term: set(map(int, listed.split(","))) if listed else set() for term, listed in rows}
 
 
 def frequencies(connection: Connection, words: Iterable[str]) -> dict[str, int]:

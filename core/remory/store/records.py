@@ -3,7 +3,8 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import NamedTuple, TypeVar
 
 from remory.base.unicode import normalised
@@ -127,6 +128,7 @@ RECORD_TYPES: dict[str, type[Record]] = {table: record_type for record_type, tab
 LIVE = "(status = 'active' AND (expires IS NULL OR expires > ?))"
 """SQL for `MemoryRecord.is_live`; takes the time."""
 
+_MANY = 20
 _encode = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode
 
 
@@ -155,6 +157,24 @@ def state_of(record: Record) -> str:
     return _encode({name: value for name, value in zip(record._fields, record, strict=True) if value is not None})
 
 
+def states_of(records: Sequence[Record]) -> list[str]:
+    """Returns `state_of` each of many records of one type. A column that is the same in all is encoded once."""
+    if len(records) < _MANY:
+        return list(map(state_of, records))
+    columns: list[Iterable[str]] = []
+    for name, values in sorted(zip(records[0]._fields, zip(*records, strict=True), strict=True)):
+        start, kinds = f',"{name}":', set(map(type, values))
+        if kinds == {str} and values.count(values[0]) < len(values):
+            columns += repeat(start), map(json.encoder.encode_basestring, values)
+        elif kinds == {int}:
+            columns += repeat(start), map(str, values)
+        elif kinds == {str} or (kinds == {float} and len(set(map(id, values))) == 1):
+            columns.append(repeat(start + _encode(values[0])))
+        elif kinds != {type(None)}:
+            columns.append(["" if value is None else start + _encode(value) for value in values])
+    return [f"{{{joined[1:]}}}" for joined in map("".join, zip(*columns, strict=False))]
+
+
 def from_state(record_type: type[RecordT], state: str) -> RecordT:
     fields = json.loads(state)
     return record_type(*map(fields.get, record_type._fields))
@@ -178,6 +198,13 @@ def wording_of(text: str) -> str:
 
 def new_id() -> str:
     return os.urandom(8).hex()
+
+
+def new_ids(count: int) -> list[str]:
+    """Returns ids for rows that are stored together. Hundreds share their first digit, and so a sixteenth of the index,
+    all of which would otherwise be encrypted and written again."""
+    digits = os.urandom(8 * count).hex()
+    return [digits[0 if count >= 200 else start] + digits[start + 1 : start + 16] for start in range(0, 16 * count, 16)]
 
 
 def with_text(memory: MemoryRecord, text: str) -> MemoryRecord:

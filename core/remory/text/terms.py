@@ -48,7 +48,9 @@ _PART = re.compile(rf"{_WORD}(?:\+\+|#)?")
 _HUMP = re.compile(
     r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-zA-Z]{3})(?=\d+$)"
 )
+_PLAIN_WORD = re.compile(r"([A-Za-z][a-z]*)[.,;!?]?")
 _CONTRACTION = re.compile(r"[a-z]+'(?:t|m|d|re|ve|ll)")
+_SPELLING = re.compile(r"[^\W\d_]{4,30}")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u00ad\u200c\u200d\ufe0f]")
 _PLAIN_LETTERS = str.maketrans("đĐøØłŁıħĦ’", "dDoOlLihH'") | {
     ord("æ"): "ae",
@@ -66,7 +68,7 @@ _TIME_WORD = re.compile(
 
 _LONGEST_TERM = 64
 _LONGEST_CACHED = 40
-_MOST_CACHED = 30_000
+_MOST_CACHED = 50_000
 
 _Value = TypeVar("_Value")
 _stemmers = threading.local()
@@ -156,13 +158,16 @@ class _ByToken(dict[str, _Value]):
 
 def _terms_in(token: str) -> str:
     """Return a token's terms, each followed by a space. A tab after them marks a word of time."""
-    terms = "".join(f"{term} " for piece in pieces(token) for term in piece.parts + piece.joined)
+    if plain := _PLAIN_WORD.fullmatch(token):  # most are, and need not be cut
+        terms = stem(plain[1].lower()) + " "
+    else:
+        terms = "".join(f"{term} " for piece in pieces(token) for term in piece.parts + piece.joined)
     return f"{terms}\t" if _TIME_WORD.search(token.lower()) else terms
 
 
 def _words_in(token: str) -> tuple[str, ...]:
-    spellings = re.findall(r"[^\W\d_]{4,30}", token.casefold()) if len(token) <= _LONGEST_CACHED else ()
-    return tuple({*_terms_by_token[token].split(), *(word for word in spellings if word.isascii())})
+    spellings = _SPELLING.findall(token.casefold()) if len(token) <= _LONGEST_CACHED else ()
+    return tuple({*_terms_by_token[token].split(), *filter(str.isascii, spellings)})
 
 
 _terms_by_token = _ByToken(_terms_in)

@@ -22,7 +22,7 @@ from remory.store.effects import ROLLED_BACK, derived_from, take_back
 from remory.store.erase import erasure_digests, mark_spent
 from remory.store.journal import Batch, entries
 from remory.store.made_private import MADE_PRIVATE, note_hidden
-from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, from_state, new_id, select
+from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, from_state, new_ids, select
 from remory.text.tagged_spans import TaggedSpans
 
 CAPTURE = "capture"
@@ -134,7 +134,7 @@ def store_prepared(
         tally.skipped[ALREADY_STORED] += len(turns) - len(latest)
     stored = stored_turns(batch, source, latest)
     any_erased = scalar(batch.connection, "SELECT 1 FROM erased_message LIMIT 1")
-    first, now = batch.next_number(MemoryRecord), batch.now
+    first, ids, now = batch.next_number(MemoryRecord), new_ids(len(latest)), batch.now
     new: list[MemoryRecord] = []
     for identity, turn in latest.items():
         if before := stored.get(identity):
@@ -153,7 +153,7 @@ def store_prepared(
             time = now if turn.time is None else turn.time
             new.append(
                 MemoryRecord(
-                    *(first + len(new), new_id(), "message", scope, batch.actor, time, now, now, turn.text),
+                    *(first + len(new), ids[len(new)], "message", scope, batch.actor, time, now, now, turn.text),
                     source=source,
                     conversation=turn.conversation,
                     source_id=turn.id,

@@ -77,6 +77,8 @@ def similar_files(connection: Connection, bodies: list[bytes]) -> list[NoteFile]
 
 def edited_twins(connection: Connection, body: bytes, file: NoteFile) -> Iterator[tuple[NoteFile, StoredSection]]:
     """Yields other files' sections with this body that have been changed, or are not in their file's scope."""
+    if not scalar(connection, "SELECT 1 FROM note_section WHERE body = ? AND file != ? LIMIT 1", body, file.n):
+        return
     sql = (
         "SELECT file, memory, version FROM (SELECT * FROM note_section WHERE body = ? AND file != ? LIMIT ?) "
         "CROSS JOIN memory ON memory.n = memory CROSS JOIN note_file ON note_file.n = file "

@@ -14,6 +14,7 @@ from remory.features.notes.documents.paging import document_note
 from remory.features.notes.file_types import project_folder
 from remory.features.notes.parser import Note, parse_note
 from remory.features.notes.sections import Origin, store_note
+from remory.features.notes.similar import SimilarSections
 from remory.phrase import Phrase
 from remory.text.decoding import NotText, decode
 from remory.vault.vault import Vault
@@ -23,8 +24,8 @@ MAX_NOTE_BYTES = 4 << 20
 MAX_LINES = 100_000
 MAX_SECTIONS = 5000
 
-_SECTIONS_AT_ONCE = 100
-_CHARACTERS_AT_ONCE = 200_000
+_SECTIONS_AT_ONCE = 600
+_CHARACTERS_AT_ONCE = 600_000
 
 
 def read_note(source: str, entry: Entry, stream: IO[bytes], converter: Converter) -> tuple[Note, str | None]:
@@ -66,27 +67,31 @@ class NoteWriter:
     pause: Callable[[], None]
     links: int = 0
     _waiting: list[tuple[Note, Origin]] = field(default_factory=list)
+    _sections: int = 0
+    _characters: int = 0
 
     def add(self, note: Note, source: str, entry: Entry, folder: str | None) -> None:
         project = project_folder(source, entry.location)
         self._waiting.append((note, Origin(source, entry.location, entry.signature, entry.modified, folder, project)))
-        sizes = [len(section.text) for waiting, _ in self._waiting for section in waiting.sections]
-        if len(sizes) + len(self._waiting) >= _SECTIONS_AT_ONCE or sum(sizes) >= _CHARACTERS_AT_ONCE:
+        self._sections += 1 + len(note.sections)
+        self._characters += sum(len(section.text) for section in note.sections)
+        if self._sections >= _SECTIONS_AT_ONCE or self._characters >= _CHARACTERS_AT_ONCE:
             self.flush()
 
     def flush(self) -> None:
-        waiting, self._waiting = self._waiting, []
+        waiting, self._waiting, self._sections, self._characters = self._waiting, [], 0, 0
         if waiting:
-            with self.vault.change(ACTOR, self.operation) as batch:
+            with self.vault.change(ACTOR, self.operation) as batch, batch.indexing_together():
                 for note, origin in waiting:
                     store_note(batch, note, origin, self.scope, self.tally)
 
     def link(self) -> None:
         """Brings the links of all marked sections up to date."""
+        similar = SimilarSections()
         while True:
             with self.vault.database.read() as connection:
                 if not links.any_unlinked(connection):
                     return
             self.pause()
             with self.vault.change(ACTOR, self.operation) as batch:
-                self.links += links.link_next_sections(batch)
+                self.links += links.link_next_sections(batch, similar)

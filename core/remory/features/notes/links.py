@@ -4,33 +4,27 @@ A section is marked when its links may be out of date, and linked afterwards, wh
 one is compared with a bounded number of others.
 """
 
-import math
+import functools
 import os
 from collections import Counter
+from collections.abc import Callable
 from pathlib import PurePath
 
 from remory.features.notes.parser import Note, Reference, Section, name_key
-from remory.store import keywords
+from remory.features.notes.similar import SimilarSections
 from remory.store.database import Connection, column, scalar
 from remory.store.journal import Batch
 from remory.store.records import LinkRecord, MemoryRecord, as_json, memories_by_number, select
-from remory.text.terms import analyse
-from remory.text.words import STOP_TERMS
 
 WIKILINK, SHARED_TAGS, SIMILAR = "wikilink", "shares_tags", "similar_to"
 
 _LINKED, _WIKILINKS_ONLY, _ALL_LINKS = range(3)
 _FILE_NAME, _OTHER_NAME, _FORMER_NAME = range(3)
-_SECTIONS_AT_ONCE = 40
+_SECTIONS_AT_ONCE = 300
 _AUTOMATIC_LINKS = 3
 _NEIGHBOURS = 10
 _MOST_TAGS = 10
-_RARE_WORDS = 12
-_RARE_IN_AT_MOST = 50
-_COMPARED = 6
-_COMPARED_CHARACTERS = 4000
-_MIN_SIMILARITY = 0.3
-_LEAST_SHARED_WORDS = 3
+_AMONG = "IN (SELECT value FROM json_each(?))"
 _ACTIVE_IN_SCOPE = "CROSS JOIN memory ON memory.n = memory WHERE status = 'active' AND scope = ?"
 
 
@@ -72,35 +66,43 @@ def any_unlinked(connection: Connection) -> bool:
     return bool(scalar(connection, "SELECT 1 FROM note_section WHERE unlinked LIMIT 1"))
 
 
-def link_next_sections(batch: Batch) -> int:
-    """Links a few of the marked sections, and returns the number of new links."""
-    connection, made = batch.connection, 0
+def link_next_sections(batch: Batch, similar: SimilarSections) -> int:
+    """Links some of the marked sections, and returns the number of new links."""
+    connection = batch.connection
     sql = "SELECT memory, file, unlinked FROM note_section WHERE unlinked ORDER BY memory LIMIT ?"
     marked = connection.execute(sql, (_SECTIONS_AT_ONCE,)).fetchall()
     memories = memories_by_number(connection, [n for n, _, _ in marked])
-    for n, file, extent in marked:
-        connection.execute("UPDATE note_section SET unlinked = ? WHERE memory = ?", (_LINKED, n))
-        if (memory := memories[n]).status != "active":
-            continue
-        made += _set_links(batch, n, WIKILINK, _wikilink_targets(connection, memory, file))
+    connection.execute(f"UPDATE note_section SET unlinked = {_LINKED} WHERE memory {_AMONG}", (as_json(memories),))
+    active = [(memories[n], file, extent) for n, file, extent in marked if memories[n].status == "active"]
+    alike = similar.find(connection, [(memory, file) for memory, file, extent in active if extent == _ALL_LINKS])
+    near = functools.cache(functools.partial(_near_with_tag, connection))
+    wanted: dict[tuple[int, str], dict[int, float]] = {}
+    for memory, file, extent in active:
+        wanted[memory.n, WIKILINK] = _wikilink_targets(connection, memory, file)
         if extent == _ALL_LINKS:
-            made += _set_links(batch, n, SHARED_TAGS, _sharing_tags(connection, memory, file))
-            made += _set_links(batch, n, SIMILAR, _sharing_words(connection, memory, file))
-    return made
+            wanted[memory.n, SHARED_TAGS] = _sharing_tags(connection, memory, file, near)
+            wanted[memory.n, SIMILAR] = dict(Counter(alike[memory.n]).most_common(_AUTOMATIC_LINKS))
+    return _set_links(batch, wanted)
 
 
-def _set_links(batch: Batch, source: int, relation: str, weights: dict[int, float]) -> int:
-    """Makes `weights` the links of one relation from `source`, and returns how many are new."""
-    for link in select(batch.connection, LinkRecord, "source = ? AND relation = ?", source, relation):
-        if weights.pop(link.target, None) is None:
+def _set_links(batch: Batch, wanted: dict[tuple[int, str], dict[int, float]]) -> int:
+    """Makes these weights the links of each source and relation, and returns how many are new."""
+    sources = as_json({source for source, _ in wanted})
+    standing: set[tuple[int, int, str]] = set()
+    for link in select(batch.connection, LinkRecord, f"source {_AMONG} OR target {_AMONG}", sources, sources):
+        if (weights := wanted.get((link.source, link.relation))) is None or link.target in weights:
+            standing.add((link.source, link.target, link.relation))
+        else:
             batch.delete(link)
-    made = 0
-    for target, weight in weights.items():
-        opposite = "SELECT 1 FROM link WHERE source = ? AND target = ? AND relation = ?"
-        if relation == WIKILINK or not scalar(batch.connection, opposite, target, source, relation):
-            batch.insert(LinkRecord(0, source, target, relation, round(weight, 2)))
-            made += 1
-    return made
+    first, new = batch.next_number(LinkRecord), list[LinkRecord]()
+    for (source, relation), weights in wanted.items():
+        for target, weight in weights.items():
+            has_opposite = relation != WIKILINK and (target, source, relation) in standing
+            if not has_opposite and (source, target, relation) not in standing:
+                standing.add((source, target, relation))
+                new.append(LinkRecord(first + len(new), source, target, relation, round(weight, 2)))
+    batch.insert_numbered(new)
+    return len(new)
 
 
 def _wikilink_targets(connection: Connection, memory: MemoryRecord, file: int) -> dict[int, float]:
@@ -137,7 +139,9 @@ def _files_named(connection: Connection, reference: Reference, scope: str, own_f
     return [n for n, _, _ in sorted(found, key=distance)]
 
 
-def _sharing_tags(connection: Connection, memory: MemoryRecord, file: int) -> dict[int, float]:
+def _sharing_tags(
+    connection: Connection, memory: MemoryRecord, file: int, near_with_tag: Callable[[str, int, str], list[int]]
+) -> dict[int, float]:
     """Returns link weights for sections of other files, stored near this one, that share its tags.
 
     Rare tags weigh more.
@@ -145,50 +149,16 @@ def _sharing_tags(connection: Connection, memory: MemoryRecord, file: int) -> di
     tags = column(connection, "SELECT tag FROM note_tag WHERE memory = ? LIMIT ?", memory.n, _MOST_TAGS)
     scores: dict[int, float] = {}
     for tag in tags:
-        near = [
-            n
-            for side in ("file < ? ORDER BY file DESC, memory DESC", "file > ? ORDER BY file, memory")
-            for n in column(
-                connection,
-                f"SELECT memory FROM (SELECT memory FROM note_tag WHERE tag = ? AND {side} LIMIT ?) {_ACTIVE_IN_SCOPE}",
-                *(tag, file, _NEIGHBOURS, memory.scope),
-            )
-        ]
+        near = near_with_tag(tag, file, memory.scope)
         for n in near:
             scores[n] = scores.get(n, 0) + 1 + 1 / len(near)
     best = sorted(scores, key=lambda n: (-scores[n], abs(n - memory.n)))[:_AUTOMATIC_LINKS]
     return {n: min(0.2 + 0.15 * scores[n], 0.8) for n in best}
 
 
-def _sharing_words(connection: Connection, memory: MemoryRecord, file: int) -> dict[int, float]:
-    """Returns link weights for similar sections. Only the few that share this one's rarest words are compared."""
-    own = _terms(memory)
-    counts = keywords.frequencies(connection, own)
-    rare = sorted((count, term) for term, count in counts.items() if 2 <= count <= _RARE_IN_AT_MOST)[:_RARE_WORDS]
-    votes = Counter(n for _, term in rare for n in set(column(connection, keywords.POSTINGS, term)))
-    likely = column(
-        connection,
-        f"SELECT memory FROM json_each(?) CROSS JOIN note_section ON memory = value {_ACTIVE_IN_SCOPE} AND file != ? "
-        "ORDER BY key LIMIT ?",
-        *(as_json(n for n, shared in votes.most_common() if shared > 1), memory.scope, file, _COMPARED),
+def _near_with_tag(connection: Connection, tag: str, file: int, scope: str) -> list[int]:
+    sql = " UNION ALL ".join(
+        f"SELECT * FROM (SELECT memory FROM note_tag WHERE tag = ?1 AND {side} LIMIT {_NEIGHBOURS})"
+        for side in ("file < ?2 ORDER BY file DESC, memory DESC", "file > ?2 ORDER BY file, memory")
     )
-    others = {n: _terms(other) for n, other in memories_by_number(connection, likely).items()}
-    counts |= keywords.frequencies(connection, set().union(*others.values()) - own)
-    # Counted as in a vault of some size, or in a small one the words that two notes share would seem common.
-    size = max(scalar(connection, "SELECT max(n) FROM memory"), 1000)
-    weights = {term: math.log(1 + size / count) ** 2 for term, count in counts.items()}
-
-    def weight(terms: set[str]) -> float:
-        return sum(weights.get(term, 0) for term in terms)
-
-    similarity = {
-        n: weight(own & terms) / math.sqrt(weight(own) * weight(terms) or 1)
-        for n, terms in others.items()
-        if len(own & terms) >= _LEAST_SHARED_WORDS
-    }
-    best = sorted(similarity, key=lambda n: -similarity[n])[:_AUTOMATIC_LINKS]
-    return {n: similarity[n] for n in best if similarity[n] >= _MIN_SIMILARITY}
-
-
-def _terms(memory: MemoryRecord) -> set[str]:
-    return set(analyse(memory.text[:_COMPARED_CHARACTERS]).terms.split()) - STOP_TERMS
+    return column(connection, f"SELECT memory FROM ({sql}) {_ACTIVE_IN_SCOPE}", tag, file, scope)

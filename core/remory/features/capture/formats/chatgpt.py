@@ -60,7 +60,7 @@ def _text(parts: object) -> str:
         for part in (parts if isinstance(parts, list) else [parts])
         if not isinstance(part, dict) or part.get("content_type") == "audio_transcription"
     ]
-    return text_of(said, lambda text: _MARKER.sub(_shown_for, text))
+    return text_of(said, lambda text: text if text.isascii() else _MARKER.sub(_shown_for, text))
 
 
 def _shown_for(marker: re.Match[str]) -> str:

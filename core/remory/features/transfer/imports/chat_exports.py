@@ -28,8 +28,8 @@ _UP_TO_BRACE = re.compile(rb'(?:[^"{}]++|"(?:[^"\\]++|\\.)*+")*+', re.DOTALL)
 _OPENING, _CLOSING = b"{}"
 EXPORTS = {module.SOURCE: module for module in (chatgpt, claude_ai)}
 NO_TURNS = "conversation with nothing that the person or the assistant said"
-_TURNS_AT_ONCE = 400
-_CHARACTERS_AT_ONCE = 200_000
+_TURNS_AT_ONCE = 2000
+_CHARACTERS_AT_ONCE = 1_500_000
 
 
 def read_export(

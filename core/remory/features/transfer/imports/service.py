@@ -104,7 +104,9 @@ class ImportService(Service):
 
             progress.state = "running"
             self.save_report(progress.report())
-            Importer(self.vault, progress, scope, only_notes=watch).run(paths)
+            # Workers that read each new memory would take turns with it at the interpreter, and slow both.
+            with self.vault.foreground.call(is_urgent=True):
+                Importer(self.vault, progress, scope, only_notes=watch).run(paths)
             for folder in paths if watch else ():
                 watcher.watch(self.vault, folder, scope, progress.id)
             progress.state = "done"
