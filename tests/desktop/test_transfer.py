@@ -1,5 +1,9 @@
 """The Import menu: following a folder, what was skipped, the history, and the export."""
 
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
 from remory_desktop.transfer.export_dialog import ExportDialog
 from remory_desktop.transfer.history import ImportsDialog
 from remory_desktop.transfer.skipped_files import SkippedFiles
@@ -12,6 +16,19 @@ def choose(window, label):
     page = window.workspace.memories
     (action,) = (each for each in page.importer.menu(page).actions() if each.text() == label)
     action.trigger()
+
+
+def test_a_file_may_be_dropped_on_any_page(quick_window, engine, tmp_path):
+    quick_window.commands.go("settings")
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(write(tmp_path, {"bins.txt": "The bins go out on Monday."}) / "bins.txt")])
+    for kind in (QDragEnterEvent, QDropEvent):
+        offered = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+        event = kind(QPointF(9, 9), offered, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
+        QApplication.sendEvent(quick_window, event)
+        assert event.dropAction() == Qt.DropAction.CopyAction
+    (row,) = until(lambda: quick_window.workspace.memories.importer.rows).values()
+    until(lambda: row.isVisible() and (row.title.text(), row.chip.text()) == ("bins.txt", "Done"))
 
 
 def test_a_followed_folder_is_listed_by_name_with_what_it_skipped(quick_window, engine, tmp_path):

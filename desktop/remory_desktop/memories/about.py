@@ -34,7 +34,7 @@ class Details(Section):
             [
                 (self.tr("Stored by"), origins.get(memory.origin) or origin_name(memory.origin)),
                 (self.tr("Source"), memory.source if memory.source != memory.origin else None),
-                (self.tr("Said by"), memory.speaker or role_name(memory.role or "")),
+                (self.tr("Said by"), None if memory.kind == "note" else memory.speaker or role_name(memory.role or "")),
                 (self.tr("Time"), full_time(memory.time)),
                 (self.tr("Expires"), full_time(memory.expires) if memory.expires else None),
                 (self.tr("Times stated"), str(memory.occurrences) if memory.occurrences > 1 else None),

@@ -41,7 +41,7 @@ class MemoriesPage(Page):
         self.groups = Groups(context)
         self.browser = Browser(context, self.tr("Memories"))
         self.importer = Importer(context)
-        advice = self.tr("Notes, agents' transcripts, or an export of ChatGPT or Claude. A folder or a ZIP will do.")
+        advice = self.tr("PDF, Word, HTML or EPUB documents, notes, or exported chats. A folder or a ZIP will do.")
         self.drop_zone = EmptyState("import", self.tr("Drop to import"), advice)
         self._lay_out()
 

@@ -3,7 +3,7 @@
 import contextlib
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
 from remory.base.home import Home, write_private
@@ -16,6 +16,7 @@ from remory_desktop.engine.snapshot import Phase, Snapshot
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.first_run.guide import Guide, done_marker, opens_by_itself
 from remory_desktop.memories.add_dialog import AddDialog
+from remory_desktop.memories.drag_and_drop import local_paths
 from remory_desktop.memories.scope_names import kept_private
 from remory_desktop.vault.recovery_dialog import RecoveryDialog
 from remory_desktop.vault.unlock_page import UnlockPage
@@ -43,6 +44,7 @@ class MainWindow(QStackedWidget):
         load_theme(home)
         self._build_pages()
         self.setWindowTitle("Remory")
+        self.setAcceptDrops(True)
         fit_to_screen(self, QSize(1040, 700))
         with contextlib.suppress(OSError):
             self.restoreGeometry(QByteArray(self._geometry_file.read_bytes()))
@@ -68,6 +70,21 @@ class MainWindow(QStackedWidget):
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         return tab_in_reading_order(self, forwards) or super().focusNextPrevChild(forwards)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """Takes the files that are dragged over any page but Memories, which takes its own."""
+        if self.workspace is self.currentWidget() and local_paths(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        if self.workspace:
+            self.workspace.memories.dragMoveEvent(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if self.workspace:
+            self.commands.go("memories")
+            self.workspace.memories.dropEvent(event)
 
     def hideEvent(self, event: QHideEvent) -> None:
         # A size that cannot be saved is not worth a complaint.

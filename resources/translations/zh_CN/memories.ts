@@ -661,16 +661,16 @@
       <translation>还没有主题</translation>
     </message>
     <message>
-      <source>Notes, agents' transcripts, or an export of ChatGPT or Claude. A folder or a ZIP will do.</source>
-      <translation>笔记、智能体的对话记录，或 ChatGPT、Claude 的导出文件。文件夹和 ZIP 也可以。</translation>
-    </message>
-    <message>
       <source>Nothing found</source>
       <translation>没有找到</translation>
     </message>
     <message>
       <source>Nothing found here</source>
       <translation>这里没有找到</translation>
+    </message>
+    <message>
+      <source>PDF, Word, HTML or EPUB documents, notes, or exported chats. A folder or a ZIP will do.</source>
+      <translation>PDF、Word、HTML 或 EPUB 文档，笔记，或导出的聊天记录。文件夹或 ZIP 也可以。</translation>
     </message>
     <message>
       <source>Paths</source>

@@ -59,6 +59,11 @@ def test_a_pdf_gives_what_can_be_seen_and_names_its_scanned_pages():
     assert note.problems == ["scanned, with no text: page 2-3, 6 (the rest was read)", converted.HIDDEN_TEXT]
 
 
+def test_a_pdfs_sideways_text_is_read_in_its_lines():
+    sideways = "0 1 -1 0 612 0 cm " + line(RENT, 500)
+    assert sections(read("pdf", pdf(sideways, title="Microsoft Word - draft3.doc"))) == [("Saved, p. 1", RENT)]
+
+
 def test_word_has_the_pages_that_word_saw_and_no_hidden_or_deleted_text():
     row = "<w:tr>" + "".join(f"<w:tc>{paragraph('<w:lastRenderedPageBreak/>', t)}</w:tc>" for t in "ab") + "</w:tr>"
     note = read(
@@ -140,7 +145,8 @@ def test_each_file_that_cannot_be_read_is_named_with_its_cause_and_costs_only_it
     causes = {PurePath(path).name: skip["reason"] for skip in report["skipped"] for path in skip["examples"]}
     assert {name: word for name, (_, word) in refused.items() if word not in causes[name]} == {}
     assert report["files"] == {"pdf": 1, "word": 1}
-    assert engine.call("recall", query="when is the rent due")["results"][0]["title"] == "Lease, p. 1"
+    assert engine.agent().hits("when is the rent due")[0]["title"] == "Lease, p. 1"
+    assert "working day" not in engine.agent().call("context", query=RENT)["text"]  # found, and never volunteered
     assert not any(TOKEN in text for text in engine.listed()) and not files_holding(home.folder, "working day")
     assert "scanned" in engine.refusal("import", path=str(folder / "scan.pdf")).message
     again = run_import(engine, folder / "z.zip")

@@ -76,7 +76,7 @@ def test_what_the_owner_forgot_erased_or_corrected_stays_so(engine, save, folder
 
 
 def test_erasing_a_note_leaves_nothing_of_it(engine, save):
-    save({"zebra.md": "---\naliases: [zebras]\n---\n# Zebra\n#zebra-tag [[zebra friend]]", "zebra.bin": b"\0\0\0"})
+    save({"zebra.md": "---\naliases: [zebras]\n---\n# Zebra\n#zebra-tag [[zebra friend]]", "other.bin": b"\0\0\0"})
     engine.call("erase", id=engine.call("list")["memories"][0]["id"])
     assert "zebra" not in engine.everything_stored()
     assert save({})["added"] == 0 and "zebra" not in engine.everything_stored()

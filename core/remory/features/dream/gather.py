@@ -15,7 +15,7 @@ from remory.language.own_words import has_paste
 from remory.operations.fields import PRIVATE
 from remory.search.selection import slots_within
 from remory.store.database import Connection
-from remory.store.origins import is_own_output, is_owners_words
+from remory.store.origins import is_own_output, is_owners_words, is_relayed
 from remory.store.reach import AGENTS
 from remory.store.records import MemoryRecord, as_json, memories_by_number
 from remory.store.withheld import hidden_among
@@ -56,7 +56,7 @@ def is_evidence(memory: MemoryRecord) -> bool:
     """Whether a dream may cite it: the owner typed all of it, and it is neither Remory's own, chatter nor private."""
     if memory.kind == "message" and (not is_owners_words(memory) or is_chatter(memory.text) or has_paste(memory.text)):
         return False
-    return not is_own_output(memory) and memory.scope != PRIVATE
+    return not (is_own_output(memory) or is_relayed(memory)) and memory.scope != PRIVATE
 
 
 def draw(

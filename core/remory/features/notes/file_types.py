@@ -40,7 +40,7 @@ _SETTINGS_SUFFIXES = frozenset({".json", ".jsonc", ".json5", ".jsonl", ".toml", 
 _JSON_START = re.compile(r'\s*(?://.*\s*)*+(?:\[\s*)?\{\s*(?:"[^"\n]*"\s*:|\}\s*+[,\]]?\s*+$)|\s*\[\s*\]\s*$')
 _TURN_FIELDS = (re.compile(r'"role"\s*:\s*"(?:system|developer|user|assistant)"'), re.compile(r'"content"\s*:'))
 NOTES = "notes"
-LOOSE_SOURCES = frozenset({NOTES, *formats.MAX_BYTES})
+LOOSE_SOURCES = frozenset({NOTES, *formats.FORMATS})
 """Those whose files belong to no project."""
 
 

@@ -9,6 +9,7 @@ from remory.features.capture.ingest import ALREADY_STORED, REMOVED_BY_OWNER, Tal
 from remory.features.notes import identity, links
 from remory.features.notes.choices import choices_of
 from remory.features.notes.claude_memory import claude_project
+from remory.features.notes.documents.formats import FORMATS
 from remory.features.notes.file_types import LOOSE_SOURCES
 from remory.features.notes.identity import (
     FORGOTTEN,
@@ -25,6 +26,7 @@ from remory.store import effects
 from remory.store.database import column, scalar
 from remory.store.journal import Batch
 from remory.store.made_private import note_hidden
+from remory.store.origins import EXTERNAL
 from remory.store.records import MemoryRecord, new_id, pack
 from remory.text.sentences import sentences_of
 
@@ -210,6 +212,7 @@ class _Writer:
             keywords=pack(note.aliases) if position == 0 else None,
             cue=note.description or None if position == 0 else None,
             scope=scope,
+            role=EXTERNAL if self.origin.source in FORMATS else None,  # a stranger may have written it
             source=self.origin.source,
             conversation=self.file.key,
             source_id=placed.source_id,

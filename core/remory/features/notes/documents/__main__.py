@@ -12,7 +12,7 @@ from typing import IO
 
 from remory.features.notes.documents import converted
 from remory.features.notes.documents.converted import Converted, Refused
-from remory.models.worker.system import forbid_core_dumps, ignore_interrupts, lower_process_priority
+from remory.models.worker.system import forbid_core_dumps, ignore_interrupts
 
 _MAX_MEMORY = 2 << 30
 
@@ -20,7 +20,6 @@ _MAX_MEMORY = 2 << 30
 def main() -> None:
     ignore_interrupts()
     forbid_core_dumps()
-    lower_process_priority()
     if sys.platform == "linux":
         import resource
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from remory.phrase import Phrase
 from remory.text.terms import UNSPACED
 
-MAX_SECONDS = 120
+MAX_SECONDS = 300
 MAX_CHARACTERS = 4_000_000
 MAX_PAGES = 3000
 
@@ -53,9 +53,13 @@ def visible(text: str) -> str:
     return _INVISIBLE.sub("", text).replace("\xa0", " ")
 
 
+def unwrapped(text: str) -> str:
+    return re.sub(r"[ \t\r\n]+", " ", _BREAK_IN_CHINESE.sub("", text))
+
+
 def as_prose(text: str) -> str:
     """Returns wrapped text as one line that Markdown does not take for a heading or a fence."""
-    return _BLOCK_START.sub(r"\\", re.sub(r"[ \t\r\n]+", " ", _BREAK_IN_CHINESE.sub("", text)))
+    return _BLOCK_START.sub(r"\\", unwrapped(text))
 
 
 def as_code(text: str) -> str:

@@ -48,6 +48,8 @@ def convert(raw: bytes) -> Converted:
         if text and titles.get(name) and not page.css_matches("h1, h2, h3, h4"):
             text = f"## {titles[name]}\n\n" + text.removeprefix(f"{titles[name]}\n").strip()
         texts.append(text)
+        if sum(map(len, texts)) > converted.MAX_CHARACTERS:
+            raise Refused(converted.TOO_LONG)
     if not any(texts) and (has_pictures or not texts):
         raise Refused(converted.SCANNED if texts else converted.DAMAGED)
     return Converted(book.findtext(".//{*}title", ""), "\n\n".join(filter(None, texts)), sorted(problems))

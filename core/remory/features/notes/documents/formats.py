@@ -6,7 +6,7 @@ from pathlib import PurePath
 from remory.features.notes.documents.converted import DAMAGED
 from remory.phrase import Phrase
 
-PDF, WORD, HTML, EPUB = "pdf", "word", "html", "epub"
+FORMATS = PDF, WORD, HTML, EPUB = "pdf", "word", "html", "epub"
 FORMAT_OF_SUFFIX = {
     ".pdf": PDF,
     **dict.fromkeys((".docx", ".docm", ".dotx", ".doc"), WORD),

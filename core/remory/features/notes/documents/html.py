@@ -1,5 +1,6 @@
 """HTML, parsed as a browser does by selectolax, and written as Markdown by markdownify. Nothing is fetched."""
 
+import contextlib
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -19,8 +20,9 @@ from remory.text.decoding import NotText, decode
 ONLY_SCRIPTS = Phrase("web page whose text is made by scripts (print it to PDF in a browser)")
 
 _NO_CONTENT = (
-    "script, style, template, iframe, object, embed, svg, canvas, video, audio, select, button, datalist, rp, rt, "
-    "noscript, noembed, noframes, title, annotation, annotation-xml, a.headerlink, .mw-editsection"
+    "script, style, template, iframe, object, embed, svg, canvas, video, audio, select, datalist, rp, rt, "
+    "noscript, noembed, noframes, title, annotation, annotation-xml, a.headerlink, .mw-editsection, "
+    "button:not([aria-expanded])"  # one that unfolds an answer holds its question
 )
 _AROUND_CONTENT = "nav, [role=navigation], [role=search], div.navheader, div.navfooter"
 _HIDING = {
@@ -94,12 +96,13 @@ def _styles(page: LexborHTMLParser, stylesheets: list[str]) -> dict[int, dict[st
         ),
     )
     styles: dict[int, dict[str, str]] = {}
+    matches: dict[str, list[int]] = {selector: [] for *_, selector, _, _ in rules}
+    for selector, found in matches.items():
+        with contextlib.suppress(SelectolaxError):
+            found += (node.mem_id for node in page.css(selector))
     for *_, selector, name, value in rules:
-        try:
-            for node in page.css(selector):
-                styles.setdefault(node.mem_id, {})[name] = value
-        except SelectolaxError:
-            continue
+        for element in matches[selector]:
+            styles.setdefault(element, {})[name] = value
     for node in page.css("[style]"):
         declared = _declarations(node.attributes["style"] or "")
         styles.setdefault(node.mem_id, {}).update({name: value for name, value, _ in declared})
@@ -142,7 +145,7 @@ def _is_hidden(node: LexborNode, styles: dict[int, dict[str, str]]) -> bool:
 def _has_background_colour(node: LexborNode, styles: dict[int, dict[str, str]]) -> bool:
     """Whether an element's text has the colour of what is behind it, as far as the file itself says."""
     colour = styles[node.mem_id].get("color", "inherit")
-    if colour in ("inherit", "initial", "unset") or node.css("*")[1:]:
+    if colour in ("inherit", "initial", "unset") or any(each.is_element_node for each in node.iter()):
         return False
     above: LexborNode | None = node
     while above is not None:
@@ -156,6 +159,8 @@ def markdown_of(content: LexborNode | None) -> str:
     """Returns an element as Markdown, with a mark for each page break that it names."""
     if content is None:
         return ""
+    if len(content.text(strip=True)) > converted.MAX_CHARACTERS:
+        raise Refused(converted.TOO_LONG)
     for node in reversed(content.css(r"[role=doc-pagebreak], [epub\:type~=pagebreak]")):
         given = node.attributes
         if page := re.search(r"\w{1,8}$", (given.get("title") or given.get("aria-label") or node.text()).strip()):
@@ -166,10 +171,14 @@ def markdown_of(content: LexborNode | None) -> str:
         if _is_layout(table):
             for part in (table, *_rows_of(table), *(cell for row in _rows_of(table) for cell in _cells_of(row))):
                 part.name = "div"
+    for numbered in soup.find_all("ol"):
+        start = str(numbered.get("start", ""))
+        for number, item in enumerate(numbered.find_all("li", recursive=False), int(start) if start.isdecimal() else 1):
+            item["data-marker"] = f"{number}. "
     for block in soup.select(_BLOCKS):
         block.name = "div"
     # Emphasis marks would come between a secret and the name by which it is known.
-    writer = _Markdown(heading_style="atx", bullets="-", strip=["b", "strong", "i", "em"])
+    writer = _Markdown(heading_style="atx", strip=["b", "strong", "i", "em"])
     return re.sub(r"\n{3,}", "\n\n", writer.convert_soup(soup)).strip()
 
 
@@ -196,7 +205,9 @@ def _spanned(cell: Tag, attribute: str) -> int:
 class _Markdown(MarkdownConverter):
     def process_text(self, el: Any, parent_tags: Any = None) -> str:
         text: str = super().process_text(el, parent_tags)  # type: ignore[misc]
-        return text if "pre" in parent_tags else as_prose(text)
+        if "pre" in parent_tags:
+            return text
+        return converted.unwrapped(text) if parent_tags & {"_noformat", "_inline"} else as_prose(text)
 
     def escape(self, text: str, parent_tags: Any) -> str:
         return text  # a backslash in a key would keep it from being masked
@@ -207,6 +218,10 @@ class _Markdown(MarkdownConverter):
         if is_plain or not _ADDRESS.fullmatch(address):
             return text
         return text.replace(text.strip(), f"[{text.strip()}]({address.replace('(', '%28').replace(')', '%29')})")
+
+    def convert_li(self, el: Tag, text: str, parent_tags: Any) -> str:
+        marker = str(el.get("data-marker", "- "))  # the library counts the earlier items anew for each
+        return marker + text.strip().replace("\n", "\n" + " " * len(marker)) + "\n" if text.strip() else ""
 
     def convert_img(self, el: Tag, text: str, parent_tags: Any) -> str:
         return ""

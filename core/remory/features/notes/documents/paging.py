@@ -20,7 +20,7 @@ _PAGE_IN_TITLE = re.compile(r", p\. (\w+)(?:: |$)")
 _FENCE = re.compile(r"`{3,}")
 _TABLE_RULE = re.compile(r"\|(?: --- \|)+")
 _NO_TITLE = re.compile(
-    r"(?:untitled|unknown|no title|title|document|word document|powerpoint presentation"
+    r"\W*(?:untitled|anonymous|unknown|no title|title|document|word document|powerpoint presentation"
     r"|无标题|未命名|文档|演示文稿)?\W*\d*"
     r"|microsoft (?:word|powerpoint) - .*|.*\.(?:docx?|pdf|dvi|tex|indd|odt|rtf|txt|html?|pptx?|xlsx?)|about:blank",
     re.IGNORECASE,

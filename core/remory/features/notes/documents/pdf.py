@@ -2,10 +2,12 @@
 
 import ctypes
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
-from math import hypot
+from math import degrees, hypot
+from statistics import mode
 from typing import NamedTuple
 
 import pypdfium2
@@ -13,7 +15,7 @@ from pypdfium2 import raw as pdfium
 
 from remory.features.notes.documents import converted
 from remory.features.notes.documents.converted import Converted, Refused
-from remory.features.notes.documents.pdf_layout import Fragment, Page, markdown_of
+from remory.features.notes.documents.pdf_layout import Fragment, Page, markdown_of, place_of_field
 from remory.phrase import Phrase
 
 GARBLED = Phrase("PDF whose fonts do not say which letters they draw (run text recognition, OCR, on it first)")
@@ -103,15 +105,21 @@ def _unread_pages(fault: Phrase, numbers: list[int]) -> Phrase:
 
 
 class _PageReader:
-    """Reads one page. Places are pixels of the page as it is shown, from its top left."""
+    """Reads one page. Places are pixels of the page with its text upright, from its top left."""
 
     def __init__(self, document: pypdfium2.PdfDocument, index: int) -> None:
-        if document.formenv:  # what was typed into a form becomes text of the page
+        self._printed = sys.maxsize
+        """The characters before those that were typed into a form, which become text at the page's end."""
+        if document.formenv:
             page = document[index]
+            self._printed = page.get_textpage().count_chars()
             pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY)
             page.close()
         self._page, self._number = document[index], index + 1
         self._text = self._page.get_textpage()
+        if (turn := self._upright_turn()) != self._page.get_rotation():
+            self._page.set_rotation(turn)
+            self._text = self._page.get_textpage()
         self._scale = min(1.0, _MOST_PIXELS / max(*self._page.get_size(), 1))
         self._pictures = [each.get_bounds() for each in self._page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])]
         width, height = self._page.get_size()
@@ -122,7 +130,9 @@ class _PageReader:
 
     def read(self) -> tuple[Page, Phrase | None]:
         """Returns the page, and why its text cannot be had, if it cannot."""
-        fragments = list(self._fragments()) if self._text.count_chars() else []
+        fragments: list[Fragment] = []
+        for fragment, is_typed in self._fragments() if self._text.count_chars() else ():
+            fragments.insert(place_of_field(fragments, fragment) if is_typed else len(fragments), fragment)
         page = Page(self._number, self._page.get_height() * self._scale, fragments)
         is_drawn = self._pictures or pdfium.FPDFPage_CountObjects(self._page) > 100  # letters as outlines
         self._page.close()
@@ -131,10 +141,17 @@ class _PageReader:
         is_scan = (is_drawn and not page.characters) or (self._is_scan and page.characters < _CAPTION_CHARACTERS)
         return page, converted.SCANNED if is_scan else None
 
-    def _fragments(self) -> Iterator[Fragment]:
-        """Yields runs of visible words that follow each other on one line."""
+    def _upright_turn(self) -> int:
+        """Returns the degrees by which the page must be turned for most of its text to be level."""
+        count = self._text.count_chars()
+        real = (at for at in range(0, count, count // 50 + 1) if not pdfium.FPDFText_IsGenerated(self._text, at))
+        return mode([-round(degrees(pdfium.FPDFText_GetCharAngle(self._text, at)) / 90) % 4 * 90 for at in real] or [0])
+
+    def _fragments(self) -> Iterator[tuple[Fragment, bool]]:
+        """Yields runs of visible words that follow each other on one line, each with whether it was typed."""
         picture = _Picture(self._page, self._scale)
         run: Fragment | None = None
+        is_typed = False
         for text, first, last, style, is_spaced in self._words():
             left, top, right, bottom = box = picture.box(self._text.raw, first, last)
             if not self._is_visible(text, style, box, picture):
@@ -154,10 +171,10 @@ class _PageReader:
                 run.right, run.is_bold, run.is_fixed = right, run.is_bold and is_bold, run.is_fixed and is_fixed
                 continue
             if run:
-                yield run
-            run = Fragment(text, left, top, right, bottom, size, is_bold, is_fixed)
+                yield run, is_typed
+            run, is_typed = Fragment(text, left, top, right, bottom, size, is_bold, is_fixed), first >= self._printed
         if run:
-            yield run
+            yield run, is_typed
 
     def _words(self) -> Iterator[tuple[str, int, int, _Style, bool]]:
         """Yields each stretch of one text object between spaces: its text, its first and last character's index, its
@@ -188,13 +205,13 @@ class _PageReader:
         has_colour = pdfium.FPDFText_GetFillColor(text_page, index, *colour)
         name = ctypes.create_string_buffer(200)
         pdfium.FPDFText_GetFontInfo(text_page, index, name, len(name), None)
-        mode, font = pdfium.FPDFTextObj_GetTextRenderMode(text_object), pdfium.FPDFTextObj_GetFont(text_object)
+        paint, font = pdfium.FPDFTextObj_GetTextRenderMode(text_object), pdfium.FPDFTextObj_GetFont(text_object)
         return _Style(
             size=abs(pdfium.FPDFText_GetFontSize(text_page, index)) * hypot(matrix.c, matrix.d),
-            is_bold=bool(_BOLD.search(name.value)) or mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE,
+            is_bold=bool(_BOLD.search(name.value)) or paint == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE,
             is_fixed=bool(_FIXED_PITCH.search(name.value)) and b"CJK" not in name.value,
             is_white=has_colour and min(red.value, green.value, blue.value) >= _WHITE,
-            is_unpainted=mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE or (has_colour and not alpha.value),
+            is_unpainted=paint == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE or (has_colour and not alpha.value),
             is_embedded=pdfium.FPDFFont_GetIsEmbedded(font) == 1,
         )
 

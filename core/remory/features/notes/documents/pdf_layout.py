@@ -66,6 +66,19 @@ def markdown_of(pages: list[Page], outline: Iterable[tuple[int, str, int]]) -> s
     return "\n\n".join(block for page in _without_running_heads(pages) for block in writer.blocks(page))
 
 
+def place_of_field(fragments: list[Fragment], typed: Fragment) -> int:
+    """Returns where what was typed into a form belongs: after the nearest words to its left or above it."""
+
+    def distance(at: int) -> float:
+        label = fragments[at]
+        across = max(typed.left - label.right, label.left - typed.left, 0)
+        if label.is_level_with(typed.top, typed.bottom):
+            return across / 20 if label.left < typed.left else 1000 + across
+        return across + typed.top - label.top if label.top < typed.top else 10_000
+
+    return min(range(len(fragments)), key=distance, default=-1) + 1
+
+
 def _without_running_heads(pages: list[Page]) -> Iterator[Page]:
     """Leaves out page numbers and lines that recur at one height in the margins. One that says more stays once."""
     sizes = _sizes(pages)
@@ -226,7 +239,7 @@ def _paragraphs(lines: Cell) -> Iterator[Cell]:
     """Splits where a list's item starts, after a line that ends short of the margin, and at a wider spacing."""
     left, right = _extent(lines)
     spacing = min((below.top - above.top for above, below in pairwise(lines)), default=0)
-    start, is_narrow = 0, right - left < 15 * lines[0].size
+    start, is_narrow = 0, 2 * lines[0].size < right - left < 15 * lines[0].size
     for at in range(1, len(lines)):
         above, line = lines[at - 1], lines[at]
         first_word = (line.right - line.left) * len(line.text.partition(" ")[0][:30]) / len(line.text)

@@ -39,6 +39,8 @@ def convert(raw: bytes) -> Converted:
         for name in dict.fromkeys(package.names):
             if _TEXT_PART.fullmatch(name):
                 part = package.xml(name)
+                if sum(map(len, part.itertext())) > converted.MAX_CHARACTERS:
+                    raise Refused(converted.TOO_LONG)
                 has_hidden |= _remove_hidden(part, styles)
                 if (body := part.find("{*}body")) is not None:
                     _mark_pages(body, package.xml("docProps/app.xml").findtext("{*}Pages", ""))
