@@ -52,7 +52,7 @@ def test_every_page_is_filled_in_the_owners_language_with_no_model(qtbot, theme,
             assert run(History(id=latest.id)).total > 1 and run(Graph(id=latest.id)).edges
             assert any(question.dream is None for question in run(Review(kind="conflict")).items)
             assert {"conflict", "insight", "keywords"} <= {each.kind for each in run(Diary()).proposals}
-            assert run(Insights()).total == 2 and run(ListMemories(status="archived")).total and run(Mutes()).mutes
+            assert run(Insights()).total == 1 and run(ListMemories(status="archived")).total and run(Mutes()).mutes
             assert (
                 len(run(Agents()).agents) == len({each.actor for each in run(RecallLog(only_agents=True)).reads}) == 3
             )
@@ -116,7 +116,7 @@ def test_the_command_runs_beside_a_real_remory_and_leaves_nothing(with_models, s
         demo = Api(endpoint["url"], endpoint["token"])
         wait_for(lambda: demo.call("mutes")["mutes"], "the end of the story", 120)
         wait_for(lambda: any("heard_in" in each for each in demo.call("learned")["lessons"]), "a note from a turn")
-        assert demo.call("status")["embedder"] and demo.call("insights")["total"] == 2
+        assert demo.call("status")["embedder"] and demo.call("insights")["total"] == 1
         assert {each["kind"] for each in demo.call("diary")["proposals"]} == {
             "merge",
             "conflict",

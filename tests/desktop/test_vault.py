@@ -53,8 +53,8 @@ def test_locking_clears_every_memory_from_the_screen_until_the_passphrase_is_typ
     until(lambda: window.workspace.memories.browser.detail.memory and menu_entries(tray)[0] == "1 memory")
     assert menu_entries(tray) == [
         "1 memory",
+        "Ask or note",
         "Search memories",
-        "Quick note",
         "Review",
         "Dream now",
         "Pause capture",
