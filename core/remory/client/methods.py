@@ -1562,7 +1562,7 @@ class Methods(MethodsBase):
         self,
         *,
         limit: int = 20,
-        kind: Literal['conflict', 'merge', 'weak', 'fading', 'gap', 'insight', 'distillation', 'procedure', 'keywords', 'outdated', 'rule', 'preference', 'task', 'useful', 'unused', 'approval', 'proposal'] | None = None,
+        kind: Literal['conflict', 'merge', 'weak', 'fading', 'gap', 'insight', 'distillation', 'summary', 'procedure', 'keywords', 'outdated', 'rule', 'preference', 'task', 'useful', 'unused', 'approval', 'proposal'] | None = None,
         scope: str | None = None,
         id: str | None = None,
         held: bool = False,

@@ -109,7 +109,7 @@ class EndpointChat:
         schema = _wrapped(question.schema) if is_wrapped else question.schema
         described = escape_special_tokens(readable(json.dumps(schema, ensure_ascii=False)))
         system = f"Answer with one JSON object that follows this schema, and nothing else: {described}"
-        room = self._context_tokens - question.max_tokens - _FRAMING_TOKENS
+        room = self._context_tokens - min(question.max_tokens, self._context_tokens // 2) - _FRAMING_TOKENS
         room -= min(count_tokens(system), room // 2)
         applied, asks_not_to_think = set(self._applied), self._asks_not_to_think
         while True:

@@ -17,6 +17,7 @@ QuestionKind = Literal[
     "gap",
     "insight",
     "distillation",
+    "summary",
     "procedure",
     "keywords",
     "outdated",

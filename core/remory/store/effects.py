@@ -18,6 +18,7 @@ After the commit, the search index catches up with the journal, and so do the wo
 - `learning`: takes notes from a message.
 - `review`: looks for conflicts and duplicates.
 - `review_vectors`: does so again once it has a new vector.
+- `rewriting`: has the chat model make a new note stand alone.
 - `tasks`: closes the tasks that a turn says are done.
 """
 

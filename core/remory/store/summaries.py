@@ -10,12 +10,26 @@ from typing import TYPE_CHECKING
 
 from remory.store.database import Connection, column, scalar
 from remory.store.origins import DISTILLATION, DREAM
-from remory.store.records import MemoryRecord, memories_by_number, select, with_text
+from remory.store.records import LIVE, MemoryRecord, as_json, memories_by_number, select, with_text
 from remory.text.sentences import unbulleted_sentences
 from remory.text.words import content_stems
 
 if TYPE_CHECKING:
     from remory.store.journal import Batch
+
+TITLE = "Summary"
+"""Marks the insight that sums up a project."""
+OUTDATED = """EXISTS (
+    SELECT 1 FROM provenance CROSS JOIN memory AS cited ON cited.n = provenance.source
+    WHERE derived = memory.n AND cited.kind != 'handoff' AND cited.updated >= memory.updated AND (
+        cited.reason = 'replaced' OR (memory.kind = 'insight' AND cited.status = 'archived') OR EXISTS (
+            SELECT 1 FROM journal CROSS JOIN batch ON batch.n = journal.batch
+            WHERE entity = 'memory' AND subject = cited.n AND batch.time >= memory.updated
+                AND before ->> 'text' != cited.text
+        )
+    )
+)"""
+"""SQL for the memories with a source that has been replaced or corrected since they were last changed."""
 
 _STILL_VALID = (None, "pruned", "merged")
 _REWORDED = "SELECT 1 FROM journal WHERE entity = 'memory' AND subject = ? AND before ->> 'text' != ?"
@@ -33,6 +47,20 @@ WHERE origin IN ('{DISTILLATION}', '{DREAM}') AND +kind = 'note' AND +status = '
     SELECT 1 FROM provenance AS own CROSS JOIN memory AS part ON part.n = own.source
     WHERE own.derived = memory.n AND part.successor = memory.n
 )"""
+
+
+def is_of_project(memory: MemoryRecord) -> bool:
+    return (memory.origin, memory.kind, memory.title) == (DREAM, "insight", TITLE)
+
+
+def of_project(connection: Connection, scope: str, now: int) -> list[MemoryRecord]:
+    where = f"origin = '{DREAM}' AND status = 'active' AND scope = ? AND +title = ? AND {LIVE}"
+    return select(connection, MemoryRecord, where, scope, TITLE, now)
+
+
+def outdated(connection: Connection, derived: list[int]) -> set[int]:
+    sql = f"SELECT n FROM memory WHERE n IN (SELECT value FROM json_each(?)) AND {OUTDATED}"
+    return set(column(connection, sql, as_json(derived)))
 
 
 def follow_fragments(batch: Batch) -> None:

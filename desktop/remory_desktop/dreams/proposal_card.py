@@ -144,6 +144,7 @@ class ProposalCard(Card):
             "insight": self.tr("An insight"),
             "procedure": self.tr("A procedure"),
             "distillation": self.tr("A summary"),
+            "summary": self.tr("A summary of the project"),
             "keywords": self.tr("Better search terms"),
             "outdated": self.tr("Out of date"),
         }.get(self.proposal.kind, self.proposal.kind)

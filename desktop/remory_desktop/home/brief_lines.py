@@ -53,6 +53,7 @@ def heading_name(heading: str) -> str:
         "Identity": translate("brief", "Who you are"),
         "Guidance": translate("brief", "How to use Remory"),
         "Pinned": translate("brief", "Pinned"),
+        "About this project": translate("brief", "About this project"),
         "About the user": translate("brief", "About you"),
         "How they like to work": translate("brief", "How you like to work"),
         "Rules of this project": translate("brief", "Rules of this project"),

@@ -218,6 +218,10 @@
       <translation>总结</translation>
     </message>
     <message>
+      <source>A summary of the project</source>
+      <translation>项目简介</translation>
+    </message>
+    <message>
       <source>After</source>
       <translation>之后</translation>
     </message>

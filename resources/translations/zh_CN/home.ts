@@ -233,6 +233,10 @@
   <context>
     <name>brief</name>
     <message>
+      <source>About this project</source>
+      <translation>关于这个项目</translation>
+    </message>
+    <message>
       <source>About you</source>
       <translation>关于你</translation>
     </message>

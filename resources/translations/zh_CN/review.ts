@@ -291,6 +291,10 @@
       <translation>这个问题已在别处得到回答，或者相关的记忆已经变了。</translation>
     </message>
     <message>
+      <source>The chat model summed up this project. Agents here would be told it first.</source>
+      <translation>对话模型为这个项目写了简介。在这里工作的智能体会最先读到它。</translation>
+    </message>
+    <message>
       <source>The memories stay as they are.</source>
       <translation>这些记忆保持不变。</translation>
     </message>

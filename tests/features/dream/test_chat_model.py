@@ -1,8 +1,10 @@
+import re
+
 import pytest
 
 from remory.errors import Locked
 from tests.features.dream.dreaming import TRIPLETS, dream, kinds, picture, set_to
-from tests.support.chat import ScriptedChat
+from tests.support.chat import ScriptedChat, by_task
 
 NOTES = (
     "Mira chose SQLite for the invoice tool because it needs no server",
@@ -129,3 +131,34 @@ def test_what_changes_while_a_dream_runs_is_respected(engine):
         ("interrupted", 0),
     ]
     assert "invoice" not in engine.everything_stored()
+
+
+def test_a_projects_summary_opens_its_brief_until_a_source_changes_and_is_then_written_anew(engine):
+    said = ["The shop sells tea.", "The shop is built with Django.", "Parcels go out with DHL.", "The logo is green."]
+    ids = [engine.remember(text, scope="project:shop") for text in said]
+    engine.remember("The shop's safe is behind the clock.", scope="private")
+
+    def summed_up(prompt):
+        tool = "Flask" if "Flask" in prompt else "Django"
+        lines = [f"The shop sells tea and is built with {tool}.", "Parcels go out with FedEx."]
+        return {"lines": [{"text": text, "notes": [1, 2, 3, 4]} for text in lines]}
+
+    def brief():
+        return engine.call("brief", scope="project:shop")["text"]
+
+    with by_task(summary=summed_up) as chat:
+        chat.use(engine)
+        (proposal,) = dream(engine)["proposals"]
+        assert (proposal["kind"], "About this project" in brief()) == ("summary", False)
+        engine.call("answer_dream", option="approve")
+        assert re.search(r"## About this project\n.*The shop sells tea and is built with Django.\n", brief())
+        engine.call("update", id=ids[1], text="The shop is built with Flask.")
+        assert "Django" not in brief()
+        assert kinds(dream(engine)) == ["outdated"]
+        engine.pass_days(8)
+        engine.remember("The logo is round.", scope="project:shop")
+        assert "summary" in kinds(dream(engine))
+        engine.call("answer_dream", option="approve")
+    assert engine.listed(kind="insight") == ["The shop sells tea and is built with Flask."]
+    assert "tea and is built with Flask" in brief() and "safe" not in str(chat.prompts)
+    assert engine.call("verify")["problems"] == []

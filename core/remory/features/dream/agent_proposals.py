@@ -17,6 +17,7 @@ from remory.features.review.replies import CONFIRMED
 from remory.language.grounding import Cited, left_out
 from remory.models.base import Turn
 from remory.operations.proposals import Filed, ProposalsTaken, Propose, Proposed, Refused
+from remory.store import summaries
 from remory.store.boot import is_boot
 from remory.store.database import Connection, column, scalar
 from remory.store.disputes import OPEN
@@ -28,7 +29,6 @@ from remory.store.records import (
     MemoryRecord,
     as_json,
     memories_by_number,
-    select,
     wording_of,
 )
 from remory.text.sentences import sentences_of
@@ -39,7 +39,6 @@ from remory.vault.feature import handles
 from remory.vault.grounding import why_ungrounded
 
 _STORED_AS = {"rule": "preference", "summary": "insight"}
-_SUMMARY = "Summary"
 _REPLACEABLE = ("fact", "decision", "preference", "profile", "event", "procedure", "task", "insight")
 _HOW_MANY_REPLACED = {"rewrite": (1, 1), "close": (1, 1), "merge": (2, MOST_SOURCES), "summary": (0, 0)}
 _LONGEST_TEXT = 600
@@ -152,8 +151,7 @@ def _draft(call: Call, connection: Connection, proposed: Proposed) -> _Draft:
         raise _Refused("It cites no source.")
     draft = _Draft(kind, text, _scope_of(call, proposed, cited, replaced), replaced, oldest_first(cited))
     if kind == "summary":
-        where = f"origin = '{DREAM}' AND status = 'active' AND scope = ? AND +title = ? AND {LIVE}"
-        last = select(connection, MemoryRecord, where, draft.scope, _SUMMARY, call.now)
+        last = summaries.of_project(connection, draft.scope, call.now)
         draft = draft._replace(replaced=[each for each in last if call.visible_among(connection, [each.n])])
     return draft
 
@@ -294,7 +292,7 @@ def _changes(draft: _Draft, now: int) -> list[Change]:
         "confidence": CONFIRMED,
         "occurrences": len({each.conversation for each in draft.sources if author_of(each) == "user"}) or 1,
         "expires": min([*ends, *[now + TASK_DAYS * DAY] * (draft.kind == "task")], default=None),
-        "title": _SUMMARY if draft.kind == "summary" else None,
+        "title": summaries.TITLE if draft.kind == "summary" else None,
     }
     return [
         Create(draft.text, DREAM, draft.stored_as, draft.scope, cited, fields),

@@ -16,6 +16,7 @@ _KINDS = {
     "task": ("clean-up of tasks", "clean-ups of tasks", "项待办清理"),
     "useful": ("note to confirm", "notes to confirm", "条待确认的笔记"),
     "keywords": ("better search term", "better search terms", "组搜索关键词"),
+    "summary": ("summary of a project", "summaries of projects", "份项目简介"),
     "insight": ("insight", "insights", "条洞察"),
     "distillation": ("summary", "summaries", "份总结"),
     "unused": ("set of unused notes to let go", "sets of unused notes to let go", "组可以淡出的笔记"),

@@ -8,6 +8,7 @@ from remory.features.review import items, proposals
 from remory.features.review.changes import Archive
 from remory.features.review.rivals import have_one_subject, is_statement, rivals
 from remory.language.statements.verdict import Verdict
+from remory.store import summaries
 from remory.store.origins import DREAM
 from remory.store.records import LIVE, ORDINARY_PRIORITY, MemoryRecord, memories_by_number, select
 
@@ -15,16 +16,7 @@ _LARGEST_MERGE = 20
 
 # A procedure outlasts its forgotten parts and a summary is trimmed as they change; an insight needs its evidence.
 # A source counts only if it changed after the memory's own last edit, which may have put it right.
-_UNDERMINED = f"""origin = '{DREAM}' AND kind != 'note' AND {LIVE} AND EXISTS (
-    SELECT 1 FROM provenance CROSS JOIN memory AS cited ON cited.n = provenance.source
-    WHERE derived = memory.n AND cited.kind != 'handoff' AND cited.updated >= memory.updated AND (
-        cited.reason = 'replaced' OR (memory.kind = 'insight' AND cited.status = 'archived') OR EXISTS (
-            SELECT 1 FROM journal CROSS JOIN batch ON batch.n = journal.batch
-            WHERE entity = 'memory' AND subject = cited.n AND batch.time >= memory.updated
-                AND before ->> 'text' != cited.text
-        )
-    )
-)"""
+_UNDERMINED = f"origin = '{DREAM}' AND kind != 'note' AND {LIVE} AND {summaries.OUTDATED}"
 
 
 class RivalPlanner:

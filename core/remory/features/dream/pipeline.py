@@ -15,6 +15,7 @@ from remory.features.dream.plans import Plan
 from remory.features.dream.preferences import global_preferences
 from remory.features.dream.preflight import preflight
 from remory.features.dream.procedures import procedures
+from remory.features.dream.project_summaries import project_summaries
 from remory.features.dream.reflection import Reflection
 from remory.features.dream.run import DreamRun
 from remory.features.dream.similarity import Similarity
@@ -58,7 +59,7 @@ def dream(run: DreamRun) -> Outcome:
     plans += _found(talk, procedures, closings)
     if has_changes:
         plans += _found(talk, rules, global_preferences, subjects)
-        plans += _make_plans(talk, recalls, outcome)
+        plans += [*_make_plans(talk, recalls, outcome), *project_summaries(run)]
     else:
         run.counts["unchanged"] = 1
     passed, waiting = preflight(run, plans)

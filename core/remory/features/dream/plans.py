@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from remory.features.review.changes import Archive, Change, Create, Edit, Merge, Supersede
+from remory.features.review.changes import NEW, Archive, Change, Create, Edit, Merge, Supersede
 from remory.features.review.items import Item
 from remory.features.review.proposals import FOR_OWNER, Proposal, approval
 from remory.features.review.replies import CONFIRMED
@@ -14,12 +14,13 @@ from remory.store.records import MemoryRecord
 
 INSIGHT, PROCEDURE, DISTILLATION, KEYWORDS, OUTDATED = "insight", "procedure", "distillation", "keywords", "outdated"
 RULE, PREFERENCE, TASK, USEFUL, UNUSED = "rule", "preference", "task", "useful", "unused"
+SUMMARY = "summary"
 WRITTEN = {INSIGHT: "insight", PROCEDURE: "procedure", DISTILLATION: "note"}
 """The kinds of proposal that write a memory, and its kind."""
 FINDINGS = (*WRITTEN, RULE, PREFERENCE, TASK, USEFUL, UNUSED)
 """The kinds of proposal that are made once for the memories behind them, however those grow."""
 
-_CONFIDENCE = {False: 0.8, True: 0.6}  # by whether a model wrote it
+CONFIDENCE = {False: 0.8, True: 0.6}  # by whether a model wrote it
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Plan:
                     numbers.update((change.memory, change.heir))
                 case Edit() | Archive():
                     numbers.add(change.memory)
-        return numbers
+        return numbers - {NEW}
 
     @property
     def text(self) -> str | None:
@@ -75,7 +76,7 @@ def propose_memory(
     stands for its conversation's tool events, and does not count.
     """
     scope = sources[0].scope
-    fields["confidence"] = _CONFIDENCE[by_model]
+    fields["confidence"] = CONFIDENCE[by_model]
     fields["expires"] = min((each.expires for each in sources if each.expires and each.kind != "handoff"), default=None)
     create = Create(text, DREAM, WRITTEN[kind], scope, [source.n for source in sources], fields)
     return approval(kind, scope, sources, [create], rank=len(sources) / (len(sources) + 3))

@@ -14,6 +14,7 @@ from remory.features.dream.plans import (
     PREFERENCE,
     PROCEDURE,
     RULE,
+    SUMMARY,
     TASK,
     UNUSED,
     USEFUL,
@@ -27,7 +28,21 @@ from remory.store.boot import is_boot
 from remory.store.database import Connection, scalar
 from remory.store.records import ORDINARY_PRIORITY, memories_by_number, wording_of
 
-ORDER = (RULE, PROCEDURE, PREFERENCE, MERGE, CONFLICT, OUTDATED, TASK, USEFUL, KEYWORDS, INSIGHT, DISTILLATION, UNUSED)
+ORDER = (
+    RULE,
+    PROCEDURE,
+    PREFERENCE,
+    MERGE,
+    CONFLICT,
+    OUTDATED,
+    TASK,
+    USEFUL,
+    KEYWORDS,
+    SUMMARY,
+    INSIGHT,
+    DISTILLATION,
+    UNUSED,
+)
 """The best first. Merges come before conflicts, which may be asked of the merged memory the night after."""
 
 _MOST_A_NIGHT = 5
@@ -117,6 +132,6 @@ def _objection(connection: Connection, plan: Plan, now: int) -> str | None:
         return "unsupported"
     if plan.text is None:
         return None
-    if not all(map(is_evidence, stored.values())):
+    if not all(is_evidence(each) for n, each in stored.items() if n not in plan.altered):
         return "unsupported"
     return None

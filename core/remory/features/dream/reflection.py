@@ -11,7 +11,7 @@ from remory.features.dream.plans import INSIGHT, Plan, propose_memory
 from remory.features.dream.run import DreamRun
 from remory.features.dream.similarity import RELATED, Similarity
 from remory.features.review.proposals import oldest_first
-from remory.store.origins import EXTRACTION
+from remory.store import extracted_facts
 from remory.store.records import MemoryRecord
 
 _MOST_QUESTIONS = 4
@@ -47,9 +47,10 @@ class Reflection:
     def _groups(self, memories: Sequence[MemoryRecord], unread: set[int]) -> Iterator[list[MemoryRecord]]:
         """Related memories of one scope, mostly unread ones, in the sample's shuffled order."""
         left = [each for each in memories if is_evidence(each) and len(each.text) <= LONGEST_OCCASION]
-        notes = {each.text for each in left if each.origin == EXTRACTION}
-        # A turn and the statement lifted from it are one piece of evidence.
-        left = [each for each in left if each.kind != "message" or not any(text in each.text for text in notes)]
+        with self._run.vault.database.read() as connection:
+            noted = extracted_facts.facts_of(connection, [each.n for each in left])
+        # A turn and the note taken from it are one piece of evidence.
+        left = [each for each in left if each.n not in noted]
         for seed in sorted((each for each in left if each.n in unread), key=lambda each: each.kind == "message"):
             if seed not in left:
                 continue

@@ -8,7 +8,7 @@ from remory.base.settings import Settings
 from remory.features.recall.settings import CONTEXT_KEY_IMPORTANCE
 from remory.search.index import Index
 from remory.search.selection import Filter, select_memories
-from remory.store import extracted_facts
+from remory.store import extracted_facts, summaries
 from remory.store.database import Connection, column
 from remory.store.records import LIVE, ORDINARY_PRIORITY, MemoryRecord, as_json, memories_by_number, select
 from remory.store.withheld import HIDDEN
@@ -21,6 +21,7 @@ ASIDE_IMPORTANCE = 0.3
 OPEN_ITEMS = "Open items"
 
 SECTIONS = {
+    "summary": "About this project",
     "profile": "About the user",
     "habit": "How they like to work",
     "preference": "Rules of this project",
@@ -77,14 +78,16 @@ def _without_stale_items(connection: Connection, handoff: MemoryRecord, now: int
 def heading_of(memory: MemoryRecord) -> str:
     if memory.priority < ORDINARY_PRIORITY:
         return PINNED
+    if summaries.is_of_project(memory):
+        return SECTIONS["summary"]
     return SECTIONS.get("habit" if (memory.kind, memory.scope) == ("preference", GLOBAL) else memory.kind, OTHER)
 
 
 def key_memories(index: Index, wanted: Filter, here: str, settings: Settings, now: int) -> list[MemoryRecord]:
     """Returns the memories for a brief in the scope `here`, in the order in which they get its room.
 
-    Pinned ones lead, then the latest tasks, then what was corrected or repeated most. A note that the reader is unsure
-    of waits until it has been said again or confirmed.
+    Pinned ones lead, then the project's summary, the latest tasks, and what was corrected or repeated most. A note that
+    the reader is unsure of waits until it has been said again or confirmed. An insight that is out of date is left out.
     """
     with index.current() as connection:
         columns = index.columns
@@ -109,10 +112,13 @@ def key_memories(index: Index, wanted: Filter, here: str, settings: Settings, no
         by_number = memories_by_number(connection, chosen.tolist())
         memories = [by_number[slot] for slot in chosen.tolist()]
         said = extracted_facts.last_said(connection, memories)
-    overtaken = {
+        insights = [each.n for each in memories if each.kind == "insight" and each.priority >= ORDINARY_PRIORITY]
+        outdated = summaries.outdated(connection, insights)
+    overtaken = outdated | {
         older.n
         for older, newer in ((memories[a], memories[b]) for a, b in np.argwhere(likeness >= _SAME_SUBJECT).tolist())
         if (said[older.n], older.n) < (said[newer.n], newer.n) and extracted_facts.is_unpinned_note(older)
     }
     distinct = {memory.wording or memory.n: memory for memory in reversed(memories) if memory.n not in overtaken}
-    return [memory for memory in memories if distinct.get(memory.wording or memory.n) is memory]
+    kept = [memory for memory in memories if distinct.get(memory.wording or memory.n) is memory]
+    return sorted(kept, key=lambda each: (heading_of(each) != PINNED, not summaries.is_of_project(each)))

@@ -33,6 +33,7 @@ QUESTIONS = {
         "智能体搜索了 {times} 次{query}都没有找到，它们应该知道些什么？",
     ),
     "insight": ("Should Remory keep the insight {text}?", "要保留这条洞察吗：{text}？"),
+    "summary": ("Should conversations in this project open with {text}?", "要让这个项目的对话以{text}开头吗？"),
     "distillation": ("Should {count} memories be summed up as {text}?", "要把 {count} 条记忆总结为{text}吗？"),
     "procedure": ("Should Remory keep {text} as a procedure?", "要把{text}保存为一个流程吗？"),
     "rule": (

@@ -51,7 +51,7 @@ class ChatService:
     def run(self, request: Request, report_progress: Callable[[], None]) -> str | None:
         """Return the answer, or None if it does not end within its limit."""
         question = Question(**json.loads(request.texts[0]))
-        limit = min(question.max_tokens, self._size * 3 // 4)
+        limit = min(question.max_tokens, self._size // 2)
         prefix, rest = self.tokens_of(question, self._size - limit)
         self._start_from(tuple(prefix))
         self._decode(rest)
