@@ -36,8 +36,10 @@ _EMBEDDER_FILES = (
     "vocab.txt",
 )
 _SEARCHES_A_TURN = 10
+_POLL_SECONDS = 0.05
 WRITE, STORED, SEARCH = "Write over MCP, p50", "All written and searchable by meaning", "Search over MCP, p50"
 WARM, COLD = "`remory recall`, with the engine running", "`remory recall`, with none running"
+REVIEWED = "Remory then looked for names and contradictions, which MemPalace does not, for"
 _LIMITS = {WRITE: 0.05, STORED: 0.18, SEARCH: 0.20, WARM: 0.10, COLD: 0.60}
 
 
@@ -129,14 +131,19 @@ async def over_mcp(ours, theirs, api, texts, questions, turns):
                 with product.timing(STORED):
                     for text in texts[start : start + share]:
                         await product.write(WRITE, text)
-                    if product is ours:
-                        api.settle()
-        counted = api.call("stats")
-        assert counted["embedded"] == counted["by_status"]["active"], counted
+                    while product is ours and not _is_embedded(api.call("stats")):
+                        await asyncio.sleep(_POLL_SECONDS)
+                if product is ours:
+                    with ours.timing(REVIEWED):
+                        api.settle(3600)
         for start in range(0, len(questions), _SEARCHES_A_TURN):
             for product in (ours, theirs):
                 for question in questions[start : start + _SEARCHES_A_TURN]:
                     await product.search(SEARCH, question)
+
+
+def _is_embedded(stats):
+    return stats["embedded"] == stats["by_status"]["active"]
 
 
 def by_command(row, ours, theirs, questions):
@@ -151,6 +158,7 @@ def report(ours, theirs):
         own, other = ((sum if row == STORED else statistics.median)(each.seconds[row]) for each in (ours, theirs))
         times = " | ".join(f"{time:.1f} s" if time >= 10 else f"{time * 1000:,.1f} ms" for time in (own, other))
         print(f"| {row} | {times} | {own / other:.3f} | {limit:.2f}{', missed' * (own / other > limit)} |")
+    print(f"\n{REVIEWED} {sum(ours.seconds[REVIEWED]):.0f} s.")
 
 
 def main():
