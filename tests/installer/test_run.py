@@ -89,6 +89,21 @@ def test_changed_pins_start_a_set_up_whose_failure_spares_the_environment(checko
     assert (checkout / ".venv/bin/remory").exists()
 
 
+@pytest.mark.parametrize(
+    "compiling, installing, cause",
+    [
+        ("while echo busy; do sleep 0.01; done", "exit 1", "Python packages"),
+        ("echo no g++; exit 1", "exit 0", "llama.cpp"),
+    ],
+)
+def test_a_failure_while_compiling_ends_the_set_up_and_is_the_one_that_is_named(checkout, compiling, installing, cause):
+    cases = f'*"pip"*" wheel "*) {compiling}; exit ;; *"pip"*" install "*) {installing} ;; *"-m pip"*) exit 0 ;;'
+    write_script(checkout / ".venv/bin/python", f'case "$*" in {cases} esac\nexec "{sys.executable}" "$@"')
+    (checkout / ".venv/.remory-run").unlink()
+    done = run(checkout, "stop")
+    assert done.returncode == 1 and done.stderr.count(" failed.") == 1 and f"{cause} failed." in done.stderr
+
+
 def test_every_dependency_is_pinned():
     lines = (ROOT / "installer/constraints.txt").read_text().splitlines()
     pinned = {line.partition("==")[0] for line in lines}
