@@ -87,7 +87,7 @@ def _server(engine: Engine, tool_set: str, tools: ToolSet) -> Server[Any]:
         return caller if isinstance(caller, types.InputRequiredResult) else await _dream(engine, request, caller)
 
     can_dream = Propose.operation in TOOL_SETS.get(tool_set, ())
-    return Server(
+    server: Server[Any] = Server(
         "remory",
         title="Remory",
         version=__version__,
@@ -98,6 +98,8 @@ def _server(engine: Engine, tool_set: str, tools: ToolSet) -> Server[Any]:
         on_get_prompt=get_prompt if can_dream else None,
         get_tool_input_schema=lambda name: None,  # no tool takes arguments from headers
     )
+    server.middleware.clear()  # OpenTelemetry's, which would trace each call for nobody
+    return server
 
 
 class _ToolSetApp:

@@ -91,13 +91,12 @@ class Context:
         self,
         model: Model,
         *,
-        threads: int = 1,
         gives: Literal["vector", "score", "states"] = "vector",
         between_steps: Callable[[], None] | None = None,
     ) -> None:
         settings = native.llama_context_default_params()
         settings.n_ctx = settings.n_batch = settings.n_ubatch = model.max_tokens
-        settings.n_threads = settings.n_threads_batch = threads
+        settings.n_threads = settings.n_threads_batch = 1
         settings.embeddings = True
         settings.op_offload = False
         if gives != "vector":
@@ -114,8 +113,9 @@ class Context:
         self._gives = gives
         self._width = 1 if gives == "score" else native.llama_model_n_embd_out(model.handle)
 
-    def encode(self, tokens: list[int]) -> bytes:
+    def encode(self, tokens: list[int], threads: int = 1) -> bytes:
         """The sequence's vector, its score, or each token's state, as float32."""
+        native.llama_set_n_threads(self._handle, threads, threads)
         if memory := native.llama_get_memory(self._handle):  # a decoder would see the last text otherwise
             native.llama_memory_clear(memory, False)
         array = (native.llama_token * len(tokens))(*tokens)
