@@ -1,6 +1,9 @@
 """The app's wording of the engine's texts, by id: the English template. A test holds each to the engine's source."""
 
 _REWORDED = {
+    "F1 to F12, or a letter, digit or Space with more than Shift, in the form Meta+Ctrl+Alt+Shift+K": (
+        "Ctrl, Alt or Meta together with a letter, a digit or Space, or one of F1 to F12"
+    ),
     "Its hooks for {events} are not trusted, so it skips them.": "It does not trust Remory's hooks yet.",
     "excluded from capture (`remory capture include` lifts that)": "excluded from capture",
     "a Remory backup (`remory restore` puts it in the vault's place)": "a Remory backup (restore it in Settings)",
@@ -84,6 +87,9 @@ _REWORDED = {
 """Where the engine names a command, what a window says instead."""
 
 _AS_THEY_ARE = (
+    "The chat model did not answer. {error}",
+    "Remory cannot tell when this screen locks, so it does not lock with it.",
+    "Lock it yourself when you leave.",
     "Split it into smaller parts.",
     "Cannot write in {folder}: {reason}.",
     "Cannot write {path}: {reason}.",

@@ -56,6 +56,7 @@ class QuickBox(QWidget):
         self.ask, self.note = Button(), Button()
         self._picture = Glyph("search", 20)
         self._lay_out()
+        self.field.ensurePolished()  # its height follows its font
 
         self.field.textChanged.connect(self._take_draft)
         self.field.submitted.connect(lambda: (self.note if self._is_note else self.ask).click())
@@ -105,7 +106,10 @@ class QuickBox(QWidget):
     def _lay_out(self) -> None:
         top = QHBoxLayout()
         top.setContentsMargins(18, 8, 12, 8)
-        top.addWidget(self._picture)
+        beside = QVBoxLayout()
+        beside.setContentsMargins(0, 8, 0, 0)
+        beside.addWidget(self._picture, 0, Qt.AlignmentFlag.AlignTop)
+        top.addLayout(beside)
         top.addWidget(self.field, 1)
         around = QVBoxLayout()
         around.setContentsMargins(12, 0, 12, 0)
@@ -135,6 +139,7 @@ class QuickBox(QWidget):
         if self.draft.typed:
             self._pause.start()
         else:
+            self._wants_private = self._wants_private or None  # overruling one guess does not overrule the next
             self.replies.clear()
         self._show_controls()
 
@@ -142,7 +147,7 @@ class QuickBox(QWidget):
         if self.draft.must_be_private:
             self.banner.say(kept_private())
         else:
-            self._wants_private = is_on
+            self._wants_private = is_on if is_on or self.draft.gives_secret else None
         self._show_controls()
         self.field.setFocus()
 

@@ -136,6 +136,7 @@ class QuickWindow(QFrame):
         if snapshot.phase is Phase.LOCKED and snapshot.engine:
             if not self.unlock_page:
                 self.unlock_page = UnlockPage(self._session)
+                self.unlock_page.setContentsMargins(0, 12, 0, 12)
                 self._column.addWidget(self.unlock_page)
                 self.box.end()
                 self.box.hide()

@@ -1,10 +1,11 @@
 """Controls for answering from the keyboard."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit
 
 from remory.base.unicode import well_formed
+from remory.text.words import has_han
 from remory_desktop.widgets.controls import Button, Label, is_enter
 
 _MOST_LINES = 8
@@ -52,8 +53,17 @@ class WordsField(QPlainTextEdit):
         elif not self.isReadOnly():
             self.insertPlainText("\n")
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        # Qt wraps a paragraph only as it paints it, and does not report the lines that this adds.
+        for number in range(min(self.blockCount(), _MOST_LINES)):
+            self.blockBoundingRect(self.document().findBlockByNumber(number))
+        self._fit()
+
     def _fit(self) -> None:
         lines = min(max(int(self.document().size().height()), self._fewest_lines), _MOST_LINES)
         bars = Qt.ScrollBarPolicy
         self.setVerticalScrollBarPolicy(bars.ScrollBarAsNeeded if lines == _MOST_LINES else bars.ScrollBarAlwaysOff)
-        self.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 2) + 16)
+        # Chinese comes from another font, whose lines are taller.
+        spacing = self.fontMetrics().lineSpacing() * (1.25 if lines > 1 and has_han(self.toPlainText()) else 1)
+        self.setFixedHeight(lines * (round(spacing) + 2) + 16)

@@ -3,9 +3,6 @@
 from typing import TypeVar
 
 from PySide6.QtGui import (
-    QDragEnterEvent,
-    QDragMoveEvent,
-    QDropEvent,
     QFocusEvent,
     QKeySequence,
     QResizeEvent,
@@ -23,7 +20,6 @@ from remory_desktop.engine.tasks import Tasks
 from remory_desktop.first_run.guide import done_marker
 from remory_desktop.graph.graph_page import GraphPage
 from remory_desktop.home.home_page import HomePage
-from remory_desktop.memories.drag_and_drop import local_paths
 from remory_desktop.memories.forgotten_page import ForgottenPage
 from remory_desktop.memories.memories_page import MemoriesPage
 from remory_desktop.page import Page, PageContext
@@ -45,7 +41,6 @@ class Workspace(QWidget):
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
         self._session = session
-        self.setAcceptDrops(True)
         self._counting = Tasks(self)
         self.feedback = Feedback()
         self.notices = Notices(session, commands, self.feedback)
@@ -110,18 +105,6 @@ class Workspace(QWidget):
             field = self.memories.search
         field.setFocus()
         field.selectAll()
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        """Files may be dropped on any page. Memories shows their import."""
-        if local_paths(event.mimeData()):
-            self.go("memories")
-            self.memories.dragMoveEvent(event)
-
-    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        self.memories.dragMoveEvent(event)
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        self.memories.dropEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._sidebar.fit_to(self.width())

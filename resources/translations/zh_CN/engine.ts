@@ -126,6 +126,10 @@
       <translation>重新连接即可修复。</translation>
     </message>
     <message>
+      <source>Ctrl, Alt or Meta together with a letter, a digit or Space, or one of F1 to F12</source>
+      <translation>Ctrl、Alt 或 Meta 加一个字母、数字或空格，或者 F1 到 F12 之一</translation>
+    </message>
+    <message>
       <source>Erase or revoke them again.</source>
       <translation>请重新抹除或吊销。</translation>
     </message>
@@ -214,6 +218,10 @@
       <translation>请等它完成，或将其取消。</translation>
     </message>
     <message>
+      <source>Lock it yourself when you leave.</source>
+      <translation>离开时请自行锁定。</translation>
+    </message>
+    <message>
       <source>Logseq's copy of an earlier version</source>
       <translation>Logseq 保存的旧版本副本</translation>
     </message>
@@ -288,6 +296,10 @@
     <message>
       <source>Raise its limit on a file's size, or use another server. Jianguoyun's is fixed at 500 MB.</source>
       <translation>请调高它的单文件大小上限，或改用其他服务器。坚果云的上限固定为 500 MB。</translation>
+    </message>
+    <message>
+      <source>Remory cannot tell when this screen locks, so it does not lock with it.</source>
+      <translation>Remory 无法得知屏幕何时锁定，因此不会随之锁定。</translation>
     </message>
     <message>
       <source>Remory changed nothing. Try again.</source>
@@ -412,6 +424,10 @@
     <message>
       <source>The backup {path} is damaged: {cause}.</source>
       <translation>备份 {path} 已损坏：{cause}。</translation>
+    </message>
+    <message>
+      <source>The chat model did not answer. {error}</source>
+      <translation>对话模型没有回答。{error}</translation>
     </message>
     <message>
       <source>The chat model failed on {count} texts, which rules alone have read.</source>

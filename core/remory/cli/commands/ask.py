@@ -14,7 +14,7 @@ from remory.operations.ask import Ask, Quote, Reply
 section = Section("Search")
 
 
-@section.command("ask", Ask, "remory ask when is the rent due", "remory ask 'which hotel did we like? #travel'")
+@section.command("ask", Ask, "remory ask when is the rent due", "remory ask which hotel did we like --no-write")
 def ask(
     cli: Invocation,
     question: Annotated[list[str] | None, typer.Argument(help="Read from standard input if left out, or -.")] = None,
