@@ -1,6 +1,6 @@
 """The contract: each operation's arguments and result, a module to a subject. `table` lists them all."""
 
-import importlib
+import importlib.util
 from typing import TYPE_CHECKING
 
 __all__ = ["MEMORY_ENGINE", "OPERATIONS", "TOOL_SETS", "TOOL_SET_NAMES", "VECRECALL"]
@@ -10,7 +10,9 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """Imports the table on first use. A command that calls one operation has no time for all the others."""
-        if name not in __all__:
-            raise AttributeError(f"module 'remory.operations' has no attribute {name!r}")
-        return getattr(importlib.import_module("remory.operations.table"), name)
+        """Imports the table, or a module, on first use. A command has no time for the operations it does not call."""
+        if name in __all__:
+            return getattr(importlib.import_module(f"{__name__}.table"), name)
+        if name.isidentifier() and importlib.util.find_spec(f"{__name__}.{name}"):
+            return importlib.import_module(f"{__name__}.{name}")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
