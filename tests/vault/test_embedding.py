@@ -130,9 +130,9 @@ def test_no_write_waits_for_the_model_and_stale_work_is_dropped(engine):
         engine.remember("first")
         engine.settle()
         server.released.clear()
-        engine.say("a", "heron", "doomed")
+        engine.say("a", "doomed", "heron")
         wait_for(lambda: "heron" in server.texts, "the job to start")
-        doomed, edited, _ = (memory["id"] for memory in engine.call("list")["memories"])
+        edited, doomed, _ = (memory["id"] for memory in engine.call("list")["memories"])
         engine.call("update", id=edited, text="walrus")
         engine.call("erase", id=doomed)
         server.released.set()
@@ -164,3 +164,14 @@ def test_deep_reranks_english_and_leaves_chinese_alone(with_models, engine):
     best = engine.hits("What is the population of Berlin?", deep=True, explain=True)[0]
     assert best["text"].startswith("About") and best["explain"]["reranker"] > 1
     assert not any("reranker" in hit["explain"] for hit in engine.hits("柏林的人口", deep=True, explain=True))
+
+
+def test_an_assistants_reply_is_embedded_last_and_in_outline_but_found_by_every_word(engine):
+    reply = "The heron stands still. " * 200 + "A walrus dives. " + "The heron stands still. " * 200
+    engine.say("a", "tell me of herons", {"role": "assistant", "text": reply})
+    with EmbeddingServer() as server:
+        use(engine, server)
+        engine.settle()
+        after = " ".join(server.texts[server.texts.index("tell me of herons") + 1 :])
+        assert after.startswith("The heron") and len(after) < 1100
+        assert "A walrus dives." in engine.texts("walrus")[0]

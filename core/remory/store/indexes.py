@@ -6,7 +6,7 @@ from contextlib import closing
 from remory.store import descriptions, keywords, vectors
 from remory.store.database import Connection, Database, get_meta, set_meta
 from remory.store.descriptions import NO_DESCRIPTION, Description
-from remory.store.queue import EMBEDDING
+from remory.store.queue import EMBEDDING, EMBEDDING_FIRST, EMBEDDING_LAST
 from remory.store.records import MemoryRecord
 from remory.text import terms
 
@@ -20,7 +20,8 @@ _REBUILD_CHARACTERS = 200_000
 
 def add(connection: Connection, memories: Sequence[MemoryRecord]) -> None:
     _index(connection, memories, {})
-    EMBEDDING.add(connection, [memory.n for memory in memories])
+    for queue, are_replies in ((EMBEDDING_FIRST, False), (EMBEDDING_LAST, True)):
+        queue.add(connection, [memory.n for memory in memories if vectors.is_outlined(memory) == are_replies])
 
 
 def change(connection: Connection, before: MemoryRecord, after: MemoryRecord) -> None:

@@ -121,8 +121,11 @@ def _extraction(reader: str, order: str) -> Queue:
 
 EMBEDDING = Queue("job", "n DESC", ("kind", "embed"))
 """Newest first: what was just remembered does not wait behind an import."""
+EMBEDDING_FIRST = Queue("job", "n DESC", ("kind", "embed"), shares_table=True)
+EMBEDDING_LAST = Queue("job", "n DESC", ("kind", "reply"), shares_table=True)
+"""The two parts of `EMBEDDING`. Assistants' replies wait for everything else."""
 TURNS = _extraction("reader", "lane")
-"""For the reader's notes. A turn's lane is its time, negated: the newest go first."""
+"""For the reader's notes. A turn's lane is its time, negated: the newest go first. Imported replies go last."""
 NAMES = _extraction("names", "n DESC")
 RULE_DESCRIPTIONS = _extraction("rules", "n")
 MODEL_DESCRIPTIONS = _extraction("model", "n DESC")

@@ -127,7 +127,8 @@ def _giving_away(connection: Connection, cause: MemoryRecord) -> list[MemoryReco
         if made.kind == "handoff":
             gives_away = _repeats(made.text, found[source].text)
         elif is_own_output(made):  # a summary is trimmed, and a procedure outlasts its parts
-            gives_away = made.kind == "insight" or made.status != "active"
+            is_restating = made.kind not in ("procedure", "note") and _repeats(made.text, cause.text)
+            gives_away = made.kind == "insight" or made.status != "active" or is_restating
         elif scalar(connection, "SELECT 1 FROM lifted WHERE fact = ?", n):  # a turn's other notes stand
             is_withdrawn = source in numbers and made.status != "active"
             gives_away = is_withdrawn or (source in echoed and bool(terms & _terms(made.text)))

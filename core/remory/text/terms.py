@@ -119,7 +119,7 @@ def pieces(text: str) -> list[Piece]:
             pairs = tuple(run[start : start + 2] for start in range(len(run) - 1))
             found.append(Piece(tuple(run), pairs, tuple(run), unspaced=True))
         else:
-            found.append(_spaced_piece(match[0]))
+            found.append(_piece_by_token[match[0]])
     return found
 
 
@@ -170,6 +170,7 @@ def _words_in(token: str) -> tuple[str, ...]:
     return tuple({*_terms_by_token[token].split(), *filter(str.isascii, spellings)})
 
 
+_piece_by_token = _ByToken(_spaced_piece)
 _terms_by_token = _ByToken(_terms_in)
 _words_by_token = _ByToken(_words_in)
 
@@ -196,5 +197,6 @@ def phrase_of(text: str) -> list[str]:
 
 
 def forget_cached_words() -> None:
+    _piece_by_token.clear()
     _terms_by_token.clear()
     _words_by_token.clear()

@@ -15,7 +15,7 @@ from remory.search import particular
 from remory.store import descriptions, vectors, withheld
 from remory.store.database import Connection
 from remory.store.descriptions import NO_DESCRIPTION
-from remory.store.queue import EMBEDDING, Job
+from remory.store.queue import EMBEDDING, EMBEDDING_FIRST, EMBEDDING_LAST, Job, Queue
 from remory.store.records import memories_by_number
 from remory.text.chunks import Chunk
 from remory.vault.queue_worker import QueueWorker
@@ -58,9 +58,9 @@ class Embedding(QueueWorker[dict[Job, list[str]]]):
         """Why the embedder could not be opened, or failed at its last call."""
         return self.vault.models.error or self.error
 
-    def is_busy(self, connection: Connection, at_least: int = 1) -> bool:
+    def is_busy(self, connection: Connection, at_least: int = 1, among: Queue = EMBEDDING) -> bool:
         """True while so many vectors are still to come. Work that can wait for them does."""
-        return self.can_run and EMBEDDING.count_waiting(connection, at_most=at_least) == at_least
+        return self.can_run and among.count_waiting(connection, at_most=at_least) == at_least
 
     def start_over(self) -> None:
         """Forgets the failures of the embedder before this one."""
@@ -89,16 +89,18 @@ class Embedding(QueueWorker[dict[Job, list[str]]]):
     def take(self) -> dict[Job, list[str]]:
         """Returns jobs with their passages. One that has failed before runs alone, so a bad text costs only itself."""
         with self.vault.database.read() as connection:
-            waiting = EMBEDDING.peek(connection, self._characters_at_once // _SHORT_TEXT)
+            most = self._characters_at_once // _SHORT_TEXT
+            waiting = EMBEDDING_FIRST.peek(connection, most) or EMBEDDING_LAST.peek(connection, most)
             memories = memories_by_number(connection, [job.memory for job in waiting])
             described = descriptions.load(connection, memories)
         taken: dict[Job, list[str]] = {}
         characters = 0
         for job in waiting:
-            characters += _MOST_CHARACTERS if job.attempts else len(memories[job.memory].text)
+            passages = vectors.passages(memories[job.memory], described.get(job.memory, NO_DESCRIPTION))
+            characters += _MOST_CHARACTERS if job.attempts else len(passages[0])
             if taken and characters > self._characters_at_once:
                 break
-            taken[job] = vectors.passages(memories[job.memory], described.get(job.memory, NO_DESCRIPTION))
+            taken[job] = passages
         return taken
 
     def work(self, taken: dict[Job, list[str]]) -> None:

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from remory.features.learning.note_worker import NoteWorker
 from remory.language.own_words import typed_text
 from tests.support.engine import HIDDEN, MINE
 from tests.support.reader import OUTDATES
@@ -109,6 +110,18 @@ def test_what_came_of_a_source_goes_with_it(engine, agent, operation, more, is_a
     assert not engine.call("review")["items"]
     assert "pnpm" not in material(agent) + str(agent.hits("pnpm", archived=True))
     assert ("pnpm" in engine.everything_stored()) == (operation != "erase")
+
+
+def test_it_is_withheld_when_the_readers_note_of_the_same_words_turns_private(engine, agent, reader):
+    reader.marks[PNPM] = "rule"
+    engine.engine._vault.service(NoteWorker)
+    engine.call("change_settings", patch={"extraction.facts_from": "all"})
+    (turn,) = say(engine, "a", PNPM)
+    engine.settle()
+    (note,) = engine.call("list", kind="preference")["memories"]
+    approve(engine, propose(agent, "rule", RULE, [turn]))
+    engine.call("update", id=note["id"], scope="private")
+    assert "pnpm" not in brief(agent) + str(agent.hits("pnpm"))
 
 
 def test_stored_text_stays_text(engine, agent):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from remory.base.clock import DAY
 from remory.base.settings import Settings
 from remory.features.learning.store_facts import yields_notes
 from remory.store.database import Connection, column
@@ -12,6 +13,7 @@ from remory.store.records import as_json
 
 REWRITES = replace(MODEL_DESCRIPTIONS, label=("reader", "rewrite"))
 
+_TURN_LANE = f"iif(lower(role) IS 'assistant' AND created - time > {DAY}, {1 << 60}, 0) - time"
 _DESCRIBED = "EXISTS (SELECT 1 FROM description WHERE description.memory = memory.n)"
 _TO_DESCRIBE = f"(status = 'active' AND kind != 'message' AND NOT {OWN_OUTPUT})"
 _IS_NOTE = f"(status = 'active' AND origin = '{EXTRACTION}')"
@@ -42,7 +44,7 @@ def add_turns(connection: Connection, numbers: Iterable[int], settings: Settings
         "FROM memory WHERE n IN (SELECT value FROM json_each(?)) "
         f"AND +status = 'active' AND {yields_notes(settings)} IS TRUE"
     )
-    return TURNS.add_from(connection, source, as_json(numbers), lane="-time")
+    return TURNS.add_from(connection, source, as_json(numbers), lane=_TURN_LANE)
 
 
 def add_again(connection: Connection, first: int, last: int, lane: int, settings: Settings) -> int:

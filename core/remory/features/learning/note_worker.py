@@ -10,7 +10,7 @@ from remory.store.database import Connection
 from remory.store.extracted_facts import is_assistants
 from remory.store.journal_cursor import JournalCursor
 from remory.store.origins import EXTRACTION, is_owners_words
-from remory.store.queue import TURNS, Job, singly_after_failure
+from remory.store.queue import EMBEDDING_FIRST, TURNS, Job, singly_after_failure
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.vault.queue_worker import QueueWorker
 from remory.vault.vault import Vault
@@ -34,12 +34,13 @@ class NoteWorker(QueueWorker[list[Job]]):
     def take(self) -> list[Job]:
         """Returns the next turns to read.
 
-        History waits until all is embedded, and so can be searched. The last day's turns do not.
+        History waits until the person's words are embedded, and so can be searched. The last day's turns do not.
         """
         if self.vault.is_learning_paused:
             return []
         with self.vault.database.read() as connection:
-            last_lane = -(self.vault.clock() - DAY) if self.vault.embedding.is_busy(connection) else None
+            must_wait = self.vault.embedding.is_busy(connection, among=EMBEDDING_FIRST)
+            last_lane = -(self.vault.clock() - DAY) if must_wait else None
             return singly_after_failure(TURNS.peek(connection, _TURNS_AT_ONCE, up_to=last_lane))
 
     def work(self, taken: list[Job]) -> None:
