@@ -49,7 +49,8 @@ def test_every_command_has_help(name, remory):
 def test_the_examples_in_the_help_and_the_manual_parse():
     texts = [command.epilog for command in COMMANDS.values()]
     texts += [re.sub(r" # .*", "", block) for block in re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)]
-    examples = [found.strip() for text in texts for found in re.findall(r"remory ([a-z][^\n<>|&#]*)", text)]
+    command = r"""remory ([a-z](?:'[^'\n]*'|"[^"\n]*"|[^\n<>|&#])*)"""
+    examples = [found.strip() for text in texts for found in re.findall(command, text)]
     assert len(examples) > 30
     for example in examples:
         words = shlex.split(example)
