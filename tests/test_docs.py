@@ -13,7 +13,7 @@ from tests.support import reference
 
 DOCS = reference.DOCS
 README = DOCS.parent / "README.md"
-PAGES = [README, *sorted(DOCS.glob("*.md"))]
+PAGES = [README, *sorted(DOCS.rglob("*.md"))]
 # These two also quote other systems' options and settings.
 OWN_PAGES = [page for page in PAGES if page.name not in ("other-tools.md", "dialects.md")]
 
@@ -70,14 +70,14 @@ def test_the_reference_is_that_of_todays_tables():
 
 
 def test_the_readme_lists_every_page():
-    listed = {span.attrs["href"] for span in spans(README, "link_open")}
-    assert [page.name for page in DOCS.glob("*.md") if f"docs/{page.name}" not in listed] == []
+    listed = {README.parent / span.attrs["href"] for span in spans(README, "link_open")}
+    assert [page.name for page in DOCS.rglob("*.md") if page not in listed] == []
 
 
 def test_every_link_and_anchor_resolves():
     links = [
         (page, span.attrs.get("href") or span.attrs["src"])
-        for page in PAGES
+        for page in (*PAGES, README.with_name("CHANGELOG.md"))
         for span in spans(page, "link_open", "image")
     ]
     assert len(links) > 100
