@@ -82,7 +82,8 @@ def _evidence(index: Index, query: Query, matches: Matches, ranked: Ranked, like
         "chatter": query.is_chatter and bool(query.phrase) and not matches.exact,
         "exact": np.array([matches.exact.get(slot, 0) for slot in slots.tolist()]),
         "speaker": ranked.speaker * ((index.columns.speaker[slots] != 0) | (ranked.speaker == 1)),
-        "date": ranked.date,
+        # The day in "ship it on Friday" says nothing of what else was stored on a Friday.
+        "date": ranked.date * (index.columns.mentions_time[slots] | (not query.seeks_help)),
         "theory": query.asks_theory and not query.is_personal,
         "personal": query.is_personal,
         "turn": index.columns.conversation[slots] != 0,

@@ -31,6 +31,11 @@ def test_a_task_is_in_every_brief_with_its_branch_until_it_is_stale(engine, talk
     assert "invoice numbering" not in talk(id="last").start()
 
 
+def test_the_handoff_does_not_repeat_a_task(talk, left_open):
+    opening = talk(id="next").start()
+    assert "## Handoff" in opening and opening.count("the refund emails") == 1
+
+
 @pytest.mark.parametrize(
     ("turns", "reason"),
     [

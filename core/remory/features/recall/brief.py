@@ -43,7 +43,7 @@ _MOST_KEY_MEMORIES = 200
 
 
 def latest_handoff(connection: Connection, scopes: Sequence[str], now: int) -> MemoryRecord | None:
-    """Returns the latest one that is no aside, less what it quotes from turns that no longer hold."""
+    """Returns the latest one that is no aside, less what no longer holds and what the brief lists as a task."""
     where = f"kind = 'handoff' AND scope IN (SELECT value FROM json_each(?)) AND {LIVE} AND NOT {HIDDEN}"
     latest = select(connection, MemoryRecord, f"{where} ORDER BY time DESC, n DESC LIMIT 10", as_json(scopes), now)
     handoff = min(latest, key=is_aside, default=None)
@@ -62,15 +62,20 @@ def _without_stale_items(connection: Connection, handoff: MemoryRecord, now: int
     quoted = [" ".join(turn.text.replace("**", "").split()) for turn in stale]
     sql = (  # by its quote, since a task's note may have been rewritten
         "SELECT coalesce(quote, text) FROM memory INDEXED BY memory_tasks LEFT JOIN lifted ON fact = n "
-        "WHERE kind = 'task' AND status = 'archived' AND memory.scope = ? AND retired > ?"
+        "WHERE kind = 'task' AND memory.scope = ? AND "
     )
-    closed = column(connection, sql, handoff.scope, handoff.time)
-    if not (quoted or closed):
+    closed = column(connection, f"{sql} status = 'archived' AND retired > ?", handoff.scope, handoff.time)
+    listed = column(connection, f"{sql} {LIVE} ORDER BY n DESC LIMIT {_TASKS_FIRST}", handoff.scope, now)
+    if not (quoted or closed or listed):
         return handoff
+
+    def is_a_task(item: str) -> bool:
+        return any(task in item for task in closed) or 2 * sum(len(task) for task in listed if task in item) > len(item)
+
     lines = []
     for heading, _, items in (line.partition(": ") for line in handoff.text.split("\n")):
         kept = [item for item in items.split(" | ") if not any(item.rstrip("…") in text for text in quoted)]
-        if kept := [item for item in kept if heading != OPEN_ITEMS or not any(task in item for task in closed)]:
+        if kept := [item for item in kept if heading != OPEN_ITEMS or not is_a_task(item)]:
             lines.append(f"{heading}: {' | '.join(kept)}")
     return handoff._replace(text="\n".join(lines))
 
