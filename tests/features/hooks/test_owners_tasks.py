@@ -30,7 +30,8 @@ def test_a_hidden_task_leaves_the_handoff_and_the_event_log(engine, talk, change
     (handoff,) = engine.call("list", kind="handoff")["memories"]
     engine.call("update" if change else "forget", id=task, **change)
     assert "biopsy" not in str(agent.call("list", status="any"))
-    assert "Open items: Document the quota flag" in engine.listed(kind="handoff")[0]
+    assert "biopsy" not in talk(id="next").start()
+    assert agent.listed(kind="handoff") == ["Open items: Document the quota flag"]
     seen = [agent.call("list", status="any"), agent.call("tool_events"), agent.call("history", id=handoff["id"])]
     assert "biopsy" not in str(seen) and "biopsy" in str(engine.call("tool_events"))
     assert engine.call("get", id=task)["status"] == ("active" if change else "archived")
