@@ -54,6 +54,11 @@ def test_importing_the_package_imports_nothing_else():
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "remory\n"
 
 
+def test_a_script_that_imports_nothing_else_can_call():
+    script = "import remory\nwith remory.open() as memory: print(memory.stats().links)"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "0\n"
+
+
 def test_without_the_app(tmp_path, home):
     with remory.open(tmp_path / "我的 vault") as memory:
         use(memory)
