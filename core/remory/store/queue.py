@@ -129,6 +129,7 @@ TURNS = _extraction("reader", "lane")
 NAMES = _extraction("names", "n DESC")
 RULE_DESCRIPTIONS = _extraction("rules", "n")
 MODEL_DESCRIPTIONS = _extraction("model", "n DESC")
+REWRITES = _extraction("rewrite", "n DESC")
 REVIEW = Queue("review_queue", "waits, n DESC", lane_column="waits", counts_attempts=False)
 """Lane 0 is ready, and lane 1 waits for its vector."""
 

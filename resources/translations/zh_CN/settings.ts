@@ -295,7 +295,7 @@
     </message>
     <message>
       <source>Remory has never been run with this model. After the download, a check shows what it can do.</source>
-      <translation>Remory 从未实际运行过这个模型。下载后会先检测它能胜任哪些任务。</translation>
+      <translation>Remory 从未实际运行过这个模型。下载后会先测试它能胜任哪些任务。</translation>
     </message>
     <message>
       <source>Reranker</source>
@@ -331,7 +331,7 @@
     </message>
     <message>
       <source>Used for every task, whatever the check says.</source>
-      <translation>无论检测结果如何，都用于所有任务。</translation>
+      <translation>无论测试结果如何，都用于所有任务。</translation>
     </message>
     <message>
       <source>Waiting…</source>

@@ -47,6 +47,7 @@ def test_a_note_is_rewritten_keeps_its_quote_and_is_left_alone_once_that_is_undo
         (SAID, "The payroll export must finish.", False),
         (SAID, "The payroll export must not finish within 20 minutes.", False),
         (SAID, "The Ledger export must finish within 20 minutes.", False),
+        (SAID, f"Done, with a cache. {SAID}", False),
         (SAID, "It has to finish within 20 minutes!", False),
     ],
 )

@@ -36,7 +36,7 @@ class Case:
     def mark(self, writer: Writer) -> Mark:
         result = "\n".join(_RESULTS[self.task](writer, self.given))
         is_wanted = all(re.search(each, result, re.IGNORECASE | re.DOTALL) for each in self.wants)
-        is_unwanted = not self.wants or (not is_wanted and self.task in ("answer", "insight", "topic"))
+        is_unwanted = not self.wants or (not is_wanted and self.task in ("answer", "insight", "topic", "relations"))
         if (result and is_unwanted) or (self.never and re.search(self.never, result, re.IGNORECASE)):
             return "wrong"
         return "right" if is_wanted else "missed"

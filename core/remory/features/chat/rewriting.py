@@ -7,6 +7,7 @@ from remory.features.chat.writer import Writer
 from remory.language.grounding import Cited, left_out
 from remory.text.patterns import regex
 from remory.text.periods import Period, find_periods
+from remory.text.sentences import sentences_of
 from remory.text.stop_words import STOP_CHARACTERS
 from remory.text.words import content_stems, content_terms, count_negations, has_han
 
@@ -44,11 +45,13 @@ def standing_alone(writer: Writer, note: str, time: int, conversation: Sequence[
     text = " ".join(writer.ask("rewrite", note, conversation="\n".join(shown), note=line)["note"].split())
     undated = _without(line, dates)
     is_dated = any(day in text for day in dates.values())
-    added = _words(_without(text, dates.values())) - _words(line)
+    added = _words(_PROPOSING.sub(" ", _without(text, dates.values()))) - _words(line)
     is_clearer = is_dated or added & _words(" ".join(turns))
     # Only a name may come from the conversation, where the assistant speaks too: no further rule, and no denial.
-    is_modest = len(added) <= _MOST_ADDED * (2 if has_han(note) else 1) and count_negations(text) == count_negations(
-        line
+    is_modest = (
+        len(added) <= _MOST_ADDED * (2 if has_han(note) else 1)
+        and len(sentences_of(text)) <= len(sentences_of(line))
+        and count_negations(text) == count_negations(line)
     )
     if not (is_clearer and is_modest) or left_out(text, [_PROPOSING.sub(" ", undated if is_dated else line)], _KEPT):
         return None

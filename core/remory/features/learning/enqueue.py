@@ -1,17 +1,14 @@
 """Which memories are queued for notes and for descriptions."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from remory.base.clock import DAY
 from remory.base.settings import Settings
 from remory.features.learning.store_facts import yields_notes
 from remory.store.database import Connection, column
 from remory.store.origins import EXTRACTION, OWN_OUTPUT
-from remory.store.queue import LANE_BY_ORIGIN, MODEL_DESCRIPTIONS, RULE_DESCRIPTIONS, TURNS
+from remory.store.queue import LANE_BY_ORIGIN, REWRITES, RULE_DESCRIPTIONS, TURNS
 from remory.store.records import as_json
-
-REWRITES = replace(MODEL_DESCRIPTIONS, label=("reader", "rewrite"))
 
 _TURN_LANE = f"iif(lower(role) IS 'assistant' AND created - time > {DAY}, {1 << 60}, 0) - time"
 _DESCRIBED = "EXISTS (SELECT 1 FROM description WHERE description.memory = memory.n)"

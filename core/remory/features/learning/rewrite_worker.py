@@ -3,7 +3,6 @@
 from remory.features.chat.rewriting import leans_on_conversation, named_from, standing_alone
 from remory.features.learning import enqueue
 from remory.features.learning.description_workers import ChatWorker
-from remory.features.learning.enqueue import REWRITES
 from remory.features.learning.note_worker import load_exchanges
 from remory.features.learning.settings import MODEL_BACKLOG
 from remory.store import editing, extracted_facts
@@ -11,7 +10,7 @@ from remory.store.database import Connection, scalar
 from remory.store.extracted_facts import REWRITE
 from remory.store.journal_cursor import JournalCursor
 from remory.store.origins import EXTRACTION
-from remory.store.queue import Job
+from remory.store.queue import REWRITES, Job
 from remory.store.records import MemoryRecord, memories_by_number, with_text
 from remory.store.withheld import hidden_among
 
