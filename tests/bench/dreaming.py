@@ -55,10 +55,20 @@ def tool_event(event, project):
     return None
 
 
+def records_of(event, project):
+    """The role and content of each record that a transcript has for an event."""
+    if not (fields := tool_event(event, project)):
+        return [(role, event[role]) for role in ("user", "assistant") if role in event]
+    call = {"type": "tool_use", "id": "t", "name": fields.get("tool_name", "Bash"), "input": fields["tool_input"]}
+    outcome = {"is_error": True, "content": f"Exit code 1\n{fields['error']}"} if "error" in fields else {}
+    return [("assistant", [call]), ("user", [{"type": "tool_result", "tool_use_id": "t"} | outcome])]
+
+
 def hold(engine, folder, session, name, start, *, live):
     """Writes a conversation's transcript and, if it is `live`, sends its hook events and searches, and imports it."""
     (project := folder / "code" / session["project"]).joinpath(".git").mkdir(parents=True, exist_ok=True)
-    turns = [(role, event[role]) for event in session["events"] for role in ("user", "assistant") if role in event]
+    written = (event for event in session["events"] if not (live and tool_event(event, project)))
+    turns = [record for event in written for record in records_of(event, project)]
     path = claude_code_transcript(folder / "transcripts", name, turns, start, project)
     if not live:
         return

@@ -40,7 +40,7 @@ def sides(card):
 
 def test_a_proposal_fits_the_narrowest_window_and_scrolls_on_a_smaller_screen(page, quick_window):
     bar = dream(page).horizontalScrollBar()
-    quick_window.setFixedWidth(700)
+    quick_window.setFixedWidth(_LEAST_WIDTH - 150)
     until(bar.isVisible, 10)
     quick_window.setFixedWidth(_LEAST_WIDTH)
     until(lambda: bar.maximum() == 0, 10)

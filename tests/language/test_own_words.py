@@ -4,8 +4,8 @@ import time
 
 import pytest
 
+from remory.features.capture.tool_signals import Signal
 from remory.features.hooks.summary import summarise
-from remory.features.hooks.tool_signals import Signal
 from remory.language.own_words import has_paste, typed_text
 from remory.store.editing import blank
 

@@ -14,11 +14,11 @@ from remory.text.terms import HAN
 _LEAD = r"^(?:(?:ok(?:ay)?|and|also|oh|so|btw|please|pls|thanks)\W+)*"
 # A task starts where its cue ends, so a cue that only looks ahead stays in its text.
 _TASK = regex(
-    rf"{_LEAD}(?:(?:for (?:later|tomorrow|next time)|(?:still|left) to do|to-?do) ?: *(?:we (?:need|have) to )?"
-    r"|remind me to |(?=(?:tomorrow|next time),? (?:we(?:'ll| will)? |let'?s |first )?"
+    rf"{_LEAD}(?:(?:(?:to-?do |note )?for (?:later|tomorrow|next time)|(?:still|left) to do|to-?do) ?: *"
+    r"(?:we (?:need|have) to )?|remind me to |(?=(?:tomorrow|next time),? (?:we(?:'ll| will)? |let'?s |first )?"
     r"(?:fix|add|write|finish|do|start|wire|implement|port|migrate|update|remove|test)\b))"
-    r"|(?:^|，)(?:(?:待办|(?:回头|之后|下次)还[要得][^，。：]{0,6})：|(?=(?:明天|下次|下周|回头)(?:[先再]|接着|继续)"
-    r"(?![说聊见看这]|\W|$)))",
+    r"|(?:^|，)(?:(?:待办|(?:回头|之后|下次)还[要得][^，。：]{0,6})：|(?=(?:明天|下次|下周|回头)"
+    r"(?:[先再]|接着|继续|还?[要得]把)(?![说聊见看这]|\W|$)))",
     re.IGNORECASE,
 )
 _WORDS = {

@@ -60,6 +60,7 @@ class Question(Result):
     created: datetime
     status: Literal["pending", "answered", "withdrawn"] = "pending"
     reason: str | None = Field(None, description="What raised it")
+    tool_calls: list[str] = Field([], description="The logged commands that a proposal rests on, a line to a day")
     agent: str | None = Field(None, description="Who asks for an approval, or makes a proposal")
     proposes: str | None = Field(None, description="A proposal's kind, as in propose")
     dream: str | None = Field(None, description="The batch of the dream that proposed it")

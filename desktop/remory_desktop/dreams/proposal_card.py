@@ -9,6 +9,7 @@ from remory_desktop.dreams.sources import Sources
 from remory_desktop.memories.scope_names import scope_name
 from remory_desktop.review.diff import DiffSpan
 from remory_desktop.review.panels import MarkedText
+from remory_desktop.review.tool_calls import ToolCalls
 from remory_desktop.widgets.cards import Card, Chip, ChipTone
 from remory_desktop.widgets.controls import Button, Label, set_tip
 
@@ -66,6 +67,8 @@ class ProposalCard(Card):
             self.column.addWidget(Label(why, role="muted", wrap=True))
         for change in changes:
             self.column.addLayout(self._compare(change))
+        if proposal.question and proposal.question.tool_calls:
+            self.column.addWidget(ToolCalls(proposal.question.tool_calls))
         foot = QHBoxLayout()
         foot.addWidget(self.sources.toggle)
         foot.addStretch()

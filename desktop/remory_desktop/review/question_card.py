@@ -11,6 +11,7 @@ from remory_desktop.review.answering import explanation, headline, proposal_head
 from remory_desktop.review.card_content import CardContent, CardText
 from remory_desktop.review.fields import KeyButton, WordsField
 from remory_desktop.review.panels import Panel
+from remory_desktop.review.tool_calls import ToolCalls
 from remory_desktop.widgets.banner import Banner
 from remory_desktop.widgets.cards import Card, Chip
 from remory_desktop.widgets.controls import Button, Label, escape_mnemonics
@@ -99,6 +100,8 @@ class QuestionCard(QWidget):
             column.addLayout(self._grid(self.content.sides))
         if self.content.proposal:
             column.addWidget(self._panel(self.content.proposal))
+        if lines := self.content.question.tool_calls:
+            column.addWidget(ToolCalls(lines))
 
     def _grid(self, card_texts: list[CardText]) -> QGridLayout:
         grid = QGridLayout()

@@ -129,6 +129,13 @@
     </message>
   </context>
   <context>
+    <name>ToolCalls</name>
+    <message>
+      <source>What your agents ran</source>
+      <translation>智能体运行过的命令</translation>
+    </message>
+  </context>
+  <context>
     <name>answering</name>
     <message>
       <source>1 question waiting</source>

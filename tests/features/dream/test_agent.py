@@ -193,7 +193,9 @@ def test_a_procedure_may_name_the_commands_of_its_conversation(engine, agent, tm
     _, reply = say(engine, "a", "deploy it", VPN)
     wait_for(lambda: len(engine.sql("SELECT 1 FROM tool_event WHERE kind = 'recovery'")), "the events")
     assert "- (ran) wg-quick up office" in at_work.call("propose")["text"]
-    approve(engine, propose(agent, "procedure", "Run `wg-quick up office` before `./deploy.sh`.", [reply]))
+    filed = propose(agent, "procedure", "Run `wg-quick up office` before `./deploy.sh`.", [reply])
+    assert "ran “wg-quick up office”" in engine.call("review")["items"][0]["tool_calls"][0]
+    approve(engine, filed)
     assert "wg-quick up office` before" in brief(agent)
 
 

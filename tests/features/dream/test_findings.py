@@ -81,12 +81,67 @@ def test_a_failure_with_the_same_remedy_is_a_procedure_that_only_the_owner_appro
     diary = dream(engine)
     assert (written(diary), engine.listed(kind="procedure")) == ([PROCEDURE], [])
     question = diary["proposals"][0]["question"]
-    assert PROCEDURE in question["question"]
+    assert PROCEDURE in question["question"] and question["tool_calls"][-1] in question["question"]
+    assert question["tool_calls"][-1].endswith("timed out” failed; ran “wg-quick up office”; “fab release” worked.")
     assert isinstance(engine.agent().refusal("answer", id=question["id"], option="approve"), Forbidden)
     engine.call("answer_dream", option="approve")
     engine.pass_days(90)
     assert kinds(dream(engine)) == [] and PROCEDURE in brief(engine, "atlas")
     assert engine.call("verify")["problems"] == []
+
+
+def imported_failures(engine, folder):
+    """Imports a failure whose error and spelling vary, and returns the import's id."""
+    tunnel, again = {"ran": "wg-quick up office"}, {"ran": "cd /srv/atlas && fab release 2>&1 | tail -5"}
+    sessions = [
+        session(day, "atlas", "release it", {"failed": "fab release", "error": error}, *steps, again, "now the docs")
+        for day, error, steps in (
+            (20, "No route to host", ({"ran": "git pull"}, tunnel)),
+            (24, "Could not resolve gate", (tunnel, {"ran": "docker compose ps"})),
+        )
+    ]
+    set_to(engine, enabled=False)
+    list(live_month(engine, folder, sessions, live=False))
+    return engine.call("imports")["imports"][0]["id"]
+
+
+def test_imported_tool_calls_give_a_procedure_that_cites_no_other_work(engine, tmp_path):
+    imported_failures(engine, tmp_path)
+    events = engine.call("tool_events")["events"]
+    engine.call("import", path=str(tmp_path / "transcripts"))
+    assert engine.call("tool_events")["events"] == events
+    diary = dream(engine)
+    assert written(diary) == [PROCEDURE.replace(REFUSED.format(3), "Could not resolve gate")]
+    assert [each["text"] for each in diary["proposals"][0]["sources"]] == ["release it"] * 2
+
+
+def test_imported_tool_calls_go_with_their_import_or_an_erased_turn_and_stay_out(engine, tmp_path):
+    engine.call("undo_import", id=imported_failures(engine, tmp_path))
+    assert "wg-quick" not in engine.everything_stored()
+    engine.call("import", path=str(tmp_path / "transcripts"))
+    assert "wg-quick" in engine.everything_stored()
+    for turn in engine.call("list", kind="message")["memories"]:
+        if turn["text"] == "now the docs":
+            engine.call("erase", id=turn["id"])
+    engine.call("import", path=str(tmp_path / "transcripts"))
+    assert "wg-quick" not in engine.everything_stored()
+
+
+def test_a_correction_counts_in_any_tone_unless_the_rule_was_reversed(with_models, tmp_path):
+    sessions = [
+        session(1, "atlas", "add it", ">I mocked the database.", "never mock the database in tests, use the real one"),
+        session(2, "atlas", "tidy up", ">Done.", "always indent the makefiles' helper scripts with tabs"),
+        session(3, "beacon", "log it", ">I used print.", "never use print for logging, always use the logger"),
+        session(5, "atlas", "test it", ">Added.", "why did you mock the database again??", ">Sorry, my mistake."),
+        session(6, "atlas", "go on", ">The scripts have spaces.", "helper scripts must always be indented with tabs"),
+        session(7, "beacon", "trace it", ">I added print calls.", "logging must go through the logger, not print"),
+        session(8, "atlas", "hi", ">Hello.", "we switched the helper scripts from tabs to spaces"),
+    ]
+    with InProcess(serving=True) as engine:
+        set_to(engine, enabled=False)
+        list(live_month(engine, tmp_path, sessions, live=False))
+        pinned = sorted(("mock" in text, "logger" in text) for kind, text in night(engine) if kind == "rule")
+        assert pinned == [(False, True), (True, False)]
 
 
 def test_a_failure_that_was_mended_in_different_ways_or_by_an_edit_is_none(engine, tmp_path):

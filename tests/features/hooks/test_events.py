@@ -4,7 +4,7 @@ import random
 import pytest
 
 from remory.base.hook_events import STEPS
-from remory.features.hooks import event_log
+from remory.features.capture import event_log
 
 COMMITTED = "[main (root-commit) 4f2a9c1] Add the importer\n 1 file changed"
 COMMIT = ("commit", "Add the importer", "4f2a9c1")

@@ -98,6 +98,8 @@ def _show_proposal(proposal: DreamProposal) -> None:
             for wording in wordings:
                 shown.add(wording.id)
                 say((f"  {mark} {_worded(wording)}", style))
+    for line in question.tool_calls if question else ():
+        say((f"  {line}", "dim"))
     for source in proposal.sources:
         if source.id not in shown:
             say(("  from ", "dim"), short(source.id), (f" {' '.join(truncate(source.text, 100).split())}", "dim"))

@@ -1,4 +1,4 @@
-"""The settings of live capture, and the checks of folders and transcripts against its exclusions."""
+"""The settings of live capture and the event log, and the checks of folders and transcripts against its exclusions."""
 
 import contextlib
 import functools
@@ -21,6 +21,7 @@ EXCLUDE: Setting[list[str]] = Setting(
 )
 SINCE: Setting[dict[str, str]] = Setting("capture.since", {}, "By source, the time before which turns are left out")
 FOLDERS: Setting[dict[str, str]] = Setting("capture.folders", {}, "By source, its data folder if not the usual one")
+EVENT_DAYS = Setting("events.retention_days", 30, "How long tool events stay in the log; 0 keeps none", 0, 365)
 
 
 def folder_of(settings: Settings, source: Source) -> Path:

@@ -13,7 +13,7 @@ from itertools import groupby
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple, Protocol
 
-from remory.features.capture import branches, ingest
+from remory.features.capture import branches, ingest, past_tools
 from remory.features.capture.formats import gemini, openclaw_database, opencode, sqlite_file
 from remory.features.capture.formats.base import Copy, Draft, NeedsRescan, Placed, Reader, Remaining, Rewind, Undone
 from remory.features.capture.formats.claude_code import ClaudeCodeReader
@@ -231,6 +231,7 @@ class TranscriptIngestion:
     _undone: dict[Undone, None] = field(default_factory=dict)
     _rewinds: list[Rewind] = field(default_factory=list)
     _characters: int = 0
+    _has_kept_out: bool = False
 
     def steps(self, resume_point: ResumePoint | None = None) -> Iterator[None]:
         """Reads and stores the transcript. Yields often, never inside a transaction, and may be dropped at any step."""
@@ -243,8 +244,14 @@ class TranscriptIngestion:
         self.began_at_start = True
         self.problems.clear()
         reader = self.reader(dict(self.first_state))
+        left_out = self._left_out()
         yield from self._prescan(reader)
         yield from self._read(reader, 0, self.records.position)
+        if not self._has_kept_out and self._left_out() == left_out:  # a command may quote what was left out
+            past_tools.log(self.vault, reader.source, reader.tool_uses)
+
+    def _left_out(self) -> int:
+        return self.tally.private.total() + self.tally.skipped[ingest.REMOVED_BY_OWNER]
 
     def _prescan(self, reader: Reader) -> Iterator[None]:
         try:
@@ -346,6 +353,7 @@ class TranscriptIngestion:
         admitted = self.admit(batch, list(self._pending.values()))
         # What is kept out now may have been stored before, under a wrong role.
         kept_out = self._pending.keys() - {pending.turn[:2] for pending in admitted}
+        self._has_kept_out |= bool(kept_out)
         for stored in ingest.stored_turns(batch, reader.source, kept_out).values():
             turn = self._pending[str(stored.conversation), str(stored.source_id)].turn
             ingest.correct_role(batch, stored, turn, self.tally)

@@ -1,11 +1,11 @@
 """The handlers of list_conversations, read_conversation, summarise_conversation and purge_conversations."""
 
 from remory.errors import InvalidInput, NotFound
+from remory.features.capture.event_log import events_since
 from remory.features.conversations import expiry
 from remory.features.conversations.queries import ConversationSpan, MessageQuery, count_by, describe, in_order, spans
 from remory.features.conversations.settings import TTL_DAYS
 from remory.features.conversations.topics import topics
-from remory.features.hooks.event_log import events_since
 from remory.features.hooks.summary import outline
 from remory.features.memories.views import memory_view
 from remory.operations.conversations import (

@@ -8,7 +8,7 @@ from remory.base.clock import DAY
 from remory.base.endpoint import DEFAULT_AGENT
 from remory.errors import InvalidInput, ModelError, NotFound
 from remory.features.dream.agent_material import MOST_SOURCES, MOST_WAITING, mark_given, mark_read, material
-from remory.features.dream.agent_sources import CITABLE, author_of, citable_words, commands_beside
+from remory.features.dream.agent_sources import CITABLE, Command, author_of, citable_words, commands_beside
 from remory.features.recall.searching import log_read
 from remory.features.review import items
 from remory.features.review.changes import NEW, Archive, Change, Create, Merge, Supersede
@@ -116,11 +116,15 @@ def _file(call: Call, proposed: Proposed, rank: float) -> str:
         _require_room(call, connection)
         draft = _draft(call, connection, proposed)
         _require_new(call, connection, draft)
-        evidence = _evidence(connection, draft)
-    _require_grounded(call, draft, evidence)
+        words = _evidence(connection, draft)
+        beside = () if draft.stored_as == "preference" else commands_beside(connection, draft.sources).values()
+    commands = sorted(command for each in beside for command in each)
+    _require_grounded(call, draft, words | {Cited(each.text, each.time): each.text for each in commands})
+    unsaid = content_terms(draft.text) - content_terms("\n".join(words.values()))
+    used = [each for each in commands if unsaid & content_terms(each.text)]
     with call.vault.database.write() as connection:
         _require_room(call, connection)
-        if not (id := items.propose(connection, _question(call, draft, rank), call.now)):
+        if not (id := items.propose(connection, _question(call, draft, used, rank), call.now)):
             raise _Refused("It has been proposed already, or one of its sources has just changed.")
     return id
 
@@ -217,7 +221,7 @@ def _require_new(call: Call, connection: Connection, draft: _Draft) -> None:
 
 
 def _evidence(connection: Connection, draft: _Draft) -> dict[MemoryRecord | Cited, str]:
-    """Returns the words that count of each source, and the commands of their conversations."""
+    """Returns the words that count of each source."""
     is_rule = draft.stored_as == "preference"
     words: dict[MemoryRecord | Cited, str] = {}
     for source in draft.sources:
@@ -235,8 +239,7 @@ def _evidence(connection: Connection, draft: _Draft) -> dict[MemoryRecord | Cite
         words = {source: text for source, text in words.items() if (source.time or 0) > task.time}
         if not words or not content_terms(task.text) & content_terms(draft.text):
             raise _Refused("It must name the task, and cite what was said after the task was noted.")
-    commands = () if is_rule else commands_beside(connection, draft.sources).values()
-    return words | {Cited(command.text, command.time): command.text for each in commands for command in each}
+    return words
 
 
 def _require_grounded(call: Call, draft: _Draft, evidence: dict[MemoryRecord | Cited, str]) -> None:
@@ -262,7 +265,7 @@ def _unpasted(call: Call, text: str) -> str:
     return "\n".join(kept)
 
 
-def _question(call: Call, draft: _Draft, rank: float) -> Proposal:
+def _question(call: Call, draft: _Draft, commands: list[Command], rank: float) -> Proposal:
     replaced = [each.n for each in draft.replaced]
     return approval(
         PROPOSAL,
@@ -275,6 +278,7 @@ def _question(call: Call, draft: _Draft, rank: float) -> Proposal:
         proposes=draft.kind,
         text=draft.text,
         replaces=replaced,
+        commands=commands,
     )
 
 

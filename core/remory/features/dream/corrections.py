@@ -1,7 +1,7 @@
 """Finding the corrections that keep coming back, to pin each as a rule.
 
 A repeat is often too terse for a note of its own. It is known by its tone, by the assistant's apology after it, and by
-what it names.
+what it names. One in a calm tone counts if it answers what the assistant has just done.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,6 +14,7 @@ from remory.features.dream.plans import RULE, Plan, as_preference, for_owner
 from remory.features.dream.senses import APOLOGY, FAILURE, REBUKE, Sense
 from remory.features.dream.talk import Exchange, Talk, by_scope, sentences_in
 from remory.features.review.proposals import approval, oldest_first
+from remory.language.statements.verdict import compare
 from remory.store import editing
 from remory.store.disputes import disputes
 from remory.store.origins import EXTRACTION
@@ -23,12 +24,13 @@ from remory.vault.call import GLOBAL
 PINNED = 1
 _MOST_READ, _MOST_SENTENCES, _MOST_CITED = 150, 4, 8
 _NEAREST = 3
+_LONGEST_ANSWERED = 2000
 # Sums of two senses: the turn's rebuke and the reply's apology. The closer a turn is to the rule, the less is needed.
 _WORTH_READING, _MAY_CORRECT, _CORRECTS = 0.35, 0.7, 1.1
-_LOOSE, _CLOSE, _SAME_WORDS = 0.4, 0.6, 0.7
+_LOOSE, _NEAR, _CLOSE, _SAME_WORDS = 0.4, 0.48, 0.6, 0.7
 _AFTER_A_FAILURE = 0.8
 # The reader's probabilities.
-_WAS_TAKEN_FOR_ONE, _MAY_BE_A_RULE, _IS_A_RULE, _REVERSES = 0.02, 0.1, 0.5, 0.9
+_WAS_TAKEN_FOR_ONE, _MAY_BE_A_RULE, _IS_A_RULE, _CHANGES, _REPEATS, _REVERSES = 0.02, 0.1, 0.5, 0.5, 0.8, 0.9
 _SAID_UNPROVOKED = 3
 
 
@@ -56,6 +58,15 @@ def rules(talk: Talk) -> Iterator[Plan]:
         first = next((known for known, later in repeats.items() if any(one.turn == rule for one in later)), rule)
         if first:
             repeats.setdefault(first, []).append(each)
+    known = {each.turn for later in repeats.values() for each in later}
+    live = {note.n: note for note in notes}
+    for pair in _calm_repeats(talk):
+        own = [n for turn in pair for n in noted.get(turn.n, ())]
+        # A rule whose notes are all gone was replaced or forgotten.
+        wordings = [live[n] for n in own if n in live] if own else list(pair)
+        if wordings and pair[1] not in known:
+            rule = max(wordings, key=lambda each: (each in repeats, talk.reads_as(each, "rule", "preference")))
+            repeats.setdefault(rule, []).extend(_Said(turn, _MAY_CORRECT) for turn in pair)
     for rule in dict.fromkeys([*repeats, *(note for note in notes if note.occurrences >= _SAID_UNPROVOKED)]):
         later = repeats.get(rule, [])
         turns = oldest_first({*quoted.get(rule.n, [rule] if rule.conversation else []), *(each.turn for each in later)})
@@ -63,7 +74,8 @@ def rules(talk: Talk) -> Iterator[Plan]:
         times = min(len({each.conversation for each in turns}), len({each.time for each in turns}))
         times += not (rule.n in quoted or rule.conversation)
         is_corrected = times > 1 and any(each.correcting >= _MAY_CORRECT for each in later)
-        if (is_corrected or times >= _SAID_UNPROVOKED) and _is_a_rule(talk, rule) and _may_be_pinned(talk, rule):
+        is_due = (is_corrected or times >= _SAID_UNPROVOKED) and _is_a_rule(talk, rule)
+        if is_due and _may_be_pinned(talk, rule) and not _was_reversed(talk, rule, turns[-1] if turns else rule):
             yield _plan(rule, turns, times, [n for turn in turns for n in noted.get(turn.n, ())])
 
 
@@ -88,6 +100,53 @@ def _worth_reading(talk: Talk) -> list[_Said]:
         restated += [turn for turn, count in zip(own, twins, strict=True) if count >= _SAID_UNPROVOKED]
     binding = [turn for turn in restated[-_MOST_READ:] if talk.reads_as(turn, "rule", "preference") >= _IS_A_RULE]
     return [_Said(turn, scores.get(turn, 0)) for turn in oldest_first({*scores, *binding})]
+
+
+def _calm_repeats(talk: Talk) -> Iterator[tuple[MemoryRecord, MemoryRecord]]:
+    """Yields a turn that gave a rule, and one in a later conversation that repeats it in answer to the assistant."""
+    turns = by_scope(each.turn for each in talk.exchanges)
+    answers = [
+        each.turn
+        for each in talk.exchanges
+        if each.before and talk.terms(each.turn.text) & talk.terms(each.before.text[:_LONGEST_ANSWERED])
+    ]
+    pairs = []
+    for scope, own in by_scope(answers).items():
+        talk.run.checkpoint()
+        for turn, row in zip(own, talk.similarity.table(own, turns[scope]), strict=True):
+            near = ((turns[scope][at], row[at]) for at in np.argsort(-row)[: 2 * _NEAREST] if row[at] >= _NEAR)
+            pairs += [
+                (first, turn)
+                for first, closeness in near
+                if first.time < turn.time and first.conversation != turn.conversation
+                if closeness >= _CLOSE or len(talk.terms(first.text) & talk.terms(turn.text)) > 1
+            ][:1]
+    for first, turn in sorted(pairs, key=lambda pair: pair[1].time)[-_MOST_READ:]:
+        least, most = sorted(talk.reads_as(each, "rule", "preference") for each in (first, turn))
+        is_repeat = most >= _IS_A_RULE and (
+            least >= _MAY_BE_A_RULE or talk.relation(first.text, turn.text).same >= _REPEATS
+        )
+        if is_repeat and not _reverses(talk, first, turn):
+            yield first, turn
+
+
+def _reverses(talk: Talk, rule: MemoryRecord, turn: MemoryRecord) -> bool:
+    """Whether the turn puts something else in the rule's place. One that only tells of a breach contradicts it too."""
+    if talk.reads_as(turn, "rule", "preference", "decision") < _IS_A_RULE and talk.announces_change(turn) < _CHANGES:
+        return False
+    return (
+        compare(rule.text, turn.text).relation == "conflict"
+        or talk.relation(rule.text, turn.text).outdates >= _REVERSES
+    )
+
+
+def _was_reversed(talk: Talk, rule: MemoryRecord, last: MemoryRecord) -> bool:
+    """Whether the owner has changed their mind since they last gave it, in a turn that may have left no note."""
+    later = [
+        each.turn for each in talk.exchanges if each.turn.time > last.time and rule.scope in (each.turn.scope, GLOBAL)
+    ]
+    row = talk.similarity.table([rule], later)[0]
+    return any(_reverses(talk, rule, later[at]) for at in np.argsort(-row)[:_NEAREST] if row[at] >= _NEAR)
 
 
 def _correcting(talk: Talk, exchange: Exchange) -> float:
@@ -126,7 +185,7 @@ def _repeated(
 
     fitting = sorted((each for each in zip(earlier, row, strict=True) if fits(*each)), key=lambda each: -each[1])
     for rule in oldest_first(rule for rule, _ in fitting[:_NEAREST]):
-        if _is_a_rule(talk, rule) and talk.relation(rule.text, turn.text).outdates < _REVERSES:
+        if _is_a_rule(talk, rule) and not _reverses(talk, rule, turn):
             return rule
     return None
 
@@ -149,7 +208,7 @@ def _may_be_pinned(talk: Talk, rule: MemoryRecord) -> bool:
 
 
 def _plan(rule: MemoryRecord, turns: list[MemoryRecord], times: int, notes: list[int]) -> Plan:
-    sources = list(dict.fromkeys([rule, *turns[-_MOST_CITED:]]))
+    sources = [rule, *(each for each in turns[-_MOST_CITED:] if (each.time, each.text) != (rule.time, rule.text))]
     change = as_preference(rule, sources, priority=PINNED)
     proposal = approval(RULE, rule.scope, sources, [change], rank=times / (times + 1), times=times)
     return Plan(for_owner(proposal), family=frozenset([*(each.n for each in turns), *notes]))

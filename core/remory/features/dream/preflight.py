@@ -46,7 +46,7 @@ ORDER = (
 """The best first. Merges come before conflicts, which may be asked of the merged memory the night after."""
 
 _MOST_A_NIGHT = 5
-_MOST_INSIGHTS = 3  # each is offered in every context
+_MOST_OF_A_KIND = {INSIGHT: 3, RULE: 3}  # each is in every context, and a first night may find many
 _TIDYING = (TASK, USEFUL, DISTILLATION, UNUSED)
 """These leave half the room free, so that unanswered ones never keep out a rule or a procedure."""
 
@@ -68,7 +68,7 @@ def preflight(run: DreamRun, plans: Sequence[Plan]) -> tuple[list[Plan], list[Pl
         is_over_cap = (
             len(passed) == min(most, _MOST_A_NIGHT)
             or (room <= (most // 2 if plan.kind in _TIDYING else 0) and not plan.item)
-            or (plan.kind == INSIGHT and kinds[INSIGHT] == _MOST_INSIGHTS)
+            or kinds[plan.kind] == _MOST_OF_A_KIND.get(plan.kind)
         )
         if objection:
             run.counts[objection] += 1

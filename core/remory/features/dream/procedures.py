@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from remory.base.clock import DAY
+from remory.features.dream.agent_sources import Command
 from remory.features.dream.gather import is_evidence
 from remory.features.dream.plans import PROCEDURE, Plan, for_owner, propose_memory
 from remory.features.dream.senses import FAILURE, REMEDY
@@ -16,7 +17,7 @@ from remory.features.dream.talk import LONGEST_STATEMENT, Talk, by_scope, senten
 from remory.features.hooks.remedies import Failure, recurring_failures
 from remory.features.hooks.worker import EpisodeWorker
 from remory.features.review.changes import Create
-from remory.features.review.proposals import approval
+from remory.features.review.proposals import COMMANDS, approval
 from remory.language.prose import strip_lead_in
 from remory.store.database import scalar
 from remory.store.extracted_facts import is_assistants
@@ -60,12 +61,17 @@ def procedures(talk: Talk) -> Iterator[Plan]:
     """Yields a plan for each such failure. The log knows the very commands, so it comes first."""
     talk.run.vault.service(EpisodeWorker).flush()
     with talk.run.vault.database.read() as connection:
-        recurring = recurring_failures(connection)
+        # One cause may give another error each time, and one command may fail for many causes.
+        by_task = recurring_failures(connection, lambda failure: failure.task)
+        by_error = recurring_failures(connection, lambda failure: failure.key)
     settled: set[int] = set()
-    for failures in recurring:
+    keys: set[str | None] = set()
+    for failures in (*by_task, *by_error):
         talk.run.checkpoint()
         occasions = [_around(talk, each.conversation, each.scope, each.time, each) for each in failures]
-        if plan := _from_steps(talk, occasions) or _from_replies(talk, occasions):
+        plan = _from_steps(talk, occasions) or (_from_replies(talk, occasions) if failures in by_error else None)
+        if plan and plan.proposal.key not in keys:
+            keys.add(plan.proposal.key)
             settled |= plan.family
             yield plan
     for occasions in _reported(talk):
@@ -84,7 +90,7 @@ def _around(talk: Talk, conversation: str | None, scope: str, time: int, logged:
 
 
 def _reported(talk: Talk) -> Iterator[list[_Occasion]]:
-    """Yields the families of failures that an assistant told of in like words. Imported conversations have no log."""
+    """Yields the families of failures that an assistant told of in like words. The log may not have them."""
     said = [each for each in talk.turns if is_assistants(each)]
     failing = talk.sensed(FAILURE, said)
     chosen = sorted(place for place in np.argsort(-failing)[:_MOST_REPORTS] if failing[place] >= _TELLS_OF_FAILURE)
@@ -119,11 +125,24 @@ def _from_steps(talk: Talk, occasions: list[_Occasion]) -> Plan | None:
     usual = [step for step in steps if _recur(times := took(step)) and 2 * len(times) > len(mended)][-_MOST_STEPS:]
     if not usual or _is_known(talk, mended[0][1].scope, usual[-1]):
         return None
-    command = _in_common([logged.command for _, logged in mended])
+    command = _in_common([logged.command for _, logged in mended]) or mended[-1][1].task
     zh = _is_chinese(occasions)
     listed = _THEN[zh].join(f"`{step}`" for step in usual)
     text = _RUN_FIRST[zh].format(task=command, steps=listed, error=one_line(mended[-1][1].error, _QUOTED))
-    return _plan(talk, text, took(usual[-1]), occasions)
+    cited, family = ([_bearing(talk, each, usual) for each in some] for some in (took(usual[-1]), occasions))
+    return _plan(talk, text, cited, family, step=usual[-1])
+
+
+def _bearing(talk: Talk, occasion: _Occasion, steps: list[str]) -> _Occasion:
+    """Returns it without the owner's turns that are about other work. One turn stays, to stand for the conversation."""
+    assert occasion.logged
+    named, request, reply = talk.terms(" ".join((occasion.logged.command, *steps))), occasion.request, occasion.reply
+    if request and occasion.report and not named & talk.terms(request.text):
+        request = None
+    if reply and reply.time > occasion.logged.mended > 0 and not named & talk.terms(reply.text):
+        reply = None
+    bearing = occasion._replace(request=request, reply=reply)
+    return bearing if bearing.turns else occasion
 
 
 def _in_common(commands: list[str]) -> str:
@@ -172,6 +191,13 @@ def _from_explanations(talk: Talk, occasions: list[_Occasion]) -> Plan | None:
     return None
 
 
+def _commands(failure: Failure) -> Iterator[Command]:
+    yield Command(failure.time, "failed", f"{failure.command} → {one_line(failure.error, _QUOTED)}")
+    if failure.steps is not None:
+        yield from (Command(failure.time, "ran", step) for step in failure.steps[-2 * _MOST_STEPS :])
+        yield Command(failure.time, "worked", failure.command)
+
+
 def _is_chinese(occasions: Sequence[_Occasion]) -> bool:
     return language_of(" ".join(turn.text[:_QUOTED] for each in occasions for turn in each.turns)) == "zh"
 
@@ -183,7 +209,7 @@ def _is_known(talk: Talk, scope: str, step: str) -> bool:
         return bool(scalar(connection, sql, talk.run.now, scope, step))
 
 
-def _plan(talk: Talk, text: str, cited: list[_Occasion], family: list[_Occasion]) -> Plan:
+def _plan(talk: Talk, text: str, cited: list[_Occasion], family: list[_Occasion], step: str | None = None) -> Plan:
     """Returns the plan, which cites each occasion's turns or, where only hooks saw it, its handoff."""
     sources: list[MemoryRecord] = []
     turns = [turn.n for each in family for turn in each.turns]
@@ -201,5 +227,7 @@ def _plan(talk: Talk, text: str, cited: list[_Occasion], family: list[_Occasion]
     else:
         proposal = propose_memory(PROCEDURE, text, list(dict.fromkeys(sources)), occurrences=len(cited))
     # The log forgets, so a failure that comes back much later has other sources.
-    key = logged.key if logged else None
-    return Plan(for_owner(replace(proposal, key=key)), family=frozenset([*turns, *notes]))
+    key = logged and (f"{logged.scope} {step}" if step else logged.key)
+    commands = [command for each in cited[-_MOST_OCCASIONS:] if each.logged for command in _commands(each.logged)]
+    proposal = replace(proposal, key=key, parameters=proposal.parameters | {COMMANDS: commands})
+    return Plan(for_owner(proposal), family=frozenset([*turns, *notes]))

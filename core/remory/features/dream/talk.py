@@ -118,6 +118,11 @@ class Talk:
         tokens = self._tokens(text, by_assistant=is_assistants(memory))
         return spans.highest_probability(text, tokens, labels) if tokens else 0.0
 
+    def announces_change(self, memory: MemoryRecord) -> float:
+        """Returns the reader's probability that it says that something is now otherwise, or 0 without a reader."""
+        tokens = self._tokens(speakers_words(memory, LONGEST_STATEMENT))
+        return float(tokens.probability("change", "yes").max()) if tokens else 0.0
+
     def names_in(self, text: str) -> frozenset[str]:
         """Returns the terms that tell one subject from another: names, and words too rare to be one token."""
         if not (tokens := self._tokens(text)):

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from remory.features.capture.tool_signals import Signal
 from remory.features.hooks import shell
 from remory.features.hooks.tool_calls import ToolCall, WorkingDirectory, logged_call
-from remory.features.hooks.tool_signals import Signal
 from remory.store.constraints import Rule, StoredConstraint
 
 # Their arguments are only text, even where that spells a command.

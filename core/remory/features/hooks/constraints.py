@@ -5,10 +5,11 @@ from pathlib import Path
 
 from remory.base.clock import to_micros
 from remory.errors import InvalidInput
-from remory.features.hooks import constraint_rules, event_log, shell
+from remory.features.capture import event_log
+from remory.features.capture.tool_signals import Signal
+from remory.features.hooks import constraint_rules, shell
 from remory.features.hooks.tool_calls import ToolCall, WorkingDirectory
 from remory.features.hooks.tool_events import logged_events
-from remory.features.hooks.tool_signals import Signal
 from remory.features.hooks.worker import EpisodeWorker
 from remory.masking import screened
 from remory.operations.hooks import ToolEvent

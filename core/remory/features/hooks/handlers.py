@@ -8,16 +8,17 @@ from remory.base.clock import to_datetime
 from remory.base.hook_events import STEPS
 from remory.base.limits import MAX_QUERY_CHARACTERS
 from remory.features.capture import settings as capture_settings
+from remory.features.capture.cleaning import cleaned
+from remory.features.capture.event_log import Activity
 from remory.features.capture.formats.prompts import typed_part
-from remory.features.hooks.cleaning import cleaned
+from remory.features.capture.settings import EVENT_DAYS
+from remory.features.capture.tool_signals import Signal, signals_of
 from remory.features.hooks.constraints import check_tool_call
-from remory.features.hooks.event_log import Activity
 from remory.features.hooks.injected import Injected
 from remory.features.hooks.opening import fitted_block
 from remory.features.hooks.remedies import earlier_remedy
-from remory.features.hooks.settings import EVENT_DAYS, PROMPT_TOKENS, START_TOKENS, TIMEOUT_MS
+from remory.features.hooks.settings import PROMPT_TOKENS, START_TOKENS, TIMEOUT_MS
 from remory.features.hooks.tool_calls import WorkingDirectory, as_signals, parse_tool_call
-from remory.features.hooks.tool_signals import Signal, signals_of
 from remory.features.hooks.worker import EpisodeWorker
 from remory.features.recall.context import ContextSources
 from remory.features.recall.context_block import CLOSING, OPENING, Block, entry_label, sanitise_line

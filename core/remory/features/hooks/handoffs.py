@@ -5,8 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from remory.base.clock import DAY
+from remory.features.capture import event_log
 from remory.features.capture.ingest import CAPTURE
-from remory.features.hooks import event_log, tasks
+from remory.features.hooks import tasks
 from remory.features.hooks.settings import HANDOFF_DAYS
 from remory.features.hooks.summary import Summary, summarise
 from remory.features.recall.brief import ASIDE_IMPORTANCE, EPISODE, OPEN_ITEMS, is_aside

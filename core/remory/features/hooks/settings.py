@@ -1,4 +1,4 @@
-"""The settings of hooks, the event log and handoffs."""
+"""The settings of hooks and handoffs."""
 
 from remory.base.hook_events import DEFAULT_TIMEOUT_MS, EVENTS
 from remory.base.settings import Setting
@@ -23,6 +23,5 @@ PROMPT_TOKENS = {
     )
     for client in EVENTS
 }
-EVENT_DAYS = Setting("events.retention_days", 30, "How long tool events stay in the log; 0 keeps none", 0, 365)
 IDLE_MINUTES = Setting("handoff.idle_minutes", 10, "The silence after which a conversation gets its handoff", 1, 1440)
 HANDOFF_DAYS = Setting("handoff.retention_days", 30, "How long a handoff lasts; 0 makes none", 0, 3650)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from remory.features.hooks.cleaning import both_ends
+from remory.features.capture.cleaning import both_ends
+from remory.features.capture.tool_signals import Signal
 from remory.features.hooks.summary_rules import HEADINGS, Topic, is_substantial, sentences, statements, without_orders
-from remory.features.hooks.tool_signals import Signal
 from remory.language.own_words import asks_to_relay, speakers_words, without_own_output
 from remory.store.origins import is_owners_words
 from remory.store.records import MemoryRecord

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from remory.base.clock import DAY
+from remory.features.capture.tool_signals import Signal
 from remory.features.hooks.summary_rules import sentences, statements
-from remory.features.hooks.tool_signals import Signal
 from remory.features.recall.brief import EPISODE
 from remory.language.own_words import speakers_words
 from remory.language.speech_acts import is_order, is_question

@@ -6,9 +6,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from remory.features.hooks import shell
-from remory.features.hooks.cleaning import cleaned
-from remory.features.hooks.tool_signals import (
+from remory.features.capture.cleaning import cleaned
+from remory.features.capture.tool_signals import (
     EDITORS,
     PATCHED_FILE,
     RUNS_REMORY,
@@ -18,6 +17,7 @@ from remory.features.hooks.tool_signals import (
     fields_of,
     text_in,
 )
+from remory.features.hooks import shell
 from remory.text.words import one_line
 
 _READ_CHARACTERS = 50_000

@@ -7,12 +7,14 @@ import time
 from remory.base.home import write_private
 from remory.base.hook_events import DEFAULT_TIMEOUT_MS, timeout_seconds
 from remory.errors import RemoryError
+from remory.features.capture import event_log
+from remory.features.capture.event_log import Activity
 from remory.features.capture.live.worker import Capture
-from remory.features.hooks import event_log, handoffs
-from remory.features.hooks.event_log import Activity
+from remory.features.capture.settings import EVENT_DAYS
+from remory.features.hooks import handoffs
 from remory.features.hooks.handoffs import Episode
 from remory.features.hooks.injected import InjectionLog
-from remory.features.hooks.settings import EVENT_DAYS, IDLE_MINUTES, TIMEOUT_MS
+from remory.features.hooks.settings import IDLE_MINUTES, TIMEOUT_MS
 from remory.store.ageing import note_time
 from remory.store.database import scalar
 from remory.vault.vault import Vault

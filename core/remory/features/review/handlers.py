@@ -95,6 +95,7 @@ def question_view(call: Call, connection: Connection, item: Item, *, detail: boo
             "created": to_datetime(item.created),
             "status": item.status(call.now),
             "reason": item.parameters.get("reason"),
+            "tool_calls": list(wording.tool_calls(item.parameters, language)),
             "agent": item.parameters.get("agent"),
             "proposes": item.parameters.get("proposes"),
             "dream": scalar(connection, "SELECT id FROM batch WHERE n = ?", item.dream),

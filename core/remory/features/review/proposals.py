@@ -15,6 +15,8 @@ FROM_AN_AGENT = (APPROVAL, PROPOSAL)
 """The kinds that only the owner answers, and that no other agent sees."""
 FOR_OWNER = "for_owner"
 """The parameter of a dream's question that only the owner answers, having read its whole text."""
+COMMANDS = "commands"
+"""The parameter with the logged tool calls that a proposal rests on: the time, outcome and text of each."""
 
 _FILLER = frozenset(phrase_of("a an the is are am to of that also just really very 的 了"))
 

@@ -1,12 +1,13 @@
 """The questions and their options in words: English, then Chinese."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from remory.base.clock import to_datetime
 from remory.base.locale import Language
 from remory.features.review.changes import NEW, Effect
-from remory.features.review.proposals import FOR_OWNER
+from remory.features.review.proposals import COMMANDS, FOR_OWNER
 from remory.store.records import MemoryRecord
 from remory.text.words import shortened
 
@@ -90,6 +91,13 @@ _PROPOSED = {
     "close": ("closing a task", "关闭一项待办"),
 }
 _RETIRES, _RESTS_ON = ("It retires {}.", "不再保留：{}。"), ("It rests on {}.", "依据：{}。")
+_TOOL_CALLS = ("On {}: {}.", "{}：{}。")
+_OUTCOMES = {
+    "failed": ("{} failed", "{}失败"),
+    "ran": ("ran {}", "运行了{}"),
+    "worked": ("{} worked", "{}成功"),
+    "committed": ("committed {}", "提交了{}"),
+}
 _NEW_TEXT = ("New text: “{}”", "新内容：“{}”")
 _STEPS = {
     "create": ("add {new}", "添加{new}"),
@@ -144,15 +152,15 @@ def question(template: str, sources: Sequence[MemoryRecord], parameters: Mapping
 
     Texts among the parameters are quoted. `starts` says where in each side of a conflict the dispute begins.
     """
-    values = {name: _shown(value, language) for name, value in parameters.items() if name != "starts"}
+    values = {name: _shown(value, language) for name, value in parameters.items() if name not in ("starts", COMMANDS)}
     if sources:
         starts = parameters.get("starts", (0, 0))
         for name, memory, start in zip(("first", "last"), (sources[0], sources[-1]), starts, strict=True):
-            values |= {name: _words(memory, start), f"{name}_date": _date(memory, language)}
+            values |= {name: _words(memory, start), f"{name}_date": _date(memory.time, language)}
         values |= {"count": str(len(sources)), "each": _each(sources, language)}
     if FOR_OWNER in parameters:
         values["text"] = values["first"] = f"“{_printable(parameters['text'] or sources[0].text)}”"
-    return QUESTIONS[template][language == "zh"].format_map(values)
+    return "\n".join((QUESTIONS[template][language == "zh"].format_map(values), *tool_calls(parameters, language)))
 
 
 def approval(agent: str, effects: Sequence[Effect], language: Language) -> str:
@@ -172,7 +180,16 @@ def proposal(sources: Sequence[MemoryRecord], parameters: Mapping[str, Any], lan
     retired = [each for each in sources if each.n in parameters["replaces"]]
     groups = ((_RETIRES, retired), (_RESTS_ON, [each for each in sources if each not in retired]))
     lines = (template[zh].format(_each(memories, language)) for template, memories in groups if memories)
-    return "\n".join((_PROPOSAL[zh].format(agent=_quoted(parameters["agent"]), what=what, text=text), *lines))
+    asked = _PROPOSAL[zh].format(agent=_quoted(parameters["agent"]), what=what, text=text)
+    return "\n".join((asked, *lines, *tool_calls(parameters, language)))
+
+
+def tool_calls(parameters: Mapping[str, Any], language: Language) -> Iterator[str]:
+    """Yields a line for each day of the tool calls that a proposal rests on."""
+    zh = language == "zh"
+    for day, calls in groupby(parameters.get(COMMANDS, ()), lambda call: _date(call[0], language)):
+        told = (_OUTCOMES[outcome][zh].format(f"“{_printable(text)}”") for _, outcome, text in calls)
+        yield _TOOL_CALLS[zh].format(day, ("；" if zh else "; ").join(told))
 
 
 def _steps(effect: Effect, language: Language) -> Iterator[str]:
@@ -218,8 +235,8 @@ def _quoted(text: str) -> str:
     return f"“{shortened(_printable(text[: 4 * _QUOTED_CHARACTERS]), _QUOTED_CHARACTERS)}”"
 
 
-def _date(memory: MemoryRecord, language: Language) -> str:
-    day = to_datetime(memory.time).date()
+def _date(time: int, language: Language) -> str:
+    day = to_datetime(time).date()
     return f"{day.year}年{day.month}月{day.day}日" if language == "zh" else day.isoformat()
 
 
@@ -227,7 +244,7 @@ def _each(sources: Sequence[MemoryRecord], language: Language) -> str:
     dated, more, comma, last = (
         ("{}（{}）", "另外 {} 条", "、", "和") if language == "zh" else ("{} ({})", "{} more", ", ", " and ")
     )
-    parts = [dated.format(_words(each), _date(each, language)) for each in sources[:_MOST_QUOTED]]
+    parts = [dated.format(_words(each), _date(each.time, language)) for each in sources[:_MOST_QUOTED]]
     if len(sources) > _MOST_QUOTED:
         parts.append(more.format(len(sources) - _MOST_QUOTED))
     return last.join(filter(None, (comma.join(parts[:-1]), parts[-1])))

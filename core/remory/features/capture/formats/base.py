@@ -1,6 +1,7 @@
 """The base class of the transcript readers, and helpers for the loosely typed values in their records."""
 
 import contextlib
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import Any, ClassVar, NamedTuple
@@ -11,6 +12,7 @@ from remory.features.capture.ingest import Turn
 from remory.store.origins import EXTERNAL
 
 _LONGEST_NAME = 200
+_MOST_TOOL_USES = 1000
 _LATEST_TIME = 200_000_000_000 * 10**6
 _LONGEST_STEP_BACK = 3600 * 10**6
 
@@ -70,6 +72,17 @@ class Said(NamedTuple):
     text: str
 
 
+class ToolUse(NamedTuple):
+    """A tool call that has ended, for the event log."""
+
+    after: Turn
+    """The last turn before it."""
+    time: int
+    folder: str | None
+    event: Record
+    """Its fields, as a hook would have been sent them."""
+
+
 class NeedsRescan(Exception):
     """A record changes what earlier ones meant, so the transcript has to be prescanned and read from its start."""
 
@@ -88,6 +101,10 @@ class Reader:
     def __init__(self, state: dict[str, Any]) -> None:
         self.state = state
         self.is_prescanned = False
+        self.tool_uses: deque[ToolUse] = deque(maxlen=_MOST_TOOL_USES)
+        """The latest, of a read from the start."""
+        self._open_calls: dict[str | None, Record] = {}
+        self._last_turn: Turn | None = None
 
     def prescan(self, record: Record) -> None:
         """Looks at a record in the first pass.
@@ -129,7 +146,17 @@ class Reader:
         if time is None or (last is not None and 0 < last - time < _LONGEST_STEP_BACK):
             time = last
         self.state["time"] = time
-        return Turn(self.conversation, id, role, text, time, speaker)
+        self._last_turn = Turn(self.conversation, id, role, "", time, speaker)
+        return self._last_turn._replace(text=text)
+
+    def _call_tool(self, id: object, tool: str, given: Record) -> None:
+        if self.is_prescanned:
+            self._open_calls[name_of(id)] = {"tool_name": tool, "tool_input": given}
+
+    def _end_tool(self, id: object, stamp: object, outcome: Record) -> None:
+        call = self._open_calls.pop(name_of(id), None)
+        if call and self._last_turn and (time := time_of(stamp)):
+            self.tool_uses.append(ToolUse(self._last_turn, time, self.folder, call | outcome))
 
     def _turns(self, id: str, said: Iterable[Said], stamp: object, speaker: str | None = None) -> Iterator[Turn]:
         """Builds a turn of each part that has text. The first has the record's id, and the others add their role."""

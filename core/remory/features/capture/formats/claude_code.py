@@ -27,6 +27,7 @@ _REFUSAL = re.compile(
     r"denied)[^\n]{0,300}?(?:the user said|following reason for the rejection):\s*"
 )
 _ADDED_TO_REFUSAL = re.compile(r"\n\nNote: The user's next message may|\AThe user wants to clarify these questions")
+_LOGGED_TOOLS = ("Bash", "PowerShell", "Edit", "MultiEdit", "Write")
 _MARKS_REFUSALS = [2, 1, 358]
 """From this version on, a tool's own error cannot pass for a refusal."""
 
@@ -52,6 +53,24 @@ class ClaudeCodeReader(Reader):
         self._withdrawn = self._tree.withdrawn()
 
     def read(self, record: Record) -> Iterator[Turn | Undone]:
+        yield from self._dialogue(record)
+        if not record.get("isSidechain"):
+            self._follow_tools(record)
+
+    def _follow_tools(self, record: Record) -> None:
+        """Notes the commands and edits. An error without an exit code is a refusal, and nothing ran."""
+        for block in _blocks(record, "tool_use"):
+            if (tool := block.get("name")) in _LOGGED_TOOLS:
+                given = object_in(block, "input")
+                self._call_tool(block.get("id"), str(tool), {key: given.get(key) for key in ("command", "file_path")})
+        for block in _blocks(record, "tool_result"):
+            id, output = block.get("tool_use_id"), text_of(block.get("content"))
+            if not block.get("is_error"):  # only a commit's output says anything, and that is at its start
+                self._end_tool(id, record.get("timestamp"), {"tool_response": {"stdout": output.partition("\n")[0]}})
+            elif output.startswith("Exit code "):
+                self._end_tool(id, record.get("timestamp"), {"error": output})
+
+    def _dialogue(self, record: Record) -> Iterator[Turn | Undone]:
         if record.get("type") == "queue-operation":
             yield from self._queue_operation(record)
         if not (id := name_of(record.get("uuid"))) or record.get("isSidechain"):
@@ -163,13 +182,13 @@ def _content(record: Record) -> object:
     return record["attachment"].get("prompt") if _is_delivery(record) else object_in(record, "message").get("content")
 
 
-def _results(record: Record) -> list[Record]:
+def _blocks(record: Record, kind: str) -> list[Record]:
     blocks = content if isinstance(content := _content(record), list) else []
-    return [block for block in blocks if isinstance(block, dict) and block.get("type") == "tool_result"]
+    return [block for block in blocks if isinstance(block, dict) and block.get("type") == kind]
 
 
 def _is_prompt(record: Record, said: list[Said]) -> bool:
-    return bool(said) and record.get("type") == "user" and said[0].role == USER and not _results(record)
+    return bool(said) and record.get("type") == "user" and said[0].role == USER and not _blocks(record, "tool_result")
 
 
 def _said(record: Record, *, follows_command: bool = False) -> list[Said]:
@@ -194,7 +213,7 @@ def _said(record: Record, *, follows_command: bool = False) -> list[Said]:
         said = [Said(TEMPLATE, text)] if is_template else []
     elif origin not in (None, "human"):
         said = []
-    elif _results(record):
+    elif _blocks(record, "tool_result"):
         said = [Said(USER, text_of([_refusal(record), *_answers(record), text]))]
     else:
         said = _prompt(whole, text)
@@ -219,7 +238,7 @@ def _refusal(record: Record) -> str:
     """Returns what the person typed when refusing a tool or a plan."""
     if feedback := text_of(record.get("userFeedback")):
         return feedback
-    for result in _results(record):
+    for result in _blocks(record, "tool_result"):
         is_error = result.get("is_error") or text_of(record.get("toolUseResult")).startswith("Error: ")
         if is_error and (refusal := _REFUSAL.match(text := text_of(result.get("content")))):
             version = [int(number) for number in re.findall(r"\d{1,9}", str(record.get("version")))]

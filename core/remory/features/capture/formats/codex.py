@@ -1,4 +1,4 @@
-"""Codex's rollouts. Only events are read: response items repeat them, mixed with instructions that pose as prompts."""
+"""Codex's rollouts. Turns come from events: response items repeat them, mixed with instructions posing as prompts."""
 
 import re
 from array import array
@@ -21,6 +21,7 @@ from remory.features.capture.formats.base import (
 )
 from remory.features.capture.formats.lines import Record
 from remory.features.capture.ingest import Turn
+from remory.features.capture.tool_signals import fields_of
 from remory.store.origins import ASSISTANT, NOTICE, TEMPLATE, USER
 from remory.store.projects import remote_alias
 
@@ -72,6 +73,8 @@ class CodexReader(Reader):
             return
         elif event.get("type") == "task_started" and "parent" in self.state:
             self.state["turn_began"] = _time_in(event.get("turn_id"))
+        elif kind == "response_item" and self._is_tool_use(payload, record.get("timestamp")):
+            return
         elif _turns_undone(event):
             self._require_prescan()
         elif message := _message(record, event, self.state):
@@ -82,6 +85,19 @@ class CodexReader(Reader):
                 role = _origin(text, object_in(event, "item")) if role == USER else USER if role == _ANSWER else role
                 turn = self._turn(id, role, text, record.get("timestamp"))
                 yield self._as_copy(turn) or Placed(turn, self.state["ordinal"])
+
+    def _is_tool_use(self, item: Record, stamp: object) -> bool:
+        """Notes a command or a patch, or its output, and returns whether the item is one."""
+        id, name = item.get("call_id"), item.get("name")
+        if name in ("exec_command", "shell_command"):
+            self._call_tool(id, "shell", dict(fields_of(item.get("arguments"))))
+        elif name == "apply_patch":
+            self._call_tool(id, "apply_patch", {"input": item.get("input")})
+        elif name_of(id) in self._open_calls:
+            self._end_tool(id, stamp, {"tool_response": text_of(item.get("output"))})
+        else:
+            return False
+        return True
 
     def _history(self, header: Record, time: int) -> Iterator[Rewind]:
         """Notes where the rollout's history is. A fork's base withdraws nothing, as its own thread is new."""

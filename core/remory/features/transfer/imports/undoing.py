@@ -3,7 +3,7 @@
 import os
 
 from remory.errors import Conflict, Locked
-from remory.features.capture import ingest
+from remory.features.capture import ingest, past_tools
 from remory.features.history.handlers import is_undone, revert
 from remory.features.transfer.imports.service import ImportService
 from remory.operations.imports import ImportReport, ImportUndone
@@ -78,6 +78,7 @@ def _unlearn(batch: Batch, batches: set[int]) -> None:
     connection = batch.connection
     sql = f"SELECT memory.n FROM journal CROSS JOIN memory ON memory.n = subject WHERE batch {_AMONG} "
     gone = set(column(connection, f"{sql} AND +entity = 'memory' AND reason = 'undone'", as_json(batches)))
+    past_tools.forget(connection, gone)
     for derived in select(connection, MemoryRecord, _DERIVED, as_json(gone)):
         sources = set(column(connection, "SELECT source FROM provenance WHERE derived = ?", derived.n))
         quotes_one = derived.origin == DREAM and derived.kind != "note" and not gone.isdisjoint(sources)

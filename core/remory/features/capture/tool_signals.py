@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from remory.features.hooks.cleaning import cleaned
+from remory.features.capture.cleaning import cleaned
 from remory.operations.hooks import EventKind
 from remory.text.words import one_line
 

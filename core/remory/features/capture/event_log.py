@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from remory.base.clock import DAY
-from remory.features.hooks.tool_signals import COMMAND, Signal
+from remory.features.capture.tool_signals import COMMAND, Signal
 from remory.store.database import Connection, scalar
 from remory.store.withheld import HIDDEN_TASK_EVENT
 
@@ -26,7 +26,7 @@ class Activity(NamedTuple):
 def record(connection: Connection, activity: Activity) -> None:
     """Stores an activity's signals, and marks its episode as pending, active or ended."""
     # A call is only an attempt, and so no news for a handoff.
-    stored = sum(_store(connection, activity, signal) and signal.kind != "call" for signal in activity.signals)
+    stored = sum(store_signal(connection, activity, signal) and signal.kind != "call" for signal in activity.signals)
     episode = (activity.conversation, activity.scope)
     if stored or activity.ends:
         connection.execute(
@@ -43,7 +43,7 @@ def record(connection: Connection, activity: Activity) -> None:
         connection.execute(sql, (activity.time, activity.conversation, activity.client))
 
 
-def _store(connection: Connection, activity: Activity, signal: Signal) -> bool:
+def store_signal(connection: Connection, activity: Activity, signal: Signal) -> bool:
     """Applies one signal to the log, and returns whether that changed anything."""
     episode = (activity.conversation, activity.scope)
 
