@@ -18,6 +18,7 @@ class Entry(Button):
         self.setAccessibleName(name.replace("&", ""))
         self.badge = Label(role="badge")
         self.badge.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._row = QHBoxLayout(self)
         self._row.addWidget(self.badge)
         self.set_narrow(False)

@@ -1,5 +1,6 @@
 """What a dream finds in conversations and in the log of tool events."""
 
+import json
 from datetime import timedelta
 
 import pytest
@@ -163,6 +164,41 @@ def test_erasing_a_turn_takes_the_procedure_that_was_proposed_from_its_events(en
     for source in proposal["sources"]:
         engine.call("erase", id=source["id"])
     assert kinds(dream(engine)) == [] and "wg-quick" not in engine.everything_stored()
+
+
+def test_scattered_notes_become_one_and_an_agent_is_told_each_thing_once(with_models, engine, tmp_path):
+    (folder := tmp_path / "atlas").joinpath(".git").mkdir(parents=True)
+    agent = engine.agent("claude-code", folder)
+    for day, rest in enumerate(
+        ("runs on two servers", "runs its queue in Redis", "runs a backup of its queue nightly")
+    ):
+        agent.remember(f"The Gardener service {rest}.", scope="project", time=f"2026-03-0{day + 1}T12:00:00")
+    engine.settle()
+    assert kinds(dream(engine)) == ["distillation"]
+    engine.call("answer_dream", option="approve")
+    engine.settle()
+    prompt = {"hook_event_name": "UserPromptSubmit", "prompt": "where does the Gardener service run its queue?"}
+    for session_id, events in (("a", [{"hook_event_name": "SessionStart"}, prompt]), ("b", [prompt])):
+        answers = (agent.call("hook", client="claude-code", event=each | {"session_id": session_id}) for each in events)
+        given = [each["output"]["hookSpecificOutput"] for each in answers if each.get("output")]
+        assert str(given).count("in Redis") == 1
+
+
+def test_a_codex_rollout_gives_its_failures_and_what_mended_them(engine, tmp_path):
+    engine.set_time(START.isoformat())
+    records = [("session_meta", {"id": "a"}), ("event_msg", {"type": "user_message", "message": "release it"})]
+    for command, code in (("fab release", 1), ("wg-quick up office", 0), ("fab release", 0)):
+        call = {"name": "exec_command", "arguments": json.dumps({"cmd": command})}
+        output = {"output": f"Process exited with code {code}\nOutput:\n{'Error: no route' * code}"}
+        records += [("response_item", each | {"call_id": "c"}) for each in (call, output)]
+    lines = ({"timestamp": START.isoformat(), "type": kind, "payload": payload} for kind, payload in records)
+    (path := tmp_path / "rollout.jsonl").write_text("".join(f"{json.dumps(line)}\n" for line in lines))
+    engine.call("import", path=str(path))
+    assert [(each["kind"], each.get("detail")) for each in reversed(engine.call("tool_events")["events"])] == [
+        ("failure", "Error: no route"),
+        ("step", None),
+        ("recovery", None),
+    ]
 
 
 def test_only_a_projects_preference_widens(with_models, engine):

@@ -130,7 +130,7 @@ def _error_line(output: str) -> str:
     output = _GEMINI_FRAME.sub("", output)
     lines = _EXIT_LINE.sub("", output).splitlines()[::-1]
     telling = (line for pattern in _ERROR_LINES for line in lines if pattern.search(line))
-    return next(telling, output).removeprefix("Output: ")
+    return next(telling, output).removeprefix("Output: ").removeprefix("E   ")  # Codex's and pytest's marks
 
 
 def command_in(given: Mapping[str, Any]) -> str:

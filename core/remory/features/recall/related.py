@@ -1,7 +1,7 @@
 """Chooses what to add to a prompt: notes, and a past exchange only where it answers the prompt."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -18,8 +18,8 @@ from remory.store import extracted_facts, keywords
 from remory.store.database import Connection, column
 from remory.store.disputes import disputes
 from remory.store.extracted_facts import is_unsure
-from remory.store.origins import OWNERS_WORDS, is_owners_words, is_relayed
-from remory.store.records import MemoryRecord, memories_by_number
+from remory.store.origins import DISTILLATION, DREAM, OWNERS_WORDS, is_owners_words, is_relayed
+from remory.store.records import MemoryRecord, as_json, memories_by_number
 from remory.text.sentences import sentences_of
 from remory.text.words import content_stems, content_terms, is_chatter
 from remory.vault.call import Call
@@ -55,8 +55,21 @@ def find_related(call: Call, prompt: str, wanted: Filter, *, deep: bool) -> Outc
     for each in found:
         if each.score >= least and is_current(each):
             distinct.setdefault(each.memory.n, each)
-    outcome.found = list(distinct.values())
+    repeated = _said_twice(call, list(distinct), wanted.without_memories)
+    outcome.found = [each for n, each in distinct.items() if n not in repeated]
     return outcome
+
+
+def _said_twice(call: Call, found: Collection[int], given: Collection[int]) -> set[int]:
+    """Returns the notes that sum up a memory that was given, and the parts of the others that were found or given."""
+    sql = (
+        "SELECT derived, provenance.source FROM json_each(?) CROSS JOIN memory ON n = value "
+        "CROSS JOIN provenance ON derived = n WHERE kind = 'note' AND origin IN (?, ?)"
+    )
+    with call.read() as connection:
+        pairs = connection.execute(sql, (as_json([*found, *given]), DREAM, DISTILLATION)).fetchall()
+    needless = {whole for whole, part in pairs if part in given and whole not in given}
+    return needless | {part for whole, part in pairs if whole not in needless}
 
 
 def is_current(found: Found) -> bool:
