@@ -69,8 +69,9 @@ def test_the_reference_is_that_of_todays_tables():
     assert not stale, "run python -m tests.support.reference"
 
 
-def test_the_readme_lists_every_page():
-    listed = {README.parent / span.attrs["href"] for span in spans(README, "link_open")}
+def test_every_page_is_listed():
+    indexes = (README, DOCS / "maintainers" / "README.md")
+    listed = {page.parent / span.attrs["href"] for page in indexes for span in spans(page, "link_open")}
     assert [page.name for page in DOCS.rglob("*.md") if page not in listed] == []
 
 

@@ -1,5 +1,5 @@
 """The window's longest stall during an import and a dream, while it is scrolled and searched. The method is in
-docs/app.md. The exit status is 1 if the event loop ever stalls for 100 ms.
+docs/maintainers/development.md. The exit status is 1 if the event loop ever stalls for 100 ms.
 
 python -m tests.bench.desktop [--size 100000] [--imported 10000] [--keywords-only]
 """

@@ -1,4 +1,4 @@
-"""Prints the speed and memory figures of docs/models.md: `.venv/bin/python -m tests.models.measure`."""
+"""Prints the speed and memory figures of docs/maintainers/figures.md: `.venv/bin/python -m tests.models.measure`."""
 
 import threading
 import time
