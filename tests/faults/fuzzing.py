@@ -79,7 +79,8 @@ class Fuzzer:
             body = self._confined(name, case.body)
             status, answer = self._api.request("POST", f"/api/{name}", body)
             self.statuses[status] += 1
-            if status >= 500 or (status >= 400 and not answer["error"]["hint"]):
+            lacks_a_model = status == 503 and "not installed" in answer["error"]["message"]
+            if (status >= 500 and not lacks_a_model) or (status >= 400 and not answer["error"]["hint"]):
                 self.failures.setdefault((name, status, answer["error"]["message"][:40]), (body, answer))
             elif status == 200:
                 OPERATIONS[name].result.model_validate(answer, strict=False)

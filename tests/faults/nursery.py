@@ -81,13 +81,14 @@ def workers(model):
 def main():
     import remory.server.app
     import remory.server.serve
+    from remory.cli.in_engine import run_command
     from remory.operations.memories import Remember
     from remory.store.kept_secrets import masked_arguments
 
     masked_arguments(Remember(text="This loads the rules."))
     for line in sys.stdin:
         if not (child := os.fork()):
-            remory.server.serve.serve(Home(*map(Path, line.rstrip("\n").split("\t"))), port=0)
+            remory.server.serve.serve(Home(*map(Path, line.rstrip("\n").split("\t"))), run_command, port=0)
             os._exit(0)
         print(child, flush=True)
 

@@ -90,7 +90,7 @@ def transcript(engine, ids):
             if operation == "context":  # its estimate of tokens varies with the ids in its text
                 answer = re.sub(r', "tokens": \d+', "", answer)
             answers.append((operation, arguments, _ID.sub(lambda id: id[0] if id[0] in ids else "ID", answer)))
-            if operation in WRITES:
+            if operation in (*WRITES, "hook"):  # a hook leaves a handoff to be embedded
                 engine.settle()
     return answers
 

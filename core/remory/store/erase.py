@@ -105,8 +105,8 @@ def with_derived(connection: Connection, tables: Sequence[Table], numbers: Itera
 def _copies_in_forks(connection: Connection, parts: Sequence[MemoryRecord]) -> list[int]:
     """Returns the turns that repeat those of one conversation."""
     ids = [each.source_id for each in parts if each.conversation and _UNIQUE_ID.fullmatch(each.source_id or "")]
-    sql = f"SELECT n FROM memory WHERE conversation IS NOT NULL AND source = ? AND source_id {_AMONG}"
-    return column(connection, sql, parts[0].source, as_json(ids)) if ids else []
+    sql = f"SELECT n FROM memory WHERE conversation IS NOT NULL AND source_id {_AMONG} AND source = ?2"
+    return column(connection, sql, as_json(ids), parts[0].source) if ids else []
 
 
 def _closure(connection: Connection, start: Iterable[int], step: str) -> set[int]:

@@ -64,7 +64,7 @@ def test_allowing_is_asked_for_kept_and_taken_out(engine, user, client, file, ke
 @pytest.mark.parametrize("answer", [True, False])
 def test_a_terminal_is_asked_whether_to_allow(remory, user, monkeypatch, answer):
     monkeypatch.setattr("remory.cli.prompts.can_confirm", lambda: True)
-    monkeypatch.setattr("remory.cli.prompts.confirm", lambda question: answer or "without asking" not in question)
+    monkeypatch.setattr("remory.cli.prompts.confirm", lambda question, **_: answer or "without asking" not in question)
     remory.text("connect", "claude-code")
     assert ("permissions" in read(user / ".claude/settings.json")) is answer
 

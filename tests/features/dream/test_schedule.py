@@ -93,7 +93,7 @@ def test_a_dream_that_fails_proposes_nothing_says_so_and_waits_for_the_next_nigh
     assert "dream_failed" not in [notice["code"] for notice in engine.call("status")["notices"]]
 
 
-def test_a_killed_dream_leaves_nothing_half_done(home):
+def test_a_killed_dream_leaves_nothing_half_done(home, reader):
     with ScriptedChat(lambda prompt: insight(SOUND)) as chat:
         with InProcess() as engine:
             for text in (*NOTES, *TRIPLETS):
