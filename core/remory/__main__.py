@@ -10,6 +10,7 @@ _INTERRUPTED = 130
 
 def main() -> None:
     arguments = sys.argv[1:]
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's other threads would spin after each small product
     try:
         if not arguments:
             from remory.cli.tray import run_tray  # ahead of the slow imports, so that an early SIGTERM is a clean Quit

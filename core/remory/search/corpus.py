@@ -5,16 +5,15 @@ the others hold.
 """
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from remory.search.index import Index
-from remory.search.selection import slots_within
 from remory.search.vector_table import Floats, Slots
 from remory.store import keywords
 from remory.store.database import Connection, scalar
-from remory.store.reach import EVERYTHING, Reach
 from remory.store.records import as_json
 from remory.text.terms import Analysis, count_words, stem
 
@@ -59,14 +58,20 @@ class LimitedCorpus(Corpus):
         self._postings: dict[str, tuple[Slots, Floats]] = {}
         self._slots = np.flatnonzero(self._visible)
         self.count = len(self._slots)
-        self.mean_length = max(float(index.columns.length[self._slots].sum()) / max(self.count, 1), 1.0)
+        self.mean_length = max(float(index.columns.length.take(self._slots).sum()) / max(self.count, 1), 1.0)
         self.centre_sample = self._slots[:: self.count // _CENTRE_SAMPLE + 1]
 
     def speakers(self) -> Iterable[str]:
+        return self._speakers
+
+    @cached_property
+    def _speakers(self) -> list[str]:
+        """Those in reach, in the order in which they first spoke."""
         if len(names := list(self.index.codes["speaker"])) == 1:
-            return ()
-        codes, firsts = np.unique(self.index.columns.speaker[self._slots], return_index=True)
-        return filter(None, (names[code] for code in codes[np.argsort(firsts)]))
+            return []
+        firsts = np.full(len(names), self.index.size)
+        np.minimum.at(firsts, self.index.columns.speaker.take(self._slots), self._slots)
+        return [name for code in np.argsort(firsts) if firsts[code] < self.index.size and (name := names[code])]
 
     def postings(self, term: str) -> tuple[Slots, Floats]:
         if term not in self._postings:
@@ -93,11 +98,3 @@ class LimitedCorpus(Corpus):
         holders = self.postings(stem(word))[0][-_READ_FOR_A_SPELLING:]
         sql = "SELECT count(*) FROM json_each(?) CROSS JOIN memory ON n = value WHERE instr(lower(text), ?)"
         return int(scalar(self.connection, sql, as_json(holders.tolist()), word))
-
-
-def corpus_for(index: Index, connection: Connection, reach: Reach) -> Corpus:
-    return (
-        Corpus(index, connection)
-        if reach == EVERYTHING
-        else LimitedCorpus(index, connection, slots_within(index, connection, reach))
-    )

@@ -113,6 +113,7 @@ class Index:
         self._vector_seen = 0
         self.size = 1
         self.columns = Columns(**self._storage)
+        """A new object whenever memories have changed."""
         self.codes = {name: _Codes() for name in _NAMES}
         self.vectors = VectorTable()
         self.space = vectors.Space()
@@ -215,7 +216,7 @@ class Index:
         codes = self.codes[name]
         wanted = np.zeros(len(codes), bool)
         wanted[[codes[value] for value in values if value in codes]] = True
-        found: _Flags = wanted[getattr(self.columns, name)]
+        found: _Flags = wanted.take(getattr(self.columns, name))
         return found
 
     def live(self, now: int) -> _Flags:

@@ -97,9 +97,9 @@ class Ranking:
         slots = slots[self._searchable[slots]]
         if self._windows:
             date = self._signals["date"]
-            date[slots] = np.maximum(
-                date[slots], mentioned_date_signal(self._windows, self._index, self._connection, slots)
-            )
+            may_gain = slots[date[slots] < max(worth for _, _, worth in self._windows)]
+            mentioned = mentioned_date_signal(self._windows, self._index, self._connection, may_gain)
+            date[may_gain] = np.maximum(date[may_gain], mentioned)
 
         if expand:
             scores = _total(self._parts(slots))
@@ -144,7 +144,7 @@ class Ranking:
         signals["all_words"] = np.divide(matches.all_words, np.count_nonzero(matches.all_words) or 1, dtype=np.float32)
         if self._query_vector:
             similarities = index.vectors.centred_similarities(
-                self._query_vector.vector, index.size, matches.corpus.centre_sample, self._query_vector.floor
+                self._query_vector.vector, self._searchable, matches.corpus.centre_sample, self._query_vector.floor
             )
             similarities /= 1 - self._query_vector.floor
             signals["vector"] = similarities
@@ -170,7 +170,7 @@ class Ranking:
         worths = np.zeros(len(codes), np.float32)
         worths[[0, *(codes[name] for name in self._query.speakers)]] = 0.5
         worths[codes[self._query.speakers[0]]] = 1
-        signal: Floats = worths[self._columns.speaker]
+        signal: Floats = worths.take(self._columns.speaker)
         signal[self._matches.named & (self._columns.speaker == 0)] = 1
         return signal
 

@@ -3,7 +3,7 @@
 import re
 import statistics
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
@@ -14,7 +14,7 @@ from remory.phrase import Phrase
 from remory.search import calibration, particular
 from remory.search.answers import answers_to, repeated_orders
 from remory.search.collapse import collapse, valid_in_period
-from remory.search.corpus import corpus_for
+from remory.search.corpus import Corpus, LimitedCorpus
 from remory.search.index import Index
 from remory.search.matches import Matches
 from remory.search.passages import fits, passage
@@ -24,6 +24,7 @@ from remory.search.selection import Filter, Selection, select_memories
 from remory.search.settings import WEIGHTS
 from remory.store import extracted_facts, vectors
 from remory.store.database import Connection, scalar
+from remory.store.reach import EVERYTHING
 from remory.store.records import MemoryRecord, memories_by_number
 from remory.text.chunks import Vector
 from remory.text.stop_words import STOP_WORDS
@@ -35,7 +36,6 @@ _SPARE = 10  # superseded memories fold into their heir, and facts into their me
 _SPARE_FOR_REPEATS = 300
 _RERANKED_TOKENS = 100
 _RERANKED_LEAD_IN = 200
-_MODEL_WAIT_SECONDS = 0.1
 _QUERY_THREADS = ThreadPoolExecutor(32, "query")
 
 
@@ -96,10 +96,8 @@ class Searcher:
         reranks = deep and self.models.reranker is not None and _reads_as_english(text)
         by_score = self.unasked and wanted.without_messages
         count = max(limit, _RERANK_DEPTH if reranks else _SCORED_NOTES if by_score else calibration.LEADERS)
-        # The model works on the query while the keywords are looked up.
         embedded = self.start_embedding(text)
-        while (outcome := self._rank(text, embedded, wanted, count, reranks)) is None:
-            wait([embedded])
+        outcome = self._rank(text, embedded, wanted, count, reranks)
         outcome.notice = notice = embedded.result().notice
         if reranks:
             self._rerank(text, outcome)
@@ -127,23 +125,28 @@ class Searcher:
         except ModelError as error:
             return _Embedded(notice=Phrase("Searched by keywords alone. {error}", error=error))
 
-    def _rank(
-        self, text: str, embedded: Future[_Embedded], wanted: Filter, count: int, reranks: bool
-    ) -> Outcome | None:
-        """Ranks under the index's lock, or returns None if the embedder is slow, so other searches need not wait."""
+    def _rank(self, text: str, embedded: Future[_Embedded], wanted: Filter, count: int, reranks: bool) -> Outcome:
+        """Looks up the keywords while the model works on the query, and leaves the index to others until it is done."""
         index = self.index
         with index.current() as connection:
-            selection = select_memories(index, connection, wanted, self.now)
-            corpus = corpus_for(index, connection, wanted.reach)
-            query = read_query(corpus, text, self.now)
-            matches = Matches(corpus, query, selection.searchable)
-            if not wait([embedded], _MODEL_WAIT_SECONDS).done:
-                return None
-            vector, space, _ = embedded.result()
+            columns, (selection, query, matches) = index.columns, self._match(connection, text, wanted)
+        vector, space, _ = embedded.result()
+        with index.current() as connection:
+            if index.columns is not columns:
+                selection, query, matches = self._match(connection, text, wanted)
+            matches.corpus.connection = connection
             query_vector = None
             if vector is not None and space == index.space.fingerprint and index.vectors.fits(vector):
                 query_vector = QueryVector(vector, index.space.floor, particular.degree(index.space, vector))
             return self._results(connection, selection, query, matches, query_vector, count, reranks)
+
+    def _match(self, connection: Connection, text: str, wanted: Filter) -> tuple[Selection, Query, Matches]:
+        index = self.index
+        selection = select_memories(index, connection, wanted, self.now)
+        sees_all = wanted.reach == EVERYTHING
+        corpus = Corpus(index, connection) if sees_all else LimitedCorpus(index, connection, selection.visible)
+        query = read_query(corpus, text, self.now)
+        return selection, query, Matches(corpus, query, selection.searchable)
 
     def _results(
         self,

@@ -52,6 +52,7 @@ class Selection:
     """Also the superseded memories that lead to a returnable one: old words still find the new fact."""
     superseded: Slots
     successors: Slots
+    visible: Mask
     admitted: Mask
     """What the caller may see and the filters let through, whatever its status."""
     moment: int
@@ -83,7 +84,8 @@ def select_memories(index: Index, connection: Connection, wanted: Filter, now: i
     searchable = returnable.copy()
     searchable[superseded[leads_somewhere]] = True
     moment = now if wanted.as_of is None else wanted.as_of
-    return Selection(returnable, searchable, superseded[leads_somewhere], successors[leads_somewhere], admitted, moment)
+    superseded, successors = superseded[leads_somewhere], successors[leads_somewhere]
+    return Selection(returnable, searchable, superseded, successors, visible, admitted, moment)
 
 
 def slots_within(index: Index, connection: Connection, reach: Reach) -> Mask:

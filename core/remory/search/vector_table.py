@@ -19,6 +19,7 @@ NO_VECTOR = -9.0
 _CENTRE_DAMPING = 20
 _MOST_REMOVED = 0.25
 _ROWS_FOR_TWO_THREADS = 20_000
+_MOST_PICKED, _PICKED_AT_ONCE = 0.25, 2000  # for a larger share of the rows, scanning all is faster than picking
 _SCAN_THREAD = ThreadPoolExecutor(1, "scan")
 
 
@@ -100,24 +101,27 @@ class VectorTable:
         return slice(first, first + count)
 
     def centred_similarities(
-        self, query: Vector, slots: int, centre_of: Slots | None = None, floor: float = 0
+        self, query: Vector, wanted: NDArray[np.bool_], centre_of: Slots | None = None, floor: float = 0
     ) -> Floats:
         """Returns, by slot, the best chunk's cosine with the query less its cosine with the vault's centre.
 
-        So a memory gains nothing by being like everything. One with no vector yet gets 0. `floor` is the cosine of
-        unrelated texts.
+        So a memory gains nothing by being like everything. One with no vector yet gets 0, and so may one that is not
+        `wanted`. `floor` is the cosine of unrelated texts.
         """
         total, count = self._total(centre_of)
         direction = (query - total / (count + _CENTRE_DAMPING)).astype(np.float32)
         probe = quantise(direction)
-        products = np.empty(self._used, np.float32)
-        half = self._used // 2 if self._used >= _ROWS_FOR_TWO_THREADS else 0
-        first_half = _SCAN_THREAD.submit(self._scan, probe, slice(0, half), products) if half else None
-        self._scan(probe, slice(half, self._used), products)
-        if first_half:
-            first_half.result()
-        best = np.full(slots, -np.inf, np.float32)
-        np.maximum.at(best, self._owners[: self._used], products)
+        best = np.full(len(wanted), -np.inf, np.float32)
+        if np.count_nonzero(wanted) < self._live * _MOST_PICKED:
+            rows = np.flatnonzero(wanted.take(self._owners[: self._used]))
+            for part in np.array_split(rows, len(rows) // _PICKED_AT_ONCE + 1) if len(rows) else ():
+                np.maximum.at(best, self._owners[part], self._products(probe, part))
+        else:
+            half = self._used // 2 if self._used >= _ROWS_FOR_TWO_THREADS else 0
+            first_half = _SCAN_THREAD.submit(self._products, probe, slice(half)) if half else None
+            np.maximum.at(best, self._owners[half : self._used], self._products(probe, slice(half, self._used)))
+            if first_half:
+                np.maximum.at(best, self._owners[:half], first_half.result())
         best *= np.abs(direction).max() / 127
         best -= floor * _CENTRE_DAMPING / (count + _CENTRE_DAMPING)  # the damping stands for unrelated texts
         best[np.isinf(best)] = 0
@@ -128,13 +132,12 @@ class VectorTable:
             return self._sum, self._live
         _, firsts, counts = self._places[sample].T
         rows = firsts[counts > 0]  # the first chunk stands for a long text
-        total: NDArray[np.float64] = self._scales[rows].astype(np.float64) @ self._rows[rows]
-        return total, len(rows)
+        return np.einsum("i,ij->j", self._scales[rows].astype(np.float64), self._rows[rows]), len(rows)
 
-    def _scan(self, probe: NDArray[np.int8], rows: slice, products: Floats) -> None:
+    def _products(self, probe: NDArray[np.int8], rows: slice | Slots) -> Floats:
         # int8 kernels: NumPy would widen the whole table first.
         dots = np.asarray(simsimd.cdist(probe[None], self._rows[rows], "dot", out_dtype="float32")).ravel()
-        np.multiply(dots, self._scales[rows], out=products[rows])
+        return np.multiply(dots, self._scales[rows], dtype=np.float32)
 
     def cosines(self, query: Vector, slots: Slots) -> Floats:
         """Each memory's best chunk's cosine, or NO_VECTOR."""

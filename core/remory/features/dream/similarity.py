@@ -98,13 +98,10 @@ class Similarity:
         with index.current() as connection:
             if not index.vectors.fits(vector):
                 return []
-            slots = np.flatnonzero(
-                index.live(self._run.now)
-                & slots_within(index, connection, Reach(scopes, is_agents=True))
-                & index.columns.by_owner
-            )
-            if len(slots) > _MOST_SIMILAR:
-                rough = index.vectors.centred_similarities(vector, index.size)[slots]
+            eligible = index.live(self._run.now) & index.columns.by_owner
+            eligible &= slots_within(index, connection, Reach(scopes, is_agents=True))
+            if len(slots := np.flatnonzero(eligible)) > _MOST_SIMILAR:
+                rough = index.vectors.centred_similarities(vector, eligible)[slots]
                 slots = slots[np.argpartition(-rough, _MOST_SIMILAR)[:_MOST_SIMILAR]]
             cosines = index.vectors.cosines(vector, slots).tolist()
             close = [

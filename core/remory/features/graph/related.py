@@ -72,16 +72,13 @@ def _sharing_entities(resolver: EntityResolver, memory: MemoryRecord) -> dict[in
 
 
 def _alike(index: Index, connection: Connection, memory: MemoryRecord, now: int) -> dict[int, float]:
-    """Returns the memories nearest in meaning, with their similarity.
-
-    It costs one scan of the vectors, as a recall does.
-    """
+    """Returns the memories nearest in meaning, with their similarity."""
     vector = first_vector(connection, memory.n)
     if vector is None or not index.vectors.fits(vector):
         return {}
-    slots = np.flatnonzero(index.live(now) & index.among("scope", [memory.scope]) & ~index.among("kind", ["message"]))
-    if len(slots) > _CANDIDATES:
-        scores = index.vectors.centred_similarities(vector, index.size)[slots]
+    eligible = index.live(now) & index.among("scope", [memory.scope]) & ~index.among("kind", ["message"])
+    if len(slots := np.flatnonzero(eligible)) > _CANDIDATES:
+        scores = index.vectors.centred_similarities(vector, eligible)[slots]
         slots = slots[np.argpartition(-scores, _CANDIDATES)[:_CANDIDATES]]
     pairs = zip(slots.tolist(), map(index.space.likeness, index.vectors.cosines(vector, slots).tolist()), strict=True)
     return {n: min(alike, 1.0) for n, alike in pairs if alike >= _LEAST_LIKENESS}

@@ -88,7 +88,7 @@ def _nearest(vault: Vault, vector: Vector, eligible: NDArray[np.bool_], shortlis
             return []
         if vault.index.size <= _MOST_TO_SCAN:
             slots = np.flatnonzero(eligible)
-            scores = table.centred_similarities(vector, vault.index.size)[slots]
+            scores = table.centred_similarities(vector, np.pad(eligible, (0, vault.index.size - len(eligible))))[slots]
         else:
             slots, scores = shortlist, table.cosines(vector, shortlist)
     return [int(n) for n in _best(slots, scores, _BY_VECTOR)]
