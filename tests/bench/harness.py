@@ -5,12 +5,14 @@ import os
 import tempfile
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import psutil
 
 from remory.base.home import Home
+from remory.store.database import Database
+from remory.store.keys import Keys
 from tests.support.models import shared_models
 from tests.support.served import Served
 
@@ -42,6 +44,23 @@ def environment(home):
 
 def serve(home):
     return Served(home, environment(home))
+
+
+@contextmanager
+def opened(home):
+    """Yields a write transaction on a vault that no engine holds."""
+    with closing(Database(home.vault, Keys(home).key_from_secret("benchmark"))) as database:
+        with database.write() as connection:
+            yield connection
+        database.empty_write_ahead_log()
+
+
+def empty_queues(connection):
+    """Has the background work count as done."""
+    for table in ("job", "extraction_job", "review_queue"):
+        connection.execute(f"DELETE FROM {table}")
+    for table, cursors in (("journal", "followed:*"), ("vector", "followed:review_vectors")):
+        connection.execute(f"UPDATE meta SET value = (SELECT max(n) FROM {table}) WHERE key GLOB ?", (cursors,))
 
 
 def add_all(api, messages, **arguments):

@@ -52,7 +52,7 @@ def hold_sessions(api, month, folder, *, at_once):
         start = datetime.now(UTC) - timedelta(days=31 - session["day"], minutes=-10 * number)
         if project := session["project"] and folder / "code" / session["project"]:
             (project / ".git").mkdir(parents=True, exist_ok=True)
-        path = claude_code_transcript(folder / "transcripts", f"s{number}", turns, start, project)
+        path = claude_code_transcript(folder / "transcripts", f"{month['name']}-{number}", turns, start, project)
         if not at_once:
             api.call("import", path=str(path))
             api.settle(3600)

@@ -4,12 +4,13 @@ python -m tests.bench.speed FOLDER [--size 1000000]
 """
 
 import argparse
-import contextlib
+import itertools
 import os
 import random
 import re
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import psutil
@@ -17,13 +18,12 @@ from sqlcipher3 import dbapi2 as sqlcipher
 
 from remory.models.local import open_embedder
 from remory.store import vectors
-from remory.store.database import Database
-from remory.store.keys import Keys
-from tests.bench.harness import environment, home_in, load_sets, scratch_folder, serve
+from tests.bench.harness import empty_queues, environment, home_in, load_sets, opened, scratch_folder, serve
 from tests.support.desktop import Desktop
 from tests.support.served import REMORY, Api, read_endpoint, wait_for
 
 TURNS_IN_A_CONVERSATION = 25
+AGENTS = 8
 
 
 class Corpus:
@@ -60,7 +60,7 @@ def timed(action, *arguments, **named):
 def report(name, ours, reference, unit="ms"):
     scale = 1000 if unit == "ms" else 1
     print(
-        f"{name:42} {ours * scale:10.1f} against {reference * scale:10.1f} {unit:4} {ours / reference:.3f}", flush=True
+        f"{name:46} {ours * scale:10.1f} against {reference * scale:10.1f} {unit:4} {ours / reference:.3f}", flush=True
     )
 
 
@@ -98,14 +98,12 @@ def fill(home, small_home, corpus, size, baseline_seconds):
 def store_synthetic_vectors(home):
     """Embedding a million texts would take hours. The scan is exact, so its cost does not depend on the values."""
     chance, span = np.random.default_rng(0), np.array([0, 1], "<i4").tobytes()
-    with contextlib.closing(Database(home.vault, Keys(home).key_from_secret("benchmark"))) as database:
-        with database.write() as connection:
-            vectors.enter_space(connection, open_embedder(home.models).fingerprint)
-            numbers = [n for (n,) in connection.execute("SELECT n FROM memory ORDER BY n")]
-            rows = ((n, span, vectors.quantise(chance.standard_normal(384, np.float32)).tobytes()) for n in numbers)
-            connection.executemany("INSERT INTO vector (memory, spans, data) VALUES (?, ?, ?)", rows)
-            connection.execute("DELETE FROM job")
-        database.empty_write_ahead_log()
+    with opened(home) as connection:
+        vectors.enter_space(connection, open_embedder(home.models).fingerprint)
+        numbers = [n for (n,) in connection.execute("SELECT n FROM memory ORDER BY n")]
+        rows = ((n, span, vectors.quantise(chance.standard_normal(384, np.float32)).tobytes()) for n in numbers)
+        connection.executemany("INSERT INTO vector (memory, spans, data) VALUES (?, ?, ?)", rows)
+        empty_queues(connection)
 
 
 def start_time(home, query):
@@ -121,18 +119,38 @@ def recall_times(api, questions, pause=0.0):
     return [(time.sleep(pause), timed(api.call, "recall", query=question))[1] for question in questions]
 
 
+def agent_of(api, name):
+    return Api(api.url, api.call("issue_token", name=name)["token"])
+
+
 def measure_recall(api, corpus, baseline, count):
-    """The two take turns. In turns of one query, each finds the processor's caches emptied by the other."""
+    """The owner, an agent and the baseline take turns. In turns of one, each finds the processor's caches emptied."""
+    callers = {"owner": api, "agent": agent_of(api, "agent")}
     api.settle(3600)
     recall_times(api, corpus.questions[-5:])
     for turn, questions in ((25, corpus.questions[:count]), (1, corpus.questions[count : 2 * count])):
-        ours, theirs = [], []
+        ours, theirs = {name: [] for name in callers}, []
         for start in range(0, count, turn):
-            ours += recall_times(api, questions[start : start + turn])
-            theirs += [timed(baseline.search, question) for question in questions[start : start + turn]]
-        for percent in (50, 95):
-            name = f"recall p{percent} / baseline, turns of {turn}"
-            report(name, np.percentile(ours, percent), np.percentile(theirs, percent))
+            for name, caller in callers.items():
+                ours[name] += recall_times(caller, questions[start : start + turn])
+                theirs += [timed(baseline.search, question) for question in questions[start : start + turn]]
+        for name, percent in itertools.product(callers, (50, 95)):
+            times = (np.percentile(each, percent) for each in (ours[name], theirs))
+            report(f"{name}'s recall p{percent} / baseline, turns of {turn}", *times)
+
+
+def measure_agents(api, corpus, count):
+    """Agents that each ask again as soon as they are answered, against one that asks the same questions alone."""
+    agents, questions = [agent_of(api, f"agent{n}") for n in range(AGENTS)], corpus.questions[:count]
+    rates, slowest = [], []
+    for callers in (agents, agents[:1]):
+        shares, started = [questions[n :: len(callers)] for n in range(len(callers))], time.perf_counter()
+        with ThreadPoolExecutor(len(callers)) as pool:
+            times = np.concatenate(list(pool.map(recall_times, callers, shares)))
+        rates.append(count / (time.perf_counter() - started))
+        slowest.append(np.percentile(times, 95))
+    report(f"recalls, {AGENTS} agents / one", *rates, "/s")
+    report(f"recall p95, {AGENTS} agents / one", *slowest)
 
 
 def measure_during_import(api, corpus, size):
@@ -147,14 +165,25 @@ def measure_during_import(api, corpus, size):
     api.settle(3600)
 
 
-def measure_footprint(app):
+def report_memory(moment, processes):
+    """PSS divides a shared page among the processes that have it, where RSS counts it for each."""
+    used = [process.memory_full_info() for process in processes]
+    for kind in ("pss", "rss"):
+        sizes = [round(getattr(each, kind) / 1e6) for each in used]
+        print(f"{kind.upper()} in MB of tray app, engine, embedder, reader, {moment}: {sizes}, {sum(sizes)} in all")
+
+
+def measure_footprint(app, api, corpus):
+    for n, text in enumerate(corpus.texts(-2, 20)):
+        api.call("remember", text=" ".join([text] * (1 + n)), kind="fact")
+    api.settle(3600)
     processes = [app, *app.children(recursive=True)]
+    report_memory("just after work", processes)
     time.sleep(5)
     before = sum(sum(process.cpu_times()[:2]) for process in processes)
     time.sleep(20)
-    busy = (sum(sum(process.cpu_times()[:2]) for process in processes) - before) / 20
-    sizes = [round(process.memory_info().rss / 1e6) for process in processes]
-    print(f"resident MB of tray app, engine, workers: {sizes}, {sum(sizes)} in all; idle CPU {busy:.2%}")
+    print(f"idle CPU {(sum(sum(process.cpu_times()[:2]) for process in processes) - before) / 20:.2%}")
+    report_memory("idle", processes)
 
 
 def main():
@@ -175,6 +204,7 @@ def main():
         if options.recall_only:
             with serve(home) as api:
                 measure_recall(api, corpus, baseline, options.queries)
+                measure_agents(api, corpus, options.queries)
             return
         starts = [[start_time(each, corpus.questions[0]) for each in (home, empty)] for _ in range(4)]
         report("start to first answer, full / empty", *np.median(starts[1:], axis=0))
@@ -185,8 +215,9 @@ def main():
                     endpoint = wait_for(lambda: read_endpoint(home), "the engine")
                     api = Api(endpoint["url"], endpoint["token"])
                     measure_recall(api, corpus, baseline, options.queries)
+                    measure_agents(api, corpus, options.queries)
                     measure_during_import(api, corpus, options.size)
-                    measure_footprint(psutil.Process(app.pid))
+                    measure_footprint(psutil.Process(app.pid), api, corpus)
                 finally:
                     app.terminate()
 
