@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from remory.search.vector_table import Floats, Slots, VectorTable, grown_to
 from remory.store import vectors
 from remory.store.database import Connection, Database, column, scalar
+from remory.store.extracted_facts import UNSURE_NOTE
 from remory.store.origins import OWNERS_WORDS
 from remory.store.records import as_json
 
@@ -43,6 +44,7 @@ class Columns:
     occurrences: _Integers
     by_assistant: _Flags
     by_owner: _Flags
+    unsure: _Flags
     length: Floats
     mentions_time: _Flags
     asks: _Flags
@@ -72,6 +74,7 @@ _NUMBERS = {
     "priority": ("priority", "i1"),
     "occurrences": ("min(occurrences, 30000)", "i2"),
     "by_owner": (OWNERS_WORDS, "?"),
+    "unsure": (UNSURE_NOTE, "?"),
     "by_assistant": ("lower(role) IS 'assistant'", "?"),
     "length": ("length", "f4"),
     "mentions_time": ("mentions_time", "?"),
@@ -218,6 +221,12 @@ class Index:
         wanted[[codes[value] for value in values if value in codes]] = True
         found: _Flags = wanted.take(getattr(self.columns, name))
         return found
+
+    def tally(self, name: str, among: _Flags) -> dict[str, int]:
+        """Counts these memories by their kind, scope or the like, the commonest first."""
+        counts = np.bincount(getattr(self.columns, name)[among], minlength=len(self.codes[name])).tolist()
+        found = [(value, counts[code]) for value, code in self.codes[name].items() if value and counts[code]]
+        return dict(sorted(found, key=lambda each: (-each[1], each[0])))
 
     def live(self, now: int) -> _Flags:
         found: _Flags = (self.columns.status == ACTIVE) & (self.columns.expires > now)

@@ -108,7 +108,7 @@ def _narrow(mask: Mask, index: Index, connection: Connection, wanted: Filter) ->
     if wanted.without_messages:
         mask &= ~index.among("kind", ["message"])
     if wanted.without_unsure_notes:
-        mask[extracted_facts.unsure_notes(connection, index.size)] = False
+        mask &= ~index.columns.unsure
     if wanted.conversation:
         mask &= _in_conversation(index, wanted.conversation)
     if wanted.without_conversation:

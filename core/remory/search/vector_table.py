@@ -52,6 +52,10 @@ class VectorTable:
         """Whether the table has vectors, and of the query's length."""
         return self._live > 0 and self._rows.shape[1] == len(query)
 
+    def embedded(self, slots: int) -> NDArray[np.bool_]:
+        """Which slots have a vector."""
+        return self._places[:slots, 0].astype(bool)
+
     def reserve(self, slots: int) -> None:
         self._places = grown_to(self._places, slots)
 
@@ -137,7 +141,8 @@ class VectorTable:
     def _products(self, probe: NDArray[np.int8], rows: slice | Slots) -> Floats:
         # int8 kernels: NumPy would widen the whole table first.
         dots = np.asarray(simsimd.cdist(probe[None], self._rows[rows], "dot", out_dtype="float32")).ravel()
-        return np.multiply(dots, self._scales[rows], dtype=np.float32)
+        products: Floats = dots * self._scales[rows]
+        return products
 
     def cosines(self, query: Vector, slots: Slots) -> Floats:
         """Each memory's best chunk's cosine, or NO_VECTOR."""

@@ -33,6 +33,8 @@ TASK_DAYS = 30
 """How long a task stays open when nobody speaks of it."""
 SURE_CONFIDENCE, UNSURE_CONFIDENCE = 0.8, 0.45
 _UNSURE_BELOW = 0.5  # as in `UNSURE`
+UNSURE_NOTE = f"({UNSURE} AND origin = '{EXTRACTION}' AND priority >= {ORDINARY_PRIORITY})"
+"""SQL for the active memories that are `is_unsure`."""
 
 Staleness = Literal["outdated", "corrected", "forgotten"]
 
@@ -127,13 +129,8 @@ def is_unsure(memory: MemoryRecord) -> bool:
     return is_unpinned_note(memory) and memory.confidence < _UNSURE_BELOW
 
 
-def unsure_notes(connection: Connection, below: int) -> list[int]:
-    """Returns the numbers, under `below`, of the active memories that are `is_unsure`."""
-    sql = (
-        f"SELECT n FROM memory INDEXED BY memory_unsure WHERE {UNSURE} AND origin = '{EXTRACTION}' "
-        f"AND +priority >= {ORDINARY_PRIORITY} AND +n < ?"
-    )
-    return column(connection, sql, below)
+def unsure_notes(connection: Connection) -> list[int]:
+    return column(connection, f"SELECT n FROM memory INDEXED BY memory_unsure WHERE {UNSURE_NOTE}")
 
 
 def is_untouched(connection: Connection, memory: MemoryRecord) -> bool:

@@ -1,7 +1,9 @@
 """The handlers of status, stats, recovery_key and retry_jobs."""
 
+from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+
+import numpy as np
 
 from remory.base.clock import to_datetime
 from remory.features.chat import Chat
@@ -20,10 +22,12 @@ from remory.operations.vault import (
     VaultStatus,
 )
 from remory.phrase import Phrase
+from remory.search.index import SUPERSEDED
+from remory.search.selection import slots_within
 from remory.store.database import Connection, get_meta, scalar, set_meta
 from remory.store.keys import RECOVERY_KEY, RECOVERY_KEY_SAVED
 from remory.store.queue import EMBEDDING, Backlog, retry_failed
-from remory.store.records import LIVE
+from remory.store.records import LIVE, unpack
 from remory.vault.call import Call
 from remory.vault.feature import handles
 from remory.vault.settings import EMBEDDING_FILE, EMBEDDING_URL
@@ -118,48 +122,47 @@ def _newer_embedder(vault: Vault) -> Iterator[Notice]:
 
 @handles(Stats)
 def stats(call: Call, request: Stats) -> Statistics:
-    visible, scopes = call.caller.visible()
+    index = call.vault.index
     with call.read() as connection:
-        if request.scope:
-            visible, scopes = f"{visible} AND scope = ?", (*scopes, call.named_scope(connection, request.scope))
-        parameters = (call.now, *scopes)
-        active = f"WITH active AS NOT MATERIALIZED (SELECT * FROM memory WHERE {LIVE} AND {visible})"
-
-        def rows(sql: str) -> Any:
-            return connection.execute(f"{active} {sql}", parameters).fetchall()
-
-        def counts(value: str, source: str = "active", limit: int = -1) -> dict[str, int]:
-            sql = f"SELECT {value}, count(*) FROM {source} WHERE {value} IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1"
-            return dict(rows(f"{sql} LIMIT {limit}"))
-
-        by_status = connection.execute(
-            f"SELECT iif(status = 'active' AND expires <= ?, 'archived', status), count(*) FROM memory WHERE {visible} "
-            "GROUP BY 1",
-            (call.now, *scopes),
+        scope = call.named_scope(connection, request.scope) if request.scope else None
+        live, parameters = _live(call)
+        # In the order of the rows, so that each page is decrypted once.
+        labels = connection.execute(
+            "SELECT topic, tags, count(*) FROM memory NOT INDEXED WHERE coalesce(topic, tags) NOT NULL "
+            f"AND {live} AND coalesce(scope = ?, TRUE) GROUP BY 1, 2",
+            (*parameters, scope),
         ).fetchall()
-        ((oldest, newest, importance, uncertain),) = rows(
-            f"SELECT min(time), max(time), avg(importance), sum(confidence < {_UNCERTAIN}) FROM active"
-        )
-        conversations = (
-            "SELECT DISTINCT source, conversation FROM active WHERE conversation NOT NULL AND kind = 'message'"
-        )
-        links = "link CROSS JOIN active AS a ON a.n = link.source CROSS JOIN active AS b ON b.n = link.target"
-        size = "SELECT page_count * 4096 FROM pragma_page_count"
+        size = scalar(connection, "SELECT page_count * 4096 FROM pragma_page_count")
+    topics, tags = Counter[str](), Counter[str]()
+    for topic, packed, count in labels:
+        topics.update({} if topic is None else {topic: count})
+        tags.update(dict.fromkeys(unpack(packed), count))
+    with index.current() as connection:
+        columns, visible = index.columns, slots_within(index, connection, call.caller.reach)
+        if scope:
+            visible &= index.among("scope", [scope])
+        active = visible & index.live(call.now)
+        count, superseded = int(active.sum()), int((visible & (columns.status == SUPERSEDED)).sum())
+        links = np.array(connection.execute("SELECT source, target FROM link").fetchall(), np.intp).reshape(-1, 2)
         return Statistics(
-            by_status={"active": 0, "superseded": 0, "archived": 0} | dict(by_status),
-            by_kind=counts("kind"),
-            by_scope=counts("scope"),
-            top_topics=counts("topic", limit=request.top),
-            top_tags=counts("value", "active, json_each(active.tags)", request.top),
-            conversations=rows(f"SELECT count(*) FROM ({conversations})")[0][0],
-            links=rows(f"SELECT count(*) FROM {links}")[0][0],
-            embedded=rows("SELECT count(*) FROM active JOIN vector ON vector.memory = active.n")[0][0],
-            mean_importance=round(importance or 0, 4),
-            uncertain=uncertain or 0,
-            oldest=None if oldest is None else to_datetime(oldest),
-            newest=None if newest is None else to_datetime(newest),
-            vault_bytes=scalar(connection, size) if call.caller.is_owner else None,
+            by_status={"active": count, "superseded": superseded, "archived": int(visible.sum()) - count - superseded},
+            by_kind=index.tally("kind", active),
+            by_scope=index.tally("scope", active),
+            top_topics=_commonest(topics, request.top),
+            top_tags=_commonest(tags, request.top),
+            conversations=len(index.tally("conversation", active & index.among("kind", ["message"]))),
+            links=int(active[links].all(axis=1).sum()),
+            embedded=int((active & index.vectors.embedded(index.size)).sum()),
+            mean_importance=round(float(columns.importance[active].sum(dtype=float)) / max(count, 1), 4),
+            uncertain=int((columns.confidence[active] < np.float32(_UNCERTAIN)).sum()),
+            oldest=to_datetime(int(columns.time[active].min())) if count else None,
+            newest=to_datetime(int(columns.time[active].max())) if count else None,
+            vault_bytes=size if call.caller.is_owner else None,
         )
+
+
+def _commonest(counts: Counter[str], most: int) -> dict[str, int]:
+    return dict(sorted(counts.items(), key=lambda each: (-each[1], each[0]))[:most])
 
 
 @handles(ShowRecoveryKey)

@@ -31,7 +31,7 @@ FROM (
 def plans(run: DreamRun) -> Iterator[Plan]:
     """Yields a plan to confirm each note that proved useful, and one for each scope's that faded unused."""
     with run.vault.database.read() as connection:
-        numbers = set(unsure_notes(connection, 1 << 62))
+        numbers = set(unsure_notes(connection))
         numbers -= hidden_among(connection, numbers) | records.covered(connection, UNUSED, numbers, run.now)
         numbers -= {n for item in items.pending_about(connection, list(numbers), run.now) for n in item.sources}
         uses = connection.execute(_USES, (as_json(numbers),)).fetchall()

@@ -82,11 +82,10 @@ def topics(call: Call, request: Topics) -> TopicList:
             return _one_topic(connection, request.topic, request, where, parameters)
         rows = connection.execute(
             "SELECT min(name), count(*), sum(derived) FROM ("
-            f"SELECT topic AS name, 0 AS derived FROM memory WHERE topic IS NOT NULL AND {where} UNION ALL "
-            "SELECT description.topic, 1 FROM description CROSS JOIN memory ON n = description.memory "
-            f"WHERE description.topic IS NOT NULL AND memory.topic IS NULL AND {where}"
-            ") GROUP BY lower(name) ORDER BY 2 DESC, 1 LIMIT ? OFFSET ?",
-            (*parameters, *parameters, request.limit, request.offset),
+            "SELECT coalesce(memory.topic, description.topic) AS name, memory.topic IS NULL AS derived "
+            f"FROM memory NOT INDEXED LEFT JOIN description ON description.memory = n WHERE {where}"
+            ") WHERE name NOT NULL GROUP BY lower(name) ORDER BY 2 DESC, 1 LIMIT ? OFFSET ?",
+            (*parameters, request.limit, request.offset),
         ).fetchall()
     return TopicList(topics=[Topic(name=name, memories=count, derived=derived) for name, count, derived in rows])
 

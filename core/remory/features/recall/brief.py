@@ -44,7 +44,10 @@ _MOST_KEY_MEMORIES = 200
 
 def latest_handoff(connection: Connection, scopes: Sequence[str], now: int) -> MemoryRecord | None:
     """Returns the latest one that is no aside, less what no longer holds and what the brief lists as a task."""
-    where = f"kind = 'handoff' AND scope IN (SELECT value FROM json_each(?)) AND {LIVE} AND NOT {HIDDEN}"
+    where = (
+        "n IN (SELECT n FROM memory INDEXED BY memory_handoffs WHERE kind = 'handoff' AND status = 'active' "
+        f"AND scope IN (SELECT value FROM json_each(?))) AND {LIVE} IS TRUE AND NOT {HIDDEN}"
+    )
     latest = select(connection, MemoryRecord, f"{where} ORDER BY time DESC, n DESC LIMIT 10", as_json(scopes), now)
     handoff = min(latest, key=is_aside, default=None)
     return _without_stale_items(connection, handoff, now) if handoff else None
@@ -102,7 +105,7 @@ def key_memories(index: Index, wanted: Filter, here: str, settings: Settings, no
         is_key &= columns.by_owner
         is_key |= columns.priority < ORDINARY_PRIORITY
         is_key |= (is_important := columns.importance >= np.float32(settings[CONTEXT_KEY_IMPORTANCE]))
-        is_key[extracted_facts.unsure_notes(connection, index.size)] = False
+        is_key &= ~columns.unsure
         selection = select_memories(index, connection, wanted, now)
         slots = np.flatnonzero(is_key & selection.returnable)
         is_task = index.among("kind", ["task"])[slots]

@@ -22,7 +22,7 @@ from remory.operations.strength import (
     WeakMemories,
 )
 from remory.search import strength as curve
-from remory.store.database import Connection, column, scalar
+from remory.store.database import Connection, column
 from remory.store.journal import Batch
 from remory.store.origins import DISTILLATION, OWN_OUTPUT
 from remory.store.reads import count_use
@@ -76,7 +76,10 @@ def _candidates(call: Call, connection: Connection, request: Fading | Prune, *cr
     conditions = [listing_conditions(call, connection, filters), (f"priority >= {ORDINARY_PRIORITY}", []), *criteria]
     if not (request.kind or request.conversation):
         conditions.append(("kind != 'message'", []))
-    return " AND ".join(sql for sql, _ in conditions), [value for _, values in conditions for value in values]
+    where = " AND ".join(sql for sql, _ in conditions)
+    if not (request.scope or request.conversation or request.topic or request.tag or request.anchor):
+        where = f"({where}) IS TRUE"  # in the order of the rows: an index would have each page decrypted many times
+    return where, [value for _, values in conditions for value in values]
 
 
 def _weaker_than(call: Call, strength: float) -> _Condition:
@@ -88,8 +91,9 @@ def _weakest(
 ) -> tuple[list[MemoryRecord], dict[str, Any]]:
     """Returns a page of the weakest matching memories, and the result fields that show it."""
     where, parameters = condition
-    page = f"SELECT n FROM {curve.WITH_USE} WHERE {where} ORDER BY {curve.DECAY} DESC, n LIMIT ? OFFSET ?"
-    numbers = column(connection, page, *parameters, call.now, limit, offset)
+    sql = f"SELECT n FROM {curve.WITH_USE} WHERE {where} ORDER BY {curve.DECAY} DESC, n"
+    matching = column(connection, sql, *parameters, call.now)
+    numbers = matching[offset : offset + limit]
     found = memories_by_number(connection, numbers)
     memories = [found[n] for n in numbers]
     strengths = curve.strength_of(connection, memories, call.now)
@@ -103,8 +107,7 @@ def _weakest(
         )
         for memory in memories
     ]
-    total = scalar(connection, f"SELECT count(*) FROM {curve.WITH_USE} WHERE {where}", *parameters)
-    return memories, {"memories": shown, "total": total}
+    return memories, {"memories": shown, "total": len(matching)}
 
 
 @handles(Fading)
