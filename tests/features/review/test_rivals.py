@@ -46,7 +46,7 @@ def test_only_live_statements_of_the_same_scope_count(engine):
     engine.remember("My home is in Bristol.")
     newest = engine.remember("I live in Bristol.")
     assert found(engine, newest) == [("My home is in Bristol.", "duplicate"), ("I live in Bath.", "conflict")]
-    assert found(engine, newest, origin="dream") == []
+    assert found(engine, newest, origin="distillation") == []
 
 
 def test_each_speaker_is_their_own_subject(engine):
