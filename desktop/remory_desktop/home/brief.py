@@ -137,6 +137,7 @@ class BriefPart(EditablePart):
             return
         for key in self.lines.keys() - self._wanted.keys():
             gone = self.lines.pop(key)
+            gone.hide()
             gone.setParent(None)
             gone.deleteLater()
         allowance = _LINES_A_TURN

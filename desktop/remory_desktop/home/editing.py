@@ -93,6 +93,7 @@ class EditablePart(Page):
         self.editor = self._edited = None
         shown.show()
         shown.setFocus()
+        editor.hide()  # or its layout might yet show it, as a window
         editor.setParent(None)
         editor.deleteLater()
         self.mark_stale()

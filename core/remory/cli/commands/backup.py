@@ -118,7 +118,8 @@ def restore(
 
 def _show_restored(result: Restored, *, preview: bool) -> None:
     if preview:
-        say(f"The backup of {plain(result.created)} is sound, and has {_memories(result.memories)}. If it is restored:")
+        then = " If it is restored:" if result.notices else ""
+        say(f"The backup of {plain(result.created)} is sound, and has {_memories(result.memories)}.{then}")
     else:
         say(f"Restored {_memories(result.memories)} from the backup of {plain(result.created)}.")
     if result.kept:

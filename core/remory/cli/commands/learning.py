@@ -7,12 +7,29 @@ import typer
 from remory.cli.invocation import Invocation
 from remory.cli.output import Span, counted, note, say, short, table, truncate
 from remory.cli.section import MemoryId, Section
-from remory.operations.extraction import ExtractAgain, Extracted, Extraction, TopicList, Topics
+from remory.operations.extraction import ExtractAgain, Extracted, Extraction, Learned, Lessons, TopicList, Topics
 
 section = Section("Mind")
 
 TopicName = Annotated[str | None, typer.Argument(metavar="[TOPIC]", help="List this topic's memories.")]
 OnlyId = Annotated[str | None, typer.Argument(metavar="[ID]", help="Only this memory.")]
+
+
+@section.command("learned", Learned, "remory learned")
+def learned(cli: Invocation, **options: object) -> None:
+    """List what Remory learned lately."""
+    cli.show(cli.call(Learned, **options), _show_lessons)
+
+
+def _show_lessons(found: Lessons) -> None:
+    rows: list[list[Span]] = [
+        [short(memory.id), memory.kind + (", unsure" if unsure else ""), memory.scope, truncate(memory.text)]
+        for memory, unsure in ((each.memory, each.unsure) for each in found.lessons)
+    ]
+    if rows:
+        table(["ID", "KIND", "SCOPE", "TEXT"], rows)
+    else:
+        note("Nothing has been learned yet.")
 
 
 @section.command("extracted", Extracted, "remory extracted 3fa9")

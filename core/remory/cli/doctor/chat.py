@@ -44,7 +44,7 @@ def check_chat(home: Home, chosen: list[ModelInfo] | None) -> Iterator[Finding]:
     elif chosen:
         yield _finding(chosen[0])
     else:
-        yield ok(_CHECK, "None is chosen, so extraction and Dream go by rules. `remory models list` shows the offer.")
+        yield ok(_CHECK, "None is chosen, and none is needed. `remory models list` shows the offer.")
     for prompt in all_prompts(home.folder):
         if prompt.problem:
             yield warning(_CHECK, prompt.problem, f"Compare it with {prompt.built_in}.")
