@@ -3,9 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any
 
 # Best first. A span ends where a match ends.
 _BOUNDARIES = [
@@ -16,8 +14,13 @@ _BOUNDARIES = [
 ]
 _SPACE = re.compile(r"\s*")
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
-Vector = NDArray[np.float32]  # unit length
+    Vector = NDArray[np.float32]  # unit length
+else:
+    Vector = Any  # the embedder's process does without NumPy
 
 
 @dataclass(frozen=True)
