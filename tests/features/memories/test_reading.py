@@ -25,6 +25,13 @@ def test_a_conversation_made_private_takes_its_notes_along(engine, reader):
     engine.call("change_whole", id=conversation["id"], action="move", scope="private")
     assert engine.agent().call("list")["total"] == 0
 
+    reader.marks = {"I take warfarin.": "personal"}
+    for name, text in (("c1", "I take warfarin."), ("c2", "Hello")):
+        engine.call("add_messages", messages=[{"conversation": name, "id": "9", "role": "user", "text": text}])
+    engine.call("extract_again", wait=True)
+    assert [each["text"] for each in engine.agent().call("list")["memories"]] == ["Hello"]
+    assert "I take warfarin." in [each["text"] for each in engine.call("list", scope="private")["memories"]]
+
 
 def test_what_left_recall_comes_back_by_the_reason_for_which_it_left(engine):
     engine.say("c1", "One", "Two", "Three")

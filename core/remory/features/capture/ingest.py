@@ -15,6 +15,7 @@ from remory.base.limits import MAX_TEXT_BYTES
 from remory.errors import Conflict, Forbidden
 from remory.masking import mask, part_private, screened
 from remory.masking.private_spans import REASONS
+from remory.operations.fields import PRIVATE
 from remory.store import projects
 from remory.store.database import Connection, column, scalar
 from remory.store.editing import check_path_and_pin
@@ -22,7 +23,7 @@ from remory.store.effects import ROLLED_BACK, derived_from, take_back
 from remory.store.erase import erasure_digests, mark_spent
 from remory.store.journal import Batch, entries
 from remory.store.made_private import MADE_PRIVATE, note_hidden
-from remory.store.records import ORDINARY_PRIORITY, MemoryRecord, as_json, from_state, new_ids, select
+from remory.store.records import LIVE, ORDINARY_PRIORITY, MemoryRecord, as_json, from_state, new_ids, select
 from remory.text.tagged_spans import TaggedSpans
 
 CAPTURE = "capture"
@@ -136,13 +137,14 @@ def store_prepared(
     any_erased = scalar(batch.connection, "SELECT 1 FROM erased_message LIMIT 1")
     first, ids, now = batch.next_number(MemoryRecord), new_ids(len(latest)), batch.now
     new: list[MemoryRecord] = []
+    scopes = {each: PRIVATE if _is_private(batch, source, each) else scope for each in {name for name, _ in latest}}
     for identity, turn in latest.items():
         if before := stored.get(identity):
             if not may_see(before.scope):
                 raise Forbidden("The message {id} is stored in another scope.", "Give another `source`.", id=turn.id)
             note_hidden(batch, before.n, turn.hidden)
             if turn.text:
-                _store_again(batch, before, turn, scope, tally)
+                _store_again(batch, before, turn, scopes[turn.conversation], tally)
             elif before.status == "active":
                 take_back(batch, before, before.retire(ROLLED_BACK, batch.now))
         elif not turn.text:
@@ -150,10 +152,10 @@ def store_prepared(
         elif any_erased and was_erased(batch.connection, batch.key, source, turn.conversation, turn.id):
             tally.skipped[REMOVED_BY_OWNER] += 1
         else:
-            time = now if turn.time is None else turn.time
+            time, place = now if turn.time is None else turn.time, scopes[turn.conversation]
             new.append(
                 MemoryRecord(
-                    *(first + len(new), ids[len(new)], "message", scope, batch.actor, time, now, now, turn.text),
+                    *(first + len(new), ids[len(new)], "message", place, batch.actor, time, now, now, turn.text),
                     source=source,
                     conversation=turn.conversation,
                     source_id=turn.id,
@@ -165,6 +167,34 @@ def store_prepared(
     batch.insert_numbered(new)
     mark_spent(batch, new)
     tally.added += len(new)
+
+
+def _is_private(batch: Batch, source: str, conversation: str) -> bool:
+    """Whether the owner has made a whole conversation private, so that what is said in it later is private too."""
+    shared = (
+        "SELECT 1 FROM memory INDEXED BY memory_by_turn "
+        f"WHERE kind = 'message' AND conversation = ? AND source = ? AND scope != ? AND {LIVE}"
+    )
+    is_shared = scalar(batch.connection, shared, conversation, source, PRIVATE, batch.now)
+    return not is_shared and _has_private_turn(batch, source, conversation)
+
+
+def _has_private_turn(batch: Batch, source: str, conversation: str) -> bool:
+    sql = "SELECT 1 FROM memory WHERE conversation = ? AND source = ? AND +scope = ? AND reason IS NOT 'undone'"
+    return bool(scalar(batch.connection, sql, conversation, source, PRIVATE))
+
+
+def give_title(batch: Batch, source: str, opening: Sequence[str], title: str) -> None:
+    """Puts a conversation's title on `opening`, its first turn, unless the owner has given another.
+
+    A client writes it from all that was said, so it is not put where agents could read of a private turn.
+    """
+    for turn in stored_turns(batch, source, [opening]).values():
+        if turn.status != "active" or turn.title == title:
+            return
+        is_owners = any(state.title != turn.title for state in earlier_states(batch, turn, "update"))
+        if not is_owners and (turn.scope == PRIVATE or not _has_private_turn(batch, source, opening[0])):
+            batch.edit(turn, turn._replace(title=title))
 
 
 def roll_back(batch: Batch, source: str, conversation: str, ids: Iterable[str], tally: Tally) -> None:

@@ -17,7 +17,7 @@ from remory.features.capture import branches, ingest, past_tools
 from remory.features.capture.formats import gemini, openclaw_database, opencode, sqlite_file
 from remory.features.capture.formats.base import Copy, Draft, NeedsRescan, Placed, Reader, Remaining, Rewind, Undone
 from remory.features.capture.formats.claude_code import ClaudeCodeReader
-from remory.features.capture.formats.codex import CodexReader
+from remory.features.capture.formats.codex import CodexReader, index_beside
 from remory.features.capture.formats.lines import (
     Lines,
     Record,
@@ -34,10 +34,14 @@ from remory.store.database import Connection, column
 from remory.store.journal import Batch
 from remory.store.origins import NOTICE
 from remory.store.projects import note_conversations
+from remory.text.words import shortened
 from remory.vault.vault import Vault
 
 UNEXPECTED_SHAPE = "record of an unexpected shape"
 
+_OPENING = "opening"
+"""In a reader's state, the turn that takes the title. None once anything was left out, which a title may tell of."""
+_LONGEST_TITLE = 200
 _STEP_LINES = 100
 _STEP_POSITIONS = 1 << 20
 _BATCH_TURNS = 400
@@ -243,7 +247,7 @@ class TranscriptIngestion:
                 self._clear()
         self.began_at_start = True
         self.problems.clear()
-        reader = self.reader(dict(self.first_state))
+        reader = self.reader({**self.first_state, _OPENING: []})
         left_out = self._left_out()
         yield from self._prescan(reader)
         yield from self._read(reader, 0, self.records.position)
@@ -338,9 +342,12 @@ class TranscriptIngestion:
                 resume_point = ResumePoint(self.records.position, json.dumps(reader.state))
                 self.save_progress(connection, resume_point if is_last or not reader.is_prescanned else None, is_last)
 
-        if self._pending or self._undone or self._rewinds:
+        title = is_last and reader.title and shortened(" ".join(ingest.sanitised(reader.title).split()), _LONGEST_TITLE)
+        if self._pending or self._undone or self._rewinds or title:
             with self.vault.change(self.actor, self.actor) as batch:
                 self._store(batch, reader)
+                if title and (opening := reader.state.get(_OPENING)):
+                    ingest.give_title(batch, reader.source, opening, title)
                 save_progress(batch.connection)
         elif self.save_progress and not is_mid_line:
             with self.vault.database.write() as connection:
@@ -358,6 +365,10 @@ class TranscriptIngestion:
             turn = self._pending[str(stored.conversation), str(stored.source_id)].turn
             ingest.correct_role(batch, stored, turn, self.tally)
         admitted = self._once_each(batch, reader, admitted)
+        if kept_out or any(pending.turn.hidden for pending in self._pending.values()):
+            reader.state[_OPENING] = None
+        elif admitted and reader.state.get(_OPENING) == []:
+            reader.state[_OPENING] = list(admitted[0].turn[:2])
         times = ingest.stored_times(batch, reader.source, (pending.turn for pending in admitted))
         for folder, group in groupby(admitted, lambda pending: pending.folder):
             # A new version of a turn keeps its time, and so its place in the conversation.
@@ -419,7 +430,8 @@ def first_state(source: str, name: str) -> dict[str, Any]:
     found = branches.UUID.findall(path.name)
     conversation = found[-1] if found else hashlib.sha256(name.encode(errors="replace")).hexdigest()[:32]
     folder = gemini.project_folder(path) if source == "gemini" and path.is_absolute() else None
-    return {"conversation": conversation, "folder": folder}
+    index = {"index": index_beside(path)} if source == "codex" else {}
+    return {"conversation": conversation, "folder": folder, **index}
 
 
 def records_of(source: str, stream: IO[bytes]) -> Records:

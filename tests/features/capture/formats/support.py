@@ -30,6 +30,10 @@ def said(engine, **filters):
     return [memory["text"] for memory in messages(engine, **filters)]
 
 
+def titles(engine):
+    return [entry["whole"]["title"] for entry in engine.call("browse", kind="message")["entries"]]
+
+
 def vault_of(engine):
     return engine.engine._vault
 

@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 
 from remory.features.capture.formats import opencode
-from tests.features.capture.formats.support import said, stored_turns
+from tests.features.capture.formats.support import said, stored_turns, titles
 from tests.features.capture.live.support import follow, until_said
 
 SCHEMA = """
 PRAGMA journal_mode = WAL;
 CREATE TABLE session (
-    id text PRIMARY KEY, parent_id text, directory text, revert text, permission text, time_created integer
+    id text PRIMARY KEY, parent_id text, directory text, revert text, permission text, time_created integer, title text
 );
 CREATE TABLE message (id text PRIMARY KEY, session_id text, time_created integer, data text);
 CREATE TABLE part (id text PRIMARY KEY, message_id text, data text);
@@ -31,7 +31,8 @@ class Store:
         self.session("s")
 
     def session(self, id, parent=None, permission=None):
-        self.run("INSERT INTO session VALUES (?, ?, '/work/shop', NULL, ?, ?)", (id, parent, permission, self.now))
+        sql = "INSERT INTO session VALUES (?, ?, '/work/shop', NULL, ?, ?, 'New session - 2026-11-03T09:00:00.000Z')"
+        self.run(sql, (id, parent, permission, self.now))
 
     def add(self, id, role, *parts, session="s", at=None, is_complete=True, **fields):
         self.now += 10
@@ -132,3 +133,13 @@ def test_it_is_watched(live, store):
     live.call("change_capture", on=["opencode"])
     store.add("m1", "user", "Choose a queue")
     until_said(live, "Choose a queue")
+
+
+def test_a_session_is_listed_under_its_title_once_it_has_one(engine, store):
+    store.add("m1", "user", "Fix the importer")
+    follow(engine, "opencode", store.path)
+    assert titles(engine) == ["Fix the importer"]
+    store.run("UPDATE session SET title = 'Importer drops rows'")
+    store.add("m2", "assistant", "Done.")
+    follow(engine, "opencode", store.path)
+    assert titles(engine) == ["Importer drops rows"]

@@ -101,6 +101,8 @@ class Reader:
     def __init__(self, state: dict[str, Any]) -> None:
         self.state = state
         self.is_prescanned = False
+        self.title = ""
+        """The client's name for the conversation, if this reading came upon one."""
         self.tool_uses: deque[ToolUse] = deque(maxlen=_MOST_TOOL_USES)
         """The latest, of a read from the start."""
         self._open_calls: dict[str | None, Record] = {}

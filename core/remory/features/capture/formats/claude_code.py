@@ -28,6 +28,8 @@ _REFUSAL = re.compile(
 )
 _ADDED_TO_REFUSAL = re.compile(r"\n\nNote: The user's next message may|\AThe user wants to clarify these questions")
 _LOGGED_TOOLS = ("Bash", "PowerShell", "Edit", "MultiEdit", "Write")
+_TITLES = {"summary": "summary", "ai-title": "aiTitle", "custom-title": "customTitle"}
+"""The field of each record that names a conversation, the best last."""
 _MARKS_REFUSALS = [2, 1, 358]
 """From this version on, a tool's own error cannot pass for a refusal."""
 
@@ -73,6 +75,7 @@ class ClaudeCodeReader(Reader):
     def _dialogue(self, record: Record) -> Iterator[Turn | Undone]:
         if record.get("type") == "queue-operation":
             yield from self._queue_operation(record)
+        self._note_title(record)
         if not (id := name_of(record.get("uuid"))) or record.get("isSidechain"):
             return
         state = self.state
@@ -97,6 +100,15 @@ class ClaudeCodeReader(Reader):
         elif not refusal or earlier != state["refusal"]:
             yield from self._turns(id, said, record.get("timestamp"))
 
+    def _note_title(self, record: Record) -> None:
+        """Takes the latest title of the best kind. A summary may be that of another conversation."""
+        if not (field := _TITLES.get(kind := str(record.get("type")))) or not (title := text_of(record.get(field))):
+            return
+        rank, leaf = list(_TITLES).index(kind), name_of(record.get("leafUuid"))
+        is_its_own = kind != "summary" or leaf == self.state.get("last", "") or leaf in self._tree
+        if is_its_own and rank >= self.state.get("title_rank", 0):
+            self.title, self.state["title_rank"] = title, rank
+
     def _queue_operation(self, record: Record) -> Iterator[Turn]:
         if record.get("operation") == "remove":
             self.state["removed"] = self.state.get("removed", 0) + 1
@@ -119,6 +131,9 @@ class _Tree:
             self._prompts.setdefault(hash(parent), []).append(len(self._ids))
         self._ids.append(hash(id))
         self._parents.append(hash(parent))
+
+    def __contains__(self, id: str | None) -> bool:
+        return hash(id) in self._ids
 
     def withdrawn(self) -> set[int]:
         """Returns the hashes of the ids in each branch that ended before a sibling began."""

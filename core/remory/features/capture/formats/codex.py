@@ -1,8 +1,13 @@
 """Codex's rollouts. Turns come from events: response items repeat them, mixed with instructions posing as prompts."""
 
+import contextlib
+import functools
 import re
 from array import array
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
 from typing import Any, TypeGuard
 
 from remory.features.capture.formats import prompts
@@ -19,7 +24,7 @@ from remory.features.capture.formats.base import (
     text_of,
     time_of,
 )
-from remory.features.capture.formats.lines import Record
+from remory.features.capture.formats.lines import Lines, Record, Unreadable
 from remory.features.capture.ingest import Turn
 from remory.features.capture.tool_signals import fields_of
 from remory.store.origins import ASSISTANT, NOTICE, TEMPLATE, USER
@@ -71,6 +76,8 @@ class CodexReader(Reader):
             self._note_session(None, payload.get("cwd"))
         elif self.state.get("is_subagent"):
             return
+        elif event.get("type") == "thread_name_updated":
+            self.title = self._indexed_title() or text_of(event.get("thread_name"))
         elif event.get("type") == "task_started" and "parent" in self.state:
             self.state["turn_began"] = _time_in(event.get("turn_id"))
         elif kind == "response_item" and self._is_tool_use(payload, record.get("timestamp")):
@@ -84,6 +91,7 @@ class CodexReader(Reader):
             elif text:
                 role = _origin(text, object_in(event, "item")) if role == USER else USER if role == _ANSWER else role
                 turn = self._turn(id, role, text, record.get("timestamp"))
+                self.title = self.title or self._indexed_title()
                 yield self._as_copy(turn) or Placed(turn, self.state["ordinal"])
 
     def _is_tool_use(self, item: Record, stamp: object) -> bool:
@@ -98,6 +106,13 @@ class CodexReader(Reader):
         else:
             return False
         return True
+
+    def _indexed_title(self) -> str:
+        """Newer versions keep the names in one file, beside the folder of rollouts."""
+        with contextlib.suppress(OSError, Unreadable):
+            if index := self.state.get("index"):
+                return _titles_in(index, Path(index).stat().st_mtime_ns).get(self.conversation, "")
+        return ""
 
     def _history(self, header: Record, time: int) -> Iterator[Rewind]:
         """Notes where the rollout's history is. A fork's base withdraws nothing, as its own thread is new."""
@@ -121,6 +136,19 @@ class CodexReader(Reader):
             return Copy(turn, state["parent"], None)
         del state["parent"]
         return None
+
+
+def index_beside(rollout: Path) -> str | None:
+    """Returns the path of the file that names the conversations, if the rollout is in Codex's own folders."""
+    folder = next((each for each in rollout.parents[:4] if each.name in ("sessions", "archived_sessions")), None)
+    return str(folder.with_name("session_index.jsonl")) if folder and rollout.is_absolute() else None
+
+
+@functools.lru_cache(maxsize=1)
+def _titles_in(index: str, modified: int) -> dict[str, str]:
+    with Path(index).open("rb") as stream:
+        records = chain.from_iterable(Lines(stream).records(0, None, Counter()))
+        return {str(each.get("id")): title for each in records if (title := text_of(each.get("thread_name")))}
 
 
 def _is_ordinal(value: object) -> TypeGuard[int]:

@@ -14,6 +14,7 @@ from remory.store.origins import ASSISTANT, TEMPLATE, USER
 _UNFINISHED_SECONDS = 24 * 3600
 """After this long, a reply that never ended is not read again."""
 _FEEDBACK = "The user rejected permission to use this specific tool call with the following feedback: "
+_UNTITLED = "New session - "
 _INIT_COMMAND = (
     "Create or update `AGENTS.md` for this repository",
     "Please analyze this codebase and create an AGENTS",
@@ -36,10 +37,10 @@ def latest_start(path: Path) -> int:
 
 def sessions(connection: sqlite3.Connection) -> list["Session"]:
     """Returns the person's sessions that have messages. A sub-agent's has a parent."""
-    if not {"parent_id", "directory", "revert", "permission"} <= sqlite_file.columns(connection, "session"):
+    if not {"parent_id", "directory", "title", "revert", "permission"} <= sqlite_file.columns(connection, "session"):
         raise Unreadable("an SQLite database without OpenCode's sessions")
     sql = (
-        "SELECT CAST(id AS TEXT), directory, time_created, CAST(coalesce(revert, '') AS BLOB), "
+        "SELECT CAST(id AS TEXT), directory, title, time_created, CAST(coalesce(revert, '') AS BLOB), "
         "coalesce(permission LIKE '%plan_exit%', 0), (SELECT count(*) FROM message WHERE session_id = session.id) "
         "FROM session WHERE parent_id IS NULL AND id NOT NULL ORDER BY time_created"
     )
@@ -54,13 +55,14 @@ class Session:
         connection: sqlite3.Connection,
         id: str,
         folder: object,
+        title: object,
         created: object,
         revert: bytes,
         is_one_shot: bool,
         end: int,
     ) -> None:
         self._connection = connection
-        self._header = {"folder": folder, "created": created, "is_one_shot": is_one_shot}
+        self._header = {"folder": folder, "title": title, "created": created, "is_one_shot": is_one_shot}
         self._revert = revert
         self.id = id
         self.end = end
@@ -119,6 +121,7 @@ class OpenCodeReader(Reader):
         if "ids" in record:
             session = record["session"]
             self._note_session(None, session["folder"])
+            self.title = "" if (title := text_of(session["title"])).startswith(_UNTITLED) else title
             self.state |= {"created": time_of(session["created"]) or 0, "is_one_shot": session["is_one_shot"]}
             yield Remaining(self.conversation, frozenset(record["ids"]), time_of(record["until"]) or 0)
             return
