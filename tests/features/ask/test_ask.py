@@ -29,9 +29,10 @@ def test_a_question_in_other_words_gets_one_sentence_and_its_source_or_nothing(w
     assert (quote["text"], quote["title"], quote["page"]) == (SERVICE, "Boiler manual", "2")
     assert answers(engine, "一年能休几天假？") == ["员工每年享有十五天带薪年假。"]
     assert answers(engine, "how do I get through the gate?") == ["The gate password is bluefinch42"]
-    for question in ("when is my flight to Tokyo?", "红烧肉怎么做？", "what is the Netflix password?"):
+    assert answers(engine, "what is the password for the entrance?") == ["The gate password is bluefinch42"]
+    for question in ("when is my flight to Tokyo?", "红烧肉怎么做？", "wifi password?", "邮箱密码"):
         assert answers(engine, question) == []
-    assert engine.call("ask", question="what is the password for my laptop?")["unsure"]
+    assert engine.call("ask", question="what is the garage password?")["unsure"]
 
 
 def test_it_is_the_owners_alone_and_leaves_no_trace_of_the_question(engine):
@@ -64,6 +65,11 @@ def test_a_wrapped_sentence_comes_whole_and_a_value_with_its_lead_in(engine):
     engine.remember(f"# Birds\n\n{filler}\n\n{wrapped}\n\nBinoculars shelf:\n- top left\n\n{filler}")
     assert answers(engine, "heron nests") == [wrapped.replace("\n", " ")]
     assert answers(engine, "binoculars shelf") == ["Binoculars shelf: top left"]
+
+
+def test_a_row_of_a_table_comes_with_the_names_of_its_columns(engine):
+    engine.remember("| Plan | Monthly |\n|---|---|\n| Basic | £12 |\n| Full | £21 |", title="Prices")
+    assert answers(engine, "full plan monthly") == ["Plan: Full, Monthly: £21"]
 
 
 def test_the_chat_model_writes_the_answer_with_citations_but_never_from_what_is_private(reader, engine):

@@ -9,7 +9,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from remory.features.ask.sentences import in_words_of, names_another, question_behind, sentences_in
+from remory.features.ask.sentences import (
+    code_wanted_for,
+    in_words_of,
+    is_way_in,
+    names_another,
+    opened_by,
+    question_behind,
+    sentences_in,
+)
 from remory.search.searcher import Found, Outcome, Searcher
 from remory.search.vector_table import NO_VECTOR
 from remory.store.records import MemoryRecord
@@ -21,6 +29,7 @@ _SENTENCE, _CHUNK, _SCORE, _RANK = 0.7, 0.3, 0.1, 0.05
 _RANK_OF_A_TURN, _SMALL_TALK = 0.35, 0.08
 _MOST_DRIFT, _DRIFT_IF_DOUBTFUL = 0.1, 2.5
 _RESTATED = 0.02
+_SAME_THING, _RELATED_THING = 0.6, 0.45
 _PLAUSIBLE, _SURE, _SURE_IF_DOUBTFUL, _NEAR_THE_BEST = 0.44, 0.55, 0.8, 0.07
 
 
@@ -85,7 +94,24 @@ def _weigh(search: Searcher, question: str, memory: MemoryRecord, sentences: lis
     if fit < _SURE and (restated := question_behind(sentence)):
         likeness = _likenesses(search, question, [restated])[0] - _RESTATED
         fit, is_doubtful = max(fit, min(likeness, _SURE)), True
+    if fit < _PLAUSIBLE and (heading := _heading_asked_about(question, memory)):
+        headed = _likenesses(search, question, [f"{heading}: {each}" for each in sentences])
+        likeness, sentence = max(zip(headed, sentences, strict=True))
+        fit, is_doubtful = min(_SENTENCE * likeness + prior, _SURE), True
+    wanted, opened = code_wanted_for(question), opened_by(sentence)
+    if fit >= _PLAUSIBLE and wanted and opened and content_terms(wanted).isdisjoint(content_terms(opened)):
+        # Any two passwords are alike, so only what they are for can tell.
+        likeness = _likenesses(search, wanted, [opened])[0]
+        if likeness < _RELATED_THING and not (is_way_in(wanted) and is_way_in(opened)):
+            fit = 0
+        is_doubtful |= likeness < _SAME_THING
     return Candidate(memory, sentence, fit, is_doubtful)
+
+
+def _heading_asked_about(question: str, memory: MemoryRecord) -> str | None:
+    """Returns a section's heading if the question has a word of it. The sentences under it seldom repeat it."""
+    heading = (memory.title or "").rpartition(": ")[2] if memory.kind != "message" else ""
+    return heading if content_terms(heading) & content_terms(question) else None
 
 
 def _likenesses(search: Searcher, text: str, others: Sequence[str]) -> list[float]:

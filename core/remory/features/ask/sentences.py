@@ -17,10 +17,18 @@ _KEYWORD_PASSAGE_TOKENS, _PASSAGE_TOKENS = 80, 300
 _WRAPPED = re.compile(r"(?<=[^\n.!?:。！？：|]{40})\n(?=[^\W\d_])|(?<=,)\n(?=\w)")
 _BULLET = re.compile(r"(?:[-*+>]|\d{1,3}[.)]) +")
 _LAYOUT = re.compile(r"#{1,6} .*|[\W_]+|```\w*")
+_ROW = re.compile(r"^\|.*", re.MULTILINE)
+_TABLE = re.compile(r"^(\|.*)\n\|[-:| ]+((?:\n\|.*)+)", re.MULTILINE)
 _WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+")
 _LINKING = {"s", "的"}
 _BEFORE_VALUE = re.compile(r"(.{1,80}?)(?:\b(?:is|are)\b|[:：=是为]|\S*\d)")
 _CODE_NAME = re.compile(r"\b(?:pass(?:word|code|phrase)|code|pin|combination|number)\b|的?(?:密码|口令)", re.IGNORECASE)
+_HOW_MUCH = re.compile(r"是?(?:多少|什么|啥)|^我们?的")
+_WAY_IN = re.compile(
+    r"\b(?:door|gate|entr|enter|access|get\b|open|house|home|flat\b|building|yard|garden|garage)|[门进家楼院]|小区|车库",
+    re.I,
+)
+_WHOSE = re.compile(rf"([{HAN}]{{2}})的([{HAN}]{{2}})")
 _FOR = re.compile(r"(\w+) (?:for|of|to) (?:(?:my|the|our) )?(\w+)")
 
 
@@ -28,10 +36,14 @@ def sentences_in(found: Found, outcome: Outcome) -> list[str]:
     """Returns a short note whole, or else the statements around the query's words and in the closest chunk."""
     text = found.memory.text
     if fits(text, _WHOLE_TOKENS) and not found.memory.title:
-        return [] if found.memory.kind == "message" and _says_nothing(text) else [text.strip()]
+        if found.memory.kind == "message":
+            return [] if _says_nothing(text) else _statements(text) or [text.strip()]
+        return [text.strip()]
     stretches = [outcome.passage(found, _KEYWORD_PASSAGE_TOKENS if found.closest_span else _PASSAGE_TOKENS)]
     stretches += [text[slice(*found.closest_span)]] if found.closest_span else []
-    sentences = (each for stretch in stretches for each in _statements(_widened(text, stretch)))
+    rows = _rows_in_words(text)
+    widened = (_ROW.sub(lambda row: rows.get(row[0], row[0]), _widened(text, stretch)) for stretch in stretches)
+    sentences = (each for stretch in widened for each in _statements(stretch))
     return list(dict.fromkeys(shortened(each, _LONGEST_SENTENCE) for each in sentences))
 
 
@@ -46,11 +58,30 @@ def in_words_of(question: str, text: str) -> str | None:
 
 def question_behind(sentence: str) -> str | None:
     """Returns the question that a sentence with a password or code answers. The code means nothing to an embedder."""
-    if not (holds_access_code(sentence) and (named := _BEFORE_VALUE.match(sentence))):
-        return None
-    if not (thing := " ".join(word for word in _CODE_NAME.sub(" ", named[1]).split() if not _is_stop(word))):
+    if not (thing := opened_by(sentence)):
         return None
     return f"输入什么才能打开{thing}进去？" if has_han(thing) else f"What do I enter to unlock the {thing} and get in?"
+
+
+def opened_by(sentence: str) -> str:
+    """Returns what the password or code in a sentence is for: "gate" for "The gate password is bluefinch42"."""
+    named = holds_access_code(sentence) and _BEFORE_VALUE.match(sentence)
+    return _thing_in(named[1]) if named else ""
+
+
+def code_wanted_for(question: str) -> str:
+    """Returns what a question wants the password, code or number of: "wifi" for "wifi password?"."""
+    return _thing_in(_HOW_MUCH.sub("", question)) if _CODE_NAME.search(question) else ""
+
+
+def is_way_in(thing: str) -> bool:
+    """Whether it is a door or a place behind one. An embedder finds "yard" no more like "gate" than "alarm" is."""
+    return bool(_WAY_IN.search(thing))
+
+
+def _thing_in(words: str) -> str:
+    kept = re.findall(r"\w+", _CODE_NAME.sub(" ", words))
+    return " ".join(word for word in kept if not _is_stop(word))
 
 
 def names_another(question: str, text: str) -> bool:
@@ -66,8 +97,10 @@ def names_another(question: str, text: str) -> bool:
 def _qualifiers(text: str) -> dict[str, set[str]]:
     """Maps each content word to those that stand before it, or follow it after "for", "of" or "to"."""
     words = [word for word in _WORD.findall(text.lower()) if word not in _LINKING]
+    # Two Chinese characters side by side are mostly one word, so there it takes a 的.
+    pairs = [*(pair for pair in pairwise(words) if not has_han("".join(pair))), *_WHOSE.findall(text)]
     found: dict[str, set[str]] = {}
-    for which, thing in (*pairwise(words), *(pair[::-1] for pair in _FOR.findall(text.lower()))):
+    for which, thing in (*pairs, *(pair[::-1] for pair in _FOR.findall(text.lower()))):
         if not (_is_stop(which) or _is_stop(thing)):
             found.setdefault(" ".join(phrase_of(thing)), set()).update(phrase_of(which))
     return found
@@ -87,6 +120,22 @@ def _widened(text: str, stretch: str) -> str:
         "" if re.search(r"[.!?。！？]\s*\Z", stretch) else re.split(r"\n(?=\W)|(?<=[.!?])\s|(?<=[。！？])", after)[0]
     )
     return opening + stretch + ending
+
+
+def _rows_in_words(text: str) -> dict[str, str]:
+    """Maps each line of a table to a paragraph such as "Plan: Full, Monthly: £21", and its header to nothing."""
+    rows = {}
+    for header, body in _TABLE.findall(text):
+        rows[header], names = "", _cells(header)
+        for row in body.strip().split("\n"):
+            named = zip(names, _cells(row), strict=False)
+            cells = (f"{name}: {cell}" if name else cell for name, cell in named if cell)
+            rows[row] = f"\n{', '.join(cells)}\n"
+    return rows
+
+
+def _cells(row: str) -> list[str]:
+    return [cell.strip() for cell in re.split(r"(?<!\\)\|", row)[1:]]
 
 
 def _statements(text: str) -> list[str]:
