@@ -3,9 +3,11 @@ are far bolder than those that mask."""
 
 import re
 
+from remory.masking.access_codes import holds_access_code
 from remory.masking.findings import looks_random
 
 DOTS = "••••••"
+READ_CHARACTERS = 2000
 
 _NAME = re.compile(
     r"\b(?:pass(?:word|code|phrase|wd)s?|pwd?|login|credentials|pins?|puk|cv[vc]|codes?|combination|combo|secret|token"
@@ -24,6 +26,19 @@ _IN_ADDRESS = re.compile(r"://[^\s/:@]{0,100}:([^\s@]{1,200})@")
 _TOKEN = re.compile(r"[!-~]{3,}")
 _DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d|\d\d?:\d\d|\d\d?(?:st|nd|rd|th|am|pm)")
 _SPACED_DIGITS = re.compile(r"\b\d{1,2}(?:[ -]\d{1,2}){2,}\b(?!-)")
+# Bolder than the engine's rules, since the switch shows the guess and one key overrules it.
+_GIVES_A_SECRET = re.compile(
+    r"(?:\b(?:pass(?:word|code|phrase)|pwd?|pin)\b|密[码碼]|口令|暗[号码])"
+    r"(?! (?:reset|manager|polic|field|hash|page|rule|the|all|every)|管理|重置|策略)"
+    r"(?:.{0,60}?(?:\bis\b|'s |[:：=是为]|\d)| ?\S+$)"
+    r"|(?<!error )(?<!status )(?<!zip )(?<!exit )\b(?:code|combination|combo)\b.{0,60}?(?<![\d.#])\d{4}",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def states_secret(text: str) -> bool:
+    """Whether what is being typed should turn Only me on."""
+    return holds_access_code(text := text[:READ_CHARACTERS]) or bool(_GIVES_A_SECRET.search(text))
 
 
 def secrets_in(text: str, title: str | None = None) -> list[tuple[int, int]]:

@@ -28,7 +28,7 @@ def status_line(snapshot: Snapshot, work: JobKind) -> str:
             JobKind.INSTALLING_MODEL: translate("wording", "Installing a model…"),
             JobKind.CHECKING_MODEL: translate("wording", "Checking a model…"),
         }[work]
-    return memory_count(status.memories)
+    return translate("wording", "Up to date")
 
 
 def memory_count(count: int) -> str:

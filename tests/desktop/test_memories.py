@@ -36,6 +36,15 @@ def begin_adding(window, text):
     return dialog
 
 
+def test_typing_a_code_turns_only_me_on_until_the_person_turns_it_off(quick_window):
+    until(lambda: quick_window.workspace)
+    dialog = begin_adding(quick_window, "Front door code 4821#")
+    assert dialog.filing.scope() == "private"
+    click(dialog.filing.only_me)
+    dialog.text.setPlainText("Front door code 4822#")
+    assert dialog.filing.scope() == "global"
+
+
 def test_search_read_forget_and_undo_by_keyboard(window, served):
     page = window.workspace.memories
     until(lambda: page.browser.empty_state.isVisible())

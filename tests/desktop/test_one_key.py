@@ -91,6 +91,14 @@ def test_a_password_and_a_pdf_come_back_by_asking_and_an_agent_finds_only_the_pd
         assert person.other_program()["typed"] == "", "no key went to the window behind"
         wait_for(lambda: not desktop.windows(BOX), "the box to close")
 
+        for digit in "1234":
+            person.do("key", KEY, "sleep", 0.1, "type", "--args", 1, digit, "key", "Escape")
+        person.enter(" is a draft that outlasted Esc")
+        (draft,) = wait_for(lambda: engine.call("list", scope="global")["memories"], "the draft")
+        assert draft["text"] == "1234 is a draft that outlasted Esc"
+        engine.call("forget", id=draft["id"])
+        wait_for(lambda: not desktop.windows(BOX), "the box to close")
+
         person.drag_the_file_to("^Remory$")
         wait_for(lambda: engine.call("status")["memories"] == 1 + len(PAGES), "the PDF")
         engine.settle()

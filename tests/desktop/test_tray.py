@@ -26,14 +26,14 @@ def test_each_state_looks_different_at_the_smallest_size(qapp):
 def test_the_icon_and_the_menu_follow_questions_pausing_and_locking(tray, engine, quick_window):
     until(lambda: tray.state == "idle")
     conflict(engine)
-    until(lambda: tray.state == "questions" and tray.icon.toolTip() == "Remory: 2 memories\n1 question waiting")
+    until(lambda: tray.state == "questions" and tray.icon.toolTip() == "Remory: Up to date\n1 question waiting")
     assert tray.menu.review.iconText() == "Review (1)"
     quick_window.hide()
     tray.icon.activated.emit(QSystemTrayIcon.ActivationReason.Trigger)
     assert quick_window.workspace.review.isVisible()
 
     tray.menu.pause.trigger()
-    until(lambda: tray.state == "paused" and tray.menu.status.text() == "2 memories, capture paused")
+    until(lambda: tray.state == "paused" and tray.menu.status.text() == "Up to date, capture paused")
     assert engine.call("capture_status")["paused"] and tray.menu.pause.iconText() == "Resume capture"
     tray.menu.pause.trigger()
     until(lambda: tray.state == "questions")
@@ -60,4 +60,4 @@ def test_a_download_is_not_called_indexing(tray, engine, quick_window, monkeypat
         until(lambda: shown() == {"Installing a model…"}, 20)
     finally:
         may_end.set()
-    until(lambda: shown() == {"No memories"})
+    until(lambda: shown() == {"Up to date"})

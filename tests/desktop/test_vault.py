@@ -50,9 +50,9 @@ def test_locking_clears_every_memory_from_the_screen_until_the_passphrase_is_typ
     tray = Tray(session, window.commands)
     served.call("remember", text=SECRET)
     window.workspace.memories.search.setText("heron")
-    until(lambda: window.workspace.memories.browser.detail.memory and menu_entries(tray)[0] == "1 memory")
+    until(lambda: window.workspace.memories.browser.detail.memory and menu_entries(tray)[0] == "Up to date")
     assert menu_entries(tray) == [
-        "1 memory",
+        "Up to date",
         "Ask or note",
         "Search memories",
         "Review",

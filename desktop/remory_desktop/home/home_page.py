@@ -37,6 +37,8 @@ class HomePage(Page):
             self._columns.addLayout(column)
         scrolling = ScrollArea()
         scrolling.column.addLayout(self._columns)
+        if content := scrolling.widget():
+            content.setMinimumHeight(1)  # or it scrolls as far as its text would reach in the narrowest window
         self.column.setSpacing(4)
         self.column.addWidget(heading)
         self.column.addWidget(scrolling, 1)

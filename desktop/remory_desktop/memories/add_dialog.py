@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from remory.base.unicode import well_formed
 from remory.errors import RemoryError
 from remory.operations.memories import Remember, Remembered
+from remory_desktop.concealing import states_secret
 from remory_desktop.engine.session import Session
 from remory_desktop.engine.tasks import Tasks
 from remory_desktop.memories.fields import KINDS, Filing, MoreFields, TextField
@@ -34,6 +35,9 @@ class AddDialog(Dialog):
         self.text.setFocus()
 
         self.text.textChanged.connect(self._update_controls)
+        self._is_privacy_chosen = False
+        self.text.textChanged.connect(self._guess_privacy)
+        self.filing.only_me.clicked.connect(self._stop_guessing)
         self.confirm.clicked.connect(self._remember)
         self._update_controls()
 
@@ -44,6 +48,14 @@ class AddDialog(Dialog):
     @property
     def has_typed_text(self) -> bool:
         return bool(self.text.written().strip()) or super().has_typed_text
+
+    def _guess_privacy(self) -> None:
+        """Turns Only me on for a password or a code. Only the person turns it off."""
+        if not self._is_privacy_chosen and states_secret(self.text.written()):
+            self.filing.only_me.setChecked(True)
+
+    def _stop_guessing(self) -> None:
+        self._is_privacy_chosen = True
 
     def _update_controls(self) -> None:
         self.text.setReadOnly(self._tasks.busy)

@@ -1,6 +1,7 @@
 """Correcting a memory."""
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from remory.base.unicode import well_formed
@@ -17,6 +18,8 @@ from remory_desktop.widgets.controls import Button, ComboBox, Label
 from remory_desktop.widgets.dialog import Dialog
 from remory_desktop.wording import brief, kind_name
 
+_FITS_UNSCROLLED = 500
+
 
 class EditDialog(Dialog):
     """Edits a memory. It sends only the changed fields, so that what an agent does to the others meanwhile stays."""
@@ -32,6 +35,8 @@ class EditDialog(Dialog):
         self._tasks = Tasks(self)
         self.text = TextField(self, self.tr("Text of the memory"))
         self.text.setPlainText(memory.text)
+        if len(memory.text) < _FITS_UNSCROLLED:
+            self.text.moveCursor(QTextCursor.MoveOperation.End)
         self.kind = ComboBox("", {kind_name(kind): kind for kind in (*KINDS, memory.kind)})
         self.kind.choose(memory.kind)
         self.cover = Cover(self.text)

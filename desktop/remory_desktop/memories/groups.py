@@ -13,7 +13,7 @@ from remory_desktop.memories.row import topic_name
 from remory_desktop.memories.scope_names import scope_name
 from remory_desktop.page import PageContext
 from remory_desktop.widgets.lazy_list import Fetch, Item, LazyList
-from remory_desktop.wording import memory_count, one_line
+from remory_desktop.wording import one_line
 
 Grouping = Literal["scope", "topic", "path"]
 """Each is also the name of a filter."""
@@ -24,15 +24,15 @@ _REFRESH_MS = 3000
 
 def _scopes(session: Session) -> Fetch:
     def fetch(offset: int, limit: int) -> list[Item]:
-        counts = list(session.run(Stats()).by_scope.items())[offset : offset + limit]
-        return [Item(scope, one_line(scope_name(scope)), memory_count(count), scope) for scope, count in counts]
+        scopes = list(session.run(Stats()).by_scope)[offset : offset + limit]
+        return [Item(scope, one_line(scope_name(scope)), "", scope) for scope in scopes]
 
     return fetch
 
 
 def _topics(session: Session) -> Fetch:
     return lambda offset, limit: [
-        Item(topic.name, topic_name(topic.name), memory_count(topic.memories), topic.name)
+        Item(topic.name, topic_name(topic.name), "", topic.name)
         for topic in session.run(Topics(offset=offset, limit=limit)).topics
     ]
 
@@ -47,7 +47,7 @@ class Groups(QStackedWidget):
         self.grouping: Grouping | None = None
         self.chosen: str | None = None
         self.has_loaded = False
-        self.list = LazyList(self.tr("What to browse"), lines=1)
+        self.list = LazyList(self.tr("What to browse"), lines=0)
         self.tree = PathTree(context.session)
         self._refresh_soon = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._refresh_soon.timeout.connect(self._refresh)

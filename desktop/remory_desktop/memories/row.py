@@ -23,6 +23,7 @@ READ_CHARACTERS = 600
 _EXCERPT_CHARACTERS = 240
 _LATEST_MATCH = 40
 _LEAD_IN = 16
+_HEADING = re.compile(r"^#+ (.+)", re.MULTILINE)
 # A section of a document has a title such as "Lease, p. 3: Rent".
 _PAGE_IN_TITLE = re.compile(r", p\. (?P<page>[^\s:]+)(?:: (?P<heading>.*))?$")
 
@@ -71,7 +72,9 @@ class Row:
     def excerpt(self) -> str:
         """Its words without markup or secrets, from late enough for the first match to be seen."""
         lines = as_plain_text(self.concealed[: 4 * READ_CHARACTERS]).splitlines()
-        text = one_line(" ".join(lines[1:] if lines[1:] and lines[0] == self.title else lines))
+        *before, last = (lines[1:] if lines[1:] and lines[0] == self.title else lines) or [""]
+        headings = _HEADING.findall(self.concealed[: 4 * READ_CHARACTERS])
+        text = one_line(" ".join([*(f"{line} ·" if line in headings else line for line in before), last]))
         if self.entry.whole and self.entry.whole.kind == "conversation" and not self.hits:
             return "" if text.startswith(self.title.rstrip("…")) else text[:_EXCERPT_CHARACTERS]
         first = next((start for start, _ in matches(text, self.words)), 0)

@@ -18,6 +18,8 @@ Criteria = Mapping[str, object]
 _SEARCH_HITS = 100
 _SEARCH_ROWS = 50
 _RELEVANT = 0.5
+_SHARE_OF_THE_BEST = 0.4
+"""A row that scores less, and has none of the words, would only pad the list."""
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,11 @@ def search(session: Session, query: str, criteria: Criteria) -> Source:
         for hit in recalled.results:
             if entry := entries.get(hit.id):
                 grouped.setdefault((entry.whole.key, entry.reason) if entry.whole else hit.id, []).append(hit)
+        least = max((hit.score for hit in recalled.results), default=0) * _SHARE_OF_THE_BEST
         rows = [
             Row(entries[best.id], [best, *(hit for hit in others if hit.score >= _RELEVANT)])
             for best, *others in list(grouped.values())[:_SEARCH_ROWS]
+            if best.score >= least or best.matched
         ]
         return RowPage(0, rows, len(rows), recalled.notice)
 

@@ -8,23 +8,14 @@ from remory.language.speech_acts import is_question
 from remory.masking.access_codes import holds_access_code
 from remory.text.hashtags import tags_in, without_last_tags
 from remory.text.words import count_han
-from remory_desktop.concealing import secrets_in
+from remory_desktop.concealing import READ_CHARACTERS, secrets_in, states_secret
 
 LONGEST_QUESTION = 300
-_READ_CHARACTERS = 2000
 _SHORTEST_NOTE = 4  # in words, or pairs of Chinese characters
 _OPENS_A_QUESTION = re.compile(
     r"(?:when|(?:can|could|should|will|may|must|am|have|has) (?:i|we|my|the|anyone))\b", re.I
 )
 _AWAITS_A_VALUE = re.compile(r"(?:\bis|[:：=是为])\Z")
-# Bolder than the engine's rules, since the switch shows the guess and one key overrules it.
-_GIVES_A_SECRET = re.compile(
-    r"(?:\b(?:pass(?:word|code|phrase)|pwd?|pin)\b|密[码碼]|口令|暗[号码])"
-    r"(?! (?:reset|manager|polic|field|hash|page|rule|the|all|every)|管理|重置|策略)"
-    r"(?:.{0,60}?(?:\bis\b|'s |[:：=是为]|\d)| ?\S+$)"
-    r"|(?<!error )(?<!status )(?<!zip )(?<!exit )\b(?:code|combination|combo)\b.{0,60}?(?<![\d.#])\d{4}",
-    re.IGNORECASE | re.DOTALL,
-)
 
 
 @dataclass(frozen=True)
@@ -35,7 +26,7 @@ class Draft:
     def text(self) -> str:
         """What to store: without the tags at its end, unless one of them may be the value that the note gives."""
         text = without_last_tags(self.typed)
-        if _AWAITS_A_VALUE.search(text[-10:]) or (_gives_secret(self.typed) and not _gives_secret(text)):
+        if _AWAITS_A_VALUE.search(text[-10:]) or (states_secret(self.typed) and not states_secret(text)):
             return self.typed
         return text or self.typed
 
@@ -44,18 +35,18 @@ class Draft:
         tags = tags_in(self.typed)
         if not self.gives_secret:
             return tags
-        text = self.text[:_READ_CHARACTERS]
+        text = self.text[:READ_CHARACTERS]
         secrets = " ".join(text[start:end] for start, end in secrets_in(text))
         return [tag for tag in tags if tag not in secrets]
 
     @cached_property
     def gives_secret(self) -> bool:
-        return not self.is_question and _gives_secret(self.text)
+        return not self.is_question and states_secret(self.text)
 
     @property
     def must_be_private(self) -> bool:
         """Whether the engine will keep it from agents whatever the switch says."""
-        return self.gives_secret and holds_access_code(self.text[:_READ_CHARACTERS])
+        return self.gives_secret and holds_access_code(self.text[:READ_CHARACTERS])
 
     @cached_property
     def is_question(self) -> bool:
@@ -75,7 +66,3 @@ class Draft:
         length = len(re.findall(r"[!-~]+", self.typed)) + count_han(self.typed) // 2
         is_marked = bool(self.tags) or "\n" in self.typed or self.typed.endswith((".", "。"))
         return is_marked or self.gives_secret or length >= _SHORTEST_NOTE or len(self.typed) > LONGEST_QUESTION
-
-
-def _gives_secret(text: str) -> bool:
-    return holds_access_code(text := text[:_READ_CHARACTERS]) or bool(_GIVES_A_SECRET.search(text))

@@ -21,6 +21,7 @@ _WIDTH = 660
 _FROM_THE_TOP = 0.2
 # Another program's shortcut takes the focus for a moment.
 _AWAY_MS = 400
+_FOCUS_POLL_MS = 10
 
 
 class QuickWindow(QFrame):
@@ -43,6 +44,8 @@ class QuickWindow(QFrame):
         self._build_box()
         self._away = QTimer(self, singleShot=True, interval=_AWAY_MS)
         self._away.timeout.connect(self._close_if_left)
+        self._awaiting_focus = QTimer(self, singleShot=True, interval=_FOCUS_POLL_MS)
+        self._awaiting_focus.timeout.connect(self._report_focus)
         QShortcut(QKeySequence("Esc"), self).activated.connect(self.close)
         commands.quick.triggered.connect(lambda: self.reveal())
         commands.shortcut.pressed.connect(self.reveal)
@@ -59,7 +62,9 @@ class QuickWindow(QFrame):
             return
         if activation_token:
             os.putenv("XDG_ACTIVATION_TOKEN", activation_token)  # Qt takes it from there
-        if not self.isActiveWindow():
+        if self._activator:
+            QGuiApplication.sync()  # an Esc that came before the shortcut may still be on its way
+        if not self._has_keyboard():
             self.close()  # on Wayland, only a window that appears is sure of the focus
             room = (QGuiApplication.screenAt(QCursor.pos()) or self.screen()).availableGeometry()
             self.setFixedWidth(min(_WIDTH, room.width()))
@@ -70,14 +75,13 @@ class QuickWindow(QFrame):
         (self.unlock_page or self.box).setFocus()
         self.show()
         self.activateWindow()
+        self._away.stop()
         self._report_focus()
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
         if event.type() == QEvent.Type.LayoutRequest:
             self._fit()
-        elif event.type() == QEvent.Type.WindowActivate:
-            self._report_focus()
         elif event.type() == QEvent.Type.WindowDeactivate:
             self._away.start()
         return handled
@@ -98,8 +102,14 @@ class QuickWindow(QFrame):
         self.windowHandle().startSystemMove()
 
     def _report_focus(self) -> None:
-        if self.isActiveWindow():
+        if self._has_keyboard():
             self._commands.shortcut.report_focus()
+        elif self.isVisible():
+            self._awaiting_focus.start()
+
+    def _has_keyboard(self) -> bool:
+        is_active = self.isVisible() and self.isActiveWindow()
+        return is_active and (not self._activator or self._activator.has_focus(self.winId()))
 
     def _close_if_left(self) -> None:
         if not (self.isActiveWindow() or self.unlock_page):  # unlocking may take a prompt or a password manager

@@ -29,8 +29,12 @@ class GlobalShortcut(QObject):
         self._binding: Binding | None = None
         self._reports = Reports()
         self._refusal: Refusal | None = None
-        self.name = ""
+        self._desktops_name: str | None = None  # None while it is not bound
+
+    @property
+    def name(self) -> str:
         """What to press, or nothing unless it works."""
+        return "" if self._desktops_name is None else self._desktops_name or self._native_name()
 
     @property
     def problem(self) -> RemoryError | None:
@@ -70,7 +74,7 @@ class GlobalShortcut(QObject):
         self.report_focus()
         if self._binding:
             self._binding.close()
-        self._binding, self._refusal, self.name = None, None, ""
+        self._binding, self._refusal, self._desktops_name = None, None, None
 
     def _follow_setting(self) -> None:
         if (keys := self._session.setting("shortcut")) not in (None, self._keys):
@@ -105,11 +109,11 @@ class GlobalShortcut(QObject):
         return x11.KeyGrab(keys, self._reports) if QGuiApplication.platformName() == "xcb" else None
 
     def _take_name(self, desktops_name: str) -> None:
-        self._refusal, self.name = None, desktops_name or self._native_name()
+        self._refusal, self._desktops_name = None, desktops_name
         self.changed.emit()
 
     def _take_refusal(self, refusal: Refusal) -> None:
-        self._refusal, self.name = refusal, ""
+        self._refusal, self._desktops_name = refusal, None
         self.changed.emit()
         self.failed.emit(self.problem)
 

@@ -88,6 +88,10 @@ class Activator:
         with contextlib.suppress(*_FAILURES):
             self._display = Display()
 
+    def has_focus(self, window: int) -> bool:
+        """Asks the server. Qt goes on calling a window active for a moment after it has lost the keyboard."""
+        return not self._display or getattr(self._display.get_input_focus().focus, "id", None) == window
+
     def activate(self, window: int) -> None:
         if display := self._display:
             kind, words = display.get_atom("_NET_ACTIVE_WINDOW"), [_FROM_A_PAGER, X.CurrentTime, 0, 0, 0]

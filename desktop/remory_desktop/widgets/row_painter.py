@@ -19,7 +19,7 @@ def row_height(metrics: QFontMetrics, lines: int = 2) -> int:
 
 
 class RowPainter(QStyledItemDelegate):
-    """Paints one or two lines of an item's text, and under them its accessible description."""
+    """Paints one or two lines of an item's text, and under them its accessible description. With 0, the text alone."""
 
     def __init__(self, parent: QObject, lines: int = 2) -> None:
         super().__init__(parent)
@@ -54,7 +54,8 @@ class RowPainter(QStyledItemDelegate):
         """Returns the lines of the text with their places, and the byline's place, centred together in `room`."""
         width, height = room.width(), _line_height(painter.fontMetrics())
         lines = _two_lines(text, painter, width) if self._lines > 1 else [_elided(text, painter, width)]
-        first = QRect(room.left(), room.center().y() - ((len(lines) + 1) * height + _GAP) // 2, width, height)
+        whole = (len(lines) + 1) * height + _GAP if self._lines else height
+        first = QRect(room.left(), room.center().y() - whole // 2, width, height)
         placed = [(first.translated(0, number * height), line) for number, line in enumerate(lines)]
         return placed, first.translated(0, len(lines) * height + _GAP)
 

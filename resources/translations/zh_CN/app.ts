@@ -280,6 +280,10 @@
       <translation>已撤销</translation>
     </message>
     <message>
+      <source>Up to date</source>
+      <translation>已是最新</translation>
+    </message>
+    <message>
       <source>Waiting to be set up</source>
       <translation>等待设置</translation>
     </message>
