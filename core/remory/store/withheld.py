@@ -22,7 +22,7 @@ _READ_CHARACTERS = 100_000
 HIDDEN = f"NOT ({AGENTS.memory_sql()[0]})"
 """SQL for the rows of `memory` that no agent sees, and whose text never leaves the machine."""
 
-HIDDEN_TASK_EVENT = f"""(tool_event.kind IN ('todo', 'task') AND EXISTS (
+_OF_A_HIDDEN_TASK = f"""(tool_event.kind IN ('todo', 'task') AND EXISTS (
     SELECT 1 FROM episode CROSS JOIN provenance ON provenance.source = handoff CROSS JOIN memory ON memory.n = derived
     WHERE (episode.conversation, episode.scope) = (tool_event.conversation, tool_event.scope)
     AND memory.kind = 'task' AND memory.n IN (SELECT n FROM memory WHERE n = derived AND {HIDDEN})
@@ -30,7 +30,12 @@ HIDDEN_TASK_EVENT = f"""(tool_event.kind IN ('todo', 'task') AND EXISTS (
         SELECT before ->> 'text' FROM journal WHERE entity = 'memory' AND journal.subject = memory.n
     ))
 ))"""
-"""SQL for the rows of `tool_event` that are the item of an agent's list from which a hidden task was made."""
+_OF_ITS_TURNS = "FROM memory INDEXED BY memory_by_turn WHERE kind = 'message' AND status = 'active' AND conversation"
+HIDDEN_EVENT = f"""({_OF_A_HIDDEN_TASK} OR (
+    NOT EXISTS (SELECT 1 {_OF_ITS_TURNS} = tool_event.conversation AND scope != '{PRIVATE}')
+    AND EXISTS (SELECT 1 {_OF_ITS_TURNS} = tool_event.conversation)
+))"""
+"""SQL for the rows of `tool_event` from which a hidden task was made, or of a wholly private conversation."""
 
 _IS_CAUSE = f"""(reason IS 'forgotten' OR n IN (SELECT message FROM spent_message) OR scope = '{PRIVATE}' AND (
     EXISTS (SELECT 1 FROM memory AS old WHERE old.successor = memory.n) OR EXISTS (

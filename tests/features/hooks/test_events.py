@@ -143,3 +143,15 @@ def test_a_conversation_that_leaves_an_excluded_folder_still_leaves_no_events(en
     talk(directory=payroll).start()
     talk().edit("salaries.py")
     assert engine.call("tool_events")["events"] == []
+
+
+def test_what_the_tools_of_a_private_conversation_did_reaches_no_agent(engine, talk):
+    engine.say("c1", "Draft the letter")
+    (turn,) = engine.call("list")["memories"]
+    talk("claude-code", "c1").use("Bash", {"command": "git commit -qm 'Write to the lawyer'"}, {"stdout": ""})
+    (event,) = engine.call("tool_events")["events"]
+    with engine.engine._vault.database.read() as connection:
+        assert event_log.events_since(connection, "c1", event["scope"], 0)
+    engine.call("change_whole", id=turn["id"], action="move", scope="private")
+    with engine.engine._vault.database.read() as connection:
+        assert not event_log.events_since(connection, "c1", event["scope"], 0)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from remory.base.clock import DAY
 from remory.features.capture.tool_signals import COMMAND, Signal
 from remory.store.database import Connection, scalar
-from remory.store.withheld import HIDDEN_TASK_EVENT
+from remory.store.withheld import HIDDEN_EVENT
 
 _MOST_EVENTS = 20_000
 _OF_EPISODE = "conversation = ? AND scope = ?"
@@ -88,7 +88,7 @@ def prune(connection: Connection, now: int, keep_days: int) -> None:
 
 
 def events_since(connection: Connection, conversation: str, scope: str, since: int) -> list[tuple[int, Signal]]:
-    where = f"{_OF_EPISODE} AND time > ? AND kind NOT IN ('call', 'step') AND NOT {HIDDEN_TASK_EVENT}"
+    where = f"{_OF_EPISODE} AND time > ? AND kind NOT IN ('call', 'step') AND NOT {HIDDEN_EVENT}"
     sql = f"SELECT time, kind, subject, detail FROM tool_event WHERE {where} ORDER BY n"
     return [(time, Signal(*rest)) for time, *rest in connection.execute(sql, (conversation, scope, since)).fetchall()]
 

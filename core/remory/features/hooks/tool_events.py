@@ -3,7 +3,7 @@
 from remory.base.clock import to_datetime
 from remory.features.hooks.worker import EpisodeWorker
 from remory.operations.hooks import ListToolEvents, ToolEvent, ToolEvents
-from remory.store.withheld import HIDDEN_TASK_EVENT
+from remory.store.withheld import HIDDEN_EVENT
 from remory.vault.call import Call
 from remory.vault.feature import handles
 
@@ -25,7 +25,7 @@ def logged_events(
     names = list(ToolEvent.model_fields)
     visible, scopes = call.caller.reach.scope_sql()
     if not call.caller.is_owner:
-        visible += f" AND NOT {HIDDEN_TASK_EVENT}"
+        visible += f" AND NOT {HIDDEN_EVENT}"
     with call.read() as connection:
         rows = connection.execute(
             f"SELECT {', '.join(names)} FROM tool_event WHERE kind = coalesce(?, kind) AND scope = coalesce(?, scope) "
