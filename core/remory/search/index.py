@@ -45,6 +45,7 @@ class Columns:
     by_assistant: _Flags
     by_owner: _Flags
     unsure: _Flags
+    labelled: _Flags  # it has a topic or tags
     length: Floats
     mentions_time: _Flags
     asks: _Flags
@@ -75,6 +76,7 @@ _NUMBERS = {
     "occurrences": ("min(occurrences, 30000)", "i2"),
     "by_owner": (OWNERS_WORDS, "?"),
     "unsure": (UNSURE_NOTE, "?"),
+    "labelled": ("coalesce(topic, tags) NOT NULL", "?"),
     "by_assistant": ("lower(role) IS 'assistant'", "?"),
     "length": ("length", "f4"),
     "mentions_time": ("mentions_time", "?"),
@@ -221,6 +223,11 @@ class Index:
         wanted[[codes[value] for value in values if value in codes]] = True
         found: _Flags = wanted.take(getattr(self.columns, name))
         return found
+
+    def labelled(self) -> str:
+        """Returns, as JSON, the numbers of the memories with a topic or tags. SQL would read every row for them."""
+        with self.current():
+            return as_json(np.flatnonzero(self.columns.labelled).tolist())
 
     def tally(self, name: str, among: _Flags) -> dict[str, int]:
         """Counts these memories by their kind, scope or the like, the commonest first."""

@@ -126,11 +126,10 @@ def stats(call: Call, request: Stats) -> Statistics:
     with call.read() as connection:
         scope = call.named_scope(connection, request.scope) if request.scope else None
         live, parameters = _live(call)
-        # In the order of the rows, so that each page is decrypted once.
         labels = connection.execute(
-            "SELECT topic, tags, count(*) FROM memory NOT INDEXED WHERE coalesce(topic, tags) NOT NULL "
-            f"AND {live} AND coalesce(scope = ?, TRUE) GROUP BY 1, 2",
-            (*parameters, scope),
+            "SELECT topic, tags, count(*) FROM json_each(?) CROSS JOIN memory ON n = value "
+            f"WHERE {live} AND coalesce(scope = ?, TRUE) GROUP BY 1, 2",
+            (index.labelled(), *parameters, scope),
         ).fetchall()
         size = scalar(connection, "SELECT page_count * 4096 FROM pragma_page_count")
     topics, tags = Counter[str](), Counter[str]()

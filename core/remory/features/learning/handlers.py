@@ -1,5 +1,7 @@
 """The handlers of extracted, topics and extract_again."""
 
+import numpy as np
+
 from remory.features.chat import Chat
 from remory.features.graph.rows import Mention, Relation, claims_of
 from remory.features.learning import chat_descriptions, requeue
@@ -19,11 +21,12 @@ from remory.operations.extraction import (
     TopicList,
     Topics,
 )
+from remory.search.selection import slots_within
 from remory.store import descriptions, keywords
 from remory.store.database import Connection, column
 from remory.store.descriptions import Aspect
 from remory.store.queue import MODEL_DESCRIPTIONS
-from remory.store.records import LIVE, MemoryRecord, memories_by_number
+from remory.store.records import LIVE, MemoryRecord, as_json, memories_by_number
 from remory.vault.call import Call
 from remory.vault.feature import handles
 
@@ -80,12 +83,19 @@ def topics(call: Call, request: Topics) -> TopicList:
         where, parameters = f"{LIVE} AND {visible} AND coalesce(scope = ?, TRUE)", (call.now, *scopes, scope)
         if request.topic:
             return _one_topic(connection, request.topic, request, where, parameters)
+    index = call.vault.index
+    with index.current() as connection:
+        wanted = slots_within(index, connection, call.caller.reach) & index.live(call.now)
+        wanted &= index.among("scope", [scope]) if scope else True
+        masks = (index.columns.labelled, ~index.among("kind", ["message"]))
+        labelled, described = (as_json(np.flatnonzero(wanted & each).tolist()) for each in masks)
         rows = connection.execute(
-            "SELECT min(name), count(*), sum(derived) FROM ("
-            "SELECT coalesce(memory.topic, description.topic) AS name, memory.topic IS NULL AS derived "
-            f"FROM memory NOT INDEXED LEFT JOIN description ON description.memory = n WHERE {where}"
-            ") WHERE name NOT NULL GROUP BY lower(name) ORDER BY 2 DESC, 1 LIMIT ? OFFSET ?",
-            (*parameters, request.limit, request.offset),
+            "WITH given AS (SELECT n, topic FROM json_each(?) CROSS JOIN memory ON n = value WHERE topic NOT NULL) "
+            "SELECT min(topic), count(*), sum(derived) FROM (SELECT topic, 0 AS derived FROM given UNION ALL "
+            "SELECT topic, 1 FROM description INDEXED BY description_by_topic WHERE topic NOT NULL "
+            "AND +memory IN (SELECT value FROM json_each(?)) AND +memory NOT IN (SELECT n FROM given)"
+            ") GROUP BY lower(topic) ORDER BY 2 DESC, 1 LIMIT ? OFFSET ?",
+            (labelled, described, request.limit, request.offset),
         ).fetchall()
     return TopicList(topics=[Topic(name=name, memories=count, derived=derived) for name, count, derived in rows])
 

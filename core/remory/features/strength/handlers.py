@@ -170,6 +170,9 @@ def _fragments(call: Call, connection: Connection, request: Distil) -> list[list
     fragment += "" if request.topic else " AND topic NOT NULL"
     filters = Prune(topic=request.topic, derived=request.derived, scope=request.scope)
     where, parameters = _candidates(call, connection, filters, (fragment, [_VITAL_IMPORTANCE, LONGEST_FRAGMENT]))
+    if not request.topic:
+        where += " AND n IN (SELECT value FROM json_each(?))"
+        parameters.append(call.vault.index.labelled())
     memories = select(connection, MemoryRecord, f"{where} ORDER BY time, n", *parameters)
     done = already_distilled(connection, memories)
     topics: dict[tuple[str, str], list[MemoryRecord]] = {}
