@@ -1,6 +1,6 @@
 """Every operation through REST, MCP and the command line, on a small and a large vault. See docs/benchmarks.md.
 
-python -m tests.bench.operations [OPERATION ...] [--keep FOLDER] [--size 100000] [--through rest mcp cli]
+python -m tests.bench.operations [OPERATION ...] [--keep FOLDER] [--size 100000] [--through rest mcp cli] [--cpu]
 """
 
 import argparse
@@ -119,7 +119,6 @@ COMMAND_LINES = {
     "hook": lambda given: (["hook", given["client"]], json.dumps(given["event"])),
     "add_messages": lambda given: (["add-messages", "-"], json.dumps(given["messages"])),
     "import": lambda given: (["import", given["path"]], ""),
-    "erase": lambda given: (["erase", given["id"], "--yes"], ""),
     "change_settings": lambda given: (["settings", "set", *next(iter(given["patch"].items()))], ""),
     "change_capture": lambda given: (["capture", "pause"], ""),
 }
@@ -128,10 +127,11 @@ COMMAND_LINES = {
 class Subject:
     """One served vault: the three ways to call it, and the things in it that operations take."""
 
-    def __init__(self, stack, home, folder):
+    def __init__(self, stack, home, folder, by_cpu):
         self._home, self._folder, self._numbers = home, folder, count()
         self._environment = environment(home) | {"HOME": str(home.folder.parent)}
         self._api = stack.enter_context(Served(home, self._environment))
+        self._clock = ~self._api.process.pid << 3 | 2 if by_cpu else time.CLOCK_MONOTONIC  # as clock_getcpuclockid
         self._headers = {"X-Remory-Directory": quote(str(folder))}
         self.note = self.call("list", scope=SCOPE, kind="preference", derived=True)["memories"][0]["id"]
         self.turn = self.call("list", scope=SCOPE, kind="message")["memories"][0]
@@ -208,14 +208,13 @@ class Subject:
         assert not done.returncode, (words, done.stderr)
 
     async def seconds(self, way, name):
-        """Times one call."""
-        arguments, started = CASES[name](self), time.perf_counter()
+        arguments, started = CASES[name](self), time.clock_gettime(self._clock)
         await getattr(self, way)(name, arguments)
-        return time.perf_counter() - started
+        return time.clock_gettime(self._clock) - started
 
 
 def _words(name, arguments):
-    words = COMMAND_OF[name].split()
+    words, arguments = COMMAND_OF[name].split(), arguments | {"yes": True}
     for parameter in (each for each in COMMANDS[COMMAND_OF[name]].params if each.name in arguments):
         given, flag = arguments[parameter.name], parameter.opts[:1] * (parameter.param_type_name == "option")
         for value in given if isinstance(given, list) else [given]:
@@ -232,7 +231,9 @@ async def measure(subjects, names, ways):
             if way == "mcp" and name not in TOOL_SETS["all"]:
                 cells.append(" " * 33)
                 continue
-            runs = [[await each.seconds(way, name) for each in subjects] for _ in range(RUNS[way])]
+            runs = [
+                [await each.seconds(way, name) for each in subjects] for _ in range(1 if name == "dream" else RUNS[way])
+            ]
             small, large = (1000 * min(times) for times in zip(*runs, strict=True))
             cells.append(f"{small:18.1f}{large:8.1f}{large / small:7.1f}")
         print(f"{name:24}{''.join(cells)}", flush=True)
@@ -244,7 +245,7 @@ async def run(options, kept, scratch):
         for size in (SMALL, options.size):
             home = home_in(scratch / str(size))
             shutil.copytree(lived_in(kept, size).folder, home.folder)
-            subjects.append(Subject(stack, home, project_folder(kept)))
+            subjects.append(Subject(stack, home, project_folder(kept), options.cpu))
             if "mcp" in options.through:
                 await subjects[-1].connect(stack)
         await measure(subjects, options.operations or CASES, options.through)
@@ -255,6 +256,7 @@ def main():
     parser.add_argument("operations", nargs="*", help="only these")
     parser.add_argument("--size", type=int, default=100_000)
     parser.add_argument("--through", nargs="+", choices=RUNS, default=list(RUNS))
+    parser.add_argument("--cpu", action="store_true", help="count the engine's processor time instead, on Linux")
     parser.add_argument("--keep", help="build the vaults in this folder, or use those that it has")
     options = parser.parse_args()
     if unknown := OPERATIONS.keys() ^ {*CASES, *" ".join(LEFT_OUT.values()).split()}:
