@@ -37,7 +37,10 @@ def browse(call: Call, request: Browse) -> Entries:
     with call.read() as connection:
         groups, parameters = _groups(call, connection, request)
         direction = "ASC" if request.order == "oldest" else "DESC"
-        page = f"SELECT *, count(*) OVER () FROM ({groups}) ORDER BY rank DESC, first {direction} LIMIT ? OFFSET ?"
+        page = (
+            f"WITH entry AS MATERIALIZED ({groups}) SELECT *, (SELECT count(*) FROM entry) FROM entry "
+            f"ORDER BY rank DESC, first {direction} LIMIT ? OFFSET ?"
+        )
         rows = connection.execute(page, (*parameters, request.limit, request.offset)).fetchall()
         total = rows[0][2] if rows else scalar(connection, f"SELECT count(*) FROM ({groups})", *parameters)
         found = memories_by_number(connection, [n for n, _, _ in rows])
