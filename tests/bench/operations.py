@@ -242,8 +242,8 @@ async def measure(subjects, names, ways):
 async def run(options, kept, scratch):
     async with AsyncExitStack() as stack:
         subjects = []
-        for size in (SMALL, options.size):
-            home = home_in(scratch / str(size))
+        for name, size in (("small", SMALL), ("large", options.size)):
+            home = home_in(scratch / name)
             shutil.copytree(lived_in(kept, size).folder, home.folder)
             subjects.append(Subject(stack, home, project_folder(kept), options.cpu))
             if "mcp" in options.through:
