@@ -188,7 +188,7 @@
     </message>
     <message>
       <source>When a dream notices a habit or a problem that keeps coming back, it proposes an insight. Those that you approve are kept here.</source>
-      <translation>做梦时如果发现某个习惯或反复出现的问题，就会提出一条洞察。你同意的洞察会保存在这里。</translation>
+      <translation>做梦时如果发现某个习惯或反复出现的问题，就会提出一条洞察。你批准的洞察会保存在这里。</translation>
     </message>
   </context>
   <context>

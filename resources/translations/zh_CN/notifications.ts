@@ -17,7 +17,7 @@
     </message>
     <message>
       <source>An agent waits for your approval</source>
-      <translation>智能体在等待你的同意</translation>
+      <translation>智能体在等待你的批准</translation>
     </message>
     <message>
       <source>An important memory is fading</source>

@@ -171,7 +171,7 @@
     </message>
     <message>
       <source>An agent asks to change what you pinned. Until you approve, nothing changes.</source>
-      <translation>智能体请求修改你置顶的内容。在你同意之前，一切保持不变。</translation>
+      <translation>智能体请求修改你置顶的内容。在你批准之前，一切保持不变。</translation>
     </message>
     <message>
       <source>An important memory has long gone unused.</source>
@@ -179,7 +179,7 @@
     </message>
     <message>
       <source>Approved.</source>
-      <translation>已同意。</translation>
+      <translation>已批准。</translation>
     </message>
     <message>
       <source>Can you fill a gap?</source>

@@ -135,7 +135,7 @@ LABELS = {
     "forget": ("Forget it", "忘掉"),
     "tell": ("Write an answer", "写下答案"),
     "dismiss": ("Do not ask again", "不再询问"),
-    "approve": ("Approve", "同意"),
+    "approve": ("Approve", "批准"),
     "reject": ("Reject", "拒绝"),
 }
 _KEEP_ALL = ("Keep them all", "都保留")
