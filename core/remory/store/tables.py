@@ -1,5 +1,6 @@
 """The store's own tables."""
 
+from remory.store import conversation_titles
 from remory.store.table import ERASED, Fault, Table, in_exported_scope, plain_lines
 
 # An import stores a memory's sources after the memory, and leaves out those in another scope.
@@ -39,7 +40,7 @@ TABLES = (
             f"AND NOT EXISTS (SELECT 1 FROM memory WHERE conversation = own.conversation AND n NOT IN {ERASED})",
         ),
     ),
-    Table("meta", "local"),
+    Table("meta", "local", before_erasing=(conversation_titles.ERASE,)),
     Table("erased_message", "local"),
     Table(
         "provenance",

@@ -176,25 +176,17 @@ def _is_private(batch: Batch, source: str, conversation: str) -> bool:
         f"WHERE kind = 'message' AND conversation = ? AND source = ? AND scope != ? AND {LIVE}"
     )
     is_shared = scalar(batch.connection, shared, conversation, source, PRIVATE, batch.now)
-    return not is_shared and _has_private_turn(batch, source, conversation)
+    private = "SELECT 1 FROM memory WHERE conversation = ? AND source = ? AND +scope = ? AND reason IS NOT 'undone'"
+    return not is_shared and bool(scalar(batch.connection, private, conversation, source, PRIVATE))
 
 
-def _has_private_turn(batch: Batch, source: str, conversation: str) -> bool:
-    sql = "SELECT 1 FROM memory WHERE conversation = ? AND source = ? AND +scope = ? AND reason IS NOT 'undone'"
-    return bool(scalar(batch.connection, sql, conversation, source, PRIVATE))
-
-
-def give_title(batch: Batch, source: str, opening: Sequence[str], title: str) -> None:
-    """Puts a conversation's title on `opening`, its first turn, unless the owner has given another.
-
-    A client writes it from all that was said, so it is not put where agents could read of a private turn.
-    """
-    for turn in stored_turns(batch, source, [opening]).values():
-        if turn.status != "active" or turn.title == title:
-            return
-        is_owners = any(state.title != turn.title for state in earlier_states(batch, turn, "update"))
-        if not is_owners and (turn.scope == PRIVATE or not _has_private_turn(batch, source, opening[0])):
-            batch.edit(turn, turn._replace(title=title))
+def is_from_private(batch: Batch, source: str, ids: Iterable[str]) -> bool:
+    """Whether a fork copied these turns from a private conversation."""
+    sql = (
+        "SELECT DISTINCT conversation FROM json_each(?) CROSS JOIN memory ON source_id = value "
+        "WHERE kind = 'message' AND origin IN ('capture', 'import') AND source = ?"
+    )
+    return any(_is_private(batch, source, each) for each in column(batch.connection, sql, as_json(ids), source))
 
 
 def roll_back(batch: Batch, source: str, conversation: str, ids: Iterable[str], tally: Tally) -> None:

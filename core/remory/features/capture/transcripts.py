@@ -30,6 +30,8 @@ from remory.features.capture.formats.lines import (
 from remory.features.capture.formats.openclaw import OpenClawReader
 from remory.features.capture.formats.pi import PiReader
 from remory.features.capture.ingest import Tally, Turn, scope_of
+from remory.operations.fields import PRIVATE
+from remory.store import conversation_titles
 from remory.store.database import Connection, column
 from remory.store.journal import Batch
 from remory.store.origins import NOTICE
@@ -40,7 +42,9 @@ from remory.vault.vault import Vault
 UNEXPECTED_SHAPE = "record of an unexpected shape"
 
 _OPENING = "opening"
-"""In a reader's state, the turn that takes the title. None once anything was left out, which a title may tell of."""
+"""In a reader's state, the first turn that was stored. None once anything was left out, which a title may tell of."""
+_PRIVATE_FORK = "private_fork"
+"""In a reader's state, until the first turn of its own is stored."""
 _LONGEST_TITLE = 200
 _STEP_LINES = 100
 _STEP_POSITIONS = 1 << 20
@@ -347,7 +351,7 @@ class TranscriptIngestion:
             with self.vault.change(self.actor, self.actor) as batch:
                 self._store(batch, reader)
                 if title and (opening := reader.state.get(_OPENING)):
-                    ingest.give_title(batch, reader.source, opening, title)
+                    conversation_titles.save(batch.connection, reader.source, opening[0], title)
                 save_progress(batch.connection)
         elif self.save_progress and not is_mid_line:
             with self.vault.database.write() as connection:
@@ -370,6 +374,7 @@ class TranscriptIngestion:
         elif admitted and reader.state.get(_OPENING) == []:
             reader.state[_OPENING] = list(admitted[0].turn[:2])
         times = ingest.stored_times(batch, reader.source, (pending.turn for pending in admitted))
+        is_private = admitted and reader.state.pop(_PRIVATE_FORK, False)
         for folder, group in groupby(admitted, lambda pending: pending.folder):
             # A new version of a turn keeps its time, and so its place in the conversation.
             turns = [
@@ -378,6 +383,7 @@ class TranscriptIngestion:
                 if not (isinstance(event, Draft) and turn[:2] in times)
             ]
             scope = self.scope or scope_of(batch.connection, folder, reader.state.get("remote"))
+            scope = PRIVATE if is_private else scope
             ingest.store_prepared(batch, reader.source, scope, turns, self.tally)
             if folder:
                 conversations = {turn.conversation for turn in turns}
@@ -393,6 +399,8 @@ class TranscriptIngestion:
         new = [pending.turn for pending in offered if pending.turn[:2] not in stored]
         if copies := branches.stored_in_other_forks(batch, source, new if reader.forks_keep_ids else ()):
             self.tally.skipped[ingest.ALREADY_STORED] += len(copies)
+            if ingest.is_from_private(batch, source, (id for _, id in copies)):
+                reader.state[_PRIVATE_FORK] = True
         left_out |= copies | {turn[:2] for turn in new if turn.role == NOTICE or _is_of_removed(batch, source, turn)}
         kept = []
         for pending in offered:

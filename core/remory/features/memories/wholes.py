@@ -1,6 +1,7 @@
 """The file or conversation that a memory is a part of."""
 
 from remory.operations.reading import Whole
+from remory.store import conversation_titles
 from remory.store.database import Connection, column, scalar
 from remory.store.records import MemoryRecord, as_json
 from remory.text.words import shortened
@@ -45,8 +46,10 @@ def describe_whole(connection: Connection, memory: MemoryRecord, parts: list[int
     if key.startswith("file:"):
         title = scalar(connection, "SELECT coalesce(topic, title, '') FROM memory WHERE n = ?", parts[0])
         return Whole(key=key, kind="file", title=title, parts=len(parts), pinned=is_pinned)
-    # The first turn holds the title that an export gave. Without one, it is what the user said first.
-    title = scalar(connection, "SELECT title FROM memory WHERE n = ?", parts[0]) or scalar(
+    # The first turn holds the title that an export or the owner gave. Without any, it is what the user said first.
+    title = scalar(connection, "SELECT title FROM memory WHERE n = ?", parts[0])
+    title = title or conversation_titles.load(connection, memory.source, memory.conversation)
+    title = title or scalar(
         connection,
         "SELECT substr(text, 1, 1000) FROM json_each(?) CROSS JOIN memory ON n = value "
         "ORDER BY scope = 'private', role != 'user', key",

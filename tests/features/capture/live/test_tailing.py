@@ -219,3 +219,15 @@ def test_erasing_a_turn_erases_its_copies_in_earlier_forks(engine):
         engine.call("add_messages", source="claude-code", messages=[message])
     assert len(engine.call("erase", id=engine.call("list")["memories"][0]["id"])["memories"]) == 2
     assert "condor" not in engine.everything_stored()
+
+
+def test_a_fork_of_a_private_conversation_is_private(engine):
+    first = claude("6dbf9ac2-da09-4e1d-bdeb-f5a51873ec6d", "condor")
+    append(claude_file(), lines(first))
+    follow(engine, "claude-code", claude_file())
+    engine.call("change_whole", id=engine.call("list")["memories"][0]["id"], action="move", scope="private")
+    for turn in (first, claude("b", "heron", parentUuid=first["uuid"]), claude("c", "egret", parentUuid="b")):
+        append(claude_file("fork"), lines(turn | {"sessionId": "fork"}))
+        follow(engine, "claude-code", claude_file("fork"))
+    assert sorted(engine.listed(scope="private", kind="message")) == ["condor", "egret", "heron"]
+    assert engine.agent().listed() == []

@@ -31,10 +31,12 @@ def test_a_title_does_not_tell_of_a_private_span(engine):
     assert titles_after(engine, named("Lawyer")) != ["Lawyer"]
 
 
-def test_a_title_does_not_tell_of_a_private_turn(engine):
-    titles_after(engine, claude("a", "Hello"), claude("b", "Write to my lawyer", parentUuid="a"))
-    engine.call("update", id=messages(engine)[1]["id"], scope="private")
-    assert titles_after(engine, named("Lawyer")) == ["Hello"]
+def test_a_title_is_the_owners_alone_and_is_erased_with_any_turn(engine):
+    said = claude("a", "Hello"), claude("b", "Write the letter", parentUuid="a")
+    assert titles_after(engine, *said, named("Lawyer")) == ["Lawyer"]
+    assert not engine.hits("lawyer", peek=True) and "Lawyer" not in str(engine.agent().call("list"))
+    engine.call("erase", id=messages(engine)[1]["id"])
+    assert "lawyer" not in engine.everything_stored()
 
 
 def test_codex_names_a_conversation_in_its_rollout_or_in_its_index(engine):
