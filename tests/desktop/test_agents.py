@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 from remory_desktop.agents.dialogs import AccessDialog, ChangeDialog, TokenDialog
-from tests.desktop.driving import choose_path, click, listed, pick, settle, shown_dialog, type_in, until
+from tests.desktop.driving import choose_path, click, pick, settle, shown_dialog, type_in, until
 from tests.support.served import Api
 
 
@@ -132,8 +132,7 @@ def test_capture_is_turned_on_paused_and_kept_out_of_a_folder_and_notes_are_impo
     until(lambda: "Added: 1" in report.note.text())
     click(report.undo)
     until(lambda: report.chip.text() == "Undone")
-    window.commands.go("memories")
-    until(lambda: listed(window.workspace.memories) == ["Look at the till"])
+    assert [each["text"] for each in served.call("list")["memories"]] == ["Look at the till"]
 
 
 def test_a_box_lets_a_client_read_without_asking(quick_window):

@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from remory.features.chat.check_cases import all_cases
 from remory.models.catalogue import DEFAULTS, PublishedFile, PublishedModel
 from tests.support.models import LoopbackServer, QuietHandler, smollm
 from tests.support.served import wait_for
@@ -41,7 +42,7 @@ def listed(engine, role):
     return model
 
 
-def test_a_chat_model_downloads_with_progress_is_cancelled_resumes_and_is_checked(engine, hub, home):
+def test_a_chat_model_downloads_with_progress_is_cancelled_resumes_and_is_checked(reader, engine, hub, home):
     offer = listed(engine, "chat")
     assert (offer["name"], offer["source"], offer["size"]) == ("small-Q8", "catalogue", len(hub.content))
     engine.call("install_model", role="chat")
@@ -54,7 +55,8 @@ def test_a_chat_model_downloads_with_progress_is_cancelled_resumes_and_is_checke
     engine.call("install_model", role="chat")
     wait_for(lambda: listed(engine, "chat")["activity"]["stage"] == "Waiting", "the cancelled one")
     hub.released.set()
-    wait_for(lambda: listed(engine, "chat").get("activity", {}).get("total") == 32, "the check to begin", 120)
+    cases = len(all_cases())
+    wait_for(lambda: listed(engine, "chat").get("activity", {}).get("total") == cases, "the check to begin", 120)
     model = listed(engine, "chat")
     assert (model["installed"], model["chosen"], model["in_use"]) == (True, True, False)
     assert len(hub.starts) == 2 and hub.starts[1] >= FIRST_PART

@@ -14,7 +14,7 @@ from remory.vault.queue_worker import QueueWorker
 
 _JOBS_AT_ONCE = 50
 _CHARACTERS_AT_ONCE = 5000
-_POLL_SECONDS = 0.02
+_POLL_SECONDS, _LOOK_AGAIN_SECONDS = 0.02, 1
 
 
 class NameWorker(QueueWorker[dict[Job, MemoryRecord]]):
@@ -54,6 +54,8 @@ class NameWorker(QueueWorker[dict[Job, MemoryRecord]]):
         waiting, taken, characters = self._next_jobs(with_bulk=True), dict[Job, MemoryRecord](), 0
         with self.vault.database.read() as connection:
             memories = memories_by_number(connection, [job.memory for job in waiting])
+            # What it waits for may end without a change that would wake it.
+            self.longest_sleep = _LOOK_AGAIN_SECONDS if NAMES.count_waiting(connection, at_most=1) else None
         for job in waiting:
             if characters < _CHARACTERS_AT_ONCE and (memory := memories.get(job.memory)):
                 taken[job] = memory
