@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from remory.errors import Forbidden
-from tests.bench.dreaming import START, live_month, night
+from tests.bench.dreaming import START, live_month, night, sessions_of
 from tests.features.dream.dreaming import dream, kinds, set_to, written
 from tests.support.engine import InProcess
 
@@ -136,12 +136,21 @@ def test_a_correction_counts_in_any_tone_unless_the_rule_was_reversed(with_model
         session(5, "atlas", "test it", ">Added.", "why did you mock the database again??", ">Sorry, my mistake."),
         session(6, "atlas", "go on", ">The scripts have spaces.", "helper scripts must always be indented with tabs"),
         session(7, "beacon", "trace it", ">I added print calls.", "logging must go through the logger, not print"),
-        session(8, "atlas", "hi", ">Hello.", "we switched the helper scripts from tabs to spaces"),
+        session(8, "atlas", "hi", ">Hello.", "Thanks. We switched the helper scripts from tabs to spaces."),
     ]
     with InProcess(serving=True) as engine:
         set_to(engine, enabled=False)
         list(live_month(engine, tmp_path, sessions, live=False))
         pinned = sorted(("mock" in text, "logger" in text) for kind, text in night(engine) if kind == "rule")
+        assert pinned == [(False, True), (True, False)]
+
+
+def test_a_wordy_repeat_counts_though_it_has_its_own_note_or_tells_what_went_wrong(with_models, tmp_path):
+    sessions = [each for each in sessions_of("museum") if each["day"] in (1, 6, 7, 13)]
+    with InProcess(serving=True) as engine:
+        set_to(engine, enabled=False)
+        list(live_month(engine, tmp_path, sessions, live=False))
+        pinned = sorted(("登记号" in text, "translation" in text) for kind, text in night(engine) if kind == "rule")
         assert pinned == [(False, True), (True, False)]
 
 

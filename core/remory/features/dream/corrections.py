@@ -32,6 +32,7 @@ _AFTER_A_FAILURE = 0.8
 # The reader's probabilities.
 _WAS_TAKEN_FOR_ONE, _MAY_BE_A_RULE, _IS_A_RULE, _CHANGES, _REPEATS, _REVERSES = 0.02, 0.1, 0.5, 0.5, 0.8, 0.9
 _SAID_UNPROVOKED = 3
+_BINDING = ("rule", "preference", "decision")
 
 
 class _Said(NamedTuple):
@@ -132,7 +133,7 @@ def _calm_repeats(talk: Talk) -> Iterator[tuple[MemoryRecord, MemoryRecord]]:
 
 def _reverses(talk: Talk, rule: MemoryRecord, turn: MemoryRecord) -> bool:
     """Whether the turn puts something else in the rule's place. One that only tells of a breach contradicts it too."""
-    if talk.reads_as(turn, "rule", "preference", "decision") < _IS_A_RULE and talk.announces_change(turn) < _CHANGES:
+    if talk.reads_as(turn, *_BINDING) < _IS_A_RULE and talk.announces_change(turn) < _CHANGES:
         return False
     return (
         compare(rule.text, turn.text).relation == "conflict"
@@ -161,7 +162,7 @@ def _repeated(
     talk: Talk, said: _Said, rules: Sequence[MemoryRecord], quoted: dict[int, list[MemoryRecord]]
 ) -> MemoryRecord | None:
     """Returns the rule, from an earlier conversation, that the turn says again."""
-    turn, terms, own_notes = said.turn, talk.terms(said.turn.text), talk.noted.get(said.turn.n)
+    turn, terms, own_notes = said.turn, talk.terms(said.turn.text), talk.noted.get(said.turn.n, ())
     earlier = [
         rule
         for rule in rules
@@ -170,7 +171,9 @@ def _repeated(
         and quoted.get(rule.n, [rule])[0].conversation != turn.conversation
     ]
     talk.run.checkpoint()
-    row = talk.similarity.table([turn], earlier)[0].tolist()
+    # A note leaves out the courtesies, which draw a wordy turn away from its subject.
+    wordings = [turn, *(each for each in rules if each.n in own_notes)]
+    row = talk.similarity.table(wordings, earlier).max(0).tolist()
     names = talk.names_in(turn.text) if said.correcting >= _CORRECTS else frozenset()
 
     def fits(rule: MemoryRecord, closeness: float) -> bool:
@@ -179,8 +182,8 @@ def _repeated(
         if not (shared := terms & talk.terms(rule.text)):
             return said.correcting >= _CORRECTS and closeness >= _SAME_WORDS
         needed = float(np.interp(said.correcting, (_MAY_CORRECT, _CORRECTS), (_CLOSE, _LOOSE)))
-        if own_notes and rule.n not in own_notes:  # it may be a new rule on the same subject
-            needed = _CLOSE
+        if own_notes and rule.n not in own_notes and talk.reads_as(turn, *_BINDING) >= _MAY_BE_A_RULE:
+            needed = _CLOSE  # it may be a new rule on the same subject
         return bool(closeness >= needed or shared & names)
 
     fitting = sorted((each for each in zip(earlier, row, strict=True) if fits(*each)), key=lambda each: -each[1])

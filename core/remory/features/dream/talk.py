@@ -119,9 +119,17 @@ class Talk:
         return spans.highest_probability(text, tokens, labels) if tokens else 0.0
 
     def announces_change(self, memory: MemoryRecord) -> float:
-        """Returns the reader's probability that it says that something is now otherwise, or 0 without a reader."""
-        tokens = self._tokens(speakers_words(memory, LONGEST_STATEMENT))
-        return float(tokens.probability("change", "yes").max()) if tokens else 0.0
+        """Returns the reader's probability that it says that something is now otherwise, or 0 without a reader.
+
+        A sentence must say so alone too: what went wrong, followed by what should be, reads like a change.
+        """
+
+        def change_in(text: str) -> float:
+            tokens = self._tokens(text)
+            return float(tokens.probability("change", "yes").max()) if tokens else 0.0
+
+        whole = change_in(speakers_words(memory, LONGEST_STATEMENT))
+        return min(whole, max(map(change_in, sentences_in(memory)), default=0.0))
 
     def names_in(self, text: str) -> frozenset[str]:
         """Returns the terms that tell one subject from another: names, and words too rare to be one token."""
