@@ -18,6 +18,7 @@ from remory.store.records import MemoryRecord, memories_by_number
 from remory.vault.vault import Vault
 
 _MOST_AT_ONCE, _SECONDS_AT_ONCE = 50, 0.25
+_BURST = 5
 _MOST_CONFLICTS = 3
 _LARGEST_MERGE = 20
 
@@ -28,9 +29,12 @@ def work(vault: Vault) -> bool:
     """Examines a few queued memories and raises their questions. Returns False if nothing can be done now."""
     was_behind = following.queue_page(vault)
     with vault.database.read() as connection:
-        ready = REVIEW.peek(connection, _MOST_AT_ONCE, up_to=0 if vault.embedding.is_busy(connection) else 1)
+        is_embedding = vault.embedding.is_busy(connection)
+        ready = REVIEW.peek(connection, _MOST_AT_ONCE, up_to=0 if is_embedding else 1)
         memories = memories_by_number(connection, [job.memory for job in ready])
-    if not ready:
+    # A burst of writes is embedded first, so that it can be searched. One write beside an import does not wait.
+    is_burst = sum(each.origin != "import" for each in memories.values()) >= _BURST
+    if not ready or (is_embedding and is_burst):
         return was_behind
     deadline, done, raised = time.monotonic() + _SECONDS_AT_ONCE, [], []
     read = functools.cache(ParsedText)  # memories that came together have many of the same candidates
