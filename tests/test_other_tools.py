@@ -1,5 +1,6 @@
 """What the page for people who come from another tool says of Remory, against the live tables."""
 
+import fnmatch
 import re
 from pathlib import Path
 
@@ -17,7 +18,9 @@ from tests.cli.conftest import remory  # noqa: F401 - a fixture
 from tests.support.reference import DOCS, leaves
 
 PAGE = (DOCS / "other-tools.md").read_text(encoding="utf-8")
-COMMANDS = dict(leaves(typer.main.get_command(app)))
+ROOT = typer.main.get_command(app)
+COMMANDS = dict(leaves(ROOT))
+OPTIONS = {option for command in COMMANDS.values() for parameter in command.params for option in parameter.opts}
 
 
 def quoted(text):
@@ -28,7 +31,7 @@ def exists(name, source):
     if name.startswith("REMORY_"):
         return f'"{name.partition("=")[0]}"' in source
     if not name.startswith("remory "):
-        return name in (*FEATURES.settings, *OPERATIONS, *Remember.model_fields)
+        return bool(fnmatch.filter((*FEATURES.settings, *OPERATIONS, *Remember.model_fields, *OPTIONS), name))
     words = name.split()[1:]
     length = 2 if " ".join(words[:2]) in COMMANDS else 1
     if not (command := COMMANDS.get(" ".join(words[:length]))):
@@ -43,8 +46,10 @@ def source():
 
 
 def test_all_that_the_page_names_of_remory_exists(source):
-    """In a table, Remory's side is the last column."""
-    names = {name for line in PAGE.splitlines() for name in quoted(line.removesuffix("|").rpartition("|")[2])}
+    """Remory's side is the last column of each system's table, and any command. Values are not looked up."""
+    rows = re.findall(r"([^|]*)\|$", PAGE.partition("## Memory Engine")[2], re.MULTILINE)
+    names = {*quoted("".join(rows)), *(name for name in quoted(PAGE) if name.startswith("remory "))}
+    names -= {"global", "project:NAME", "agent:NAME", "session:ID", "domain/a/b", "mp_set_wing"}
     assert len(names) > 100
     assert [name for name in sorted(names) if not exists(name, source)] == []
     assert not any(exists(name, source) for name in ("remory recall --wing", "remory distill", "cache.on", "REMORY_X"))

@@ -27,7 +27,10 @@ def lesson(page, text):
 
 
 def line(page, text):
-    return until(lambda: next((each for each in page.findChildren(LineButton) if each.label.text() == text), None))
+    def shown():  # one that is not shown yet takes no focus
+        return (each for each in page.findChildren(LineButton) if each.isVisible() and each.label.text() == text)
+
+    return until(lambda: next(shown(), None))
 
 
 def save(part, text):
