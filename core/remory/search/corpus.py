@@ -35,6 +35,9 @@ class Corpus:
     def postings(self, term: str) -> tuple[Slots, Floats]:
         return keywords.postings(self.connection, term)
 
+    def holders(self, terms: Iterable[str]) -> dict[str, Slots]:
+        return keywords.holders(self.connection, terms)
+
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         return keywords.frequencies(self.connection, terms)
 
@@ -43,10 +46,10 @@ class Corpus:
         return words
 
     def other_frequencies(self, text: Analysis, ignored: frozenset[str], most: int) -> dict[str, int]:
-        """Returns, for each term of a stored text, about how many other memories hold it, if at most `most`."""
+        """Returns, for each term of a stored text, about how many other memories hold it, if 1 to `most`."""
         own = count_words([text])
         counted = keywords.frequencies(self.connection, set(text.terms.split()) - ignored)
-        return {term: count - own[term] for term, count in counted.items() if count - own[term] <= most}
+        return {term: count - own[term] for term, count in counted.items() if 0 < count - own[term] <= most}
 
 
 class LimitedCorpus(Corpus):
@@ -56,6 +59,7 @@ class LimitedCorpus(Corpus):
         super().__init__(index, connection)
         self._visible = visible
         self._postings: dict[str, tuple[Slots, Floats]] = {}
+        self._holders: dict[str, Slots] = {}
         self._slots = np.flatnonzero(self._visible)
         self.count = len(self._slots)
         self.mean_length = max(float(index.columns.length.take(self._slots).sum()) / max(self.count, 1), 1.0)
@@ -79,6 +83,12 @@ class LimitedCorpus(Corpus):
             self._postings[term] = slots[self._visible[slots]], counts[self._visible[slots]]
         return self._postings[term]
 
+    def holders(self, terms: Iterable[str]) -> dict[str, Slots]:
+        wanted = list(terms)
+        for term, slots in super().holders(term for term in wanted if term not in self._holders).items():
+            self._holders[term] = slots[self._visible[slots]]
+        return {term: self._holders[term] for term in wanted}
+
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         counts = {term: len(self.postings(term)[0]) for term in super().frequencies(terms)}
         return {term: count for term, count in counts.items() if count}
@@ -90,8 +100,8 @@ class LimitedCorpus(Corpus):
     def other_frequencies(self, text: Analysis, ignored: frozenset[str], most: int) -> dict[str, int]:
         # A term that is commoner than this stays too common without the memories that are out of reach.
         bound = min(most + self.index.count - self.count, _COMMON_ANYWHERE)
-        counts = {term: len(self.postings(term)[0]) - 1 for term in super().other_frequencies(text, ignored, bound)}
-        return {term: count for term, count in counts.items() if count <= most}
+        holders = self.holders(super().other_frequencies(text, ignored, bound))
+        return {term: len(slots) - 1 for term, slots in holders.items() if 0 < len(slots) - 1 <= most}
 
     def _count_spelling(self, word: str) -> int:
         """Counts the recent memories that spell a word so. Only its stem has postings."""

@@ -33,7 +33,7 @@ class SharedTerms:
     def __init__(self, corpus: Corpus, seeds: Slots, query: Query, speakers: tuple[str, ...]) -> None:
         ignored = _common_terms(speakers) | {term.text for term in query.terms}
         rare = [_rarest_terms(corpus, seed, ignored) for seed in seeds.tolist()]
-        holders = {term: corpus.postings(term)[0] for term in set().union(*rare)}
+        holders = corpus.holders(set().union(*rare))
         self._related: Slots = np.unique(np.concatenate([seeds, *holders.values()]))
         self._shares = np.zeros((len(seeds), len(self._related)), np.float32)
         for row, seed, terms in zip(self._shares, seeds, rare, strict=True):
@@ -60,5 +60,4 @@ def _rarest_terms(corpus: Corpus, seed: int, ignored: frozenset[str]) -> list[st
     sql = "SELECT substr(text, 1, ?) FROM memory WHERE n = ?"
     text = analyse(scalar(corpus.connection, sql, _READ_CHARACTERS, seed))
     others = corpus.other_frequencies(text, ignored, _RAREST_OF)
-    elsewhere = sorted((count, term) for term, count in others.items())
-    return [term for count, term in elsewhere if count > 0][:_RARE_TERMS]
+    return sorted(others, key=lambda term: (others[term], term))[:_RARE_TERMS]

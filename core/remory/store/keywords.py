@@ -4,7 +4,6 @@ import hashlib
 import json
 import string
 from collections.abc import Iterable
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -109,11 +108,11 @@ def postings(connection: Connection, term: str) -> tuple[NDArray[np.intp], NDArr
     return instances[edges[:-1]], (edges[1:] - edges[:-1]).astype(np.float32)
 
 
-def holders(connection: Connection, terms: Iterable[str]) -> dict[str, set[int]]:
-    """The memories that hold each of some rare terms."""
-    sql = "SELECT value, (SELECT group_concat(doc) FROM keyword_instance WHERE term = value) FROM json_each(?)"
+def holders(connection: Connection, terms: Iterable[str]) -> dict[str, NDArray[np.intp]]:
+    """The memories that hold each of many terms, ascending."""
+    sql = """SELECT value, (SELECT group_concat(rowid) FROM keyword(format('"%w"', value))) FROM json_each(?)"""
     rows = connection.execute(sql, (as_json(terms),)).fetchall()
-    return {term: set(map(int, listed.split(","))) if listed else set() for term, listed in rows}
+    return {term: np.fromstring(listed or "", np.intp, sep=",") for term, listed in rows}
 
 
 def frequencies(connection: Connection, words: Iterable[str]) -> dict[str, int]:
@@ -129,7 +128,8 @@ def words_starting(connection: Connection, prefix: str, shortest: int, longest: 
 
 def phrases_starting(connection: Connection, terms: Iterable[str]) -> list[tuple[list[str], int]]:
     """Each keyword or path that starts with one of these terms, as its own terms and its memory."""
-    sql = "SELECT term, doc FROM keyword_instance WHERE term >= ? AND term < ?"
     # "}" is the character after "|".
-    found = (connection.execute(sql, (f"{_PHRASE}{term}|", f"{_PHRASE}{term}}}")).fetchall() for term in terms)
-    return [(marker[1:-1].split("|"), n) for marker, n in chain.from_iterable(found)]
+    sql = "SELECT term, doc FROM json_each(?) CROSS JOIN keyword_instance "
+    sql += "ON term >= value || '|' AND term < value || '}'"
+    found = connection.execute(sql, (as_json(_PHRASE + term for term in terms),)).fetchall()
+    return [(marker[1:-1].split("|"), n) for marker, n in found]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -40,7 +41,12 @@ class Space(NamedTuple):
 
 
 def space(connection: Connection) -> Space:
-    return Space(**json.loads(get_meta(connection, _SPACE) or "{}"))
+    return _parsed_space(get_meta(connection, _SPACE) or "{}")
+
+
+@lru_cache(maxsize=1)
+def _parsed_space(stored: str) -> Space:
+    return Space(**json.loads(stored))
 
 
 def describe_space(connection: Connection, described: Space) -> None:

@@ -48,7 +48,7 @@ class SimilarSections:
         self._read(connection, [memory.n for memory, _ in sections])
         rare = {memory.n: self._rarest(memory.n) for memory, _ in sections}
         for term, holders in keywords.holders(connection, _missing(rare.values(), self._holders)).items():
-            self._holders[term] = tuple(holders)
+            self._holders[term] = tuple(holders.tolist())
             self._kept += 10 + len(holders)
         likely = {memory.n: self._likely(connection, memory, file, rare[memory.n]) for memory, file in sections}
         self._read(connection, chain.from_iterable(likely.values()))

@@ -1,7 +1,7 @@
 """The embedder's and the reranker's workers, and the threads that do their tasks.
 
 Each thread runs one whole text on one core. Threads that share a text wait for each other after every operation,
-which is many times slower as soon as one core is busy, so only a query is shared, and only among idle cores.
+which is many times slower as soon as one core is busy, so only a query is shared, and only while that pays.
 """
 
 import struct
@@ -15,6 +15,7 @@ from remory.models.protocol import Request, Task
 from remory.models.worker import system
 from remory.models.worker.llama import Context, Model
 from remory.models.worker.priority import QueryPriority
+from remory.models.worker.sharing import QuerySharing
 from remory.text.chunks import readable, split
 
 _CHARACTERS_PER_TOKEN = 10  # more than any prose needs; bounds what is tokenised at once
@@ -47,18 +48,12 @@ def thread_count() -> int:
     return min(cores, max(2, cores // 2), 8)
 
 
-def _query_threads() -> int:
-    """Returns how many threads a query gets: as many as there are cores for them, or else half of the cores."""
-    idle = system.idle_cores()
-    # Two more are this thread's and the engine's, which is about to wait for it.
-    return max(1, min(system.core_count() // 2 if idle is None else idle + 2, thread_count(), _MOST_QUERY_THREADS))
-
-
 class EmbedderService:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._room = model.max_tokens - len(model.opening) - len(model.closing)
         self._priority = QueryPriority()
+        self._sharing = QuerySharing(min(thread_count(), _MOST_QUERY_THREADS))
         self._query_context = Context(model)
         self._contexts = ThreadContexts(lambda: Context(model, between_steps=self._priority.give_way))
         self._queries = ThreadPoolExecutor(1)
@@ -70,8 +65,9 @@ class EmbedderService:
     def run(self, request: Request, report_progress: Callable[[], None]) -> bytes | list[tuple[int, int, bytes]]:
         (text,) = request.texts
         if request.task == "query":
-            with self._priority.query():
-                return self._query_context.encode(self._input(text), _query_threads())
+            tokens = self._input(text)
+            with self._priority.query(), self._sharing.threads(len(tokens)) as threads:
+                return self._query_context.encode(tokens, threads)
         chunks: list[tuple[int, int, bytes]] = []
         for start, end in split(text, self._room * _CHARACTERS_PER_TOKEN, self._fits):
             if chunks:

@@ -21,15 +21,6 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
-def idle_cores() -> int | None:
-    """Returns how many cores have nothing to run at this moment, if the system tells."""
-    try:
-        running = int(Path("/proc/loadavg").read_bytes().split()[3].partition(b"/")[0])
-    except OSError:
-        return None
-    return (os.cpu_count() or 1) - running
-
-
 def ignore_interrupts() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
