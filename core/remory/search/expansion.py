@@ -1,6 +1,7 @@
 """Memories that share a top hit's rarest words: the other half of a question that needs two facts."""
 
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 
@@ -9,14 +10,16 @@ from remory.search.matches import inverse_frequency
 from remory.search.query import Query
 from remory.search.vector_table import Floats, Slots
 from remory.store.database import scalar
-from remory.text.terms import analyse, phrase_of
+from remory.text.patterns import regex
+from remory.text.terms import UNSPACED, analyse, phrase_of
 from remory.text.words import STOP_TERMS
 
 SEEDS = 5
-_RARE_TERMS = 5
+_RARE_WORDS = 5
 _RAREST_OF = 500  # a term in more memories than this ties nothing together
 _READ_CHARACTERS = 3000
 _CLOSE = 0.5
+_UNSPACED = regex(f"[{UNSPACED}]")
 
 
 @lru_cache(maxsize=1)
@@ -60,4 +63,7 @@ def _rarest_terms(corpus: Corpus, seed: int, ignored: frozenset[str]) -> list[st
     sql = "SELECT substr(text, 1, ?) FROM memory WHERE n = ?"
     text = analyse(scalar(corpus.connection, sql, _READ_CHARACTERS, seed))
     others = corpus.other_frequencies(text, ignored, _RAREST_OF)
-    return sorted(others, key=lambda term: (others[term], term))[:_RARE_TERMS]
+    rarest = sorted(others, key=lambda term: (others[term], term))[: 2 * _RARE_WORDS]
+    # A Chinese word makes several terms.
+    words = accumulate(0.5 if _UNSPACED.match(term) else 1 for term in rarest)
+    return [term for term, count in zip(rarest, words, strict=True) if count <= _RARE_WORDS]
