@@ -3,6 +3,7 @@
 import re
 
 from remory.text.patterns import regex
+from remory.text.sentences import sentences_of
 
 _READ_CHARACTERS = 2000
 _WORK = (
@@ -26,6 +27,19 @@ _ONE_PROJECT = regex(
     r"|(?:项目|仓库|代码库)[里中内]",
     re.IGNORECASE,
 )
+# Narrower than `_EVERYWHERE`: "every service" and even "every project" may be the parts of one.
+_ALL_PROJECTS = regex(
+    r"(?<!not )\b(?:(?:in|for|on|across|to|with) (?:all|every|any|each)(?: one)?(?: of)? "
+    r"(?:(?:my |our )?repo(?:s|sitory|sitories)?|my projects|(?:project|repo)s? (?:of mine|I |we ))"
+    r"|(?:goes for|applies to|holds for|same (?:in|for)) (?:all|every|any) (?:other )?projects?"
+    r"|(?:whatever|whichever|no matter (?:what|which)) (?:the )?(?:project|repo))\b"
+    r"|(?:不管|无论|不论)(?:是|在)?(?:哪个|什么|啥)(?:项目|仓库)|我的?(?:所有|任何|每个)的?(?:项目|仓库)"
+    r"|(?:所有|任何|每个|哪个|其他|别的)(?:项目|仓库)里?[都也](?:一样|这样|是|适用|如此)",
+    re.IGNORECASE,
+)
+_ONLY_HERE = regex(r"\b(?:only|just) (?:here|in this|for this)\b|只[在是对]?这", re.IGNORECASE)
+_ABOUT_ANOTHER = regex(r"(?:he|she|his|her|they|their)\b(?!.*\b(?:I|me|my)\b)|[他她](?!.*我)", re.IGNORECASE)
+_LONGEST_AFTERTHOUGHT = 45
 _TASTE = r"(?:prefer|like|love|dislike|hate|enjoy|speak|favour|favor)"
 _OFTEN = r"(?:(?:always|never|generally|usually|really|strongly|personally|do not|don't|does not|doesn't|would) )*"
 _THE_PERSON = regex(
@@ -46,6 +60,18 @@ def is_about_one_project(text: str, name: str = "") -> bool:
     text = text[:_READ_CHARACTERS]
     is_named = name and re.search(rf"(?:\b(?:in|for|on) (?:the )?|在\s*){re.escape(name)}(?![a-z0-9])", text, re.I)
     return bool(is_named or _ONE_PROJECT.search(text)) and not _EVERYWHERE.search(text)
+
+
+def is_for_every_project(rule: str, said_next: str) -> bool:
+    """Whether a rule says so itself, or in a short sentence after it: that goes for every repo."""
+    after = next(iter(sentences_of(said_next[:_READ_CHARACTERS])), "")
+    words = f"{rule} {after}" if len(after) <= _LONGEST_AFTERTHOUGHT and not after.endswith(("?", "？")) else rule
+    return bool(_ALL_PROJECTS.search(words)) and not _ONLY_HERE.search(words)
+
+
+def is_about_another(text: str) -> bool:
+    """Whether it tells of a "he" or "she", whom only its conversation names."""
+    return bool(_ABOUT_ANOTHER.match(text))
 
 
 def is_about_the_person(text: str) -> bool:

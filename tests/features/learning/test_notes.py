@@ -34,6 +34,26 @@ def test_a_note_about_the_person_is_global_and_any_other_is_the_projects(engine,
     assert engine.call("verify")["problems"] == []
 
 
+@pytest.mark.parametrize(
+    ("label", "words", "after", "scope"),
+    [
+        ("rule", "sign the commits, in all of my repos", "", "global"),
+        ("rule", "Ask before you delete a branch.", " That goes for every project.", "global"),
+        ("rule", "提交前先给我看 diff。", "不管哪个项目都这样。", "global"),
+        ("rule", "Ask before you delete a branch.", " Can that be set in every repo?", "project:mill"),
+        ("rule", "squash merges only here, not in all my repos", "", "project:mill"),
+        ("rule", "the dashboard shows an owner for every project", "", "project:mill"),
+        ("rule", "所有项目都要有负责人字段", "", "project:mill"),
+        ("personal", "Her tablet cannot be updated", "", "project:mill"),
+        ("personal", "She is my daughter and keeps bees", "", "global"),
+    ],
+)
+def test_a_notes_words_can_widen_or_narrow_its_scope(engine, reader, project, label, words, after, scope):
+    reader.marks = {words: label}
+    talk(engine, "one", words + after, directory=project)
+    assert [(each["text"], each["scope"]) for each in facts(engine)] == [(words, scope)]
+
+
 def test_a_scope_that_the_owner_chose_keeps_its_personal_notes(engine, reader):
     reader.marks = {ME: "personal"}
     talk(engine, "one", ME, scope="project:diary")

@@ -8,7 +8,7 @@ from remory.features.chat.rewriting import leans_on_conversation, means_the_same
 from remory.features.learning.settings import FACTS_FROM
 from remory.language.note_taking import Note
 from remory.language.own_words import speakers_words
-from remory.language.preferences import is_about_one_project
+from remory.language.preferences import is_about_another, is_about_one_project, is_for_every_project
 from remory.store import editing, extracted_facts
 from remory.store.database import Connection, scalar
 from remory.store.extracted_facts import SURE_CONFIDENCE, TASK_DAYS, UNSURE_CONFIDENCE, WITHDRAWN
@@ -149,8 +149,7 @@ def _may_be_said_anew(twin: MemoryRecord, message: MemoryRecord) -> bool:
 def _draft(batch: Batch, exchange: Exchange, note: Note) -> MemoryRecord:
     message, request = exchange.message, exchange.request
     kind, importance = _STORED_AS[note.label]
-    is_global = note.label in _ABOUT_THE_PERSON and _is_the_owner_at_work(batch.connection, message)
-    is_global = is_global and not is_about_one_project(note.text, message.scope.partition(":")[2])
+    is_global = _holds_everywhere(note, message) and _is_the_owner_at_work(batch.connection, message)
     scope = "global" if is_global else message.scope
     is_titled = note.accepted_by and request and len(request.text) <= _LONGEST_TITLE and "\n" not in request.text
     return MemoryRecord(
@@ -163,6 +162,13 @@ def _draft(batch: Batch, exchange: Exchange, note: Note) -> MemoryRecord:
         wording=wording_of(note.text),
         title=request.text if request and is_titled else None,
     )
+
+
+def _holds_everywhere(note: Note, message: MemoryRecord) -> bool:
+    if note.label == "rule":
+        return is_for_every_project(note.text, message.text.partition(note.text)[2])
+    is_personal = note.label in _ABOUT_THE_PERSON and not is_about_another(note.text)
+    return is_personal and not is_about_one_project(note.text, message.scope.partition(":")[2])
 
 
 def _is_the_owner_at_work(connection: Connection, message: MemoryRecord) -> bool:
