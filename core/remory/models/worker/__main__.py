@@ -5,6 +5,7 @@ import pickle
 import queue
 import sys
 import threading
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -16,7 +17,7 @@ from remory.models.worker import system
 if TYPE_CHECKING:
     from remory.models.worker.encoders import Service
 
-_IDLE_SECONDS = 3
+_TIDYING_SECONDS = 1
 
 
 class _Replies:
@@ -51,16 +52,22 @@ def main() -> None:
         )
         os._exit(1)
     replies.send(Reply(LOADING, "done"))
-    has_worked = False  # a query reads too little of the file to be worth tidying after
+    has_worked = threading.Event()
+    threading.Thread(target=_tidy_after_work, args=(Path(file), has_worked), daemon=True).start()
     while True:
-        try:
-            request = requests.get(timeout=_IDLE_SECONDS if has_worked else None)
-        except queue.Empty:
-            system.release_unused_memory(Path(file))
-            has_worked = False
-            continue
-        has_worked |= request.task not in ("query", "chat")  # a chat model needs all of its file
-        service.executor(request.task).submit(_answer, service, request, replies)
+        request = requests.get()
+        answer = service.executor(request.task).submit(_answer, service, request, replies)
+        # A query reads too little of the file to be worth it, and a chat model needs all of its file.
+        if request.task not in ("query", "chat"):
+            answer.add_done_callback(lambda _: has_worked.set())
+
+
+def _tidy_after_work(file: Path, has_worked: threading.Event) -> None:
+    """Gives memory back during a backlog too, which would in time read the whole file."""
+    while has_worked.wait():
+        time.sleep(_TIDYING_SECONDS)
+        has_worked.clear()
+        system.release_unused_memory(file)
 
 
 def _read_until_orphaned(requests: queue.SimpleQueue[Request]) -> None:
