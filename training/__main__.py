@@ -22,8 +22,10 @@ from training.muon import Muon
 from training.network import Network
 
 _PUBLIC_SAMPLE = 600
-_KEPT_AFTER_SHORT_ROUND = 0.3  # of the weights before it, since so few examples pull too far
-_FIRST_LATE_ROUND, _SHORT_ROUND = 4, 0.35  # the rounds after it are short
+# The share of the weights before it that a later round keeps: the blend reads new text better than either.
+_KEPT_AFTER_SHORT_ROUND, _KEPT_AFTER_FULL_ROUND = 0.3, 0.4
+_FIRST_LATE_ROUND = 4
+_SHORT_ROUND, _FEW_TURNS = 0.35, 2000  # a late round with few new turns is short
 _TOKENS_A_BATCH, _SORTED_TOGETHER = 360, 1500
 _BATCHES_A_STEP = 3  # length goes with label, so a step needs several lengths
 
@@ -56,14 +58,16 @@ def main() -> None:
             continue
         print(f"Round {number}: {len(corpus.turns)} turns, {len(corpus.pairs)} pairs, {len(corpus.names)} with names")
         rng = random.Random(number)
-        size = 1 if number <= _FIRST_LATE_ROUND else _SHORT_ROUND
+        is_short = number > _FIRST_LATE_ROUND and len(corpus.turns) - earlier[0] < _FEW_TURNS
+        size, age = (_SHORT_ROUND, number) if is_short else (1, min(number, _FIRST_LATE_ROUND))
         lessons = corpus if number < _FIRST_LATE_ROUND else late_round(corpus, *earlier, size, rng)
         batches = _batches(list(Encoder(tokenizer, rng).epoch(lessons)), rng)
         if number > 1:
             network.load(arguments.output)
         network.standardise(batches[:_STANDARDISING_BATCHES], is_trained=number > 1)
-        _train(network, batches, _DECAY ** (number - 1) * size**0.5)
-        network.save(arguments.output, keep=0 if size == 1 else _KEPT_AFTER_SHORT_ROUND)
+        _train(network, batches, _DECAY ** (age - 1) * size**0.5)
+        kept = _KEPT_AFTER_SHORT_ROUND if is_short else _KEPT_AFTER_FULL_ROUND
+        network.save(arguments.output, keep=kept if number > _FIRST_LATE_ROUND else 0)
 
 
 def _batches(examples: list[Encoded], rng: random.Random) -> list[list[Encoded]]:

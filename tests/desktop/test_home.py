@@ -45,7 +45,7 @@ def test_what_is_learned_appears_and_is_kept_corrected_and_forgotten_undoably(pa
 
     until(page.learned.empty.isVisible)
     engine.engine._vault.service(NoteWorker)
-    reader.marks = {RULE: "rule", DOUBT: ("rule", 0.6)}
+    reader.marks = {RULE: "rule", DOUBT: ("rule", 0.5)}
     talk(engine, "one", RULE, DOUBT, directory=shop)
     engine.remember("My own words")
     doubt, _ = lesson(page, DOUBT), lesson(page, RULE)

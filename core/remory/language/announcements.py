@@ -12,12 +12,14 @@ from remory.text.sentences import sentence_spans
 from remory.text.terms import HAN
 
 _LEAD = r"^(?:(?:ok(?:ay)?|and|also|oh|so|btw|please|pls|thanks)\W+)*"
+_NEXT_TIME = r"(?:tomorrow|next (?:time|session)|when we (?:pick (?:this|it) (?:back )?up|(?:come|get) back|resume))"
 # A task starts where its cue ends, so a cue that only looks ahead stays in its text.
 _TASK = regex(
-    rf"{_LEAD}(?:(?:(?:to-?do |note )?for (?:later|tomorrow|next time)|(?:still|left) to do|to-?do) ?: *"
-    r"(?:we (?:need|have) to )?|remind me to |(?=(?:tomorrow|next time),? (?:we(?:'ll| will)? |let'?s |first )?"
+    rf"{_LEAD}(?:(?:(?:to-?do |note )?for later|(?:to-?do |note )?(?:for )?{_NEXT_TIME}|(?:still|left) to do"
+    r"|to-?do) ?: *(?:we (?:need|have) to )?|remind me to "
+    rf"|(?={_NEXT_TIME},? (?:we(?:'ll| will)? |let'?s |first )?"
     r"(?:fix|add|write|finish|do|start|wire|implement|port|migrate|update|remove|test)\b))"
-    r"|(?:^|，)(?:(?:待办|(?:回头|之后|下次)还[要得][^，。：]{0,6})：|(?=(?:明天|下次|下周|回头)"
+    r"|(?:^|[， ])(?:(?:待办|(?:回头|之后|下次)还[要得][^，。：]{0,6})：|(?=(?:明天|下次|下周|回头)"
     r"(?:[先再]|接着|继续|还?[要得]把)(?![说聊见看这]|\W|$)))",
     re.IGNORECASE,
 )
@@ -33,6 +35,13 @@ _WORDS = {
         re.IGNORECASE,
     ),
 }
+FOR_GOOD = (
+    r"\b(?:as a (?:general (?:rule|thing)|rule(?=,| I | we ))|from here on"
+    r"|(?:is|are) (?:off the table|out of the question|non-negotiable)|(?<=, )no exceptions)\b"
+)
+"""Words that make a rule of the clause that they are in."""
+_FOR_GOOD = regex(FOR_GOOD, re.IGNORECASE)
+_UP_TO_A_CLAUSE = regex(r"(?:.*[,;] (?:and |but )?(?=(?:[^\s,;]+ ){3}))?", re.DOTALL)
 _CAUSE = regex(r"^the (?:real|root|actual) cause (?:is|was)\b|^(?:真正的?|根本)原因是", re.IGNORECASE)
 _NEXT_STEP = regex(
     rf",? (?:and )?(?=(?:then|after that) )|, and |[ ，](?=再|然后)|，还有|(?<=[{HAN}]{{7}})(?:和|以及)(?=[{HAN}]{{5}})"
@@ -55,6 +64,9 @@ def announced(text: str, *, by_user: bool) -> Iterator[tuple[str, int, int]]:
                 yield "cause", start, sentences[place : place + 2][-1][1]
         elif cue := _TASK.search(sentence):
             yield "task", start + cue.end(), end
+        elif cue := _FOR_GOOD.search(sentence):
+            before = _UP_TO_A_CLAUSE.match(sentence, 0, cue.end())  # which is often an order
+            yield "rule", start + (min(before.end(), cue.start()) if before else 0), end
         else:
             yield from ((label, start, end) for label, cues in _WORDS.items() if cues.search(sentence))
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from remory.language import spans
-from remory.language.announcements import announced, is_work, steps_of
+from remory.language.announcements import FOR_GOOD, announced, is_work, steps_of
 from remory.language.own_words import typed_text, written_text
 from remory.masking.findings import MARKER
 from remory.models.base import Labelled, Turn
@@ -35,9 +35,10 @@ _PUT_OFF = regex(r"(?<!from )\b(?:tomorrow|tmrw|next (?:time|session))\b|(?:明�
 _BINDING = ("rule", "preference", "decision")
 _LASTING = regex(
     r"\b(?:always|never|ever|every|only|must|forbidden|banned|from now on|going forward|by default)\b"
+    rf"|{FOR_GOOD}"
     r"|\bstop (?:putting|adding|using|writing)\b|\bwe(?:'re| are) (?:switching|moving|migrating) (?:to|from)\b"
     r"|^\W*no \w+(?: \w+)? (?:in|on|outside|without|anywhere)\b"
-    r"|以后|今后|一律|统一|必须|禁止|不许|不准|不能|不要|永远|每次|都用|只用|别用",
+    rf"|(?<![{HAN}]{{2}})以后|今后|一律|统一|必须|禁止|不许|不准|不能|不要|永远|每次|都用|只用|别用",
     re.IGNORECASE,
 )
 _PASSING = regex(
@@ -48,7 +49,7 @@ _PASSING = regex(
 
 # Probabilities, chosen on the months in tests/bench. The bar is lower for what a person tells of their life, which
 # costs an agent little if wrong, and for a change, which leaves a wrong note standing if missed.
-WORTH_A_NOTE, _LOWER_BAR, _SURE = 0.55, 0.3, 0.75
+WORTH_A_NOTE, _LOWER_BAR, _SURE = 0.4, 0.3, 0.55
 _TASK = 0.5
 _MAY_BE_PASTED = 0.3
 _ACCEPTS, _ACCEPTS_UNASKED = 0.6, 0.9

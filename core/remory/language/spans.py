@@ -13,6 +13,7 @@ from remory.text.sentences import Span, clause_spans, segment_spans
 LONGEST = 400
 _JOINS, _LEADS, _HARDLY = 0.3, 0.12, 0.03
 _FEWEST_TOKENS = 6
+_UNFINISHED = ("之前，", "之后，", "的时候，", "的话，")  # a Chinese clause of time or condition comes before its point
 _TELLING_SHARE = 0.6  # of a clause's tokens: a clause without commas may also hold a filler or an order
 
 
@@ -39,6 +40,9 @@ def labelled_spans(text: str, tokens: Tokens, labels: Sequence[str]) -> Iterator
     run: list[_Clause] = []
     before: _Clause | None = None
     for clause in _scored(clause_spans(text), tokens.starts, wanted):
+        if run and text.endswith(_UNFINISHED, 0, run[-1].end):
+            run.append(clause._replace(probability=max(clause.probability, _JOINS)))
+            continue
         if run and (clause.probability < _JOINS or _starts_anew(tokens, run, clause)):
             yield _joined(text, tokens, labels, run, before)
             run, before = [], None

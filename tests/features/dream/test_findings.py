@@ -239,7 +239,7 @@ def test_a_task_is_stale_once_work_has_gone_on_without_it(engine):
 
 def test_an_unsure_note_is_confirmed_if_searches_use_it_and_fades_if_none_does(reader, tmp_path):
     notes = ["the kiln cools overnight", "glaze comes from Leeds", "invoices go out in May", "shelves hold nine pots"]
-    reader.marks = dict.fromkeys(notes, ("fact", 0.6))
+    reader.marks = dict.fromkeys(notes, ("fact", 0.5))
     with InProcess(serving=True) as engine:
         live(engine, tmp_path, session(1, "pottery", *notes))
         assert "kiln" not in brief(engine, "pottery")

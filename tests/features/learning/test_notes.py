@@ -61,7 +61,7 @@ def test_a_scope_that_the_owner_chose_keeps_its_personal_notes(engine, reader):
 
 
 def test_an_unsure_note_is_found_but_opens_no_conversation_until_it_is_said_again(engine, reader):
-    reader.marks = {(rule := "indent with tabs here"): ("rule", 0.6)}
+    reader.marks = {(rule := "indent with tabs here"): ("rule", 0.5)}
     talk(engine, "one", rule)
     assert engine.texts("tabs", kind="preference") == [rule]
     assert rule not in engine.call("context")["text"]

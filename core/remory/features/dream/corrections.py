@@ -19,6 +19,7 @@ from remory.store import editing
 from remory.store.disputes import disputes
 from remory.store.origins import EXTRACTION
 from remory.store.records import MemoryRecord
+from remory.text.patterns import regex
 from remory.vault.call import GLOBAL
 
 PINNED = 1
@@ -30,8 +31,9 @@ _WORTH_READING, _MAY_CORRECT, _CORRECTS = 0.35, 0.7, 1.1
 _LOOSE, _NEAR, _CLOSE, _SAME_WORDS = 0.4, 0.48, 0.6, 0.7
 _AFTER_A_FAILURE = 0.8
 # The reader's probabilities.
-_WAS_TAKEN_FOR_ONE, _MAY_BE_A_RULE, _IS_A_RULE, _CHANGES, _REPEATS, _REVERSES = 0.02, 0.1, 0.5, 0.5, 0.8, 0.9
+_WAS_TAKEN_FOR_ONE, _MAY_BE_A_RULE, _IS_A_RULE, _CHANGES, _REPEATS, _REVERSES = 0.02, 0.05, 0.35, 0.5, 0.8, 0.9
 _SAID_UNPROVOKED = 3
+_AGAIN = regex(r"(?i)\bagain\b|又|说过")
 _BINDING = ("rule", "preference", "decision")
 
 
@@ -182,7 +184,8 @@ def _repeated(
         if not (shared := terms & talk.terms(rule.text)):
             return said.correcting >= _CORRECTS and closeness >= _SAME_WORDS
         needed = float(np.interp(said.correcting, (_MAY_CORRECT, _CORRECTS), (_CLOSE, _LOOSE)))
-        if own_notes and rule.n not in own_notes and talk.reads_as(turn, *_BINDING) >= _MAY_BE_A_RULE:
+        is_new = own_notes and rule.n not in own_notes and not _AGAIN.search(turn.text)
+        if is_new and talk.reads_as(turn, *_BINDING) >= _MAY_BE_A_RULE:
             needed = _CLOSE  # it may be a new rule on the same subject
         return bool(closeness >= needed or shared & names)
 

@@ -13,7 +13,7 @@ from remory.vault.call import GLOBAL
 
 _MOST_TURNS, _MOST_READ, _MOST_TWINS = 1000, 150, 6
 _CLOSE, _SAME_WORDS = 0.55, 0.75
-_STATES_ONE, _MAY_STATE_ONE, _SAME, _OPPOSED = 0.3, 0.02, 0.3, 0.5  # the reader's probabilities
+_STATES_ONE, _MAY_STATE_ONE, _SAME, _OPPOSED = 0.2, 0.02, 0.3, 0.5  # the reader's probabilities
 
 
 def global_preferences(talk: Talk) -> Iterator[Plan]:

@@ -5,7 +5,9 @@ list still had when its conversation stopped, or one that somebody remembered.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -24,6 +26,7 @@ from remory.store.origins import EXTRACTION, OWNERS_WORDS, is_owners_words
 from remory.store.projects import branch_of
 from remory.store.records import LIVE, MemoryRecord, as_json, select, select_one
 from remory.text.patterns import regex
+from remory.text.terms import HAN
 from remory.text.words import content_terms, is_negated
 from remory.vault.workers import Worker
 
@@ -42,7 +45,7 @@ _FRAMING = regex(
 _DONE = regex(
     r"\b(?:done|finished|completed?|shipped|landed|merged|sorted|implemented|fixed|works now)\b"
     r"|\bnow (?!(?:i|ha|wa|fail|crashe|throw|break|hang|need|require|depend|remain|look|seem)s\b)[a-z]+s\b"
-    r"|完成|搞定|做完|写完|[做写修改弄]好了|上线了",
+    r"|完成|搞定|做完|写完|[做写修改弄]好了|上线了|[弄搞改]完|(?<=\w\w)完了|事儿?结了",
     re.IGNORECASE,
 )
 _BARE_DONE = regex(
@@ -56,6 +59,13 @@ _DROPPED = regex(
     r"|不做了|不用[做写]|不需要了|算了|取消|砍掉",
     re.IGNORECASE,
 )
+_STRUCK_OFF = regex(
+    r"\b(?:cross|strike|tick|scratch)(?: [\w-]+){0,3} off\b|\btake(?: [\w-]+){1,5} off (?:the|my|your) list\b"
+    r"|划掉|勾掉",
+    re.IGNORECASE,
+)
+_HEDGED = regex(r"\b(?:once|when|until|after|half|partly|almost|nearly|will)\b|一半|快|等", re.IGNORECASE)
+_CLAUSE_BREAK = regex(rf"[,.，。] ?|(?<=[{HAN}]) (?=[{HAN}])")
 _NOT_NOW = regex(
     r"\b(?:later|tomorrow|next|before|after|remind|remember|note|plan|to-?do)\b|明天|下[次周]|回头|之[前后]|记|计划|方案",
     re.IGNORECASE,
@@ -96,6 +106,7 @@ class TaskWorker(Worker):
             branches = {task: _branch(connection, task, now) for task in new if task.origin == EXTRACTION}
             obeyed = [report for turn in turns if (report := _request_met_by(connection, turn))]
         reports = [*(report for turn in turns for report in _reports_in(turn)), *obeyed]
+        reports += filter(None, (_struck_off(turn, tasks) for turn in turns))
         if any(branches.values()) or any(_outcome(task, reports) for task in tasks):
             with self.vault.change(EPISODE, "tasks") as batch:
                 for task in _open_tasks(batch.connection, now):
@@ -171,6 +182,24 @@ def _reports_in(turn: MemoryRecord) -> Iterator[Report]:
                 yield Report("done", clause, turn.scope, turn.time)
 
 
+def _struck_off(turn: MemoryRecord, tasks: Sequence[MemoryRecord]) -> Report | None:
+    """Reads "strike it off" as closing the one task that this sentence and the one before name most."""
+    if not (is_owners_words(turn) and _STRUCK_OFF.search(turn.text, 0, _READ_CHARACTERS)):
+        return None
+    said = [sentence for sentence, _ in sentences(speakers_words(turn, _READ_CHARACTERS))]
+    for before, sentence in pairwise(["", *said]):
+        cue = _STRUCK_OFF.search(sentence)
+        if not cue or is_negated(sentence[: cue.start()][-20:]) or _HEDGED.search(sentence) or is_question(sentence):
+            continue
+        words = content_terms(_FRAMING.sub(" ", f"{before} {sentence}"))
+        earlier = (task for task in tasks if task.scope == turn.scope and task.time < turn.time)
+        named = Counter({task.text: len(content_terms(task.text) & words) for task in earlier})
+        (first, most), (_, second) = [*named.most_common(2), ("", 0), ("", 0)][:2]
+        if most > second:
+            return Report("done", first, turn.scope, turn.time)
+    return None
+
+
 def _request_met_by(connection: Connection, reply: MemoryRecord) -> Report | None:
     """Returns the request that a reply such as "Done." answers, since only the request names the work."""
     if not (is_assistants(reply) and _BARE_DONE.match(reply.text)):
@@ -186,8 +215,7 @@ def _request_met_by(connection: Connection, reply: MemoryRecord) -> Report | Non
 
 def _is_unfinished(clause: str) -> bool:
     is_open = any(topic == "open" for topic, _ in statements(clause, by_user=True))
-    is_hedged = re.search(r"\b(?:once|when|until|after|half|partly|almost|nearly|will)\b|一半|快|等", clause, re.I)
-    return is_open or bool(is_hedged) or is_negated(clause) or is_question(clause) or is_order(clause)
+    return is_open or bool(_HEDGED.search(clause)) or is_negated(clause) or is_question(clause) or is_order(clause)
 
 
 def _close(batch: Batch, reports: Sequence[Report]) -> None:
@@ -207,7 +235,7 @@ def _outcome(task: MemoryRecord, reports: Iterable[Report]) -> str | None:
 def _is_about(task: str, text: str) -> bool:
     """Whether the text has most of the words that say what the task, or one of its clauses, is."""
     found = content_terms(text)
-    clauses = (content_terms(_FRAMING.sub(" ", clause)) for clause in re.split(r"[,.，。] ?", task))
+    clauses = (content_terms(_FRAMING.sub(" ", clause)) for clause in _CLAUSE_BREAK.split(task))
     wanted = max(clauses, key=len)
     return bool(wanted) and len(wanted & found) >= max(min(2, len(wanted)), _MATCHING_SHARE * len(wanted))
 

@@ -149,14 +149,16 @@ def _may_be_said_anew(twin: MemoryRecord, message: MemoryRecord) -> bool:
 def _draft(batch: Batch, exchange: Exchange, note: Note) -> MemoryRecord:
     message, request = exchange.message, exchange.request
     kind, importance = _STORED_AS[note.label]
-    is_global = _holds_everywhere(note, message) and _is_the_owner_at_work(batch.connection, message)
+    said_next = message.text.partition(note.text)[2]
+    is_widened = note.label in ("rule", "preference") and is_for_every_project(note.text, said_next)
+    is_global = (is_widened or _is_personal(note, message)) and _is_the_owner_at_work(batch.connection, message)
     scope = "global" if is_global else message.scope
     is_titled = note.accepted_by and request and len(request.text) <= _LONGEST_TITLE and "\n" not in request.text
     return MemoryRecord(
         *(0, new_id(), kind, scope, EXTRACTION, message.time, batch.now, batch.now, note.text),
         expires=message.time + TASK_DAYS * DAY if kind == "task" else None,
         importance=importance,
-        confidence=SURE_CONFIDENCE if note.is_sure else UNSURE_CONFIDENCE,
+        confidence=SURE_CONFIDENCE if note.is_sure or is_widened else UNSURE_CONFIDENCE,
         role="assistant" if extracted_facts.is_assistants(message) else None,
         speaker=message.speaker,
         wording=wording_of(note.text),
@@ -164,9 +166,7 @@ def _draft(batch: Batch, exchange: Exchange, note: Note) -> MemoryRecord:
     )
 
 
-def _holds_everywhere(note: Note, message: MemoryRecord) -> bool:
-    if note.label == "rule":
-        return is_for_every_project(note.text, message.text.partition(note.text)[2])
+def _is_personal(note: Note, message: MemoryRecord) -> bool:
     is_personal = note.label in _ABOUT_THE_PERSON and not is_about_another(note.text)
     return is_personal and not is_about_one_project(note.text, message.scope.partition(":")[2])
 
