@@ -15,7 +15,7 @@ from remory.models.local import LocalReader
 from remory.models.reader_format import LONG_CONTEXT, NOTE_LABELS
 from remory.text.chunks import split
 from remory.text.patterns import regex
-from remory.text.sentences import segment_spans, sentences_of
+from remory.text.sentences import segment_spans, sentence_spans, sentences_of
 from remory.text.terms import HAN
 from remory.text.tokens import estimate_tokens
 from remory.text.words import is_chatter
@@ -45,6 +45,13 @@ _PASSING = regex(
     r"\b(?:this (?:once|time|one|pr|commit)|for now|today|tonight|tomorrow|tmrw|yet|if)\b|这次|今天|明天|暂时|先",
     re.IGNORECASE,
 )
+_DAYDREAM = regex(
+    r"^(?:(?:ok(?:ay)?|so|and|just|hm+)\W+)*(?:suppose|imagine|what if|hypothetically"
+    r"|if (?:one day|some ?day|(?:we|I) ever)\b.*(?:\b[wc]ould|\bmight|['’]d))\b"
+    r"|^(?:假如|假设|要是|如果|万一)(?:哪天|有一?天)",
+    re.IGNORECASE,
+)
+_ONCE = regex(r"\b(?:(?:just )?this once|for (?:the next|this)(?: \w+){1,2} only)\b|就这一次|仅限这", re.IGNORECASE)
 
 
 # Probabilities, chosen on the months in tests/bench. The bar is lower for what a person tells of their life, which
@@ -202,4 +209,8 @@ def _accepted(reader: LocalReader, turn: Turn, labelled: Labelled) -> Iterator[N
 def _is_fit(note: Note, turn: Turn) -> bool:
     is_verbatim = note.quote in turn.text and (not note.accepted_by or note.text in turn.before)
     fits = len(note.text) <= spans.LONGEST and len(note.text.encode()) >= _SHORTEST_NOTE
-    return is_verbatim and fits and not is_chatter(note.text) and not MARKER.search(note.text)
+    if not (is_verbatim and fits) or is_chatter(note.text) or MARKER.search(note.text):
+        return False
+    start = turn.text.find(note.quote)
+    opening = next((turn.text[first:last] for first, last in sentence_spans(turn.text) if last > start), "")
+    return not (_DAYDREAM.match(opening) or (note.label in _BINDING and _ONCE.search(note.text)))

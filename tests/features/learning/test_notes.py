@@ -54,6 +54,23 @@ def test_a_notes_words_can_widen_or_narrow_its_scope(engine, reader, project, la
     assert [(each["text"], each["scope"]) for each in facts(engine)] == [(words, scope)]
 
 
+@pytest.mark.parametrize(
+    ("before", "words", "is_noted"),
+    [
+        ("Suppose the budget doubled, ", "we move the mill to Postgres", False),
+        ("", "if we ever open a shop we'd need card payments", False),
+        ("要是哪天用户多了，", "就得上分库分表", False),
+        ("", "Skip the linter for this commit only", False),
+        ("", "if we ever change the schema, ask me first", True),
+        ("Suppose so. ", "We move the mill to Postgres.", True),
+    ],
+)
+def test_a_daydream_or_an_exception_is_no_note_whatever_the_reader_says(engine, reader, before, words, is_noted):
+    reader.marks = {words: "decision"}
+    talk(engine, "one", before + words)
+    assert fact_texts(engine) == [words] * is_noted
+
+
 def test_a_scope_that_the_owner_chose_keeps_its_personal_notes(engine, reader):
     reader.marks = {ME: "personal"}
     talk(engine, "one", ME, scope="project:diary")
