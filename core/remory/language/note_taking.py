@@ -56,7 +56,7 @@ _ONCE = regex(r"\b(?:(?:just )?this once|for (?:the next|this)(?: \w+){1,2} only
 
 # Probabilities, chosen on the months in tests/bench. The bar is lower for what a person tells of their life, which
 # costs an agent little if wrong, and for a change, which leaves a wrong note standing if missed.
-WORTH_A_NOTE, _LOWER_BAR, _SURE = 0.4, 0.3, 0.55
+WORTH_A_NOTE, _LOWER_BAR, _SURE = 0.4, 0.2, 0.55
 _TASK = 0.5
 _MAY_BE_PASTED = 0.3
 _ACCEPTS, _ACCEPTS_UNASKED = 0.6, 0.9

@@ -11,8 +11,9 @@ from remory.models.base import Probabilities, Tokens
 from remory.text.sentences import Span, clause_spans, segment_spans
 
 LONGEST = 400
-_JOINS, _LEADS, _HARDLY = 0.3, 0.12, 0.03
-_FEWEST_TOKENS = 6
+_JOINS, _LEADS, _HARDLY = 0.2, 0.08, 0.03
+_STANDS_ALONE, _FEWEST_TOKENS = 0.55, 6
+_SENTENCE_ENDS = ".!?。！？"
 _UNFINISHED = ("之前，", "之后，", "的时候，", "的话，")  # a Chinese clause of time or condition comes before its point
 _TELLING_SHARE = 0.6  # of a clause's tokens: a clause without commas may also hold a filler or an order
 
@@ -43,7 +44,7 @@ def labelled_spans(text: str, tokens: Tokens, labels: Sequence[str]) -> Iterator
         if run and text.endswith(_UNFINISHED, 0, run[-1].end):
             run.append(clause._replace(probability=max(clause.probability, _JOINS)))
             continue
-        if run and (clause.probability < _JOINS or _starts_anew(tokens, run, clause)):
+        if run and (clause.probability < _JOINS or _starts_anew(text, tokens, run, clause)):
             yield _joined(text, tokens, labels, run, before)
             run, before = [], None
         if clause.probability >= _JOINS:
@@ -75,8 +76,11 @@ def _scored(parts: Iterable[Span], starts: list[int], wanted: Probabilities) -> 
             yield _Clause(start, end, own, float(ranked[int(len(ranked) * (1 - _TELLING_SHARE)) :].mean()))
 
 
-def _starts_anew(tokens: Tokens, run: list[_Clause], clause: _Clause) -> bool:
-    """Whether the clause starts a new span. A few words never stand alone where they could join their neighbour."""
+def _starts_anew(text: str, tokens: Tokens, run: list[_Clause], clause: _Clause) -> bool:
+    """Whether the clause starts a new span. A few words never stand alone where they could join their neighbour,
+    and a doubtful start of a sentence stays with the rest, which is often its reason."""
+    if run[-1].probability < _STANDS_ALONE and text[run[-1].end - 1] not in _SENTENCE_ENDS:
+        return False
     sizes = clause.tokens.start - run[0].tokens.start, clause.tokens.stop - clause.tokens.start
     if "span_start" not in tokens.heads or min(sizes) < _FEWEST_TOKENS:
         return False
@@ -89,7 +93,7 @@ def _joined(
     """Join a run into a span. The clause `before` comes along if it opens the sentence and may hold the subject."""
     sizes = [each.tokens.stop - each.tokens.start for each in run]
     probability = float(np.average([each.probability for each in run], weights=sizes))
-    is_lead = before and before.probability >= _LEADS and text[before.end - 1] not in ".!?。！？"
+    is_lead = before and before.probability >= _LEADS and text[before.end - 1] not in _SENTENCE_ENDS
     first = before if before and is_lead and "\n" not in text[before.end : run[0].start] else run[0]
     last = max((each for each in run if each.end - first.start <= LONGEST), default=run[0])
     own = slice(first.tokens.start, last.tokens.stop)

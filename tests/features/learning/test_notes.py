@@ -71,6 +71,22 @@ def test_a_daydream_or_an_exception_is_no_note_whatever_the_reader_says(engine, 
     assert fact_texts(engine) == [words] * is_noted
 
 
+@pytest.mark.parametrize(
+    ("marks", "note"),
+    [
+        (
+            {"page by key,": ("rule", 0.45), "offsets crawl on big tables": "rule"},
+            "page by key, offsets crawl on big tables",
+        ),
+        ({"每次发版之前，": "rule"}, "每次发版之前，先跑一遍回归"),
+    ],
+)
+def test_a_note_is_not_cut_from_the_clause_that_it_needs(engine, reader, marks, note):
+    reader.marks = marks
+    talk(engine, "one", note)
+    assert fact_texts(engine) == [note]
+
+
 def test_a_scope_that_the_owner_chose_keeps_its_personal_notes(engine, reader):
     reader.marks = {ME: "personal"}
     talk(engine, "one", ME, scope="project:diary")
