@@ -68,7 +68,7 @@ def test_a_pin_is_whole_or_named_and_other_texts_end_with_a_sentence(engine):
     ],
 )
 def test_a_doubtful_rule_is_sure_if_its_words_say_that_it_lasts(text, is_sure):
-    assert Note("rule", text, 0.6).is_sure is is_sure
+    assert Note("rule", text, 0.5).is_sure is is_sure
 
 
 def test_a_prompt_gets_no_old_order_question_or_narration(engine):

@@ -18,7 +18,7 @@ from remory.text.words import content_terms
 # Probabilities. The reader needs less where the rules agree, or where the newer text announces a change.
 _OUTDATES, _SAME = 0.96, 0.9
 _OUTDATES_AS_ANNOUNCED, _SURELY_AS_ANNOUNCED, _ANNOUNCES = 0.3, 0.75, 0.25
-_OVERRULED, _CONFIRMED = 0.02, 0.5
+_OVERRULED, _CONFIRMED = 0.003, 0.5
 _REPEATS_LIKENESS = 0.8
 
 _ONE_STATEMENT = 44  # tokens
