@@ -67,4 +67,4 @@ def give_reader(engine, marks):
 
 
 OUTDATES, PERHAPS_OUTDATES = Relation(0.01, 0.98, 0.01), Relation(0.3, 0.7, 0)
-SAME, STANDS = Relation(0.02, 0.01, 0.97), Relation(0.99, 0.005, 0.005)
+SAME, STANDS = Relation(0.02, 0.01, 0.97), Relation(0.998, 0.001, 0.001)
