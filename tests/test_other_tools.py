@@ -18,8 +18,7 @@ from tests.cli.conftest import remory  # noqa: F401 - a fixture
 from tests.support.reference import DOCS, leaves
 
 PAGE = (DOCS / "other-tools.md").read_text(encoding="utf-8")
-ROOT = typer.main.get_command(app)
-COMMANDS = dict(leaves(ROOT))
+COMMANDS = dict(leaves(typer.main.get_command(app)))
 OPTIONS = {option for command in COMMANDS.values() for parameter in command.params for option in parameter.opts}
 
 

@@ -15,7 +15,7 @@ _LEAD = r"^(?:(?:ok(?:ay)?|and|also|oh|so|btw|please|pls|thanks)\W+)*"
 _NEXT_TIME = r"(?:tomorrow|next (?:time|session)|when we (?:pick (?:this|it) (?:back )?up|(?:come|get) back|resume))"
 # A task starts where its cue ends, so a cue that only looks ahead stays in its text.
 _TASK = regex(
-    rf"{_LEAD}(?:(?:(?:to-?do |note )?for later|(?:to-?do |note )?(?:for )?{_NEXT_TIME}|(?:still|left) to do"
+    rf"{_LEAD}(?:(?:(?:to-?do |note )?(?:for later|(?:for )?{_NEXT_TIME})|(?:still|left) to do"
     r"|to-?do) ?: *(?:we (?:need|have) to )?|remind me to "
     rf"|(?={_NEXT_TIME},? (?:we(?:'ll| will)? |let'?s |first )?"
     r"(?:fix|add|write|finish|do|start|wire|implement|port|migrate|update|remove|test)\b))"

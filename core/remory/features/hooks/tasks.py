@@ -45,7 +45,7 @@ _FRAMING = regex(
 _DONE = regex(
     r"\b(?:done|finished|completed?|shipped|landed|merged|sorted|implemented|fixed|works now)\b"
     r"|\bnow (?!(?:i|ha|wa|fail|crashe|throw|break|hang|need|require|depend|remain|look|seem)s\b)[a-z]+s\b"
-    r"|完成|搞定|做完|写完|[做写修改弄]好了|上线了|[弄搞改]完|(?<=\w\w)完了|事儿?结了",
+    r"|完成|搞定|[做写弄搞改]完|[做写修改弄]好了|上线了|(?<=\w\w)完了|事儿?结了",
     re.IGNORECASE,
 )
 _BARE_DONE = regex(
