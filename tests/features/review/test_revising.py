@@ -101,6 +101,15 @@ def test_it_asks_when_unsure_or_when_the_older_is_somebodys(engine, reader, why)
     assert {OLD, NEW} <= set(engine.listed())
 
 
+@pytest.mark.parametrize("doubted", [OLD, NEW])
+def test_a_doubtful_conflict_with_an_unsure_note_is_no_question(engine, reader, doubted):
+    reader.marks[doubted], reader.relations[OLD, NEW] = ("fact", 0.45), PERHAPS_OUTDATES
+    say(engine, OLD, 1)
+    say(engine, NEW, 6)
+    assert sorted(note["confidence"] for note in facts(engine)) == [0.45, 0.8]
+    assert questions(engine) == []
+
+
 def test_a_repeat_in_other_words_strengthens_the_note_and_is_outdated_with_it(engine):
     say(engine, OLD, 1)
     say(engine, AGAIN, 2)

@@ -25,6 +25,7 @@ _STATED_BY_A_DREAM = ("fact", "decision", "preference", "profile", "event")
 _MOST_CHARACTERS_READ = 12_000
 _MOST_OF_ITS_ANCHOR = 16
 _MOST_KNOWN_VECTORS = 2000
+_PLAIN_CONFLICT = 0.9  # the confidence of a denial, or of an announced change
 # The same values come up again and again. They are kept by hash, so that no word outlives its memory.
 _KNOWN_VECTORS: WeakKeyDictionary[Embedder, dict[int, Vector]] = WeakKeyDictionary()
 
@@ -112,10 +113,16 @@ def _by_reader(
 
 
 def _may_hold(verdict: Verdict, memory: MemoryRecord, other: MemoryRecord) -> bool:
-    """Whether the verdict makes them rivals. What an assistant once found, and what one turn says, outdate nothing."""
+    """Whether the verdict makes them rivals. What an assistant once found, and what one turn says, outdate nothing.
+
+    A doubtful conflict with a doubtful note is seldom worth a question.
+    """
     if verdict.relation != "conflict":
         same_role = is_owners_words(memory) == is_owners_words(other)
         return verdict.relation != "compatible" and same_role
+    is_doubtful = not verdict.is_sure and verdict.confidence < _PLAIN_CONFLICT
+    if is_doubtful and (extracted_facts.is_unsure(memory) or extracted_facts.is_unsure(other)):
+        return False
     are_one_turn = memory.origin == other.origin == EXTRACTION and memory.time == other.time
     return not are_one_turn and is_owners_words(memory) and is_owners_words(other)
 
