@@ -15,12 +15,19 @@ FAMILIES = ("locomo", "beam", "memdaily")
 NEAR_TIES = ("importance", "confidence", "priority", "recency", "strength")
 
 
+def source_id(api, result):
+    """A note counts as the message that it was taken from."""
+    if "source_id" not in result:
+        result = api.call("get", id=api.call("extracted", id=result["id"])["sources"][0]["id"])
+    return result["source_id"]
+
+
 def evidence_found(api, questions, **arguments):
     shares = []
     for question in questions:
         results = api.call("recall", query=question["text"], limit=10, **arguments)["results"]
         evidence = set(question["evidence"])
-        shares.append(len(evidence & {result["source_id"] for result in results}) / len(evidence))
+        shares.append(len(evidence & {source_id(api, result) for result in results}) / len(evidence))
     return shares
 
 
@@ -34,6 +41,8 @@ def related_holds_evidence(api, questions):
 
 def measure_set(api, family, recall_set, figures, options):
     questions = recall_set["questions"]
+    if options.notes:
+        api.call("change_settings", patch={"extraction.facts_from": "all"})
     add_all(api, recall_set["messages"])
     api.settle(3600)
     shares = evidence_found(api, questions)
@@ -73,6 +82,7 @@ def measure_developer_vault(api, vault, figures):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", help="holds locomo-*.json, beam-*.json and memdaily-*.json")
+    parser.add_argument("--notes", action="store_true", help="take notes from the messages, as from transcripts")
     parser.add_argument("--quick", action="store_true", help="leave out deep recall")
     parser.add_argument("--ablate", action="store_true", help="also measure with each signal's weight at 0")
     parser.add_argument("--no-models", action="store_true", help="keywords alone")

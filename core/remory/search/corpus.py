@@ -4,6 +4,7 @@ For an agent, only those in its reach count. Otherwise its scores and its correc
 the others hold.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -45,10 +46,10 @@ class Corpus:
         """Keeps those of the vocabulary's words that this corpus holds, each with its count here."""
         return words
 
-    def other_frequencies(self, text: Analysis, ignored: frozenset[str], most: int) -> dict[str, int]:
-        """Returns, for each term of a stored text, about how many other memories hold it, if 1 to `most`."""
-        own = count_words([text])
-        counted = keywords.frequencies(self.connection, set(text.terms.split()) - ignored)
+    def other_frequencies(self, texts: dict[int, Analysis], terms: set[str], most: int) -> dict[str, int]:
+        """Returns for each term about how many memories hold it besides these, if 1 to `most`."""
+        own = count_words(texts.values())
+        counted = keywords.frequencies(self.connection, terms)
         return {term: count - own[term] for term, count in counted.items() if 0 < count - own[term] <= most}
 
 
@@ -97,11 +98,12 @@ class LimitedCorpus(Corpus):
         counts = {word: len(self.postings(word)[0]) or self._count_spelling(word) for word in words}
         return {word: count for word, count in counts.items() if count}
 
-    def other_frequencies(self, text: Analysis, ignored: frozenset[str], most: int) -> dict[str, int]:
+    def other_frequencies(self, texts: dict[int, Analysis], terms: set[str], most: int) -> dict[str, int]:
         # A term that is commoner than this stays too common without the memories that are out of reach.
         bound = min(most + self.index.count - self.count, _COMMON_ANYWHERE)
-        holders = self.holders(super().other_frequencies(text, ignored, bound))
-        return {term: len(slots) - 1 for term, slots in holders.items() if 0 < len(slots) - 1 <= most}
+        holders = self.holders(super().other_frequencies(texts, terms, bound))
+        own = Counter(term for n, text in texts.items() if self._visible[n] for term in set(text.terms.split()))
+        return {term: len(slots) - own[term] for term, slots in holders.items() if 0 < len(slots) - own[term] <= most}
 
     def _count_spelling(self, word: str) -> int:
         """Counts the recent memories that spell a word so. Only its stem has postings."""

@@ -9,7 +9,6 @@ from remory.search.corpus import Corpus
 from remory.search.matches import inverse_frequency
 from remory.search.query import Query
 from remory.search.vector_table import Floats, Slots
-from remory.store.database import scalar
 from remory.text.patterns import regex
 from remory.text.terms import UNSPACED, analyse, phrase_of
 from remory.text.words import STOP_TERMS
@@ -60,9 +59,12 @@ class SharedTerms:
 
 
 def _rarest_terms(corpus: Corpus, seed: int, ignored: frozenset[str]) -> list[str]:
-    sql = "SELECT substr(text, 1, ?) FROM memory WHERE n = ?"
-    text = analyse(scalar(corpus.connection, sql, _READ_CHARACTERS, seed))
-    others = corpus.other_frequencies(text, ignored, _RAREST_OF)
+    sql = (
+        "SELECT n, substr(text, 1, ?1) FROM memory WHERE n = ?2 UNION ALL "
+        "SELECT n, substr(text, 1, ?1) FROM lifted CROSS JOIN memory ON n = fact WHERE message = ?2"
+    )
+    texts = {n: analyse(text) for n, text in corpus.connection.execute(sql, (_READ_CHARACTERS, seed)).fetchall()}
+    others = corpus.other_frequencies(texts, set(texts[seed].terms.split()) - ignored, _RAREST_OF)
     rarest = sorted(others, key=lambda term: (others[term], term))[: 2 * _RARE_WORDS]
     # A Chinese word makes several terms.
     words = accumulate(0.5 if _UNSPACED.match(term) else 1 for term in rarest)

@@ -9,17 +9,18 @@ from numpy.typing import NDArray
 
 from remory.base.clock import DAY
 from remory.base.settings import Settings
-from remory.language.speech_acts import gives_instruction
+from remory.language.speech_acts import asks_something, gives_instruction
 from remory.search import expansion
 from remory.search.dates import TOLD_LATER, date_signal, date_windows, mentioned_date_signal
 from remory.search.index import Index
 from remory.search.matches import Matches
+from remory.search.note_keys import NoteKeys
 from remory.search.query import Query
 from remory.search.selection import Mask
 from remory.search.settings import HALF_LIFE_DAYS, WEIGHTS
 from remory.search.strength import strengths
 from remory.search.vector_table import Floats, Slots
-from remory.store import descriptions
+from remory.store import descriptions, extracted_facts
 from remory.store.database import Connection
 from remory.store.records import DEFAULT_IMPORTANCE, ORDINARY_PRIORITY, as_json
 from remory.text.chunks import Vector
@@ -93,6 +94,8 @@ class Ranking:
         best = _top_places(first, max(_SHORTLIST, count))
         if not len(best):
             return Ranked(best, {}, first[best], first[best], first[best])
+        keys = NoteKeys(self._connection, best, self._searchable, self._first_score)
+        best = np.concatenate((best, keys.messages))
         slots = np.unique(np.concatenate((best, self._columns.previous[best], self._columns.next[best])))
         slots = slots[self._searchable[slots]]
         if self._windows:
@@ -102,16 +105,18 @@ class Ranking:
             date[may_gain] = np.maximum(date[may_gain], mentioned)
 
         if expand:
-            scores = _total(self._parts(slots))
-            leaders = np.argsort(-scores, kind="stable")[: expansion.SEEDS]
+            scores = _total(self._parts(slots)) + keys.gains(slots)
+            scores[slots.searchsorted(keys.notes)] = -np.inf
+            leaders = np.argsort(-scores, kind="stable")[: min(expansion.SEEDS, len(slots) - len(keys.notes))]
             seeds, seed_scores = slots[leaders], scores[leaders]
             speakers = tuple(islice(self._matches.corpus.speakers(), _MOST_SPEAKERS))
             shared = expansion.SharedTerms(self._matches.corpus, seeds, self._query, speakers)
             related = shared.closest(_RELATED)
-            slots = np.union1d(slots, related[findable[related]]).astype(np.intp)
+            slots = np.union1d(slots, keys.without_others(related[findable[related]])).astype(np.intp)
 
         parts = self._parts(slots)
         self._even_out_plain_memories(slots, parts)
+        parts["notes"] = keys.gains(slots)
         if self._query.seeks_help:
             parts["role"] = parts.get("role", 0) + self._weights["role"] * _INSTRUCTION * self._instructions(slots)
         if expand:
@@ -120,6 +125,7 @@ class Ranking:
             parts[name] = self._weights[name] * signal
         parts["importance"] = parts["importance"] + self._weights["importance"] * self._derived_importance(slots)
         self._keep_full_matches_ahead(slots, parts)
+        parts["notes"] -= keys.losses(slots, _total(parts))
         order = np.lexsort((-slots, -self._columns.time[slots], -_total(parts)))[:count]
         slots = slots[order]
         parts = {name: part[order] for name, part in parts.items()}
@@ -181,6 +187,9 @@ class Ranking:
             found |= self._signals["date"] > TOLD_LATER
         return found
 
+    def _first_score(self, slots: Slots) -> _Scores:
+        return _total({name: self._weight(name) * self._signal(name, slots) for name in self._signals})
+
     def _own_match(self, slots: Slots) -> _Scores:
         own = sum(self._weights[name] * self._signal(name, slots) for name in ("keyword", "vector"))
         return np.where(self._searchable[slots], own, 0)
@@ -207,12 +216,15 @@ class Ranking:
         return parts
 
     def _instructions(self, slots: Slots) -> Mask:
-        """Which of these are the person's short turns that give a standing instruction."""
+        """Which of these are the person's short turns that give a standing instruction or, for a task, gave a note."""
         columns = self._columns
         is_short = (columns.conversation[slots] != 0) & (columns.length[slots] <= _LONGEST_INSTRUCTION)
         sql = "SELECT n, text FROM json_each(?) CROSS JOIN memory ON n = value"
         turns = self._connection.execute(sql, (as_json(slots[is_short & columns.by_owner[slots]].tolist()),))
-        return np.isin(slots, [slot for slot, text in turns.fetchall() if gives_instruction(text)])
+        found = [slot for slot, text in turns.fetchall() if gives_instruction(text)]
+        if not asks_something(self._query.text):
+            found += extracted_facts.facts_of(self._connection, slots[columns.by_owner[slots]].tolist())
+        return np.isin(slots, found)
 
     def _even_out_plain_memories(self, slots: Slots, parts: dict[str, _Scores]) -> None:
         """Gives memories outside any conversation, which have no neighbours, half of the best turns' gain."""

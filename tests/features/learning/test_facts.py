@@ -141,6 +141,25 @@ def test_a_fact_and_its_message_take_one_place(engine):
     assert len(engine.hits("Leeds")) == 2
 
 
+def test_a_note_lifts_its_message_only_as_far_as_it_matches(engine):
+    talk(engine, "one", "Book a van for the morning, and ask about insurance for the piano. I moved to Leeds.")
+    talk(engine, "two", "The ticket to Leeds is on the shelf", "Thanks", "The library in Leeds closes early")
+    for query, leads in (("moved to Leeds", True), ("van insurance in Leeds", False)):
+        hits = {hit["source_id"]: hit["explain"] for hit in engine.hits(query, explain=True)}
+        assert next(iter(hits)) == "one-0"
+        assert ("notes" in hits["one-0"]) == leads
+    assert engine.hits("library Leeds")[0]["source_id"] == "two-2"
+
+
+def test_a_task_favours_the_turns_that_gave_a_note(engine):
+    talk(engine, "one", "I live in Leeds. Now go through the failing targets.")
+    talk(engine, "two", "Those Leeds photos look odd", day="2026-02-01")
+    for query, favoured in (("Find a dentist in Leeds", ["one-0"]), ("Is there a dentist in Leeds?", [])):
+        hits = engine.hits(query, explain=True)
+        assert len(hits) == 2
+        assert [hit["source_id"] for hit in hits if hit["explain"].get("role", 0) > 0] == favoured
+
+
 def test_a_change_that_the_reader_doubts_is_disputed_and_then_outranks_the_old_message():
     with InProcess(serving=True) as engine:
         talk(engine, "one", "I live in Paris. Find a bakery.")
