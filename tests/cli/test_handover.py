@@ -43,7 +43,35 @@ def test_the_engine_runs_them_with_the_same_output_and_leaves_the_rest_to_their_
     def ask(api, *arguments):
         return api.request("POST", "/command", {"arguments": arguments, "conditions": handover.conditions()})
 
-    assert ask(served, "forget", identifier) == ask(served, "list", "-h") == (200, {})
+    assert ask(served, "erase", identifier, "--yes") == ask(served, "list", "-h") == (200, {})
     assert ask(Api(served.url, served.call("issue_token", name="codex")["token"]), "list")[0] == 403
     monkeypatch.setenv("TZ", "Asia/Kathmandu")
     assert ask(served, "list") == (200, {})
+
+
+def test_a_write_is_made_once_and_in_the_commands_folder(served, remory, tmp_path):
+    subprocess.run(["git", "init", "--quiet", folder := tmp_path / "orchard"], check=True)
+    done, is_handed_over = run("remember", "Prune in winter", "--scope", "project", "--json", cwd=folder)
+    identifier = json.loads(done.stdout)["id"]
+    assert is_handed_over
+    assert run("update", identifier, "Prune in February")[1]
+    done, is_handed_over = run("update", identifier, input=b"Prune in March")
+    assert (done.returncode, is_handed_over) == (0, False)
+    memory = served.call("get", id=identifier)
+    assert (memory["text"], memory["scope"], memory["occurrences"]) == ("Prune in March", "project:orchard", 1)
+    assert [each["operation"] for each in served.call("changes")["batches"]] == ["update", "update", "remember"]
+    done, _ = run("forget", "0000")
+    assert done.returncode == 1 and done.stderr.count(b"Error") == 1
+
+
+def test_each_reading_command_prints_what_its_own_process_would(served, remory):
+    identifier = served.call("remember", text="Ann Lee leads the platform team.", path="team/lead", anchor="T-1")["id"]
+    reference = served.call("offload", text="line one\nline two", task="build")["id"]
+    served.settle()
+    given = {"anchor-timeline": "T-1", "fetch": reference, "task-diagram": "build", "read-diary": "--agent=codex"}
+    given |= dict.fromkeys(("extracted", "graph", "history", "strength"), identifier)
+    given |= dict.fromkeys(("ask", "entity", "evidence", "graph-search", "neighbours", "timeline"), "Ann Lee")
+    for name in sorted(set(handover._READING.split()) - {"recall", "get"}):
+        arguments = [name, *([given[name]] if name in given else [])]
+        done, is_handed_over = run(*arguments)
+        assert (done.returncode, done.stdout.decode(), is_handed_over) == (0, remory.text(*arguments), True), name

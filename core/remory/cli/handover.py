@@ -1,4 +1,4 @@
-"""Handing a command that only reads to the running engine, which has Typer and Pydantic imported already.
+"""Handing a command to the running engine, which has Typer and Pydantic imported already.
 
 The engine parses and runs it (`in_engine`), and says what to print. Where it cannot, this process runs it as usual.
 """
@@ -12,8 +12,14 @@ from remory.agents.bare_http import ask_engine
 from remory.base import locations
 from remory.cli import output
 
-COMMANDS = ("recall", "context", "brief", "get", "list")
-"""They print only through `output`, open no file, and are harmless to run again."""
+_READING = """
+anchor-timeline ask boot brief changes check-constraints constraints context dreams entities entity events evidence
+extracted fading fetch get graph graph-search history insights learned list mutes neighbours priorities projects
+read-diary recall recall-log references stats strength task-diagram timeline topics tree
+"""
+_WRITING = "bring-back forget link mute remember update"
+COMMANDS = frozenset(f"{_READING} {_WRITING}".split())
+"""They print only through `output`, open no file, ask nothing, and are harmless to run again."""
 
 
 def conditions() -> list[str | None]:

@@ -19,7 +19,8 @@ _FINAL_NEWLINE = re.compile(r"\r?\n\Z")
 
 
 def stdin_is_piped() -> bool:
-    return sys.stdin is not None and not sys.stdin.isatty()
+    """In the engine, a command takes it that there is input. Reading that fails, and its own process runs it."""
+    return is_recorded() or (sys.stdin is not None and not sys.stdin.isatty())
 
 
 def argument_text(word: str) -> str:
