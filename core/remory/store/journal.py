@@ -121,8 +121,10 @@ class Batch:
     def _replace_row(self, before: RecordT, after: RecordT) -> None:
         self._index_inserted()
         table = TABLES[type(before)]
-        assignments = ", ".join(f"{field} = ?" for field in after._fields[1:])
-        self.connection.execute(f"UPDATE {table} SET {assignments} WHERE n = ?", (*after[1:], after.n))
+        # SQLite rewrites the indexes of every column that is named, whether or not it changes.
+        if changed := {field: new for field, old, new in zip(after._fields, before, after, strict=True) if old != new}:
+            assignments = ", ".join(f"{field} = ?" for field in changed)
+            self.connection.execute(f"UPDATE {table} SET {assignments} WHERE n = ?", (*changed.values(), after.n))
         if isinstance(before, MemoryRecord) and isinstance(after, MemoryRecord):
             effects.on_update(self.connection, before, after)
 

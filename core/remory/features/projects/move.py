@@ -26,6 +26,10 @@ from remory.store.records import (
 from remory.store.settings import PRIORITY_BUDGET
 from remory.vault.vault import Vault
 
+_IN_STATE = "SELECT n FROM memory WHERE status IN ('active', 'superseded', 'archived') AND scope = ?1 AND expires"
+OF_SCOPE = f"{_IN_STATE} IS NULL UNION ALL {_IN_STATE} >= {-1 << 62}"
+"""SQL for the numbers of the memories in the scope ?1. Asked so, `memory_by_state` is searched and not read whole."""
+
 _EXAMPLES = 10
 _TEXT_SHOWN = 120
 _READ_AT_ONCE = 500
@@ -64,15 +68,13 @@ class Part:
 
 
 def exists(connection: Connection, scope: str) -> bool:
-    sql = " UNION ALL ".join(f"SELECT 1 FROM {table} WHERE scope = ?1" for table in ("project", "memory", "reference"))
-    return bool(scalar(connection, sql, scope))
+    others = (f"SELECT n FROM {table} WHERE scope = ?1" for table in ("project", "reference"))
+    return bool(scalar(connection, " UNION ALL ".join((OF_SCOPE, *others)), scope))
 
 
 def whole(connection: Connection, scope: str) -> Part:
-    memories, references = (
-        column(connection, f"SELECT n FROM {table} WHERE scope = ?", scope) for table in ("memory", "reference")
-    )
-    return Part(memories, aliases_of(connection, scope), references, is_whole=True)
+    references = column(connection, "SELECT n FROM reference WHERE scope = ?", scope)
+    return Part(column(connection, OF_SCOPE, scope), aliases_of(connection, scope), references, is_whole=True)
 
 
 def move(batch: Batch, source: str, target: str, part: Part) -> ProjectChanged:
@@ -91,7 +93,7 @@ def move(batch: Batch, source: str, target: str, part: Part) -> ProjectChanged:
         source=source,
         target=target,
         moved=len(part.memories),
-        left=scalar(connection, "SELECT count(*) FROM memory WHERE scope = ?", source),
+        left=scalar(connection, f"SELECT count(*) FROM ({OF_SCOPE})", source),
         examples=[_shown(each, each) for each in select(connection, MemoryRecord, newest, as_json(part.memories))],
         adjusted=adjusted,
         aliases=[alias.name for alias in part.aliases],

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from remory.errors import InvalidInput, NotFound
-from remory.features.projects.move import Part
+from remory.features.projects.move import OF_SCOPE, Part
 from remory.operations.projects import SplitProject
 from remory.store.database import Connection, column
 from remory.store.projects import Alias, Place, aliases_of, find_project, free_scope, place_of, remote_alias
@@ -15,6 +15,7 @@ from remory.text.periods import parse_bounds
 from remory.vault.call import Call
 
 _AMONG = "IN (SELECT value FROM json_each(?2))"
+_MESSAGES = f"memory WHERE n IN ({OF_SCOPE}) AND +kind = 'message'"
 # What cannot be parted from the memories in ?2, within the scope ?1.
 _GOES_ALONG = f"""
     SELECT n FROM memory WHERE +scope = ?1 AND n IN (
@@ -75,11 +76,11 @@ class Split:
             conversations[conversation] = True
         # What was derived follows its sources, whatever its own time.
         sql = (
-            "SELECT n, time, origin, conversation FROM memory WHERE scope = ?1 AND n NOT IN (SELECT derived FROM "
-            "provenance CROSS JOIN memory ON n = provenance.source WHERE scope = ?1)"
+            f"SELECT n, time, origin, conversation FROM memory WHERE n IN ({OF_SCOPE}) "
+            f"AND n NOT IN (SELECT derived FROM provenance WHERE source IN ({OF_SCOPE}))"
         )
         chosen.update(n for n, *row in connection.execute(sql, (source,)).fetchall() if is_from_there(*row))
-        sql = f"SELECT conversation FROM memory WHERE scope = ?1 AND kind = 'message' GROUP BY 1 HAVING min(n {_AMONG})"
+        sql = f"SELECT conversation FROM {_MESSAGES} GROUP BY 1 HAVING min(n {_AMONG})"
         leaving = column(connection, sql, source, as_json(chosen))
         sql = f"SELECT handoff FROM episode CROSS JOIN memory ON memory.n = handoff WHERE episode.conversation {_AMONG}"
         chosen.update(column(connection, f"{sql} AND memory.scope = ?1", source, as_json(leaving)))
@@ -105,10 +106,7 @@ class Split:
         request, now = self._request, self._call.now
         start = parse_bounds("since", request.since, now)[0] if request.since else float("-inf")
         end = parse_bounds("until", request.until, now)[1] if request.until else float("inf")
-        sql = (
-            "SELECT 'agent:' || source, conversation, min(time), max(time) FROM memory "
-            "WHERE scope = ? AND kind = 'message' GROUP BY 1, 2"
-        )
+        sql = f"SELECT 'agent:' || source, conversation, min(time), max(time) FROM {_MESSAGES} GROUP BY 1, 2"
         spans = self._connection.execute(sql, (self._source,)).fetchall()
 
         def is_from_there(time: int, origin: str, conversation: str | None) -> bool:
