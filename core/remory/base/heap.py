@@ -3,13 +3,18 @@
 import ctypes
 import sys
 
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
-def limit_arenas() -> None:
-    """Limits malloc to two arenas. Call it before threads start: each would otherwise keep its own peak."""
+def keep_until_trimmed() -> None:
+    """Has malloc keep what is freed until `trim_heap`, so that each search need not fault its arrays in anew.
+
+    Call it before threads start: with an arena of their own, each would keep its peak for good.
+    """
     if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
-        libc.mallopt(_M_ARENA_MAX, 2)
+        libc.mallopt(_M_ARENA_MAX, 1)
+        libc.mallopt(_M_MMAP_THRESHOLD, 16 << 20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 128 << 20)
 
 
 def trim_heap() -> None:

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,7 @@ from remory.store.records import as_json
 ABSENT, ACTIVE, SUPERSEDED, ARCHIVED = range(4)
 NEVER = 1 << 62
 _ROWS_AT_ONCE = 2000
+_MOST_COMPARED = 4  # comparing with so few codes is faster than looking each slot up
 
 _Integers = NDArray[np.integer[Any]]
 _Flags = NDArray[np.bool_]
@@ -218,10 +219,15 @@ class Index:
 
     def among(self, name: str, values: Sequence[str | None]) -> _Flags:
         """Which slots have one of these kinds, scopes or the like."""
-        codes = self.codes[name]
+        codes, own = self.codes[name], getattr(self.columns, name)
         wanted = np.zeros(len(codes), bool)
         wanted[[codes[value] for value in values if value in codes]] = True
-        found: _Flags = wanted.take(getattr(self.columns, name))
+        is_most = 2 * np.count_nonzero(wanted) > len(wanted)
+        if len(fewer := np.flatnonzero(wanted != is_most)) > _MOST_COMPARED:
+            return cast(_Flags, wanted.take(own))
+        found = np.full(len(own), is_most)
+        for code in fewer.tolist():
+            found ^= own == code
         return found
 
     def labelled(self) -> str:

@@ -172,13 +172,10 @@ class Ranking:
 
         A memory with no speaker gets a half too, or 1 if it names the person.
         """
-        codes = self._index.codes["speaker"]
-        worths = np.zeros(len(codes), np.float32)
-        worths[[0, *(codes[name] for name in self._query.speakers)]] = 0.5
-        worths[codes[self._query.speakers[0]]] = 1
-        signal: Floats = worths.take(self._columns.speaker)
-        signal[self._matches.named & (self._columns.speaker == 0)] = 1
-        return signal
+        first, *others = self._query.speakers
+        whole = self._index.among("speaker", [first]) | (self._matches.named & (self._columns.speaker == 0))
+        half = self._index.among("speaker", [None, *others])
+        return np.multiply(np.maximum(whole * np.uint8(2), half), 0.5, dtype=np.float32)
 
     def _found_without_vectors(self) -> Mask:
         found: Mask = (self._matches.bm25 > 0) | self._matches.all_words
@@ -281,7 +278,11 @@ def _total(parts: Mapping[str, _Scores]) -> _Scores:
 def _top_places(scores: _Scores, count: int) -> Slots:
     """The places of the highest finite scores, in no order."""
     # The best of a sample is a bar that `count` scores are sure to reach, and that few others do.
-    sample = scores[:: max(1, len(scores) // 20_000)]
-    bar = np.partition(sample, -count)[-count] if len(sample) > count else -np.inf
-    places = np.flatnonzero(scores >= max(bar, np.finfo(np.float32).min))
+    places = _reaching(scores, scores[:: max(1, len(scores) // 20_000)], count)
+    places = places[_reaching(scores[places], scores[places], count)]
     return places[np.argsort(scores[places], kind="stable")[-count:]]
+
+
+def _reaching(scores: _Scores, sample: _Scores, count: int) -> Slots:
+    bar = np.partition(sample, -count)[-count] if len(sample) > count else -np.inf
+    return np.flatnonzero(scores >= max(bar, np.finfo(np.float32).min))

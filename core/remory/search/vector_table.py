@@ -136,7 +136,7 @@ class VectorTable:
             return self._sum, self._live
         _, firsts, counts = self._places[sample].T
         rows = firsts[counts > 0]  # the first chunk stands for a long text
-        return np.einsum("i,ij->j", self._scales[rows].astype(np.float64), self._rows[rows]), len(rows)
+        return (self._scales[rows] @ self._rows.take(rows, axis=0).astype(np.float32)).astype(np.float64), len(rows)
 
     def _products(self, probe: NDArray[np.int8], rows: slice | Slots) -> Floats:
         # int8 kernels: NumPy would widen the whole table first.

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from remory.base.endpoint import Endpoint
-from remory.base.heap import limit_arenas
+from remory.base.heap import keep_until_trimmed
 from remory.base.home import Home
 from remory.base.locations import DEFAULT_PORT
 from remory.client.http import Client
@@ -44,7 +44,7 @@ def serve(
     is served as locked, with the reason.
     """
     logs.configure_logging()
-    limit_arenas()
+    keep_until_trimmed()
     stop = stop or threading.Event()
     with contextlib.ExitStack() as stack:
         found = join_or_claim(home)
