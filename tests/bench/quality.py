@@ -9,6 +9,7 @@ from collections import defaultdict
 from statistics import mean
 
 from remory.search.settings import WEIGHTS
+from tests.bench import refit
 from tests.bench.harness import DATA, add_all, home_in, load_sets, scratch_folder, serve
 
 FAMILIES = ("locomo", "beam", "memdaily")
@@ -63,6 +64,12 @@ def measure_set(api, family, recall_set, figures, options):
         figures[f"{family} recall@10, deep"] += evidence_found(api, questions, deep=True)
 
 
+def candidates(api, family, recall_set):
+    for question in recall_set["questions"]:
+        results = api.call("recall", query=question["text"], limit=refit.CANDIDATES, explain=True, peek=True)["results"]
+        yield refit.question_of(family, recall_set["name"], question["evidence"], results)
+
+
 def developer_vaults():
     first, loose = (json.loads((DATA / f"{name}.json").read_bytes()) for name in ("developer_vault", "loose_prompts"))
     return [first, *loose["vaults"]]
@@ -85,10 +92,11 @@ def main():
     parser.add_argument("--notes", action="store_true", help="take notes from the messages, as from transcripts")
     parser.add_argument("--quick", action="store_true", help="leave out deep recall")
     parser.add_argument("--ablate", action="store_true", help="also measure with each signal's weight at 0")
+    parser.add_argument("--refit", action="store_true", help="also learn the weights, leaving each file out in turn")
     parser.add_argument("--no-models", action="store_true", help="keywords alone")
     parser.add_argument("--keep", help="keep the vaults in this folder, and use them again")
     options = parser.parse_args()
-    figures = defaultdict(list)
+    figures, asked = defaultdict(list), []
     with scratch_folder(options.keep) as scratch:
         for number, vault in enumerate(developer_vaults()):
             with serve(home_in(scratch / f"developer-{number}", models=not options.no_models)) as api:
@@ -97,6 +105,9 @@ def main():
             for recall_set in load_sets(options.folder, family):
                 with serve(home_in(scratch / recall_set["name"], models=not options.no_models)) as api:
                     measure_set(api, family, recall_set, figures, options)
+                    asked += candidates(api, family, recall_set) if options.refit else ()
+    for family, share in refit.left_out(asked):
+        figures[f"{family} recall@10, learned without it"].append(share)
     for name, values in sorted(figures.items()):
         print(f"{name:44} {mean(values):.3f}  n={len(values)}")
 

@@ -175,7 +175,8 @@ class Ranking:
         first, *others = self._query.speakers
         whole = self._index.among("speaker", [first]) | (self._matches.named & (self._columns.speaker == 0))
         half = self._index.among("speaker", [None, *others])
-        return np.multiply(np.maximum(whole * np.uint8(2), half), 0.5, dtype=np.float32)
+        signal: Floats = np.multiply(np.maximum(whole * np.uint8(2), half), 0.5, dtype=np.float32)
+        return signal
 
     def _found_without_vectors(self) -> Mask:
         found: Mask = (self._matches.bm25 > 0) | self._matches.all_words

@@ -158,8 +158,12 @@ def _noting_interrupts() -> Iterator[list[int]]:
             signal.signal(number, handler)
 
 
+def _formats(report: ImportReport) -> str:
+    return ", ".join(f"{form} ({count:,})" if len(report.files) > 1 else form for form, count in report.files.items())
+
+
 def _show_report(report: ImportReport, most_files: int | None = _FILES_SHOWN) -> None:
-    formats = ", ".join(f"{count:,} {form}" for form, count in report.files.items())
+    formats = _formats(report)
     say(f"Read {counted(sum(report.files.values()), 'file')}{formats and f': {formats}'}.")
     others = {
         "updated": report.updated,
@@ -229,7 +233,7 @@ def _show_imports(found: ImportList) -> None:
 
 def _import_row(report: ImportReport) -> list[Span]:
     state = f"{report.bytes_read / max(report.bytes_total, 1):.0%}" if report.state == "running" else report.state
-    formats = ", ".join(f"{count:,} {form}" for form, count in report.files.items())
+    formats = _formats(report)
     added, skipped = plain(report.added), plain(sum(skip.count for skip in report.skipped))
     return [short(report.id), (plain(report.started), "dim"), state, added, skipped, report.name or formats]
 
