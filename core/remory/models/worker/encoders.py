@@ -4,6 +4,7 @@ Each thread runs one whole text on one core. Threads that share a text wait for 
 which is many times slower as soon as one core is busy, so only a query is shared, and only while that pays.
 """
 
+import functools
 import struct
 import threading
 from collections.abc import Callable
@@ -64,23 +65,24 @@ class EmbedderService:
 
     def run(self, request: Request, report_progress: Callable[[], None]) -> bytes | list[tuple[int, int, bytes]]:
         (text,) = request.texts
+        # llama.cpp compiles its pattern anew for each text, which takes as long as embedding a token.
+        tokenize = functools.cache(lambda part: self._model.tokenize(readable(part)))
         if request.task == "query":
-            tokens = self._input(text)
+            tokens = self._input(tokenize(text))
             with self._priority.query(), self._sharing.threads(len(tokens)) as threads:
                 return self._query_context.encode(tokens, threads)
         chunks: list[tuple[int, int, bytes]] = []
-        for start, end in split(text, self._room * _CHARACTERS_PER_TOKEN, self._fits):
+        for start, end in split(
+            text, self._room * _CHARACTERS_PER_TOKEN, lambda part: len(tokenize(part)) <= self._room
+        ):
             if chunks:
                 report_progress()
-            chunks.append((start, end, self._contexts.encode(self._input(text[start:end]))))
+            chunks.append((start, end, self._contexts.encode(self._input(tokenize(text[start:end])))))
         return chunks
 
-    def _fits(self, text: str) -> bool:
-        return len(self._model.tokenize(readable(text))) <= self._room
-
-    def _input(self, text: str) -> list[int]:
+    def _input(self, own: list[int]) -> list[int]:
         model = self._model
-        tokens = model.opening + model.tokenize(readable(text))[: self._room] + model.closing
+        tokens = model.opening + own[: self._room] + model.closing
         return tokens or model.tokenize(".")  # a model with no framing tokens cannot take an empty text
 
 
