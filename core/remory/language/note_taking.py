@@ -9,6 +9,7 @@ from typing import NamedTuple
 from remory.language import spans
 from remory.language.announcements import FOR_GOOD, announced, is_work, steps_of
 from remory.language.own_words import typed_text, written_text
+from remory.language.speech_acts import only_asks
 from remory.masking.findings import MARKER
 from remory.models.base import Labelled, Turn
 from remory.models.local import LocalReader
@@ -51,6 +52,7 @@ _DAYDREAM = regex(
     r"|^(?:假如|假设|要是|如果|万一)(?:哪天|有一?天)",
     re.IGNORECASE,
 )
+_OF_ONESELF = regex(r"\b(?:i|my|we|our)\b|我|咱", re.IGNORECASE)
 _ONCE = regex(r"\b(?:(?:just )?this once|for (?:the next|this)(?: \w+){1,2} only)\b|就这一次|仅限这", re.IGNORECASE)
 
 
@@ -82,7 +84,11 @@ class Note(NamedTuple):
     def is_sure(self) -> bool:
         """Whether the reader is sure that it will last or, of a rule or a decision, its own words say so."""
         is_worded_so = self.label in _BINDING and _LASTING.search(self.text) and not _PASSING.search(self.text)
-        return self.probability >= _SURE or bool(is_worded_so) or self.label == "task"
+        return (self.probability >= _SURE and not self.is_asked) or bool(is_worded_so) or self.label == "task"
+
+    @property
+    def is_asked(self) -> bool:
+        return not self.accepted_by and only_asks(self.text)
 
 
 def notes_in(reader: LocalReader, turns: Sequence[Turn]) -> list[list[Note]]:
@@ -210,6 +216,8 @@ def _is_fit(note: Note, turn: Turn) -> bool:
     is_verbatim = note.quote in turn.text and (not note.accepted_by or note.text in turn.before)
     fits = len(note.text) <= spans.LONGEST and len(note.text.encode()) >= _SHORTEST_NOTE
     if not (is_verbatim and fits) or is_chatter(note.text) or MARKER.search(note.text):
+        return False
+    if note.is_asked and not (note.is_sure or _OF_ONESELF.search(note.text)):
         return False
     start = turn.text.find(note.quote)
     opening = next((turn.text[first:last] for first, last in sentence_spans(turn.text) if last > start), "")

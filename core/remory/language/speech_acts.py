@@ -30,6 +30,7 @@ _ORDER = regex(
     rf"|{_FILLER}(?:请|帮我|帮忙|麻烦|把|给我|继续|先|再|加|改|写|跑|删|修|装|提交|推送|部署|发布|合并|回滚)",
     re.IGNORECASE,
 )
+_POLITE = regex(r"能|可以|[好行]吗")
 _NARRATION = regex(
     r"^\W*(?:(?:ok(?:ay)?|now|first|next|sure|good|great)\W+)*(?:let me|let's|i(?:'ll| will|'m going to| need to)\b"
     r"|(?:look|check|read|search|runn|investigat)ing\b)|^\W*(?:好的\W*)?(?:我先|我来|让我|接下来|我看|我去|正在)",
@@ -75,6 +76,12 @@ _TASKS = (
 def is_question(sentence: str) -> bool:
     """Whether it asks for information. "Can you fix it?" is an order."""
     return bool(_QUESTION.search(sentence[:_READ_CHARACTERS])) and not is_order(sentence)
+
+
+def only_asks(text: str) -> bool:
+    """Whether it is one question for information, by its words too: a polite request or a tag has only the mark."""
+    bare = text.rstrip("?？")
+    return bare != text and len(sentences_of(text)) == 1 and is_question(bare) and not _POLITE.search(bare)
 
 
 def is_order(sentence: str) -> bool:

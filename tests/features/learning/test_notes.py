@@ -72,6 +72,23 @@ def test_a_daydream_or_an_exception_is_no_note_whatever_the_reader_says(engine, 
 
 
 @pytest.mark.parametrize(
+    ("words", "confidences"),
+    [
+        ("Which editor do you like best?", []),
+        ("这种写法有什么好处？", []),
+        ("How do I water the ferns that my aunt left me?", [0.45]),
+        ("Would you mind answering in French?", [0.8]),
+        ("No tabs in these files, ok?", [0.8]),
+        ("回答可以短一点吗？", [0.8]),
+    ],
+)
+def test_a_question_is_no_sure_note_unless_it_is_a_request(engine, reader, words, confidences):
+    reader.marks = {words: "preference"}
+    talk(engine, "one", words)
+    assert [note["confidence"] for note in facts(engine)] == confidences
+
+
+@pytest.mark.parametrize(
     ("marks", "note"),
     [
         (

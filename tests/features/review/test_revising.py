@@ -110,6 +110,15 @@ def test_a_doubtful_conflict_with_an_unsure_note_is_no_question(engine, reader, 
     assert questions(engine) == []
 
 
+def test_a_question_replaces_no_note(engine, reader):
+    asked = "How do we bill the county for our map tiles?"
+    reader.marks[asked], reader.relations[OLD, asked] = "fact", OUTDATES
+    reader.changes.add(asked)
+    say(engine, OLD, 1)
+    say(engine, asked, 6)
+    assert (fact_texts(engine), questions(engine)) == ([OLD, asked], [])
+
+
 def test_a_repeat_in_other_words_strengthens_the_note_and_is_outdated_with_it(engine):
     say(engine, OLD, 1)
     say(engine, AGAIN, 2)

@@ -7,6 +7,7 @@ from remory.base.clock import DAY
 from remory.errors import ModelError
 from remory.features.review.candidates import KINDS, candidates, closest
 from remory.features.review.proposals import oldest_first
+from remory.language.speech_acts import only_asks
 from remory.language.statements.clauses import ParsedText
 from remory.language.statements.reader_verdict import Case, judge
 from remory.language.statements.verdict import Verdict, compare_parsed
@@ -120,7 +121,8 @@ def _may_hold(verdict: Verdict, memory: MemoryRecord, other: MemoryRecord) -> bo
     if verdict.relation != "conflict":
         same_role = is_owners_words(memory) == is_owners_words(other)
         return verdict.relation != "compatible" and same_role
-    is_doubtful = not verdict.is_sure and verdict.confidence < _PLAIN_CONFLICT
+    is_asked = only_asks(memory.text) or only_asks(other.text)
+    is_doubtful = (is_asked or not verdict.is_sure) and verdict.confidence < _PLAIN_CONFLICT
     if is_doubtful and (extracted_facts.is_unsure(memory) or extracted_facts.is_unsure(other)):
         return False
     are_one_turn = memory.origin == other.origin == EXTRACTION and memory.time == other.time
