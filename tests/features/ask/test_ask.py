@@ -50,6 +50,17 @@ def test_it_gives_neither_what_was_replaced_nor_a_question_that_was_once_asked(e
     assert answers(engine, "staging port") == ["The staging port is 7000"]
 
 
+def test_an_old_order_is_at_best_an_unsure_answer(with_models, engine):
+    engine.say("chat", "deploy to staging")
+    engine.remember("Request: deploy to staging\nEdited ship.sh", kind="handoff")
+    engine.settle()
+    reply = engine.call("ask", question="how do I deploy to staging")
+    assert reply["unsure"] and "Request" not in reply["quotes"][0]["text"]
+    engine.remember("Staging deploys need the VPN")
+    engine.settle()
+    assert answers(engine, "how do I deploy") == ["Staging deploys need the VPN"]
+
+
 def test_a_tag_narrows_a_question_and_alone_lists_its_notes(engine):
     engine.remember("The spare charger is in the drawer", tags=["home"])
     engine.remember("The spare charger is in the locker", tags=["work"])

@@ -5,13 +5,14 @@ leading results are weighed again, sentence by sentence, by meaning.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from remory.features.ask.sentences import (
     code_wanted_for,
     in_words_of,
+    is_old_order,
     is_way_in,
     names_another,
     opened_by,
@@ -20,6 +21,7 @@ from remory.features.ask.sentences import (
 )
 from remory.search.searcher import Found, Outcome, Searcher
 from remory.search.vector_table import NO_VECTOR
+from remory.store import extracted_facts
 from remory.store.records import MemoryRecord
 from remory.text.words import content_terms
 
@@ -48,7 +50,8 @@ class Candidate:
 def candidates(search: Searcher, question: str, outcome: Outcome) -> list[Candidate]:
     """Returns the best sentence of each leading result, the best first."""
     results, asked = outcome.found, search.start_embedding(question).result().vector
-    with search.index.current():
+    with search.index.current() as connection:
+        noted = extracted_facts.facts_of(connection, (found.memory.n for found in results))
         if asked is None or not search.index.vectors.fits(asked):
             return _by_words(question, outcome)
         cosines = search.index.vectors.cosines(asked, np.array([found.memory.n for found in results], np.intp))
@@ -61,7 +64,9 @@ def candidates(search: Searcher, question: str, outcome: Outcome) -> list[Candid
     for at in sorted(range(len(results)), key=lambda at: -priors[at] - _SENTENCE * chunks[at]):
         if len(weighed) < _MEMORIES_READ and (sentences := sentences_in(results[at], outcome)[:room]):
             room -= len(sentences)
-            weighed.append(_weigh(search, question, results[at].memory, sentences, priors[at]))
+            best = _weigh(search, question, results[at].memory, sentences, priors[at])
+            is_passing = best.memory.n not in noted and is_old_order(best.memory, best.sentence)
+            weighed.append(replace(best, fit=min(best.fit, _PLAUSIBLE), is_doubtful=True) if is_passing else best)
     return sorted(weighed, key=lambda each: -each.fit)
 
 

@@ -3,10 +3,12 @@
 import re
 from itertools import pairwise
 
-from remory.language.speech_acts import is_question
+from remory.language.speech_acts import gives_instruction, is_order, is_question
 from remory.masking.access_codes import holds_access_code
 from remory.search.passages import fits
 from remory.search.searcher import Found, Outcome
+from remory.store.origins import is_owners_words
+from remory.store.records import MemoryRecord
 from remory.text.sentences import sentences_of
 from remory.text.stop_words import STOP_CHARACTERS, STOP_WORDS
 from remory.text.terms import HAN, phrase_of
@@ -35,6 +37,8 @@ _FOR = re.compile(r"(\w+) (?:for|of|to) (?:(?:my|the|our) )?(\w+)")
 def sentences_in(found: Found, outcome: Outcome) -> list[str]:
     """Returns a short note whole, or else the statements around the query's words and in the closest chunk."""
     text = found.memory.text
+    if found.memory.kind == "handoff" and text.startswith("Request: "):  # the message itself can answer
+        return _statements(text.partition("\n")[2])
     if fits(text, _WHOLE_TOKENS) and not found.memory.title:
         if found.memory.kind == "message":
             return [] if _says_nothing(text) else _statements(text) or [text.strip()]
@@ -45,6 +49,12 @@ def sentences_in(found: Found, outcome: Outcome) -> list[str]:
     widened = (_ROW.sub(lambda row: rows.get(row[0], row[0]), _widened(text, stretch)) for stretch in stretches)
     sentences = (each for stretch in widened for each in _statements(stretch))
     return list(dict.fromkeys(shortened(each, _LONGEST_SENTENCE) for each in sentences))
+
+
+def is_old_order(memory: MemoryRecord, sentence: str) -> bool:
+    """Whether it only told an agent to do something once. That has the words of a question, and no answer to it."""
+    is_said = memory.kind == "message" and is_owners_words(memory)
+    return is_said and is_order(sentence) and not gives_instruction(sentence)
 
 
 def in_words_of(question: str, text: str) -> str | None:
