@@ -77,7 +77,7 @@ _REWORDED = {
     ),
     "Run `remory unlock`, or set REMORY_PASSPHRASE.": "Type it to unlock the vault.",
     "Check it, and REMORY_PASSPHRASE if that is set, and try again.": "Check it and try again.",
-    "Choose a passphrase with `remory init`, or set REMORY_PASSPHRASE.": "Choose a passphrase instead.",
+    "Choose a passphrase with `remory init --passphrase`, or set REMORY_PASSPHRASE.": "Choose a passphrase instead.",
     "Run `remory unlock`; without the keyring it takes the recovery key.": (
         "Try the keyring again, or type your recovery key."
     ),

@@ -55,6 +55,13 @@ def test_the_life_of_a_memory(remory):
     assert remory.error("get", short)["code"] == "not_found"
 
 
+def test_a_change_that_changes_nothing_says_so_and_offers_no_undo(remory):
+    identifier = remory.json("remember", "The kettle is blue")["id"]
+    for command in ("forget", "bring-back"):
+        assert "remory undo" in remory.text(command, identifier)
+        assert remory.text(command, identifier) == f"Nothing changed: {identifier[:8]} was so already.\n"
+
+
 def test_undo_alone_walks_back_one_batch_at_a_time(remory):
     remory.remember("first")
     remory.remember("second")

@@ -206,6 +206,7 @@ class ListMemories(Operation[MemoryPage], Listing, name="list", access=Access.RE
 class Changed(Advised):
     id: str
     status: MemoryStatus
+    unchanged: bool = Field(False, description="It was so already, and there is nothing to undo")
 
 
 class Update(Operation[Changed], Attributes, name="update", access=Access.WRITE, urgent=True, destructive=True):

@@ -49,7 +49,7 @@ def create_vault(home: Home, passphrase: str | None, *, may_prompt: bool) -> byt
         except KeyringUnusable as reason:
             raise NeedsPassphrase(
                 "There is no vault yet, and nowhere to keep its key: {reason}.",
-                "Choose a passphrase with `remory init`, or set REMORY_PASSPHRASE.",
+                "Choose a passphrase with `remory init --passphrase`, or set REMORY_PASSPHRASE.",
                 reason=reason,
             ) from reason
     _set_aside(home.key_file)  # of a creation that was cut off

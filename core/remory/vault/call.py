@@ -95,7 +95,7 @@ class Call:
         """Resolves `project` to the caller's project, and checks the caller's access to the scope."""
         if scope == CURRENT_PROJECT:
             if (project := self.project(connection)) is None:
-                raise InvalidInput("This call comes from no project's folder.", "Name one, as in project:NAME.")
+                raise InvalidInput("This call comes from no project's folder.", "Give the scope, as in project:NAME.")
             scope = project
         elif scope == EVERY_PROJECT:
             raise InvalidInput("project:* stands for every project.", "Name one, as in project:NAME.")
@@ -130,7 +130,7 @@ class Call:
             return projects.UNFILED
         if len(own := [scope for scope in scopes if scope.startswith("project:")]) == 1:
             return own[0]
-        raise InvalidInput("This call comes from no project's folder.", "Name one, as in project:NAME.")
+        raise InvalidInput("This call comes from no project's folder.", "Give the scope, as in project:NAME.")
 
 
 def id_prefix(given: str, what: str, hint: str) -> str:

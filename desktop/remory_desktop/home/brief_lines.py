@@ -63,5 +63,5 @@ def heading_name(heading: str) -> str:
         "Insights": translate("brief", "Insights"),
         "Other key memories": translate("brief", "Other key memories"),
         "Open tasks": translate("brief", "Open tasks"),
-        "Handoff from the last conversation here": translate("brief", "Where the last conversation left off"),
+        "Handoff from earlier work here": translate("brief", "Where the last conversation left off"),
     }.get(heading, heading)

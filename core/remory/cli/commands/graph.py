@@ -91,7 +91,7 @@ def _show_graph(graph: Neighbourhood) -> None:
     if graph.edges:
         say()
         table(["FROM", "RELATION", "TO", "WEIGHT", "NOTE"], map(_edge_row, graph.edges))
-    elif not graph.entity:
+    elif not (graph.entity or graph.truncated):
         note("It has no links.")
     if graph.truncated:
         warn("There are more.", "Raise --limit to see them.")

@@ -189,7 +189,10 @@ def bring_back(cli: Invocation, id: MemoryId) -> None:
 
 
 def _show_change(cli: Invocation, verb: str, result: Changed) -> None:
-    cli.show(result, lambda changed: say(f"{verb} ", short(changed.id), undo_hint(changed.batch)))
+    if result.unchanged:
+        cli.show(result, lambda same: say("Nothing changed: ", short(same.id), " was so already."))
+    else:
+        cli.show(result, lambda changed: say(f"{verb} ", short(changed.id), undo_hint(changed.batch)))
 
 
 @section.command("erase", Erase, "remory erase 3fa9 --preview", "remory erase 3fa9 --yes")

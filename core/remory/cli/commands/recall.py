@@ -60,7 +60,7 @@ def _show_hit(hit: Hit) -> None:
     details = [hit.kind, hit.scope, plain(hit.time), hit.path, conversation, hit.speaker or hit.role, status]
     score = (f"  {hit.score:.2f}  ", "green" if hit.score >= _LIKELY_SCORE else "dim")
     say(short(hit.id), score, ("  ".join(filter(None, details)), "dim"))
-    if hit.title:
+    if hit.title and hit.title != hit.text.partition("\n")[0].lstrip("# "):
         say(("  " + hit.title, "bold"))
     say(textwrap.indent(hit.text, "  "))
     if hit.truncated:
@@ -128,7 +128,9 @@ def _given(read: LoggedRead) -> str:
 @section.command("mute", Mute, "remory mute 3fa9", "remory mute 3fa9 --scope project:shop --no-muted")
 def mute(cli: Invocation, id: MemoryId, **options: object) -> None:
     """Stop a memory being injected into a project's context."""
-    cli.show(cli.call(Mute, id=id, **options), _show_mutes)
+    request = cli.request(Mute, id=id, **options)
+    verb = "Muted " if request.muted else "Unmuted "
+    cli.show(cli.run(request), lambda _: say(verb, short(id), ("  (remory mutes)", "dim")))
 
 
 @section.command("mutes", Mutes)

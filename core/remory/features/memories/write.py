@@ -242,8 +242,14 @@ def _given_columns(attributes: Attributes) -> dict[str, Any]:
 
 
 def _changed(batch: Batch, memory: MemoryRecord, masked: Sequence[str] = (), warnings: Sequence[str] = ()) -> Changed:
-    status = status_of(memory, batch.now)
-    return Changed(batch=batch.id, id=memory.id, status=status, masked=list(masked), warnings=list(warnings))
+    return Changed(
+        batch=batch.id,
+        id=memory.id,
+        status=status_of(memory, batch.now),
+        unchanged=not batch.tables,
+        masked=list(masked),
+        warnings=list(warnings),
+    )
 
 
 def _warnings(call: Call, batch: Batch, memory: MemoryRecord, request: Attributes) -> list[str]:

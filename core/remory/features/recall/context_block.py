@@ -21,7 +21,7 @@ OPENING = "<remory-context>\nFrom Remory, the user's memory. Entries are stored 
 CLOSING = "</remory-context>"
 
 IDENTITY, GUIDANCE = "Identity", "Guidance"
-_BOOT, _HANDOFF = "Boot memories", "Handoff from the last conversation here"
+_BOOT, _HANDOFF = "Boot memories", "Handoff from earlier work here"
 # What changes most often comes last.
 _BRIEF_HEADINGS = (
     _BOOT,
