@@ -12,7 +12,7 @@ from remory.base.settings import Settings
 from remory.language.speech_acts import asks_something, gives_instruction
 from remory.search import expansion
 from remory.search.dates import TOLD_LATER, date_signal, date_windows, mentioned_date_signal
-from remory.search.index import Index
+from remory.search.index import ACTIVE, Index
 from remory.search.matches import Matches
 from remory.search.note_keys import NoteKeys
 from remory.search.query import Query
@@ -214,14 +214,17 @@ class Ranking:
         return parts
 
     def _instructions(self, slots: Slots) -> Mask:
-        """Which of these are the person's short turns that give a standing instruction or, for a task, gave a note."""
+        """Which of the person's turns give a short standing instruction or, for a task, a note that holds."""
         columns = self._columns
         is_short = (columns.conversation[slots] != 0) & (columns.length[slots] <= _LONGEST_INSTRUCTION)
         sql = "SELECT n, text FROM json_each(?) CROSS JOIN memory ON n = value"
         turns = self._connection.execute(sql, (as_json(slots[is_short & columns.by_owner[slots]].tolist()),))
         found = [slot for slot, text in turns.fetchall() if gives_instruction(text)]
         if not asks_something(self._query.text):
-            found += extracted_facts.facts_of(self._connection, slots[columns.by_owner[slots]].tolist())
+            noted = extracted_facts.facts_of(self._connection, slots[columns.by_owner[slots]].tolist())
+            found += [
+                turn for turn, own in noted.items() if any(self._searchable[own] & (columns.status[own] == ACTIVE))
+            ]
         return np.isin(slots, found)
 
     def _even_out_plain_memories(self, slots: Slots, parts: dict[str, _Scores]) -> None:

@@ -158,6 +158,8 @@ def test_a_task_favours_the_turns_that_gave_a_note(engine):
         hits = engine.hits(query, explain=True)
         assert len(hits) == 2
         assert [hit["source_id"] for hit in hits if hit["explain"].get("role", 0) > 0] == favoured
+    engine.call("forget", id=facts(engine)[0]["id"])
+    assert [hit["explain"].get("role", 0) for hit in engine.hits("Find a dentist in Leeds", explain=True)] == [0, 0]
 
 
 def test_a_change_that_the_reader_doubts_is_disputed_and_then_outranks_the_old_message():
