@@ -33,7 +33,7 @@ def evidence_found(api, questions, **arguments):
 
 
 def related_holds_evidence(api, questions):
-    source_ids = {memory["id"]: memory["source_id"] for memory in api.call("list", limit=1000)["memories"]}
+    source_ids = {memory["id"]: source_id(api, memory) for memory in api.call("list", limit=1000)["memories"]}
     return [
         any(source_ids[id] in question["evidence"] for id in api.call("context", query=question["text"])["related"])
         for question in questions
