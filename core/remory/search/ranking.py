@@ -94,7 +94,7 @@ class Ranking:
         best = _top_places(first, max(_SHORTLIST, count))
         if not len(best):
             return Ranked(best, {}, first[best], first[best], first[best])
-        keys = NoteKeys(self._connection, best, self._searchable, self._first_score)
+        keys = NoteKeys(self._connection, best, self._searchable, lambda own: _total(self._own_parts(own)))
         best = np.concatenate((best, keys.messages))
         slots = np.unique(np.concatenate((best, self._columns.previous[best], self._columns.next[best])))
         slots = slots[self._searchable[slots]]
@@ -185,8 +185,8 @@ class Ranking:
             found |= self._signals["date"] > TOLD_LATER
         return found
 
-    def _first_score(self, slots: Slots) -> _Scores:
-        return _total({name: self._weight(name) * self._signal(name, slots) for name in self._signals})
+    def _own_parts(self, slots: Slots) -> dict[str, _Scores]:
+        return {name: self._weight(name) * self._signal(name, slots) for name in self._signals}
 
     def _own_match(self, slots: Slots) -> _Scores:
         own = sum(self._weights[name] * self._signal(name, slots) for name in ("keyword", "vector"))
@@ -194,7 +194,7 @@ class Ranking:
 
     def _parts(self, slots: Slots) -> dict[str, _Scores]:
         """Returns each signal's weighted part for these memories, with those that come from nearby turns."""
-        parts: dict[str, _Scores] = {name: self._weight(name) * self._signal(name, slots) for name in self._signals}
+        parts = self._own_parts(slots)
         around = [slots]
         for link, steps in ((self._columns.previous, _TURNS_BACK), (self._columns.next, _TURNS_AHEAD)):
             turns = slots

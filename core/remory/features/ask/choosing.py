@@ -51,9 +51,9 @@ def candidates(search: Searcher, question: str, outcome: Outcome) -> list[Candid
     """Returns the best sentence of each leading result, the best first."""
     results, asked = outcome.found, search.start_embedding(question).result().vector
     with search.index.current() as connection:
-        noted = extracted_facts.facts_of(connection, (found.memory.n for found in results))
         if asked is None or not search.index.vectors.fits(asked):
             return _by_words(question, outcome)
+        noted = extracted_facts.facts_of(connection, (found.memory.n for found in results))
         cosines = search.index.vectors.cosines(asked, np.array([found.memory.n for found in results], np.intp))
     # One that is too new to have a vector gets the benefit of the doubt.
     chunks = [_above_floor(search, each) if each > NO_VECTOR else _SURE for each in cosines.tolist()]
