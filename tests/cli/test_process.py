@@ -64,7 +64,7 @@ def test_a_missing_output_is_no_obstacle_and_a_full_one_is_named():
 def test_start_up_and_the_bridge_import_nothing_heavy():
     code = "import sys, remory.cli.app, remory.agents.bridge; print(*sys.modules)"
     imported = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    heavy = {"mcp", "fastapi", "uvicorn", "numpy", "rich", "sqlcipher3", "keyring", "PySide6", "remory_desktop"}
+    heavy = {"mcp", "starlette", "uvicorn", "numpy", "rich", "sqlcipher3", "keyring", "PySide6", "remory_desktop"}
     assert "remory.agents.bridge" in imported and not heavy & set(imported)
 
 

@@ -9,6 +9,7 @@ from remory_desktop.memories.edit_dialog import EditDialog
 from remory_desktop.page import Page, PageContext
 from remory_desktop.widgets.cards import ScrollArea
 from remory_desktop.widgets.lazy_list import Item, LazyList
+from remory_desktop.window.main_window import MainWindow
 from tests.desktop.driving import click, faults_of, listed, press, settle, shown_dialog, text_in_any_widget, until
 
 
@@ -121,3 +122,13 @@ def test_tab_reaches_rows_that_arrive_late_where_they_stand(quick_window):
     sources.with_history.setFocus()
     press(Qt.Key.Key_Tab)
     assert first.isAncestorOf(quick_window.focusWidget())
+
+
+def test_the_pages_are_built_when_the_window_is_first_wanted(qtbot, theme, served, session, home):
+    served.call("remember", text="The boiler was serviced in March.")
+    qtbot.addWidget(window := MainWindow(session, home))
+    session.start()
+    until(lambda: session.snapshot.phase is Phase.OPEN)
+    assert window.workspace is None
+    window.commands.go("review")
+    assert window.currentWidget() is window.workspace and window.workspace.pages["review"].isVisible()

@@ -68,6 +68,14 @@ def test_warming_up_starts_one_worker_and_closing_ends_it(tiny, new_workers):
         tiny.embed_query("a")
 
 
+def test_a_long_text_leaves_the_worker_small(models, new_workers):
+    """Before 0.3.38, llama.cpp kept 720 kB of unused logits for each token."""
+    with closing(open_embedder(models)) as embedder:
+        embedder.embed_texts([ENDLESS[0][:20_000]])
+        memory = new_workers()[0].memory_info()
+    assert memory.rss - memory.shared < 180e6
+
+
 def test_a_query_overtakes_background_work_and_closing_ends_that(models, new_workers):
     with ThreadPoolExecutor(1) as pool, closing(open_embedder(models)) as embedder:
         expected = embedder.embed_query("a question")

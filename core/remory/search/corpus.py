@@ -20,6 +20,7 @@ from remory.text.terms import Analysis, count_words, stem
 
 _READ_FOR_A_SPELLING = 200
 _CENTRE_SAMPLE = 2000
+_EARLY_MEMORIES = 5000  # often everyone has spoken in these
 _COMMON_ANYWHERE = 5000  # reading the postings of every such word of a text would take too long
 
 
@@ -75,7 +76,9 @@ class LimitedCorpus(Corpus):
         if len(names := list(self.index.codes["speaker"])) == 1:
             return []
         firsts = np.full(len(names), self.index.size)
-        np.minimum.at(firsts, self.index.columns.speaker.take(self._slots), self._slots)
+        for slots in np.split(self._slots, [_EARLY_MEMORIES]):
+            if firsts[1:].max() == self.index.size:
+                np.minimum.at(firsts, self.index.columns.speaker.take(slots), slots)
         return [name for code in np.argsort(firsts) if firsts[code] < self.index.size and (name := names[code])]
 
     def postings(self, term: str) -> tuple[Slots, Floats]:

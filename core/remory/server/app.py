@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import uvicorn
-from fastapi import FastAPI
 from sse_starlette.sse import AppStatus
+from starlette.applications import Starlette
 
 from remory.base.endpoint import KEEP_ALIVE_SECONDS
 from remory.engine.engine import Engine
@@ -26,7 +26,7 @@ def running_app(
 ) -> Iterator[None]:
     """Serves on `listener` in a thread for the length of the block. Sets `stop` if the server ends."""
     endpoints, events = McpEndpoints(engine), Events(engine)
-    app = FastAPI(openapi_url=None, lifespan=endpoints.lifespan)
+    app = Starlette(lifespan=endpoints.lifespan)
     app.router.routes += [*endpoints.routes, command_route(engine, run_command)]  # routes are tried in order
     add_rest(app, engine)
     add_vecrecall_rest(app, engine)

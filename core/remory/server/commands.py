@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from fastapi import Request, Response
-from fastapi.responses import JSONResponse
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from remory.client.http import Client

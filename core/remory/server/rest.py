@@ -8,11 +8,12 @@ from functools import cache
 from typing import Any, Literal
 
 from anyio import to_thread
-from fastapi import FastAPI, Request, Response
-from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
+from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from remory import __version__
 from remory.engine.engine import Engine
@@ -45,7 +46,7 @@ class ErrorBody(BaseModel):
     error: ErrorDetail
 
 
-def add_rest(app: FastAPI, engine: Engine) -> None:
+def add_rest(app: Starlette, engine: Engine) -> None:
     for method, path, operation in _ROUTES:
         app.router.add_route(path, _endpoint(engine, operation), methods=[method])
 
@@ -99,7 +100,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
 
 @cache
 def openapi_document() -> dict[str, Any]:
-    """Builds the document from `OPERATIONS`. FastAPI cannot, as the routes parse their own bodies."""
+    """Builds the document from `OPERATIONS`."""
     mode: Literal["validation"] = "validation"
     models = [ErrorBody, *(model for operation in OPERATIONS.values() for model in (operation, operation.result))]
     references, schemas = models_json_schema(

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -211,9 +211,12 @@ class Database:
         return not busy
 
     def shrink(self) -> None:
-        """Free the writer's cache, which only bulk writes need."""
+        """Free the caches. Only bulk writes need the writer's, and any write has made the readers' useless."""
         with self._write_lock:
             self._writer.execute("PRAGMA shrink_memory")
+        with ExitStack() as held:
+            for _ in range(len(self._idle_readers)):
+                held.enter_context(self.read()).execute("PRAGMA shrink_memory")
 
     def close(self) -> None:
         with self._write_lock:

@@ -40,6 +40,7 @@ class MainWindow(QStackedWidget):
         self.workspace: Workspace | None = None
         self.guide: Guide | None = None
         self._has_opened = False
+        self._is_wanted = False
         self.last_place = "home"
         load_theme(home)
         self._build_pages()
@@ -65,6 +66,9 @@ class MainWindow(QStackedWidget):
         self._show_state(session.snapshot)
 
     def reveal(self) -> None:
+        if not self._is_wanted:  # the pages take memory, and on most days stay unseen
+            self._is_wanted = True
+            self._show_state(self._session.snapshot)
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         _bring_forward(self)
 
@@ -116,7 +120,9 @@ class MainWindow(QStackedWidget):
 
     def _show_state(self, snapshot: Snapshot) -> None:
         page: QWidget
-        if snapshot.phase is Phase.OPEN:
+        if snapshot.phase is Phase.OPEN and not (self._is_wanted or self.guide):
+            page = self.engine_page
+        elif snapshot.phase is Phase.OPEN:
             workspace = self.workspace or self._open_workspace()
             if not (self._has_opened or self.guide) and opens_by_itself(snapshot, self._session.home):
                 self._open_guide()

@@ -2,8 +2,9 @@
 
 from collections.abc import Awaitable, Callable
 
-from fastapi import FastAPI, Request, Response
-from fastapi.responses import JSONResponse
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
 
 from remory import __version__
 from remory.engine.engine import Engine
@@ -32,7 +33,7 @@ _ROUTES = (
 )
 
 
-def add_vecrecall_rest(app: FastAPI, engine: Engine) -> None:
+def add_vecrecall_rest(app: Starlette, engine: Engine) -> None:
     async def health(request: Request) -> Response:
         """It needs no token, so it tells nothing of what is stored."""
         return JSONResponse({"status": "ok" if engine.phase == "open" else engine.phase, "version": __version__})
