@@ -15,7 +15,7 @@ _ON_TERMINAL = "import os; os.close(os.open(os.ttyname(2), os.O_RDWR)); from rem
 
 
 class Terminal:
-    def __init__(self, *arguments, piped=None):
+    def __init__(self, *arguments, piped=None, columns=100):
         self._keyboard, self._screen = pty.openpty()
         self.shown = ""
         self._position = 0
@@ -24,7 +24,7 @@ class Terminal:
             stdin=self._screen if piped is None else subprocess.PIPE,
             stdout=self._screen,
             stderr=self._screen,
-            env={**os.environ, "TERM": "xterm", "COLUMNS": "100"},
+            env={**os.environ, "TERM": "xterm", "COLUMNS": str(columns)},
             start_new_session=True,
         )
         if piped is not None:

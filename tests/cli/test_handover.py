@@ -1,6 +1,7 @@
 """Commands that the running engine parses and runs for their process."""
 
 import json
+import signal
 import subprocess
 import sys
 
@@ -47,6 +48,23 @@ def test_the_engine_runs_them_with_the_same_output_and_leaves_the_rest_to_their_
     assert ask(Api(served.url, served.call("issue_token", name="codex")["token"]), "list")[0] == 403
     monkeypatch.setenv("TZ", "Asia/Kathmandu")
     assert ask(served, "list") == (200, {})
+
+
+def test_a_narrow_terminal_still_shows_the_text(served):
+    served.call("remember", text="The staging database is reset on Mondays", scope="project:shop-backend")
+    with Terminal("list", columns=50) as terminal:
+        terminal.expect("\n  The staging database is reset on Mondays")
+
+
+def test_a_frozen_engine_is_named_as_the_cause(served):
+    served.process.send_signal(signal.SIGSTOP)
+    try:
+        with Terminal("recall", "kettle") as waiting, Terminal("stop") as stopping:
+            waiting.expect("Still waiting for Remory")
+            stopping.expect(f"End process {served.process.pid}.")
+            assert stopping.finish() == 1
+    finally:
+        served.process.send_signal(signal.SIGCONT)
 
 
 def test_a_write_is_made_once_and_in_the_commands_folder(served, remory, tmp_path):

@@ -3,13 +3,25 @@
 
 import json
 import os
+import select
 import socket
 import sys
+from collections.abc import Callable
 
 from remory.base import locations
 
+_PATIENCE_SECONDS = 10
 
-def ask_engine(folder: str, path: str, body: bytes, *, directory: str, agent: str | None = None) -> dict[str, object]:
+
+def ask_engine(
+    folder: str,
+    path: str,
+    body: bytes,
+    *,
+    directory: str,
+    agent: str | None = None,
+    if_slow: Callable[[], None] | None = None,
+) -> dict[str, object]:
     """Posts JSON, and returns the engine's answer or refusal. That is empty if no engine is running."""
     if not _engine_lives(folder):
         return {}
@@ -25,6 +37,8 @@ def ask_engine(folder: str, path: str, body: bytes, *, directory: str, agent: st
     with socket.socket() as connection:
         connection.connect(("127.0.0.1", port))
         connection.sendall(head.encode() + body)
+        if if_slow and not select.select([connection], [], [], _PATIENCE_SECONDS)[0]:
+            if_slow()
         reply = b"".join(iter(lambda: connection.recv(1 << 16), b""))
     return dict(json.loads(reply.partition(b"\r\n\r\n")[2]))
 

@@ -27,11 +27,18 @@ def conditions() -> list[str | None]:
     return [__version__, os.environ.get("TZ")]
 
 
+def _say_so() -> None:
+    output.note("Still waiting for Remory. If it hangs, press Ctrl-C and run `remory stop`.")
+
+
 def hand_over(arguments: list[str]) -> int | None:
     """Returns the exit status, or None if the command is still to be run."""
     try:
         body = json.dumps({"arguments": arguments, "conditions": conditions()}, ensure_ascii=False).encode()
-        printed: Any = ask_engine(locations.data_folder(), "/command", body, directory=os.getcwd())["printed"]  # noqa: PTH109
+        directory = os.getcwd()  # noqa: PTH109
+        printed: Any = ask_engine(locations.data_folder(), "/command", body, directory=directory, if_slow=_say_so)[
+            "printed"
+        ]
     except (OSError, ValueError, KeyError, TypeError):  # the usual way names what is wrong
         return None
     try:

@@ -31,6 +31,7 @@ _PRINTERS: dict[str, Callable[..., None]] = {}
 _recording: ContextVar[list[Printed] | None] = ContextVar("recording", default=None)
 
 _SHORT_ID = 8
+_NARROWEST_COLUMN = 20
 # C0 but tab and newline, DEL, C1, and the overrides that reverse the order of what follows.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e]")
 _UNSAFE_IN_JSON = re.compile(r"[\x7f-\x9f\u2028\u2029\u202d\u202e\ud800-\udfff]")
@@ -132,23 +133,29 @@ def show_json(value: object) -> None:
 
 @_recordable
 def table(headings: Sequence[str], rows: Iterable[Sequence[Span]]) -> None:
-    """Prints one line a row. A terminal cuts it at its edge, so the longest column belongs last."""
+    """Prints one line a row. A terminal cuts it at its edge, so the longest column belongs last.
+
+    Where that leaves too little of the last column, it gets a line of its own.
+    """
     from rich.text import Text
 
     heading_row: list[Sequence[Span]] = [[(heading, "bold") for heading in headings]] if headings else []
     cells = [[_styled([_on_one_line(span)]) for span in row] for row in [*heading_row, *rows]]
     widths = [max(cell.cell_len for cell in column) for column in zip(*cells, strict=True)]
-    console = _console(sys.stdout)
+    console, is_terminal = _console(sys.stdout), sys.stdout.isatty()
+    room = console.width - sum(width + 2 for width in widths[:-1])
+    is_folded = is_terminal and len(widths) > 1 and room < min(widths[-1], _NARROWEST_COLUMN)
     for row in cells:
         for cell, width in zip(row[:-1], widths, strict=False):
             cell.pad_right(width - cell.cell_len)
-        line = Text("  ").join(row)
-        line.rstrip()
-        if sys.stdout.isatty():
-            line.truncate(console.width, overflow="ellipsis")
-            console.print(line)
-        else:
-            say(line.plain)
+        for part in (row[:-1], [Text(), row[-1]]) if is_folded else (row,):
+            line = Text("  ").join(part)
+            line.rstrip()
+            if not is_terminal:
+                say(line.plain)
+            elif line:
+                line.truncate(console.width, overflow="ellipsis")
+                console.print(line)
 
 
 def facts(pairs: Iterable[tuple[str, object]]) -> None:

@@ -26,14 +26,21 @@ class HttpClient:
     Safe to share between threads: each call has a connection of its own.
     """
 
-    def __init__(self, endpoint: Endpoint, *, agent: str | None = None, directory: Path | None = None) -> None:
-        self.endpoint = endpoint
+    def __init__(
+        self,
+        endpoint: Endpoint,
+        *,
+        agent: str | None = None,
+        directory: Path | None = None,
+        timeout: float | None = None,
+    ) -> None:
+        self.endpoint, self._timeout = endpoint, timeout
         self._headers = endpoint.headers(agent=agent, directory=directory)
 
     def run(self, request: Operation[ResultT]) -> ResultT:
         body = request.model_dump_json(exclude_unset=True).encode()
         try:
-            with contextlib.closing(self.endpoint.connection()) as connection:
+            with contextlib.closing(self.endpoint.connection(self._timeout)) as connection:
                 connection.request("POST", f"/api/{request.operation}", body, self._headers)
                 with connection.getresponse() as response:
                     _raise_if_refused(response)

@@ -18,6 +18,9 @@ EXTERNAL = "external"
 NOTICE = "notice"
 """The role of what a client reports in a prompt's place."""
 
+REQUEST = "Request: "
+"""Starts the line in which a handoff quotes the owner's first prompt."""
+
 _OWNERS_ROLES = (USER, "human")
 _RELAYED_ROLES = (TEMPLATE, EXTERNAL, NOTICE, "system", "developer", "tool", "function")
 OWNERS_WORDS = f"(lower(coalesce(role, '{USER}')) IN {_OWNERS_ROLES})"

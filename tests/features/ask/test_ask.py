@@ -61,6 +61,13 @@ def test_an_old_order_is_at_best_an_unsure_answer(with_models, engine):
     assert answers(engine, "how do I deploy") == ["Staging deploys need the VPN"]
 
 
+def test_an_old_order_is_no_sure_answer_by_keywords_either(engine):
+    engine.say("chat", "deploy to staging")
+    assert engine.call("ask", question="how do I deploy to staging")["unsure"]
+    engine.remember("To deploy to staging, connect the VPN first")
+    assert answers(engine, "how do I deploy to staging") == ["To deploy to staging, connect the VPN first"]
+
+
 def test_a_tag_narrows_a_question_and_alone_lists_its_notes(engine):
     engine.remember("The spare charger is in the drawer", tags=["home"])
     engine.remember("The spare charger is in the locker", tags=["work"])

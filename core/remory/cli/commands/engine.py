@@ -19,10 +19,11 @@ from remory.errors import RemoryError, Unreachable
 from remory.operations import TOOL_SET_NAMES
 from remory.operations.base import Result
 from remory.operations.vault import Shutdown, State, Status, Stopping
+from remory.phrase import Phrase
 
 section = Section("Engine")
 
-_STOP_SECONDS = 60
+_ANSWER_SECONDS, _STOP_SECONDS = 10, 60
 
 
 @section.command("serve", None, "remory serve --port 0", has_result=False)
@@ -68,7 +69,10 @@ def stop_engine(home: Home) -> Stopping | None:
     """Stops the engine and waits until it has gone. Returns None if none was running."""
     if not (endpoint := find_engine(home)):
         return None
-    stopping = HttpClient(endpoint).run(Shutdown())
+    try:
+        stopping = HttpClient(endpoint, timeout=_ANSWER_SECONDS).run(Shutdown())
+    except Unreachable as error:
+        raise Unreachable(error.message, Phrase("End process {pid}.", pid=endpoint.pid)) from error
     deadline = time.monotonic() + _STOP_SECONDS
     while not _has_stopped(home, endpoint):
         if time.monotonic() > deadline:

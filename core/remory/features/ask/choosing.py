@@ -4,7 +4,7 @@ A search ranks whole memories, and leans on shared words. A person asks in other
 leading results are weighed again, sentence by sentence, by meaning.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -51,9 +51,9 @@ def candidates(search: Searcher, question: str, outcome: Outcome) -> list[Candid
     """Returns the best sentence of each leading result, the best first."""
     results, asked = outcome.found, search.start_embedding(question).result().vector
     with search.index.current() as connection:
-        if asked is None or not search.index.vectors.fits(asked):
-            return _by_words(question, outcome)
         noted = extracted_facts.facts_of(connection, (found.memory.n for found in results))
+        if asked is None or not search.index.vectors.fits(asked):
+            return _in_order(_by_words(question, outcome), noted)
         cosines = search.index.vectors.cosines(asked, np.array([found.memory.n for found in results], np.intp))
     # One that is too new to have a vector gets the benefit of the doubt.
     chunks = [_above_floor(search, each) if each > NO_VECTOR else _SURE for each in cosines.tolist()]
@@ -64,10 +64,19 @@ def candidates(search: Searcher, question: str, outcome: Outcome) -> list[Candid
     for at in sorted(range(len(results)), key=lambda at: -priors[at] - _SENTENCE * chunks[at]):
         if len(weighed) < _MEMORIES_READ and (sentences := sentences_in(results[at], outcome)[:room]):
             room -= len(sentences)
-            best = _weigh(search, question, results[at].memory, sentences, priors[at])
-            is_passing = best.memory.n not in noted and is_old_order(best.memory, best.sentence)
-            weighed.append(replace(best, fit=min(best.fit, _PLAUSIBLE), is_doubtful=True) if is_passing else best)
-    return sorted(weighed, key=lambda each: -each.fit)
+            weighed.append(_weigh(search, question, results[at].memory, sentences, priors[at]))
+    return _in_order(weighed, noted)
+
+
+def _in_order(weighed: list[Candidate], noted: Container[int]) -> list[Candidate]:
+    """Sorts them, the best first. An old order of which no note was taken is barely plausible."""
+    capped = (
+        replace(each, fit=min(each.fit, _PLAUSIBLE), is_doubtful=True)
+        if each.memory.n not in noted and is_old_order(each.memory, each.sentence)
+        else each
+        for each in weighed
+    )
+    return sorted(capped, key=lambda each: -each.fit)
 
 
 def answers_among(weighed: list[Candidate]) -> list[Candidate]:

@@ -7,7 +7,7 @@ from remory.language.speech_acts import gives_instruction, is_order, is_question
 from remory.masking.access_codes import holds_access_code
 from remory.search.passages import fits
 from remory.search.searcher import Found, Outcome
-from remory.store.origins import is_owners_words
+from remory.store.origins import REQUEST, is_owners_words
 from remory.store.records import MemoryRecord
 from remory.text.sentences import sentences_of
 from remory.text.stop_words import STOP_CHARACTERS, STOP_WORDS
@@ -37,8 +37,8 @@ _FOR = re.compile(r"(\w+) (?:for|of|to) (?:(?:my|the|our) )?(\w+)")
 def sentences_in(found: Found, outcome: Outcome) -> list[str]:
     """Returns a short note whole, or else the statements around the query's words and in the closest chunk."""
     text = found.memory.text
-    if found.memory.kind == "handoff" and text.startswith("Request: "):  # the message itself can answer
-        return _statements(text.partition("\n")[2])
+    if found.memory.kind == "handoff" and text.startswith(REQUEST):  # the message itself can answer
+        return [shortened(each, _LONGEST_SENTENCE) for each in _statements(text.partition("\n")[2])]
     if fits(text, _WHOLE_TOKENS) and not found.memory.title:
         if found.memory.kind == "message":
             return [] if _says_nothing(text) else _statements(text) or [text.strip()]

@@ -15,7 +15,7 @@ from remory.language.speech_acts import is_correction, is_question
 from remory.store.database import Connection, column, scalar
 from remory.store.extracted_facts import is_assistants
 from remory.store.journal import Batch
-from remory.store.origins import OWNERS_WORDS, is_owners_words
+from remory.store.origins import OWNERS_WORDS, REQUEST, is_owners_words
 from remory.store.records import DEFAULT_IMPORTANCE, LIVE, MemoryRecord, as_json, new_id, select, select_one, wording_of
 from remory.store.withheld import HIDDEN
 from remory.text.sentences import sentences_of
@@ -138,7 +138,7 @@ def _is_beside_unfinished_work(connection: Connection, episode: Episode, summary
     sql = "SELECT text FROM memory INDEXED BY memory_tasks WHERE kind = 'task' AND status = 'active' AND scope = ?"
     earlier_tasks = column(connection, f"{sql} AND time <= ?", episode.scope, given.time)
     left = " ".join([given.text.partition(f"{OPEN_ITEMS}:")[2], *earlier_tasks]).strip()
-    is_uncommitted = given.text.startswith("Request") and "Edited " in given.text and "Commit" not in given.text
+    is_uncommitted = given.text.startswith(REQUEST) and "Edited " in given.text and "Commit" not in given.text
     said = re.sub(r"(?mi)^[\w ]+: |\b(?:still|needs?)\b", "", summary.text)
     return bool(left or is_uncommitted) and len(content_terms(left) & content_terms(said)) < 2
 

@@ -8,7 +8,7 @@ from remory.features.capture.cleaning import both_ends
 from remory.features.capture.tool_signals import Signal
 from remory.features.hooks.summary_rules import HEADINGS, Topic, is_substantial, sentences, statements, without_orders
 from remory.language.own_words import asks_to_relay, speakers_words, without_own_output
-from remory.store.origins import is_owners_words
+from remory.store.origins import REQUEST, is_owners_words
 from remory.store.records import MemoryRecord
 from remory.text.words import content_terms, one_line
 
@@ -64,7 +64,7 @@ def summarise(
         return None
     lines, sources = [], set()
     if request := _request(turns):
-        lines.append(f"Request: {request[0]}")
+        lines.append(REQUEST + request[0])
         sources.add(request[1])
     for topic, heading in HEADINGS.items():
         if chosen := _ranked(items, topic)[:_ITEMS_IN_A_SECTION]:
