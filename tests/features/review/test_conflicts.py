@@ -150,6 +150,21 @@ def test_a_move_comes_first_although_the_old_words_match_better(with_models, eng
     assert engine.texts("where do I live") == ["I moved to Berlin"]
 
 
+@pytest.mark.parametrize(
+    ("older", "newer", "questions"),
+    [
+        ("Maya Chen works at Lantern Labs.", "Maya Chen moved to Berlin.", 0),
+        ("Ann lives in Rome.", "Ann transferred to the platform team.", 0),
+        ("Tom works at Siemens.", "Tom moved to Initech.", 1),
+    ],
+)
+def test_a_home_and_a_job_do_not_outdate_each_other(with_models, engine, older, newer, questions):
+    engine.remember(older)
+    engine.remember(newer)
+    engine.settle()
+    assert len(engine.call("review")["items"]) == questions
+
+
 def test_a_sale_is_a_conflict_and_a_second_role_is_not(engine):
     for text in ("Ann works at Acme", "Ann runs Acme's GitHub org", "I own a Civic", "I sold the Civic"):
         engine.remember(text)

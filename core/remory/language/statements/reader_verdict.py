@@ -6,6 +6,8 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from remory.language import spans
+from remory.language.relations.attributes import WITH_THE_JOB
+from remory.language.relations.rules import read_text
 from remory.language.statements.clauses import ParsedText
 from remory.language.statements.verdict import COMPATIBLE, Verdict
 from remory.models.base import Relation, Turn
@@ -24,6 +26,7 @@ _REPEATS_LIKENESS = 0.8
 _ONE_STATEMENT = 44  # tokens
 _MOST_STATEMENTS, _FEWEST_SHARED_TERMS = 3, 2
 _MOST_KNOWN = 4000
+_HOME, _JOB = {"home"}, {"employer", *WITH_THE_JOB}
 # Both sides of a pair are examined, and again when a vector changes. Kept by hash, so that no word outlives its memory.
 _RELATIONS: WeakKeyDictionary[LocalReader, dict[int, Relation]] = WeakKeyDictionary()
 _STATEMENTS: WeakKeyDictionary[LocalReader, dict[int, list[Span]]] = WeakKeyDictionary()
@@ -70,7 +73,10 @@ def _joined(reader: LocalReader, case: Case, relations: dict[tuple[Span, Span], 
     if by_rules.relation == "conflict" and not (is_whole and outdates < _OVERRULED):
         return by_rules._replace(is_sure=outdates >= _CONFIRMED)
     if outdates >= (_OUTDATES_AS_ANNOUNCED if len(relations) == 1 else _OUTDATES):  # the best of several flatters
-        is_announced = _announces_change(reader, new.text[slice(*disputed[1])])
+        older, newer = old.text[slice(*disputed[0])], new.text[slice(*disputed[1])]
+        if _leaves_standing(newer, older, outdates):
+            return COMPATIBLE
+        is_announced = _announces_change(reader, newer)
         if is_announced or outdates >= _OUTDATES:
             is_sure = is_announced and outdates >= _SURELY_AS_ANNOUNCED
             return Verdict("conflict", round(0.9 * outdates, 2), "changed", None if is_whole else disputed, is_sure)
@@ -79,6 +85,16 @@ def _joined(reader: LocalReader, case: Case, relations: dict[tuple[Span, Span], 
     if is_repeat and _announces_change(reader, old.text) == _announces_change(reader, new.text):
         return Verdict("repeat", round(0.9 * same, 2), "same statement in other words", is_sure=True)
     return COMPATIBLE
+
+
+def _leaves_standing(newer: str, older: str, outdates: float) -> bool:
+    """Whether one is only about a home and the other only about a job. A new job changes no home.
+
+    "Moved to X" is taken for a home, though X may be a firm, so there a confident reader is believed.
+    """
+    new, old = ({claim.attribute for claim in read_text(text, 0).claims} for text in (newer, older))
+    home, job = (new, old) if new == _HOME and outdates < _SURELY_AS_ANNOUNCED else (old, new)
+    return home == _HOME and bool(job) and job <= _JOB
 
 
 def _announces_change(reader: LocalReader, text: str) -> bool:
