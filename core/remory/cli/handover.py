@@ -36,9 +36,8 @@ def hand_over(arguments: list[str]) -> int | None:
     try:
         body = json.dumps({"arguments": arguments, "conditions": conditions()}, ensure_ascii=False).encode()
         directory = os.getcwd()  # noqa: PTH109
-        printed: Any = ask_engine(locations.data_folder(), "/command", body, directory=directory, if_slow=_say_so)[
-            "printed"
-        ]
+        answer = ask_engine(locations.data_folder(), "/command", body, directory=directory, if_slow=_say_so)
+        printed: Any = answer["printed"]
     except (OSError, ValueError, KeyError, TypeError):  # the usual way names what is wrong
         return None
     try:
