@@ -93,8 +93,9 @@ def _leaves_standing(newer: str, older: str, outdates: float) -> bool:
     "Moved to X" is taken for a home, though X may be a firm, so there a confident reader is believed.
     """
     new, old = ({claim.attribute for claim in read_text(text, 0).claims} for text in (newer, older))
-    home, job = (new, old) if new == _HOME and outdates < _SURELY_AS_ANNOUNCED else (old, new)
-    return home == _HOME and bool(job) and job <= _JOB
+    if new == _HOME:
+        return bool(old) and old <= _JOB and outdates < _SURELY_AS_ANNOUNCED
+    return old == _HOME and bool(new) and new <= _JOB
 
 
 def _announces_change(reader: LocalReader, text: str) -> bool:
